@@ -1,0 +1,108 @@
+"""Numbers as people write them, with either decimal mark."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from .records import Ambiguous, Row, quote
+
+
+def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
+    return re.compile(
+        rf"[-+]?(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
+    )
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_SIGNS = str.maketrans("−–", "--")
+_FRACTION = re.compile(r"([^/]{1,40})/([^/]{1,40})")
+_SUPERSCRIPT = re.compile("[²³¹⁰-₉]")
+
+
+def _plain(text: str) -> str:
+    # NFKC mends full-width digits and no-break spaces, but would turn 10² into 102.
+    if text.isascii() or _SUPERSCRIPT.search(text):
+        return text
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS)
+
+
+def to_number(cell: str, decimal: str) -> float | None:
+    """The finite number that a cell holds, if it holds one."""
+    text = _plain(cell)
+    if not _PATTERNS[decimal].fullmatch(text):
+        return None
+    is_python = decimal == "." and text.replace(".", "").isdigit()
+    number = float(text if is_python else text.translate(_TO_PYTHON[decimal]))
+    return number if math.isfinite(number) else None
+
+
+def to_fraction(cell: str, decimal: str) -> tuple[float, float] | None:
+    """The two numbers of a cell such as 14/20."""
+    if match := _FRACTION.fullmatch(cell):
+        above, below = (to_number(part.strip(), decimal) for part in match.groups())
+        if above is not None and below is not None:
+            return above, below
+    return None
+
+
+def is_numeric(cell: str) -> bool:
+    """Whether a cell is a number or a fraction under either decimal mark."""
+    parts = _plain(cell).split("/", 1)
+    return all(any(form.fullmatch(part.strip()) for form in _PATTERNS.values()) for part in parts)
+
+
+def find_decimal(rows: Iterable[Row], *, doubt_points: bool = False) -> str:
+    """The mark that most cells need. Without such cells, 1,234 is ambiguous; 1.234 if doubted."""
+    votes = {".": 0, ",": 0}
+    doubtful = None
+    marked = (
+        (row.number, part.strip())
+        for row in rows
+        for cell in row.cells
+        if "," in cell or "." in cell
+        for part in _plain(cell).split("/", 1)
+        if "," in part or "." in part
+    )
+    for number, text in marked:
+        marks = [mark for mark, form in _PATTERNS.items() if form.fullmatch(text)]
+        if len(marks) == 1 and text[-1].isdigit():
+            votes[marks[0]] += 1
+            if votes[marks[0]] == 1000:
+                break
+        elif len(marks) == 2 and not doubtful and ("," in text or doubt_points):
+            doubtful = number, text
+    if doubtful and not any(votes.values()):
+        number, text = doubtful
+        raise Ambiguous(f"Row {number}: {_two_readings(text)}. Choose the decimal mark.", "decimal")
+    return "," if votes[","] > votes["."] else "."
+
+
+def _two_readings(text: str) -> str:
+    return f"{quote(text)} could be {to_number(text, '.'):g} or {to_number(text, ','):g}"
+
+
+def read_number(text: str) -> float:
+    """Read one typed number, such as 0,5 or 1e9 or 1/3 or inf."""
+    text = _plain(text).strip()
+    if re.fullmatch(r"[-+]?(inf|infinity|∞)", text.lower()):
+        return -math.inf if text.startswith("-") else math.inf
+    above, slash, below = text.partition("/")
+    numerator = _read_part(above.strip(), text)
+    denominator = _read_part(below.strip(), text) if slash else 1.0
+    if denominator == 0:
+        raise ValueError(f"{quote(text)} divides by zero.")
+    return numerator / denominator
+
+
+def _read_part(part: str, text: str) -> float:
+    with_point, with_comma = to_number(part, "."), to_number(part, ",")
+    if "," in part and None not in (with_point, with_comma):
+        raise Ambiguous(f"{_two_readings(part)}. Write it without the comma.", "decimal")
+    number = with_comma if with_point is None else with_point
+    if number is None:
+        problem = f"{quote(text)} is not a number." if text else "A number is needed."
+        raise ValueError(f"{problem} Write it like 2, 0.5, 1/3 or 1e6.")
+    return number

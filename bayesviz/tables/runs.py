@@ -1,0 +1,229 @@
+"""Text typed as a run of values, such as "H T T H" or "3.1 2.7; 4", rather than in columns."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from .limits import MAX_CELLS, TOP_ROWS, check_shape
+from .numerals import is_numeric
+from .records import Ambiguous, Options, Row, quote
+from .words import COLUMN_NAMES, OUTCOMES, fold, is_missing, is_named, known_pair
+
+_WRAPPED = re.compile(r"\s*(?:c|np\.array|array)?\(([^()]*)\)\s*")
+_OUT_OF = re.compile(r"(?<=\d)(?: ?/ ?| (?:out )?of )(?=\d)")
+_LOOSE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))|\u3000")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2} 0\d\d(?!\d)")
+_COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_CHUNK = re.compile(r"[^ \t;]+")
+
+
+def split_run(
+    lines: list[str], options: Options, width: int, *, typed: bool
+) -> tuple[list[Row], Options] | None:
+    """One row an observation, and the options used; None if the text is in columns."""
+    content = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    top = [line for _, line in content[:TOP_ROWS]]
+    if options.header or options.separator == "" or not _may_be_run(top, typed):
+        return None
+    if len(content) == 1:
+        content = list(enumerate(_groups(top[0], width), 1))
+    content = [(number, _tidy(line)) for number, line in content]
+    if options.separator is None:
+        _refuse_spaced_thousands(content)
+    marks = _separators(content, options, width)
+    rows = [Row(number, _split(line, marks)) for number, line in content]
+    rows = [row for row in rows if row.cells]
+    if not rows or _is_in_columns(rows[:TOP_ROWS], width, typed):
+        return None
+    used = next((mark for mark in marks if any(mark in line for _, line in content)), " ")
+    observations = _observations(rows, width)
+    return observations, replace(options, header=False, separator=options.separator or used)
+
+
+def is_space_separated(lines: list[str]) -> bool:
+    """Whether spaces alone part the columns: equally many on each line, some of numbers."""
+    top = [line for line in lines[:TOP_ROWS] if line.strip()]
+    rows = [line.split() for line in top]
+    return (
+        len(rows) > 1
+        and len({len(row) for row in rows}) == 1 < len(rows[0])
+        and not any(re.search(r"[\t;]|(?<!\d),|,(?!\d)", line) for line in top)
+        and not any(map(is_numeric, top[1:]))
+        and (is_numeric(rows[-1][0]) or len({row[0] for row in rows}) > 1)  # not Group 1, Group 2
+        and all(is_numeric(row[-1]) or is_missing(row[-1]) for row in rows[1:])
+    )
+
+
+def _may_be_run(top: list[str], typed: bool) -> bool:
+    if len(top) < 2:
+        return bool(top)
+    if any(mark in line for line in top for mark in ("\t" if typed else "\t;,")):
+        return False
+    words = [re.findall(r"[^\s;,]+", _tidy(line[:1000])) for line in top]
+    if all(len(line) < 2 for line in words):
+        return False
+    if all(is_numeric(word) or _is_brief(word) for word in words[-1] + words[0]):
+        return True
+    if not typed or any(is_numeric(word) for line in words for word in line):
+        return typed and any(map(is_numeric, words[0][:1]))
+    if any(mark in line for line in top for mark in ";,"):
+        return True
+    # In labels such as "strongly agree", one a line, the first word never ends a line.
+    openers = {fold(line[0]) for line in words if len(line) > 1}
+    return max(map(len, words)) > 4 or any(fold(line[-1]) in openers for line in words if line)
+
+
+def _is_brief(word: str) -> bool:
+    """Whether a word is a whole value, unlikely to be part of a longer label."""
+    folded = fold(word)
+    return len(folded) == 1 or folded in OUTCOMES or is_missing(word) or bool(known_pair(folded))
+
+
+def _groups(line: str, width: int) -> list[str]:
+    """One line's vectors, where brackets or semicolons set them apart."""
+    if width > 1:
+        groups = [group.strip(" ,;([") for group in re.split(r"[)\]]", line)]
+        if len(groups) == 1 and re.search(r"\d,? +[-\d]", line):
+            groups = line.split(";")
+        return [group for group in groups if group.strip()]
+    if known_pair(map(fold, set(line.split("/")))) and not is_numeric(line):
+        return [line.replace("/", " ")]
+    return [line]
+
+
+def _tidy(line: str) -> str:
+    if (wrapped := _WRAPPED.fullmatch(line)) and not wrapped[1].replace(".", "").isdigit():
+        line = wrapped[1]
+    line = _LOOSE_SPACE.sub(" ", line).replace("，", ",").replace("[", " ").replace("]", " ")
+    return _OUT_OF.sub("/", line).strip()
+
+
+def _refuse_spaced_thousands(content: list[tuple[int, str]]) -> None:
+    for number, line in content:
+        if match := _SPACED_THOUSANDS.search(line):
+            raise Ambiguous(
+                f"Row {number}: {quote(match[0])} could be one number or two. Write it without "
+                "the space, or choose the separator.",
+                "separator",
+            )
+
+
+def _separators(content: list[tuple[int, str]], options: Options, width: int) -> str:
+    """The characters that part values. A comma that ends a value always does."""
+    lines = [_CHUNK.findall(line) for _, line in content]
+    check_shape(sum(map(len, lines)) // max(width, min(map(len, lines[:2])) * (len(lines) > 1), 1))
+    if sum(line.count(",") for _, line in content) > MAX_CELLS:
+        check_shape(MAX_CELLS)
+    if options.separator == ";":
+        return ";\t" + " " * any(is_numeric(chunk) for chunk in lines[0][1:2])
+    is_decimal = options.separator != "," and _commas_are_in_numbers(content, lines, options, width)
+    marks = "\t;" if is_decimal else "\t;,"
+    words = {word.strip("\"'") for line in lines[:TOP_ROWS] for word in ",".join(line).split(",")}
+    has_phrases = (
+        options.separator != " "
+        and any(mark in line for _, line in content[:TOP_ROWS] for mark in marks)
+        and not any(map(is_numeric, words))
+        and not all(map(_is_brief, words))
+    )
+    return marks if has_phrases else marks + " "
+
+
+def _commas_are_in_numbers(
+    content: list[tuple[int, str]], lines: list[list[str]], options: Options, width: int
+) -> bool:
+    chunks = [chunk.rstrip(",") for line in lines for chunk in line]
+    inner = [chunk for chunk in chunks if "," in chunk]
+    if not inner or not all(is_numeric(chunk) and chunk[0] != "," for chunk in inner):
+        return False
+    several = any(len(line) > 1 for line in lines)
+    if all(map(_COMMA_THOUSANDS.fullmatch, inner)) and (
+        (several and width == 1) or any(re.search(r",0\d\d", chunk) for chunk in inner)
+    ):
+        return True
+    if options.separator or options.decimal:
+        return options.decimal == "," or (options.decimal is None and options.separator == " ")
+    if any(chunk.count(",") > 1 + chunk.count("/") for chunk in inner):
+        return False
+    if not several and any("." in chunk for chunk in chunks):
+        return False
+    if width > 1:
+        if not several:
+            return False
+        if len(lines) > 1 and all(len(line) == width for line in lines):
+            return True
+    elif several and (len(inner) == len(chunks) or not any(", " in line for _, line in content)):
+        return True
+    number = next(number for number, line in content if inner[0] in line)
+    raise Ambiguous(
+        f"Row {number}: {quote(inner[0])} could be two values, or one with a decimal comma. "
+        "Put a space after the comma for two values, or choose the decimal mark.",
+        "decimal",
+    )
+
+
+def _split(line: str, marks: str) -> list[str]:
+    strong = "[\t;,]" if "," in marks else r"[\t;]|,(?= |$)"
+    pieces = [piece.strip() for piece in re.split(strong, line)]
+    if not pieces[-1]:
+        pieces.pop()
+    if " " in marks:
+        pieces = [word for piece in pieces for word in _CHUNK.findall(piece) or [""]]
+    return [piece.strip("\"'“”‘’:") for piece in pieces]
+
+
+def _is_in_columns(rows: list[Row], width: int, typed: bool) -> bool:
+    first = rows[0].cells
+    is_heading = len(set(first)) == len(first) and not any(map(is_numeric, first))
+    if len(rows) == 1:
+        is_named_well = any(len(cell) > 1 and is_named(cell, COLUMN_NAMES) for cell in first)
+        return is_heading and is_named_well and not typed
+    if is_heading and not all(map(is_missing, first)) and any(map(is_numeric, rows[1].cells)):
+        return True
+    if len({len(row.cells) for row in rows}) > 1:
+        return False
+    if is_heading and any(len(cell) > 1 and is_named(cell, COLUMN_NAMES) for cell in first):
+        return True
+    columns = list(zip(*(row.cells for row in rows), strict=True))
+    numeric = [sum(map(is_numeric, column)) for column in columns]
+    if max(numeric) == len(rows) and (min(numeric) == 0 or not typed):
+        return True
+    counter = [int(cell) for cell in columns[0] if cell.isdecimal() and len(cell) < 5]
+    is_counted = len(counter) == len(rows) > 3 and all(b == a + 1 for a, b in pairwise(counter))
+    return is_counted and width == 1
+
+
+def _observations(rows: list[Row], width: int) -> list[Row]:
+    if len(rows) == 1:
+        cells = rows[0].cells
+        if width == 1 and _is_tally(cells):
+            width = 2
+        check_shape(len(cells) // width)
+        if len(cells) % width:
+            raise ValueError(
+                f"Each observation needs {width} numbers, but there are {len(cells)} in all. "
+                "Write one observation a line."
+            )
+        starts = range(0, len(cells), width)
+        return [Row(number, cells[at : at + width]) for number, at in enumerate(starts, 1)]
+    if width == 1:
+        check_shape(sum(len(row.cells) for row in rows))
+        return [Row(row.number, [cell]) for row in rows for cell in row.cells]
+    expected = max(width, min(len(row.cells) for row in rows))
+    check_shape(len(rows), expected)
+    for row in rows:
+        if len(row.cells) != expected:
+            raise ValueError(
+                f"Row {row.number}: {quote(' '.join(row.cells))} should be {expected} numbers. "
+                "Write one observation a line."
+            )
+    return rows
+
+
+def _is_tally(cells: list[str]) -> bool:
+    """Whether labels alternate with their counts, as in "red 12, green 9"."""
+    labels, counts = cells[::2], cells[1::2]
+    return (
+        len(set(labels)) == len(labels) == len(counts) > 1
+        and all(count.isdecimal() for count in counts)
+        and not any(is_numeric(label) or is_missing(label) for label in labels)
+    )

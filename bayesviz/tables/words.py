@@ -1,0 +1,75 @@
+"""Words that mean something in a table: missing values, outcomes and column names."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MISSING = frozenset(
+    {"", "-", "--", "–", "—", "?", "na", "n/a", "nan", "null", "<na>", "missing"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"}
+)
+
+# (successes, failures). The first pair that fits wins, so T alone is tails.
+PAIRS = [
+    (successes.split(), failures.split())
+    for successes, failures in [
+        ("1", "0"),
+        ("h heads head", "t tails tail"),
+        ("yes y ja j oui sí si 1", "no n nein non 0"),
+        ("true t wahr vrai 1", "false f falsch faux 0"),
+        ("success s successes", "failure f fail failures"),
+        ("pass p passed", "fail f failed"),
+        ("win w won", "loss l lose lost"),
+        ("hit made", "miss missed"),
+        ("positive pos +", "negative neg -"),
+        ("correct right", "incorrect wrong"),
+        ("present", "absent"),
+        ("kopf k", "zahl z"),
+    ]
+]
+OUTCOMES = frozenset(word for pair in PAIRS for side in pair for word in side)
+
+
+def _vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ID_NAMES = _vocabulary(
+    "id index idx row nr # year jahr date datum day week month timestamp name student subject "
+    "participant respondent rownames unnamed"
+)
+SUCCESS_NAMES = _vocabulary("successes success heads hits wins made correct outcome result k y")
+TRIAL_NAMES = _vocabulary("trials n attempts tries tosses flips throws shots total size versuche")
+EXPOSURE_NAMES = _vocabulary(
+    "exposure exposures hours minutes days weeks months years time duration area population"
+)
+COUNT_NAMES = _vocabulary("count counts n freq frequency number events cases deaths anzahl")
+VALUE_NAMES = _vocabulary("value values measurement data x y wert")
+LABEL_NAMES = _vocabulary(
+    "label category class group type colour color species outcome result answer response choice "
+    "grade rating sex gender flip toss coin status"
+)
+COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES
+
+
+def fold(text: str) -> str:
+    """What is left of a label without its case, spacing and final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
+def is_missing(cell: str) -> bool:
+    return fold(cell) in MISSING
+
+
+def known_pair(labels: Iterable[str]) -> tuple[list[str], list[str]] | None:
+    """The successes and failures of the first pair that holds all these folded labels."""
+    distinct = set(labels)
+    return next((pair for pair in PAIRS if distinct <= {*pair[0], *pair[1]}), None)
+
+
+def is_named(name: str, names: frozenset[str]) -> bool:
+    """Whether a word of a column's name is among `names`; a unit in brackets doesn't count."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
+    words = re.findall(r"[^\W_]+|^#$", re.sub(r"[(\[].*|\bper\b.*", "", fold(spaced)))
+    # One letter says little inside a longer name, such as n_heads.
+    return any(word in names and (len(word) > 1 or len(words) == 1) for word in words)
