@@ -1,0 +1,83 @@
+"""Several beliefs, each with a probability of being the right one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.beliefs.base import Belief, checked_log_weights, no_mass, normalised, weighed
+from bayesviz.core.summary import Summary
+from bayesviz.marginals import Blend, Marginal
+from bayesviz.numerics import Floats, log_sum, quiet, stack
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mixture(Belief):
+    parts: tuple[Belief, ...]
+    log_weights: Floats
+
+    @property
+    def weights(self) -> Floats:
+        """One probability a part; along a path, one row a step."""
+        return np.moveaxis(np.exp(self.log_weights), 0, -1)
+
+    def _log_joint(self, s: Summary) -> Floats:
+        return weighed(self.log_weights, stack(*(part.log_evidence_of(s) for part in self.parts)))
+
+    def absorb(self, s: Summary) -> Self:
+        joint = self._log_joint(s)
+        # A part that the data refute has no posterior. It keeps its prior, at weight zero.
+        parts = tuple(
+            part.absorb(s.scaled(log > -np.inf))
+            for part, log in zip(self.parts, joint, strict=True)
+        )
+        return replace(self, parts=parts, log_weights=normalised(joint))
+
+    def _log_evidence(self, s: Summary) -> Floats:
+        return log_sum(self._log_joint(s))
+
+    def _marginal(self, j: int) -> Marginal:
+        return Blend([part.marginal(j) for part in self.parts], self.log_weights)
+
+    def _predictive(self, m: Floats, k: int) -> Marginal:
+        return Blend([part.forecast(m, k) for part in self.parts], self.log_weights)
+
+    def _sample(self, size: int, rng: RandomState) -> Floats:
+        which = rng.choice(len(self.parts), size, p=self.weights)
+        return np.stack([part.sample(size, rng) for part in self.parts])[which, np.arange(size)]
+
+    def _truncate(self, j: int, low: float, high: float) -> Belief:
+        laws = [part.marginal(j) for part in self.parts]
+        shares = np.array([law.log_between(low, high) for law in laws]) + self.log_weights
+        if low == high and np.all(shares == -np.inf):
+            shares = np.array([law.logpdf(low) for law in laws]) + self.log_weights
+        kept = np.flatnonzero(shares > -np.inf)
+        if not len(kept):
+            raise no_mass(low, high)
+        parts = tuple(self.parts[i].truncate(low, high, j) for i in kept)
+        return replace(self, parts=parts, log_weights=normalised(shares[kept]))
+
+    def tempered(self, power: float) -> Belief:
+        """Each part to the power, with the weights as they were."""
+        return mix([part.tempered(power) for part in self.parts], self.weights)
+
+    def __repr__(self) -> str:
+        if self.log_weights.ndim > 1:
+            return f"A path of mixtures of {len(self.parts)} parts"
+        terms = (f"({part!r})" if " + " in repr(part) else repr(part) for part in self.parts)
+        return " + ".join(f"{w:.3g} × {term}" for w, term in zip(self.weights, terms, strict=True))
+
+
+@quiet
+def mix(beliefs: Sequence[Belief], weights: Any = None) -> Mixture:
+    """A belief that is each of these with the given probability, equal by default."""
+    parts = tuple(beliefs)
+    if not parts or not all(isinstance(part, Belief) for part in parts):
+        raise ValueError("A mixture needs a list of at least one belief.")
+    if any(part.model != parts[0].model for part in parts):
+        raise ValueError("The parts of a mixture must all be beliefs about the same model.")
+    if not all(np.all(part.proper) for part in parts):
+        raise ValueError("An improper prior can't be mixed: it has no evidence to weigh it by.")
+    return Mixture(parts[0].model, parts, checked_log_weights(weights, len(parts)))

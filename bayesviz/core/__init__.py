@@ -1,0 +1,1 @@
+"""What models are made of: checked quantities, sufficient statistics and the `Model` contract."""

@@ -1,0 +1,63 @@
+"""The small records in which a model describes itself to the pages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from bayesviz.core.quantity import Quantity
+from bayesviz.numerics import Floats
+
+# Textbook hyperparameters by name. A batch takes each one's first axes.
+Hyper: TypeAlias = dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Something to predict about m more observations."""
+
+    name: str
+    # With {m} for the horizon, as in "successes in {m}". The horizon brings its own units.
+    phrase: str
+    coordinate: int = 0
+    # A total grows with m. The other kind is a sum of squares.
+    is_total: bool = True
+
+    def describe(self, m: str) -> str:
+        return self.phrase.replace("{m}", m)
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """The derivation, in LaTeX."""
+
+    sampling: str
+    prior: str
+    likelihood: str
+    product: str
+    predictive: str
+    # Each new hyperparameter, as in "<alpha> + <total>". A <name> is a hyperparameter, a constant
+    # (known_sd), or the data's weight, total, average or scatter; it becomes a symbol or a number.
+    updates: dict[str, str]
+    symbols: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Another set of numbers that fixes the same prior."""
+
+    quantities: Sequence[Quantity]
+    read: Callable[[Hyper], dict[str, Any]]
+    write: Callable[[Hyper, dict[str, Any]], Hyper]
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Where a model with several parameters is pictured. `project` takes points to x and y."""
+
+    x_title: str
+    y_title: str
+    project: Callable[[Floats], tuple[Floats, Floats]]
+    # The names at the corners of a simplex, if it is one.
+    corners: tuple[str, ...] = ()
+    # The coordinates of the data that share these axes, if any do.
+    data: tuple[int, ...] = ()

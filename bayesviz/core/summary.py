@@ -1,0 +1,131 @@
+"""Sufficient statistics, for one data set or a batch of them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayesviz.core.quantity import Domain, as_numbers
+from bayesviz.numerics import Floats, floats, quiet
+
+
+class RowError(ValueError):
+    """One row of data is impossible. `row` counts from zero."""
+
+    def __init__(self, row: int, problem: str) -> None:
+        super().__init__(f"Observation {row + 1}: {problem}.")
+        self.row, self.problem = row, problem
+
+
+def column(values: Any, domain: Domain, name: str, width: int | None = None) -> Floats:
+    """Checked data, a row an entry: numbers, or rows of `width` numbers."""
+    x = as_numbers(values, "The data")
+    x = np.atleast_1d(x) if width is None else np.atleast_2d(x) if x.size else x.reshape(0, width)
+    if x.shape[1:] != (() if width is None else (width,)):
+        wanted = "one number" if width is None else f"{width} numbers"
+        raise ValueError(f"Each observation must be {wanted}.")
+    wrong = ~domain.holds(x)
+    if wrong.any():
+        raise RowError(int(np.argwhere(wrong)[0, 0]), f"{name} {domain.complaint(x[wrong][0])}")
+    return x
+
+
+def sized(values: Floats, sizes: Floats, name: str) -> Floats:
+    """Sizes such as trials: one for all rows, or one each."""
+    if len(sizes) not in (1, len(values)):
+        raise ValueError(f"There are {len(values)} observations but {len(sizes)} values of {name}.")
+    return np.broadcast_to(sizes, len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """A batch takes the first axes. `total` adds one axis for coordinates, and `scatter` two."""
+
+    count: Floats  # observations
+    weight: Floats  # trials, exposure, or observations again
+    total: Floats
+    scatter: Floats  # centred sums of squares and products; 0 by 0 where a model needs none
+    log_h: Floats  # the log of the factors that only count arrangements, such as n choose y
+
+    @classmethod
+    def of(
+        cls, total: Floats, *, weight: Floats = 1, count: Floats = 1, log_h: Floats = 0,
+        scatter: Floats | None = None,
+    ) -> "Summary":  # fmt: skip
+        """Fill out a summary. `total` already has its axis for coordinates."""
+        total = floats(total)
+        batch = total.shape[:-1]
+        scatter = np.zeros((0, 0)) if scatter is None else floats(scatter)
+        count, weight, log_h = (
+            np.broadcast_to(floats(x), batch)[()] for x in (count, weight, log_h)
+        )
+        return cls(
+            count, weight, total, np.broadcast_to(scatter, batch + scatter.shape[-2:]), log_h
+        )
+
+    @property
+    def parts(self) -> tuple[Floats, ...]:
+        return self.count, self.weight, self.total, self.scatter, self.log_h
+
+    def __getitem__(self, index: Any) -> "Summary":
+        return Summary(*(part[index] for part in self.parts))
+
+    def __len__(self) -> int:
+        return len(self.count)
+
+    @property
+    @quiet
+    def mean(self) -> Floats:
+        """The total for each unit of weight, or zeros where there are no data."""
+        weight = self.weight[..., None]
+        return np.where(weight > 0, self.total / weight, 0)
+
+    @property
+    def sum(self) -> Floats:
+        """The total, in a model with one coordinate."""
+        return self.total[..., 0][()]
+
+    @property
+    def squares(self) -> Floats:
+        """The scatter, in a model with one coordinate."""
+        return self.scatter[..., 0, 0][()]
+
+    def running(self) -> "Summary":
+        """From rows: nothing, the first row, the first two pooled, and so on."""
+        count, weight, log_h = (_accumulate(x) for x in (self.count, self.weight, self.log_h))
+        if not self.scatter.shape[-1] or not len(self):
+            return Summary(count, weight, _accumulate(self.total), _accumulate(self.scatter), log_h)
+        # Centre before squaring, so that data near 1e9 keep their spread.
+        origin = self.mean[0]
+        offsets = self.mean - origin
+        offset_total = _accumulate(offsets * self.weight[:, None])
+        surprise = offsets - offset_total[:-1] / np.maximum(weight[:-1, None], 1e-300)
+        share = self.weight * weight[:-1] / np.maximum(weight[1:], 1e-300)
+        scatter = _accumulate(self.scatter + outer(surprise, share))
+        return Summary(count, weight, offset_total + origin * weight[:, None], scatter, log_h)
+
+    def pooled(self) -> "Summary":
+        """All rows as one summary."""
+        return Summary(*(np.array(part[-1])[()] for part in self.running().parts))
+
+    @quiet
+    def __add__(self, other: "Summary") -> "Summary":
+        count, weight, total, scatter, log_h = map(np.add, self.parts, other.parts)
+        if scatter.shape[-1]:
+            share = np.where(weight > 0, self.weight * other.weight / weight, 0)
+            scatter = scatter + outer(self.mean - other.mean, share)
+        return Summary(count, weight, total, scatter, log_h)
+
+    def scaled(self, factor: Floats) -> "Summary":
+        """The same pattern with `factor` times the data: the likelihood to that power."""
+        f = floats(factor)
+        total, scatter = self.total * f[..., None], self.scatter * f[..., None, None]
+        return Summary(self.count * f, self.weight * f, total, scatter, self.log_h * f)
+
+
+def outer(vector: Floats, factor: Floats = 1) -> Floats:
+    return vector[..., :, None] * vector[..., None, :] * floats(factor)[..., None, None]
+
+
+def _accumulate(rows: Floats) -> Floats:
+    return np.concatenate([np.zeros((1, *rows.shape[1:])), np.cumsum(rows, axis=0)])

@@ -1,0 +1,130 @@
+"""A model as its users meet it: a maker of priors and of simulated data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.beliefs import Conjugate, FreeForm, Points
+from bayesviz.beliefs.base import checked_log_weights
+from bayesviz.core.declarations import Hyper
+from bayesviz.core.mathematics import Mathematics, Of
+from bayesviz.core.quantity import NOT_NEGATIVE, SHAPE, Domain, Quantity, as_numbers
+from bayesviz.numerics import Floats, floats, quiet
+
+SEED = Domain(0, 2**32 - 1, whole=True)
+MOST_SIMULATED = 10_000_000
+
+
+class Model(Mathematics):
+    def prior(self, **hyperparameters: Any) -> Conjugate:
+        """A conjugate prior from its textbook hyperparameters."""
+        fields = self._hyper_domains
+        names = list(dict.fromkeys(field.name for field in fields))
+        if set(hyperparameters) != set(names):
+            raise ValueError(f"A {self.prior_name} prior needs exactly: {', '.join(names)}.")
+        h = {name: as_numbers(hyperparameters[name], name)[()] for name in names}
+        # Each name's last field has its largest index, which gives its shape.
+        for field in {field.name: field for field in fields}.values():
+            shape = tuple(i + 1 for i in field.index)
+            if np.shape(h[field.name]) != shape:
+                wanted = f"{' by '.join(map(str, shape))} numbers" if shape else "one number"
+                raise ValueError(f"{field.name} must be {wanted}.")
+        for field in fields:
+            field.domain.check(field.read(h), field.name)
+        self.check_hyper(h)
+        return Conjugate(self, h)
+
+    @property
+    def _hyper_domains(self) -> tuple[Quantity, ...]:
+        return self.hyper_fields(np.array(self.default_point))
+
+    def reference(self, name: str) -> Conjugate:
+        """A prior that goes by a name, such as "flat" or "Jeffreys"."""
+        for known, h in self.references.items():
+            if known.lower() == str(name).lower():
+                return self.prior(**h)
+        raise ValueError(f"Choose a reference prior from: {', '.join(self.references)}.")
+
+    def _others(self, like: Conjugate | None) -> Hyper:
+        return like.h if like else self.default_hyper(np.array(self.default_point))
+
+    def from_mean(
+        self, mean: float, strength: float, of: Of = None, like: Conjugate | None = None
+    ) -> Conjugate:
+        """A prior with this mean, worth `strength` observations. `like` supplies the rest."""
+        j = self.parameter_index(of)
+        domain = self.parameters[j].domain
+        mean, strength = (
+            domain.check_one(mean, "The mean"),
+            SHAPE.check_one(strength, "The strength"),
+        )
+        if mean in (domain.low, domain.high):
+            raise ValueError(f"The mean can't be exactly {mean:g}. A point prior can.")
+        return self.prior(**self.with_mean(self._others(like), j, floats(mean), floats(strength)))
+
+    @quiet
+    def from_quantiles(
+        self, quantiles: Mapping[float, float], of: Of = None, like: Conjugate | None = None
+    ) -> Conjugate:
+        """The prior with two given quantiles, as {probability: value}."""
+        j = self.parameter_index(of)
+        if len(quantiles) != 2:
+            raise ValueError("Give exactly two quantiles, with different probabilities.")
+        p, x = as_numbers(sorted(quantiles.items()), "Quantiles").T
+        first, last = self.marginal(self._others(like), j).support
+        if not 0 < p[0] < p[1] < 1:
+            raise ValueError("A quantile's probability must lie strictly between 0 and 1.")
+        if not np.all((x > first) & (x < last)):
+            raise ValueError(f"A quantile must lie strictly between {first:g} and {last:g}.")
+        if x[0] >= x[1]:
+            raise ValueError("The larger probability needs the larger value.")
+        try:
+            prior = self.prior(**self.with_quantiles(self._others(like), j, p, x))
+            if np.allclose(prior.marginal(j).cdf(x), p, rtol=1e-5):
+                return prior
+        except ValueError:
+            pass
+        raise ValueError(
+            f"No {self.prior_name} prior within the limits has these quantiles:"
+            " they are too close together or too far apart."
+        )
+
+    def points(self, values: Any, weights: Any = None) -> Points:
+        """A prior on a list of values, equally likely unless weighted."""
+        theta = self.check_points(values)
+        return Points(self, theta, checked_log_weights(weights, len(theta)))
+
+    def free_form(self, values: Any, heights: Any) -> FreeForm:
+        """A prior whose density joins these heights with straight lines, and is zero outside."""
+        if len(self.parameters) > 1:
+            raise ValueError("A free-form prior needs a model with one parameter.")
+        first, last = self.marginal(self._others(None), 0).support
+        knots = Domain(max(first, -1e100), min(last, 1e100)).check(values, "A value")
+        heights = NOT_NEGATIVE.check(heights, "A height")
+        if np.ndim(knots) != 1 or len(knots) < 2 or np.shape(heights) != knots.shape:
+            raise ValueError("Give at least two values, and one height for each.")
+        if np.any(np.diff(knots) <= 0):
+            raise ValueError("The values must rise from first to last.")
+        if not heights.any():
+            raise ValueError("At least one height must be greater than 0.")
+        return FreeForm(
+            self, quiet(lambda x: np.log(np.interp(x, knots, heights))), knots, self.nothing
+        )
+
+    @quiet
+    def log_likelihood(self, value: Any, data: Any = (), **sizes: Any) -> Floats:
+        """The log probability of the rows at one point, or at each of a list of points."""
+        s = self.rows(data, **sizes).pooled()
+        logs = np.where(s.weight > 0, self.log_likelihood_of(self.check_points(value), s), 0)
+        return logs if np.ndim(value) > (len(self.point_fields) > 1) else logs[0]
+
+    @quiet
+    def simulate(self, value: Any, n: int, seed: int = 0) -> Floats:
+        """n observations at a true value. A longer run begins with the shorter one."""
+        theta = self.check_points([value] if np.ndim(value) else value)[0]
+        size = int(Domain(0, MOST_SIMULATED, whole=True).check_one(n, "n"))
+        # NumPy keeps this generator's stream fixed, so a link shows the same data for good.
+        rng = RandomState(int(SEED.check_one(seed, "The seed")))
+        return self.as_data(self.generate(theta, np.ones(size), rng))

@@ -1,0 +1,264 @@
+"""Labels from k categories, with probabilities θ ~ Dirichlet(α)."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane
+from bayesviz.core.quantity import PROBABILITY, SIZE, Domain, Quantity
+from bayesviz.core.summary import RowError, Summary, column
+from bayesviz.families.dealing import deal_labels
+from bayesviz.families.model import Model
+from bayesviz.families.names import checked_names
+from bayesviz.families.proportion import PSEUDO_COUNT
+from bayesviz.marginals import (
+    Atoms,
+    Beta,
+    BetaBinomial,
+    BinomialCount,
+    Continuous,
+    Marginal,
+    Moved,
+    compound,
+)
+from bayesviz.numerics import Floats, log_choose, log_poisson, log_sum, quiet
+
+MOST_CATEGORIES = 100
+
+
+def _later(x: Floats) -> Floats:
+    """For each entry but the last, the sum of those after it."""
+    return np.cumsum(x[..., :0:-1], axis=-1)[..., ::-1]
+
+
+def _log_coefficient(counts: Floats) -> Floats:
+    return log_choose(counts[..., :-1] + _later(counts), counts[..., :-1]).sum(axis=-1)
+
+
+def _rest(x: Floats, *left_out: int) -> Floats:
+    return np.delete(x, left_out, axis=-1).sum(axis=-1)
+
+
+class Multinomial(Model):
+    id = "multinomial"
+    title = "Dirichlet-multinomial"
+    about = "labels from several categories"
+    prior_name = "Dirichlet"
+    data_kind = "labels"
+    size_keyword = "counts"
+    names_are = "categories"
+    formulas = Formulas(
+        sampling=r"\mathbf y \mid \boldsymbol\theta \sim \mathrm{Multinomial}(n, \boldsymbol\theta)",
+        prior=r"\textstyle\prod_j \theta_j^{\alpha_j-1}",
+        likelihood=r"\textstyle\prod_j \theta_j^{y_j}",
+        product=r"\textstyle\prod_j \theta_j^{\alpha_j+y_j-1}",
+        predictive="Dirichlet-multinomial",
+        updates={"alpha": "<alpha> + <total>"},
+        symbols={"alpha": r"\boldsymbol\alpha", "total": r"\mathbf y"},
+    )
+
+    def __init__(self, names: int | Sequence[object]) -> None:
+        self.names = checked_names(names, "categories", 2, MOST_CATEGORIES)
+        self.parameters = tuple(
+            Quantity(name, f"θ({name})", f"chance of {name}", PROBABILITY) for name in self.names
+        )
+        self.outcomes = tuple(
+            Outcome(name, f"count of {name} in {{m}}", i) for i, name in enumerate(self.names)
+        )
+        self.default_point = (1 / len(self.names),) * len(self.names)
+
+    @classmethod
+    def starter(cls) -> Self:
+        return cls(["A", "B", "C"])
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        return {"names": list(self.names)}
+
+    def indices(self, labels: Any) -> Floats:
+        """Each label's category. A number is a position, unless the categories are numbered."""
+        labels = np.atleast_1d(np.asarray(labels))
+        if labels.ndim > 1:
+            raise ValueError("Give one label for each observation, or use counts=.")
+        known = {_label_key(name): i for i, name in enumerate(self.names)}
+        if labels.dtype.kind in "iufb" and not any(isinstance(key, float) for key in known):
+            return column(
+                labels, Domain(0, len(known) - 1, whole=True), "a category's index"
+            ).astype(int)
+        seen, first, place = np.unique(labels.astype(str), return_index=True, return_inverse=True)
+        found = np.array([known.get(_label_key(label), -1) for label in seen], dtype=int)
+        for row in np.sort(first[found < 0])[:1]:
+            problem = (
+                f"'{str(labels[row])[:40]}' isn't one of the categories ({', '.join(self.names)})"
+            )
+            raise RowError(row, problem)
+        return found[place]
+
+    def read_rows(self, data: Any, **sizes: Any) -> Summary:
+        if "counts" not in sizes:
+            return Summary.of(np.eye(len(self.names))[self.indices(data)])
+        if np.size(data):
+            raise ValueError("Give labels or counts, not both.")
+        counts = column(sizes["counts"], SIZE, "a count", width=len(self.names))
+        return Summary.of(counts, weight=counts.sum(axis=-1), log_h=_log_coefficient(counts))
+
+    def generate(self, theta: Floats, weight: Floats, rng: RandomState) -> Floats:
+        shape = np.broadcast_shapes(theta.shape[:-1], weight.shape)
+        if np.all(weight == 1):
+            passed = rng.random_sample((*shape, 1)) >= np.cumsum(theta, axis=-1)[..., :-1]
+            return np.eye(len(self.names))[passed.sum(axis=-1)]
+        left, counts = np.broadcast_to(weight, shape).astype(np.int64), []
+        for p, later in zip(
+            *(np.moveaxis(x, -1, 0) for x in (theta[..., :-1], _later(theta))), strict=True
+        ):
+            counts.append(rng.binomial(left, p / np.maximum(p + later, 1e-300)))
+            left = left - counts[-1]
+        return np.stack([*counts, left], axis=-1).astype(float)
+
+    def as_data(self, totals: Floats) -> Floats:
+        return np.array(self.names)[totals.argmax(axis=-1)]
+
+    def summary_fields(self, typical: Floats) -> tuple[Quantity, ...]:
+        return tuple(
+            Quantity("counts", "y", name, SIZE, (0, 200), index=(i,))
+            for i, name in enumerate(self.names)
+        )
+
+    def from_summary(self, values: dict[str, Any]) -> Summary:
+        return self.rows(counts=values["counts"]).pooled()
+
+    def to_summary(self, s: Summary) -> dict[str, Any]:
+        return {"counts": s.total}
+
+    def deal(self, s: Summary, sizes: Floats, rng: RandomState) -> Summary:
+        return Summary.of(deal_labels(s.total, sizes, rng), weight=sizes, count=sizes)
+
+    def check_point(self, theta: Floats) -> None:
+        for total in theta.sum(axis=-1):
+            if abs(total - 1) > 1e-9:
+                raise ValueError(f"The categories' chances must add up to 1, not {total:.10g}.")
+
+    def with_entry(self, theta: Floats, j: int, value: float) -> Floats:
+        return self._with_beta({"alpha": theta}, j, value, 1 - value)["alpha"]
+
+    def log_likelihood_of(self, theta: Floats, s: Summary) -> Floats:
+        # Independent Poisson counts, given their sum.
+        counts = log_poisson(s.total, s.weight[..., None] * theta).sum(axis=-1)
+        return s.log_h - _log_coefficient(s.total) + (counts - log_poisson(s.weight, s.weight))
+
+    def best_fit(self, s: Summary) -> Floats:
+        return s.mean
+
+    def typical(self, s: Summary) -> Floats:
+        return (s.total + 1) / (s.total + 1).sum()
+
+    def profile(self, s: Summary, j: int) -> Continuous:
+        return Beta(s.total[..., j] + 1, _rest(s.total, j) + 1)
+
+    def sampling(self, theta: Floats, m: Floats, k: int) -> Marginal:
+        return BinomialCount(m, theta[..., k])
+
+    def slider_range(self, typical: Floats, j: int) -> tuple[tuple[float, float], bool]:
+        return (0, 1), False
+
+    def hyper_fields(self, typical: Floats) -> tuple[Quantity, ...]:
+        return tuple(
+            Quantity("alpha", "α", f"prior count of {name}", PSEUDO_COUNT, (0.1, 1000), True, (i,))
+            for i, name in enumerate(self.names)
+        )
+
+    def default_hyper(self, typical: Floats) -> Hyper:
+        return {"alpha": np.full(len(self.names), 2.0)}
+
+    @property
+    def references(self) -> dict[str, Hyper]:
+        each = {"flat": 1.0, "Jeffreys": 0.5, "Perks": 1 / len(self.names), "Haldane": 0.0}
+        return {name: {"alpha": np.full(len(self.names), alpha)} for name, alpha in each.items()}
+
+    def posterior(self, h: Hyper, s: Summary) -> Hyper:
+        return {"alpha": h["alpha"] + s.total}
+
+    def log_evidence(self, h: Hyper, s: Summary) -> Floats:
+        # Each category against all later ones is a beta-binomial.
+        counts = s.total[..., :-1]
+        chain = BetaBinomial(counts + _later(s.total), h["alpha"][..., :-1], _later(h["alpha"]))
+        return s.log_h - _log_coefficient(s.total) + chain.log_mass(counts).sum(axis=-1)
+
+    def marginal(self, h: Hyper, j: int) -> Beta:
+        return Beta(h["alpha"][..., j], _rest(h["alpha"], j))
+
+    def is_proper(self, h: Hyper) -> Floats:
+        return np.all(h["alpha"] > 0, axis=-1)
+
+    def predictive(self, h: Hyper, m: Floats, k: int) -> Marginal:
+        return BetaBinomial(m, *self.marginal(h, k).arguments)
+
+    def marginal_given(self, h: Hyper, j: int, law: Marginal, other: int) -> Marginal:
+        if other == j:
+            return law
+        if len(self.names) == 2:
+            return (
+                Atoms(1 - law.values, law.log_weights)
+                if isinstance(law, Atoms)
+                else Moved(law, 1, -1)
+            )
+        share = Beta(h["alpha"][..., other], _rest(h["alpha"], j, other))
+        return compound(law, lambda p: Moved(share, 0, np.maximum(1 - p, 1e-16)))
+
+    def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
+        return compound(
+            self.marginal_given(h, j, law, k), lambda p: BinomialCount(m, np.minimum(p, 1))
+        )
+
+    def draw(self, h: Hyper, j: int, values: Floats, rng: RandomState) -> Floats:
+        # Gamma draws in logs, because with tiny shapes they all round to zero.
+        alpha = np.delete(h["alpha"], j)[:, None] + np.zeros(len(values))
+        logs = np.log(rng.gamma(alpha + 1)) + np.log(rng.random_sample(alpha.shape)) / alpha
+        return np.insert(np.exp(logs - log_sum(logs)) * (1 - values), j, values, axis=0).T
+
+    def strength(self, h: Hyper, j: int) -> Floats:
+        return h["alpha"].sum(axis=-1)
+
+    def _with_beta(self, h: Hyper, j: int, own: Floats, rest: Floats) -> Hyper:
+        """Set category j against the rest, which keep their proportions."""
+        others = np.delete(h["alpha"], j)
+        others = others if others.any() else np.ones(len(others))
+        alpha = np.insert(others / others.sum(), j, 0) * np.asarray(rest)[..., None]
+        alpha[..., j] = own
+        return {"alpha": alpha}
+
+    def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
+        return self._with_beta(h, j, mean * strength, (1 - mean) * strength)
+
+    def with_quantiles(self, h: Hyper, j: int, p: Floats, x: Floats) -> Hyper:
+        return self._with_beta(h, j, *Beta.through(p, x).arguments)
+
+    def tempered(self, h: Hyper, power: float) -> Hyper:
+        return {"alpha": 1 + power * (h["alpha"] - 1)}
+
+    @quiet
+    def mode(self, h: Hyper) -> Floats:
+        excess = np.maximum(h["alpha"] - 1, 0)
+        return excess / excess.sum()
+
+    def plane(self, j: int) -> Plane | None:
+        size = len(self.names)
+        if size == 2:
+            return None
+        left, right = (0, 1) if size == 3 else (j, (j + 1) % size)
+        top = self.names[2] if size == 3 else "all others"
+
+        def project(theta: Floats) -> tuple[Floats, Floats]:
+            rest = _rest(theta, left, right)
+            return theta[..., right] + rest / 2, rest * np.sqrt(0.75)
+
+        return Plane("", "", project, corners=(self.names[left], self.names[right], top))
+
+
+def _label_key(label: str) -> str | float:
+    try:
+        return float(label) if any(c.isdigit() for c in label) else label.strip().casefold()
+    except ValueError:
+        return label.strip().casefold()

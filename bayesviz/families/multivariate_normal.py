@@ -1,0 +1,398 @@
+"""Normal vectors, with Σ ~ InverseWishart(df, scale) and μ | Σ ~ Normal(mean, Σ / kappa)."""
+
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane
+from bayesviz.core.quantity import (
+    MOST_OBSERVATIONS,
+    NOT_NEGATIVE,
+    REAL,
+    SIZE,
+    SQUARED,
+    Domain,
+    Quantity,
+    around,
+    decades,
+    rounded,
+)
+from bayesviz.core.summary import Summary, column, outer
+from bayesviz.families import matrices, wishart_conditionals
+from bayesviz.families.bell_data import pulled
+from bayesviz.families.dealing import deal_values
+from bayesviz.families.model import Model
+from bayesviz.families.names import checked_names
+from bayesviz.families.normal import KAPPA, Normal
+from bayesviz.marginals import Continuous, Marginal
+from bayesviz.numerics import Floats, log_rising, quiet
+
+MOST_COORDINATES = 20
+CORRELATION = Domain(-1, 1)
+ONE = Normal()
+
+
+class MultivariateNormal(Model):
+    """A point lists the means, then the variances, then the correlations above the diagonal.
+
+    Taken alone, each coordinate follows the `Normal` model, which answers for it.
+    """
+
+    id = "multivariate-normal"
+    title = "Multivariate normal"
+    about = "several measurements at once"
+    prior_name = "NormalInverseWishart"
+    data_kind = "vectors"
+    names_are = "coordinates"
+    formulas = Formulas(
+        sampling=r"\mathbf y_i \mid \boldsymbol\mu, \Sigma \sim \mathrm{Normal}_d(\boldsymbol\mu, \Sigma)",
+        prior=r"|\Sigma|^{-(\nu+d+2)/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
+        r"[\Psi+\kappa(\boldsymbol\mu-\mathbf m)(\boldsymbol\mu-\mathbf m)^\top]}",
+        likelihood=r"|\Sigma|^{-n/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
+        r"[S+n(\boldsymbol\mu-\bar{\mathbf y})(\boldsymbol\mu-\bar{\mathbf y})^\top]},\quad "
+        r"S = \textstyle\sum(\mathbf y_i-\bar{\mathbf y})(\mathbf y_i-\bar{\mathbf y})^\top",
+        product=r"|\Sigma|^{-(\nu'+d+2)/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
+        r"[\Psi'+\kappa'(\boldsymbol\mu-\mathbf m')(\boldsymbol\mu-\mathbf m')^\top]}",
+        predictive="multivariate t",
+        updates={
+            "mean": r"\frac{<kappa> \cdot <mean> + <weight> \cdot <average>}{<kappa> + <weight>}",
+            "kappa": "<kappa> + <weight>",
+            "df": "<df> + <weight>",
+            "scale": r"<scale> + <scatter> + \frac{<kappa> \cdot <weight>}{<kappa> + <weight>}"
+            r"\left(<average> - <mean>\right)\left(<average> - <mean>\right)^\top",
+        },
+        symbols={
+            "mean": r"\mathbf m", "kappa": r"\kappa", "df": r"\nu", "scale": r"\Psi", "weight": "n",
+            "average": r"\bar{\mathbf y}", "scatter": "S",
+        },
+    )  # fmt: skip
+
+    def __init__(self, names: int | Sequence[object]) -> None:
+        self.names = checked_names(names, "coordinates", 1, MOST_COORDINATES)
+        self.width = d = len(self.names)
+        self.parameters = (
+            *(Quantity(name, f"μ({name})", "mean", REAL) for name in self.names),
+            *(
+                Quantity(f"variance {name}", f"σ²({name})", "variance", SQUARED)
+                for name in self.names
+            ),
+        )
+        self.outcomes = (
+            *(Outcome(name, f"total {name} of {{m}}", i) for i, name in enumerate(self.names)),
+            *(
+                Outcome(f"squares {name}", f"sum of squares of {name} in {{m}}", i, is_total=False)
+                for i, name in enumerate(self.names)
+            ),
+        )
+        self.default_point = (0.0,) * d + (1.0,) * d + (0.0,) * (d * (d - 1) // 2)
+
+    @classmethod
+    def starter(cls) -> Self:
+        return cls(["x", "y"])
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        return {"names": list(self.names)}
+
+    @property
+    def point_fields(self) -> tuple[Quantity, ...]:
+        pairs = (f"{a}, {b}" for a, b in combinations(self.names, 2))
+        correlations = (
+            Quantity(f"correlation {p}", f"ρ({p})", "correlation", CORRELATION) for p in pairs
+        )
+        return *self.parameters, *correlations
+
+    def unpack(self, theta: Floats) -> tuple[Floats, Floats]:
+        """A point's mean vector and covariance matrix."""
+        d = self.width
+        return theta[..., :d], matrices.covariance(theta[..., d : 2 * d], theta[..., 2 * d :])
+
+    def pack(self, mean: Floats, covariance: Floats) -> Floats:
+        pairs = matrices.above_diagonal(matrices.correlations(covariance))
+        return np.concatenate([mean, matrices.diagonal(covariance), pairs], axis=-1)
+
+    def coordinate(self, h: Hyper, i: int) -> Hyper:
+        """The `Normal` model's hyperparameters for coordinate i."""
+        shape, scale = (h["df"] - self.width + 1) / 2, h["scale"][..., i, i] / 2
+        return {"mean": h["mean"][..., i][()], "kappa": h["kappa"], "shape": shape, "scale": scale}
+
+    def _locate(self, j: int) -> tuple[int, int]:
+        """A parameter's coordinate, and its index in the `Normal` model."""
+        return j % self.width, j // self.width
+
+    def read_rows(self, data: Any, **sizes: Any) -> Summary:
+        d = self.width
+        values = column(np.reshape(data, (-1, 1)) if d == 1 else data, REAL, "a value", width=d)
+        return Summary.of(values, scatter=np.zeros((d, d)))
+
+    def generate(self, theta: Floats, weight: Floats, rng: RandomState) -> Floats:
+        mean, covariance = self.unpack(theta)
+        noise = rng.standard_normal(
+            (*np.broadcast_shapes(mean.shape[:-1], weight.shape), self.width, 1)
+        )
+        spread = (matrices.root(covariance) @ noise)[..., 0]
+        return mean * weight[..., None] + spread * np.sqrt(weight)[..., None]
+
+    def as_data(self, totals: Floats) -> Floats:
+        return totals
+
+    def summary_fields(self, typical: Floats) -> tuple[Quantity, ...]:
+        fields = [Quantity("n", "n", "observations", SIZE, (0, 400))]
+        for i, name in enumerate(self.names):
+            sds = decades(np.sqrt(typical[self.width + i]), 1, 1)
+            fields += [
+                Quantity(
+                    "mean", "ȳ", f"mean {name}", REAL, self.slider_range(typical, i)[0], index=(i,)
+                ),
+                Quantity("sd", "s", f"sd of {name}", NOT_NEGATIVE, sds, log=True, index=(i,)),
+            ]
+        for i, (a, b) in enumerate(combinations(self.names, 2)):
+            meaning = f"correlation of {a} and {b}"
+            fields.append(Quantity("correlation", "r", meaning, CORRELATION, (-1, 1), index=(i,)))
+        return tuple(fields)
+
+    def from_summary(self, values: dict[str, Any]) -> Summary:
+        n, pairs = values["n"], values.get("correlation", [])
+        spectrum = np.linalg.eigvalsh(matrices.covariance(np.ones(self.width), pairs))
+        if spectrum[0] < -1e-12:
+            raise ValueError("No data can have these correlations together.")
+        scatter = max(n - 1, 0) * matrices.covariance(np.square(values["sd"]), pairs)
+        if n > 1 and np.any(scatter) and np.count_nonzero(spectrum > 1e-9) >= n:
+            raise ValueError(f"{n:.0f} observations can't have these correlations. Raise n.")
+        return Summary.of(n * np.array(values["mean"]), weight=n, count=n, scatter=scatter)
+
+    def to_summary(self, s: Summary) -> dict[str, Any]:
+        covariance = s.scatter / (s.weight - 1) if s.weight > 1 else np.eye(self.width)
+        values = {"n": s.weight, "mean": s.mean, "sd": np.sqrt(matrices.diagonal(covariance))}
+        pairs = np.clip(matrices.above_diagonal(matrices.correlations(covariance)), -1, 1)
+        return values | ({"correlation": pairs} if len(pairs) else {})
+
+    def deal(self, s: Summary, sizes: Floats, rng: RandomState) -> Summary:
+        return deal_values(s, sizes, rng)
+
+    def check_point(self, theta: Floats) -> None:
+        if not np.all(matrices.positive_definite(self.unpack(theta)[1])):
+            raise ValueError("These correlations are too strong to hold together.")
+
+    def log_likelihood_of(self, theta: Floats, s: Summary) -> Floats:
+        mean, covariance = self.unpack(theta)
+        squares = matrices.whitened(s.scatter + outer(s.mean - mean, s.weight), covariance)
+        volume = self.width * np.log(2 * np.pi) + matrices.log_determinant(covariance)
+        return -(s.weight * volume + matrices.diagonal(squares).sum(axis=-1)) / 2
+
+    @quiet
+    def best_fit(self, s: Summary) -> Floats:
+        return self.pack(s.mean, s.scatter / s.weight[..., None, None])
+
+    def typical(self, s: Summary) -> Floats:
+        theta = super().typical(s)
+        if not matrices.positive_definite(self.unpack(theta)[1]):
+            theta[2 * self.width :] = 0
+        return theta
+
+    def profile(self, s: Summary, j: int) -> Continuous:
+        i, which = self._locate(j)
+        alone = Summary.of(
+            s.total[..., [i]], weight=s.weight, scatter=s.scatter[..., [i], :][..., [i]]
+        )
+        return ONE.profile(alone, which)
+
+    def sampling(self, theta: Floats, m: Floats, k: int) -> Marginal:
+        i, which = self._locate(k)
+        return ONE.sampling(theta[..., [i, self.width + i]], m, which)
+
+    def slider_range(self, typical: Floats, j: int) -> tuple[tuple[float, float], bool]:
+        i, which = self._locate(j)
+        return (
+            ((-0.99, 0.99), False)
+            if which > 1
+            else ONE.slider_range(typical[[i, self.width + i]], which)
+        )
+
+    def hyper_fields(self, typical: Floats) -> tuple[Quantity, ...]:
+        d, names = self.width, self.names
+        fields = [
+            Quantity(
+                "mean",
+                "m",
+                f"prior mean of {name}",
+                REAL,
+                self.slider_range(typical, i)[0],
+                index=(i,),
+            )
+            for i, name in enumerate(names)
+        ]
+        df = Domain(-d - 2, MOST_OBSERVATIONS)
+        fields += [KAPPA, Quantity("df", "ν", "degrees of freedom", df, (d, 1000), log=True)]
+        for i, j in combinations_with_replacement(range(d), 2):
+            size = np.sqrt(typical[d + i] * typical[d + j])
+            if i == j:
+                own, meaning = SQUARED.with_boundary(0), f"prior sum of squares of {names[i]}"
+                fields.append(
+                    Quantity("scale", "Ψ", meaning, own, decades(size, 1, 3), True, (i, j))
+                )
+            else:
+                cross, meaning = (
+                    Domain(-SQUARED.high, SQUARED.high),
+                    f"prior {names[i]} × {names[j]}",
+                )
+                fields.append(
+                    Quantity("scale", "Ψ", meaning, cross, around(0, 2 * size), index=(i, j))
+                )
+        return tuple(fields)
+
+    def check_hyper(self, h: Hyper) -> None:
+        scale = h["scale"]
+        if not np.allclose(scale, scale.T, rtol=1e-10, atol=0):
+            raise ValueError("The scale matrix must be symmetric.")
+        if scale.any() and not matrices.positive_definite(scale):
+            raise ValueError(
+                "The scale matrix must be positive definite: make the entries off its diagonal smaller."
+            )
+        if scale.any() and h["df"] < self.width - 1:
+            raise ValueError(f"df must be at least {self.width - 1}, and more for a proper prior.")
+
+    def default_hyper(self, typical: Floats) -> Hyper:
+        d = self.width
+        variances = typical[d : 2 * d]
+        mean, scale = rounded(typical[:d], 10 * np.sqrt(variances)), np.diag(rounded(2 * variances))
+        return {"mean": mean, "kappa": 1.0, "df": d + 3.0, "scale": scale}
+
+    @property
+    def references(self) -> dict[str, Hyper]:
+        d = self.width
+        dfs = {"independence Jeffreys": -1.0, "Jeffreys": 0.0, "flat": -d - 2.0}
+        empty = {"mean": np.zeros(d), "kappa": 0.0, "scale": np.zeros((d, d))}
+        return {name: {**empty, "df": df} for name, df in dfs.items()}
+
+    def _added_scatter(self, h: Hyper, s: Summary) -> Floats:
+        share = h["kappa"] * s.weight / np.maximum(h["kappa"] + s.weight, 1e-300)
+        return s.scatter + outer(s.mean - h["mean"], share)
+
+    def posterior(self, h: Hyper, s: Summary) -> Hyper:
+        return {
+            "mean": pulled(
+                h["mean"], np.asarray(h["kappa"])[..., None], s.mean, s.weight[..., None]
+            ),
+            "kappa": h["kappa"] + s.weight,
+            "df": h["df"] + s.weight,
+            "scale": h["scale"] + self._added_scatter(h, s),
+        }
+
+    def log_evidence(self, h: Hyper, s: Summary) -> Floats:
+        d, n, df = self.width, s.weight, h["df"]
+        spectrum = np.linalg.eigvalsh(matrices.whitened(self._added_scatter(h, s), h["scale"]))
+        # n rows add a matrix of rank at most n; what rounding leaves beyond that is noise.
+        spectrum = np.where(
+            np.arange(d)[::-1] < np.asarray(n)[..., None], np.maximum(spectrum, 0), 0
+        )
+        gammas = sum(log_rising((df - i) / 2, n / 2) for i in range(d))
+        volume = d * np.log(np.pi) + matrices.log_determinant(h["scale"])
+        growth = np.log1p(spectrum).sum(axis=-1)
+        return gammas - (n * volume + (df + n) * growth + d * np.log1p(n / h["kappa"])) / 2
+
+    def marginal(self, h: Hyper, j: int) -> Continuous:
+        i, which = self._locate(j)
+        return ONE.marginal(self.coordinate(h, i), which)
+
+    def is_proper(self, h: Hyper) -> Floats:
+        located = np.ones(h["mean"].shape[:-1], bool) & (h["kappa"] > 0)
+        return located & (h["df"] > self.width - 1) & matrices.positive_definite(h["scale"])
+
+    def predictive(self, h: Hyper, m: Floats, k: int) -> Marginal:
+        i, which = self._locate(k)
+        return ONE.predictive(self.coordinate(h, i), m, which)
+
+    def _own_law(self, h: Hyper, j: int, law: Marginal, which: int) -> Marginal:
+        """The law of the restricted coordinate's mean or variance."""
+        i, restricted = self._locate(j)
+        return (
+            law
+            if which == restricted
+            else ONE.marginal_given(self.coordinate(h, i), restricted, law, which)
+        )
+
+    def marginal_given(self, h: Hyper, j: int, law: Marginal, other: int) -> Marginal:
+        (i, _), (target, which) = self._locate(j), self._locate(other)
+        own = self._own_law(h, j, law, which)
+        if target == i:
+            return own
+        regression = wishart_conditionals.Regression(h, i, target)
+        return regression.variance(own) if which else regression.total(own, m=1, noise=0)
+
+    def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
+        (i, restricted), (target, which) = self._locate(j), self._locate(k)
+        own = ONE.predictive_given(self.coordinate(h, i), restricted, law, m, which)
+        if target == i or (which and m <= 1):
+            return own
+        regression = wishart_conditionals.Regression(h, i, target)
+        if which:
+            return regression.squares(self._own_law(h, j, law, 1), m)
+        return regression.total(own, m, noise=1)
+
+    def draw(self, h: Hyper, j: int, values: Floats, rng: RandomState) -> Floats:
+        i, which = self._locate(j)
+        own_mean, own_variance = ONE.draw(self.coordinate(h, i), which, values, rng).T
+        return self.pack(*wishart_conditionals.draw_rest(h, i, own_mean, own_variance, rng))
+
+    def strength(self, h: Hyper, j: int) -> Floats:
+        i, which = self._locate(j)
+        return ONE.strength(self.coordinate(h, i), which)
+
+    def _with_coordinate(self, h: Hyper, i: int, own: Hyper) -> Hyper:
+        """Replace one coordinate's prior, keeping the scale matrix's correlations."""
+        here = np.arange(self.width) == i
+        stretch = np.where(
+            here, np.sqrt(2 * np.asarray(own["scale"])[..., None] / h["scale"][i, i]), 1
+        )
+        return {
+            "mean": np.where(here, np.asarray(own["mean"])[..., None], h["mean"]),
+            "kappa": own["kappa"],
+            "df": 2 * own["shape"] + self.width - 1,
+            "scale": h["scale"] * outer(stretch),
+        }
+
+    def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
+        i, which = self._locate(j)
+        return self._with_coordinate(
+            h, i, ONE.with_mean(self.coordinate(h, i), which, mean, strength)
+        )
+
+    def with_quantiles(self, h: Hyper, j: int, p: Floats, x: Floats) -> Hyper:
+        i, which = self._locate(j)
+        return self._with_coordinate(h, i, ONE.with_quantiles(self.coordinate(h, i), which, p, x))
+
+    def tempered(self, h: Hyper, power: float) -> Hyper:
+        df = power * (h["df"] + self.width + 2) - self.width - 2
+        return {**h, "kappa": power * h["kappa"], "df": df, "scale": power * h["scale"]}
+
+    def mode(self, h: Hyper) -> Floats:
+        return self.pack(h["mean"], h["scale"] / (h["df"] + self.width + 2))
+
+    def _pair(self, j: int) -> list[int]:
+        return sorted({j % self.width, (j + 1) % self.width})
+
+    def plane(self, j: int) -> Plane:
+        if self.width == 1:
+            return ONE.plane(j)
+        a, b = self._pair(j)
+        return Plane(
+            self.names[a], self.names[b], lambda theta: (theta[..., a], theta[..., b]), data=(a, b)
+        )
+
+    def regions(self, h: Hyper, j: int, level: float) -> dict[str, tuple[Floats, Floats]]:
+        if self.width == 1:
+            return {}
+        pair, df = self._pair(j), h["df"] - self.width + 1
+        # A bivariate t's ellipse takes an F(2, df) quantile, which has this closed form.
+        reach = np.expm1(min(-2 / df * np.log1p(-level), 600))
+        angle = np.linspace(0, 2 * np.pi, 81)
+        ring = matrices.root(h["scale"][np.ix_(pair, pair)]) @ [np.cos(angle), np.sin(angle)]
+        spreads = {"mean": 1 / h["kappa"], "next observation": 1 + 1 / h["kappa"]}
+        return {
+            name: tuple(h["mean"][pair, None] + ring * np.sqrt(reach * spread))
+            for name, spread in spreads.items()
+        }

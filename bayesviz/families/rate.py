@@ -1,0 +1,40 @@
+"""What models share whose parameter is a rate with a gamma prior."""
+
+from bayesviz.core.declarations import Hyper
+from bayesviz.core.quantity import (
+    MOST_EVENTS,
+    SMALLEST_SHAPE,
+    SQUARED,
+    Domain,
+    Quantity,
+    decades,
+    rounded,
+)
+from bayesviz.families.one_parameter import OneParameter
+from bayesviz.marginals import Gamma
+from bayesviz.numerics import Floats
+
+EVENTS = Domain(SMALLEST_SHAPE, MOST_EVENTS).with_boundary(0)
+
+
+class GammaPrior(OneParameter):
+    prior_name = "Gamma"
+    law = Gamma
+    default_point = (2.0,)
+    # What the prior's rate counts.
+    watched: str
+
+    def hyper_fields(self, typical: Floats) -> tuple[Quantity, ...]:
+        watched = decades(10 / typical[0])
+        return (
+            Quantity("shape", "a", "shape: prior events", EVENTS, (0.1, 1000), log=True),
+            Quantity(
+                "rate", "b", f"rate: prior {self.watched}", SQUARED.with_boundary(0), watched, True
+            ),
+        )
+
+    def default_hyper(self, typical: Floats) -> Hyper:
+        return {"shape": 2.0, "rate": rounded(2 / typical[0])}
+
+    def mean_weight(self, h: Hyper, j: int) -> Floats:
+        return h["rate"]

@@ -1,0 +1,81 @@
+"""A law that is all spikes."""
+
+import numpy as np
+
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.numerics import Floats, ahead, log_sum, quiet
+
+# Sums of probabilities that should tie with a level differ from it by rounding.
+TIE = 1e-11
+
+
+class Atoms(Marginal):
+    """Probability exp(log_weights[i]) at values[i]. A batch shares its values."""
+
+    def __init__(self, values: Floats, log_weights: Floats) -> None:
+        self.values, place = np.unique(values, return_inverse=True)
+        self.log_weights = np.full(self.values.shape + np.shape(log_weights)[1:], -np.inf)
+        np.logaddexp.at(self.log_weights, place, log_weights)
+        self.weights = np.exp(self.log_weights)
+
+    @classmethod
+    def at(cls, value: float, batch: Floats = 0) -> "Atoms":
+        return cls([value], np.zeros((1, *np.shape(batch))))
+
+    @property
+    def batch(self) -> Floats:
+        return np.zeros(self.weights.shape[1:])
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        return self.values[0], self.values[-1]
+
+    def _against(self, x: Floats) -> tuple[Floats, Floats]:
+        values = ahead(self.values, x, self.batch)
+        return values, self.log_weights.reshape(
+            values.shape[: values.ndim - self.batch.ndim] + self.batch.shape
+        )
+
+    def atoms(self) -> tuple[Floats, Floats]:
+        return self.values, self.weights
+
+    @elementwise
+    def logpmf(self, x: Floats) -> Floats:
+        values, log_weights = self._against(x)
+        return log_sum(np.where(values == x, log_weights, -np.inf))
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        values, log_weights = self._against(x)
+        return np.minimum((np.exp(log_weights) * (values <= x)).sum(axis=0), 1)
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        values, log_weights = self._against(x)
+        return np.minimum((np.exp(log_weights) * (values > x)).sum(axis=0), 1)
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        weights = np.exp(self._against(tail)[1])
+        if upper:
+            short = np.cumsum(weights[::-1], axis=0)[:-1] > tail * (1 + TIE)
+        else:
+            below = np.cumsum(weights, axis=0)[:-1]
+            short = (below < tail * (1 - TIE)) | (below == 0)
+        return self.values[short.sum(axis=0)]
+
+    def nodes(self) -> tuple[Floats, Floats]:
+        return ahead(self.values, self.batch), self.weights
+
+    @quiet
+    def expect(self, values: Floats, weights: Floats) -> Floats:
+        return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
+
+    def mean(self) -> Floats:
+        return self.expect(*self.nodes())
+
+    def var(self) -> Floats:
+        values, weights = self.nodes()
+        return self.expect((values - self.mean()) ** 2, weights)
+
+    def outline(self, size: int = 96) -> Floats:
+        return np.empty((0, *self.batch.shape))

@@ -1,0 +1,211 @@
+"""A law whose parameter is itself uncertain, averaged by quadrature."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from bayesviz.marginals.atoms import Atoms
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.whole import count_quantile
+from bayesviz.numerics import Floats, ahead, halfway, log_sum, quiet, stack, tanh_sinh_rule
+
+# A kernel is negligible this many standard deviations out.
+REACH = 9
+# With fewer nodes than this under it, a kernel gets nodes of its own.
+FEWEST_NODES = 24
+MOST_AT_ONCE = 2_000_000
+
+
+def compound(
+    mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
+) -> Marginal:
+    """The law of Y, where Y is kernel(value) and the value is drawn from `mixing`.
+
+    Where the kernel's mean is `monotone` in the value, a narrow kernel is followed closely.
+    """
+    if isinstance(mixing, Atoms) and len(mixing.values) == 1:
+        return kernel(mixing.values[0] + mixing.batch)
+    return Compound(mixing, kernel, monotone)
+
+
+class Average(Marginal):
+    """The weighted average of kernel(points[i]), over the first axis."""
+
+    approximate = True
+
+    def __init__(
+        self, kernel: Callable[[Floats], Marginal], points: Floats, weights: Floats
+    ) -> None:
+        self.kernel, self.points, self.weights = kernel, points, weights
+        self.kernels = kernel(points)
+
+    @property
+    def counts(self) -> bool:
+        return self.kernels.counts
+
+    @property
+    def batch(self) -> Floats:
+        return np.zeros(np.broadcast(self.kernels.batch, self.weights).shape[1:])
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        return np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
+
+    def _against(self, x: Floats) -> tuple[Marginal, Floats]:
+        """The kernels and weights, with room between their axes for those of x."""
+        room = (slice(None),) + (None,) * (np.ndim(x) - self.weights.ndim + 1)
+        return self.kernel(self.points[room]), self.weights[room]
+
+    def _read(self, x: Floats, method: str) -> Floats:
+        if (
+            np.ndim(x) >= self.weights.ndim
+            and len(x) > 1
+            and x.size * len(self.points) > MOST_AT_ONCE
+        ):
+            return np.concatenate([self._read(half, method) for half in np.array_split(x, 2)])
+        kernels, weights = self._against(x)
+        values = getattr(kernels, method)(x)
+        if method.startswith("log"):
+            return log_sum(np.where(weights > 0, values + np.log(weights), -np.inf))
+        return np.minimum((values * weights).sum(axis=0), 1)
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        return super().logpdf(x) if self.counts else self._read(x, "logpdf")
+
+    @elementwise
+    def logpmf(self, x: Floats) -> Floats:
+        return self._read(x, "logpmf") if self.counts else super().logpmf(x)
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return self._read(x, "cdf")
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return self._read(x, "sf")
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        if self.counts:
+            return count_quantile(self, tail, upper)
+        low, high = self.bulk(1e-4)
+        first, last = self.support
+        wanted = 1 - tail if upper else tail
+        below, above = wanted < self.cdf(low), wanted > self.cdf(high)
+        start = np.where(below, first, np.where(above, high, low))
+        x = self.invert(tail, upper, start, np.where(below, low, np.where(above, last, high)))
+        return np.where(abs(x) > 1e308, x * np.inf, x)
+
+    @quiet
+    def _expect(self, values: Floats) -> Floats:
+        return np.where(self.weights > 0, values * self.weights, 0).sum(axis=0)[()]
+
+    @quiet
+    def mean(self) -> Floats:
+        return self._expect(self.kernels.mean())
+
+    @quiet
+    def var(self) -> Floats:
+        mean = self.mean()
+        spread = self._expect(self.kernels.var() + (self.kernels.mean() - mean) ** 2)
+        return np.where(np.isinf(mean), np.inf, spread)[()]
+
+    @quiet
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        low, high = self.kernels.bulk(tail)
+        return np.quantile(low, 0.2, axis=0), np.quantile(high, 0.8, axis=0)
+
+
+class Compound(Average):
+    """An average over the nodes of a mixing law."""
+
+    def __init__(
+        self, mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
+    ) -> None:
+        self.monotone = monotone
+        points, weights = mixing.nodes()
+        self.mixing, self.exact = mixing, isinstance(mixing, Atoms)
+        super().__init__(kernel, self._usable(points), weights)
+
+    @property
+    def approximate(self) -> bool:  # type: ignore[override]
+        return not self.exact
+
+    def _usable(self, points: Floats) -> Floats:
+        """Quantiles can round to 0 or infinity, where a kernel has no law."""
+        if self.exact:
+            return points
+        return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
+
+    def _expect(self, values: Floats) -> Floats:
+        return self.mixing.expect(*np.broadcast_arrays(values, self.weights))
+
+    @quiet
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        # The two sources of spread add in quadrature, so each contributes a nearer quantile.
+        near = min(tail**0.6, 0.25)
+        ends = self._usable(stack(*self.mixing.bulk(near), *self.mixing.bulk(0.4)))
+        (low, high), (inner_low, inner_high) = map(self.kernel(ends).bulk, (near, tail))
+        far_low, far_high = self.kernel(self._usable(stack(*self.mixing.bulk(tail)))).bulk(0.4)
+        lows, highs = [low[:2], inner_low[2:], far_low], [high[:2], inner_high[2:], far_high]
+        return np.concatenate(lows).min(axis=0), np.concatenate(highs).max(axis=0)
+
+    def outline(self, size: int = 96) -> Floats:
+        if not self.exact or self.batch.ndim:
+            return super().outline(size)
+        likely = self.points[np.argsort(-self.weights)[:12]]
+        return np.sort(np.append(self.kernel(likely).outline(size // 2), super().outline(size)))
+
+    @cached_property
+    def _narrow(self) -> int:
+        """1 or -1 as the kernel's mean rises or falls, if some kernel slips between nodes."""
+        if self.exact or self.batch.ndim or not self.monotone:
+            return 0
+        mean, sd = self.kernels.mean(), self.kernels.std()
+        gaps = (np.diff(mean) / np.maximum(sd[1:], sd[:-1]))[self.weights[1:] > 1e-9]
+        gaps = gaps[np.isfinite(gaps)]
+        return int(np.sign(gaps.sum())) if np.any(abs(gaps) > 0.75) else 0
+
+    def _window(self, x: Floats) -> tuple[Floats, Floats]:
+        """The values of the parameter outside which x is all but impossible."""
+        side = ahead([1, -1], x)
+        low, high, _ = stack(self.points[0], self.points[-1], side * x)
+        for _ in range(58):
+            middle = halfway(low, high)
+            kernel = self.kernel(middle)
+            edge = self._narrow * (kernel.mean() - x) + side * REACH * (kernel.std() + self.counts)
+            low, high = np.where(edge < 0, middle, low), np.where(edge < 0, high, middle)
+        return low[0], high[1]
+
+    def _read(self, x: Floats, method: str) -> Floats:
+        result = np.array(super()._read(x, method))
+        if not self._narrow:
+            return result
+        low, high = self._window(x)
+        under = np.searchsorted(self.points, high) - np.searchsorted(self.points, low)
+        mass = self.mixing.between(low, high)
+        sparse = (under < FEWEST_NODES) & (high - low > 1e-13 * abs(high)) & (mass > 0)
+        if np.any(sparse):
+            chosen = (np.asarray(part)[sparse] for part in (x, low, high, mass))
+            result[sparse] = self._read_closely(method, *chosen)
+        return result
+
+    def _read_closely(
+        self, method: str, x: Floats, low: Floats, high: Floats, mass: Floats
+    ) -> Floats:
+        reach, half = (part[:, None] for part in tanh_sinh_rule(20, 3))
+        points = np.concatenate([low + reach * (high - low), high - reach[::-1] * (high - low)])
+        weights = np.concatenate([half, half[::-1]]) * (high - low) * self.mixing.pdf(points)
+        weights = np.where(np.isfinite(weights), weights, 0)
+        # Probability that the rule misses is piled at a pole, where the density is greatest.
+        missed = np.where(weights.sum(axis=0) < 0.999 * mass, mass - weights.sum(axis=0), 0)
+        pole = np.where(self.mixing.logpdf(low) > self.mixing.logpdf(high), 0, -1)
+        weights[pole, np.arange(len(x))] += missed
+        inside = Average(self.kernel, points, weights * mass / weights.sum(axis=0))._read(x, method)
+        if method.startswith("log"):
+            return inside
+        lower_values = (method == "cdf") == (self._narrow > 0)
+        return np.minimum(
+            inside + (self.mixing.cdf(low) if lower_values else self.mixing.sf(high)), 1
+        )

@@ -1,0 +1,154 @@
+"""The beta law, and the beta prime that its odds follow."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import optimize, special
+
+from bayesviz.marginals.base import elementwise
+from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
+from bayesviz.numerics import Floats, log_binomial, log_tail_integral, quiet
+
+
+def _log_scaled_density(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
+    """log(x (1 - x) density), where `rest` is 1 - x."""
+    return log_binomial(a, b, x, rest) + np.log(a * b / (a + b))
+
+
+def _log_far_tail(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
+    slope = a * rest - b * x
+    beyond = log_tail_integral(lambda s: -a * s - (a + b) * np.log1p(x * np.expm1(-s)), slope)
+    return _log_scaled_density(a, b, x, rest) + beyond
+
+
+@quiet
+def log_beta_cdf(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
+    """log P(Beta(a, b) <= x), using whichever of x and `rest` = 1 - x is known more exactly."""
+    small = np.asarray(rest > 1e-3)
+    tail = special.betainc(a, b, x, where=small, out=np.zeros(np.broadcast(a, b, x).shape))
+    special.betaincc(b, a, rest, where=~small, out=tail)
+    far = (tail < UNDERFLOW) & (x > 0)
+    return refine(np.log(tail), far, _log_far_tail, a, b, x, rest)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Beta(Continuous):
+    """x^(alpha - 1) (1 - x)^(beta - 1) on [0, 1]."""
+
+    alpha: Floats
+    beta: Floats
+    name = "Beta"
+    support = (0.0, 1.0)
+
+    @classmethod
+    def through(cls, p: Floats, x: Floats) -> Self:
+        def beta_for(alpha: float) -> float:
+            return special.btdtrib(alpha, p[0], x[0])
+
+        def miss(log_alpha: float) -> float:
+            return special.betainc(np.exp(log_alpha), beta_for(np.exp(log_alpha)), x[1]) - p[1]
+
+        alpha = np.exp(optimize.brentq(miss, np.log(1e-6), np.log(1e10), xtol=1e-13))
+        return cls(alpha, beta_for(alpha))
+
+    def finite_ends(self) -> tuple[Floats, Floats]:
+        return self.alpha > 0, self.beta > 0
+
+    @elementwise
+    def log_kernel(self, x: Floats) -> Floats:
+        return special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x)
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        a, b = self.alpha, self.beta
+        inside = _log_scaled_density(a, b, x, 1 - x) - np.log(x) - np.log1p(-x)
+        at_end = self.log_kernel(x) - special.betaln(a, b)
+        return np.where(
+            (x > 1e-290) & (x < 1), inside, np.where((x < 0) | (x > 1), -np.inf, at_end)
+        )
+
+    def log_tail(self, x: Floats, upper: bool) -> Floats:
+        x = np.clip(x, 0, 1)
+        if upper:
+            return log_beta_cdf(self.beta, self.alpha, 1 - x, x)
+        return log_beta_cdf(self.alpha, self.beta, x, 1 - x)
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        inverse = special.betainccinv if upper else special.betaincinv
+        x = inverse(self.alpha, self.beta, tail)
+        # SciPy's inverse is far off for some shapes, such as (1000, 1e9), so check it.
+        miss = np.exp(self.log_tail(x, upper)) / tail - 1
+        failed = ~(abs(miss) < 1e-7) & (tail > 0) & (tail < 1) & ~(x < 1e-300) & ~(x > 1 - 1e-9)
+
+        def exactly(alpha: Floats, beta: Floats, tail: Floats) -> Floats:
+            return Beta(alpha, beta).log_quantile(np.log(tail), upper, 0, 1)
+
+        return refine(np.where(x < 1e-307, 0, x), failed, exactly, self.alpha, self.beta, tail)
+
+    def mean(self) -> Floats:
+        return self.alpha / (self.alpha + self.beta)
+
+    def var(self) -> Floats:
+        strength = self.alpha + self.beta
+        return self.alpha * self.beta / (strength**2 * (strength + 1))
+
+    def turning_points(self) -> list[float]:
+        a, b = self.alpha - 1, self.beta - 1
+        return [a / (a + b)] if a * b > 0 else []
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BetaPrime(Continuous):
+    """`scale` times the odds of a Beta(alpha, beta). With alpha = 1 it is the Lomax law."""
+
+    alpha: Floats
+    beta: Floats
+    scale: Floats
+    name = "Beta prime"
+    support = (0.0, np.inf)
+
+    def _shares(self, x: Floats) -> tuple[Floats, Floats]:
+        odds = np.maximum(x, 0) / self.scale
+        return 1 / (1 + 1 / odds), 1 / (1 + odds)
+
+    def finite_ends(self) -> tuple[Floats, Floats]:
+        return self.alpha > 0, self.beta > 0
+
+    def log_kernel(self, x: Floats) -> Floats:
+        return self.logpdf(x)
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        a, b = self.alpha, self.beta
+        inside = _log_scaled_density(a, b, *self._shares(x)) - np.log(x)
+        at_zero = special.xlogy(a - 1, 0) + np.log(b / self.scale)
+        return np.where(x > 0, inside, np.where(x == 0, at_zero, -np.inf))
+
+    @quiet
+    def log_tail(self, x: Floats, upper: bool) -> Floats:
+        share, rest = self._shares(x)
+        if upper:
+            return log_beta_cdf(self.beta, self.alpha, rest, share)
+        return log_beta_cdf(self.alpha, self.beta, share, rest)
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        share = Beta(self.alpha, self.beta).quantile(tail, upper)
+        rest = Beta(self.beta, self.alpha).quantile(tail, not upper)
+        return self.scale * share / rest
+
+    @quiet
+    def mean(self) -> Floats:
+        return np.where(self.beta > 1, self.scale * self.alpha / (self.beta - 1), np.inf)[()]
+
+    @quiet
+    def var(self) -> Floats:
+        a, b = self.alpha, self.beta
+        return np.where(b > 2, self.mean() ** 2 * (a + b - 1) / (a * (b - 2)), np.inf)[()]
+
+    def turning_points(self) -> list[float]:
+        return [self.scale * (self.alpha - 1) / (self.beta + 1)]
+
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        reach = self.scale * (self.alpha + 1) / (self.beta + 1) * 2 * np.log(1 / tail)
+        return np.minimum(self.ppf(tail), reach / 50), np.minimum(self.isf(tail), reach)

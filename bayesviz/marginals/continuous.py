@@ -1,0 +1,111 @@
+"""The base of the textbook densities, whose tails are kept in logs."""
+
+from abc import abstractmethod
+from dataclasses import fields
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.numerics import Floats, ahead, floats, legendre_rule, log_sum, quiet, solve, stack
+
+# Below this a tail is near the end of the floats, and is integrated in logs instead.
+UNDERFLOW = 1e-280
+
+
+class Named(Marginal):
+    """A law that is a dataclass of its textbook parameters."""
+
+    name: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for field, value in list(vars(self).items()):
+            object.__setattr__(self, field, floats(value))
+
+    @property
+    def arguments(self) -> list[Floats]:
+        this: Any = self
+        return [getattr(self, field.name) for field in fields(this)]
+
+    @property
+    def batch(self) -> Floats:
+        return np.zeros(np.broadcast(*self.arguments).shape)
+
+    def __repr__(self) -> str:
+        shown = (f"{value:.6g}" if np.ndim(value) == 0 else "…" for value in self.arguments)
+        return f"{self.name}({', '.join(shown)})"
+
+
+class Continuous(Named):
+    """A density with at most one turning point."""
+
+    @abstractmethod
+    def log_tail(self, x: Floats, upper: bool) -> Floats:
+        """log P(X <= x), or log P(X > x) if `upper`."""
+
+    @abstractmethod
+    def log_kernel(self, x: Floats) -> Floats:
+        """The log density up to a constant, which an improper law has too."""
+
+    @abstractmethod
+    def finite_ends(self) -> tuple[Floats, Floats]:
+        """Whether the kernel has a finite area toward the lower end, and toward the upper."""
+
+    @classmethod
+    def through(cls, p: Floats, x: Floats) -> Self:
+        """The member of the family with these two quantiles."""
+        raise ValueError(f"A {cls.name} law can't be set from two quantiles.")
+
+    @property
+    def proper(self) -> Floats:
+        return np.logical_and(*self.finite_ends())
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return np.exp(self.log_tail(x, upper=False))
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return np.exp(self.log_tail(x, upper=True))
+
+    @quiet
+    def log_between(self, low: Floats, high: Floats) -> Floats:
+        """log P(low < X < high), even far below the smallest float."""
+        below, above = self.log_tail(high, upper=False), self.log_tail(low, upper=True)
+        outer = np.minimum(below, above)
+        inner = np.where(below < above, self.log_tail(low, False), self.log_tail(high, True))
+        mass = np.where(low < high, outer + np.log(-np.expm1(inner - outer)), -np.inf)
+        cancels = (outer - inner < 1e-4) & (low < high)
+        if np.any(cancels):
+            mass = np.where(cancels, self._log_sliver(*stack(low, high, mass)[:2]), mass)
+        return np.where(outer == -np.inf, -np.inf, mass)[()]
+
+    def _log_sliver(self, low: Floats, high: Floats) -> Floats:
+        """Integrate the density where two tails are too alike to subtract."""
+        share, weights = (ahead(part, low) for part in legendre_rule(24))
+        span = np.log1p((high - low) / low)
+        by_log = (low > 0) & (span > 0.1)
+        x = np.where(by_log, low * np.exp(share * span), low + share * (high - low))
+        return log_sum(self.logpdf(x) + np.log(weights * np.where(by_log, x * span, high - low)))
+
+    @quiet
+    def log_quantile(self, log_tail: Floats, upper: bool, low: Floats, high: Floats) -> Floats:
+        """The point in [low, high] whose tail has this log."""
+        sign = -1 if upper else 1
+
+        def excess(x: Floats) -> tuple[Floats, Floats]:
+            here = self.log_tail(x, upper)
+            return sign * (here - log_tail), np.exp(self.logpdf(x) - here)
+
+        return solve(excess, *stack(low, high, log_tail, self.batch)[:2])
+
+
+def refine(value: Floats, doubtful: Floats, better: Any, *arguments: Floats) -> Floats:
+    """Replace the doubtful entries with `better(*arguments)`, computed for those alone."""
+    if not np.any(doubtful):
+        return value
+    value, doubtful, *spread = (
+        np.array(x) for x in np.broadcast_arrays(value, doubtful, *arguments)
+    )
+    value[doubtful] = better(*(argument[doubtful] for argument in spread))
+    return value[()]

@@ -1,0 +1,196 @@
+"""Laws on the whole numbers."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bayesviz.marginals.averaged import Compound
+from bayesviz.marginals.base import elementwise
+from bayesviz.marginals.beta import Beta, log_beta_cdf
+from bayesviz.marginals.continuous import Named
+from bayesviz.marginals.gamma import Gamma, log_gamma_tail
+from bayesviz.marginals.whole import count_quantile
+from bayesviz.numerics import Floats, ahead, log_binomial, log_poisson, quiet
+
+LONGEST_TABLE = 1_000_000
+
+
+class Count(Named):
+    """Subclasses give the mass and the tails at whole numbers inside the support."""
+
+    counts = True
+
+    @abstractmethod
+    def log_mass(self, k: Floats) -> Floats: ...
+
+    @abstractmethod
+    def tail(self, k: Floats, upper: bool) -> Floats: ...
+
+    @elementwise
+    def logpmf(self, x: Floats) -> Floats:
+        possible = (x >= 0) & (x <= self.support[1]) & (x == np.floor(x)) & (x < np.inf)
+        return np.where(possible, self.log_mass(np.where(possible, x, 0)), -np.inf)
+
+    def _tail(self, x: Floats, upper: bool) -> Floats:
+        inside = (x >= 0) & (x < self.support[1])
+        tail = np.minimum(self.tail(np.where(inside, np.floor(x), 0), upper), 1)
+        return np.where(inside, tail, (x < 0) == upper)
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return self._tail(x, upper=False)
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return self._tail(x, upper=True)
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        return count_quantile(self, tail, upper)
+
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        reach = np.sqrt(-2 * np.log(tail)) * self.std()
+        low, high = np.floor(self.mean() - reach), np.ceil(self.mean() + reach + 1)
+        return np.maximum(low, 0), np.minimum(high, self.support[1])
+
+
+def _beta_tail(a: Floats, b: Floats, p: Floats, q: Floats, upper: bool) -> Floats:
+    return np.exp(log_beta_cdf(b, a, q, p) if upper else log_beta_cdf(a, b, p, q))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BinomialCount(Count):
+    trials: Floats
+    p: Floats
+    name = "Binomial"
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        return 0.0, self.trials
+
+    def log_mass(self, k: Floats) -> Floats:
+        return log_binomial(k, self.trials - k, self.p, 1 - self.p)
+
+    def tail(self, k: Floats, upper: bool) -> Floats:
+        return _beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper)
+
+    def mean(self) -> Floats:
+        return self.trials * self.p
+
+    def var(self) -> Floats:
+        return self.trials * self.p * (1 - self.p)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PoissonCount(Count):
+    expected: Floats
+    name = "Poisson"
+    support = (0.0, np.inf)
+
+    def log_mass(self, k: Floats) -> Floats:
+        return log_poisson(k, self.expected)
+
+    def tail(self, k: Floats, upper: bool) -> Floats:
+        return np.exp(log_gamma_tail(k + 1, self.expected, not upper))
+
+    def mean(self) -> Floats:
+        return self.expected
+
+    def var(self) -> Floats:
+        return self.expected
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class NegativeBinomial(Count):
+    """A Poisson count whose mean is Gamma(shape, rate): in textbooks, p = rate / (rate + 1)."""
+
+    shape: Floats
+    rate: Floats
+    name = "Negative binomial"
+    support = (0.0, np.inf)
+
+    @property
+    def _chances(self) -> tuple[Floats, Floats]:
+        return 1 / (1 + 1 / self.rate), 1 / (1 + self.rate)
+
+    def log_mass(self, k: Floats) -> Floats:
+        return log_binomial(self.shape, k, *self._chances) - np.log1p(k / self.shape)
+
+    def tail(self, k: Floats, upper: bool) -> Floats:
+        p, q = self._chances
+        return _beta_tail(self.shape, k + 1, p, q, upper)
+
+    def mean(self) -> Floats:
+        return self.shape / self.rate
+
+    def var(self) -> Floats:
+        return self.mean() * (1 + 1 / self.rate)
+
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        low, high = Gamma(self.shape, self.rate / (1 + self.rate)).bulk(tail)
+        # That gamma has this law's variance; shift it to have its mean.
+        shift, noise = self.shape, np.sqrt(-2 * np.log(tail) * self.mean())
+        return np.maximum(np.floor(low - shift - noise / 4), 0), np.ceil(high - shift + 1)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BetaBinomial(Count):
+    trials: Floats
+    alpha: Floats
+    beta: Floats
+    name = "Beta-binomial"
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        return 0.0, self.trials
+
+    @property
+    def approximate(self) -> bool:
+        return bool(np.max(self.trials) > LONGEST_TABLE)
+
+    def log_mass(self, k: Floats) -> Floats:
+        # Likelihood times prior over posterior, at the posterior mean, where each is stable.
+        a, b, misses = self.alpha, self.beta, self.trials - k
+        total = a + b + self.trials
+        p, q = (a + k) / total, (b + misses) / total
+        prior = log_binomial(a, b, p, q) + np.log(a * b / (a + b))
+        posterior = log_binomial(a + k, b + misses, p, q) + np.log(total * p * q)
+        return log_binomial(k, misses, p, q) + prior - posterior
+
+    @cached_property
+    def _integrated(self) -> Compound:
+        return Compound(Beta(self.alpha, self.beta), lambda p: BinomialCount(self.trials, p))
+
+    @cached_property
+    @quiet
+    def _tables(self) -> tuple[Floats, Floats]:
+        """Both tails at every count, each summed from its own end."""
+        m = self.trials
+        k = ahead(np.arange(np.max(m)), self.batch)
+        ratio = (m - k) * (self.alpha + k) / ((k + 1) * (self.beta + (m - k - 1)))
+        steps = np.where(k < m, np.log(ratio), -np.inf) + self.batch
+        logs = np.concatenate([self.batch[None], np.cumsum(steps, axis=0)])
+        mass = np.exp(logs - logs.max(axis=0))
+        mass /= mass.sum(axis=0)
+        above = np.concatenate([np.cumsum(mass[:0:-1], axis=0)[::-1], self.batch[None]])
+        return np.cumsum(mass, axis=0), above
+
+    def tail(self, k: Floats, upper: bool) -> Floats:
+        if self.approximate:
+            return self._integrated.sf(k) if upper else self._integrated.cdf(k)
+        return self._tables[upper][(k.astype(int), *np.indices(self.batch.shape))]
+
+    def mean(self) -> Floats:
+        return self.trials * Beta(self.alpha, self.beta).mean()
+
+    def var(self) -> Floats:
+        spread = self.trials * (self.alpha + self.beta + self.trials)
+        return spread * Beta(self.alpha, self.beta).var()
+
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        # A beta with this law's mean and variance spares the table.
+        m, strength = self.trials, self.alpha + self.beta
+        shrink = np.maximum(m - 1, 1e-3) / (strength + m)
+        low, high = Beta(self.alpha * shrink, self.beta * shrink).bulk(tail)
+        return np.floor(m * low), np.ceil(m * high)

@@ -1,0 +1,106 @@
+"""A weighted sum of a few laws."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bayesviz.marginals.atoms import TIE
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.whole import count_quantile
+from bayesviz.numerics import Floats, ahead, log_sum, quiet, stack
+
+
+class Blend(Marginal):
+    """Part i with probability exp(log_weights[i])."""
+
+    def __init__(self, parts: Sequence[Marginal], log_weights: Floats) -> None:
+        alive = [i for i, weight in enumerate(log_weights) if np.any(weight > -np.inf)]
+        self.parts, self.log_weights = [parts[i] for i in alive], log_weights[alive]
+
+    @property
+    def counts(self) -> bool:
+        return all(part.counts for part in self.parts)
+
+    @property
+    def approximate(self) -> bool:
+        return any(part.approximate for part in self.parts)
+
+    @property
+    def batch(self) -> Floats:
+        return np.zeros(self.log_weights.shape[1:])
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        lows, highs = zip(*(part.support for part in self.parts), strict=True)
+        return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
+
+    def _each(self) -> zip:
+        return zip(self.parts, self.log_weights, strict=True)
+
+    @quiet
+    def _average(self, read: Callable[[Marginal], Floats]) -> Floats:
+        total = 0
+        for part, log_weight in self._each():
+            value = read(part)
+            # An infinite moment survives a weight too small for a float.
+            term = np.where(np.isfinite(value), np.exp(log_weight) * value, value)
+            total = total + np.where(log_weight > -np.inf, term, 0)
+        return np.asarray(total)[()]
+
+    def _log_average(self, read: Callable[[Marginal], Floats]) -> Floats:
+        terms = (np.where(log > -np.inf, read(part) + log, log) for part, log in self._each())
+        return log_sum(stack(*terms))
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        return self._log_average(lambda part: part.logpdf(x))
+
+    @elementwise
+    def logpmf(self, x: Floats) -> Floats:
+        return self._log_average(lambda part: part.logpmf(x))
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.minimum(self._average(lambda part: part.cdf(x)), 1)
+
+    def sf(self, x: Floats) -> Floats:
+        return np.minimum(self._average(lambda part: part.sf(x)), 1)
+
+    def atoms(self) -> tuple[Floats, Floats]:
+        places = np.unique(np.concatenate([part.atoms()[0] for part in self.parts]))
+        return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        if self.counts:
+            return count_quantile(self, tail, upper)
+        bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
+        low, high = bounds.min(axis=0), bounds.max(axis=0)
+        for place, mass in zip(*self.atoms(), strict=True):
+            beyond = self.sf(place) if upper else self.cdf(place) - mass
+            lands = (
+                (tail >= beyond * (1 - TIE)) & (tail <= (beyond + mass) * (1 + TIE)) & (mass > 0)
+            )
+            low, high = np.where(lands, place, low), np.where(lands, place, high)
+        x = self.invert(tail, upper, low, high)
+        return np.where(abs(x) > 1e308, x * np.inf, x)
+
+    def mean(self) -> Floats:
+        return self._average(lambda part: part.mean())
+
+    @quiet
+    def var(self) -> Floats:
+        mean = self.mean()
+        spread = self._average(lambda part: part.var() + (part.mean() - mean) ** 2)
+        return np.where(np.isinf(mean), np.inf, spread)[()]
+
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        lows, highs = [], []
+        for part, log_weight in self._each():
+            low, high = part.bulk(tail)
+            matters = log_weight >= np.minimum(np.log(tail), self.log_weights.max(axis=0))
+            lows.append(np.where(matters, low, np.inf))
+            highs.append(np.where(matters, high, -np.inf))
+        return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
+
+    def outline(self, size: int = 96) -> Floats:
+        each = max(size // len(self.parts), min(size, 48))
+        return np.sort(np.concatenate([part.outline(each) for part in self.parts]), axis=0)

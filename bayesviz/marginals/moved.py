@@ -1,0 +1,57 @@
+"""A law shifted and stretched."""
+
+import numpy as np
+
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.numerics import Floats, quiet, stack
+
+
+class Moved(Marginal):
+    """shift + stretch * X, for a continuous X. The stretch is all positive or all negative."""
+
+    def __init__(self, law: Marginal, shift: Floats, stretch: Floats) -> None:
+        self.law, self.shift, self.stretch = law, shift, stretch
+        self.mirrored = bool(np.all(stretch < 0))
+
+    def _forward(self, x: Floats) -> Floats:
+        return self.shift + self.stretch * x
+
+    def _back(self, x: Floats) -> Floats:
+        return (x - self.shift) / self.stretch
+
+    def _range(self, ends: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+        low, high = np.sort(stack(*map(self._forward, ends)), axis=0)
+        return low, high
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        return self._range(self.law.support)
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        return self.law.logpdf(self._back(x)) - np.log(abs(self.stretch))
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return (self.law.sf if self.mirrored else self.law.cdf)(self._back(x))
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return (self.law.cdf if self.mirrored else self.law.sf)(self._back(x))
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        return self._forward(self.law.quantile(tail, upper != self.mirrored))
+
+    @quiet
+    def mean(self) -> Floats:
+        return self._forward(self.law.mean())
+
+    @quiet
+    def var(self) -> Floats:
+        return self.stretch**2 * self.law.var() + 0 * self.shift
+
+    def turning_points(self) -> list[float]:
+        return sorted(map(self._forward, self.law.turning_points()))
+
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        return self._range(self.law.bulk(tail))

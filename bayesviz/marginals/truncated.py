@@ -1,0 +1,103 @@
+"""A textbook density cut to a range."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.continuous import Continuous
+from bayesviz.numerics import Floats, quiet, stack
+
+
+class Truncated(Marginal):
+    """`whole`, given that it lies in [low, high], however far into its tail that is."""
+
+    def __init__(self, whole: Continuous, low: float, high: float) -> None:
+        self.whole, self.low, self.high = whole, low, high
+        self.log_mass = whole.log_between(low, high)
+
+    @property
+    def batch(self) -> Floats:
+        return self.whole.batch
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        return self.low, self.high
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        inside = (x >= self.low) & (x <= self.high)
+        return np.where(inside, self.whole.logpdf(x) - self.log_mass, -np.inf)
+
+    @quiet
+    def log_between(self, low: Floats, high: Floats) -> Floats:
+        inside = self.whole.log_between(np.maximum(low, self.low), np.minimum(high, self.high))
+        return np.minimum(inside - self.log_mass, 0)
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return np.exp(self.log_between(self.low, x))
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return np.exp(self.log_between(x, self.high))
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        left, right = np.log(tail), np.log1p(-tail)
+        if upper:
+            left, right = right, left
+        below = np.logaddexp(self.whole.log_tail(self.low, False), self.log_mass + left)
+        above = np.logaddexp(self.whole.log_tail(self.high, True), self.log_mass + right)
+        x = np.zeros(np.shape(below))
+        for from_top, log_tail, chosen in (
+            (False, below, below <= above),
+            (True, above, below > above),
+        ):
+            if np.any(chosen):
+                x = np.where(chosen, self._at_log_tail(np.minimum(log_tail, -0.5), from_top), x)
+        sliver = self.log_mass - np.minimum(below, above) < -12
+        if np.any(sliver) and np.isfinite(self.high - self.low):
+            x = np.where(sliver, self.invert(tail, upper, self.low + 0 * x, self.high), x)
+        x = np.where(left == -np.inf, self.low, np.where(right == -np.inf, self.high, x))
+        return np.clip(x, self.low, self.high)
+
+    def _at_log_tail(self, log_tail: Floats, upper: bool) -> Floats:
+        if np.all((log_tail > -250) | (log_tail == -np.inf)):
+            return self.whole.quantile(np.exp(log_tail), upper)
+        return self.whole.log_quantile(log_tail, upper, self.low, self.high)
+
+    @cached_property
+    def _nodes(self) -> tuple[Floats, Floats]:
+        return super().nodes()
+
+    def nodes(self) -> tuple[Floats, Floats]:
+        return self._nodes
+
+    def mean(self) -> Floats:
+        return self.expect(*self.nodes())
+
+    @quiet
+    def var(self) -> Floats:
+        (points, weights), mean = self.nodes(), self.mean()
+        return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
+
+    def turning_points(self) -> list[float]:
+        return self.whole.turning_points()
+
+    @quiet
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        low, high = self.ppf(tail), self.isf(tail)
+        # Heavy tails are capped as the whole law caps them, measured from the nearer end.
+        first, last = self.whole.bulk(tail)
+        centre = (first + last) / 2
+        start = np.clip(centre, self.low, self.high)
+        reach = (last - first) / 2 + np.log(1 / tail) * abs(start - centre)
+        low = np.where(low > start + reach / 2, start, np.maximum(low, start - reach))
+        return low, np.where(high < start - reach / 2, start, np.minimum(high, start + reach))
+
+    @quiet
+    def outline(self, size: int = 96) -> Floats:
+        # Both sides of each cut, so that it is drawn as a cliff.
+        cuts = np.nan_to_num([self.low, self.high])
+        edges = stack(*cuts, *np.nextafter(cuts, [-np.inf, np.inf]), self.batch)[:-1]
+        return np.sort(np.concatenate([super().outline(size), np.nan_to_num(edges)]), axis=0)

@@ -1,0 +1,128 @@
+"""Arithmetic that stays accurate with shapes of 0.001 and counts of a billion."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import special
+
+# One float or an array of them. A batch (a path's steps, a map's cells) takes the last axes,
+# so that points to evaluate, on the first axes, broadcast against it.
+Floats: TypeAlias = Any
+
+# Infinities and logs of zero are answers here, not accidents.
+quiet = np.errstate(all="ignore")
+
+
+def floats(values: Any) -> Floats:
+    return np.asarray(values, dtype=float)[()]
+
+
+def ahead(values: Floats, *batch: Floats) -> Floats:
+    """Put a list of values on a new axis, in front of a batch."""
+    return np.reshape(values, (-1,) + (1,) * max(map(np.ndim, batch)))
+
+
+def stack(*values: Floats, axis: int = 0) -> Floats:
+    return np.stack(np.broadcast_arrays(*values), axis=axis)
+
+
+def _stirling_remainder(x: Floats) -> Floats:
+    """log x! - (x log x - x), without subtracting two huge numbers."""
+    direct = special.gammaln(x + 1) - special.xlogy(x, x) + x
+    r = 1 / (x * x)
+    series = (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r / 1680))) / x
+    return np.where(x < 25, direct, 0.5 * np.log(2 * np.pi * x) + series)
+
+
+def _deviance(x: Floats, mean: Floats) -> Floats:
+    gap = x - mean
+    log_ratio = np.where(abs(gap) < mean / 2, np.log1p(gap / mean), np.log(x) - np.log(mean))
+    return np.where(np.isinf(mean), np.inf, np.where(x > 0, x * log_ratio, 0) - gap)
+
+
+@quiet
+def log_poisson(x: Floats, mean: Floats) -> Floats:
+    """log(mean^x e^-mean / x!) for real x, in the saddle-point form of Loader (2000)."""
+    return -_stirling_remainder(x) - _deviance(x, mean)
+
+
+@quiet
+def log_binomial(hits: Floats, misses: Floats, p: Floats, q: Floats) -> Floats:
+    """The binomial's log mass for real counts. q is 1 - p, which callers know more exactly."""
+    n = hits + misses
+    return log_poisson(hits, n * p) + log_poisson(misses, n * q) + _stirling_remainder(n)
+
+
+def log_choose(n: Floats, k: Floats) -> Floats:
+    return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
+
+
+@quiet
+def log_rising(a: Floats, k: Floats) -> Floats:
+    """log Gamma(a + k) - log Gamma(a), accurate when k is tiny beside a."""
+    remainders = _stirling_remainder(a + k) - _stirling_remainder(a)
+    return (a - 1) * np.log1p(k / a) + k * np.log(a + k) - k + remainders
+
+
+@quiet
+def log_sum(logs: Floats) -> Floats:
+    """log(sum(exp(logs))) over the first axis, at a tenth of the overhead of SciPy's."""
+    top = np.max(logs, axis=0)
+    top = np.where(np.isfinite(top), top, 0)
+    return np.log(np.exp(logs - top).sum(axis=0)) + top
+
+
+@cache
+def legendre_rule(size: int) -> tuple[Floats, Floats]:
+    """Gauss-Legendre nodes and weights on [0, 1]."""
+    nodes, weights = special.roots_legendre(size)
+    return (nodes + 1) / 2, weights / 2
+
+
+@cache
+def tanh_sinh_rule(per_unit: int, reach: int) -> tuple[Floats, Floats]:
+    """Half of a rule on [0, 1] that crowds toward the ends: distances from an end, and weights."""
+    t = (np.arange(per_unit * reach)[::-1] + 0.5) / per_unit
+    distance = special.expit(-np.pi * np.sinh(t))
+    weights = np.cosh(t) * distance * (1 - distance)
+    return distance, weights / (2 * weights.sum())
+
+
+_LAGUERRE = special.roots_laguerre(32)
+
+
+def log_tail_integral(log_ratio: Callable[[Floats], Floats], slope: Floats) -> Floats:
+    """log of the integral of exp(log_ratio(s)) over s > 0, where log_ratio is near -slope * s."""
+    nodes, weights = (ahead(part, slope) for part in _LAGUERRE)
+    return np.log((weights * np.exp(log_ratio(nodes / slope) + nodes)).sum(axis=0) / slope)
+
+
+def halfway(low: Floats, high: Floats) -> Floats:
+    """The float with as many floats below it as above, so any bracket closes in 64 halvings."""
+    first, last = (np.copysign(np.abs(x).view(np.int64) // 2, 1) for x in (low, high))
+    rank = (np.sign(low) * first + np.sign(high) * last).astype(np.int64)
+    by_rank = np.copysign(np.abs(rank).view(np.float64), rank)
+    close = high - low < np.minimum(abs(low), abs(high))
+    return np.where(close, low + (high - low) / 2, by_rank)
+
+
+@quiet
+def solve(excess: Callable[[Floats], tuple[Floats, Floats]], low: Floats, high: Floats) -> Floats:
+    """Where a rising function crosses zero. `excess` gives its value and slope (nan if unknown)."""
+    low, high = stack(floats(low), floats(high))
+    x = np.where(np.isfinite(high - low), low + (high - low) / 2, halfway(low, high))
+    done: Floats = False
+    for attempt in range(140):
+        value, slope = excess(x)
+        low, high = np.where(value < 0, x, low), np.where(value < 0, high, x)
+        step = value / slope
+        settled = (abs(step) <= 2e-16 * abs(x)) & np.isfinite(slope)
+        done = done | settled | (abs(value) < 1e-13) | (np.nextafter(low, high) >= high)
+        if np.all(done):
+            break
+        # Newton's method can crawl, so past its usual need every other step is a halving.
+        trusted = (x - step > low) & (x - step < high) & (attempt < 10 or attempt % 2 == 0)
+        x = np.where(done, x, np.where(trusted, x - step, halfway(low, high)))
+    return x[()]

@@ -1,0 +1,140 @@
+"""Numbers as a reader should see them: never nan, and no rounded 0 or 100% passed off as exact."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from bayesviz.marginals import Marginal, Piece
+
+# Quadrature is trusted down to this probability, and floats down to the next.
+SMALLEST_APPROXIMATE = 1e-12
+SMALLEST_FLOAT = 1e-300
+
+
+def number(x: float, scale: float | None = None, digits: int = 3) -> str:
+    """Three digits, or as many more as it takes to resolve a tenth of `scale`."""
+    if math.isnan(x):
+        return "undefined"
+    if math.isinf(x):
+        return "infinite" if x > 0 else "−infinite"
+    if x == 0:
+        return "0"
+    power = math.floor(math.log10(abs(x)))
+    if scale is not None and 0 < scale < math.inf:
+        digits = min(max(digits, power - math.floor(math.log10(scale)) + 2), 15)
+    if -5 < power < max(7, digits):
+        text = f"{x:,.{max(digits - 1 - power, 0)}f}"
+        # Zeros stay unless the number is exactly that short.
+        if "." in text and math.isclose(float(text.replace(",", "")), x, rel_tol=1e-13):
+            text = text.rstrip("0").rstrip(".")
+    else:
+        mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+        text = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def exact(x: float) -> str:
+    """A number that the user gave, or a count, with all its digits."""
+    if float(x).is_integer() and abs(x) < 1e15:
+        return f"{x:,.0f}".replace("-", "−") if x else "0"
+    return number(float(f"{x:.12g}"), digits=12)
+
+
+def percent(p: float, *, certain: bool = False, approximate: bool = False) -> str:
+    """A probability. 0 and 1 are printed as bounds unless they are `certain`."""
+    if math.isnan(p):
+        return "undefined"
+    if certain and p in (0, 1):
+        return f"{p:.0%}"
+    floor = SMALLEST_APPROXIMATE if approximate else SMALLEST_FLOAT
+    if p < floor:
+        return f"< {number(floor)}"
+    if p < 1e-4:
+        return number(p, digits=2)
+    if p > 0.9999:
+        return "> 99.99%"
+    return f"{number(100 * p, 100 * (1 - p) if p > 0.999 else None, 3 if p >= 0.01 else 2)}%"
+
+
+def chance(law: Marginal, low: float, high: float) -> str:
+    """P(low <= X <= high), in words that tell impossible from too small to compute."""
+    p = float(law.between(low, high))
+    if p in (0, 1) or p > 1 - 1e-12:
+        if law.log_between(low, high) == -math.inf and _outside(law, low, high):
+            return "0%"
+        if low <= law.support[0] and high >= law.support[1]:
+            return "100%"
+    return percent(p, approximate=law.approximate)
+
+
+def _outside(law: Marginal, low: float, high: float) -> bool:
+    first, last = law.support
+    only_atoms = len(law.atoms()[0]) and law.atoms()[1].sum() > 1 - 1e-15
+    return bool(low >= last or high <= first or low >= high or only_atoms)
+
+
+def from_log(log_value: float) -> str:
+    """exp(log_value), even beyond the floats."""
+    if not math.isfinite(log_value) or abs(log_value) < 600:
+        return number(math.exp(log_value))
+    power, fraction = divmod(log_value / math.log(10), 1)
+    return (
+        f"{10**fraction:.1f}e{power:.0f}".replace("-", "−")
+        if abs(power) < 1e6
+        else f"10^({number(power)})"
+    )
+
+
+def resolution(law: Marginal) -> float:
+    low, high = law.bulk(0.16)
+    return float(high - low) / 2
+
+
+def moment(law: Marginal, name: str) -> str:
+    """The law's "mean", "std" or "var"."""
+    return number(float(getattr(law, name)()), resolution(law) if name == "mean" else None)
+
+
+def quantile_text(law: Marginal, x: float, scale: float) -> str:
+    """A quantile, or a bound where the floats run out before it is reached."""
+    if abs(x) > 1 / SMALLEST_FLOAT:
+        return "> 1e300" if x > 0 else "< −1e300"
+    if law.counts:
+        return exact(x)
+    first, last = law.support
+    if first == 0 and x < SMALLEST_FLOAT and not law.pmf(0):
+        return "< 1e−300"
+    if last == 1 and x > 1 - 1e-12 and not law.pmf(1):
+        return "> 0.999999999999"
+    return number(x, min(scale, last - x) if x < last else scale)
+
+
+def interval_text(law: Marginal, level: float = 0.95) -> str:
+    low, high = law.interval(level)
+    return f"[{', '.join(quantile_text(law, x, (high - low) / 4) for x in (low, high))}]"
+
+
+def region_text(law: Marginal, pieces: Sequence[Piece]) -> str:
+    """A highest-density region, which may really reach an end of the support."""
+
+    def piece(low: float, high: float) -> str:
+        if low == high and law.pmf(low):
+            return f"{{{exact(low)}}}"
+        first = exact(low) if low == law.support[0] else quantile_text(law, low, (high - low) / 4)
+        last = (
+            exact(high)
+            if high == law.support[1] < math.inf
+            else quantile_text(law, high, (high - low) / 4)
+        )
+        if low == high:
+            first, last = (first, "< 1e−300") if low == 0 else (quantile_text(law, low, 0), last)
+        return f"[{first}, {last}]"
+
+    return " and ".join(piece(*ends) for ends in pieces)
+
+
+def plain(text: str) -> str:
+    """Escape text so that Markdown shows it as typed, and makes no link, image or emoji of it."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    # Bare addresses and :codes: are found after escapes are read, so break them invisibly.
+    return re.sub(r"(?i)(\\:(?=\S)|\\@|www|\\-(?=\\[->])|\\<(?=\\-))", "\\1\u2060", escaped)
