@@ -8,6 +8,7 @@ from .numerals import is_numeric
 from .records import Ambiguous, Row, quote
 from .words import COLUMN_NAMES, OUTCOMES, fold, is_missing, is_named, known_pair
 
+_MISTYPED = re.compile(r"(\W*|(about|approx|around|ca)\W*)\d.*|.* \d+[.,]\d+", re.IGNORECASE)
 _YEAR = re.compile(r"(18|19|20)\d\d")
 
 
@@ -24,7 +25,11 @@ def count_titles(rows: list[Row]) -> int:
         is_wider = min(widths[at], widths[at + 1]) > above
         is_apart = follows_gap[at] and widths[at] >= max(above, 2) and has_number[at + 1]
         is_words = not has_number[at] and not any(map(is_missing, top[at].filled))
-        if any(has_number[:at]) and is_words and (is_wider or (is_apart and has_number[0])):
+        if (
+            any(has_number[:at])
+            and is_words
+            and (is_wider or (is_apart and top[at].cells != top[0].cells))
+        ):
             return at
 
     tally = Counter(widths[len(widths) // 3 :])
@@ -49,7 +54,9 @@ def _header_above(lead: list[Row], usual_width: int) -> int:
     """Which of the rows above the first number is the header; len(lead) if none."""
     widths = [len(row.filled) for row in lead]
     if max(widths, default=0) > 1:
-        return widths.index(max(widths))
+        widest = [at for at, width in enumerate(widths) if width == max(widths)]
+        apart = [at for at in widest if at and lead[at].number > lead[at - 1].number + 1]
+        return apart[-1] if apart else widest[0]
     if usual_width > 1:
         return len(lead) - (bool(lead) and not lead[-1].cells[0])
     # In one column the header is the last word, unless that is a unit or a mistyped value.
@@ -90,7 +97,7 @@ def has_header(rows: list[Row], *, typed: bool) -> bool:
         return False
     if words:
         # A mistyped first value, such as 1o or 3 kg, must be reported and not become a name.
-        return len(first.filled) > 1 or not re.match(r"[-+(.]?\d", words[0])
+        return len(first.filled) > 1 or not _MISTYPED.fullmatch(words[0])
     if True in texts or False in texts or not texts:
         return texts.count(True) >= max(texts.count(False), 1)
     if len(texts) > 1 or typed:
@@ -107,6 +114,8 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
         return True
     if not labels:
         return None
+    if all(label[:1].isdigit() for label in labels) and not _MISTYPED.fullmatch(word):
+        return True
     if known_pair(labels):
         return not known_pair(word + "".join(labels))
     if all(len(label) == 1 for label in labels):

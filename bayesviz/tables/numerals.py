@@ -9,7 +9,7 @@ from .records import Ambiguous, Row, quote
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}}){{1,9}}"
     return re.compile(
         rf"[-+]?(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
     )

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from .limits import MAX_CELLS, TOP_ROWS, check_shape
+from .limits import MAX_CELLS, MAX_ROWS, TOP_ROWS, check_shape, too_large
 from .numerals import is_numeric
 from .records import Ambiguous, Options, Row, quote
 from .words import COLUMN_NAMES, OUTCOMES, fold, is_missing, is_named, known_pair
@@ -14,6 +14,7 @@ _OUT_OF = re.compile(r"(?<=\d)(?: ?/ ?| (?:out )?of )(?=\d)")
 _LOOSE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))|\u3000")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2} 0\d\d(?!\d)")
 _COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_BREAK = re.compile(r"[\t;,] *| +")
 _CHUNK = re.compile(r"[^ \t;]+")
 
 
@@ -25,9 +26,13 @@ def split_run(
     top = [line for _, line in content[:TOP_ROWS]]
     if options.header or options.separator == "" or not _may_be_run(top, typed):
         return None
+    if next(islice(_BREAK.finditer("\n".join(lines)), MAX_CELLS, None), None):
+        raise too_large(f"{MAX_ROWS:,} rows")
     if len(content) == 1:
         content = list(enumerate(_groups(top[0], width), 1))
     content = [(number, _tidy(line)) for number, line in content]
+    if not content:
+        return None
     if options.separator is None:
         _refuse_spaced_thousands(content)
     marks = _separators(content, options, width)
@@ -111,9 +116,6 @@ def _refuse_spaced_thousands(content: list[tuple[int, str]]) -> None:
 def _separators(content: list[tuple[int, str]], options: Options, width: int) -> str:
     """The characters that part values. A comma that ends a value always does."""
     lines = [_CHUNK.findall(line) for _, line in content]
-    check_shape(sum(map(len, lines)) // max(width, min(map(len, lines[:2])) * (len(lines) > 1), 1))
-    if sum(line.count(",") for _, line in content) > MAX_CELLS:
-        check_shape(MAX_CELLS)
     if options.separator == ";":
         return ";\t" + " " * any(is_numeric(chunk) for chunk in lines[0][1:2])
     is_decimal = options.separator != "," and _commas_are_in_numbers(content, lines, options, width)

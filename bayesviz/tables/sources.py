@@ -16,7 +16,7 @@ from .workbook import split_workbook
 
 _WORK_IT_OUT = Options()
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
+_IGNORED = re.compile("[\ufeff\u200b\u200e\u200f\x1a]|```[a-z]*")  # invisible marks, code fences
 _NOT_TEXT = "This file is not CSV, text or xlsx. Save it in one of those formats."
 
 
@@ -32,8 +32,10 @@ def read_bytes(raw: bytes, options: Options = _WORK_IT_OUT) -> Table:
     if raw.startswith(b"PK\x03\x04"):
         rows, sheets, used = split_workbook(raw, options)
         return replace(lay_out(rows, used, typed=False), sheets=sheets)
+    # Judging one byte lets the first encoding that decodes win. Judging more takes UTF-8 with
+    # a few symbols, such as °C or −2, for cp1252.
     text = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, steps=1, chunk_size=1
     ).best()
     if text is None or raw.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8")):
         raise ValueError(_NOT_TEXT)
@@ -47,7 +49,7 @@ def read_text(text: str, options: Options = _WORK_IT_OUT, *, width: int = 1) -> 
 
 
 def _read(text: str, options: Options, width: int, *, typed: bool) -> Table:
-    text = _INVISIBLE.sub("", text)
+    text = _IGNORED.sub("", text)
     if _CONTROL.search(text):
         raise ValueError("The text holds control characters. Retype it." if typed else _NOT_TEXT)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

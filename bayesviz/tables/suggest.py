@@ -32,6 +32,7 @@ class _Profile:
     name: str
     is_empty: bool
     is_numbers: bool
+    has_digits: bool
     is_whole: bool
     is_counter: bool
     is_id: bool
@@ -54,6 +55,7 @@ def _profile(name: str, column: pd.Series) -> _Profile:
         name,
         is_empty=not cells,
         is_numbers=2 * len(numbers) >= max(len(cells), 1),
+        has_digits=any(cell[0].isdigit() for cell in cells),
         is_whole=all(cell.partition("/")[0].isdigit() for cell in numbers),
         is_counter=is_counter,
         is_id=is_named(name, words.ID_NAMES) or fold(name) == "no",
@@ -96,11 +98,13 @@ def _merits(column: _Profile, kind: Kind) -> tuple[bool, ...]:
         is_trials = not column.is_outcomes and is_named(column.name, words.TRIAL_NAMES)
         tells = named, column.is_outcomes, not is_trials, column.is_numbers
         return not column.is_empty, fits, *is_data, *tells
+    # Numbers with units beat the year, so that the error points at them.
+    is_usable = column.is_numbers or column.has_digits, *is_data, column.is_numbers
     if kind == "counts":
         is_exposure = is_named(column.name, words.EXPOSURE_NAMES)
-        return column.is_numbers, *is_data, not is_exposure, column.is_whole, named
+        return *is_usable, not is_exposure, column.is_whole, named
     is_size = fold(column.name) == "n"
-    return column.is_numbers, *is_data, not is_size, named, not column.is_outcomes
+    return *is_usable, not is_size, named, not column.is_outcomes
 
 
 def _size(frame: pd.DataFrame, kind: Kind, values: _Profile, others: list[_Profile]) -> str:

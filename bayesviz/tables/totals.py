@@ -9,6 +9,8 @@ from .numerals import is_numeric, to_number
 from .records import Row
 from .words import fold
 
+Rule = Callable[[list[float]], float]
+
 TOTAL, SUMMARY, NOTE = "a totals row", "a summary row", "a note below the table"
 
 _TOTALS = r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|insgesamt|合计|σ)"
@@ -19,6 +21,7 @@ _STATISTIC = re.compile(
 )
 # These are labels too (a rating, a name, a state), so the word alone doesn't make a summary.
 _MAYBE_SUMMARY = re.compile(r"(average|durchschnitt|all|overall|sd|se|min|max|count|n)\W*")
+_RULES: dict[str, Rule] = {"min": min, "max": max, "all": sum, "overall": sum}
 _NOTE = re.compile(r"[*†].*\w.*|(notes?|sources?|quelle)\s*:.*")
 
 
@@ -33,6 +36,8 @@ def find_summaries(rows: list[Row], decimal: str) -> dict[int, str]:
 
     end = len(rows)
     while end > max(1, len(rows) - 20):
+        if found.get(end) == TOTAL and all(map(is_numeric, rows[end - 1].filled)):
+            break  # what stands above a total is data, even if it happens to be a sum
         above = [row for at, row in enumerate(rows[: end - 1]) if at not in found]
         reason = found.get(end - 1) or _footer(rows[end - 1], above, decimal, has_numbers)
         if not reason and found.get(end - 2) and len(rows[end - 2].filled) == 1:
@@ -63,9 +68,10 @@ def _footer(row: Row, above: list[Row], decimal: str, has_numbers: bool) -> str 
     if has_numbers and _STATISTIC.fullmatch(label):
         return SUMMARY
     if has_numbers and not is_alone and _MAYBE_SUMMARY.fullmatch(label):
-        rule = {"min": min, "max": max, "all": sum, "overall": sum}.get(label, fmean)
+        rule = _RULES.get(label, fmean)
         agrees = len(above) > 2 and any(_agreements(row, above, decimal, rule))
-        return SUMMARY if among_numbers or is_apart or agrees else None
+        follows = any(_STATISTIC.fullmatch(fold(cell)) for cell in column[-6:])
+        return SUMMARY if among_numbers or is_apart or agrees or follows else None
     is_sentence = label.count(" ") >= (1 if is_apart else 2)
     stands_out = has_numbers and (is_apart or len(above[0].filled) > 1)
     return NOTE if is_alone and (_NOTE.fullmatch(label) or (is_sentence and stands_out)) else None
@@ -89,9 +95,7 @@ def _has_no_gaps(rows: list[Row]) -> bool:
     return rows[-1].number - rows[0].number == len(rows) - 1
 
 
-def _agreements(
-    row: Row, above: list[Row], decimal: str, rule: Callable[[list[float]], float]
-) -> list[bool]:
+def _agreements(row: Row, above: list[Row], decimal: str, rule: Rule) -> list[bool]:
     """For the row's numbers up to the first misfit, whether `rule` gives it from its column."""
     agreements: list[bool] = []
     for at, cell in enumerate(row.cells):
