@@ -1,5 +1,6 @@
 """Files and typed text to a Table."""
 
+import math
 import re
 from dataclasses import replace
 from os import PathLike
@@ -35,7 +36,7 @@ def read_bytes(raw: bytes, options: Options = _WORK_IT_OUT) -> Table:
     # Judging one byte lets the first encoding that decodes win. Judging more takes UTF-8 with
     # a few symbols, such as °C or −2, for cp1252.
     text = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, steps=1, chunk_size=1
+        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
     ).best()
     if text is None or raw.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8")):
         raise ValueError(_NOT_TEXT)

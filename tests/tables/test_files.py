@@ -68,7 +68,7 @@ def test_layouts(text):
 
 
 @pytest.mark.parametrize("name", ["t °C", "µm", "€", "Ærø ½"])
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
 def test_symbols_survive(name, encoding):
     assert list(read_bytes(f"{name}\n1\n2\n".encode(encoding)).frame) == [name]
 
