@@ -15,7 +15,7 @@ from bayesviz.marginals import Marginal, Panels, compound
 from bayesviz.numerics import Floats, ahead, quiet
 
 # Panels halve toward the peak, so that a posterior of any sharpness is resolved.
-HALVINGS = 0.5 ** np.arange(1, 40)
+HALVINGS = 0.5 ** np.arange(1, 56)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,33 +29,58 @@ class FreeForm(Belief):
 
     @cached_property
     @quiet
-    def _law(self) -> Panels:
+    def _peaks(self) -> tuple[Floats, Floats, Floats]:
+        """The best fit, and the nearest values that the shape allows on either side of it."""
         knots, seen = self.knots, self.seen
         live = self.log_shape((knots[1:] + knots[:-1]) / 2) > -np.inf
         if not live.any():
             raise no_mass(knots[0], knots[-1])
-        # The peak is where the prior allows that is nearest to the best fit, on either side.
-        fit = np.where(seen.weight > 0, self.model.best_fit(seen)[..., 0], knots[0])
+        fit = np.where(seen.weight > 0, self.model.best_fit(seen)[..., 0], knots[:-1][live][0])
         nearest = np.clip(fit, ahead(knots[:-1][live], fit), ahead(knots[1:][live], fit))
         left = np.where(nearest <= fit, nearest, nearest[0]).max(axis=0)
         right = np.where(nearest >= fit, nearest, nearest[-1]).min(axis=0)
-        steps = ahead(HALVINGS, fit) * (knots[-1] - knots[0])
-        edges = np.concatenate([ahead(knots, fit) + 0 * left, left - steps, right + steps, [left]])
+        return fit, left, right
+
+    def _log_fit(self, x: Floats) -> Floats:
+        logs = self.model.log_likelihood_of(np.asarray(x)[..., None], self.seen)
+        return np.where(self.seen.weight > 0, logs, 0)
+
+    @cached_property
+    @quiet
+    def _anchor(self) -> tuple[Floats, Floats]:
+        """The likeliest value allowed, and its log likelihood if the best fit is ruled out.
+
+        Heights are then measured from there, as the logs themselves can be too large to subtract.
+        """
+        fit, left, right = self._peaks
+        anchor = np.where(self._log_fit(left) >= self._log_fit(right), left, right)
+        return anchor, np.where(anchor == fit, 0, self._log_fit(anchor))
+
+    @cached_property
+    @quiet
+    def _law(self) -> Panels:
+        knots, (fit, left, right), (anchor, _) = self.knots, self._peaks, self._anchor
+        steps = ahead(HALVINGS, fit) * (knots[-1] - knots[0]) + 0 * left
+        # Crowding toward zero shows whether a predictive's moments diverge there.
+        near_zero = steps[:: 2 if knots[0] == 0 else len(steps)] + knots[0]
+        edges = [ahead(knots, fit) + 0 * left, left - steps, right + steps, [left], near_zero]
+        likelihood, ruled_out = self.model.profile(self.seen, 0), anchor != fit
 
         def log_height(x: Floats) -> Floats:
-            fit = self.model.log_likelihood_of(np.asarray(x)[..., None], seen)
-            return self.log_shape(x) + np.where(
-                seen.weight > 0, np.nan_to_num(fit, nan=-np.inf, neginf=-np.inf), 0
-            )
+            logs = self._log_fit(x)
+            if ruled_out.any():
+                logs = np.where(ruled_out, likelihood.log_ratio(anchor, x - anchor), logs)
+            return self.log_shape(x) + np.where(np.isnan(logs), -np.inf, logs)
 
-        edges = np.sort(np.clip(edges, knots[0], knots[-1]), axis=0)
-        return Panels(log_height, edges if edges.ndim > 1 else np.unique(edges))
+        ordered = np.sort(np.clip(np.concatenate(edges), knots[0], knots[-1]), axis=0)
+        return Panels(log_height, ordered if ordered.ndim > 1 else np.unique(ordered))
 
     def absorb(self, s: Summary) -> Self:
         return replace(self, seen=self.seen + s)
 
     def _log_evidence(self, s: Summary) -> Floats:
-        return self.absorb(s)._law.log_area - self._law.log_area
+        after = self.absorb(s)
+        return (after._anchor[1] - self._anchor[1]) + (after._law.log_area - self._law.log_area)
 
     def _marginal(self, j: int) -> Marginal:
         return self._law

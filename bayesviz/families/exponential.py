@@ -55,7 +55,7 @@ class Exponential(GammaPrior):
         return {"n": s.weight, "mean": s.mean[0] if s.weight else 1 / self.default_point[0]}
 
     def deal(self, s: Summary, sizes: Floats, rng: RandomState) -> Summary:
-        shares = rng.gamma(sizes)
+        shares: Floats = rng.gamma(sizes)
         return Summary.of(shares[:, None] * s.sum / shares.sum(), weight=sizes, count=sizes)
 
     def log_likelihood_of(self, theta: Floats, s: Summary) -> Floats:

@@ -4,6 +4,9 @@ import numpy as np
 
 from bayesviz.numerics import Floats, quiet
 
+# An eigenvalue of a correlation matrix below this is rounding error.
+SINGULAR = 1e-13
+
 
 def diagonal(matrix: Floats) -> Floats:
     return np.diagonal(matrix, axis1=-2, axis2=-1)
@@ -31,7 +34,7 @@ def above_diagonal(matrix: Floats) -> Floats:
 
 def positive_definite(matrix: Floats) -> Floats:
     return np.all(diagonal(matrix) > 0, axis=-1) & (
-        np.linalg.eigvalsh(correlations(matrix))[..., 0] > 1e-13
+        np.linalg.eigvalsh(correlations(matrix))[..., 0] > SINGULAR
     )
 
 
@@ -39,16 +42,31 @@ def log_determinant(matrix: Floats) -> Floats:
     return np.linalg.slogdet(correlations(matrix))[1] + np.log(diagonal(matrix)).sum(axis=-1)
 
 
+def _whitener(by: Floats) -> Floats:
+    return np.linalg.inv(np.linalg.cholesky(correlations(by))) / np.sqrt(diagonal(by))[..., None, :]
+
+
 def whitened(matrix: Floats, by: Floats) -> Floats:
     """L⁻¹ matrix L⁻ᵀ, where by = L Lᵀ."""
-    sd = np.sqrt(diagonal(by))
-    inverse = np.linalg.inv(np.linalg.cholesky(correlations(by))) / sd[..., None, :]
+    inverse = _whitener(by)
     return inverse @ matrix @ np.swapaxes(inverse, -1, -2)
+
+
+def log_growth(matrix: Floats, added: Floats, vector: Floats) -> Floats:
+    """log |matrix + added + vector vectorᵀ| - log |matrix|, where the sum would round badly."""
+    factor = np.broadcast_to(root(added), vector.shape + vector.shape[-1:])
+    factor = _whitener(matrix) @ np.concatenate([factor, vector[..., None]], axis=-1)
+    return np.log1p(np.linalg.svd(factor, compute_uv=False) ** 2).sum(axis=-1)
+
+
+def kept_definite(total: Floats, part: Floats) -> Floats:
+    """A sum with a positive definite part is positive definite, even if rounding lost the part."""
+    lost = np.asarray(positive_definite(part) & ~positive_definite(total))
+    return total * (1 + 2 * SINGULAR * lost[..., None, None] * np.eye(total.shape[-1]))
 
 
 def root(matrix: Floats) -> Floats:
     """A square root, R Rᵀ = matrix, that a singular matrix has too."""
     values, axes = np.linalg.eigh(correlations(matrix))
-    return (
-        np.sqrt(diagonal(matrix))[..., None] * axes * np.sqrt(np.maximum(values, 0))[..., None, :]
-    )
+    lengths = np.sqrt(np.where(values > SINGULAR / 10, values, 0))
+    return np.sqrt(diagonal(matrix))[..., None] * axes * lengths[..., None, :]

@@ -50,7 +50,8 @@ class Multinomial(Model):
     size_keyword = "counts"
     names_are = "categories"
     formulas = Formulas(
-        sampling=r"\mathbf y \mid \boldsymbol\theta \sim \mathrm{Multinomial}(n, \boldsymbol\theta)",
+        sampling=r"\mathbf y \mid \boldsymbol\theta \sim "
+        r"\mathrm{Multinomial}(n, \boldsymbol\theta)",
         prior=r"\textstyle\prod_j \theta_j^{\alpha_j-1}",
         likelihood=r"\textstyle\prod_j \theta_j^{y_j}",
         product=r"\textstyle\prod_j \theta_j^{\alpha_j+y_j-1}",

@@ -48,7 +48,8 @@ class MultivariateNormal(Model):
     data_kind = "vectors"
     names_are = "coordinates"
     formulas = Formulas(
-        sampling=r"\mathbf y_i \mid \boldsymbol\mu, \Sigma \sim \mathrm{Normal}_d(\boldsymbol\mu, \Sigma)",
+        sampling=r"\mathbf y_i \mid \boldsymbol\mu, \Sigma \sim "
+        r"\mathrm{Normal}_d(\boldsymbol\mu, \Sigma)",
         prior=r"|\Sigma|^{-(\nu+d+2)/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
         r"[\Psi+\kappa(\boldsymbol\mu-\mathbf m)(\boldsymbol\mu-\mathbf m)^\top]}",
         likelihood=r"|\Sigma|^{-n/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
@@ -250,7 +251,8 @@ class MultivariateNormal(Model):
             raise ValueError("The scale matrix must be symmetric.")
         if scale.any() and not matrices.positive_definite(scale):
             raise ValueError(
-                "The scale matrix must be positive definite: make the entries off its diagonal smaller."
+                "The scale matrix must be positive definite:"
+                " make the entries off its diagonal smaller."
             )
         if scale.any() and h["df"] < self.width - 1:
             raise ValueError(f"df must be at least {self.width - 1}, and more for a proper prior.")
@@ -268,30 +270,27 @@ class MultivariateNormal(Model):
         empty = {"mean": np.zeros(d), "kappa": 0.0, "scale": np.zeros((d, d))}
         return {name: {**empty, "df": df} for name, df in dfs.items()}
 
-    def _added_scatter(self, h: Hyper, s: Summary) -> Floats:
+    def _surprise(self, h: Hyper, s: Summary) -> Floats:
+        """The gap between the two means, scaled so that its square adds to the scatter."""
         share = h["kappa"] * s.weight / np.maximum(h["kappa"] + s.weight, 1e-300)
-        return s.scatter + outer(s.mean - h["mean"], share)
+        return (s.mean - h["mean"]) * np.sqrt(share)[..., None]
 
     def posterior(self, h: Hyper, s: Summary) -> Hyper:
+        scale = h["scale"] + s.scatter + outer(self._surprise(h, s))
         return {
             "mean": pulled(
                 h["mean"], np.asarray(h["kappa"])[..., None], s.mean, s.weight[..., None]
             ),
             "kappa": h["kappa"] + s.weight,
             "df": h["df"] + s.weight,
-            "scale": h["scale"] + self._added_scatter(h, s),
+            "scale": matrices.kept_definite(scale, h["scale"]),
         }
 
     def log_evidence(self, h: Hyper, s: Summary) -> Floats:
         d, n, df = self.width, s.weight, h["df"]
-        spectrum = np.linalg.eigvalsh(matrices.whitened(self._added_scatter(h, s), h["scale"]))
-        # n rows add a matrix of rank at most n; what rounding leaves beyond that is noise.
-        spectrum = np.where(
-            np.arange(d)[::-1] < np.asarray(n)[..., None], np.maximum(spectrum, 0), 0
-        )
         gammas = sum(log_rising((df - i) / 2, n / 2) for i in range(d))
         volume = d * np.log(np.pi) + matrices.log_determinant(h["scale"])
-        growth = np.log1p(spectrum).sum(axis=-1)
+        growth = matrices.log_growth(h["scale"], s.scatter, self._surprise(h, s))
         return gammas - (n * volume + (df + n) * growth + d * np.log1p(n / h["kappa"])) / 2
 
     def marginal(self, h: Hyper, j: int) -> Continuous:

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.marginals.atoms import Atoms
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import Floats, ahead, halfway, log_sum, quiet, stack, tanh_sinh_rule
 
@@ -26,7 +27,14 @@ def compound(
     """
     if isinstance(mixing, Atoms) and len(mixing.values) == 1:
         return kernel(mixing.values[0] + mixing.batch)
-    return Compound(mixing, kernel, monotone)
+    law = Compound(quick(mixing), kernel, monotone)
+    # One value has no spread about its own mean, whatever the parameter.
+    return Atoms.at(law.kernels.values[0], law.batch) if isinstance(law.kernels, Atoms) else law
+
+
+def quick(law: Marginal) -> Marginal:
+    """The law in a form fit to integrate over: an integral of integrals takes seconds."""
+    return Tabulated(law) if isinstance(law, Average) and not law.batch.ndim else law
 
 
 class Average(Marginal):
@@ -112,8 +120,8 @@ class Average(Marginal):
         return np.where(np.isinf(mean), np.inf, spread)[()]
 
     @quiet
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
-        low, high = self.kernels.bulk(tail)
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        low, high = self.kernels.extent(tail)
         return np.quantile(low, 0.2, axis=0), np.quantile(high, 0.8, axis=0)
 
 
@@ -142,12 +150,12 @@ class Compound(Average):
         return self.mixing.expect(*np.broadcast_arrays(values, self.weights))
 
     @quiet
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         # The two sources of spread add in quadrature, so each contributes a nearer quantile.
         near = min(tail**0.6, 0.25)
-        ends = self._usable(stack(*self.mixing.bulk(near), *self.mixing.bulk(0.4)))
-        (low, high), (inner_low, inner_high) = map(self.kernel(ends).bulk, (near, tail))
-        far_low, far_high = self.kernel(self._usable(stack(*self.mixing.bulk(tail)))).bulk(0.4)
+        ends = self._usable(stack(*self.mixing.extent(near), *self.mixing.extent(0.4)))
+        (low, high), (inner_low, inner_high) = map(self.kernel(ends).extent, (near, tail))
+        far_low, far_high = self.kernel(self._usable(stack(*self.mixing.extent(tail)))).extent(0.4)
         lows, highs = [low[:2], inner_low[2:], far_low], [high[:2], inner_high[2:], far_high]
         return np.concatenate(lows).min(axis=0), np.concatenate(highs).max(axis=0)
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import wraps
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -130,17 +131,31 @@ class Marginal(ABC):
         """Places that cut the support into stretches where the density only rises or falls."""
         return density_shape.find_turning_points(self)
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
-        """A range worth drawing: all but these tails, or less where the tails are very heavy."""
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        """All but these tails, or less where the tails are very heavy. It may be one point."""
         return self.ppf(tail), self.isf(tail)
+
+    @quiet
+    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+        """A range worth drawing: the extent, kept finite and given some width."""
+        low, high = np.clip(stack(*self.extent(tail)), -1e300, 1e300)
+        least = 1 if self.counts else np.where(high == 0, 1, abs(high)) * 1e-12
+        thin = high - low < least
+        downward = high + least > self.support[1]
+        return (
+            np.where(thin & downward, high - least, low)[()],
+            np.where(thin & ~downward, low + least, high)[()],
+        )
 
     @quiet
     def outline(self, size: int = 96) -> Floats:
         """Sorted points, from the law's own scale, that are enough to draw it."""
         (low, high), (inner_low, inner_high) = self.bulk(1e-4), self.bulk(0.08)
-        edges = np.nan_to_num(stack(low, inner_low, inner_high, high))
+        edges = np.sort(stack(low, inner_low, inner_high, high), axis=0)
         share = ahead(np.linspace(0, 1, size // 3), edges[0])
-        return np.concatenate([edges[i] * (1 - share) + edges[i + 1] * share for i in range(3)])
+        return np.concatenate(
+            [np.minimum(a + (b - a) * share, b) for a, b in pairwise(edges)],
+        )
 
     @property
     def batch(self) -> Floats:

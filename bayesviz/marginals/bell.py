@@ -34,6 +34,9 @@ class Gaussian(Continuous):
     def log_kernel(self, x: Floats) -> Floats:
         return -0.5 * ((x - self.loc) / self.sd) ** 2
 
+    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+        return -(step / self.sd) * (x - self.loc + step / 2) / self.sd
+
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
         return self.log_kernel(x) - np.log(self.sd * np.sqrt(2 * np.pi))
@@ -94,6 +97,10 @@ class StudentT(Continuous):
         kernel = -(self.df + 1) * np.log(np.hypot(np.sqrt(self.spread), x - self.loc))
         return np.where(self.spread < np.inf, kernel, 0)
 
+    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+        gap = x - self.loc
+        return -(self.df + 1) / 2 * np.log1p(step * (2 * gap + step) / (self.spread + gap**2))
+
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
         u = abs(x - self.loc) / np.sqrt(self.spread)
@@ -131,7 +138,7 @@ class StudentT(Continuous):
     def turning_points(self) -> list[float]:
         return [self.loc]
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         cap = 1.5 * np.log(1 / tail) * np.sqrt(self.spread / (self.df + 1))
         reach = np.minimum(self.isf(tail) - self.loc, cap)
         return self.loc - reach, self.loc + reach

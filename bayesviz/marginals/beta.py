@@ -59,6 +59,10 @@ class Beta(Continuous):
     def log_kernel(self, x: Floats) -> Floats:
         return special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x)
 
+    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+        a, b = self.alpha - 1, self.beta - 1
+        return special.xlog1py(a, step / x) + special.xlog1py(b, -step / (1 - x))
+
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
         a, b = self.alpha, self.beta
@@ -96,6 +100,10 @@ class Beta(Continuous):
     def turning_points(self) -> list[float]:
         a, b = self.alpha - 1, self.beta - 1
         return [a / (a + b)] if a * b > 0 else []
+
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        # With a tiny shape even the far quantiles are all but at one end.
+        return np.minimum(self.ppf(tail), self.mean()), np.maximum(self.isf(tail), self.mean())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -149,6 +157,6 @@ class BetaPrime(Continuous):
     def turning_points(self) -> list[float]:
         return [self.scale * (self.alpha - 1) / (self.beta + 1)]
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         reach = self.scale * (self.alpha + 1) / (self.beta + 1) * 2 * np.log(1 / tail)
         return np.minimum(self.ppf(tail), reach / 50), np.minimum(self.isf(tail), reach)

@@ -47,6 +47,10 @@ class Continuous(Named):
     def log_kernel(self, x: Floats) -> Floats:
         """The log density up to a constant, which an improper law has too."""
 
+    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+        """The change in the log kernel over a step. Families keep it exact far into a tail."""
+        return self.log_kernel(x + step) - self.log_kernel(x)
+
     @abstractmethod
     def finite_ends(self) -> tuple[Floats, Floats]:
         """Whether the kernel has a finite area toward the lower end, and toward the upper."""

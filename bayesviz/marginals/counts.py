@@ -49,7 +49,7 @@ class Count(Named):
     def quantile(self, tail: Floats, upper: bool) -> Floats:
         return count_quantile(self, tail, upper)
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         reach = np.sqrt(-2 * np.log(tail)) * self.std()
         low, high = np.floor(self.mean() - reach), np.ceil(self.mean() + reach + 1)
         return np.maximum(low, 0), np.minimum(high, self.support[1])
@@ -127,8 +127,8 @@ class NegativeBinomial(Count):
     def var(self) -> Floats:
         return self.mean() * (1 + 1 / self.rate)
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
-        low, high = Gamma(self.shape, self.rate / (1 + self.rate)).bulk(tail)
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        low, high = Gamma(self.shape, self.rate / (1 + self.rate)).extent(tail)
         # That gamma has this law's variance; shift it to have its mean.
         shift, noise = self.shape, np.sqrt(-2 * np.log(tail) * self.mean())
         return np.maximum(np.floor(low - shift - noise / 4), 0), np.ceil(high - shift + 1)
@@ -188,9 +188,9 @@ class BetaBinomial(Count):
         spread = self.trials * (self.alpha + self.beta + self.trials)
         return spread * Beta(self.alpha, self.beta).var()
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         # A beta with this law's mean and variance spares the table.
         m, strength = self.trials, self.alpha + self.beta
         shrink = np.maximum(m - 1, 1e-3) / (strength + m)
-        low, high = Beta(self.alpha * shrink, self.beta * shrink).bulk(tail)
+        low, high = Beta(self.alpha * shrink, self.beta * shrink).extent(tail)
         return np.floor(m * low), np.ceil(m * high)

@@ -61,6 +61,9 @@ class Gamma(Continuous):
     def log_kernel(self, x: Floats) -> Floats:
         return special.xlogy(self.shape - 1, x) - self.rate * x
 
+    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+        return special.xlog1py(self.shape - 1, step / x) - self.rate * step
+
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
         a, b = self.shape, self.rate
@@ -91,7 +94,7 @@ class Gamma(Continuous):
     def turning_points(self) -> list[float]:
         return [(self.shape - 1) / self.rate]
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         # With a tiny shape even the upper quantiles are all but zero.
         return self.ppf(tail), np.maximum(self.isf(tail), self.mean())
 
@@ -117,6 +120,9 @@ class InverseGamma(Continuous):
         power = special.xlogy(-self.shape - 1, x)
         return np.where(self.scale > 0, np.where(x > 0, power - self.scale / x, -np.inf), power)
 
+    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+        return special.xlog1py(-self.shape - 1, step / x) + self.scale / x * step / (x + step)
+
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
         inside = log_poisson(self.shape, self.scale / x) + np.log(self.shape) - np.log(x)
@@ -140,7 +146,7 @@ class InverseGamma(Continuous):
     def turning_points(self) -> list[float]:
         return [self.scale / (self.shape + 1)]
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         mode = self.scale / (self.shape + 1)
         low = np.minimum(
             self.ppf(tail), mode / (1 + np.log(1 / tail) / np.sqrt(self.shape + 1) / 3)

@@ -39,7 +39,7 @@ class Blend(Marginal):
 
     @quiet
     def _average(self, read: Callable[[Marginal], Floats]) -> Floats:
-        total = 0
+        total: Floats = 0
         for part, log_weight in self._each():
             value = read(part)
             # An infinite moment survives a weight too small for a float.
@@ -92,10 +92,10 @@ class Blend(Marginal):
         spread = self._average(lambda part: part.var() + (part.mean() - mean) ** 2)
         return np.where(np.isinf(mean), np.inf, spread)[()]
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         lows, highs = [], []
         for part, log_weight in self._each():
-            low, high = part.bulk(tail)
+            low, high = part.extent(tail)
             matters = log_weight >= np.minimum(np.log(tail), self.log_weights.max(axis=0))
             lows.append(np.where(matters, low, np.inf))
             highs.append(np.where(matters, high, -np.inf))

@@ -53,5 +53,5 @@ class Moved(Marginal):
     def turning_points(self) -> list[float]:
         return sorted(map(self._forward, self.law.turning_points()))
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
-        return self._range(self.law.bulk(tail))
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        return self._range(self.law.extent(tail))

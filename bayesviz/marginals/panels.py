@@ -24,6 +24,8 @@ class Panels(Marginal):
         self.points, logs = (np.swapaxes(part, 0, 1).reshape(flat) for part in (points, logs))
         self.log_area = log_sum(logs)
         self.weights = np.exp(logs - self.log_area)
+        # A log area near -1e9 keeps only seven decimals.
+        self.weights /= self.weights.sum(axis=0)
         masses = self.weights.reshape(len(edges) - 1, *flat).sum(axis=1)
         self.below = np.concatenate([self.batch[None], np.cumsum(masses, axis=0)])
         self.above = np.concatenate([np.cumsum(masses[::-1], axis=0)[::-1], self.batch[None]])
@@ -75,9 +77,10 @@ class Panels(Marginal):
         panel = self._panel(-self.above, -tail) if upper else self._panel(self.below, tail)
         return self.invert(tail, upper, *(self._pick(self.edges, panel + end) for end in (0, 1)))
 
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         below = np.cumsum(self.weights, axis=0)
         low, high = self._panel(below, tail), self._panel(below, 1 - tail) + 1
+        high = np.minimum(high, len(self.points) - 1)
         return self._pick(self.points, low), self._pick(self.points, high)
 
     def nodes(self) -> tuple[Floats, Floats]:

@@ -5,8 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.cliff import Cliff
 from bayesviz.marginals.continuous import Continuous
 from bayesviz.numerics import Floats, quiet, stack
+
+# Below this log mass, subtracting logs costs more digits than taking the decay as exponential.
+FAR = -3e7
 
 
 class Truncated(Marginal):
@@ -15,6 +19,8 @@ class Truncated(Marginal):
     def __init__(self, whole: Continuous, low: float, high: float) -> None:
         self.whole, self.low, self.high = whole, low, high
         self.log_mass = whole.log_between(low, high)
+        self.far = self.log_mass < FAR
+        self.cliff = Cliff(whole, low, high) if np.any(self.far) else None
 
     @property
     def batch(self) -> Floats:
@@ -26,13 +32,18 @@ class Truncated(Marginal):
 
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
-        inside = (x >= self.low) & (x <= self.high)
-        return np.where(inside, self.whole.logpdf(x) - self.log_mass, -np.inf)
+        height = self.whole.logpdf(x) - self.log_mass
+        if self.cliff:
+            height = np.where(self.far, self.cliff.logpdf(x), height)
+        return np.where((x >= self.low) & (x <= self.high), height, -np.inf)
 
     @quiet
     def log_between(self, low: Floats, high: Floats) -> Floats:
-        inside = self.whole.log_between(np.maximum(low, self.low), np.minimum(high, self.high))
-        return np.minimum(inside - self.log_mass, 0)
+        low, high = np.maximum(low, self.low), np.minimum(high, self.high)
+        share = self.whole.log_between(low, high) - self.log_mass
+        if self.cliff:
+            share = np.where(self.far, self.cliff.log_between(low, high), share)
+        return np.minimum(share, 0)
 
     @elementwise
     def cdf(self, x: Floats) -> Floats:
@@ -53,11 +64,13 @@ class Truncated(Marginal):
             (False, below, below <= above),
             (True, above, below > above),
         ):
-            if np.any(chosen):
+            if np.any(chosen & ~self.far):
                 x = np.where(chosen, self._at_log_tail(np.minimum(log_tail, -0.5), from_top), x)
         sliver = self.log_mass - np.minimum(below, above) < -12
         if np.any(sliver) and np.isfinite(self.high - self.low):
             x = np.where(sliver, self.invert(tail, upper, self.low + 0 * x, self.high), x)
+        if self.cliff:
+            x = np.where(self.far, self.cliff.quantile(tail, upper), x)
         x = np.where(left == -np.inf, self.low, np.where(right == -np.inf, self.high, x))
         return np.clip(x, self.low, self.high)
 
@@ -74,7 +87,7 @@ class Truncated(Marginal):
         return self._nodes
 
     def mean(self) -> Floats:
-        return self.expect(*self.nodes())
+        return np.clip(self.expect(*self.nodes()), self.low, self.high)
 
     @quiet
     def var(self) -> Floats:
@@ -85,10 +98,10 @@ class Truncated(Marginal):
         return self.whole.turning_points()
 
     @quiet
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
         low, high = self.ppf(tail), self.isf(tail)
         # Heavy tails are capped as the whole law caps them, measured from the nearer end.
-        first, last = self.whole.bulk(tail)
+        first, last = self.whole.extent(tail)
         centre = (first + last) / 2
         start = np.clip(centre, self.low, self.high)
         reach = (last - first) / 2 + np.log(1 / tail) * abs(start - centre)

@@ -1,0 +1,97 @@
+"""Every registered model with every kind of prior, built only from what a model declares."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.random import RandomState
+
+import bayesviz as bv
+
+MODELS = {name: cls.starter() for name, cls in bv.MODELS.items()}
+every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+
+
+def lopsided(model, seed=0):
+    """A conjugate prior with no symmetry for a swapped update to hide behind."""
+    typical = np.array(model.default_point)
+    h, rng = model.default_hyper(typical), RandomState(seed)
+    for field in model.hyper_fields(typical):
+        if field.log:
+            h = field.write(h, field.read(h) * rng.uniform(1.3, 3))
+        else:
+            h = field.write(h, field.read(h) + np.ptp(field.typical) * rng.uniform(0.05, 0.15))
+    return model.prior(**h)
+
+
+def truth(model):
+    return lopsided(model).sample(1, seed=5)[0]
+
+
+def observations(model, n=6, seed=1):
+    return model.simulate(truth(model), n, seed)
+
+
+@cache
+def priors(model):
+    """One proper prior of each kind, by name."""
+    whole = lopsided(model)
+    law = whole.marginal()
+    kinds = {
+        "conjugate": whole,
+        "points": model.points(whole.sample(3, seed=2), [1, 2, 4]),
+        "mixture": bv.mix([whole, lopsided(model, seed=3)], [0.3, 0.7]),
+        "spike and slab": bv.mix([whole.truncate(law.ppf(0.4), law.ppf(0.4)), whole], [0.4, 0.6]),
+        "quantiles": model.from_quantiles({0.2: law.ppf(0.3), 0.9: law.ppf(0.8)}, like=whole),
+        "one-sided": whole.truncate(low=law.ppf(0.6)),
+    }
+    for j in range(len(model.parameters)):
+        low, high = whole.marginal(j).ppf([0.2, 0.7])
+        kinds[f"truncated {j}"] = whole.truncate(low, high, of=j)
+        kinds[f"pinned {j}"] = whole.truncate(high, high, of=j)
+    if len(model.parameters) == 1:
+        kinds["free-form"] = model.free_form(law.ppf([0.02, 0.2, 0.5, 0.7, 0.97]), [0, 3, 1, 2, 1])
+    return kinds
+
+
+def with_priors(*prefixes):
+    """Run a test on each model's priors whose kinds start so, or on all of them."""
+    return pytest.mark.parametrize(
+        "prior",
+        [
+            pytest.param(prior, id=f"{name}-{kind}")
+            for name, model in MODELS.items()
+            for kind, prior in priors(model).items()
+            if kind.startswith(prefixes or "")
+        ],
+    )
+
+
+every_prior = with_priors()
+
+
+def marginals(belief):
+    return [belief.marginal(j) for j in range(len(belief.model.parameters))]
+
+
+def forecasts(belief, m):
+    return [belief.forecast(m, k) for k in range(len(belief.model.outcomes))]
+
+
+def replicate(model, theta, m, rng):
+    """One summary of m observations at each point."""
+    pooled = None
+    for _ in range(m):
+        totals = model.generate(theta, np.ones(len(theta)), rng)
+        rows = model.rows(model.as_data(totals))
+        pooled = rows if pooled is None else pooled + rows
+    return pooled
+
+
+def assert_drawn_from(law, draws):
+    """The law's cdf matches the draws' at their deciles, to 4.5 standard errors."""
+    x = np.quantile(draws, [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98], method="lower")
+    x = x + 1e-12 * abs(x)
+    seen = (draws[:, None] <= x).mean(axis=0)
+    error = np.sqrt(np.maximum(seen * (1 - seen), 1e-3) / len(draws))
+    np.testing.assert_array_less(abs(law.cdf(x) - seen), 4.5 * error)
