@@ -102,7 +102,8 @@ class Belief(ABC):
     @quiet
     def sample(self, size: int, seed: int | RandomState = 0) -> Floats:
         """Points drawn from the belief, one a row."""
-        self._require_proper()
+        if self.marginal().batch.ndim:
+            raise ValueError("Draws come from one belief, not a path.")
         return self._sample(size, seed if isinstance(seed, RandomState) else RandomState(seed))
 
     @quiet

@@ -1,6 +1,6 @@
 """Several beliefs, each with a probability of being the right one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -73,7 +73,7 @@ class Mixture(Belief):
 @quiet
 def mix(beliefs: Sequence[Belief], weights: Any = None) -> Mixture:
     """A belief that is each of these with the given probability, equal by default."""
-    parts = tuple(beliefs)
+    parts = tuple(beliefs) if isinstance(beliefs, Iterable) else ()
     if not parts or not all(isinstance(part, Belief) for part in parts):
         raise ValueError("A mixture needs a list of at least one belief.")
     if any(part.model != parts[0].model for part in parts):

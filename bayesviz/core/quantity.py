@@ -15,7 +15,12 @@ SMALLEST_SHAPE = 1e-6
 
 
 def as_numbers(values: Any, name: str) -> Floats:
+    """A copy as floats, with nan for a missing value."""
+    if hasattr(values, "isna"):
+        values = np.where(values.isna(), np.nan, np.asarray(values, dtype=object))
     try:
+        if np.iscomplexobj(values):
+            raise TypeError
         return np.array(values, dtype=float)
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"{name} must be given as numbers, in rows of equal length.") from None

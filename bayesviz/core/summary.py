@@ -20,7 +20,12 @@ class RowError(ValueError):
 def column(values: Any, domain: Domain, name: str, width: int | None = None) -> Floats:
     """Checked data, a row an entry: numbers, or rows of `width` numbers."""
     x = as_numbers(values, "The data")
-    x = np.atleast_1d(x) if width is None else np.atleast_2d(x) if x.size else x.reshape(0, width)
+    if width is None:
+        x = x[:, 0] if x.shape[1:] == (1,) else np.atleast_1d(x)
+    elif not x.size or (width == 1 and x.ndim < 2):
+        x = x.reshape(-1, width)
+    else:
+        x = np.atleast_2d(x)
     if x.shape[1:] != (() if width is None else (width,)):
         wanted = "one number" if width is None else f"{width} numbers"
         raise ValueError(f"Each observation must be {wanted}.")

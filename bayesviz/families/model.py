@@ -70,9 +70,10 @@ class Model(Mathematics):
     ) -> Conjugate:
         """The prior with two given quantiles, as {probability: value}."""
         j = self.parameter_index(of)
-        if len(quantiles) != 2:
+        if not isinstance(quantiles, Mapping) or len(quantiles) != 2:
             raise ValueError("Give exactly two quantiles, with different probabilities.")
-        p, x = as_numbers(sorted(quantiles.items()), "Quantiles").T
+        pairs = as_numbers(list(quantiles.items()), "Quantiles")
+        p, x = pairs[np.argsort(pairs[:, 0])].T
         first, last = self.marginal(self._others(like), j).support
         if not 0 < p[0] < p[1] < 1:
             raise ValueError("A quantile's probability must lie strictly between 0 and 1.")

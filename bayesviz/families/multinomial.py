@@ -1,6 +1,7 @@
 """Labels from k categories, with probabilities θ ~ Dirichlet(α)."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -80,9 +81,17 @@ class Multinomial(Model):
 
     def indices(self, labels: Any) -> Floats:
         """Each label's category. A number is a position, unless the categories are numbered."""
-        labels = np.atleast_1d(np.asarray(labels))
-        if labels.ndim > 1:
-            raise ValueError("Give one label for each observation, or use counts=.")
+        one_each = ValueError("Give one label for each observation, or use counts=.")
+        try:
+            labels = np.atleast_1d(np.asarray(labels))
+        except ValueError:
+            raise one_each from None
+        if labels.shape[1:] not in ((), (1,)):
+            raise one_each
+        labels = labels.ravel()
+        if labels.dtype == object:
+            # A pandas column of numbers can hold them as objects.
+            labels = np.array([x if isinstance(x, Real) else str(x) for x in labels])
         known = {_label_key(name): i for i, name in enumerate(self.names)}
         if labels.dtype.kind in "iufb" and not any(isinstance(key, float) for key in known):
             return column(

@@ -126,7 +126,7 @@ class MultivariateNormal(Model):
 
     def read_rows(self, data: Any, **sizes: Any) -> Summary:
         d = self.width
-        values = column(np.reshape(data, (-1, 1)) if d == 1 else data, REAL, "a value", width=d)
+        values = column(data, REAL, "a value", width=d)
         return Summary.of(values, scatter=np.zeros((d, d)))
 
     def generate(self, theta: Floats, weight: Floats, rng: RandomState) -> Floats:

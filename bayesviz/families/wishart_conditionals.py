@@ -20,7 +20,7 @@ from bayesviz.marginals import (
     StudentT,
     compound,
 )
-from bayesviz.marginals.averaged import quick
+from bayesviz.marginals.averaged import Compound, quick
 from bayesviz.numerics import Floats, ahead, normal_lattice, quiet
 
 
@@ -49,7 +49,22 @@ class Regression:
         return _TargetVariance(self, own)
 
     def squares(self, own_variance: Marginal, m: Floats) -> Marginal:
-        return compound(self.variance(own_variance), lambda v: Gamma((m - 1) / 2, 0.5 / v))
+        return _TargetSquares(self.variance(own_variance), m - 1)
+
+
+class _TargetSquares(Compound):
+    """A variance times a chi-square. Its moments come from the variance's, which are exact."""
+
+    def __init__(self, variance: Marginal, df: Floats) -> None:
+        super().__init__(quick(variance), lambda v: Gamma(df / 2, 0.5 / v))
+        self.df = df
+
+    def mean(self) -> Floats:
+        return self.df * self.mixing.mean()
+
+    @quiet
+    def var(self) -> Floats:
+        return self.df * ((self.df + 2) * self.mixing.var() + 2 * self.mixing.mean() ** 2)
 
 
 class _TargetVariance(Average):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from bayesviz.marginals.atoms import Atoms
-from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.base import Marginal, Piece, elementwise
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import Floats, ahead, halfway, log_sum, quiet, stack, tanh_sinh_rule
@@ -146,8 +146,26 @@ class Compound(Average):
             return points
         return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
 
+    @quiet
     def _expect(self, values: Floats) -> Floats:
-        return self.mixing.expect(*np.broadcast_arrays(values, self.weights))
+        values, weights = np.broadcast_arrays(values, self.weights)
+        total = self.mixing.expect(values, weights)
+        if self.exact:
+            return total
+        # Nodes near the ends of the floats are capped, which hides that their terms still grow.
+        capped = (abs(np.log10(abs(self.points))) > 99) & (abs(values) > 1e45)
+        terms = np.where(weights > 0, abs(values) * weights, 0)
+        diverges = np.where(capped, terms, 0).sum(axis=0) > terms.sum(axis=0) / 2
+        return np.where(diverges, total * np.inf, total)[()]
+
+    @quiet
+    def mean(self) -> Floats:
+        mean = super().mean()
+        if self.support[0] > -np.inf:
+            return mean
+        # With an infinite mean width, both tails have infinite means, and they don't cancel.
+        low, high = self.kernels.extent(0.25)
+        return np.where(np.isfinite(self._expect(high - low)), mean, np.nan)[()]
 
     @quiet
     def extent(self, tail: float) -> tuple[Floats, Floats]:
@@ -165,6 +183,11 @@ class Compound(Average):
         likely = self.points[np.argsort(-self.weights)[:12]]
         return np.sort(np.append(self.kernel(likely).outline(size // 2), super().outline(size)))
 
+    def hdi(self, level: float = 0.95) -> list[Piece]:
+        # The search takes dozens of quantiles, and following a narrow kernel makes each slow.
+        slow = self._narrow and not self.counts
+        return Tabulated(self).hdi(level) if slow else super().hdi(level)
+
     @cached_property
     def _narrow(self) -> int:
         """1 or -1 as the kernel's mean rises or falls, if some kernel slips between nodes."""
@@ -178,7 +201,9 @@ class Compound(Average):
     def _window(self, x: Floats) -> tuple[Floats, Floats]:
         """The values of the parameter outside which x is all but impossible."""
         side = ahead([1, -1], x)
-        low, high, _ = stack(self.points[0], self.points[-1], side * x)
+        ends = np.array(self.mixing.support, float)
+        ends = np.where(np.isfinite(ends), self._usable(ends), self.points[[0, -1]])
+        low, high, _ = stack(*ends, side * x)
         for _ in range(58):
             middle = halfway(low, high)
             kernel = self.kernel(middle)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.marginals import density_shape
+from bayesviz.marginals import count_shape, density_shape
 from bayesviz.numerics import Floats, ahead, floats, quiet, solve, stack, tanh_sinh_rule
 
 Piece = tuple[float, float]
@@ -26,7 +26,7 @@ def elementwise(method: Callable[[Any, Floats], Floats]) -> Callable[[Any, Float
 
 
 def check_probability(q: Floats, name: str = "A probability") -> None:
-    if not np.all((q >= 0) & (q <= 1)):
+    if np.asarray(q).dtype.kind not in "iuf" or not np.all((q >= 0) & (q <= 1)):
         raise ValueError(f"{name} must lie between 0 and 1: write 95% as 0.95.")
 
 
@@ -120,12 +120,12 @@ class Marginal(ABC):
         """The highest-density region, as (low, high) pieces."""
         check_probability(level, "An interval's level")
         self._refuse_batch()
-        return density_shape.highest_region(self, level)
+        return (count_shape if self.counts else density_shape).highest_region(self, level)
 
     def modes(self) -> list[float]:
         """Every peak. A spike outranks any density, and a flat density has no peak."""
         self._refuse_batch()
-        return density_shape.modes(self)
+        return (count_shape if self.counts else density_shape).modes(self)
 
     def turning_points(self) -> list[float]:
         """Places that cut the support into stretches where the density only rises or falls."""

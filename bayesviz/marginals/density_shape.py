@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from bayesviz.marginals.base import Marginal, Piece
 
 TIE = 1e-10
-MOST_COUNTS = 2_000_000
+# The log density where the heaviest tails run off the end of the floats.
+FAINTEST = -700.0
 
 
 @quiet
@@ -23,7 +24,7 @@ def find_turning_points(law: Marginal) -> list[float]:
     x = np.unique(np.clip(np.append(law.outline(384), [low, high]), low, high))
     x = x[np.isfinite(x)]
     rise = np.nan_to_num(np.diff(law.logpdf(x)))
-    moving = np.flatnonzero(abs(rise) > TIE)
+    moving = np.flatnonzero(abs(rise) > (1e-6 if law.approximate else TIE))
     turns = np.flatnonzero(np.diff(np.sign(rise[moving])))
     left, right = x[moving[turns]], x[moving[turns + 1] + 1]
     sign, column = np.sign(rise[moving[turns]]), np.arange(len(turns))
@@ -43,16 +44,9 @@ def _corners(law: Marginal) -> tuple[Floats, Floats]:
     return x, np.where(np.isfinite(x), law.logpdf(np.nan_to_num(x)), -np.inf)
 
 
-def _likely_counts(law: Marginal) -> tuple[Floats, Floats]:
-    """Every count that matters with its probability, thinned where there are millions."""
-    low, high = np.minimum([law.ppf(1e-12), law.isf(1e-12)], 2.0**53)
-    x = np.arange(low, high + 1, np.ceil((high + 1 - low) / MOST_COUNTS))
-    return x, law.pmf(x)
-
-
 @quiet
 def modes(law: Marginal) -> list[float]:
-    x, mass = _likely_counts(law) if law.counts else law.atoms()
+    x, mass = law.atoms()
     if len(x):
         return np.unique(x[mass >= mass.max() * (1 - TIE)]).tolist()
     x, height = _corners(law)
@@ -63,15 +57,10 @@ def modes(law: Marginal) -> list[float]:
 
 @quiet
 def highest_region(law: Marginal, level: float) -> list[Piece]:
-    x, mass = _likely_counts(law) if law.counts else law.atoms()
-    stride = x[1] - x[0] if law.counts and len(x) > 1 else 1
+    x, mass = law.atoms()
     order = np.argsort(-mass, kind="stable")
-    needed = np.searchsorted(np.cumsum(mass[order]) * stride, level * (1 - TIE)) + 1
+    needed = np.searchsorted(np.cumsum(mass[order]), level * (1 - TIE)) + 1
     chosen = np.sort(x[order[:needed]])
-    if law.counts:
-        breaks = np.flatnonzero(np.diff(chosen) > stride)
-        starts, ends = chosen[np.append(0, breaks + 1)], chosen[np.append(breaks, -1)]
-        return list(zip(starts.tolist(), ends.tolist(), strict=True))
     pieces = [(place, place) for place in chosen.tolist()]
     if needed > len(x):
         pieces += _densest(law, level - mass.sum())
@@ -137,11 +126,11 @@ def _above_a_level(law: Marginal, wanted: float, x: Floats, height: Floats) -> l
     bottom, peak = max(finite.min(), np.median(finite) - 700) - 30, finite.max() + 1e-6
     line = peak
     if held(*pieces(peak)).sum() < wanted:
-        line = bottom
-        if held(*pieces(bottom)).sum() > wanted:
-            line = optimize.brentq(
-                lambda y: held(*pieces(y)).sum() - wanted, bottom, peak, xtol=TIE
-            )
+        if held(*pieces(bottom)).sum() < wanted:
+            bottom = min(bottom, FAINTEST)
+            if held(*pieces(bottom)).sum() < wanted:
+                return [(x[0], x[-1])]
+        line = optimize.brentq(lambda y: held(*pieces(y)).sum() - wanted, bottom, peak, xtol=TIE)
     (low, high), inner = pieces(line - 4 * TIE), pieces(line + 4 * TIE)
     # On a plateau the line takes all of it or none: keep the share that is needed.
     most, least = held(low, high).sum(), held(*inner).sum()

@@ -117,3 +117,6 @@ class Tabulated(Marginal):
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         return self.law.extent(tail)
+
+    def turning_points(self) -> list[float]:
+        return self.law.turning_points()

@@ -4,9 +4,8 @@ import numpy as np
 
 from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal
+from bayesviz.marginals.count_shape import LARGEST_WHOLE
 from bayesviz.numerics import Floats, quiet
-
-LARGEST_WHOLE = 2.0**53
 
 
 @quiet

@@ -1,0 +1,64 @@
+"""Each numerical law against a case with an exact answer."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import bayesviz as bv
+from tests.maths.cases import every_model, forecasts, lopsided, marginals, observations
+
+LEVELS = np.array([0.001, 0.025, 0.2, 0.5, 0.8, 0.975, 0.999])
+
+
+def halved(whole, j):
+    """The same belief, as a mixture of two truncated ones."""
+    cut = whole.marginal(j).ppf(0.3)
+    return bv.mix([whole.truncate(high=cut, of=j), whole.truncate(low=cut, of=j)], [0.3, 0.7])
+
+
+def assert_same_law(law, exact, error):
+    x = exact.ppf(LEVELS)
+    assert_allclose(law.cdf(x), exact.cdf(x), atol=error, rtol=0)
+    assert_allclose(
+        law.pdf(x[2:5]) + law.pmf(x[2:5]), exact.pdf(x[2:5]) + exact.pmf(x[2:5]), 50 * error
+    )
+    assert law.mean() == pytest.approx(exact.mean(), abs=10 * error * exact.std())
+    assert law.std() == pytest.approx(exact.std(), rel=10 * error)
+    assert law.between(*law.bulk()) > 0.95
+
+
+@every_model
+@pytest.mark.parametrize(("n", "m"), [(6, 3), (6, 1e6), (1e9, 100)])
+def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
+    whole = lopsided(model).absorb(model.rows(observations(model)).pooled().scaled(n / 6))
+    error = 1e-3 if model.width > 1 else 1e-5
+    for j in {0, len(model.parameters) - 1}:
+        for read in (marginals, lambda belief: forecasts(belief, m)):
+            for law, exact in zip(read(halved(whole, j)), read(whole), strict=True):
+                assert_same_law(law, exact, error)
+
+
+@pytest.mark.parametrize(("correlation", "error"), [(0, 1e-4), (0.9, 1e-3), (-0.99, 1e-2)])
+def test_one_variance_follows_another_when_they_are_correlated(correlation, error):
+    scale = 40 * np.array([[1, correlation], [correlation, 1]])
+    whole = bv.MultivariateNormal(2).prior(mean=[0, 1], kappa=3, df=40, scale=scale)
+    assert_same_law(halved(whole, 2).marginal(3), whole.marginal(3), error)
+
+
+@pytest.mark.parametrize(("y", "n"), [(0, 0), (14, 20), (0, 1e9), (1e9, 1e9), (3e8, 1e9)])
+def test_a_drawn_slope_is_a_beta_prior(y, n):
+    coin = bv.Binomial()
+    drawn, exact = coin.free_form([0, 1], [0, 1]), coin.prior(alpha=2, beta=1)
+    assert drawn.log_evidence(y, trials=n) == pytest.approx(exact.log_evidence(y, trials=n))
+    drawn, exact = drawn.update(y, trials=n), exact.update(y, trials=n)
+    assert_same_law(drawn.marginal(), exact.marginal(), 1e-6)
+    for m in (10, 1e6):
+        assert_same_law(drawn.predictive(m), exact.predictive(m), 1e-5)
+
+
+@pytest.mark.parametrize("m", [2e6, 1e10])
+def test_a_forecast_too_long_to_tabulate(m):
+    """Under a flat prior every count is equally likely."""
+    law, counts = bv.Binomial().reference("flat").forecast(m, 0), np.floor(m * LEVELS)
+    assert law.approximate
+    assert_allclose(law.cdf(counts), (counts + 1) / (m + 1), atol=1e-7, rtol=0)
