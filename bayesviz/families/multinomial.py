@@ -11,6 +11,7 @@ from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane
 from bayesviz.core.quantity import PROBABILITY, SIZE, Domain, Quantity
 from bayesviz.core.summary import RowError, Summary, column
 from bayesviz.families.dealing import deal_labels
+from bayesviz.families.dirichlet_conditionals import ShareOfRest, share_of_rest
 from bayesviz.families.model import Model
 from bayesviz.families.names import checked_names
 from bayesviz.families.proportion import PSEUDO_COUNT
@@ -22,6 +23,7 @@ from bayesviz.marginals import (
     Continuous,
     Marginal,
     Moved,
+    Truncated,
     compound,
 )
 from bayesviz.numerics import Floats, log_choose, log_poisson, log_sum, quiet
@@ -215,7 +217,9 @@ class Multinomial(Model):
                 else Moved(law, 1, -1)
             )
         share = Beta(h["alpha"][..., other], _rest(h["alpha"], j, other))
-        return compound(law, lambda p: Moved(share, 0, np.maximum(1 - p, 1e-16)))
+        if isinstance(law, Truncated):
+            return ShareOfRest(law, share)
+        return compound(law, lambda p: share_of_rest(share, p))
 
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
         return compound(

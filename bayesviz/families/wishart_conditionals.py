@@ -21,7 +21,8 @@ from bayesviz.marginals import (
     compound,
 )
 from bayesviz.marginals.averaged import Compound, quick
-from bayesviz.numerics import Floats, ahead, normal_lattice, quiet
+from bayesviz.marginals.base import elementwise
+from bayesviz.numerics import Floats, ahead, normal_lattice, quiet, stack
 
 
 class Regression:
@@ -93,6 +94,17 @@ class _TargetVariance(Average):
     @property
     def support(self) -> tuple[Floats, Floats]:
         return 0.0, np.inf
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        # At a high correlation the residual is too narrow to fill the gaps in the lattice,
+        # so the density is averaged over a short stretch instead.
+        width, filler = (np.ptp(stack(*law.extent(0.16)), axis=0) for law in (self, self.residual))
+        gappy, step = filler < width / 8, width / 12
+        if not np.any(gappy):
+            return super().logpdf(x)
+        smooth = self.log_between(x - step, x + step) - np.log(2 * step)
+        return smooth if np.all(gappy) else np.where(gappy, smooth, super().logpdf(x))
 
     @quiet
     def mean(self) -> Floats:

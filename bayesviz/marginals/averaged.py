@@ -13,8 +13,6 @@ from bayesviz.numerics import Floats, ahead, halfway, log_sum, quiet, stack, tan
 
 # A kernel is negligible this many standard deviations out.
 REACH = 9
-# With fewer nodes than this under it, a kernel gets nodes of its own.
-FEWEST_NODES = 24
 MOST_AT_ONCE = 2_000_000
 
 
@@ -128,6 +126,9 @@ class Average(Marginal):
 class Compound(Average):
     """An average over the nodes of a mixing law."""
 
+    # With fewer nodes than this under it, a narrow kernel gets nodes of its own.
+    fewest_nodes: float = 24
+
     def __init__(
         self, mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
     ) -> None:
@@ -218,7 +219,7 @@ class Compound(Average):
         low, high = self._window(x)
         under = np.searchsorted(self.points, high) - np.searchsorted(self.points, low)
         mass = self.mixing.between(low, high)
-        sparse = (under < FEWEST_NODES) & (high - low > 1e-13 * abs(high)) & (mass > 0)
+        sparse = (under < self.fewest_nodes) & (high - low > 1e-13 * abs(high)) & (mass > 0)
         if np.any(sparse):
             chosen = (np.asarray(part)[sparse] for part in (x, low, high, mass))
             result[sparse] = self._read_closely(method, *chosen)

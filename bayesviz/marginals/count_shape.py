@@ -70,7 +70,8 @@ def _tie(law: Marginal) -> float:
 @quiet
 def modes(law: Marginal) -> list[float]:
     """The likeliest counts. Of hundreds that tie with their neighbours, only the middle one."""
-    cells, found = _Cells(law), []
+    cells = _Cells(law)
+    found: list[float] = []
     for start, end in cells.settle(lambda: cells.log_heights >= cells.log_heights.max() - TIE):
         low, high = cells.edges[[start, end]]
         found += np.arange(low, high).tolist() if high - low <= FEW_COUNTS else [(low + high) // 2]

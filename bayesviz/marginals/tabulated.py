@@ -8,6 +8,8 @@ from bayesviz.numerics import Floats, quiet, solve
 
 # The table reaches tails of exp(-DEPTH). Past it they continue as power laws.
 DEPTH = 25
+# A rough density bends everywhere, so each round splits only the worst gaps.
+MOST_BENDS = 16
 OUTWARD = np.geomspace(1e-6, 600, 14)
 
 
@@ -22,10 +24,9 @@ class Tabulated(Marginal):
         self.first, self.last = law.support
         low, high = law.bulk(0.2)
         self.centre, self.scale = (low + high) / 2, (high - low) / 2
-        x, log_odds = self._table()
+        x, log_odds, slopes = self._table()
         u = self._stretch(x)
         secants = np.diff(log_odds) / np.diff(u)
-        slopes = law.pdf(x) * (2 + 2 * np.cosh(log_odds)) / self._steepness(x)
         before, after = np.append(secants[0], secants), np.append(secants, secants[-1])
         # Slopes within three times the secants keep a cubic rising.
         gentler = np.minimum(before, after)
@@ -38,29 +39,36 @@ class Tabulated(Marginal):
             self.u, self.log_odds, np.pad(slopes, 1, mode="edge")
         )
 
-    def _table(self) -> tuple[Floats, Floats]:
-        """Points and the log odds at each, with gaps split until none is wide."""
+    def _read(self, x: Floats) -> Floats:
+        """Rows of points, their log odds, and the slopes of those."""
+        below, above = self.law.cdf(x), self.law.sf(x)
+        slopes = self.law.pdf(x) / (below * above * self._steepness(x))
+        return np.array([x, np.log(below) - np.log(above), slopes])
+
+    def _table(self) -> Floats:
+        """Readings, with gaps split until none is wide or bends sharply."""
         start = self._stretch(self.law.outline(24))
         start = np.append(start[np.isfinite(start)], self._stretch(self.centre))
         new = np.concatenate([start, start.min() - OUTWARD, start.max() + OUTWARD])
-        x, log_odds = np.empty(0), np.empty(0)
+        table = np.empty((3, 0))
         for _ in range(7):
             new = self._restore(new)
             new = new[(new > self.first) & (new < self.last)]
             if not len(new):
                 break
-            read = np.log(self.law.cdf(new)) - np.log(self.law.sf(new))
-            _, order = np.unique(self._stretch(np.append(x, new)), return_index=True)
-            x, log_odds = np.append(x, new)[order], np.append(log_odds, read)[order]
-            u, graded = self._stretch(x), np.arcsinh(np.clip(log_odds, -DEPTH, DEPTH) / 2)
-            wide = np.diff(graded) > 0.08
+            table = np.hstack([table, self._read(new)])
+            u, order = np.unique(self._stretch(table[0]), return_index=True)
+            _, log_odds, slopes = table = table[:, order]
+            wide = np.diff(np.arcsinh(np.clip(log_odds, -DEPTH, DEPTH) / 2)) > 0.08
+            bend = abs((slopes[1:] + slopes[:-1]) / 2 * np.diff(u) / np.diff(log_odds) - 1)
+            bent = np.nan_to_num(np.minimum(bend, 1) * np.diff(special.expit(log_odds)))
+            wide |= bent > max(2e-5, np.sort(bent)[-MOST_BENDS:].min(initial=1))
             new = np.linspace(u[:-1][wide], u[1:][wide], 4)[1:-1].ravel()
-        usable = abs(log_odds) < 2 * DEPTH
-        x, log_odds = x[usable], log_odds[usable]
-        rising = np.diff(np.maximum.accumulate(log_odds), prepend=-np.inf) > 1e-9
-        if rising.sum() < 2:
-            return np.array(self.law.bulk(0.2)), special.logit([0.2, 0.8])
-        return x[rising], log_odds[rising]
+        table = table[:, abs(table[1]) < 2 * DEPTH]
+        table = table[:, np.diff(np.maximum.accumulate(table[1]), prepend=-np.inf) > 1e-9]
+        if table.shape[1] < 2:
+            return np.array([self.law.bulk(0.2), special.logit([0.2, 0.8]), [0, 0]])
+        return table
 
     def _stretch(self, x: Floats) -> Floats:
         if np.isinf(self.first):
@@ -117,6 +125,9 @@ class Tabulated(Marginal):
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         return self.law.extent(tail)
+
+    def outline(self, size: int = 96) -> Floats:
+        return self.law.outline(size)
 
     def turning_points(self) -> list[float]:
         return self.law.turning_points()

@@ -38,7 +38,7 @@ def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
                 assert_same_law(law, exact, error)
 
 
-@pytest.mark.parametrize(("correlation", "error"), [(0, 1e-4), (0.9, 1e-3), (-0.99, 1e-2)])
+@pytest.mark.parametrize(("correlation", "error"), [(0, 1e-4), (0.9, 1e-3), (-0.99, 1e-3)])
 def test_one_variance_follows_another_when_they_are_correlated(correlation, error):
     scale = 40 * np.array([[1, correlation], [correlation, 1]])
     whole = bv.MultivariateNormal(2).prior(mean=[0, 1], kappa=3, df=40, scale=scale)
@@ -62,3 +62,15 @@ def test_a_forecast_too_long_to_tabulate(m):
     law, counts = bv.Binomial().reference("flat").forecast(m, 0), np.floor(m * LEVELS)
     assert law.approximate
     assert_allclose(law.cdf(counts), (counts + 1) / (m + 1), atol=1e-7, rtol=0)
+
+
+@pytest.mark.parametrize("alpha", [[1, 1, 1], [0.5, 0.5, 0.5], [3, 200, 0.5], [900, 2, 1]])
+def test_another_categorys_chance_when_its_density_ends_abruptly(alpha):
+    whole = bv.Multinomial(3).prior(alpha=alpha)
+    assert_same_law(halved(whole, 0).marginal(1), whole.marginal(1), 1e-4)
+    assert_same_law(halved(whole, 0).predictive(20, of=1), whole.predictive(20, of=1), 1e-4)
+
+
+def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():
+    law = bv.Exponential().free_form(np.linspace(0, 2, 6), [1, 2, 1, 0, 2, 1]).predictive(1e6)
+    assert sum(law.between(*piece) for piece in law.hdi(0.9)) == pytest.approx(0.9, abs=1e-3)

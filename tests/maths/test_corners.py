@@ -22,7 +22,7 @@ def assert_drawable(law):
     assert np.isfinite([low, high]).all()
     x = law.outline(24)
     assert np.isfinite(x).all()
-    places, masses = law.atoms()
+    _, masses = law.atoms()
     if masses.sum() < 1 - 1e-3:
         assert low < high
     probe = np.linspace(low, high, 5)
