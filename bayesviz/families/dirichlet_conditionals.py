@@ -1,5 +1,7 @@
 """One category's chance under a Dirichlet belief, when another's is truncated."""
 
+from functools import cached_property
+
 import numpy as np
 
 from bayesviz.marginals import Beta, Marginal, Moved, Truncated
@@ -33,8 +35,11 @@ class ShareOfRest(Compound):
         height = Beta(own, first + rest).logpdf(x) + allowed - self.taken.log_mass
         return np.where(allowed > -np.inf, height, -np.inf)
 
+    @cached_property
+    def _ranges(self) -> Floats:
+        return np.array([law.interval(1 - 1e-13) for law in (self.share, self.taken)])
+
     @quiet
     def _window(self, x: Floats) -> tuple[Floats, Floats]:
-        low, high = super()._window(x)
-        first, last = self.taken.interval(1 - 1e-13)
-        return np.maximum(low, first), np.minimum(np.minimum(high, last), 1 - x)
+        (least, most), taken = np.maximum(self._ranges, 1e-300)
+        return np.clip(1 - x / least, *taken), np.clip(1 - x / most, *taken)

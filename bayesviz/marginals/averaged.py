@@ -208,7 +208,9 @@ class Compound(Average):
         for _ in range(58):
             middle = halfway(low, high)
             kernel = self.kernel(middle)
-            edge = self._narrow * (kernel.mean() - x) + side * REACH * (kernel.std() + self.counts)
+            # A variance overflows before a mean does, so out there the mean decides.
+            sd = np.nan_to_num(kernel.std(), posinf=0) + self.counts
+            edge = self._narrow * (kernel.mean() - x) + side * REACH * sd
             low, high = np.where(edge < 0, middle, low), np.where(edge < 0, high, middle)
         return low[0], high[1]
 

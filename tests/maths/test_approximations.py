@@ -67,10 +67,15 @@ def test_a_forecast_too_long_to_tabulate(m):
 @pytest.mark.parametrize("alpha", [[1, 1, 1], [0.5, 0.5, 0.5], [3, 200, 0.5], [900, 2, 1]])
 def test_another_categorys_chance_when_its_density_ends_abruptly(alpha):
     whole = bv.Multinomial(3).prior(alpha=alpha)
-    assert_same_law(halved(whole, 0).marginal(1), whole.marginal(1), 1e-4)
+    assert_same_law(halved(whole, 0).marginal(1), whole.marginal(1), 1e-5)
     assert_same_law(halved(whole, 0).predictive(20, of=1), whole.predictive(20, of=1), 1e-4)
 
 
 def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():
     law = bv.Exponential().free_form(np.linspace(0, 2, 6), [1, 2, 1, 0, 2, 1]).predictive(1e6)
     assert sum(law.between(*piece) for piece in law.hdi(0.9)) == pytest.approx(0.9, abs=1e-3)
+
+
+def test_a_rate_cut_to_start_at_zero_forecasts_a_very_long_wait():
+    whole = bv.Exponential().prior(shape=6, rate=36)
+    assert_same_law(halved(whole, 0).forecast(1e10, 0), whole.forecast(1e10, 0), 1e-6)
