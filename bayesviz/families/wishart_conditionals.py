@@ -22,6 +22,7 @@ from bayesviz.marginals import (
 )
 from bayesviz.marginals.averaged import Compound, quick
 from bayesviz.marginals.base import elementwise
+from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.numerics import Floats, ahead, normal_lattice, quiet, stack
 
 
@@ -57,7 +58,9 @@ class _TargetSquares(Compound):
     """A variance times a chi-square. Its moments come from the variance's, which are exact."""
 
     def __init__(self, variance: Marginal, df: Floats) -> None:
-        super().__init__(quick(variance), lambda v: Gamma(df / 2, 0.5 / v))
+        # The lattice leaves small steps in the variance's cdf, which the table must not follow.
+        mixing = variance if variance.batch.ndim else Tabulated(variance, smallest_bend=0.01)
+        super().__init__(mixing, lambda v: Gamma(df / 2, 0.5 / v))
         self.df = df
 
     def mean(self) -> Floats:
