@@ -9,6 +9,7 @@ from bayesviz.marginals import Marginal, Piece
 # Quadrature is trusted down to this probability, and floats down to the next.
 SMALLEST_APPROXIMATE = 1e-12
 SMALLEST_FLOAT = 1e-300
+NUMERICAL = "Computed by numerical integration."
 
 
 def number(x: float, scale: float | None = None, digits: int = 3) -> str:
@@ -133,8 +134,32 @@ def region_text(law: Marginal, pieces: Sequence[Piece]) -> str:
     return " and ".join(piece(*ends) for ends in pieces)
 
 
+def range_text(symbol: str, low: float, high: float) -> str:
+    if math.isinf(low) != math.isinf(high):
+        return f"{symbol} ≥ {exact(low)}" if math.isinf(high) else f"{symbol} ≤ {exact(high)}"
+    return (
+        f"{symbol} takes any value"
+        if low < high == math.inf
+        else f"{exact(low)} ≤ {symbol} ≤ {exact(high)}"
+    )
+
+
+def sentences(*parts: object) -> str:
+    """Join the parts that apply, as in `sentences("Always.", approximate and "Sometimes.")`."""
+    return " ".join(part for part in parts if isinstance(part, str) and part)
+
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+]|^\d+(?=[.)] )")
+# Addresses, :codes: and arrows are found after escapes are read, so they are broken invisibly.
+_FOUND_LATER = re.compile(r"(?i):(?=[a-z/+-]|\d\w\w)|@|www|-(?=-|\\>)|[<>~](?=[-=])")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    """A number that would start a list is escaped at the stop after it."""
+    return f"{found[0]}\\" if found[0].isdigit() else f"\\{found[0]}"
+
+
 def plain(text: str) -> str:
     """Escape text so that Markdown shows it as typed, and makes no link, image or emoji of it."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
-    # Bare addresses and :codes: are found after escapes are read, so break them invisibly.
-    return re.sub(r"(?i)(\\:(?=\S)|\\@|www|\\-(?=\\[->])|\\<(?=\\-))", "\\1\u2060", escaped)
+    escaped = _MARKUP.sub(_escaped, " ".join(text.split()))
+    return _FOUND_LATER.sub("\\g<0>\u2060", escaped)

@@ -5,8 +5,8 @@ from bayesviz.beliefs.conjugate import Conjugate
 from bayesviz.beliefs.free_form import FreeForm
 from bayesviz.beliefs.mixture import Mixture, mix
 from bayesviz.beliefs.points import Points
-from bayesviz.beliefs.restricted import Restricted
+from bayesviz.beliefs.restricted import Restricted, conjugate_behind
 
 __all__ = [
-    "Belief", "Conjugate", "FreeForm", "ImproperError", "Mixture", "Points", "Restricted", "mix",
+    "Belief", "Conjugate", "FreeForm", "ImproperError", "Mixture", "Points", "Restricted", "conjugate_behind", "mix",
 ]  # fmt: skip

@@ -67,7 +67,11 @@ class Conjugate(Belief):
 
 
 def _brief(value: Any) -> str:
-    return f"[{', '.join(map(_brief, value))}]" if isinstance(value, list) else f"{value:.10g}"
+    return (
+        f"[{', '.join(map(_brief, value))}]"
+        if isinstance(value, list)
+        else f"{value:.10g}".replace("inf", "∞")
+    )
 
 
 def draw_given(whole: Conjugate, j: int, law: Marginal, size: int, rng: RandomState) -> Floats:

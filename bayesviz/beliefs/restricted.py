@@ -14,6 +14,7 @@ from bayesviz.beliefs.points import Points
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Atoms, Continuous, Marginal, Truncated
 from bayesviz.numerics import Floats
+from bayesviz.wording import range_text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +75,13 @@ class Restricted(Belief):
         symbol = self.model.parameters[self.j].symbol
         if self.low == self.high:
             return f"{self.whole!r} with {symbol} = {self.low:.10g}"
-        return f"{self.whole!r} with {self.low:.10g} ≤ {symbol} ≤ {self.high:.10g}"
+        return f"{self.whole!r} with {range_text(symbol, self.low, self.high)}"
+
+
+def conjugate_behind(belief: Belief) -> Conjugate | None:
+    """The conjugate belief that this one is, or is cut from."""
+    base = belief.whole if isinstance(belief, Restricted) else belief
+    return base if isinstance(base, Conjugate) else None
 
 
 def restrict(whole: Conjugate, j: int, low: float, high: float) -> Belief:

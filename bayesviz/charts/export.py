@@ -1,0 +1,70 @@
+"""A figure for a slide, or its numbers for a spreadsheet."""
+
+import csv
+import io
+import json
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from bayesviz.charts import vega
+from bayesviz.charts.figure import FOREVER, Figure
+from bayesviz.charts.style import INK
+
+SLIDE = {"width": 1280, "height": 720}
+
+
+def _slide(figure: Figure) -> dict[str, Any]:
+    spec = json.loads(json.dumps(vega.spec()).replace(INK, "#1c1e26"))
+    datasets = {name: table.to_pylist() for name, table in vega.tables(figure, zoom=1.7).items()}
+    for row in datasets["shapes"]:
+        row["color"] = row["color"].replace(INK, "#1c1e26")
+    # A still picture listens to no player, and so shows the last frame.
+    del spec["params"][0]["on"]
+    heading = {
+        "text": textwrap.wrap(figure.title, 75),
+        "fontSize": 28,
+        "anchor": "start",
+        "offset": 18,
+    }
+    return (
+        spec
+        | SLIDE
+        | {"datasets": datasets, "title": heading, "background": "white", "padding": 28}
+    )
+
+
+def to_svg(figure: Figure) -> bytes:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(_slide(figure), allowed_base_urls=[]).encode()
+
+
+def to_png(figure: Figure) -> bytes:
+    import vl_convert
+
+    return vl_convert.vegalite_to_png(_slide(figure), scale=1.5, allowed_base_urls=[])
+
+
+def inert(text: str) -> str:
+    """Keep a spreadsheet from running a cell as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def to_csv(figure: Figure) -> bytes:
+    """One row for each point of each named shape. `x2` and `y2` are a bar's or band's other end."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(
+        ["series", "frame", inert(figure.x.title) or "x", inert(figure.y.title) or "y", "x2", "y2"]
+    )
+    for shape in filter(lambda shape: shape.name, figure.shapes):
+        x, y, *rest = (column.tolist() for column in shape.columns)
+        blank = [""] * len(x)
+        x2, y2 = ([blank, blank, *rest])[-2:]
+        when = shape.when
+        animated = figure.frames > 1 and (when.first or when.last < FOREVER or when.motion)
+        frames = when.first + np.arange(len(x)) * (when.motion == "grow") if animated else blank
+        writer.writerows(zip([inert(shape.name)] * len(x), frames, x, y, x2, y2, strict=True))
+    return out.getvalue().encode("utf-8-sig")

@@ -1,0 +1,282 @@
+"""Drawing any law: curves for densities, stems for counts and spikes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.figure import Figure
+from bayesviz.charts.style import Style
+from bayesviz.families import Model
+from bayesviz.marginals import Continuous, Marginal, Piece
+from bayesviz.numerics import Floats, quiet
+from bayesviz.wording import percent
+
+Range = tuple[float, float]
+MOST_STEMS = 64
+# A spike of probability one reaches this far up the plot.
+SPIKE = 0.86
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A law to draw, or with `kernel` a shape whose height is arbitrary."""
+
+    name: str
+    style: Style
+    law: Marginal | None = None
+    kernel: Continuous | None = None
+    # The range outside which a kernel is zero.
+    cut: Range | None = None
+    weight: float = 1
+    filled: bool = False
+    # Ranges to shade under the curve.
+    shaded: Sequence[Piece] = ()
+    labelled: bool = True
+
+
+@dataclass(frozen=True)
+class Trace:
+    x: Floats
+    y: Floats
+    # The height that the axis must reach, which leaves out the last stretch before a pole.
+    top: float
+    poles: Floats
+    height_at: Callable[[Floats], Floats]
+
+
+def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
+    ends = np.concatenate([np.ravel(end) for law in laws for end in law.bulk(tail)] or [[np.nan]])
+    return float(ends.min()), float(ends.max())
+
+
+def window(
+    focus: Sequence[Marginal],
+    context: Sequence[Marginal],
+    fallback: Range,
+    zoom: float = 12,
+    tail: float = 1e-3,
+) -> Range:
+    """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
+    (low, high), (first, last) = span(focus, tail), span(context, 0.01)
+    if not high - low > 1e-14 * abs(high):
+        ends = [low, high, *((first, last) if last > first else fallback)]
+        return float(np.nanmin(ends)), float(np.nanmax(ends))
+    reach = (high - low) * (zoom - 1) / 2
+    return float(max(np.fmin(first, low), low - reach)), float(
+        min(np.fmax(last, high), high + reach)
+    )
+
+
+def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> Axis:
+    """An axis for this range that reaches an end of the support wherever that is near."""
+    low, high = ends
+    first, last = support
+    width = high - low
+    low, high = first if low - first < width / 2 else low, last if last - high < width / 2 else high
+    return Axis.covering(title, [low, high], whole=whole, within=support)
+
+
+def parameter_axis(
+    model: Model,
+    j: int,
+    typical: Floats,
+    focus: Sequence[Marginal],
+    context: Sequence[Marginal] = (),
+) -> Axis:
+    parameter = model.point_field(typical, j)
+    fallback = (0, 3 * typical[j]) if parameter.log else parameter.typical
+    support = model.marginal(model.default_hyper(typical), j).support
+    return axis_over(
+        f"{parameter.symbol}, {parameter.meaning}", window(focus, context, fallback), support
+    )
+
+
+def outcome_axis(
+    title: str, focus: Sequence[Marginal], context: Sequence[Marginal] = (), *, per: float = 1,
+    tail: float = 1e-3, also: Sequence[float] = (),
+) -> Axis:  # fmt: skip
+    """An axis for predictions that reaches the values in `also`, with each divided by `per`."""
+    law = focus[0]
+    ends = [*window(focus, context, (0, 1), zoom=3, tail=tail), *also]
+    low, high = min(ends) / per, max(ends) / per
+    first, last = (
+        np.divide(law.support, per) if law.support[1] > law.support[0] else (-np.inf, np.inf)
+    )
+    axis = axis_over(title, (low, high), (first, last), whole=law.counts and per == 1)
+    # Room for the bars at either end.
+    margin = max(0.55 / per, (axis.high - axis.low) / 100) * law.counts
+    return replace(axis, low=axis.low - margin, high=axis.high + margin)
+
+
+@quiet
+def _density(curve: Curve, axis: Axis) -> Trace:
+    law = curve.law or curve.kernel
+    assert law is not None
+    normalised = curve.law is not None or bool(law.proper and not curve.cut)  # type: ignore[attr-defined]
+    first, last = curve.cut or law.support
+    near_ends = axis.at(np.array([0.0005, 0.002, 0.005, 0.995, 0.998, 0.9995]))
+    x = np.concatenate(
+        [
+            np.linspace(axis.low, axis.high, 81),
+            near_ends,
+            law.outline(72) if normalised else [],
+            curve.cut or [],
+        ]
+    )
+    x = np.unique(x[(x >= max(axis.low, first)) & (x <= min(axis.high, last))])
+    if last > first and curve.law is not None:
+        # A cliff at the edge of the support drops to the baseline.
+        cliffs = [np.nextafter(end, out) for end, out in ((first, -np.inf), (last, np.inf))]
+        x = np.unique([*x, *(end for end in cliffs if axis.low < end < axis.high)])
+    log_height = law.logpdf if normalised else law.log_kernel  # type: ignore[attr-defined]
+    logs = log_height(x)
+    poles = x[logs == np.inf]
+    away = np.isfinite(logs)
+    if len(poles):
+        distance = abs(axis.place(x)[:, None] - axis.place(poles)).min(axis=1)
+        away &= distance >= min(0.012, distance.max())
+    offset = -np.log(curve.weight)
+    if not normalised and away.any():
+        offset = logs[away].max()
+        offset += np.log(np.trapezoid(np.exp(np.minimum(logs - offset, 0)), x))
+    y = np.nan_to_num(np.exp(logs - offset), posinf=np.inf)
+    return Trace(x, y, y[away].max(initial=0), poles, lambda at: np.exp(log_height(at) - offset))
+
+
+def _masses(curve: Curve, low: float, high: float) -> Trace:
+    """The mass at every count in range, or at an even spread of them and of the law's own bulk."""
+    law = curve.law
+    assert law is not None
+    low, high = np.ceil(max(low, 0) - 1e-9), np.floor(min(high, law.support[1]) + 1e-9)
+    x = np.arange(low, high + 1) if high - low <= 2 * MOST_STEMS else _spread(low, high, MOST_STEMS)
+    first, last = np.clip(law.bulk(), low, high)
+    if high - low > 2 * MOST_STEMS and last - first < (high - low) / 4:
+        x = np.unique(
+            np.concatenate([x[(x < first) | (x > last)], _spread(first, last, MOST_STEMS // 3)])
+        )
+    y = law.pmf(x) * curve.weight
+    return Trace(x, y, y.max(initial=0), np.empty(0), law.pmf)
+
+
+def _spread(low: float, high: float, size: int) -> Floats:
+    return np.append(np.arange(low, high, max(np.ceil((high - low) / size), 1)), high)
+
+
+def draw_laws(
+    figure: Figure,
+    curves: Sequence[Curve],
+    log: bool = False,
+    per: float = 1,
+    mark: tuple[float, str] | None = None,
+) -> None:
+    """Draw curves over the figure's x axis, and set its y axis to suit them.
+
+    With `per`, the x axis shows each value divided by it. `mark` is a labelled line.
+    """
+    x = figure.x
+    own = Axis("", x.low * per, x.high * per)
+    counts = any(curve.law is not None and curve.law.counts for curve in curves)
+    traces = [
+        _masses(curve, own.low, own.high) if counts else _density(curve, own) for curve in curves
+    ]
+    stretch = 1 if counts else per
+    top = max((trace.top for trace in traces), default=0) * stretch
+    title = "probability" if counts else "density"
+    if log:
+        lowest = min(trace.y[trace.y > 0].min(initial=np.inf) for trace in traces) * stretch
+        figure.set_y(
+            Axis.covering(f"{title}, log scale", [max(lowest, top * 1e-12), top * 2], log=True)
+        )
+    elif top < 1e-300:
+        figure.set_y(Axis("probability", 0, 1 / SPIKE, ticks=((0, "0"), (0.5, "0.5"), (1, "1"))))
+    else:
+        figure.set_y(Axis.covering(title, [0, top * 1.18]))
+    for place, (curve, trace) in enumerate(zip(curves, traces, strict=True)):
+        if counts:
+            _stems(figure, curve, trace, per, place - (len(curves) - 1) / 2, len(curves))
+        else:
+            _curve(figure, curve, trace, per)
+    if mark:
+        figure.vertical(mark[0] / per, mark[1])
+    # The last curve matters most, so its label gets the first choice of room.
+    for curve, trace in reversed(list(zip(curves, traces, strict=True))):
+        covered = counts and _under_stems(trace, traces, (own.high - own.low) / 10)
+        _annotate(figure, replace(curve, labelled=False) if covered else curve, trace, per, stretch)
+
+
+def _under_stems(trace: Trace, traces: Sequence[Trace], reach: float) -> bool:
+    """Whether taller stems stand where this law's label would go."""
+    peak = trace.x[trace.y.argmax()] if trace.top else np.nan
+    return any(np.any(other.y[abs(other.x - peak) < reach] > trace.top) for other in traces)
+
+
+def _curve(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
+    if trace.top > 0 or curve.law is None or not len(curve.law.atoms()[0]):
+        x, y = trace.x / per, trace.y * per
+        if curve.filled:
+            figure.area(x, y, figure.y.low, curve.style.faded(0.12))
+        for low, high in curve.shaded:
+            low, high = max(low, figure.x.low * per), min(high, figure.x.high * per)
+            if low < high:
+                inside = np.concatenate(
+                    [[low], trace.x[(trace.x > low) & (trace.x < high)], [high]]
+                )
+                figure.area(
+                    inside / per,
+                    trace.height_at(inside) * per,
+                    figure.y.low,
+                    curve.style.faded(0.24),
+                )
+        figure.line(x, y, curve.style, curve.name)
+    if curve.name:
+        figure.key(curve.name, curve.style)
+
+
+def _stems(figure: Figure, curve: Curve, trace: Trace, per: float, slot: float, slots: int) -> None:
+    """Side by side while there is room, so that no law hides another."""
+    width = (figure.x.high - figure.x.low) * per
+    gap = max(1, width / MOST_STEMS) if width > 2 * MOST_STEMS else 1
+    seen = figure.y.place(trace.y) > 0.002
+    pitch = min(0.8 * gap / slots, width / 45)
+    x, y = (trace.x[seen] + slot * pitch) / per, trace.y[seen]
+    roomy = width * slots <= 70
+    if roomy:
+        half = 0.44 * pitch / per
+        figure.rects(
+            x - half, y, x + half, figure.y.low, curve.style.faded(0.75 if curve.filled else 0.45)
+        )
+    else:
+        solid = Style(curve.style.color, width=1.5, opacity=0.75 if curve.filled else 0.4)
+        figure.rules(x, y, x, figure.y.low, solid)
+    figure.points(x, y, curve.style.thick(2.8 if roomy else 1.9))
+    figure.record(trace.x / per, trace.y, curve.name)
+    figure.key(curve.name, curve.style, "point")
+
+
+def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float) -> None:
+    style = curve.style
+    places, masses = curve.law.atoms() if curve.law is not None else (np.empty(0), np.empty(0))
+    if len(places):
+        masses = masses * curve.weight
+        heights = figure.y.at(SPIKE * masses)
+        figure.rules(places / per, heights, places / per, figure.y.low, style)
+        figure.points(places / per, heights, style.thick(3.2))
+        figure.record(places / per, masses, f"{curve.name}: probability of a spike")
+        for i in np.argsort(-masses)[:3] if curve.labelled else ():
+            text = percent(masses[i], certain=len(places) == 1 and trace.top == 0)
+            figure.label(places[i] / per, heights[i], text, style, always=True)
+    for pole in trace.poles if curve.labelled else ():
+        figure.label(pole / per, figure.y.high, "↑ ∞", style, always=True)
+    name = curve.name.split(" (")[0]
+    if not curve.labelled or len(trace.poles):
+        return
+    if figure.y.place(trace.top * stretch) > 0.02:
+        peaks = np.flatnonzero(trace.y >= trace.top * (1 - 1e-9))
+        figure.label(trace.x[peaks[len(peaks) // 6]] / per, trace.top * stretch, name, style)
+    elif (law := curve.law or curve.kernel) is not None and getattr(law, "proper", True):
+        low, high = figure.x.place(np.divide(law.bulk(0.05), per))
+        if high < 0 or low > 1:
+            text, edge = (f"← {name}", figure.x.low) if high < 0 else (f"{name} →", figure.x.high)
+            figure.label(edge, figure.y.at(0.05), text, style, always=True)

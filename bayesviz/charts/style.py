@@ -1,0 +1,42 @@
+"""One look for each role. Colours keep 3:1 contrast on both themes, and are never the only cue."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Style:
+    color: str
+    dash: str = "1,0"
+    symbol: str = "circle"
+    width: float = 2.5
+    opacity: float = 1
+
+    def faded(self, opacity: float) -> "Style":
+        return replace(self, opacity=opacity)
+
+    def thick(self, width: float) -> "Style":
+        return replace(self, width=width)
+
+
+# The page's own text colour, whichever the theme.
+INK = "currentColor"
+
+PRIOR = Style("#868b96", "8,5", "square")
+LIKELIHOOD = Style("#d4700a", "2,4", "triangle-up")
+POSTERIOR = Style("#2a7fdb", width=3.5)
+PLUG_IN = Style("#d6457f", "7,3", "diamond")
+# Observed data, true values and other references.
+MARK = Style(INK, width=1.5)
+TRUTH = Style(INK, "5,4", width=1.5)
+MUTED = Style(INK, width=1, opacity=0.35)
+
+# The named priors.
+LOOKS = (
+    Style("#0f9482", width=3),
+    Style("#b58400", "9,4", "square", 3),
+    Style("#9463e6", "3,3", "triangle-up", 3),
+    Style("#e0533f", "11,3,2,3", "diamond", 3),
+)
+
+# Ordered by lightness, from viridis.
+RAMP = ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725")

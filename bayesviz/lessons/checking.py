@@ -1,0 +1,89 @@
+"""Posterior predictive checks: would the fitted model have produced data like these?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.beliefs import Belief
+from bayesviz.dataset import Dataset
+from bayesviz.lessons import NoAnswerError
+from bayesviz.numerics import Floats, quiet
+
+MOST_REPLICATES = 1000
+FEWEST_REPLICATES = 40
+MOST_NUMBERS = 1_000_000
+
+
+def _lag_correlation(y: Floats) -> Floats:
+    centred = y - y.mean(axis=-1, keepdims=True)
+    return (centred[..., 1:] * centred[..., :-1]).sum(axis=-1) / (centred**2).sum(axis=-1)
+
+
+STATISTICS: dict[str, Callable[[Floats], Floats]] = {
+    "total": lambda y: y.sum(axis=-1),
+    "minimum": lambda y: y.min(axis=-1),
+    "maximum": lambda y: y.max(axis=-1),
+    "standard deviation": lambda y: y.std(axis=-1, ddof=1),
+    "variance over mean": lambda y: y.var(axis=-1, ddof=1) / y.mean(axis=-1),
+    "share of zeros": lambda y: (y == 0).mean(axis=-1),
+    "correlation of neighbours": _lag_correlation,
+}
+
+
+def statistics_for(data: Dataset) -> list[str]:
+    """The statistics that mean something for these data, the most telling first."""
+    if data.given is None or len(data.given) < 3:
+        return ["total"]
+    names = ["minimum", "maximum", "standard deviation"]
+    if data.model.data_kind not in ("numbers", "vectors"):
+        single = data.model.data_kind != "counts" and data.given.total.max() <= 1
+        names = [] if single else ["variance over mean", "share of zeros", "maximum"]
+    return [*names, *(["correlation of neighbours"] if not data.shuffled else []), "total"]
+
+
+@dataclass(frozen=True)
+class Check:
+    observed: float
+    replicated: Floats
+
+    @property
+    def tail(self) -> tuple[int, str]:
+        """How many replicates are at least as far out as the data, and on which side."""
+        tie = np.isclose(self.replicated, self.observed, rtol=1e-12, atol=0)
+        below, above = (
+            np.count_nonzero(side | tie)
+            for side in (self.replicated < self.observed, self.replicated > self.observed)
+        )
+        return (int(below), "low") if below < above else (int(above), "high")
+
+
+@dataclass(frozen=True)
+class Replicates:
+    """One coordinate of the real rows, and of data sets drawn from the posterior predictive."""
+
+    real: Floats
+    drawn: Floats
+
+    @quiet
+    def check(self, statistic: str) -> Check:
+        observed, replicated = (STATISTICS[statistic](y) for y in (self.real, self.drawn))
+        if not np.isfinite(observed) or not np.isfinite(replicated).any():
+            raise NoAnswerError(f"The {statistic} is undefined for these data.")
+        return Check(observed, replicated[np.isfinite(replicated)])
+
+
+@quiet
+def replicate(posterior: Belief, data: Dataset, coordinate: int, seed: int = 0) -> Replicates:
+    """Where only a summary is known, the whole data set is one row."""
+    if data.empty:
+        raise NoAnswerError("There are no data to check the model against.")
+    rows, rng = data.summary[None] if data.given is None else data.given, RandomState(seed)
+    count = int(np.clip(MOST_NUMBERS // rows.total.size, FEWEST_REPLICATES, MOST_REPLICATES))
+    points = posterior.sample(count, rng)
+    drawn = [
+        data.model.generate(batch[:, None], rows.weight[None], rng)[..., coordinate].copy()
+        for batch in np.array_split(points, FEWEST_REPLICATES)
+    ]
+    return Replicates(rows.total[:, coordinate], np.concatenate(drawn))

@@ -1,0 +1,202 @@
+"""The kinds of prior that a scenario can hold: how each is written down, and built."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.beliefs import Belief, Conjugate, mix
+from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
+from bayesviz.core.summary import Summary
+from bayesviz.families import Model
+from bayesviz.numerics import Floats
+from bayesviz.scenario.reading import Spec, as_spec, numbers, one_number, one_of, take
+
+MOST_POINTS = 101
+MOST_PARTS = 4
+DRAWN_HEIGHTS = 21
+_SUMMARY_PARTS = ("count", "weight", "total", "scatter")
+
+
+def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belief:
+    kind = one_of(spec, "kind", KINDS)
+    if spec["kind"] in within:
+        raise ValueError(f"A prior of the kind '{spec['kind']}' can't be part of another.")
+    return kind.build(model, spec, (*within, spec["kind"]))
+
+
+def base_prior(model: Model, spec: Spec) -> Conjugate:
+    """The conjugate prior that this one is made from."""
+    if "hyperparameters" not in spec and len(model.parameters) == 1 and spec["kind"] in _BASELESS:
+        return model.prior(**model.default_hyper(np.array(model.default_point)))
+    given = take(spec, "hyperparameters", dict, most=10)
+    if "self" in given:
+        raise ValueError("There is no hyperparameter 'self'.")
+    return model.prior(**{name: numbers(given, name) for name in given})
+
+
+# With one parameter, these kinds say everything themselves.
+_BASELESS = ("point", "quantiles")
+
+
+def _quantiles(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
+    p, x = numbers(spec, "probabilities"), numbers(spec, "values")
+    if np.shape(p) != (2,) or np.shape(x) != (2,):
+        raise ValueError("Give two probabilities and two values.")
+    pairs = dict(zip(p, x, strict=True))
+    return model.from_quantiles(pairs, take(spec, "of", int), base_prior(model, spec))
+
+
+def _point(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
+    value = one_number(spec, "value")
+    return base_prior(model, spec).truncate(value, value, take(spec, "of", int))
+
+
+def _points(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
+    values = take(spec, "values", list, MOST_POINTS)
+    if not all(isinstance(point, list) for point in values):
+        raise ValueError("Each point must be a list of numbers.")
+    return model.points(numbers(spec, "values", 100 * MOST_POINTS), numbers(spec, "weights"))
+
+
+def _truncated(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
+    low, high = one_number(spec, "low"), one_number(spec, "high")
+    return base_prior(model, spec).truncate(low, high, take(spec, "of", int))
+
+
+def _mixture(model: Model, spec: Spec, within: tuple[str, ...]) -> Belief:
+    parts = [build_prior(model, part, within) for part in take(spec, "parts", list, MOST_PARTS)]
+    take(spec, "weights", list)
+    return mix(parts, numbers(spec, "weights"))
+
+
+def _drawn(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
+    size = len(take(spec, "heights", list, MOST_POINTS))
+    low, high = (Domain(-1e100, 1e100).check(one_number(spec, end), end) for end in ("low", "high"))
+    if low >= high:
+        raise ValueError("The shape's lower end must be below its upper end.")
+    return model.free_form(np.linspace(low, high, size), numbers(spec, "heights"))
+
+
+def earlier_data(model: Model, spec: Spec) -> Summary:
+    """The data that a posterior-turned-prior has already seen."""
+    seen, nothing = take(spec, "seen", dict), model.nothing
+    count, weight = (NOT_NEGATIVE.check(one_number(seen, key), key) for key in _SUMMARY_PARTS[:2])
+    total, scatter = numbers(seen, "total"), numbers(seen, "scatter")
+    if np.shape(total) != nothing.total.shape or np.size(scatter) != nothing.scatter.size:
+        raise ValueError("The earlier data don't fit this model.")
+    scatter = np.reshape(scatter, nothing.scatter.shape)
+    s = Summary.of(total, weight=weight, count=count, scatter=scatter)
+    # Rebuilding the summary from its own sliders' values applies all of the model's checks.
+    with np.errstate(all="ignore"):
+        rebuilt = checked_summary(model, as_spec(model.to_summary(s)))
+    if not (
+        np.isclose(rebuilt.weight, weight) and np.allclose(rebuilt.scatter, scatter, 1e-6, 1e-9)
+    ):
+        raise ValueError("The earlier data don't fit this model.")
+    return s
+
+
+def checked_summary(model: Model, given: Spec) -> Summary:
+    """A summary from the values of the model's summary sliders."""
+    fields = model.summary_fields(np.array(model.default_point))
+    values = {field.name: numbers(given, field.name) for field in fields}
+    for field in {field.name: field for field in fields}.values():
+        if np.shape(values[field.name]) != tuple(i + 1 for i in field.index):
+            raise ValueError(f"'{field.name}' has the wrong number of entries.")
+    for field in fields:
+        field.domain.check(field.read(values), field.meaning.capitalize())
+    return model.from_summary(values)
+
+
+def _updated(model: Model, spec: Spec, within: tuple[str, ...]) -> Belief:
+    prior = build_prior(model, take(spec, "prior", dict), within)
+    return prior.absorb(earlier_data(model, spec))
+
+
+def posterior_as_prior(model: Model, spec: Spec, s: Summary) -> Spec:
+    """The posterior, written as a prior for a second study."""
+    posterior = build_prior(model, spec).absorb(s)
+    if isinstance(posterior, Conjugate) and posterior.proper:
+        return {"kind": "conjugate", "hyperparameters": posterior.hyperparameters}
+    if spec["kind"] == "updated":
+        spec, s = spec["prior"], earlier_data(model, spec) + s
+    seen = as_spec(dict(zip(_SUMMARY_PARTS, s.parts, strict=False)))
+    return {"kind": "updated", "prior": spec, "seen": seen}
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    build: Callable[[Model, Spec, tuple[str, ...]], Belief]
+
+
+KINDS = {
+    "conjugate": Kind("Conjugate", lambda model, spec, _: base_prior(model, spec)),
+    "quantiles": Kind("From two quantiles", _quantiles),
+    "reference": Kind(
+        "Flat, Jeffreys or other reference",
+        lambda model, spec, _: model.reference(take(spec, "name", str)),
+    ),
+    "point": Kind("Point hypothesis", _point),
+    "points": Kind("Table of points", _points),
+    "truncated": Kind("Truncated to a range", _truncated),
+    "mixture": Kind("Mixture", _mixture),
+    "drawn": Kind("Free-form: draw it", _drawn),
+    "updated": Kind("An earlier posterior", _updated),
+}
+
+
+def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floats, j: int) -> Spec:
+    """A sensible prior of this kind, near `base`, for when the user switches to it."""
+    if not (base and base.proper and _tame(base, j)):
+        base = model.prior(**model.default_hyper(typical))
+    law = base.marginal(j)
+    scale = law.ppf(0.75) - law.ppf(0.25)
+
+    def near(q: float) -> float:
+        x = float(rounded(law.ppf(q), scale))
+        return x if law.support[0] < x < law.support[1] else float(law.ppf(q))
+
+    conjugate = {"kind": "conjugate", "hyperparameters": base.hyperparameters}
+    partial = {"of": j} | (conjugate if len(model.parameters) > 1 else {})
+    point = {**partial, "kind": "point", "value": near(0.5)}
+    if kind == "points":
+        centre = np.array(typical)
+        values = [model.with_entry(centre, j, near(q)).tolist() for q in (0.15, 0.5, 0.85)]
+        return {"kind": kind, "values": values, "weights": [1, 1, 1]}
+    if kind == "drawn":
+        low, high = law.bulk(0.005)
+        low, high = np.clip(
+            [min(low, typical[0] - scale), max(high, typical[0] + scale)], *law.support
+        )
+        low, high = (
+            law.support if law.support[1] == 1 else rounded(np.array([low, high]), high - low)
+        )
+        hump = np.exp(-((np.linspace(-1, 1, DRAWN_HEIGHTS)[:, None] - [-0.45, 0.35]) ** 2) * 14)
+        return {
+            "kind": kind,
+            "low": low,
+            "high": high,
+            "heights": (hump @ [0.85, 0.5] + 0.05).round(2).tolist(),
+        }
+    return {
+        "conjugate": conjugate,
+        "quantiles": {
+            **partial,
+            "kind": kind,
+            "probabilities": [0.5, 0.9],
+            "values": [near(0.5), near(0.9)],
+        },
+        "reference": {"kind": kind, "name": "Jeffreys"},
+        "point": point,
+        "truncated": {**conjugate, "kind": kind, "of": j, "low": near(0.5), "high": law.support[1]},
+        "mixture": {"kind": kind, "parts": [point, conjugate], "weights": [0.5, 0.5]},
+    }[kind]
+
+
+def _tame(prior: Conjugate, j: int) -> bool:
+    """Whether its quantiles are ordinary numbers, fit to start another prior from."""
+    law = prior.marginal(j)
+    low, high = law.interval(0.8)
+    return bool(abs(low) > 1e-30 and abs(high) < 1e30 and high < law.support[1] - 1e-9)

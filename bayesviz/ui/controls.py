@@ -1,0 +1,161 @@
+"""A page's own controls. They keep their values from page to page, and travel in links.
+
+Declare one, read its `value` wherever it is needed, and `show` it where it belongs on screen.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from bayesviz.core.quantity import Domain, Quantity
+from bayesviz.ui.session import current
+from bayesviz.ui.slider import Span, slider
+from bayesviz.ui.widgets import bound, complain
+from bayesviz.wording import plain
+
+T = TypeVar("T")
+# The names of a link's controls that no page has read yet.
+UNCHECKED = "unchecked controls"
+
+
+@dataclass
+class Control(ABC, Generic[T]):
+    key: str
+    label: str
+    default: T
+    # One line that explains it.
+    help: str
+
+    @abstractmethod
+    def accepts(self, value: Any) -> bool: ...
+
+    @abstractmethod
+    def show(self) -> T:
+        """Draw the control, and give its value."""
+
+    @property
+    def value(self) -> T:
+        session = current()
+        value = session.controls.get(self.key, self.default)
+        from_link = self.key in session.drafts.get(UNCHECKED, ())
+        if from_link:
+            session.drafts[UNCHECKED].remove(self.key)
+        if self.key in session.controls and not self.accepts(value):
+            value = self.default
+            del session.controls[self.key]
+            if from_link:
+                complain(
+                    f"The link's value for “{self.label}” isn't valid, so the default is used."
+                )
+        session.shown[self.key] = value
+        return value
+
+    def set(self, value: T) -> None:
+        current().controls[self.key] = value
+
+    @property
+    def _widget_key(self) -> str:
+        return f"{current().page}:{self.key}"
+
+
+@dataclass
+class Slider(Control[float]):
+    domain: Domain
+    # What the thumb spans. It is the whole domain unless given.
+    span: Span | None = None
+    log: bool = False
+
+    @classmethod
+    def like(cls, quantity: Quantity, key: str, label: str, default: float, help: str) -> "Slider":
+        return cls(
+            key, label, float(default), help, quantity.domain, quantity.typical, quantity.log
+        )
+
+    def accepts(self, value: Any) -> bool:
+        is_number = isinstance(value, float) or (type(value) is int and abs(value) < 2**63)
+        return is_number and bool(self.domain.holds(float(value)))
+
+    def spanning(self, low: float, high: float) -> "Slider":
+        return replace(self, span=(low, high), log=False)
+
+    def show(self) -> float:
+        span, value = self.span or (self.domain.low, self.domain.high), self.value
+        slider(
+            self.label, self._widget_key, value, self.set, domain=self.domain, span=span,
+            log=self.log, help=self.help, steady=False,
+        )  # fmt: skip
+        return value
+
+
+@dataclass
+class Choice(Control[str]):
+    options: Sequence[str]
+    # A drop-down list instead of a row of buttons.
+    menu: bool = False
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str) and value in self.options
+
+    def show(self) -> str:
+        value = self.value
+        look: dict[str, Any] = {} if self.menu else {"required": True, "format_func": plain}
+        bound(
+            st.selectbox if self.menu else st.segmented_control, plain(self.label),
+            self._widget_key, value, self.set, options=self.options, help=plain(self.help), **look,
+        )  # fmt: skip
+        return value
+
+
+@dataclass
+class Switch(Control[bool]):
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, bool)
+
+    def show(self) -> bool:
+        value = self.value
+        bound(
+            st.toggle, plain(self.label), self._widget_key, value, self.set, help=plain(self.help)
+        )
+        return value
+
+
+@dataclass
+class Text(Control[str]):
+    longest: int = 200
+    # Several lines instead of one.
+    area: bool = False
+
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str) and len(value) <= self.longest
+
+    def show(self) -> str:
+        value = self.value
+        bound(
+            st.text_area if self.area else st.text_input, plain(self.label), self._widget_key,
+            value, self.set, help=plain(self.help), max_chars=self.longest,
+        )  # fmt: skip
+        return value
+
+
+def row(*controls: Control[Any]) -> None:
+    """Show controls side by side, wrapping where the page is narrow."""
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        for control in controls:
+            control.show()
+
+
+class Fold(Switch):
+    """An expander that knows whether it is open, so that a closed one costs nothing."""
+
+    def container(self) -> Any:
+        key = self._widget_key
+        if st.session_state.get(key) != self.value:
+            st.session_state[key] = self.value
+        return st.expander(self.label, key=key, on_change=lambda: self.set(st.session_state[key]))
+
+
+def fold(key: str, label: str) -> Fold:
+    return Fold(f"fold:{key}", label, False, "")

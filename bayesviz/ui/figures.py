@@ -1,0 +1,49 @@
+"""Putting a figure on the page."""
+
+from typing import Any
+
+import pyarrow as pa
+import streamlit as st
+
+from bayesviz.charts import Figure, vega
+from bayesviz.ui import presenter
+from bayesviz.ui.session import current
+from bayesviz.ui.widgets import say
+
+
+def new_figure(title: str, height: int = 380) -> Figure:
+    """A blank figure that keeps to the axes now on screen. The title, unique on its page and free
+    of live numbers, names it for screen readers and exports."""
+    session = current()
+    previous = session.axes.get(f"{session.page}:{title}", (None, None))
+    if session.drawing_main and not session.main_figure:
+        session.main_figure = title
+        if frozen := presenter.frozen_axes():
+            return Figure(title, height + presenter.EXTRA_HEIGHT, previous=frozen, frozen=True)
+    height += presenter.EXTRA_HEIGHT * session.presenting
+    return Figure(title, height, previous=previous, frozen=session.held)
+
+
+def _arrow(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return sink.getvalue().to_pybytes()
+
+
+def show(figure: Figure, description: str, spoken_only: bool = False) -> None:
+    """Draw a figure, with a sentence that reads it aloud beneath, or for screen readers only."""
+    session = current()
+    figure.description = description
+    session.axes[f"{session.page}:{figure.title}"] = figure.x, figure.y
+    session.figures[figure.title] = figure
+    if figure.title == session.main_figure:
+        figure = presenter.as_revealed(figure)
+    tables = vega.tables(figure, presenter.ZOOM if session.presenting else 1)
+    spec: dict[str, Any] = {
+        **vega.spec(),
+        "datasets": {name: _arrow(table) for name, table in tables.items()},
+    }
+    st.vega_lite_chart(spec=spec, height=figure.height, width="stretch", alt=figure.title)
+    if not spoken_only:
+        say(figure.description or "What will the next curve look like?")

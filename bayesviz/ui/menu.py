@@ -1,0 +1,68 @@
+"""The lessons, in the order of a course."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    group: str
+    title: str
+    # Why a learner would come here next.
+    invitation: str
+    uses_scenario: bool = True
+
+    @property
+    def file(self) -> str:
+        return f"pages/{self.id}.py"
+
+
+HOME = "update"
+_THEOREM, _PREDICTION, _DEEPER, _PRACTICE = (
+    "1. Bayes' theorem", "2. Prediction", "3. Going deeper", "4. Practice",
+)  # fmt: skip
+LESSONS = {
+    lesson.id: lesson
+    for lesson in (
+        Lesson(
+            "events", _THEOREM, "Events", "Bayes' theorem by counting people", uses_scenario=False
+        ),
+        Lesson("update", _THEOREM, "Update", "from prior to posterior, for any parameter"),
+        Lesson(
+            "sensitivity", _THEOREM, "Prior sensitivity", "would another prior change the answer?"
+        ),
+        Lesson("sequential", _THEOREM, "Sequential updating", "learn one observation at a time"),
+        Lesson("predictive", _PREDICTION, "Posterior against plug-in", "predict what comes next"),
+        Lesson(
+            "evidence", _PREDICTION, "Evidence comparison", "which prior predicted the data best?"
+        ),
+        Lesson("exchangeability", _DEEPER, "Exchangeability", "why have a parameter at all?"),
+        Lesson("families", _DEEPER, "Exponential families", "why is the update always addition?"),
+        Lesson("gibbs", _DEEPER, "Collapsed Gibbs sampling", "put predictives to work on clusters"),
+        Lesson("exercises", _PRACTICE, "Exercises", "guess first, then check", uses_scenario=False),
+    )
+}
+
+
+def navigate() -> tuple[Lesson, StreamlitPage]:
+    pages = {
+        lesson: st.Page(lesson.file, title=lesson.title, default=lesson.id == HOME)
+        for lesson in LESSONS.values()
+    }
+    groups = {
+        name: [pages[lesson] for lesson in group]
+        for name, group in groupby(pages, lambda x: x.group)
+    }
+    page = st.navigation(groups, position="top")
+    return LESSONS[page.url_path or HOME], page
+
+
+def next_step(lesson: Lesson) -> None:
+    order = list(LESSONS.values())
+    after = order[(order.index(lesson) + 1) % len(order)]
+    lead = "Back to the start" if after is order[0] else "Next"
+    st.page_link(after.file, label=f"**{lead}: {after.title}**, {after.invitation} →")

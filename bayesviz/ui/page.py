@@ -1,0 +1,89 @@
+"""What a page is built from: its question, its live chart, and what folds away beneath."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from bayesviz.beliefs import ImproperError
+from bayesviz.lessons import NoAnswerError
+from bayesviz.scenario import Scenario
+from bayesviz.ui import hand, menu
+from bayesviz.ui.controls import fold
+from bayesviz.ui.session import current
+from bayesviz.wording import plain
+
+
+def begin() -> Scenario:
+    """Every page's first call."""
+    session = current()
+    if not session.running:
+        # A deep link to a freshly started server skips app.py. Declaring the menu ends that.
+        menu.navigate()
+        st.rerun()
+    return session.scenario
+
+
+def question(text: str) -> None:
+    """The one line above the chart."""
+    st.title(plain(text), anchor=False)
+
+
+def presenting() -> bool:
+    return current().presenting
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Where a question has no answer in this scenario, say why and carry on."""
+    try:
+        yield
+    except (NoAnswerError, ImproperError) as error:
+        st.info(plain(str(error)))
+
+
+def live(draw: Callable[[Scenario], None]) -> None:
+    """Run the page's main chart now, and again for each value of a slider that is held.
+
+    A page has one such part. It reads controls, but shows none.
+    """
+    session = current()
+
+    @st.fragment(key=hand.LIVE)
+    def part() -> None:
+        hand.acknowledge()
+        session.main_figure = ""
+        session.drawing_main = True
+        try:
+            with explained():
+                draw(session.scenario)
+        finally:
+            session.drawing_main = False
+
+    session.has_live = True
+    part()
+
+
+def aside(draw: Callable[[], None]) -> None:
+    """Run a secondary part of the page, which a presenter doesn't show."""
+    if not presenting():
+        with explained():
+            draw()
+
+
+def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
+    """Run a part of the page inside a fold, and only while that is open."""
+
+    def run(draw: Callable[[], None]) -> None:
+        control = fold(key, label)
+        if not presenting() and (box := control.container()).open:
+            with box, explained():
+                draw()
+
+    return run
+
+
+def try_this(*prompts: str) -> None:
+    @folded("try", "Try this")
+    def _() -> None:
+        st.markdown("\n".join(f"- {prompt}" for prompt in prompts))

@@ -1,0 +1,19 @@
+"""The one player. Charts hold every frame, and it tells them in the browser which to show."""
+
+from collections.abc import Sequence
+
+from bayesviz.ui.hand import component
+
+SPEEDS = (1, 2, 5, 15, 30, 60)
+
+
+def player(
+    name: str, captions: Sequence[str], seconds: float = 8, from_start: bool = False
+) -> None:
+    """Drive the figures whose `player` is `name`. Each frame has a caption, shown as plain text.
+
+    It opens paused, on the last frame unless `from_start`, at a speed that plays in about `seconds`.
+    """
+    speed = min(SPEEDS, key=lambda speed: abs(len(captions) / speed - seconds))
+    data = {"name": name, "captions": list(captions), "speed": speed, "fromStart": from_start}
+    component("player")(key=f"player:{name}", data=data)

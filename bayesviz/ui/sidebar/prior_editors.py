@@ -1,0 +1,314 @@
+"""The controls for each kind of prior."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from bayesviz.charts.prediction import draw_prior_predictive
+from bayesviz.core.declarations import Spelling
+from bayesviz.core.quantity import NOT_NEGATIVE, SHAPE, Domain, Quantity
+from bayesviz.families import Model
+from bayesviz.numerics import quiet
+from bayesviz.scenario.priors import KINDS, MOST_PARTS, base_prior, build_prior, starting_spec
+from bayesviz.scenario.reading import Spec, as_spec
+from bayesviz.tables import read_number
+from bayesviz.ui.figures import new_figure, show
+from bayesviz.ui.hand import hand_control
+from bayesviz.ui.session import Session
+from bayesviz.ui.slider import quantity_slider, slider
+from bayesviz.ui.widgets import action, bound, complain, note
+from bayesviz.wording import exact
+
+TEXTBOOK, PLAIN = "Textbook hyperparameters", "Mean and strength"
+INNER_PROBABILITY = Domain(1e-9, 1 - 1e-9)
+
+
+@dataclass(frozen=True)
+class Editor:
+    """Edits one prior, or one part of a mixture. `change` applies a function to its latest spec."""
+
+    session: Session
+    key: str
+    spec: Spec
+    change: Callable[[Callable[[Spec], Spec]], None]
+    is_part: bool = False
+
+    @property
+    def model(self) -> Model:
+        return self.session.scenario.model
+
+    def put(self, name: str, value: Any, index: int | None = None) -> None:
+        def changed(spec: Spec) -> Spec:
+            entries = (
+                value if index is None else [*spec[name][:index], value, *spec[name][index + 1 :]]
+            )
+            return {**spec, name: entries}
+
+        self.change(changed)
+
+    def fields(self) -> None:
+        getattr(self, f"_{self.spec['kind']}")()
+
+    def kind_picker(self) -> None:
+        barred = {
+            "updated",
+            *(["mixture"] if self.is_part else []),
+            *(["drawn"] if len(self.model.parameters) > 1 else []),
+        }
+        kinds = [kind for kind in KINDS if kind not in barred or kind == self.spec["kind"]]
+        bound(
+            st.selectbox, "Kind of prior", f"{self.key}:kind", self.spec["kind"], self._become,
+            options=kinds, format_func=lambda kind: KINDS[kind].title,
+            label_visibility="collapsed" if self.is_part else "visible",
+            help="Bayes' theorem works for any of these. Only the arithmetic differs.",
+        )  # fmt: skip
+        if self.spec["kind"] in ("conjugate", "truncated") and not self.is_part:
+            bound(
+                st.selectbox, "Set it by", f"{self.key}:spelling", self._spelling_name(),
+                partial(self.put, "spelling"), options=list(self._spellings()),
+                help="Different numbers that describe the same prior.",
+            )  # fmt: skip
+
+    def _become(self, kind: str) -> None:
+        scenario, drafts = self.session.scenario, self.session.drafts
+        drafts[f"{self.key}:{self.spec['kind']}"] = self.spec
+        like = base_prior(self.model, self.spec) if "hyperparameters" in self.spec else None
+        spec = drafts.get(f"{self.key}:{kind}") or starting_spec(
+            kind, self.model, like, scenario.typical, scenario.j
+        )
+        self.change(lambda _: spec)
+        self.session.refused.clear()
+
+    def _spellings(self) -> dict[str, Spelling]:
+        model, scenario = self.model, self.session.scenario
+        j, typical = scenario.j, scenario.typical
+        parameter = model.point_field(typical, j)
+        span = (0.01, 0.99) if parameter.typical == (0, 1) else parameter.typical
+        in_plain_terms = Spelling(
+            (
+                replace(parameter, name=f"mean {j}", meaning="prior mean", typical=span),
+                Quantity(
+                    "strength",
+                    "Strength",
+                    f"worth this many {model.units}",
+                    SHAPE,
+                    (0.1, 1000),
+                    True,
+                ),
+            ),
+            lambda h: {f"mean {j}": model.marginal(h, j).mean(), "strength": model.strength(h, j)},
+            lambda h, v: model.from_mean(v[f"mean {j}"], v["strength"], j, model.prior(**h)).h,
+        )
+        textbook = Spelling(model.hyper_fields(typical), lambda h: h, lambda _, values: values)
+        return {TEXTBOOK: textbook, PLAIN: in_plain_terms, **model.other_spellings(typical)}
+
+    def _spelling_name(self) -> str:
+        name = self.spec.get("spelling")
+        return name if isinstance(name, str) and name in self._spellings() else TEXTBOOK
+
+    @quiet
+    def _conjugate(self) -> None:
+        spellings, h = self._spellings(), base_prior(self.model, self.spec).h
+        spelling, name = spellings[self._spelling_name()], self._spelling_name()
+        values = spelling.read(h)
+        if name != TEXTBOOK and not all(
+            q.domain.holds(q.read(values)) for q in spelling.quantities
+        ):
+            note(f"This prior has no finite {name.lower()}, so its hyperparameters are shown.")
+            spelling, values = spellings[TEXTBOOK], h
+
+        def set_value(quantity: Quantity, value: float) -> None:
+            def changed(spec: Spec) -> Spec:
+                now = base_prior(self.model, spec).h
+                written = spelling.write(now, quantity.write(spelling.read(now), value))
+                return {**spec, "hyperparameters": as_spec(written)}
+
+            self.change(changed)
+
+        for quantity in spelling.quantities:
+            quantity_slider(
+                quantity, self.key, quantity.read(values), partial(set_value, quantity),
+                help="Drag it, or type any value in the box.",
+            )  # fmt: skip
+
+    def _parameter(self) -> Quantity:
+        """The parameter that this prior is about, with a picker if there is a choice."""
+        symbols = [parameter.symbol for parameter in self.model.parameters]
+        scenario = self.session.scenario
+
+        def choose(symbol: str) -> None:
+            like = base_prior(self.model, self.spec)
+            spec = starting_spec(
+                self.spec["kind"], self.model, like, scenario.typical, symbols.index(symbol)
+            )
+            self.change(lambda _: spec)
+
+        if len(symbols) > 1:
+            bound(
+                st.selectbox, "It is about", f"{self.key}:of", symbols[self.spec["of"]], choose,
+                options=symbols, help="The other parameters stay unknown, under the conjugate prior.",
+            )  # fmt: skip
+        return self.model.point_field(scenario.typical, self.spec.get("of", 0))
+
+    def _value(
+        self, parameter: Quantity, label: str, name: str, index: int | None = None, **options: Any
+    ) -> None:
+        value = self.spec[name] if index is None else self.spec[name][index]
+        options = {
+            "domain": parameter.domain,
+            "span": parameter.typical,
+            "log": parameter.log,
+            **options,
+        }
+        key = f"{self.key}:{self.spec['kind']}:{parameter.name}:{name}{index}"
+        slider(label, key, float(value), partial(self.put, name, index=index), **options)
+
+    def _reference(self) -> None:
+        names = list(self.model.references)
+        name = next(known for known in names if known.lower() == self.spec["name"].lower())
+        bound(
+            st.selectbox, "Reference prior", f"{self.key}:reference", name, partial(self.put, "name"),
+            options=names, help="Priors chosen by a rule, not by an opinion.",
+        )  # fmt: skip
+        prior = self.model.reference(name)
+        note(f"{prior!r}" + ("" if prior.proper else ", which is improper."))
+
+    def _quantiles(self) -> None:
+        parameter = self._parameter()
+        for i in range(2):
+            label = "I am this sure…" if i == 0 else "And this sure…"
+            self._value(
+                parameter, label, "probabilities", i, domain=INNER_PROBABILITY, span=(0.01, 0.99),
+                log=False, help="A probability: 0.9 is 90% sure.",
+            )  # fmt: skip
+            self._value(parameter, f"…that {parameter.symbol} is below", "values", i)
+        if not self.is_part:
+            figure = new_figure("What this prior predicts", height=190)
+            show(
+                figure,
+                draw_prior_predictive(figure, build_prior(self.model, self.spec), self.spec["of"]),
+            )
+
+    def _point(self) -> None:
+        parameter = self._parameter()
+        self._value(parameter, f"{parameter.symbol} is exactly", "value")
+        if len(self.model.parameters) > 1:
+            note("The rest comes from this conjugate prior, given that value:")
+            self._conjugate()
+
+    def _truncated(self) -> None:
+        parameter, anywhere = self._parameter(), Domain(-np.inf, np.inf)
+        self._value(
+            parameter,
+            f"{parameter.symbol} is at least",
+            "low",
+            domain=anywhere,
+            help="Type -inf for no bound.",
+        )
+        self._value(
+            parameter, "and at most", "high", domain=anywhere, help="Type inf for no bound."
+        )
+        self._conjugate()
+
+    def _points(self) -> None:
+        symbols = [field.symbol for field in self.model.point_fields]
+
+        def read(text: str) -> None:
+            rows = []
+            for number, line in enumerate(text.splitlines(), 1):
+                try:
+                    cells = [
+                        read_number(cell) for cell in re.split(r",?\s+|;", line.strip()) if cell
+                    ]
+                    if len(cells) not in (0, len(symbols), len(symbols) + 1):
+                        raise ValueError(
+                            f"Give {', '.join(symbols)} and a weight, with spaces between."
+                        )
+                except ValueError as error:
+                    raise ValueError(f"Line {number}: {error}") from None
+                rows += [[*cells, 1][: len(symbols) + 1]] if cells else []
+            self.change(
+                lambda spec: {
+                    **spec,
+                    "values": [r[:-1] for r in rows],
+                    "weights": [r[-1] for r in rows],
+                }
+            )
+
+        lines = zip(self.spec["values"], np.atleast_1d(self.spec["weights"]), strict=True)
+        text = "\n".join(
+            "  ".join(f"{x:.12g}" for x in [*point, weight]) for point, weight in lines
+        )
+        bound(
+            st.text_area, "One point a line, then its weight", f"{self.key}:points", text, read,
+            max_chars=8000, help="Weights needn't add up to 1. You can paste from a spreadsheet.",
+        )  # fmt: skip
+        note(f"Columns: {', '.join(symbols)}, weight.")
+
+    def _drawn(self) -> None:
+        parameter, key = self._parameter(), f"{self.key}:sketch"
+        note("Draw the prior's shape here.")
+        label = "The prior's shape. Left and right choose a point; up and down move it."
+        top = max(*self.spec["heights"], 1)
+        data = {"label": label, "heights": [height / top for height in self.spec["heights"]]}
+        hand_control("sketch", key, data, partial(self.put, "heights"))
+        if refusal := self.session.refused.pop(key, None):
+            complain(refusal[1])
+        ends = Domain(min(parameter.domain.low, 0), parameter.domain.high)
+        self._value(parameter, f"Left edge, {parameter.symbol} =", "low", domain=ends)
+        self._value(parameter, f"Right edge, {parameter.symbol} =", "high", domain=ends)
+
+    def _mixture(self) -> None:
+        parts, scenario = self.spec["parts"], self.session.scenario
+
+        def change_part(i: int, change: Callable[[Spec], Spec]) -> None:
+            self.change(
+                lambda spec: {
+                    **spec,
+                    "parts": [change(p) if k == i else p for k, p in enumerate(spec["parts"])],
+                }
+            )
+
+        def keep(kept: list[int]) -> None:
+            self.change(
+                lambda spec: (
+                    spec | {name: [spec[name][i] for i in kept] for name in ("parts", "weights")}
+                )
+            )
+
+        for i, part in enumerate(parts):
+            with st.container(border=True):
+                editor = Editor(
+                    self.session, f"{self.key}:{i}", part, partial(change_part, i), is_part=True
+                )
+                editor.kind_picker()
+                self._value(
+                    scenario.parameter, f"Weight of part {i + 1}", "weights", i, domain=NOT_NEGATIVE,
+                    span=(0, 1), log=False, help="Weights are rescaled to add up to 1.",
+                )  # fmt: skip
+                editor.fields()
+        with st.container(horizontal=True):
+            everything = list(range(len(parts)))
+            action(
+                "Add a part",
+                f"{self.key}:add",
+                partial(keep, [*everything, -1]),
+                disabled=len(parts) == MOST_PARTS,
+            )
+            action(
+                "Drop the last",
+                f"{self.key}:drop",
+                partial(keep, everything[:-1]),
+                disabled=len(parts) == 1,
+            )
+
+    def _updated(self) -> None:
+        seen = f"{exact(self.spec['seen']['weight'])} {self.model.units}"
+        note(
+            f"The posterior of an earlier study of {seen}: {build_prior(self.model, self.spec)!r}."
+        )

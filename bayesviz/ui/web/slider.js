@@ -1,0 +1,47 @@
+export default control((root, send) => {
+  root.querySelector(".bv-slider")?.remove();
+  const box = root.appendChild(document.createElement("div"));
+  box.className = "bv-slider";
+  box.innerHTML = `<span></span><input type="text" inputmode="text" autocomplete="off" maxlength="40">
+    <input type="range"><p role="alert"></p>`;
+  const [label, exact, range, problem] = box.children;
+  let stops = null, grip = null, moved = false, typing = false;
+
+  const value = () => (stops ? stops[range.value] : Number(range.value));
+  const paint = (text) => {
+    range.style.setProperty("--share", (range.value - range.min) / (range.max - range.min));
+    range.setAttribute("aria-valuetext", text);
+    if (!typing) exact.value = text;
+  };
+  const release = () => {
+    grip = null;
+    if (moved) send({ value: value(), held: false });
+    moved = false;
+  };
+  range.onpointerdown = () => (grip = "pointer");
+  range.onkeydown = () => (grip = "key");
+  range.onpointerup = range.onkeyup = range.onblur = range.ontouchend = release;
+  range.onchange = () => grip !== "key" && release();
+  range.oninput = () => {
+    moved = Boolean(grip);
+    paint(String(value()));
+    send({ value: value(), held: moved });
+  };
+  exact.oninput = () => (typing = true);
+  exact.onblur = () => (typing = false);
+  exact.onchange = () => { typing = false; send({ text: exact.value }); };
+
+  return (data, idle) => {
+    label.textContent = data.label;
+    box.title = data.help;
+    range.setAttribute("aria-label", data.label);
+    range.setAttribute("aria-description", data.help);
+    exact.setAttribute("aria-label", `${data.label}, exact value`);
+    exact.setAttribute("aria-invalid", Boolean(data.problem));
+    problem.textContent = data.problem;
+    if (moved || !idle) return;
+    stops = data.stops;
+    Object.assign(range, { min: data.min, max: data.max, step: data.step, value: data.position });
+    paint(data.text);
+  };
+});

@@ -1,0 +1,61 @@
+"""Streamlit's widgets, bound to the session, and text that stays text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.ui.session import current
+from bayesviz.wording import plain, sentences
+
+
+def attempt(key: str, entered: Any, apply: Callable[[Any], object]) -> bool:
+    """Apply some input. If it is refused, keep it and the reason to show beside its control."""
+    session = current()
+    try:
+        apply(entered)
+    except ValueError as error:
+        session.refused[key] = entered, str(error)
+        return False
+    session.refused.pop(key, None)
+    return True
+
+
+def bound(
+    widget: Callable[..., Any], label: str, key: str, value: Any, apply: Callable[[Any], object],
+    **options: Any,
+) -> None:  # fmt: skip
+    """Show a widget holding `value`, and call `apply` when the visitor changes it."""
+    entered, problem = current().refused.get(key, (value, ""))
+    if key not in st.session_state or st.session_state[key] != entered:
+        st.session_state[key] = entered
+    widget(label, key=key, on_change=lambda: attempt(key, st.session_state[key], apply), **options)
+    if problem:
+        complain(problem)
+
+
+def action(label: str, key: str, apply: Callable[[], object], **options: Any) -> None:
+    """A button whose work is done before the page is drawn again."""
+    st.button(label, key=key, on_click=lambda: attempt(key, None, lambda _: apply()), **options)
+    if refusal := current().refused.pop(key, None):
+        complain(refusal[1])
+
+
+def say(text: str) -> None:
+    """A sentence that may hold a visitor's own words."""
+    st.markdown(plain(text))
+
+
+def note(*parts: object) -> None:
+    """Small print, from whichever parts apply."""
+    if text := sentences(*parts):
+        st.caption(plain(text))
+
+
+def complain(text: str) -> None:
+    st.error(plain(text))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [map(plain, header), ["---"] * len(header), *(map(plain, row) for row in rows)]
+    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))

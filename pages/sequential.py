@@ -1,0 +1,88 @@
+"""Today's posterior is tomorrow's prior."""
+
+import streamlit as st
+
+from bayesviz import ui
+from bayesviz.charts import Axis
+from bayesviz.charts import sequential as charts
+from bayesviz.lessons.sequence import Series
+from bayesviz.scenario import Scenario
+from bayesviz.ui.calling import called_observations
+from bayesviz.wording import NUMERICAL, exact, interval_text, moment, number, quantile_text
+
+scenario = ui.begin()
+j, symbol, data, prior = scenario.j, scenario.parameter.symbol, scenario.data, scenario.prior.belief
+OTHER_ORDERS = 4
+
+shuffles = ui.Switch(
+    "shuffles", "Other orders", False, "Replay the same data in four shuffled orders."
+)
+
+ui.question("How does belief change, one observation at a time?")
+left, right = st.columns([11, 9])
+drawn: dict[str, tuple[Series, Axis]] = {}
+
+with left:
+
+    @ui.live
+    def main_chart(now: Scenario) -> None:
+        series = Series.of(now.prior.belief, now.data.running, j)
+        axis = charts.parameter_range(series, now.prior.belief, now.data, j, now.typical)
+        drawn["steps"] = series, axis
+        figure = ui.new_figure("Each posterior is the next prior", 380)
+        charts.draw_steps(figure, series, axis, now.data, j)
+        final = now.posterior.marginal(j)
+        ending = f"mean {moment(final, 'mean')} and 95% interval {interval_text(final)}"
+        ui.show(
+            figure,
+            f"The posterior of {symbol} at each step, ending with {ending}.",
+            spoken_only=True,
+        )
+
+
+def captions(series: Series) -> list[str]:
+    final = scenario.posterior.marginal(j)
+    counts = [exact(n) for n in data.running.count]
+    starts = ["Before any data", *(f"After {n} of {counts[-1]}" for n in counts[1:])]
+    lines = [f"{start}: the belief is still improper." for start in starts[: series.first]]
+    for start, (low, median, high) in zip(
+        starts[series.first :], series.quantiles.T.tolist(), strict=True
+    ):
+        ends = [quantile_text(final, x, (high - low) / 4) for x in (median, low, high)]
+        lines.append(
+            f"{start}: {symbol} has median {ends[0]} and 95% interval [{ends[1]}, {ends[2]}]."
+        )
+    return lines
+
+
+if drawn:
+    series, axis = drawn["steps"]
+    with right:
+        orders = range(1, 1 + OTHER_ORDERS * shuffles.value)
+        others = [Series.of(prior, data.running_shuffled(seed), j) for seed in orders]
+        figure = ui.new_figure("The interval over time", 380)
+        charts.draw_band(figure, series, others, axis, data, j)
+        lines = captions(series)
+        ui.show(figure, f"The median and interval at each step. {lines[-1]}", spoken_only=True)
+    ui.player(charts.PLAYER, lines)
+    if others:
+        batch = scenario.posterior.marginal(j).median()
+        ui.say(
+            f"All five orders end at a median of {number(batch, digits=5)}, as one batch update does. "
+            "The likelihood is a product, and a product doesn't care about order."
+        )
+    thinned = len(data.steps) <= data.running.count[-1]
+    ui.note(
+        data.order_note,
+        thinned and "A long series is shown at a spread of steps, each one exact.",
+        series.law.approximate and NUMERICAL,
+    )
+
+ui.row(shuffles)
+called_observations(scenario)
+
+ui.try_this(
+    "Step through slowly. Does every observation narrow the interval, or can a surprise widen it?",
+    "Choose *Simulated* data and play it. How often is the true value outside the band?",
+    "Play the coal-mine example with *Other orders* on. Why does the real order stand out?",
+)
