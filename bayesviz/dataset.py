@@ -48,7 +48,10 @@ class Dataset:
     def order_note(self) -> str:
         """What a page must admit when it shows these data one by one."""
         if self.given is None and not self.empty:
-            return "Only a summary is known, so this series is made up to match it, by a seeded shuffle."
+            return (
+                "Only a summary is known, so this series is made up to match it, by a seeded "
+                "shuffle."
+            )
         return (
             "The source lists these sorted, so their order is a seeded shuffle."
             if self.shuffled

@@ -87,7 +87,7 @@ def from_log(log_value: float) -> str:
 
 
 def resolution(law: Marginal) -> float:
-    low, high = law.bulk(0.16)
+    low, high = law.extent(0.16)
     return float(high - low) / 2
 
 

@@ -43,7 +43,10 @@ def main_chart(now: Scenario) -> None:
         ((float(p.belief.log_evidence_of(now.data.summary)), p.name) for p in priors), reverse=True
     )
     if len(ranked) == 1:
-        sentence = f"“{ranked[0][1]}” has evidence {from_log(ranked[0][0])}. Add a proper prior to compare."
+        sentence = (
+            f"“{ranked[0][1]}” has evidence {from_log(ranked[0][0])}. Add a proper prior to "
+            "compare."
+        )
     else:
         (best, first), (next_best, second) = ranked[:2]
         sentence = verdict(best - next_best, f"“{first}”", f"“{second}”")
@@ -56,11 +59,15 @@ priors = contenders(scenario)
 logs = np.array([prior.belief.log_evidence_of(s) for prior in priors])
 weights = [
     ui.Slider(
-        f"weight:{prior.look}", f"Prior weight of “{prior.name}”", 0.5,
-        "How plausible it was before the data. Weights are rescaled to add up to 1.", NOT_NEGATIVE, (0, 1),
+        f"weight:{prior.look}",
+        f"Prior weight of “{prior.name}”",
+        0.5,
+        "How plausible it was before the data. Weights are rescaled to add up to 1.",
+        NOT_NEGATIVE,
+        (0, 1),
     )
     for prior in priors
-]  # fmt: skip
+]
 
 
 def probabilities() -> tuple[np.ndarray, np.ndarray]:
@@ -97,8 +104,8 @@ ui.row(*weights)
 left_out = [f"“{prior.name}”" for prior in scenario.priors if prior not in priors]
 numerical = any(prior.belief.marginal(0).approximate for prior in priors)
 ui.note(
-    f"The evidence shown is {evidence_of(data)}. Logs are natural. Evidence becomes the probability "
-    "of a prior only through the weights that you set."
+    f"The evidence shown is {evidence_of(data)}. Logs are natural. Evidence becomes the "
+    "probability of a prior only through the weights that you set."
     + (f" Left out: {', '.join(left_out)}. {NO_EVIDENCE}" if left_out else "")
     + (" Some of it is computed by numerical integration." if numerical else "")
 )
@@ -109,9 +116,14 @@ def accumulation() -> None:
     if len(priors) < 2:
         raise NoAnswerError("Add a second proper prior to compare.")
     threshold = ui.Slider(
-        "threshold", "Threshold", 10, "A Bayes factor that would convince you, either way.",
-        Domain(1.01, 1e12), (2, 1000), log=True,
-    ).show()  # fmt: skip
+        "threshold",
+        "Threshold",
+        10,
+        "A Bayes factor that would convince you, either way.",
+        Domain(1.01, 1e12),
+        (2, 1000),
+        log=True,
+    ).show()
     against = scenario.prior if scenario.prior in priors else priors[0]
     running = {prior: prior.belief.log_evidence_of(data.running) for prior in priors}
     if running[against][-1] == -np.inf:
@@ -143,9 +155,15 @@ def accumulation() -> None:
     ui.player(
         charts.PLAYER, evidence.prediction_captions({p.name: log for p, log in running.items()}, n)
     )
-    product = f"Each prior predicts the next observation from those before it. For “{against.name}” the predictions multiply to {from_log(running[against][-1])}, the evidence of the sequence."
+    product = (
+        f"Each prior predicts the next observation from those before it. For “{against.name}” the "
+        f"predictions multiply to {from_log(running[against][-1])}, the evidence of the sequence."
+    )
     if not np.isclose(running[against][-1], logs[priors.index(against)], rtol=1e-9):
-        product += " The table's count has more evidence, as many sequences give it. That factor is the same for every prior, so Bayes factors agree."
+        product += (
+            " The table's count has more evidence, as many sequences give it. That factor is the "
+            "same for every prior, so Bayes factors agree."
+        )
     ui.note(f"{product} {data.order_note}")
 
 
@@ -168,9 +186,10 @@ def width_chart(value: float) -> None:
     charts.draw_factor_by_width(figure, strengths, factors, model.units)
     ui.show(
         figure,
-        f"Against conjugate priors centred on the null, its Bayes factor runs from {from_log(factors.min())} to "
-        f"{from_log(factors.max())}. A vague prior spreads its bets over values that the data rule out, "
-        "and pays for it. When that makes a null win which a significance test rejects, it is Lindley's paradox.",
+        "Against conjugate priors centred on the null, its Bayes factor runs from "
+        f"{from_log(factors.min())} to {from_log(factors.max())}. A vague prior spreads its bets "
+        "over values that the data rule out, and pays for it. When that makes a null win which a "
+        "significance test rejects, it is Lindley's paradox.",
     )
 
 
@@ -186,7 +205,10 @@ def null_test() -> None:
         )
     figure = ui.new_figure("The Savage-Dickey ratio", 300)
     charts.draw_two_dots(figure, scenario, value)
-    ratio = f"At the null the posterior's height is {from_log(after.logpdf(value))} and the prior's {number(before.pdf(value))}. Their ratio is the Bayes factor. "
+    ratio = (
+        f"At the null the posterior's height is {from_log(after.logpdf(value))} and the prior's "
+        f"{number(before.pdf(value))}. Their ratio is the Bayes factor. "
+    )
     ui.show(
         figure,
         ratio
@@ -263,7 +285,8 @@ def averaging() -> None:
     )
     ui.show(
         figure,
-        f"Weighted by their posterior probabilities, the priors give {subject} a mean of {moment(laws[-1], 'mean')} and a 95% interval of {interval_text(laws[-1])}.",
+        f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
+        f"{moment(laws[-1], 'mean')} and a 95% interval of {interval_text(laws[-1])}.",
     )
 
 

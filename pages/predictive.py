@@ -15,7 +15,7 @@ from bayesviz.lessons import NoAnswerError, checking, prediction
 from bayesviz.lessons.updating import units_text
 from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
-from bayesviz.wording import chance, exact, interval_text, number, percent
+from bayesviz.wording import NUMERICAL, chance, exact, interval_text, number, percent
 
 scenario = ui.begin()
 model = scenario.model
@@ -23,14 +23,21 @@ model = scenario.model
 k = model.outcomes[model.outcome_for(scenario.j)].coordinate
 
 horizon = ui.Slider(
-    "horizon", f"Horizon m, {model.units}", 10, "How much more data to predict.",
-    Domain(1 if model.whole_units else 1e-6, LONGEST_HORIZON, model.whole_units), (1, 10_000), log=True,
-)  # fmt: skip
+    "horizon",
+    f"Horizon m, {model.units}",
+    10,
+    "How much more data to predict.",
+    Domain(1 if model.whole_units else 1e-6, LONGEST_HORIZON, model.whole_units),
+    (1, 10_000),
+    log=True,
+)
 estimate = ui.Choice(
-    "estimate", "Plug in the", "posterior mean",
+    "estimate",
+    "Plug in the",
+    "posterior mean",
     "The one value treated as the truth. MAP is the posterior's peak; MLE is the likelihood's.",
     prediction.ESTIMATES,
-)  # fmt: skip
+)
 log_axis = ui.Switch(
     "log", "Log axis", False, "Shows the tails, where the predictions differ most."
 )
@@ -87,7 +94,7 @@ def main_chart(now: Scenario) -> None:
         sentence += (
             f"The plug-in's is {interval_text(laws['Plug-in'])}, which really covers {covered}."
         )
-    ui.show(figure, sentence + (" Computed by numerical integration." if full.approximate else ""))
+    ui.show(figure, sentence + (f" {NUMERICAL}" if full.approximate else ""))
 
 
 ui.row(horizon, estimate, log_axis, with_prior)
@@ -103,7 +110,10 @@ def variance() -> None:
     figure = ui.new_figure("The variance, split", 190)
     charts.draw_variance_split(figure, noise, uncertainty, single)
     total = noise + uncertainty
-    sentence = f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus {number(uncertainty)} of parameter uncertainty."
+    sentence = (
+        f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus "
+        f"{number(uncertainty)} of parameter uncertainty."
+    )
     if single is not None:
         relation = (
             "the same"
@@ -114,7 +124,10 @@ def variance() -> None:
         )
         sentence += f" The plug-in's is {relation}: {number(single)}."
     if uncertainty:
-        sentence += " Noise grows as m but uncertainty as m², because all m future observations share the parameter."
+        sentence += (
+            " Noise grows as m but uncertainty as m², because all m future observations share "
+            "the parameter."
+        )
     ui.show(figure, sentence)
 
 
@@ -130,9 +143,13 @@ def extreme() -> None:
         "side", "Extreme", "At least", "Which tail to ask about.", ["At least", "At most"]
     )
     cut = ui.Slider(
-        f"extreme:{k}", future(m), float(start), "Where the extreme begins.",
-        replace(REAL, whole=usual.counts), (float(min(low, start)), float(max(high, start))),
-    )  # fmt: skip
+        f"extreme:{k}",
+        future(m),
+        float(start),
+        "Where the extreme begins.",
+        replace(REAL, whole=usual.counts),
+        (float(min(low, start)), float(max(high, start))),
+    )
     ui.row(side, cut)
     ends = (cut.value, np.inf) if side.value == "At least" else (-np.inf, cut.value)
     ui.table(
@@ -152,10 +169,12 @@ def coverage() -> None:
     charts.draw_coverage(figure, horizons, shares)
     ui.show(
         figure,
-        f"It covers {percent(shares[1])} at m = 10, {percent(shares[2])} at 100 and {percent(shares[3])} at 1,000.",
+        f"It covers {percent(shares[1])} at m = 10, {percent(shares[2])} at 100 and "
+        f"{percent(shares[3])} at 1,000.",
     )
     ui.note(
-        "Coverage is the posterior predictive probability of the interval. An interval of counts can hold more than 95%, because it can't split a count."
+        "Coverage is the posterior predictive probability of the interval. An interval of counts "
+        "can hold more than 95%, because it can't split a count."
     )
 
 
@@ -180,7 +199,10 @@ def check() -> None:
             if model.size_keyword
             else model.outcomes[k].name.replace("total", "value"),
         )
-        drawn = f"The real data run from {number(replicates.real.min())} to {number(replicates.real.max())}."
+        drawn = (
+            f"The real data run from {number(replicates.real.min())} to "
+            f"{number(replicates.real.max())}."
+        )
         ui.show(
             figure,
             f"{drawn} Each replicate draws a parameter from the posterior, then data like yours.",
@@ -199,7 +221,8 @@ def check() -> None:
         )
         ui.show(
             figure,
-            f"{exact(count)} of {exact(total)} simulated data sets have a {statistic} as {side} as the real {number(result.observed)}. {verdict}",
+            f"{exact(count)} of {exact(total)} simulated data sets have a {statistic} as {side} "
+            f"as the real {number(result.observed)}. {verdict}",
         )
     if data.given is None:
         ui.note(

@@ -20,9 +20,13 @@ scenario = ui.begin()
 model, j, symbol, s = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data.summary
 
 level = ui.Slider(
-    "level", "Interval level", 0.95, "The probability that each equal-tailed interval holds.",
-    Domain(1e-6, 1 - 1e-9), (0.5, 0.99),
-)  # fmt: skip
+    "level",
+    "Interval level",
+    0.95,
+    "The probability that each equal-tailed interval holds.",
+    Domain(1e-6, 1 - 1e-9),
+    (0.5, 0.99),
+)
 
 ui.question("Would another prior change the answer?")
 
@@ -43,7 +47,10 @@ def main_chart(now: Scenario) -> None:
     else:
         lows, highs = zip(*(law.interval(level.value) for law in laws), strict=True)
         overlap = "all overlap" if max(lows) <= min(highs) else "don't all overlap"
-        sentence += f"runs from {number(low, scale)} to {number(high, scale)}, and the {exact(100 * level.value)}% intervals {overlap}."
+        sentence += (
+            f"runs from {number(low, scale)} to {number(high, scale)}, and the "
+            f"{exact(100 * level.value)}% intervals {overlap}."
+        )
     ui.show(figure, " ".join([sentence, *reasons]))
 
 
@@ -117,7 +124,8 @@ def prior_map() -> None:
     low, high = np.nanmin(values), np.nanmax(values)
     ui.show(
         figure,
-        f"Over these conjugate priors, the {shown.value.lower()} runs from {number(low, high - low)} to {number(high, high - low)}.",
+        f"Over these conjugate priors, the {shown.value.lower()} runs from "
+        f"{number(low, high - low)} to {number(high, high - low)}.",
     )
     ui.note(
         "A prior of another kind is marked where a conjugate one has its mean and variance. One "
@@ -135,9 +143,14 @@ def agreement() -> None:
     width = max(resolution(scenario.posterior_of(prior).marginal(j)) for prior in answered)
     start = 10 ** np.floor(np.log10(np.clip(width / 3, 1e-40, 1e40))) if width else 0.01
     tolerance = ui.Slider(
-        f"tolerance:{j}", "Tolerance", start, "How close the posterior means must be to count as agreeing.",
-        POSITIVE, decades(start), log=True,
-    ).show()  # fmt: skip
+        f"tolerance:{j}",
+        "Tolerance",
+        start,
+        "How close the posterior means must be to count as agreeing.",
+        POSITIVE,
+        decades(start),
+        log=True,
+    ).show()
     needed = sensitivity.agreement_size(beliefs, s, j, tolerance)
     n = np.geomspace(1, min(10 * max(needed or 1e4, s.weight, 10), 1e10), 40)
     figure = ui.new_figure("Disagreement as the data grow", 320)
@@ -152,7 +165,8 @@ def agreement() -> None:
     )
     ui.show(
         figure,
-        f"The gap between the posterior means is now {number(gap)}. If the data kept this pattern, {verdict}.",
+        f"The gap between the posterior means is now {number(gap)}. If the data kept this "
+        f"pattern, {verdict}.",
     )
 
 
@@ -168,14 +182,16 @@ def conflict() -> None:
     far = [f"“{name}”" for name, check in checks.items() if check.tail < 0.025]
     ui.show(
         figure,
-        f"The data lie in the outer 2.5% of what was expected by {' and '.join(far) or 'none of the priors'}.",
+        "The data lie in the outer 2.5% of what was expected by "
+        f"{' and '.join(far) or 'none of the priors'}.",
     )
     ui.table(
         ["Prior", "Probability of data at least this far out"],
         (
             [
                 name,
-                f"{percent(c.tail, approximate=c.approximate)} (this {'high or higher' if c.high else 'low or lower'})",
+                f"{percent(c.tail, approximate=c.approximate)} (this "
+                f"{'high or higher' if c.high else 'low or lower'})",
             ]
             for name, c in checks.items()
         ),
@@ -196,15 +212,18 @@ def power() -> None:
     ui.show(
         figure,
         f"Counting “{scenario.prior.name}” twice instead of half moves the median by {shifts[0]} "
-        f"posterior standard deviations; doing so to the data moves it by {shifts[1]}. {scaling.verdict}",
+        f"posterior standard deviations; doing so to the data moves it by {shifts[1]}. "
+        f"{scaling.verdict}",
     )
     ui.note(
-        "Bands run from the 16% to the 84% point. In a mixture each part is raised to the power, and the weights stay."
+        "Bands run from the 16% to the 84% point. In a mixture each part is raised to the power, "
+        "and the weights stay."
     )
 
 
 ui.try_this(
     "Make one prior confident and wrong. How much data does it take to bring it round?",
     "Turn one prior into a point hypothesis. Does it ever agree with the others?",
-    "Turn the confident prior into a mixture with a flat part. What happens when the data conflict with it?",
+    "Turn the confident prior into a mixture with a flat part. What happens when the data "
+    "conflict with it?",
 )

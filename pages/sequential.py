@@ -68,8 +68,8 @@ if drawn:
     if others:
         batch = scenario.posterior.marginal(j).median()
         ui.say(
-            f"All five orders end at a median of {number(batch, digits=5)}, as one batch update does. "
-            "The likelihood is a product, and a product doesn't care about order."
+            f"All five orders end at a median of {number(batch, digits=5)}, as one batch update "
+            "does. The likelihood is a product, and a product doesn't care about order."
         )
     thinned = len(data.steps) <= data.running.count[-1]
     ui.note(

@@ -14,6 +14,7 @@ from bayesviz.lessons.updating import aligned
 from bayesviz.marginals import Marginal, Piece
 from bayesviz.scenario import Scenario
 from bayesviz.wording import (
+    NUMERICAL,
     chance,
     exact,
     from_log,
@@ -32,14 +33,20 @@ prior = scenario.prior.belief
 
 EQUAL, DENSEST = "Equal-tailed", "Highest-density"
 level = ui.Slider(
-    "level", "Interval level", 0.95, "The probability that the shaded interval holds.",
-    Domain(1e-6, 1 - 1e-9), (0.5, 0.99),
-)  # fmt: skip
+    "level",
+    "Interval level",
+    0.95,
+    "The probability that the shaded interval holds.",
+    Domain(1e-6, 1 - 1e-9),
+    (0.5, 0.99),
+)
 kind = ui.Choice(
-    "interval", "Interval", EQUAL,
+    "interval",
+    "Interval",
+    EQUAL,
     "Equal-tailed leaves the same probability on each side. Highest-density is the shortest.",
     [EQUAL, DENSEST],
-)  # fmt: skip
+)
 zoomed = ui.Switch("zoom", "Zoom in", False, "Fit the axis to the posterior alone.")
 
 
@@ -66,14 +73,13 @@ def main_chart(now: Scenario) -> None:
             f"the posterior mean of {symbol} is {moment(law, 'mean')}, and {symbol} lies in {text} "
             f"with {at_least}{exact(100 * level.value)}% probability."
         )
-        sentence += " Computed by numerical integration." if law.approximate else ""
+        sentence += f" {NUMERICAL}" if law.approximate else ""
     else:
         sentence += "the posterior is still improper, so it has a shape but no probabilities."
-    if 1 < len(getattr(belief, "weights", ())) <= 4:
-        before, after = (
-            " : ".join(number(w, digits=2) for w in b.weights) for b in (belief, posterior)
-        )  # type: ignore[attr-defined]
-        sentence += f" The weights went from {before} to {after}."
+    if 0 < len(weights := updating.weight_changes(belief, posterior)) <= 4:
+        sentence += (
+            " Weights: " + "; ".join(f"{before} → {after}" for _, before, after in weights) + "."
+        )
     figure = ui.new_figure("Prior, likelihood and posterior", 400)
     charts.draw_update(
         figure, model, belief, now.data.summary, j, now.typical, pieces, zoomed.value
@@ -128,6 +134,8 @@ def before_and_after() -> None:
         [symbol, "Prior", "Posterior"],
         zip(names, column(prior), column(scenario.posterior), strict=True),
     )
+    if weights := updating.weight_changes(prior, scenario.posterior):
+        ui.table(["Part of the prior", "Weight before", "Weight after"], weights)
 
 
 if model.plane(j):
@@ -171,7 +179,8 @@ def probability_of_a_range() -> None:
     )
     ui.show(
         figure,
-        f"The probability that {range_text(symbol, low.value, high.value)} is {before}{chance(law, low.value, high.value)} after the data.",
+        f"The probability that {range_text(symbol, low.value, high.value)} is "
+        f"{before}{chance(law, low.value, high.value)} after the data.",
     )
 
 
@@ -187,11 +196,15 @@ def weighted_average() -> None:
     charts.draw_weighted_average(figure, average, symbol)
     scale = abs(average.prior_mean - average.data_estimate)
     sentence = (
-        f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + {number(1 - w, w)} × "
-        f"{number(average.data_estimate, scale)} (the data's estimate) = {number(average.posterior_mean, scale)}."
+        f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + {number(1 - w, w)} "
+        f"× {number(average.data_estimate, scale)} (the data's estimate) = "
+        f"{number(average.posterior_mean, scale)}."
     )
     if average.data_estimate != model.best_fit(s)[j]:
-        sentence += " That estimate also counts the gap between the sample mean and the prior mean as spread."
+        sentence += (
+            " That estimate also counts the gap between the sample mean and the prior mean as "
+            "spread."
+        )
     ui.show(figure, sentence)
 
 
@@ -205,8 +218,9 @@ def derivation() -> None:
         st.latex(rf"\text{{posterior}} \propto \text{{prior}} \times {formulas.likelihood}")
         st.markdown(
             "This prior isn't conjugate, and the theorem doesn't mind. Each value's weight is "
-            "multiplied by its likelihood. A truncated prior stays zero outside its range, and each "
-            "part of a mixture is updated alone, then reweighted by how well it predicted the data."
+            "multiplied by its likelihood. A truncated prior stays zero outside its range, and "
+            "each part of a mixture is updated alone, then reweighted by how well it predicted "
+            "the data."
         )
         return
     lines = {
@@ -216,7 +230,8 @@ def derivation() -> None:
     }
     st.latex(aligned(rf"\text{{{name}}} &\propto {formula}" for name, formula in lines.items()))
     st.markdown(
-        "The product has the prior's form, which is what *conjugate* means. Only its numbers change:"
+        "The product has the prior's form, which is what *conjugate* means. Only its numbers "
+        "change:"
     )
     st.latex(aligned(updating.update_equations(prior, s)))
 
@@ -224,29 +239,32 @@ def derivation() -> None:
 @ui.folded("denominator", "Why the likelihood is no distribution, and what the denominator is")
 def denominator() -> None:
     ui.say(
-        f"The likelihood is the probability of these data, read as a function of {symbol}. It adds up "
-        f"to 1 over possible data, not over {symbol}, so only its ratios matter. The chart rescales it "
-        "to area 1 so that it can be seen."
+        f"The likelihood is the probability of these data, read as a function of {symbol}. It "
+        f"adds up to 1 over possible data, not over {symbol}, so only its ratios matter. The "
+        "chart rescales it to area 1 so that it can be seen."
     )
     if len(model.parameters) > 1:
         ui.say(
-            "With several parameters, the curve is a profile: the others are set to their best values "
-            "at each point. The posterior averages over them instead, so it isn't exactly the product "
-            "of the two curves drawn."
+            "With several parameters, the curve is a profile: the others are set to their best "
+            "values at each point. The posterior averages over them instead, so it isn't exactly "
+            "the product of the two curves drawn."
         )
     elif s.weight and (area := updating.log_likelihood_area(model, s)) is not None:
         ui.say(f"Its real area over {symbol} is {from_log(area)}.")
     st.latex(
-        r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}, \qquad p(y) = \int p(y \mid \theta)\,p(\theta)\,d\theta"
+        r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}, \qquad p(y) = \int p(y "
+        r"\mid \theta)\,p(\theta)\,d\theta"
     )
     ui.say(
-        "The denominator is the evidence: the likelihood averaged over the prior. It doesn't depend on "
-        f"{symbol}, so it only rescales. Here it is {from_log(prior.log_evidence_of(s))}, {evidence_of(scenario.data)}."
+        "The denominator is the evidence: the likelihood averaged over the prior. It doesn't "
+        f"depend on {symbol}, so it only rescales. Here it is "
+        f"{from_log(prior.log_evidence_of(s))}, {evidence_of(scenario.data)}."
     )
 
 
 ui.try_this(
     "Make the prior stronger. How strong must it be before the data hardly move it?",
     "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
-    "Under *Other kinds of prior*, draw a prior that is zero near the data. Can any data overcome it?",
+    "Under *Other kinds of prior*, draw a prior that is zero near the data. Can any data "
+    "overcome it?",
 )

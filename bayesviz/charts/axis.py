@@ -25,9 +25,13 @@ class Axis:
 
     @classmethod
     def covering(
-        cls, title: str, *values: Floats, log: bool = False, whole: bool = False,
+        cls,
+        title: str,
+        *values: Floats,
+        log: bool = False,
+        whole: bool = False,
         within: tuple[float, float] = (-np.inf, np.inf),
-    ) -> "Axis":  # fmt: skip
+    ) -> "Axis":
         """An axis with round ends that covers every finite value."""
         x = np.concatenate([np.ravel(part) for part in values]).astype(float)
         x = np.clip(x[np.isfinite(x) & ((x > 0) | (not log))], -1e300, 1e300)

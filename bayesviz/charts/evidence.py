@@ -34,8 +34,10 @@ def draw_predictions(
     k = model.outcome_for(scenario.j)
     laws, observed = [prior.belief.forecast(s.weight, k) for prior in priors], model.observed(s, k)
     narrowest, *wider = sorted(laws, key=lambda law: np.ptp(law.bulk()))
-    centres = [np.mean(law.bulk(0.3)) for law in wider]
-    near = [x for x in centres if abs(x - observed) < 12 * np.ptp([*narrowest.bulk(), observed])]
+    centres = [float(np.mean(law.bulk(0.3))) for law in wider]
+    near = [
+        x for x in centres if abs(x - observed) < 12 * float(np.ptp([*narrowest.bulk(), observed]))
+    ]
     figure.set_x(
         outcome_axis(
             _average_title(model, k), [narrowest], wider, per=s.weight, also=[observed, *near]
@@ -50,7 +52,8 @@ def draw_predictions(
         per=s.weight,
         mark=(
             observed,
-            f"observed: {exact(observed) if laws[0].counts else number(observed / s.weight, digits=4)}",
+            "observed: "
+            f"{exact(observed) if laws[0].counts else number(observed / s.weight, digits=4)}",
         ),
     )
     if not laws[0].counts:

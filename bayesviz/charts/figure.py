@@ -105,15 +105,27 @@ class Figure:
         self._add("area", (x, y, base), style, name, when)
 
     def rects(
-        self, x: Floats, y: Floats, x2: Floats, y2: Floats, style: Style, name: str = "",
+        self,
+        x: Floats,
+        y: Floats,
+        x2: Floats,
+        y2: Floats,
+        style: Style,
+        name: str = "",
         when: When = ALWAYS,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self._add("rect", (x, y, x2, y2), style, name, when)
 
     def rules(
-        self, x: Floats, y: Floats, x2: Floats, y2: Floats, style: Style, name: str = "",
+        self,
+        x: Floats,
+        y: Floats,
+        x2: Floats,
+        y2: Floats,
+        style: Style,
+        name: str = "",
         when: When = ALWAYS,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self._add("rule", (x, y, x2, y2), style, name, when)
 
     def points(
@@ -127,9 +139,15 @@ class Figure:
         self._add("unseen", (x, y), MARK, name, when)
 
     def text(
-        self, x: float, y: float, text: str, style: Style = MARK, align: Align = "center",
-        lift: float = 0, when: When = ALWAYS,
-    ) -> None:  # fmt: skip
+        self,
+        x: float,
+        y: float,
+        text: str,
+        style: Style = MARK,
+        align: Align = "center",
+        lift: float = 0,
+        when: When = ALWAYS,
+    ) -> None:
         """Text centred on a height, then raised by `lift` pixels."""
         columns = np.array([x], float), np.array([y], float)
         self.shapes.append(Shape("text", columns, style, "", when, text, align, lift))

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.style import Style
+from bayesviz.charts.style import SOLID, TRUTH, Style
 from bayesviz.families import Model
 from bayesviz.marginals import Continuous, Marginal, Piece
 from bayesviz.numerics import Floats, quiet
@@ -47,15 +47,15 @@ class Trace:
 
 
 def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
-    ends = np.concatenate([np.ravel(end) for law in laws for end in law.bulk(tail)] or [[np.nan]])
-    return float(ends.min()), float(ends.max())
+    ends = [np.ravel(end) for law in laws for end in law.bulk(tail)]
+    return (min(map(np.min, ends)), max(map(np.max, ends))) if ends else (np.nan, np.nan)
 
 
 def window(
     focus: Sequence[Marginal],
     context: Sequence[Marginal],
     fallback: Range,
-    zoom: float = 12,
+    zoom: float = 7,
     tail: float = 1e-3,
 ) -> Range:
     """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
@@ -94,9 +94,14 @@ def parameter_axis(
 
 
 def outcome_axis(
-    title: str, focus: Sequence[Marginal], context: Sequence[Marginal] = (), *, per: float = 1,
-    tail: float = 1e-3, also: Sequence[float] = (),
-) -> Axis:  # fmt: skip
+    title: str,
+    focus: Sequence[Marginal],
+    context: Sequence[Marginal] = (),
+    *,
+    per: float = 1,
+    tail: float = 1e-3,
+    also: Sequence[float] = (),
+) -> Axis:
     """An axis for predictions that reaches the values in `also`, with each divided by `per`."""
     law = focus[0]
     ends = [*window(focus, context, (0, 1), zoom=3, tail=tail), *also]
@@ -119,9 +124,9 @@ def _density(curve: Curve, axis: Axis) -> Trace:
     near_ends = axis.at(np.array([0.0005, 0.002, 0.005, 0.995, 0.998, 0.9995]))
     x = np.concatenate(
         [
-            np.linspace(axis.low, axis.high, 81),
+            np.linspace(axis.low, axis.high, 41),
             near_ends,
-            law.outline(72) if normalised else [],
+            law.outline(66) if normalised else [],
             curve.cut or [],
         ]
     )
@@ -198,8 +203,12 @@ def draw_laws(
             _stems(figure, curve, trace, per, place - (len(curves) - 1) / 2, len(curves))
         else:
             _curve(figure, curve, trace, per)
+    # Solid lines go underneath, so that a dotted one that coincides with them still shows.
+    figure.shapes.sort(key=lambda shape: shape.kind == "line" and shape.style.dash != SOLID)
     if mark:
-        figure.vertical(mark[0] / per, mark[1])
+        figure.vertical(mark[0] / per, mark[1], TRUTH)
+    for curve, trace in zip(curves, traces, strict=True):
+        _spikes(figure, curve, trace, per)
     # The last curve matters most, so its label gets the first choice of room.
     for curve, trace in reversed(list(zip(curves, traces, strict=True))):
         covered = counts and _under_stems(trace, traces, (own.high - own.low) / 10)
@@ -216,7 +225,8 @@ def _curve(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
     if trace.top > 0 or curve.law is None or not len(curve.law.atoms()[0]):
         x, y = trace.x / per, trace.y * per
         if curve.filled:
-            figure.area(x, y, figure.y.low, curve.style.faded(0.12))
+            seen = np.convolve(figure.y.place(y) > 1e-3, [1, 1, 1])[1:-1] > 0
+            figure.area(x[seen], y[seen], figure.y.low, curve.style.faded(0.12))
         for low, high in curve.shaded:
             low, high = max(low, figure.x.low * per), min(high, figure.x.high * per)
             if low < high:
@@ -255,7 +265,7 @@ def _stems(figure: Figure, curve: Curve, trace: Trace, per: float, slot: float, 
     figure.key(curve.name, curve.style, "point")
 
 
-def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float) -> None:
+def _spikes(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
     style = curve.style
     places, masses = curve.law.atoms() if curve.law is not None else (np.empty(0), np.empty(0))
     if len(places):
@@ -267,6 +277,10 @@ def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: f
         for i in np.argsort(-masses)[:3] if curve.labelled else ():
             text = percent(masses[i], certain=len(places) == 1 and trace.top == 0)
             figure.label(places[i] / per, heights[i], text, style, always=True)
+
+
+def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float) -> None:
+    style = curve.style
     for pole in trace.poles if curve.labelled else ():
         figure.label(pole / per, figure.y.high, "↑ ∞", style, always=True)
     name = curve.name.split(" (")[0]

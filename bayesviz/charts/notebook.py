@@ -14,7 +14,7 @@ from bayesviz.core.mathematics import Of
 
 
 def chart(*beliefs: Belief, of: Of = None, **named: Belief) -> alt.LayerChart:
-    """Beliefs about one parameter: `chart(posterior)` or `chart(prior=prior, posterior=posterior)`."""
+    """One parameter's law, as in `chart(posterior)` or `chart(before=prior, after=posterior)`."""
     by_name = {repr(belief): belief for belief in beliefs} | named
     if not 0 < len(by_name) <= len(LOOKS):
         raise ValueError(f"Give from one to {len(LOOKS)} beliefs.")
@@ -32,12 +32,16 @@ def chart(*beliefs: Belief, of: Of = None, **named: Belief) -> alt.LayerChart:
     # Inline values, because Altair's handling of DataFrames is shared between threads.
     lines = [
         {"belief": shape.name, "x": float(at), "y": float(min(height, 10 * figure.y.high))}
-        for shape in figure.shapes if shape.kind == "line" for at, height in zip(*shape.columns, strict=True)
-    ]  # fmt: skip
+        for shape in figure.shapes
+        if shape.kind == "line"
+        for at, height in zip(*shape.columns, strict=True)
+    ]
     spikes = [
         {"belief": curve.name, "x": float(at), "y": float(mass)}
-        for curve in curves if curve.law for at, mass in zip(*curve.law.atoms(), strict=True)
-    ]  # fmt: skip
+        for curve in curves
+        if curve.law
+        for at, mass in zip(*curve.law.atoms(), strict=True)
+    ]
     names = [curve.name for curve in curves]
     common = {
         "x": alt.X("x:Q", title=x.title, scale=alt.Scale(domain=[x.low, x.high])),

@@ -21,7 +21,10 @@ def draw_prior_predictive(figure: Figure, prior: Belief, j: int) -> str:
     law, what = prior.forecast(10, k), model.outcomes[k].describe(units_text(model, 10))
     figure.set_x(outcome_axis(what, [law]))
     draw_laws(figure, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
-    return f"This prior expects the {what} to lie in {interval_text(law, 0.9)}, with at least 90% probability."
+    return (
+        f"This prior expects the {what} to lie in {interval_text(law, 0.9)}, with at least 90% "
+        "probability."
+    )
 
 
 def draw_variance_split(

@@ -63,7 +63,7 @@ def map_cells(figure: Figure) -> tuple[Floats, Floats]:
 
 
 def draw_map(figure: Figure, values: Floats, deepest: float = np.inf) -> None:
-    """Shade the cells in bands. Values more than `deepest` below the highest share the lowest band."""
+    """Shade the cells in bands. Values more than `deepest` below the top share one band."""
     finite = values[np.isfinite(values)]
     low, high = max(finite.min(), finite.max() - deepest), finite.max()
     inner = [tick for tick in Axis.covering("", [low, high]).marks() if low < tick[0] < high][-6:]

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+SOLID = "1,0"
+
 
 @dataclass(frozen=True)
 class Style:
     color: str
-    dash: str = "1,0"
+    dash: str = SOLID
     symbol: str = "circle"
     width: float = 2.5
     opacity: float = 1

@@ -31,9 +31,15 @@ def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any
 
 
 def draw_update(
-    figure: Figure, model: Model, prior: Belief, s: Summary, j: int, typical: Floats,
-    shaded: Sequence[Piece] = (), zoomed: bool = False,
-) -> None:  # fmt: skip
+    figure: Figure,
+    model: Model,
+    prior: Belief,
+    s: Summary,
+    j: int,
+    typical: Floats,
+    shaded: Sequence[Piece] = (),
+    zoomed: bool = False,
+) -> None:
     posterior = prior.absorb(s)
     curves = [belief_curve(prior, j, "Prior", PRIOR)]
     focus = [posterior.marginal(j)] if posterior.proper else []

@@ -32,12 +32,12 @@ def mean_and_strength(belief: Belief, like: Conjugate, j: int) -> tuple[float, f
         return mean, np.inf
     strengths = np.geomspace(1e-3, MOST_OBSERVATIONS, 600)
     variances = priors_over(like, j, mean, strengths).marginal(j).var()
-    return mean, strengths[min(np.count_nonzero(variances > variance), len(strengths) - 1)]
+    return mean, strengths[min(int(np.sum(variances > variance)), len(strengths) - 1)]
 
 
 @quiet
 def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Floats) -> Floats:
-    """The gap between the highest and lowest posterior mean, had the data kept their pattern to n."""
+    """The gap between the highest and lowest posterior mean, if the data's pattern held to n."""
     means = []
     for prior in priors:
         proper = np.broadcast_to(prior.absorb(s.scaled(n / s.weight)).proper, n.shape)

@@ -27,7 +27,7 @@ class Series:
             path = prior.absorb(running)
         except ValueError as error:
             raise NoAnswerError(str(error)) from None
-        first = len(running) - np.count_nonzero(np.broadcast_to(path.proper, len(running)))
+        first = len(running) - int(np.broadcast_to(path.proper, len(running)).sum())
         if first == len(running):
             raise NoAnswerError(
                 "The prior is improper, and these data aren't enough to make the posterior proper."

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
 from bayesviz.core.mathematics import Mathematics
 from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.numerics import Floats, quiet
-from bayesviz.wording import exact, number, resolution
+from bayesviz.wording import exact, number, percent, resolution
 
 
 def units_text(model: Mathematics, size: float) -> str:
@@ -61,6 +61,23 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
     return WeightedAverage(
         weight, before, fit if abs(estimate - fit) <= rounding else estimate, after
     )
+
+
+def weight_changes(prior: Belief, posterior: Belief) -> list[tuple[str, str, str]]:
+    """Each part of a mixture or each point, with its probability before and after."""
+    if not isinstance(prior, Mixture | Points) or not isinstance(posterior, Mixture | Points):
+        return []
+    if isinstance(prior, Mixture):
+        names = [repr(part) for part in prior.parts]
+    else:
+        names = [", ".join(map(exact, point)) for point in prior.theta]
+
+    def shares(logs: Floats) -> list[str]:
+        sole = np.count_nonzero(logs > -np.inf) == 1
+        return [percent(np.exp(log), certain=sole or log == -np.inf) for log in logs]
+
+    rows = zip(names, shares(prior.log_weights), shares(posterior.log_weights), strict=True)
+    return list(rows) if len(names) > 1 else []
 
 
 def update_equations(prior: Conjugate, s: Summary) -> list[str]:

@@ -24,8 +24,11 @@ def build_data(model: Model, spec: Spec) -> Dataset:
     return one_of(spec, "source", _SOURCES)(model, spec)
 
 
-def rows_of(model: Model, values: Floats, sizes: Floats | None) -> Summary:
-    """Rows from plain numbers. A label is its category's index, and its size is how many."""
+def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
+    """Rows from plain numbers. A label is its category's index, and its size is how many.
+
+    `sizes` is None where every row has size one.
+    """
     if model.data_kind == "labels":
         categories = len(model.parameters)
         chosen = np.eye(categories)[

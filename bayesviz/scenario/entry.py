@@ -68,7 +68,7 @@ class Entry:
 
 
 def _names_for(model: Model, entry: Entry, adopt: bool) -> list[str] | None:
-    """New names for the model's categories or coordinates, where the data plainly bring their own."""
+    """New names for the categories or coordinates, where the data plainly bring their own."""
     assert entry.reading is not None
     assert entry.table is not None
     if model.data_kind == "vectors":

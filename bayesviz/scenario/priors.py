@@ -180,7 +180,7 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floa
             "high": high,
             "heights": (hump @ [0.85, 0.5] + 0.05).round(2).tolist(),
         }
-    return {
+    specs: dict[str, Spec] = {
         "conjugate": conjugate,
         "quantiles": {
             **partial,
@@ -192,7 +192,8 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floa
         "point": point,
         "truncated": {**conjugate, "kind": kind, "of": j, "low": near(0.5), "high": law.support[1]},
         "mixture": {"kind": kind, "parts": [point, conjugate], "weights": [0.5, 0.5]},
-    }[kind]
+    }
+    return specs[kind]
 
 
 def _tame(prior: Conjugate, j: int) -> bool:

@@ -9,6 +9,6 @@ from bayesviz.ui.widgets import action, complain, note, say, table
 
 __all__ = [
     "Choice", "Slider", "Switch", "Text", "action", "aside", "begin", "complain", "explained",
-    "folded", "live", "new_figure", "note", "player", "presenting", "question", "row", "run_dashboard",
-    "say", "show", "table", "try_this",
+    "folded", "live", "new_figure", "note", "player", "presenting", "question", "row",
+    "run_dashboard", "say", "show", "table", "try_this",
 ]  # fmt: skip

@@ -37,10 +37,14 @@ def called_observations(scenario: Scenario) -> None:
             action(f"Add {plain(name)}", f"call:{value}", partial(add, value))
         if not choices:
             bound(
-                st.text_input, "Add an observation", "call", "",
+                st.text_input,
+                "Add an observation",
+                "call",
+                "",
                 lambda text: session.edit(lambda now: with_observations(now, text)),
-                help="Type what the class calls out, and press Enter.", width=220,
-            )  # fmt: skip
+                help="Type what the class calls out, and press Enter.",
+                width=220,
+            )
         action(
             "Undo",
             "call:undo",

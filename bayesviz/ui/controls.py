@@ -5,7 +5,7 @@ Declare one, read its `value` wherever it is needed, and `show` it where it belo
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -78,15 +78,19 @@ class Slider(Control[float]):
         is_number = isinstance(value, float) or (type(value) is int and abs(value) < 2**63)
         return is_number and bool(self.domain.holds(float(value)))
 
-    def spanning(self, low: float, high: float) -> "Slider":
-        return replace(self, span=(low, high), log=False)
-
     def show(self) -> float:
         span, value = self.span or (self.domain.low, self.domain.high), self.value
         slider(
-            self.label, self._widget_key, value, self.set, domain=self.domain, span=span,
-            log=self.log, help=self.help, steady=False,
-        )  # fmt: skip
+            self.label,
+            self._widget_key,
+            value,
+            self.set,
+            domain=self.domain,
+            span=span,
+            log=self.log,
+            help=self.help,
+            steady=False,
+        )
         return value
 
 
@@ -102,10 +106,17 @@ class Choice(Control[str]):
     def show(self) -> str:
         value = self.value
         look: dict[str, Any] = {} if self.menu else {"required": True, "format_func": plain}
+        widget: Any = st.selectbox if self.menu else st.segmented_control
         bound(
-            st.selectbox if self.menu else st.segmented_control, plain(self.label),
-            self._widget_key, value, self.set, options=self.options, help=plain(self.help), **look,
-        )  # fmt: skip
+            widget,
+            plain(self.label),
+            self._widget_key,
+            value,
+            self.set,
+            options=self.options,
+            help=plain(self.help),
+            **look,
+        )
         return value
 
 
@@ -134,9 +145,14 @@ class Text(Control[str]):
     def show(self) -> str:
         value = self.value
         bound(
-            st.text_area if self.area else st.text_input, plain(self.label), self._widget_key,
-            value, self.set, help=plain(self.help), max_chars=self.longest,
-        )  # fmt: skip
+            st.text_area if self.area else st.text_input,
+            plain(self.label),
+            self._widget_key,
+            value,
+            self.set,
+            help=plain(self.help),
+            max_chars=self.longest,
+        )
         return value
 
 

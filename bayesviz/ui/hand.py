@@ -11,7 +11,7 @@ from streamlit import runtime
 from bayesviz.ui.session import current
 from bayesviz.ui.widgets import attempt
 
-LIVE = "live"
+LIVE_KEY = "live"
 
 
 @lru_cache
@@ -30,30 +30,33 @@ def component(*scripts: str) -> Callable[..., Any]:
     return _registered(scripts, runtime.get_instance())
 
 
+def _last_event(widget_key: str) -> dict[str, Any]:
+    event = (st.session_state.get(widget_key) or {}).get("event")
+    return event if isinstance(event, dict) else {}
+
+
 def hand_control(
     script: str, key: str, data: dict[str, Any], apply: Callable[[Any], object]
 ) -> None:
-    """Mount a control. While it is held, each value reruns only the page's live part."""
-    session = current()
+    """Mount a control. A released or typed value reruns the page; a held one only its live part."""
+    current().handlers[key] = apply
     # Streamlit reserves double underscores in a component's key.
     widget_key = key.replace("__", "_-")
 
     def changed() -> None:
-        event = st.session_state[widget_key].get("event")
-        if not isinstance(event, dict):
-            return
-        session.token = str(event.get("token"))[:20]
+        event = _last_event(widget_key)
         attempt(key, str(event["text"])[:40] if "text" in event else event.get("value"), apply)
-        if event.get("held") and session.has_live:
-            session.held = True
-            st.rerun(LIVE)
 
-    last = (st.session_state.get(widget_key) or {}).get("event")
-    token = last.get("token") if isinstance(last, dict) else None
-    component("relay", script)(
-        key=widget_key, data={**data, "token": token}, on_event_change=changed
-    )
+    data = {**data, "key": key, "token": _last_event(widget_key).get("token")}
+    component("relay", script)(key=widget_key, data=data, on_event_change=changed)
 
 
-def acknowledge() -> None:
-    component("answered")(key="answered", data=[current().token])
+def follow_the_hand() -> None:
+    """Apply the held control's newest value, and tell it so. The live part begins with this."""
+    session, event = current(), _last_event(LIVE_KEY)
+    key = str(event.get("key"))
+    if not session.running and key in session.handlers:
+        session.held = True
+        attempt(key, event.get("value"), session.handlers[key])
+    data = {"token": event.get("token")}
+    component("live")(key=LIVE_KEY, data=data, on_event_change=lambda: None)

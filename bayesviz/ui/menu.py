@@ -23,8 +23,11 @@ class Lesson:
 
 HOME = "update"
 _THEOREM, _PREDICTION, _DEEPER, _PRACTICE = (
-    "1. Bayes' theorem", "2. Prediction", "3. Going deeper", "4. Practice",
-)  # fmt: skip
+    "1. Bayes' theorem",
+    "2. Prediction",
+    "3. Going deeper",
+    "4. Practice",
+)
 LESSONS = {
     lesson.id: lesson
     for lesson in (

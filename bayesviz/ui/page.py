@@ -39,7 +39,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except (NoAnswerError, ImproperError) as error:
-        st.info(plain(str(error)))
+        if str(error) != current().last_explanation:
+            st.info(plain(str(error)))
+        current().last_explanation = str(error)
 
 
 def live(draw: Callable[[Scenario], None]) -> None:
@@ -49,10 +51,10 @@ def live(draw: Callable[[Scenario], None]) -> None:
     """
     session = current()
 
-    @st.fragment(key=hand.LIVE)
+    @st.fragment
     def part() -> None:
-        hand.acknowledge()
-        session.main_figure = ""
+        hand.follow_the_hand()
+        session.main_figure = session.last_explanation = ""
         session.drawing_main = True
         try:
             with explained():
@@ -60,7 +62,6 @@ def live(draw: Callable[[Scenario], None]) -> None:
         finally:
             session.drawing_main = False
 
-    session.has_live = True
     part()
 
 
@@ -77,6 +78,7 @@ def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
     def run(draw: Callable[[], None]) -> None:
         control = fold(key, label)
         if not presenting() and (box := control.container()).open:
+            current().last_explanation = ""
             with box, explained():
                 draw()
 

@@ -12,7 +12,7 @@ def player(
 ) -> None:
     """Drive the figures whose `player` is `name`. Each frame has a caption, shown as plain text.
 
-    It opens paused, on the last frame unless `from_start`, at a speed that plays in about `seconds`.
+    It opens paused, on the last frame unless `from_start`, and takes about `seconds` to play.
     """
     speed = min(SPEEDS, key=lambda speed: abs(len(captions) / speed - seconds))
     data = {"name": name, "captions": list(captions), "speed": speed, "fromStart": from_start}

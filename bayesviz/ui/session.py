@@ -33,17 +33,17 @@ class Session:
     axes: dict[str, tuple[Axis, Axis]] = field(default_factory=dict)
     spans: dict[str, tuple[float, float]] = field(default_factory=dict)
 
-    # Whether a control is being dragged, and the last value that it sent.
+    # Whether a control is being dragged, and what each control on screen does with a value.
     held: bool = False
-    token: str = ""
+    handlers: dict[str, Callable[[Any], object]] = field(default_factory=dict)
 
-    # What this run has drawn: its controls' values, its charts, and whether one is live.
+    # What this run has drawn: its controls' values, and its charts, of which one is the main one.
     shown: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     main_figure: str = ""
-    has_live: bool = False
     drawing_main: bool = False
     running: bool = False
+    last_explanation: str = ""
 
     @property
     def controls(self) -> dict[str, Any]:

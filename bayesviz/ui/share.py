@@ -26,16 +26,21 @@ def _link_and_code() -> None:
             address.write()
 
         bound(
-            st.checkbox, "Put the uploaded values in the link", "share-data", data.get("shared", False),
-            share_data, help="Anyone who has the link can then read them.",
-        )  # fmt: skip
+            st.checkbox,
+            "Put the uploaded values in the link",
+            "share-data",
+            data.get("shared", False),
+            share_data,
+            help="Anyone who has the link can then read them.",
+        )
     query = links.to_query(address.saved())
     if query["s"] == links.TOO_LARGE:
         st.warning("This scenario is too large for a link. Save it as a file instead.")
         return
     if not links.fits_in_link(data):
         st.warning(
-            "These data are too large for a link, so it leaves them out. The scenario file has them."
+            "These data are too large for a link, so it leaves them out. The scenario file "
+            "has them."
         )
     elif not links.travels(data):
         st.info("The link leaves out your uploaded data. Whoever opens it is asked for them.")
@@ -78,7 +83,11 @@ def share_dialog() -> None:
     with right:
         saved = address.saved()
         st.download_button(
-            "Save as a scenario file", lambda: links.to_file(saved), "scenario.json",
-            "application/json", on_click="ignore", help="It holds everything, the data included.",
-        )  # fmt: skip
+            "Save as a scenario file",
+            lambda: links.to_file(saved),
+            "scenario.json",
+            "application/json",
+            on_click="ignore",
+            help="It holds everything, the data included.",
+        )
         open_file("open-scenario")

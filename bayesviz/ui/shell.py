@@ -29,8 +29,8 @@ def run_dashboard() -> None:
     session = current()
     came_from, session.page = session.page, lesson.id
     address.read(came_from)
-    session.held, session.has_live, session.shown = False, False, {}
-    session.figures, session.main_figure = {}, ""
+    session.held, session.handlers, session.shown = False, {}, {}
+    session.figures, session.main_figure, session.last_explanation = {}, "", ""
     st.html(
         f"<style>{web_file('style.css')}{web_file('presenter.css') * session.presenting}</style>"
     )
@@ -43,9 +43,13 @@ def run_dashboard() -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with toolbar:
         bound(
-            st.toggle, "Present", "presenting", session.presenting,
-            lambda on: setattr(session, "presenting", on), help="Large type, the chart and its controls only.",
-        )  # fmt: skip
+            st.toggle,
+            "Present",
+            "presenting",
+            session.presenting,
+            lambda on: setattr(session, "presenting", on),
+            help="Large type, the chart and its controls only.",
+        )
         share, export = st.button("Share", type="tertiary"), st.button("Export", type="tertiary")
     if lesson.uses_scenario and session.scenario.withheld:
         _ask_for_data(session)
@@ -83,8 +87,8 @@ def _damaged_link(session: Session) -> None:
 def _ask_for_data(session: Session) -> None:
     st.title("This scenario needs its data", anchor=False)
     st.info(
-        f"The address holds the model and the priors, but not the {exact(session.scenario.data_spec['rows'])}"
-        " rows of data: they were uploaded, or too large for a link. Give them again in the"
-        " sidebar, or open the scenario file."
+        "The address holds the model and the priors, but not the "
+        f"{exact(session.scenario.data_spec['rows'])} rows of data: they were uploaded, or too "
+        "large for a link. Give them again in the sidebar, or open the scenario file."
     )
     open_file("open-for-data")

@@ -55,10 +55,18 @@ def _steady(key: str, span: Span, value: float, log: bool) -> Span:
 
 
 def slider(
-    label: str, key: str, value: float, apply: Callable[[float], object], *, domain: Domain,
-    span: Span, log: bool = False, help: str = "", steady: bool = True,
+    label: str,
+    key: str,
+    value: float,
+    apply: Callable[[float], object],
+    *,
+    domain: Domain,
+    span: Span,
+    log: bool = False,
+    help: str = "",
+    steady: bool = True,
     drag: Callable[[float], object] | None = None,
-) -> None:  # fmt: skip
+) -> None:
     """`apply` may refuse a value with ValueError. `drag`, if given, takes the thumb's values."""
 
     def enter(entered: Any) -> None:

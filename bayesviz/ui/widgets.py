@@ -22,9 +22,13 @@ def attempt(key: str, entered: Any, apply: Callable[[Any], object]) -> bool:
 
 
 def bound(
-    widget: Callable[..., Any], label: str, key: str, value: Any, apply: Callable[[Any], object],
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: Any,
+    apply: Callable[[Any], object],
     **options: Any,
-) -> None:  # fmt: skip
+) -> None:
     """Show a widget holding `value`, and call `apply` when the visitor changes it."""
     entered, problem = current().refused.get(key, (value, ""))
     if key not in st.session_state or st.session_state[key] != entered:
@@ -36,7 +40,11 @@ def bound(
 
 def action(label: str, key: str, apply: Callable[[], object], **options: Any) -> None:
     """A button whose work is done before the page is drawn again."""
-    st.button(label, key=key, on_click=lambda: attempt(key, None, lambda _: apply()), **options)
+
+    def clicked() -> None:
+        attempt(key, None, lambda _: apply())
+
+    st.button(label, key=key, on_click=clicked, **options)
     if refusal := current().refused.pop(key, None):
         complain(refusal[1])
 

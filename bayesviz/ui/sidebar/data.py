@@ -37,10 +37,15 @@ def data_panel(session: Session) -> None:
     has_own = source == "shipped" or (example and example.data["source"] == "shipped")
     if not session.presenting or scenario.withheld:
         bound(
-            st.selectbox, "**Data**", "source", source, partial(_choose_source, session),
-            options=[name for name in SOURCES if has_own or name != "shipped"], format_func=SOURCES.get,
+            st.selectbox,
+            "**Data**",
+            "source",
+            source,
+            partial(_choose_source, session),
+            options=[name for name in SOURCES if has_own or name != "shipped"],
+            format_func=SOURCES.get,
             help="What was observed. Changing the prior leaves it alone.",
-        )  # fmt: skip
+        )
     if source == "summary":
         _summary_sliders(session)
     elif source == "simulated":
@@ -111,10 +116,14 @@ def _summary_sliders(session: Session) -> None:
             high = min(rounded(2 * value), field.domain.high)
         capped = tuple(other for other in fields if other.at_most == field.name)
         quantity_slider(
-            replace(field, typical=(low, high)), "summary", value, partial(write, field),
-            drag=partial(write, field, capped=capped), steady=not field.at_most,
+            replace(field, typical=(low, high)),
+            "summary",
+            value,
+            partial(write, field),
+            drag=partial(write, field, capped=capped),
+            steady=not field.at_most,
             help="Drag it, or type any value in the box.",
-        )  # fmt: skip
+        )
 
 
 def _simulation_sliders(session: Session) -> None:
@@ -129,14 +138,28 @@ def _simulation_sliders(session: Session) -> None:
     for j, value in enumerate(spec["truth"]):
         field = model.point_field(scenario.typical, j)
         quantity_slider(
-            replace(field, symbol=f"True {field.symbol}"), "truth", value, partial(set_truth, j),
+            replace(field, symbol=f"True {field.symbol}"),
+            "truth",
+            value,
+            partial(set_truth, j),
             help="The value that the data are drawn from. The posterior isn't told it.",
-        )  # fmt: skip
+        )
     slider(
-        f"n, {model.units}", "simulated:n", spec["n"], lambda n: _put(session, n=n),
-        domain=SIMULATED_SIZE, span=(1, 2000), log=True, help="A larger n keeps the earlier draws.",
-    )  # fmt: skip
+        f"n, {model.units}",
+        "simulated:n",
+        spec["n"],
+        lambda n: _put(session, n=n),
+        domain=SIMULATED_SIZE,
+        span=(1, 2000),
+        log=True,
+        help="A larger n keeps the earlier draws.",
+    )
     slider(
-        "Seed", "simulated:seed", spec["seed"], lambda seed: _put(session, seed=seed), domain=SEED,
-        span=(0, 100), help="Each seed gives another data set, the same for everyone.",
-    )  # fmt: skip
+        "Seed",
+        "simulated:seed",
+        spec["seed"],
+        lambda seed: _put(session, seed=seed),
+        domain=SEED,
+        span=(0, 100),
+        help="Each seed gives another data set, the same for everyone.",
+    )

@@ -64,11 +64,15 @@ def typed_panel(session: Session) -> None:
     scenario, entry = session.scenario, _entry(session, "typed")
     text = entry.raw if entry else as_text(scenario.model, scenario.data_spec)
     bound(
-        st.text_area, "Values", "typed-data", text,
+        st.text_area,
+        "Values",
+        "typed-data",
+        text,
         lambda raw: _enter(session, "typed", Entry(raw, entry.options if entry else Options())),
         placeholder=PLACEHOLDERS[scenario.model.data_kind],
-        help="Type them, or paste cells from a spreadsheet. Then press Ctrl+Enter, or click elsewhere.",
-    )  # fmt: skip
+        help="Type them, or paste cells from a spreadsheet. Then press Ctrl+Enter, or click "
+        "elsewhere.",
+    )
     _report(session, "typed", entry)
 
 
@@ -78,9 +82,12 @@ def upload_panel(session: Session) -> None:
             _enter(session, "uploaded", Entry(file.getvalue()))
 
     st.file_uploader(
-        "CSV, TSV, text or xlsx", key="upload", on_change=uploaded, max_upload_size=MAX_BYTES // 10**6,
+        "CSV, TSV, text or xlsx",
+        key="upload",
+        on_change=uploaded,
+        max_upload_size=MAX_BYTES // 10**6,
         help="It is read in memory, and stays out of links unless you ask.",
-    )  # fmt: skip
+    )
     entry = _entry(session, "uploaded")
     if entry or session.scenario.data_spec["source"] == "uploaded":
         _report(session, "uploaded", entry)
@@ -105,13 +112,14 @@ def _report(session: Session, source: str, entry: Entry | None) -> None:
         count = len(scenario.data_spec["values"])
         first = as_text(scenario.model, scenario.data_spec, first=8).replace("\n", "; ")
         note(
-            f"Read {exact(count)} {'row' if count == 1 else 'rows'}{(': ' if count else '')}{first}{(' …' if count > 8 else '')}"
+            f"Read {exact(count)} "
+            f"{'row' if count == 1 else 'rows'}{(': ' if count else '')}{first}{(' …' if count > 8 else '')}"
         )
     if not entry:
         return
     if entry.reading and not entry.problem:
         note(entry.columns_text(scenario.model))
-    left_out = (entry.reading or entry.table).left_out if entry.table else ()  # type: ignore[union-attr]
+    left_out = (entry.reading or entry.table).left_out if entry.table else ()
     if left_out:
         note(f"Left out {exact(len(left_out))} {'row' if len(left_out) == 1 else 'rows'}:")
         if len(left_out) <= MOST_REPORTED:
@@ -162,11 +170,18 @@ def _choices(session: Session, source: str, entry: Entry) -> None:
     if entry.table is not None and len(names := list(entry.table.frame.columns)) > 1:
         if model.data_kind == "vectors":
             bound(
-                st.multiselect, "Columns of values", "value-columns", list(used.values or ()),
-                lambda chosen: set_columns(values=tuple(chosen) or None), options=names, max_selections=4,
-            )  # fmt: skip
+                st.multiselect,
+                "Columns of values",
+                "value-columns",
+                list(used.values or ()),
+                lambda chosen: set_columns(values=tuple(chosen) or None),
+                options=names,
+                max_selections=4,
+            )
         else:
-            options = {AUTOMATIC: None} | {label: (name,) for label, name in _named(names).items()}
+            options: dict[str, Any] = {AUTOMATIC: None} | {
+                label: (name,) for label, name in _named(names).items()
+            }
             _pick(
                 "Values",
                 "value-column",

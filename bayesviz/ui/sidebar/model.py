@@ -25,9 +25,15 @@ def model_panel(session: Session) -> None:
             OWN: "Your own scenario"
         }
         bound(
-            st.selectbox, "Example", "example", scenario.example or OWN, partial(_choose_example, session),
-            options=list(titles), format_func=titles.get, help="A model, data and priors to start from.",
-        )  # fmt: skip
+            st.selectbox,
+            "Example",
+            "example",
+            scenario.example or OWN,
+            partial(_choose_example, session),
+            options=list(titles),
+            format_func=titles.get,
+            help="A model, data and priors to start from.",
+        )
         box = fold("model", f"Model: {scenario.model.title}").container()
         if box.open:
             with box:
@@ -35,10 +41,14 @@ def model_panel(session: Session) -> None:
     if len(scenario.model.parameters) > 1:
         labels = [f"{p.symbol}, {p.meaning}" for p in scenario.model.parameters]
         bound(
-            st.selectbox, "Parameter", "parameter", labels[scenario.j],
+            st.selectbox,
+            "Parameter",
+            "parameter",
+            labels[scenario.j],
             lambda label: session.edit(lambda s: replace(s, j=labels.index(label))),
-            options=labels, help="The one that the charts are about. The others are averaged over.",
-        )  # fmt: skip
+            options=labels,
+            help="The one that the charts are about. The others are averaged over.",
+        )
 
 
 def _choose_example(session: Session, name: str) -> None:
@@ -76,9 +86,15 @@ def _choose_model(session: Session, name: str) -> None:
 def _model_details(session: Session) -> None:
     model = session.scenario.model
     bound(
-        st.selectbox, "Model", "model", model.id, partial(_choose_model, session), options=list(MODELS),
-        format_func=lambda name: MODELS[name].title, help="The law of the data, and its conjugate prior.",
-    )  # fmt: skip
+        st.selectbox,
+        "Model",
+        "model",
+        model.id,
+        partial(_choose_model, session),
+        options=list(MODELS),
+        format_func=lambda name: MODELS[name].title,
+        help="The law of the data, and its conjugate prior.",
+    )
     note(f"For {model.about}.")
     st.latex(model.formulas.sampling)
 
@@ -91,10 +107,14 @@ def _model_details(session: Session) -> None:
         quantity_slider(field, "constant", value, partial(set_constant, field.name), span=span)
     if model.names_are:
         bound(
-            st.text_area, f"Names of the {model.names_are}, one a line", "names",
-            "\n".join(model.constants["names"]), partial(_rename, session),
-            help="Changing how many there are starts new priors and simulated data.", max_chars=800,
-        )  # fmt: skip
+            st.text_area,
+            f"Names of the {model.names_are}, one a line",
+            "names",
+            "\n".join(model.constants["names"]),
+            partial(_rename, session),
+            help="Changing how many there are starts new priors and simulated data.",
+            max_chars=800,
+        )
 
 
 def _rename(session: Session, text: str) -> None:

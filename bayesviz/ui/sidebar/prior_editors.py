@@ -62,17 +62,26 @@ class Editor:
         }
         kinds = [kind for kind in KINDS if kind not in barred or kind == self.spec["kind"]]
         bound(
-            st.selectbox, "Kind of prior", f"{self.key}:kind", self.spec["kind"], self._become,
-            options=kinds, format_func=lambda kind: KINDS[kind].title,
+            st.selectbox,
+            "Kind of prior",
+            f"{self.key}:kind",
+            self.spec["kind"],
+            self._become,
+            options=kinds,
+            format_func=lambda kind: KINDS[kind].title,
             label_visibility="collapsed" if self.is_part else "visible",
             help="Bayes' theorem works for any of these. Only the arithmetic differs.",
-        )  # fmt: skip
+        )
         if self.spec["kind"] in ("conjugate", "truncated") and not self.is_part:
             bound(
-                st.selectbox, "Set it by", f"{self.key}:spelling", self._spelling_name(),
-                partial(self.put, "spelling"), options=list(self._spellings()),
+                st.selectbox,
+                "Set it by",
+                f"{self.key}:spelling",
+                self._spelling_name(),
+                partial(self.put, "spelling"),
+                options=list(self._spellings()),
                 help="Different numbers that describe the same prior.",
-            )  # fmt: skip
+            )
 
     def _become(self, kind: str) -> None:
         scenario, drafts = self.session.scenario, self.session.drafts
@@ -132,9 +141,12 @@ class Editor:
 
         for quantity in spelling.quantities:
             quantity_slider(
-                quantity, self.key, quantity.read(values), partial(set_value, quantity),
+                quantity,
+                self.key,
+                quantity.read(values),
+                partial(set_value, quantity),
                 help="Drag it, or type any value in the box.",
-            )  # fmt: skip
+            )
 
     def _parameter(self) -> Quantity:
         """The parameter that this prior is about, with a picker if there is a choice."""
@@ -150,9 +162,14 @@ class Editor:
 
         if len(symbols) > 1:
             bound(
-                st.selectbox, "It is about", f"{self.key}:of", symbols[self.spec["of"]], choose,
-                options=symbols, help="The other parameters stay unknown, under the conjugate prior.",
-            )  # fmt: skip
+                st.selectbox,
+                "It is about",
+                f"{self.key}:of",
+                symbols[self.spec["of"]],
+                choose,
+                options=symbols,
+                help="The other parameters stay unknown, under the conjugate prior.",
+            )
         return self.model.point_field(scenario.typical, self.spec.get("of", 0))
 
     def _value(
@@ -172,9 +189,14 @@ class Editor:
         names = list(self.model.references)
         name = next(known for known in names if known.lower() == self.spec["name"].lower())
         bound(
-            st.selectbox, "Reference prior", f"{self.key}:reference", name, partial(self.put, "name"),
-            options=names, help="Priors chosen by a rule, not by an opinion.",
-        )  # fmt: skip
+            st.selectbox,
+            "Reference prior",
+            f"{self.key}:reference",
+            name,
+            partial(self.put, "name"),
+            options=names,
+            help="Priors chosen by a rule, not by an opinion.",
+        )
         prior = self.model.reference(name)
         note(f"{prior!r}" + ("" if prior.proper else ", which is improper."))
 
@@ -183,9 +205,15 @@ class Editor:
         for i in range(2):
             label = "I am this sure…" if i == 0 else "And this sure…"
             self._value(
-                parameter, label, "probabilities", i, domain=INNER_PROBABILITY, span=(0.01, 0.99),
-                log=False, help="A probability: 0.9 is 90% sure.",
-            )  # fmt: skip
+                parameter,
+                label,
+                "probabilities",
+                i,
+                domain=INNER_PROBABILITY,
+                span=(0.01, 0.99),
+                log=False,
+                help="A probability: 0.9 is 90% sure.",
+            )
             self._value(parameter, f"…that {parameter.symbol} is below", "values", i)
         if not self.is_part:
             figure = new_figure("What this prior predicts", height=190)
@@ -245,9 +273,14 @@ class Editor:
             "  ".join(f"{x:.12g}" for x in [*point, weight]) for point, weight in lines
         )
         bound(
-            st.text_area, "One point a line, then its weight", f"{self.key}:points", text, read,
-            max_chars=8000, help="Weights needn't add up to 1. You can paste from a spreadsheet.",
-        )  # fmt: skip
+            st.text_area,
+            "One point a line, then its weight",
+            f"{self.key}:points",
+            text,
+            read,
+            max_chars=8000,
+            help="Weights needn't add up to 1. You can paste from a spreadsheet.",
+        )
         note(f"Columns: {', '.join(symbols)}, weight.")
 
     def _drawn(self) -> None:
@@ -288,9 +321,15 @@ class Editor:
                 )
                 editor.kind_picker()
                 self._value(
-                    scenario.parameter, f"Weight of part {i + 1}", "weights", i, domain=NOT_NEGATIVE,
-                    span=(0, 1), log=False, help="Weights are rescaled to add up to 1.",
-                )  # fmt: skip
+                    scenario.parameter,
+                    f"Weight of part {i + 1}",
+                    "weights",
+                    i,
+                    domain=NOT_NEGATIVE,
+                    span=(0, 1),
+                    log=False,
+                    help="Weights are rescaled to add up to 1.",
+                )
                 editor.fields()
         with st.container(horizontal=True):
             everything = list(range(len(parts)))

@@ -20,15 +20,24 @@ def prior_panel(session: Session) -> None:
     scenario = session.scenario
     names = [prior.name for prior in scenario.priors]
     bound(
-        st.segmented_control, "**Prior**", "focus", scenario.prior.name,
+        st.segmented_control,
+        "**Prior**",
+        "focus",
+        scenario.prior.name,
         lambda name: session.edit(lambda s: replace(s, focus=names.index(name))),
-        options=names, format_func=plain, required=True, width="stretch",
-        help="What is believed before the data. Pick one to edit; pages that show one prior show it.",
-    )  # fmt: skip
+        options=names,
+        format_func=plain,
+        required=True,
+        width="stretch",
+        help="What is believed before the data. Pick one to edit; pages that show one prior "
+        "show it.",
+    )
     editor = Editor(
-        session, f"prior:{scenario.prior.look}", scenario.prior.spec,
+        session,
+        f"prior:{scenario.prior.look}",
+        scenario.prior.spec,
         lambda change: session.edit(lambda s: s.with_prior(prior=change(s.prior.spec))),
-    )  # fmt: skip
+    )
     editor.fields()
     if not session.presenting and (box := fold("prior", "Other kinds of prior").container()).open:
         with box:
@@ -39,9 +48,13 @@ def prior_panel(session: Session) -> None:
 def _manage(session: Session) -> None:
     scenario = session.scenario
     bound(
-        st.text_input, "Name", f"prior:{scenario.prior.look}:name", scenario.prior.name,
-        lambda name: session.edit(lambda s: s.with_prior(name=name)), max_chars=LONGEST_PRIOR_NAME,
-    )  # fmt: skip
+        st.text_input,
+        "Name",
+        f"prior:{scenario.prior.look}:name",
+        scenario.prior.name,
+        lambda name: session.edit(lambda s: s.with_prior(name=name)),
+        max_chars=LONGEST_PRIOR_NAME,
+    )
     with st.container(horizontal=True):
         add, remove = (
             partial(session.edit, change)
@@ -50,11 +63,13 @@ def _manage(session: Session) -> None:
         action("Add a prior", "add-prior", add, disabled=len(scenario.priors) == MOST_PRIORS)
         action("Remove", "remove-prior", remove, disabled=len(scenario.priors) == 1)
     action(
-        "Use this posterior as my prior", "second-study", partial(_second_study, session),
+        "Use this posterior as my prior",
+        "second-study",
+        partial(_second_study, session),
         disabled=scenario.data.empty,
         help="Starts a second study: every prior becomes its posterior, and the data are put aside"
         " so that they aren't counted twice.",
-    )  # fmt: skip
+    )
     if "first study" in session.drafts:
         action(
             "Back to the first study",

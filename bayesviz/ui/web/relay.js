@@ -7,13 +7,14 @@ function relay(root) {
   const flush = () => {
     if (awaited || !newest) return;
     awaited = Math.random().toString(36).slice(2);
-    self.post("event", { ...newest, token: awaited });
+    const detail = { ...newest, token: awaited, key: self.key };
+    const carried = detail.held && !window.dispatchEvent(new CustomEvent("bayesvizheld", { detail, cancelable: true }));
+    if (!carried) self.post("event", detail);
     newest = null;
     timer = setTimeout(() => self.answered(awaited), PATIENCE_MS);
   };
   const hear = (event) => self.answered(event.detail);
   const self = {
-    post: null,
     idle: () => !awaited && !newest,
     send(event) { newest = event; flush(); },
     answered(token) {
@@ -36,7 +37,7 @@ function control(build) {
       root.relay = relay(root);
       root.show = build(root, root.relay.send);
     }
-    root.relay.post = setStateValue;
+    Object.assign(root.relay, { post: setStateValue, key: data.key });
     root.relay.answered(data.token);
     root.show(data, root.relay.idle());
     return root.relay.close;
