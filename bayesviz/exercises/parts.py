@@ -1,0 +1,111 @@
+"""The questions that a problem asks: how a guess is read, and how it is marked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bayesviz.tables import read_number
+from bayesviz.wording import exact, number
+
+# How far a guess may be from the answer, as a share of the answer.
+TOLERANCE = 0.01
+# The positive guesses that a chart can draw.
+SMALLEST, LARGEST = 1e-6, 1e6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Number:
+    """A positive number, right within the tolerance."""
+
+    key: str
+    label: str
+    answer: float
+    # Where each common slip leads, by the reason to give for it.
+    slips: Mapping[str, float] = field(default_factory=dict)
+
+    rule = (
+        f"A decimal or a fraction is right within {TOLERANCE:.0%} of the answer's own size, so "
+        "three significant digits are enough."
+    )
+    example = "such as 1.25 or 5/4"
+
+    def read(self, typed: str) -> float:
+        guess = read_number(typed)
+        if not SMALLEST <= guess <= LARGEST:
+            raise ValueError(f"Give a positive number, from {SMALLEST:f} to {exact(LARGEST)}.")
+        return guess
+
+    def matches(self, guess: float, target: float) -> bool:
+        return abs(guess - target) <= TOLERANCE * target * (1 + 1e-9)
+
+    def mark(self, guess: float) -> Verdict:
+        both = f"You said {exact(guess) if guess.is_integer() else number(guess, digits=4)}; "
+        both += f"the answer is {number(self.answer, digits=4)}."
+        if self.matches(guess, self.answer):
+            return Verdict(True, both)
+        reasons = [reason for reason, value in self.slips.items() if self.matches(guess, value)]
+        if reasons:
+            nearest = min(reasons, key=lambda reason: abs(self.slips[reason] - guess))
+            return Verdict(False, f"{both} {nearest}")
+        if abs(guess - self.answer) <= 5 * TOLERANCE * self.answer and not isinstance(self, Whole):
+            both += " That is close. If you rounded on the way, keep more digits."
+        return Verdict(False, both)
+
+
+class Whole(Number):
+    rule = "Whole numbers must be exact."
+    example = "a whole number"
+
+    def read(self, typed: str) -> float:
+        guess = read_number(typed)
+        if not (1 <= guess <= LARGEST and guess.is_integer()):
+            raise ValueError(f"Give a whole number, from 1 to {exact(LARGEST)}.")
+        return guess
+
+    def matches(self, guess: float, target: float) -> bool:
+        return guess == target
+
+
+class Probability(Number):
+    example = "such as 0.25, 1/4 or 25%"
+
+    def read(self, typed: str) -> float:
+        typed = typed.strip()
+        guess = read_number(typed[:-1]) / 100 if typed.endswith("%") else read_number(typed)
+        if not 0 <= guess <= 1:
+            raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
+        return guess
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One of a few options. A guess is an option's index."""
+
+    key: str
+    label: str
+    options: tuple[str, ...]
+    answer: int
+    why: str
+
+    rule = "Choose one."
+
+    def read(self, chosen: str) -> float:
+        if chosen not in self.options:
+            raise ValueError("Choose one.")
+        return float(self.options.index(chosen))
+
+    def mark(self, guess: float) -> Verdict:
+        said, answer = self.options[int(guess)], self.options[self.answer]
+        if said == answer:
+            return Verdict(True, f"You said “{said}”. {self.why}")
+        return Verdict(False, f"You said “{said}”; the answer is “{answer}”. {self.why}")
+
+
+Part = Number | Pick
+# One guess for each part, by its key.
+Guesses = Mapping[str, float]

@@ -1,0 +1,89 @@
+"""What an exercise is made of."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.random import RandomState
+
+from bayesviz.charts import Figure
+from bayesviz.exercises.parts import Guesses, Part, Verdict
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.links import Saved
+from bayesviz.scenario.reading import Spec
+
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    caption: str
+    draw: Callable[[Figure, Guesses], None]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An exercise with its numbers. Its statement, hints and solution are Markdown."""
+
+    question: str
+    statement: str
+    parts: tuple[Part, ...]
+    hints: tuple[str, ...]
+    solution: tuple[str, ...]
+    pictures: tuple[Picture, ...]
+    # Where to see it in the dashboard, by what the link says. The first is its own lesson.
+    links: Mapping[str, Saved]
+    # The numbers that the statement gives.
+    given: Mapping[str, Any]
+
+    def mark(self, guesses: Guesses) -> list[Verdict]:
+        return [part.mark(guesses[part.key]) for part in self.parts]
+
+
+class Dice(RandomState):
+    """Seeded draws that are plain Python numbers, so that they can travel in a link."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.is_default = seed == DEFAULT_SEED
+
+    def roll(self, low: int, high: int) -> int:
+        """A whole number, with both ends included."""
+        return int(self.randint(low, high + 1))
+
+    def among(self, options: Iterable[Any]) -> Any:
+        listed = list(options)
+        return listed[self.randint(len(listed))]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    title: str
+    write: Callable[[Dice], Problem]
+
+    def pose(self, seed: int = DEFAULT_SEED) -> Problem:
+        return self.write(Dice(seed))
+
+
+def conjugate(**hyperparameters: float) -> Spec:
+    return {"kind": "conjugate", "hyperparameters": hyperparameters}
+
+
+def typed(values: Iterable[float]) -> Spec:
+    return {"source": "typed", "values": list(values)}
+
+
+def successes(y: int, n: int) -> Spec:
+    return {"source": "summary", "values": {"successes": y, "trials": n}}
+
+
+def scenario_of(model: str, data: Spec, priors: Mapping[str, Spec]) -> Scenario:
+    listed = [{"name": name, "look": i, "prior": priors[name]} for i, name in enumerate(priors)]
+    spec = {"model": {"id": model, "constants": {}}, "priors": listed, "data": data}
+    return Scenario.from_spec({**spec, "focus": 0, "parameter": 0})
+
+
+def listing(values: Iterable[object]) -> str:
+    *first, last = map(str, values)
+    return f"{', '.join(first)} and {last}"

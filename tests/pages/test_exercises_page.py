@@ -1,0 +1,114 @@
+"""The exercises page: nothing shows before a guess, and every link opens its lesson."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from bayesviz.exercises import EXERCISES
+from bayesviz.exercises.parts import Pick
+from bayesviz.scenario import links
+from tests.pages.driving import ROOT, assert_sound, open_page, session, text
+
+titles = pytest.mark.parametrize("title", EXERCISES)
+
+
+def opened(title, seed=1):
+    app = open_page("exercises", controls={"exercise": title, "seed": seed})
+    return app, EXERCISES[title].pose(seed)
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label.startswith(label)).click().run()
+
+
+def commit(app, problem, **typed):
+    """Give the right answers, apart from those in `typed`."""
+    boxes, radios = iter(app.text_input), iter(app.radio)
+    for part in problem.parts:
+        if isinstance(part, Pick):
+            next(radios).set_value(part.options[part.answer])
+        else:
+            next(boxes).set_value(typed.get(part.key, f"{part.answer:.3g}"))
+    return press(app, "Commit")
+
+
+def revealed(app):
+    return bool(session(app).figures or app.success or app.warning or "Worked" in text(app))
+
+
+def address(app):
+    packed = app.query_params["s"]
+    return {"s": packed if isinstance(packed, str) else packed[0]}
+
+
+def follow(query, page):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app = app if page == "update" else app.switch_page(f"pages/{page}.py")
+    app.query_params.update(query)
+    return app.run()
+
+
+@titles
+def test_a_guess_comes_before_the_answer(title):
+    app, problem = opened(title)
+    assert not revealed(app)
+    assert len(press(app, "Commit").error) == len(problem.parts)
+    assert not revealed(app)
+    assert_sound(commit(app, problem), charts=len(problem.pictures))
+    assert len(app.success) == len(problem.parts)
+    assert "Worked solution" in text(app)
+    assert not app.text_input
+    assert not app.radio
+
+
+@titles
+def test_links_open_their_lessons_with_the_same_numbers(title):
+    for saved in EXERCISES[title].pose(3).links.values():
+        app = follow(links.to_query(saved), saved.page)
+        assert_sound(app)
+        assert session(app).page == saved.page
+        assert session(app).scenario.spec == saved.scenario.spec
+        assert saved.controls.items() <= session(app).shown.items()
+
+
+def test_one_unreadable_entry_reveals_nothing():
+    app, problem = opened("A positive test")
+    assert "% sign" in commit(app, problem, twice="25").error[0].value
+    assert not revealed(app)
+
+
+def test_a_slip_is_named_and_progress_is_counted():
+    app, problem = opened("A positive test")
+    commit(app, problem, once=f"{problem.given['sensitivity']:.0%}")
+    assert "That is the sensitivity" in app.warning[0].value
+    assert "answered 1, and got 0" in app.get("progress")[0].proto.text
+    assert not revealed(press(app, "New numbers"))
+    commit(app, EXERCISES["A positive test"].pose(2))
+    progress = press(app, "Next exercise").get("progress")[0].proto.text
+    assert progress == "Exercise 2 of 10. You have answered 1, and got 1 wholly right."
+
+
+def test_hints_come_one_at_a_time():
+    app, problem = opened("Gamma-Poisson")
+    for shown in range(len(problem.hints)):
+        assert len(app.info) == shown
+        press(app, "Show hint")
+    assert app.info[-1].value.endswith(problem.hints[-1])
+    assert not any("hint" in button.label for button in app.button)
+    assert not revealed(app)
+
+
+def test_a_shared_link_holds_the_exercise_and_no_answers():
+    app, problem = opened("Three priors", 7)
+    before = address(app)
+    assert address(commit(app, problem)) == before
+    other = follow(before, "exercises")
+    assert problem.statement in text(other)
+    assert not revealed(other)
+
+
+@pytest.mark.parametrize("controls", [{"seed": -1}, {"seed": 2.5}, {"exercise": "None such"}])
+def test_a_bad_link_says_so(controls):
+    saved = links.Saved(session(open_page("exercises")).scenario, "exercises", controls)
+    app = follow(links.to_query(saved), "exercises")
+    assert not app.exception
+    assert "isn't valid" in app.error[0].value
