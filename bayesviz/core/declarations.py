@@ -61,3 +61,37 @@ class Plane:
     corners: tuple[str, ...] = ()
     # The coordinates of the data that share these axes, if any do.
     data: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Term:
+    """One piece of a formula: its LaTeX, and the function that gives its value."""
+
+    latex: str
+    value: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class NaturalForm:
+    """p(y | η) = h(y) g(η)ⁿ exp(η·T(y)), with the density f(χ, ν) g(η)^ν exp(η·χ) on η.
+
+    η, T, χ, ν and g give lists of parts: numbers, vectors or matrices. g has a part for each
+    count in ν. The values of g, h and f are logs.
+    """
+
+    # Of a point.
+    eta: Term
+    g: Term
+    # Of a summary.
+    statistic: Term
+    h: Term
+    # Of hyperparameters. From χ itself, f would lose the spread of data far from zero.
+    chi: Term
+    nu: Term
+    f: Term
+    # What η is, and what the same χ and ν would mean on the usual scale.
+    scale: str
+    # Whether the predictive is still an exponential family.
+    compound: str
+    # The entry of χ that says most about parameter j, from χ, ν and j: its name and value.
+    entry: Callable[[Any, Any, int], tuple[str, Floats]] = lambda chi, nu, j: ("χ", chi[0])

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane, Spelling
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Plane, Spelling
 from bayesviz.core.quantity import MOST_EVENTS, MOST_OBSERVATIONS, Quantity, as_numbers
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Continuous, Marginal
@@ -32,6 +32,8 @@ class Mathematics(ABC):
     about: ClassVar[str]
     prior_name: ClassVar[str]
     formulas: ClassVar[Formulas]
+    # Its functions for exported scripts, in the small part of Python that `scripts` translates.
+    script: ClassVar[str]
     data_kind: ClassVar[Literal["successes", "counts", "numbers", "labels", "vectors"]]
     # The keyword that gives each row's size, and what a unit of weight is called.
     size_keyword: ClassVar[str | None] = None
@@ -146,6 +148,11 @@ class Mathematics(ABC):
     @abstractmethod
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
         """The predictive, when parameter j follows `law` instead of its own."""
+
+    @property
+    @abstractmethod
+    def natural_form(self) -> NaturalForm:
+        """The model as an exponential family."""
 
     # Defaults that some models replace
 

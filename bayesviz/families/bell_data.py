@@ -27,6 +27,10 @@ from bayesviz.numerics import Floats, log_rising
 TOTAL = Outcome("total", "total of {m}")
 MEAN = Quantity("mean", "μ", "mean", REAL)
 VARIANCE = Quantity("variance", "σ²", "variance", SQUARED)
+STUDENT_COMPOUND = (
+    "Normals of many widths average to a law whose tails are powers. Student t laws are not an"
+    " exponential family."
+)
 
 
 class BellData(Model):
@@ -68,6 +72,18 @@ class BellData(Model):
     def log_likelihood_of(self, theta: Floats, s: Summary) -> Floats:
         mean, variance = self.moments(theta)
         return -(s.weight * np.log(2 * np.pi * variance) + squares_about(s, mean) / variance) / 2
+
+    script = """
+        def summarise(y):
+            return dict(n=len(y), mean=np.mean(y), scatter=np.sum((y - np.mean(y)) ** 2))
+
+        def squares_about(centre, data):
+            return data["scatter"] + data["n"] * (data["mean"] - centre) ** 2
+
+        def log_normal(mean, variance, data):
+            spread = data["n"] * np.log(2 * np.pi * variance)
+            return -(spread + squares_about(mean, data) / variance) / 2
+    """
 
 
 def squares_about(s: Summary, centre: Floats) -> Floats:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
+from scipy import special
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Term
 from bayesviz.core.quantity import PROBABILITY, SIZE, Quantity
 from bayesviz.core.summary import RowError, Summary, column, sized
 from bayesviz.families.dealing import deal_labels
@@ -93,3 +94,40 @@ class Binomial(BetaPrior):
 
     def predictive(self, h: Hyper, m: Floats, k: int) -> BetaBinomial:
         return BetaBinomial(m, h["alpha"], h["beta"])
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        return NaturalForm(
+            eta=Term(r"\log\frac{\theta}{1-\theta}", lambda theta: [special.logit(theta[0])]),
+            g=Term(r"\frac{1}{1+e^\eta} = 1-\theta", lambda theta: [np.log1p(-theta[0])]),
+            statistic=Term("y", lambda s: [s.sum]),
+            h=Term(r"\binom{n}{y}", lambda s: s.log_h),
+            chi=Term(r"\alpha", lambda h: [h["alpha"]]),
+            nu=Term(r"\alpha+\beta", lambda h: [h["alpha"] + h["beta"]]),
+            f=Term(
+                r"\frac{1}{B(\chi, \nu-\chi)}", lambda h: -special.betaln(h["alpha"], h["beta"])
+            ),
+            scale="The prior is a density on the log-odds η, so θ is Beta(χ, ν − χ). Read as a"
+            " density on θ, the same kernel would be Beta(χ + 1, ν − χ + 1).",
+            compound="For more than one trial, beta-binomials are not an exponential family in α"
+            " and β. For one trial the average is just another Bernoulli law.",
+        )
+
+    script = f"""{BetaPrior.script}
+        def summarise(y, size):
+            return dict(n=np.sum(size), total=np.sum(y), log_h=np.sum(log_choose(size, y)))
+
+        def log_likelihood(theta, data):
+            failures = special.xlogy(data["n"] - data["total"], 1 - theta)
+            return data["log_h"] + special.xlogy(data["total"], theta) + failures
+
+        def update(h, data):
+            failures = data["n"] - data["total"]
+            return dict(alpha=h["alpha"] + data["total"], beta=h["beta"] + failures)
+
+        def sampling(theta):
+            return binomial_law(m, theta).cdf
+
+        def predictive(h):
+            return lambda x: beta_binomial_cdf(x, m, h["alpha"], h["beta"])
+    """

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Term
 from bayesviz.core.quantity import NOT_NEGATIVE, POSITIVE, SIZE, Quantity, decades
 from bayesviz.core.summary import Summary, column
-from bayesviz.families.rate import GammaPrior
+from bayesviz.families.rate import GammaPrior, log_gamma_constant
 from bayesviz.marginals import BetaPrime, Gamma, Marginal
 from bayesviz.numerics import Floats, log_rising, quiet
 
@@ -87,3 +87,40 @@ class Exponential(GammaPrior):
 
     def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
         return {"shape": strength + 0 * mean, "rate": strength / mean}
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        return NaturalForm(
+            eta=Term(r"-\lambda", lambda theta: [-theta[0]]),
+            g=Term(r"-\eta = \lambda", lambda theta: [np.log(theta[0])]),
+            statistic=Term("y", lambda s: [s.sum]),
+            h=Term("1", lambda s: 0.0),
+            chi=Term("b", lambda h: [h["rate"]]),
+            nu=Term("a-1", lambda h: [h["shape"] - 1]),
+            f=Term(
+                r"\frac{\chi^{\nu+1}}{\Gamma(\nu+1)}",
+                lambda h: log_gamma_constant(h["shape"], h["rate"]),
+            ),
+            scale="The prior is a density on η = −λ, so λ is Gamma(ν + 1, χ). Read as a density"
+            " on log λ, the same kernel would be Gamma(ν, χ).",
+            compound="For one wait this is the Lomax law. Its tail is a power, and with its scale"
+            " free it is not an exponential family.",
+        )
+
+    script = f"""{GammaPrior.script}
+        def summarise(y):
+            return dict(n=len(y), total=np.sum(y), log_h=0)
+
+        def log_likelihood(theta, data):
+            return special.xlogy(data["n"], theta) - data["total"] * theta
+
+        def update(h, data):
+            return dict(shape=h["shape"] + data["n"], rate=h["rate"] + data["total"])
+
+        def sampling(theta):
+            return gamma_law(m, theta).cdf
+
+        def predictive(h):
+            share = beta_law(h["shape"], m)
+            return lambda x: share.sf(h["rate"] / (h["rate"] + np.maximum(x, 0)))
+    """

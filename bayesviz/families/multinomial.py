@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
+from scipy import special
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Plane, Term
 from bayesviz.core.quantity import PROBABILITY, SIZE, Domain, Quantity
 from bayesviz.core.summary import RowError, Summary, column
 from bayesviz.families.dealing import deal_labels
@@ -269,6 +270,72 @@ class Multinomial(Model):
             return theta[..., right] + rest / 2, rest * np.sqrt(0.75)
 
         return Plane("", "", project, corners=(self.names[left], self.names[right], top))
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        def entry(chi: Any, nu: Any, j: int) -> tuple[str, Floats]:
+            if j < len(self.names) - 1:
+                return f"χ({self.names[j]})", chi[0][..., j]
+            return f"ν − Σχ ({self.names[j]})", nu[0] - chi[0].sum(axis=-1)
+
+        return NaturalForm(
+            eta=Term(
+                r"\log(\theta_j/\theta_k)_{j<k}", lambda theta: [np.log(theta[:-1] / theta[-1])]
+            ),
+            g=Term(r"\frac{1}{1+\sum e^{\eta_j}} = \theta_k", lambda theta: [np.log(theta[-1])]),
+            statistic=Term(r"(y_j)_{j<k}", lambda s: [s.total[..., :-1]]),
+            h=Term(r"\frac{n!}{y_1! \cdots y_k!}", lambda s: s.log_h),
+            chi=Term(r"(\alpha_j)_{j<k}", lambda h: [h["alpha"][..., :-1]]),
+            nu=Term(r"\alpha_1+\dots+\alpha_k", lambda h: [h["alpha"].sum(axis=-1)]),
+            f=Term(
+                r"\frac{\Gamma(\nu)}{\Gamma(\nu-\sum\chi_j)\prod\Gamma(\chi_j)}",
+                lambda h: -special.betaln(h["alpha"][:-1], _later(h["alpha"])).sum(),
+            ),
+            scale="The prior is a density on η, the log-odds against the last category, so θ is"
+            " Dirichlet(χ, ν − Σχ). Read as a density on θ, each α would be greater by 1.",
+            compound="This is one count of a Dirichlet-multinomial. For more than one observation"
+            " those are not an exponential family in α. For one, they are categorical laws.",
+            entry=entry,
+        )
+
+    script = """
+        def summarise(y, size):
+            return dict(total=np.array([np.sum(size * (y == name)) for name in names]), log_h=0)
+
+        def relevant(theta):
+            return theta[j]
+
+        def log_likelihood(theta, data):
+            return data["log_h"] + np.sum(special.xlogy(data["total"], theta))
+
+        def update(h, data):
+            return dict(alpha=h["alpha"] + data["total"])
+
+        def marginal(h, j):
+            return beta_law(h["alpha"][j], np.sum(h["alpha"]) - h["alpha"][j])
+
+        def log_area(alpha):
+            return np.sum(special.gammaln(alpha)) - special.gammaln(np.sum(alpha))
+
+        def log_evidence(h, data):
+            return data["log_h"] + log_area(update(h, data)["alpha"]) - log_area(h["alpha"])
+
+        # Category j's chance is a beta share of what the held category leaves.
+        def given(h, held, values):
+            if held == j:
+                return values
+            if len(names) == 2:
+                return 1 - values
+            rest = np.sum(h["alpha"]) - h["alpha"][held] - h["alpha"][j]
+            return (1 - values) * beta_law(h["alpha"][j], rest).ppf(scattered(2))
+
+        def sampling(theta):
+            return binomial_law(m, theta).cdf
+
+        def predictive(h):
+            rest = np.sum(h["alpha"]) - h["alpha"][k]
+            return lambda x: beta_binomial_cdf(x, m, h["alpha"][k], rest)
+    """
 
 
 def _label_key(label: str) -> str | float:

@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
+from scipy import special
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Plane, Term
 from bayesviz.core.quantity import (
     MOST_OBSERVATIONS,
     NOT_NEGATIVE,
@@ -22,7 +23,7 @@ from bayesviz.core.quantity import (
 )
 from bayesviz.core.summary import Summary, column, outer
 from bayesviz.families import matrices, wishart_conditionals
-from bayesviz.families.bell_data import pulled
+from bayesviz.families.bell_data import STUDENT_COMPOUND, pulled
 from bayesviz.families.dealing import deal_values
 from bayesviz.families.model import Model
 from bayesviz.families.names import checked_names
@@ -395,3 +396,129 @@ class MultivariateNormal(Model):
             name: tuple(h["mean"][pair, None] + ring * np.sqrt(reach * spread))
             for name, spread in spreads.items()
         }
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        d = self.width
+
+        def eta(theta: Floats) -> list[Floats]:
+            mean, covariance = self.unpack(theta)
+            precision = np.linalg.inv(covariance)
+            return [precision @ mean, -precision / 2]
+
+        def log_g(theta: Floats) -> list[Floats]:
+            mean, covariance = self.unpack(theta)
+            return [-mean @ eta(theta)[0] / 2, -matrices.log_determinant(covariance) / 2]
+
+        def chi(h: Hyper) -> list[Floats]:
+            kappa = np.asarray(h["kappa"])
+            return [kappa[..., None] * h["mean"], h["scale"] + outer(h["mean"], kappa)]
+
+        def log_f(h: Hyper) -> Floats:
+            wishart = h["df"] / 2 * matrices.log_determinant(h["scale"] / 2)
+            rest = d / 2 * np.log(2**d * h["kappa"] / np.pi)
+            return rest + wishart - special.multigammaln(h["df"] / 2, d)
+
+        def entry(chi: Any, nu: Any, j: int) -> tuple[str, Floats]:
+            i, which = self._locate(j)
+            name = self.names[i]
+            return (f"χ₂({name})", chi[1][..., i, i]) if which else (f"χ₁({name})", chi[0][..., i])
+
+        return NaturalForm(
+            eta=Term(r"\left(\Sigma^{-1}\boldsymbol\mu,\ -\tfrac12\Sigma^{-1}\right)", eta),
+            g=Term(
+                r"\left(e^{-\boldsymbol\mu^\top\Sigma^{-1}\boldsymbol\mu/2},"
+                r"\ |\Sigma|^{-1/2}\right)",
+                log_g,
+            ),
+            statistic=Term(
+                r"(\mathbf y,\ \mathbf y\mathbf y^\top)",
+                lambda s: [s.total, s.scatter + outer(s.mean, s.weight)],
+            ),
+            h=Term(r"(2\pi)^{-d/2}", lambda s: -s.weight * d * np.log(2 * np.pi) / 2),
+            chi=Term(r"(\kappa\mathbf m,\ \Psi+\kappa\mathbf m\mathbf m^\top)", chi),
+            nu=Term(r"(\kappa,\ \mathrm{df}-d-2)", lambda h: [h["kappa"], h["df"] - d - 2]),
+            f=Term(
+                r"\left(\frac{2^d\nu_1}{\pi}\right)^{d/2}\frac{|(\chi_2-\chi_1\chi_1^\top/\nu_1)/2|"
+                r"^{(\nu_2+d+2)/2}}{\Gamma_d((\nu_2+d+2)/2)}",
+                log_f,
+            ),
+            scale="The prior is a density on η, not on μ and Σ. It needs two counts: ν₁ for the"
+            " means and ν₂ for the covariance. One count would force κ = df − d − 2, where df is"
+            " the prior's degrees of freedom.",
+            compound=STUDENT_COMPOUND,
+            entry=entry,
+        )
+
+    script = """
+        def summarise(y):
+            return dict(n=len(y), mean=column_means(y), scatter=scatter_about(y, column_means(y)))
+
+        # The mean and variance of coordinate k. Parameters are numbered means first.
+        def relevant(theta):
+            return [theta[k], theta[len(names) + k]]
+
+        def parameter(theta):
+            return theta[j // len(names)]
+
+        def log_likelihood(theta, data):
+            d = len(names)
+            gap = data["mean"] - means_of(theta, d)
+            covariance = covariance_of(theta, d)
+            squares = trace_of_ratio(data["scatter"] + data["n"] * np.outer(gap, gap), covariance)
+            return -(data["n"] * (d * np.log(2 * np.pi) + log_det(covariance)) + squares) / 2
+
+        def update(h, data):
+            kappa = h["kappa"] + data["n"]
+            gap = data["mean"] - h["mean"]
+            squares = data["scatter"] + h["kappa"] * data["n"] / kappa * np.outer(gap, gap)
+            return dict(
+                mean=h["mean"] + gap * data["n"] / kappa, kappa=kappa,
+                df=h["df"] + data["n"], scale=h["scale"] + squares,
+            )
+
+        def marginal(h, j):
+            i = j % len(names)
+            df = h["df"] - len(names) + 1
+            if j >= len(names):
+                return inverse_gamma_law(df / 2, h["scale"][i, i] / 2)
+            return t_law(df, h["mean"][i], np.sqrt(h["scale"][i, i] / df / h["kappa"]))
+
+        def log_area(h):
+            d = len(names)
+            gammas = np.sum(special.gammaln((h["df"] - np.arange(d)) / 2))
+            return gammas - (h["df"] * log_det(h["scale"]) + d * np.log(h["kappa"])) / 2
+
+        def log_evidence(h, data):
+            constant = data["n"] * len(names) / 2 * np.log(np.pi)
+            return log_area(update(h, data)) - log_area(h) - constant
+
+        # Complete the held coordinate i, then regress coordinate k on it.
+        def given(h, held, values):
+            i = held % len(names)
+            shape = (h["df"] - len(names) + 2) / 2
+            own = h["scale"][i, i]
+            if held >= len(names):
+                variance = values
+                gap = normal_law(0, np.sqrt(variance / h["kappa"])).ppf(scattered(2))
+            else:
+                gap = values - h["mean"][i]
+                scale = (own + h["kappa"] * gap**2) / 2
+                variance = inverse_gamma_law(shape, scale).ppf(scattered(2))
+            if i == k:
+                return [h["mean"][k] + gap, variance]
+            cross = h["scale"][i, k]
+            scale = (h["scale"][k, k] - cross**2 / own) / 2
+            residual = inverse_gamma_law(shape, scale).ppf(scattered(3))
+            slope = normal_law(cross / own, np.sqrt(residual / own)).ppf(scattered(7))
+            noise = normal_law(0, np.sqrt(residual / h["kappa"])).ppf(scattered(11))
+            return [h["mean"][k] + slope * gap + noise, residual + slope**2 * variance]
+
+        def sampling(theta):
+            return normal_law(m * theta[0], np.sqrt(m * theta[1])).cdf
+
+        def predictive(h):
+            df = h["df"] - len(names) + 1
+            scale = np.sqrt(m * (1 + m / h["kappa"]) * h["scale"][k, k] / df)
+            return t_law(df, m * h["mean"][k], scale).cdf
+    """

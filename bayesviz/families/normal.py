@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome, Plane, Spelling
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Plane, Spelling, Term
 from bayesviz.core.quantity import REAL, SHAPE, Quantity, around, decades, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.families import bell_data
 from bayesviz.families.bell_data import MEAN, TOTAL, VARIANCE, BellData
+from bayesviz.families.rate import log_gamma_constant
 from bayesviz.marginals import (
     Atoms,
     BetaPrime,
@@ -190,6 +191,81 @@ class Normal(BellData):
 
     def plane(self, j: int) -> Plane:
         return Plane("μ, mean", "σ², variance", self.moments)
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        def log_f(h: Hyper) -> Floats:
+            return np.log(2 * h["kappa"] / np.pi) / 2 + log_gamma_constant(h["shape"], h["scale"])
+
+        return NaturalForm(
+            eta=Term(
+                r"\left(\frac{\mu}{\sigma^2},\ -\frac{1}{2\sigma^2}\right)",
+                lambda theta: [theta[0] / theta[1], -0.5 / theta[1]],
+            ),
+            g=Term(
+                r"\left(e^{-\mu^2/2\sigma^2},\ 1/\sigma\right)",
+                lambda theta: [-(theta[0] ** 2) / theta[1] / 2, -np.log(theta[1]) / 2],
+            ),
+            statistic=Term(r"(y,\ y^2)", lambda s: [s.sum, bell_data.squares_about(s, 0)]),
+            h=Term(r"(2\pi)^{-1/2}", lambda s: -s.weight * np.log(2 * np.pi) / 2),
+            chi=Term(
+                r"(\kappa m,\ 2b+\kappa m^2)",
+                lambda h: [h["kappa"] * h["mean"], 2 * h["scale"] + h["kappa"] * h["mean"] ** 2],
+            ),
+            nu=Term(r"(\kappa,\ 2a-3)", lambda h: [h["kappa"], 2 * h["shape"] - 3]),
+            f=Term(
+                r"\sqrt{\frac{2\nu_1}{\pi}}\,\frac{[(\chi_2-\chi_1^2/\nu_1)/2]^{(\nu_2+3)/2}}"
+                r"{\Gamma((\nu_2+3)/2)}",
+                log_f,
+            ),
+            scale="The prior is a density on η, not on μ and σ². It needs two counts: ν₁ for the"
+            " mean and ν₂ for the variance. One count would force κ = 2a − 3.",
+            compound=bell_data.STUDENT_COMPOUND,
+            entry=lambda chi, nu, j: (("χ₁", "χ₂")[j], chi[j]),
+        )
+
+    script = f"""{BellData.script}
+        def parameter(theta):
+            return theta[j]
+
+        def log_likelihood(theta, data):
+            return log_normal(theta[0], theta[1], data)
+
+        def update(h, data):
+            kappa = h["kappa"] + data["n"]
+            gap = data["mean"] - h["mean"]
+            squares = data["scatter"] + h["kappa"] * data["n"] / kappa * gap**2
+            return dict(
+                mean=h["mean"] + gap * data["n"] / kappa, kappa=kappa,
+                shape=h["shape"] + data["n"] / 2, scale=h["scale"] + squares / 2,
+            )
+
+        def marginal(h, j):
+            if j == 1:
+                return inverse_gamma_law(h["shape"], h["scale"])
+            return t_law(2 * h["shape"], h["mean"], np.sqrt(h["scale"] / h["shape"] / h["kappa"]))
+
+        def log_evidence(h, data):
+            after = update(h, data)
+            area = log_gamma_area(after["shape"], after["scale"])
+            rest = np.log(h["kappa"] / after["kappa"]) - data["n"] * np.log(2 * np.pi)
+            return area - log_gamma_area(h["shape"], h["scale"]) + rest / 2
+
+        # Means and variances, when one of the two takes these values.
+        def given(h, held, values):
+            if held == 1:
+                mean = normal_law(h["mean"], np.sqrt(values / h["kappa"])).ppf(scattered(2))
+                return [mean, values]
+            scale = h["scale"] + h["kappa"] * (values - h["mean"]) ** 2 / 2
+            return [values, inverse_gamma_law(h["shape"] + 0.5, scale).ppf(scattered(2))]
+
+        def sampling(theta):
+            return normal_law(m * theta[0], np.sqrt(m * theta[1])).cdf
+
+        def predictive(h):
+            scale = np.sqrt(m * (1 + m / h["kappa"]) * h["scale"] / h["shape"])
+            return t_law(2 * h["shape"], m * h["mean"], scale).cdf
+    """
 
 
 def _squares(m: Floats, variance: Floats) -> Marginal:

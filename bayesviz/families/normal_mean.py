@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from bayesviz.core.declarations import Formulas, Hyper
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Term
 from bayesviz.core.quantity import POSITIVE, REAL, Quantity, around, decades, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.families.bell_data import MEAN, TOTAL, BellData, pulled
@@ -104,3 +104,55 @@ class NormalMean(BellData, OneParameter):
 
     def tempered(self, h: Hyper, power: float) -> Hyper:
         return {**h, "sd": h["sd"] / np.sqrt(power)}
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        variance = self.sd**2
+
+        def log_h(s: Summary) -> Floats:
+            return self.log_likelihood_of(np.zeros(1), s)
+
+        def log_f(h: Hyper) -> Floats:
+            return Gaussian(h["mean"] / variance, h["sd"] / variance).logpdf(0)
+
+        return NaturalForm(
+            eta=Term(r"\mu/\sigma^2", lambda theta: [theta[0] / variance]),
+            g=Term(r"e^{-\sigma^2\eta^2/2}", lambda theta: [-(theta[0] ** 2) / variance / 2]),
+            statistic=Term("y", lambda s: [s.sum]),
+            h=Term(r"\frac{e^{-y^2/2\sigma^2}}{\sqrt{2\pi\sigma^2}}", log_h),
+            chi=Term(r"m\,\sigma^2/\tau^2", lambda h: [h["mean"] * self.strength(h, 0)]),
+            nu=Term(r"\sigma^2/\tau^2", lambda h: [self.strength(h, 0)]),
+            f=Term(r"\sqrt{\frac{\nu\sigma^2}{2\pi}}\,e^{-\chi^2/2\nu\sigma^2}", log_f),
+            scale="The prior is a density on η = μ/σ², so μ is normal with mean χ/ν and variance"
+            " σ²/ν. As η is a multiple of μ, a density on μ would change only f.",
+            compound="This model is the exception: normals with a normal mean average to another"
+            " normal, which is still an exponential family.",
+        )
+
+    script = f"""{BellData.script}
+        def log_likelihood(theta, data):
+            return log_normal(theta, known_sd**2, data)
+
+        def update(h, data):
+            precision = 1 / h["sd"] ** 2 + data["n"] / known_sd**2
+            pull = data["n"] / known_sd**2 / precision
+            return dict(mean=h["mean"] + pull * (data["mean"] - h["mean"]), sd=precision**-0.5)
+
+        def marginal(h, j):
+            return normal_law(h["mean"], h["sd"])
+
+        def log_kernel(x, h):
+            return -(((x - h["mean"]) / h["sd"]) ** 2) / 2
+
+        # Likelihood times prior over posterior, which is the same at any point.
+        def log_evidence(h, data):
+            after = update(h, data)
+            joint = log_likelihood(after["mean"], data) + marginal(h, 0).logpdf(after["mean"])
+            return joint - marginal(after, 0).logpdf(after["mean"])
+
+        def sampling(theta):
+            return normal_law(m * theta, known_sd * np.sqrt(m)).cdf
+
+        def predictive(h):
+            return normal_law(m * h["mean"], np.sqrt(m * known_sd**2 + (m * h["sd"]) ** 2)).cdf
+    """

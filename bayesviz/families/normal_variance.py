@@ -4,12 +4,13 @@ from typing import Self
 
 import numpy as np
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome, Spelling
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Spelling, Term
 from bayesviz.core.quantity import REAL, Quantity, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.families import bell_data
 from bayesviz.families.bell_data import TOTAL, VARIANCE, BellData, squares_about
 from bayesviz.families.one_parameter import OneParameter
+from bayesviz.families.rate import log_gamma_constant
 from bayesviz.marginals import BetaPrime, Gamma, Gaussian, InverseGamma, Marginal, StudentT
 from bayesviz.numerics import Floats, quiet
 
@@ -104,3 +105,47 @@ class NormalVariance(BellData, OneParameter):
 
     def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
         return bell_data.with_variance_mean(mean, strength)
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        return NaturalForm(
+            eta=Term(r"-\frac{1}{2\sigma^2}", lambda theta: [-0.5 / theta[0]]),
+            g=Term(r"\sqrt{-2\eta} = 1/\sigma", lambda theta: [-np.log(theta[0]) / 2]),
+            statistic=Term(r"(y-\mu)^2", lambda s: [squares_about(s, self.mean)]),
+            h=Term(r"(2\pi)^{-1/2}", lambda s: -s.weight * np.log(2 * np.pi) / 2),
+            chi=Term("2b", lambda h: [2 * h["scale"]]),
+            nu=Term("2a-2", lambda h: [2 * h["shape"] - 2]),
+            f=Term(
+                r"\frac{2\,(\chi/2)^{\nu/2+1}}{\Gamma(\nu/2+1)}",
+                lambda h: np.log(2) + log_gamma_constant(h["shape"], h["scale"]),
+            ),
+            scale="The prior is a density on η = −1/(2σ²), so σ² is InverseGamma(ν/2 + 1, χ/2)."
+            " Read as a density on σ², the same kernel would have shape ν/2 − 1.",
+            compound=bell_data.STUDENT_COMPOUND,
+        )
+
+    script = f"""{BellData.script}
+        def log_likelihood(theta, data):
+            return log_normal(known_mean, theta, data)
+
+        def update(h, data):
+            squares = squares_about(known_mean, data)
+            return dict(shape=h["shape"] + data["n"] / 2, scale=h["scale"] + squares / 2)
+
+        def marginal(h, j):
+            return inverse_gamma_law(h["shape"], h["scale"])
+
+        def log_kernel(x, h):
+            return -(h["shape"] + 1) * np.log(x) - h["scale"] / x
+
+        def log_evidence(h, data):
+            after = update(h, data)
+            area = log_gamma_area(after["shape"], after["scale"])
+            return area - log_gamma_area(h["shape"], h["scale"]) - data["n"] / 2 * np.log(2 * np.pi)
+
+        def sampling(theta):
+            return normal_law(m * known_mean, np.sqrt(m * theta)).cdf
+
+        def predictive(h):
+            return t_law(2 * h["shape"], m * known_mean, np.sqrt(m * h["scale"] / h["shape"])).cdf
+    """

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
-from bayesviz.core.declarations import Formulas, Hyper, Outcome
+from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Term
 from bayesviz.core.quantity import MOST_EVENTS, NOT_NEGATIVE, Domain, Quantity, decades
 from bayesviz.core.summary import RowError, Summary, column, sized
-from bayesviz.families.rate import GammaPrior
+from bayesviz.families.rate import GammaPrior, log_gamma_constant
 from bayesviz.marginals import NegativeBinomial, PoissonCount
 from bayesviz.numerics import Floats
 
@@ -110,3 +110,40 @@ class Poisson(GammaPrior):
 
     def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
         return {"shape": mean * strength, "rate": strength + 0 * mean}
+
+    @property
+    def natural_form(self) -> NaturalForm:
+        return NaturalForm(
+            eta=Term(r"\log\lambda", lambda theta: [np.log(theta[0])]),
+            g=Term(r"e^{-e^\eta} = e^{-\lambda}", lambda theta: [-theta[0]]),
+            statistic=Term("y", lambda s: [s.sum]),
+            h=Term(r"\frac{n^y}{y!}", lambda s: s.log_h),
+            chi=Term("a", lambda h: [h["shape"]]),
+            nu=Term("b", lambda h: [h["rate"]]),
+            f=Term(
+                r"\frac{\nu^\chi}{\Gamma(\chi)}",
+                lambda h: log_gamma_constant(h["shape"], h["rate"]),
+            ),
+            scale="The prior is a density on the log rate η, so λ is Gamma(χ, ν). Read as a"
+            " density on λ, the same kernel would be Gamma(χ + 1, ν).",
+            compound="Negative binomials are an exponential family only while their shape is"
+            " fixed, and every event changes the shape.",
+        )
+
+    script = f"""{GammaPrior.script}
+        def summarise(y, size):
+            log_h = np.sum(special.xlogy(y, size) - special.gammaln(y + 1))
+            return dict(n=np.sum(size), total=np.sum(y), log_h=log_h)
+
+        def log_likelihood(theta, data):
+            return data["log_h"] + special.xlogy(data["total"], theta) - data["n"] * theta
+
+        def update(h, data):
+            return dict(shape=h["shape"] + data["total"], rate=h["rate"] + data["n"])
+
+        def sampling(theta):
+            return poisson_law(m * theta).cdf
+
+        def predictive(h):
+            return negative_binomial_law(h["shape"], h["rate"] / (h["rate"] + m)).cdf
+    """

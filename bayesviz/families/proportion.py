@@ -28,3 +28,16 @@ class BetaPrior(OneParameter):
 
     def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
         return {"alpha": mean * strength, "beta": (1 - mean) * strength}
+
+    script = """
+        def marginal(h, j):
+            return beta_law(h["alpha"], h["beta"])
+
+        def log_kernel(x, h):
+            return special.xlogy(h["alpha"] - 1, x) + special.xlogy(h["beta"] - 1, 1 - x)
+
+        def log_evidence(h, data):
+            after = update(h, data)
+            area = special.betaln(after["alpha"], after["beta"])
+            return data["log_h"] + area - special.betaln(h["alpha"], h["beta"])
+    """

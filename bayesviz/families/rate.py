@@ -1,5 +1,7 @@
 """What models share whose parameter is a rate with a gamma prior."""
 
+from scipy import special
+
 from bayesviz.core.declarations import Hyper
 from bayesviz.core.quantity import (
     MOST_EVENTS,
@@ -15,6 +17,11 @@ from bayesviz.marginals import Gamma
 from bayesviz.numerics import Floats
 
 EVENTS = Domain(SMALLEST_SHAPE, MOST_EVENTS).with_boundary(0)
+
+
+def log_gamma_constant(shape: Floats, rate: Floats) -> Floats:
+    """The log of what normalises a gamma or inverse gamma kernel."""
+    return special.xlogy(shape, rate) - special.gammaln(shape)
 
 
 class GammaPrior(OneParameter):
@@ -38,3 +45,16 @@ class GammaPrior(OneParameter):
 
     def mean_weight(self, h: Hyper, j: int) -> Floats:
         return h["rate"]
+
+    script = """
+        def marginal(h, j):
+            return gamma_law(h["shape"], h["rate"])
+
+        def log_kernel(x, h):
+            return special.xlogy(h["shape"] - 1, x) - h["rate"] * x
+
+        def log_evidence(h, data):
+            after = update(h, data)
+            area = log_gamma_area(after["shape"], after["rate"])
+            return data["log_h"] + area - log_gamma_area(h["shape"], h["rate"])
+    """

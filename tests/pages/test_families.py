@@ -1,0 +1,51 @@
+"""The exponential-family page, unfolded, on every example, model, kind of prior and corner."""
+
+from dataclasses import replace
+
+import pytest
+
+from bayesviz.examples import EXAMPLES
+from bayesviz.scenario import Scenario
+from tests.pages.driving import assert_sound, open_page, session, text
+from tests.pages.test_every_page import CORNERS, models, starter, with_kind
+
+
+def opened(scenario, **controls):
+    app = open_page("families", scenario, controls, unfolded=True)
+    assert_sound(app, charts=3)
+    assert not any("nan" in formula.value for formula in app.latex)
+    return app
+
+
+def test_the_coin_walks_from_its_prior_to_its_posterior():
+    app = opened("chapter")
+    assert "(ν, χ) = (4, 2)" in text(app)
+    assert "(20, 14), so the posterior is (24, 16)" in text(app)
+    assert "density on the log-odds" in text(app)
+    assert "in its place" not in text(app)
+    assert "0.0593 | 0.0593" in text(app)
+    assert session(app).figures["The update as a walk"].frames == 21
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_examples_ratios_match_the_closed_forms(example):
+    scenario = Scenario.from_example(example)
+    last = replace(scenario, j=len(scenario.model.parameters) - 1)
+    assert "lost to rounding" not in text(opened(last, source="posterior"))
+
+
+@pytest.mark.parametrize("kind", ["points", "truncated", "mixture", "reference"])
+def test_another_kind_of_prior_gets_a_stand_in_and_says_so(kind):
+    assert "in its place" in text(opened(with_kind(starter("poisson"), kind)))
+
+
+def test_two_counts_are_named():
+    assert "two counts" in text(opened("newcomb"))
+
+
+@models
+@pytest.mark.parametrize(
+    "corner", ["no data", "all alike", "a billion", "shapes of 0.001", "near 1e9", "strength 1e9"]
+)
+def test_corners(name, corner):
+    opened(CORNERS[corner](starter(name)))

@@ -1,0 +1,222 @@
+"""Both exported scripts are run, and the numbers that they print are held to the package's."""
+
+import ast
+import contextlib
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from streamlit.testing.v1 import AppTest
+
+import bayesviz as bv
+from bayesviz.beliefs import Conjugate, Mixture
+from bayesviz.examples import EXAMPLES
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.data import NO_DATA
+from bayesviz.scenario.priors import KINDS, posterior_as_prior
+from bayesviz.scripts import python_script, r_script
+from bayesviz.scripts.to_r import to_r
+from bayesviz.ui.session import Session
+from tests.pages.test_every_page import CORNERS, far_prior, starter, with_kind
+
+M = 7
+LEVELS = np.array([0.025, 0.5, 0.975])
+AWKWARD = ['a"); stop("b', "it's \\", "é 🎲 # %s {x}", "'''\"\"\" \\n"]
+
+
+def with_priors(scenario, specs, names="ABCD"):
+    priors = [{"name": names[i], "look": i, "prior": spec} for i, spec in enumerate(specs)]
+    return Scenario.from_spec({**scenario.spec, "priors": priors, "focus": 0})
+
+
+def model_cases(name):
+    base = starter(name)
+    model, last = base.model, len(base.model.parameters) - 1
+    specs = {k: with_kind(base, k).prior.spec for k in KINDS if k != "drawn" or not last}
+    exact = [specs.pop(kind) for kind in ("conjugate", "quantiles", "reference", "points")]
+    yield "exact", replace(with_priors(base, exact), j=last)
+    if last:
+        # Each of the first and last parameters, with either one held.
+        other = replace(base, j=last)
+        held = [with_kind(other, kind).prior.spec for kind in ("point", "truncated")]
+        yield "held last", with_priors(base, [*held, specs["updated"], specs["truncated"]])
+        yield "held first", with_priors(other, [held[1], specs["point"], specs["truncated"]])
+    else:
+        low, high = base.prior.belief.marginal().ppf([0.01, 0.8])
+        jeffreys = model.reference("Jeffreys").hyperparameters
+        cut = {**specs["truncated"], "hyperparameters": jeffreys, "low": low, "high": high}
+        second = posterior_as_prior(model, specs.pop("drawn"), base.data.summary.scaled(2))
+        yield "mixed", with_priors(base, [specs[kind] for kind in ("point", "mixture", "updated")])
+        yield "numerical", with_priors(base, [specs["truncated"], cut, second])
+    for corner in "no data", "a billion", "near 1e9":
+        if corner != "near 1e9" or model.data_kind in ("numbers", "vectors"):
+            scenario = CORNERS[corner](base)
+            yield corner, scenario.without_prior()
+
+
+def special_cases():
+    coin = Scenario.from_example("chapter")
+    flat = coin.priors[1].spec
+    yield "awkward priors", with_priors(coin, [flat] * 4, AWKWARD)
+    yield "awkward categories", Scenario.for_model(bv.Multinomial(AWKWARD))
+    yield "one coordinate", Scenario.for_model(bv.MultivariateNormal(["x"]))
+    four = Scenario.for_model(bv.MultivariateNormal(4))
+    points = [
+        [0, 1, 0, 0, 1, 2, 3, 1, 0.1, 0.2, -0.3, 0.4, 0, 0.25],
+        list(four.model.default_point),
+    ]
+    yield "four", with_priors(four, [{"kind": "points", "values": points, "weights": [9, 1]}])
+    cut = {**flat, "kind": "truncated", "of": 0, "low": 0.9, "high": 1}
+    many = {"source": "summary", "values": {"successes": 5000, "trials": 10000}}
+    yield "far tail", with_priors(coin, [cut, {**cut, "low": 0, "high": 0.2}]).with_data(many)
+    yield "far prior", far_prior(starter("poisson"))
+    yield "drawn", with_kind(coin, "drawn")
+    impossible = {"kind": "point", "of": 0, "value": 0}
+    yield "impossible", with_priors(coin, [impossible, flat])
+    yield "improper", with_kind(starter("poisson"), "reference").with_data(NO_DATA)
+
+
+CASES = {
+    **{name: Scenario.from_example(name) for name in EXAMPLES},
+    **{f"{name}: {case}": s for name in bv.MODELS for case, s in model_cases(name)},
+    **dict(special_cases()),
+}
+
+
+def run_python(name):
+    with contextlib.redirect_stdout(io.StringIO()) as out, np.errstate():
+        exec(python_script(CASES[name], M), {})
+    return out.getvalue()
+
+
+@pytest.fixture(scope="module")
+def run_r(tmp_path_factory):
+    """One R process runs every script, each in an environment of its own."""
+    if not shutil.which("Rscript"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Rscript is not installed")
+    folder = tmp_path_factory.mktemp("r")
+    for i, scenario in enumerate(CASES.values()):
+        (folder / f"{i}.R").write_text(r_script(scenario, M), encoding="ascii")
+    loop = f"""for (i in 0:{len(CASES) - 1}) {{
+        sink(paste0(i, ".txt"))
+        try(source(paste0(i, ".R"), local = new.env()), outFile = stdout())
+        sink()
+    }}"""
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    subprocess.run(["Rscript", "--vanilla", "-e", loop], cwd=folder, env=environment, check=True)
+    return lambda name: (folder / f"{list(CASES).index(name)}.txt").read_text(encoding="utf-8")
+
+
+@cache
+def expected(name):
+    scenario = CASES[name]
+    k = scenario.model.outcomes[scenario.model.outcome_for(scenario.j)].coordinate
+    posteriors = {prior: scenario.posterior_of(prior) for prior in scenario.answered()[0]}
+    return [(p, b, b.marginal(scenario.j), b.predictive(M, k)) for p, b in posteriors.items()]
+
+
+def assert_quantiles(law, printed, error):
+    """Each printed value, give or take its rounding, is where the cdf crosses its level."""
+    slack = 0.5 if law.counts else abs(printed) * (1e-13 if abs(printed[1]) > 1e6 else 1e-6) + 1e-12
+    assert np.all(law.cdf(printed + slack) >= LEVELS - error), printed
+    assert np.all(law.cdf(printed - slack) <= LEVELS + error), printed
+
+
+def check(name, output):
+    scenario, blocks = CASES[name], re.split(r"^Prior: ", output, flags=re.M)[1:]
+    assert len(blocks) == len(expected(name)), output
+    assert output.count("posterior is too") + output.count("no posterior") == len(
+        scenario.answered()[1]
+    )
+    for block, (prior, posterior, law, predictive) in zip(blocks, expected(name), strict=True):
+        title, numerical, _ = block.splitlines()[0].partition(" (numerical")
+        assert title == prior.name
+        found = re.findall(r"^  (.+): (.+)$", block, flags=re.M)
+        printed = {label: np.array(values.split(), float) for label, values in found}
+        error = (3e-3 if len(scenario.model.parameters) > 1 else 1e-4) if numerical else 1e-5
+        assert_quantiles(law, printed["posterior 2.5%, 50%, 97.5%"], error)
+        assert_quantiles(predictive, printed["predictive 2.5%, 50%, 97.5%"], error)
+        if prior.belief.proper:
+            evidence = prior.belief.log_evidence_of(scenario.data.summary)
+            assert_allclose(printed["log evidence"], evidence, rtol=1e-6, atol=1e-5)
+        else:
+            assert "log evidence" not in printed
+            assert "no evidence" in block
+        details = posterior.h if isinstance(posterior, Conjugate) else {}
+        details = {"weights": posterior.weights} if isinstance(posterior, Mixture) else details
+        for key, value in details.items():
+            assert_allclose(printed[f"posterior {key}"], np.ravel(value), rtol=1e-5, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_python(name):
+    check(name, run_python(name))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_r(name, run_r):
+    check(name, run_r(name))
+
+
+def test_the_python_script_runs_alone_on_numpy_and_scipy(tmp_path):
+    code = python_script(CASES["chapter"], M)
+    assert re.findall(r"^\s*(?:import|from) (\w+)", code, flags=re.M) == ["numpy", "scipy"]
+    (tmp_path / "coin.py").write_text(code, encoding="utf-8")
+    done = subprocess.run([sys.executable, "coin.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert not done.stderr
+    assert "posterior alpha: 16\n  posterior beta: 8\n" in done.stdout
+
+
+def test_few_rows_are_listed_and_many_are_summed():
+    few = starter("normal")
+    many = few.with_data({**few.data_spec, "n": 100_000})
+    assert "data = summarise(y)" in python_script(few)
+    assert "data = dict(n=100000" in python_script(many)
+
+
+def test_a_line_break_stays_inside_its_literal():
+    text = 'a\n"\\\r'
+    assert to_r(f"x = {text!r}") == r'x <- "a\U{a}\"\\\U{d}"'
+
+
+def test_python_that_r_would_misread_is_refused():
+    with pytest.raises(NotImplementedError):
+        to_r("x = y[1:]")
+
+
+def test_a_scenario_needs_no_more_than_it_uses():
+    defined = {
+        n.name for n in ast.parse(python_script(CASES["chapter"])).body if hasattr(n, "name")
+    }
+    assert {"update", "conjugate"} <= defined
+    assert not {"mixture", "truncated", "gamma_law"} & defined
+
+
+def dialog(page="update", language=None, **state):
+    app = AppTest.from_string("from bayesviz.ui.export import export_dialog\nexport_dialog()")
+    app.session_state["bayesviz"] = Session(page=page, **state)
+    app.session_state["export:script"] = language
+    assert not app.run(timeout=60).exception
+    return [code.value for code in app.code]
+
+
+@pytest.mark.parametrize(("chosen", "used"), [(25.0, 25), (2.5, 10), (-1, 10), ("x", 10)])
+def test_the_dialog_takes_the_predictive_pages_horizon_if_it_is_valid(chosen, used):
+    (code,) = dialog(language="R", chosen={"predictive": {"horizon": chosen}})
+    assert f"\nm <- {used}\n" in code
+
+
+def test_the_dialog_builds_a_script_only_when_asked_and_when_there_is_a_scenario():
+    withheld = CASES["chapter"].with_data({"source": "withheld", "rows": 500})
+    assert "import numpy" in dialog(language="Python")[0]
+    assert not dialog()
+    assert not dialog("events", "Python")
+    assert not dialog(language="Python", scenario=withheld)
