@@ -1,0 +1,101 @@
+"""The Gibbs page on every example, model, kind of prior and corner."""
+
+import numpy as np
+import pytest
+
+import bayesviz as bv
+from bayesviz.examples import EXAMPLES
+from bayesviz.lessons import mixing
+from bayesviz.scenario.priors import KINDS
+from bayesviz.ui.session import example_scenario
+from tests.pages.driving import assert_sound, open_page, session, text
+from tests.pages.test_every_page import CORNERS, starter, with_kind
+
+RACE = {"fold:sweeps": True}
+
+
+@pytest.fixture(autouse=True)
+def short_runs(monkeypatch):
+    monkeypatch.setattr(mixing, "MOST_SWEEPS", 200)
+    monkeypatch.setattr(mixing, "MOST_BATCHES", 40)
+    yield
+    mixing.shared_shelf.cache_clear()
+
+
+def in_turn(cases):
+    """Each case with one model, and each model with some case."""
+    models = list(bv.MODELS)
+    return [
+        (models[i % len(models)], cases[i % len(cases)])
+        for i in range(max(len(models), len(cases)))
+    ]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_examples(example):
+    assert_sound(open_page("gibbs", example, unfolded=True), charts=8)
+
+
+@pytest.mark.parametrize(("name", "kind"), in_turn([kind for kind in KINDS if kind != "drawn"]))
+def test_kinds_of_prior(name, kind):
+    assert_sound(open_page("gibbs", with_kind(starter(name), kind), RACE), charts=6)
+
+
+@pytest.mark.parametrize(("name", "corner"), in_turn(list(CORNERS)))
+def test_corners(name, corner):
+    app = open_page("gibbs", CORNERS[corner](starter(name)), RACE | {"clusters": 5, "alpha": 0.01})
+    assert_sound(app, charts=0 if "no data" in corner else 6)
+    assert ("nothing to put into clusters" in text(app)) == ("no data" in corner)
+
+
+@pytest.mark.parametrize(("kind", "reason"), [("drawn", "too slow"), ("reference", "improper")])
+def test_a_stand_in_prior_is_named(kind, reason):
+    app = open_page("gibbs", with_kind(starter("poisson"), kind))
+    assert_sound(app, charts=2)
+    assert reason in text(app)
+    assert "This page uses Gamma(" in text(app)
+
+
+def test_the_coin_has_nothing_to_find_and_offers_old_faithful():
+    app = open_page("gibbs")
+    assert "nothing to find" in text(app)
+    app.button(key="load-faithful").click().run()
+    assert session(app).scenario.example == "faithful"
+    assert "nothing to find" not in text(app)
+    assert "seeded sample of 120 of the 272" in text(app)
+
+
+def test_sweeps_run_only_when_open_and_only_once(monkeypatch):
+    runs, race = [], mixing.race
+    monkeypatch.setattr(mixing, "race", lambda *given: runs.append(1) or race(*given))
+    faithful = example_scenario("faithful")
+    open_page("gibbs", faithful)
+    assert not runs
+    for _ in range(2):
+        assert "gibbs" not in session(open_page("gibbs", faithful, RACE)).drafts
+    assert len(runs) == 1
+    own = open_page("gibbs", faithful, RACE | {"seed": 2}).run()
+    assert len(runs) == 2
+    assert "gibbs" in session(own).drafts
+
+
+@pytest.mark.parametrize(
+    ("repeats", "shift", "words"),
+    [
+        ((1, 10), 0, "the collapsed sampler mixed better"),
+        ((10, 1), 0, "the uncollapsed sampler mixed better"),
+        ((1, 1), 0, "too close to call"),
+        ((1, 10), 30, "hasn't converged"),
+        ((1, 201), 0, "never changed"),
+    ],
+)
+def test_the_verdict_follows_the_measurement(monkeypatch, repeats, shift, words):
+    noise = np.random.RandomState(0).standard_normal(201)
+    chains = [
+        mixing.Chain(name, np.zeros((201, 20), int), np.repeat(noise, times)[:201] + level)
+        for name, times, level in zip(
+            ("Collapsed", "Uncollapsed"), repeats, (0, shift), strict=True
+        )
+    ]
+    monkeypatch.setattr(mixing, "race", lambda *_: chains)
+    assert words in text(open_page("gibbs", controls=RACE))
