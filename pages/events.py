@@ -1,0 +1,239 @@
+"""Bayes' theorem by counting people, then as a table, then on a grid."""
+
+import math
+
+import numpy as np
+import streamlit as st
+
+from bayesviz import ui
+from bayesviz.charts import events as charts
+from bayesviz.core.quantity import NOT_NEGATIVE, PROBABILITY, Domain
+from bayesviz.lessons import events
+from bayesviz.lessons.events import Screening
+from bayesviz.numerics import Floats
+from bayesviz.scenario import Scenario
+from bayesviz.tables import read_number
+from bayesviz.wording import exact, from_log, number, percent, sentences
+
+ui.begin()
+
+prevalence = ui.Slider(
+    "prevalence", "Share who are ill (prevalence)", 0.02,
+    "How common the illness is before any test. 0.02 is 2 people in 100.",
+    PROBABILITY, (0.001, 1), log=True,
+)  # fmt: skip
+sensitivity = ui.Slider(
+    "sensitivity", "Ill who test positive (sensitivity)", 0.9,
+    "The chance that the test catches someone who is ill.", PROBABILITY,
+)  # fmt: skip
+specificity = ui.Slider(
+    "specificity", "Healthy who test negative (specificity)", 0.95,
+    "The chance that the test clears someone who is healthy.", PROBABILITY,
+)  # fmt: skip
+CROWD, AREAS = "1,000 people", "Areas"
+view = ui.Choice(
+    "view", "Show as", CROWD, "People are easy to count. Areas need no rounding.", [CROWD, AREAS]
+)
+FIRST, AFTER_POSITIVE, AFTER_NEGATIVE = "Everyone", "Positives again", "Negatives again"
+tested = ui.Choice(
+    "tested", "Who is tested", FIRST, "A second test starts from what the first one taught us.",
+    [FIRST, AFTER_POSITIVE, AFTER_NEGATIVE],
+)  # fmt: skip
+
+
+def first_test() -> Screening:
+    return Screening(prevalence.value, sensitivity.value, specificity.value)
+
+
+def shown_test() -> Screening:
+    first = first_test()
+    return first if tested.value == FIRST else first.after(tested.value == AFTER_POSITIVE)
+
+
+def chance(p: float) -> str:
+    """0% and 100% are real only where a slider is at an end."""
+    return percent(p, certain=bool({0, 1} & set(vars(first_test()).values())))
+
+
+def reading(test: Screening) -> str:
+    people, answer = test.people, test.ill_given(positive=True)
+    earlier = "positive" if tested.value == AFTER_POSITIVE else "negative"
+    opening = tested.value != FIRST and (
+        f"Everyone here has tested {earlier} once, which took the chance of illness from "
+        f"{chance(prevalence.value)} to {chance(test.prevalence)}. Now they take a second test."
+    )
+    if answer is None:
+        return sentences(opening, "With these numbers nobody can test positive.")
+    verdict = f"the chance of being ill after this positive result is {chance(answer)}."
+    if view.value == AREAS:
+        shares = test.shares
+        return sentences(
+            opening,
+            f"{chance(shares.positive)} test positive, and {chance(shares.found)} are both "
+            f"positive and ill. Divide the second by the first: {verdict}",
+        )
+    counted = (
+        f"The illness affects {exact(people.ill)} of these 1,000 people. The test is positive for "
+        f"{exact(people.positive)}: {exact(people.found)} ill and "
+        f"{exact(people.false_alarms)} healthy."
+    )
+    if not test.rounded:
+        return sentences(opening, counted, f"So {verdict}")
+    by_count = people.positive and percent(people.found / people.positive, certain=True)
+    return sentences(
+        opening,
+        counted,
+        f"Whole people are rounded, so counting gives {by_count}."
+        if by_count and by_count != chance(answer)
+        else "These counts are rounded to whole people.",
+        f"Without rounding, {verdict}",
+    )
+
+
+def show_table(names: list[str], likelihoods: Floats, w: events.Weighing) -> None:
+    columns = (
+        map(from_log, w.log_prior),
+        map(number, likelihoods),
+        map(from_log, w.log_product),
+        map(from_log, w.log_posterior),
+    )
+    total = ("Total", "1", "", from_log(w.log_evidence), "1")
+    ui.table(
+        ["Hypothesis", "Prior", "Likelihood", "Product", "Posterior"],
+        [*zip(names, *columns, strict=True), total],
+    )
+
+
+ui.question("You test positive. How likely is it that you are ill?")
+left, right = st.columns([3, 8], gap="medium")
+with left:
+    for control in (prevalence, sensitivity, specificity):
+        control.show()
+with right:
+
+    @ui.live
+    def main_chart(now: Scenario) -> None:
+        test, figure = shown_test(), ui.new_figure("Who is ill, and who tests positive", 420)
+        if view.value == CROWD:
+            charts.draw_people(figure, test.people)
+        else:
+            charts.draw_areas(figure, test)
+        ui.show(figure, reading(test))
+
+    ui.row(view, tested)
+    ui.note(
+        tested.value != FIRST
+        and "This assumes that the two tests make their mistakes independently. If whatever "
+        "fooled the first can fool the second, the second tells you less."
+    )
+
+
+@ui.folded("theorem", "That was Bayes' theorem")
+def theorem() -> None:
+    test = shown_test()
+    st.markdown(
+        "The chance before the test is the **prior**. The chance of the result, if you are ill or "
+        "if you are healthy, is the **likelihood**. Multiply them. Each product's share of the "
+        "total is the **posterior**: the chance after the test."
+    )
+    st.latex(r"P(\text{ill} \mid +) = \frac{P(\text{ill})\,P(+ \mid \text{ill})}{P(+)}")
+    likelihoods = [test.sensitivity, 1 - test.specificity]
+    weighing = events.weigh([test.prevalence, 1 - test.prevalence], likelihoods)
+    show_table(["Ill", "Healthy"], likelihoods, weighing)
+    if (missed := test.ill_given(positive=False)) is not None:
+        ui.say(f"After a negative result, the same steps leave a chance of {chance(missed)}.")
+
+
+STARTING_ROWS = (
+    ("Fair coin", "0.8", "1/8"), ("Bent coin", "0.15", "27/64"), ("Two heads", "0.05", "1"),
+    ("Two tails", "0.05", "0"), ("Fifth", "0.05", "0.5"), ("Sixth", "0.05", "0.5"),
+)  # fmt: skip
+
+
+def read_cell(cell: ui.Text) -> float | None:
+    """The cell's number. If it holds none, say so and leave it as typed."""
+    text = cell.value.strip()
+    try:
+        value = read_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        return NOT_NEGATIVE.check_one(value, "It")
+    except ValueError as error:
+        ui.complain(f"{cell.label}: {error}")
+        return None
+
+
+@ui.folded("table", "More than two possibilities: a table that you can edit")
+def hypotheses() -> None:
+    st.markdown(
+        "The table starts with a coin from a box. Most coins there are fair, some are bent to land "
+        "heads 3 times in 4, and a few have two heads. Yours lands heads three times running. "
+        "Which kind is it? Type over any cell to ask your own question."
+    )
+    sizes = [str(size) for size in range(2, len(STARTING_ROWS) + 1)]
+    size = ui.Choice("hypotheses", "Hypotheses", "3", "Exactly one of them must be true.", sizes)
+    names, numbers = [], []
+    for i, row in enumerate(STARTING_ROWS[: int(size.show())], 1):
+        cells = (
+            ui.Text(f"name:{i}", f"Name {i}", row[0], "One thing that might be true.", 24),
+            ui.Text(f"prior:{i}", f"Prior {i}", row[1], "Its first chance: 0.2, 1/5 or 20%.", 40),
+            ui.Text(
+                f"likelihood:{i}", f"Likelihood {i}", row[2],
+                "The chance of what you saw, if this one is true.", 40,
+            ),
+        )  # fmt: skip
+        ui.row(*cells)
+        names.append(" ".join(cells[0].value.split()) or f"Hypothesis {i}")
+        numbers.append([read_cell(cell) for cell in cells[1:]])
+    if any(None in row for row in numbers):
+        return
+    priors, likelihoods = np.array(numbers).T
+    weighing = events.weigh(priors, likelihoods)
+    show_table(names, likelihoods, weighing)
+    ui.note(
+        not math.isclose(priors.sum(), 1)
+        and f"Your priors add up to {exact(priors.sum())}, so they were rescaled to add up to 1.",
+        likelihoods.max() > 1
+        and "A likelihood above 1 can't be a chance. The table still works: only ratios matter.",
+    )
+    figure = ui.new_figure("Each hypothesis, before and after", 120 + 55 * len(names))
+    charts.draw_hypotheses(figure, names, likelihoods, weighing)
+    logs = weighing.log_posterior
+    leaders = [f"“{name}”" for name, x in zip(names, logs, strict=True) if x > logs.max() - 1e-9]
+    best = percent(math.exp(logs.max()), certain=np.isfinite(logs).sum() == 1)
+    each = " each" * (len(leaders) > 1)
+    ui.show(figure, f"Most probable now: {' and '.join(leaders)}, at {best}{each}.")
+
+
+@ui.folded("grid", "Ever more possibilities: from a table to a curve")
+def grid() -> None:
+    st.markdown(
+        "A coin's chance of heads could be anything from 0 to 1. Cut that range into slices, make "
+        "the middle of each an equally likely hypothesis, and fill in the same table. Press Play."
+    )
+    flips = Domain(0, 200, whole=True)
+    heads = ui.Slider("heads", "Heads", 14, "How many flips landed heads.", flips, (0, 50))
+    tails = ui.Slider("tails", "Tails", 6, "How many flips landed tails.", flips, (0, 50))
+    ui.row(heads, tails)
+    grids, limit = events.refine(heads.value, tails.value)
+    figure = ui.new_figure("A grid becomes a density", 340)
+    charts.draw_grids(figure, grids, limit)
+    ending = (
+        "Each bar's area is its probability. As the slices thin, every probability shrinks "
+        "toward 0, but the outline settles on a curve: the density. The next lesson starts there."
+    )
+    ui.show(figure, ending, spoken_only=True)
+    captions = [
+        f"{len(g.values)} hypotheses: the best has probability {percent(g.posterior.max())}. "
+        f"The mean is {number(g.mean, digits=4)}; the curve's is {number(limit.mean(), digits=4)}."
+        for g in grids
+    ]
+    ui.player(charts.GRID_PLAYER, captions, from_start=True)
+    ui.say(ending)
+
+
+ui.try_this(
+    "Make the illness rarer, and leave the test alone. Why does a positive result mean less?",
+    "For a rare illness, which helps more: catching every ill person, or clearing 99 in 100 "
+    "healthy ones?",
+    "Test the positives again. Why does the same test now settle so much more?",
+    "In the table, give a hypothesis a prior of 0. Can any likelihood bring it back?",
+)

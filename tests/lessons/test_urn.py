@@ -1,0 +1,69 @@
+"""The urn draws from its own predictive, and agrees in law with "parameter, then i.i.d."."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from numpy.random import RandomState
+from scipy import stats
+
+import bayesviz as bv
+from bayesviz.lessons import NoAnswerError, urn
+from tests.pages.test_every_page import starter, with_kind
+
+CASES = [
+    (name, kind)
+    for name, kind in product(bv.MODELS, ["conjugate", "points", "mixture", "truncated", "point"])
+] + [("binomial", "drawn"), ("exponential", "drawn")]
+
+
+def test_the_coins_urn_is_polyas_ball_for_ball():
+    draws = urn.urn_draws(bv.Binomial().prior(alpha=1, beta=3), 50, 20, RandomState(4))
+    rng, red = RandomState(4), np.ones(50)
+    for step, drawn in enumerate(draws[..., 0]):
+        assert np.array_equal(drawn, rng.binomial(1, red / (4 + step)))
+        red += drawn
+
+
+@pytest.mark.parametrize(("name", "kind"), CASES)
+def test_both_generators_have_one_law(name, kind):
+    prior = with_kind(starter(name), kind).prior.belief
+    runs = 500 if kind in ("truncated", "point", "drawn") else 3000
+    by_urn = urn.urn_draws(prior, runs, 6, RandomState(1))
+    _, by_iid = urn.iid_draws(prior, 6000, 6, RandomState(2))
+    # The mean and spread of a run depend on how its draws are tied together.
+    for feature in (
+        lambda x: x[-1, :, 0],
+        lambda x: x[..., 0].mean(axis=0),
+        lambda x: x[..., -1].std(axis=0),
+        lambda x: (x[..., 0] * x[..., -1]).mean(axis=0),
+    ):
+        a, b = (feature(x).round(9) for x in (by_urn, by_iid))
+        assert stats.ks_2samp(a, b, method="asymp").pvalue > 2e-4
+
+
+def test_the_vector_urn_keeps_a_correlation():
+    scale = np.array([[4, -3], [-3, 9]])
+    prior = bv.MultivariateNormal(2).prior(mean=[1, 5], kappa=2, df=12, scale=scale)
+    last = urn.urn_draws(prior, 20_000, 3, RandomState(0))[-1]
+    assert np.cov(last.T) == pytest.approx(scale / 9 * 1.5, rel=0.06)
+
+
+@pytest.mark.parametrize(
+    ("prior", "law", "is_mean"),
+    [
+        (bv.Binomial().prior(alpha=1, beta=2), stats.beta(1, 2), True),
+        (bv.Exponential().prior(shape=3, rate=7), stats.gamma(3, scale=1 / 7), False),
+        (bv.NormalVariance(mean=2).prior(shape=3, scale=5), stats.invgamma(3, scale=5), False),
+    ],
+)
+def test_runs_fan_out_to_the_prior(prior, law, is_mean):
+    fans = urn.fan_out(prior, 0, seed=1)
+    assert fans.is_mean == is_mean
+    for ends in (fans.urn[-1], fans.iid[-1], fans.parameters):
+        assert stats.kstest(ends, law.cdf).statistic < 0.11
+
+
+def test_draws_beyond_the_floats_are_explained():
+    with pytest.raises(NoAnswerError, match="too large"):
+        urn.fan_out(bv.Exponential().prior(shape=0.001, rate=0.001), 0, seed=1)
