@@ -22,7 +22,8 @@ from bayesviz.wording import number, percent
 
 def normalisers(dice: Dice) -> Problem:
     chi, nu, x = dice.roll(2, 6), dice.roll(1, 3), dice.roll(2, 4)
-    waits = [dice.roll(2, 4), *(dice.roll(1, 5) for _ in range(dice.roll(2, 3)))]
+    # The lesson predicts a wait like the first, so its table shows this answer.
+    waits = [x, *(dice.roll(1, 5) for _ in range(dice.roll(2, 3)))]
     n, total = len(waits), sum(waits)
     scenario = scenario_of(
         "exponential", typed(waits), {"Prior": conjugate(shape=nu + 1, rate=chi)}
@@ -84,7 +85,7 @@ def normalisers(dice: Dice) -> Problem:
         pictures=(
             Picture("The next wait", f"At {x} minutes the density is {number(density)}.", draw),
         ),
-        links={"See these normalisers": Saved(scenario, "families", {})},
+        links={"See these normalisers": Saved(scenario, "families", {"fold:ratio": True})},
         given={"chi": chi, "nu": nu, "waits": waits, "x": x},
     )
 
@@ -120,7 +121,7 @@ def gibbs_move(dice: Dice) -> Problem:
     }
     rows = [
         f"| {name} | Gamma({a + sum(members)}, {b + len(members)}) | {len(members) + alpha}/"
-        f"{others + 2 * alpha} | {number(fit)} | {number(score)} |"
+        f"{others + 2 * alpha} | {number(fit, digits=4)} | {number(score, digits=4)} |"
         for name, members, fit, score in zip("AB", clusters, fits, scores, strict=True)
     ]
     header = ["| Cluster | Posterior | Weight | Predictive | Score |", "|---|---|---|---|---|"]
@@ -148,8 +149,11 @@ def gibbs_move(dice: Dice) -> Problem:
             f"from the other {others} points: Dirichlet-multinomial for the label, and negative "
             "binomial for the count. A score is their product.",
             "\n".join(header + rows),
-            f"The point joins A with probability {number(scores[0])} / {number(sum(scores))} = "
+            f"The point joins A with probability {number(scores[0], digits=4)} / "
+            f"{number(sum(scores), digits=4)} = "
             f"**{number(joins)}**. The sampler draws with these chances; it doesn't pick the best.",
+            "The lesson runs this same mixture, but makes its own grouping and picks its own "
+            "moves.",
         ),
         pictures=(
             pictures.bars(
@@ -164,6 +168,6 @@ def gibbs_move(dice: Dice) -> Problem:
                 ],
             ),
         ),
-        links={"Sample these counts": Saved(scenario, "gibbs", {})},
+        links={"Sample these counts": Saved(scenario, "gibbs", {"clusters": 2, "alpha": alpha})},
         given={"shape": a, "rate": b, "alpha": alpha, "x": x, "clusters": clusters},
     )

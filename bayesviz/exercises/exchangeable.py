@@ -41,7 +41,7 @@ def statements(dice: Dice) -> Problem:
             "probability. Exchangeable is weaker than i.i.d., not than independent.",
         ),
         "finite": (
-            "Some exchangeable sequences are no mixture of i.i.d. ones.",
+            "Some exchangeable sequences are not mixtures of i.i.d. ones.",
             "Every exchangeable sequence is a mixture of i.i.d. ones.",
             "Draws without replacement are exchangeable and negatively correlated, which no "
             "mixture can be. De Finetti's theorem needs a sequence that could go on for ever.",

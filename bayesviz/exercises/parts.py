@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bayesviz.tables import read_number
-from bayesviz.wording import exact, number
+from bayesviz.wording import exact, number, sentences
 
 # How far a guess may be from the answer, as a share of the answer.
 TOLERANCE = 0.01
@@ -32,7 +32,7 @@ class Number:
         f"A decimal or a fraction is right within {TOLERANCE:.0%} of the answer's own size, so "
         "three significant digits are enough."
     )
-    example = "such as 1.25 or 5/4"
+    example = "decimal or fraction"
 
     def read(self, typed: str) -> float:
         guess = read_number(typed)
@@ -44,22 +44,24 @@ class Number:
         return abs(guess - target) <= TOLERANCE * target * (1 + 1e-9)
 
     def mark(self, guess: float) -> Verdict:
-        both = f"You said {exact(guess) if guess.is_integer() else number(guess, digits=4)}; "
-        both += f"the answer is {number(self.answer, digits=4)}."
-        if self.matches(guess, self.answer):
-            return Verdict(True, both)
+        said = f"You said {exact(guess) if guess.is_integer() else number(guess, digits=4)}."
+        right = self.matches(guess, self.answer)
+        reason = "" if right else self._diagnosis(guess)
+        answer = f"The answer is {number(self.answer, digits=4)}."
+        return Verdict(right, sentences(said, reason, answer))
+
+    def _diagnosis(self, guess: float) -> str:
         reasons = [reason for reason, value in self.slips.items() if self.matches(guess, value)]
         if reasons:
-            nearest = min(reasons, key=lambda reason: abs(self.slips[reason] - guess))
-            return Verdict(False, f"{both} {nearest}")
+            return min(reasons, key=lambda reason: abs(self.slips[reason] - guess))
         if abs(guess - self.answer) <= 5 * TOLERANCE * self.answer and not isinstance(self, Whole):
-            both += " That is close. If you rounded on the way, keep more digits."
-        return Verdict(False, both)
+            return "That is close. If you rounded on the way, keep more digits."
+        return ""
 
 
 class Whole(Number):
     rule = "Whole numbers must be exact."
-    example = "a whole number"
+    example = "whole number"
 
     def read(self, typed: str) -> float:
         guess = read_number(typed)
@@ -72,7 +74,7 @@ class Whole(Number):
 
 
 class Probability(Number):
-    example = "such as 0.25, 1/4 or 25%"
+    example = "decimal, fraction or percentage"
 
     def read(self, typed: str) -> float:
         typed = typed.strip()

@@ -66,7 +66,8 @@ def means(title: str, caption: str, laws: Mapping[str, Marginal], estimate: floa
             figure.record([low, high], y, f"95% interval: {name}")
             figure.points(law.mean(), y, LOOKS[i].thick(4), f"Posterior mean: {name}")
             figure.key(f"From {name}", LOOKS[i], "point")
-            mark_guess(figure, guesses[name], y - 0.3, name)
+        for i, name in enumerate(laws):
+            mark_guess(figure, guesses[name], len(laws) - i - 0.7, name)
 
     return Picture(title, caption, draw)
 

@@ -44,9 +44,9 @@ def prior_predictive(dice: Dice) -> Problem:
         ),
         solution=(
             "Average the binomial probability over the prior. The result is **beta-binomial**:",
-            r"$\displaystyle P(Y = k) = \int_0^1 \binom{m}{k}\theta^k(1-\theta)^{m-k}\,"
-            r"\frac{\theta^{\alpha-1}(1-\theta)^{\beta-1}}{B(\alpha, \beta)}\,d\theta = "
-            r"\binom{m}{k}\frac{B(\alpha+k, \beta+m-k)}{B(\alpha, \beta)}$",
+            r"$\displaystyle P(Y = k) = \int_0^1 \binom{m}{k}{\theta^k(1-\theta)^{m-k}} \times "
+            r"\frac{\theta^{\alpha-1}(1-\theta)^{\beta-1}}{B(\alpha, \beta)}\,d\theta$",
+            r"$\displaystyle = \binom{m}{k}\frac{B(\alpha+k, \beta+m-k)}{B(\alpha, \beta)}$",
             rf"$P(Y = {k}) = {comb(m, k)} \times \dfrac{{B({a + k}, {b + m - k})}}{{B({a}, {b})}} "
             rf"= {number(chance)}$",
             f"The mean is {m} × {a}/{a + b} = {number(mean)}. A binomial with θ fixed at "
@@ -154,7 +154,7 @@ def fair_coin(dice: Dice) -> Problem:
     after_slips = {
         "That assumes that bent and fair coins are equally common.": factor / (1 + factor),
         "That is the evidence, P(data | bent). The question is the other way round.": if_bent,
-        "That is the odds. Divide them by one plus themselves.": odds,
+        "That is the odds. The probability is odds / (1 + odds).": odds,
     }
     controls = {"weight:0": weight, "weight:1": 1 - weight}
     return Problem(

@@ -1,7 +1,7 @@
 """Exercises on Bayes' theorem: events, a conjugate update, priors compared, and order."""
 
 import bayesviz as bv
-from bayesviz.charts import LIKELIHOOD, PLUG_IN, POSTERIOR, PRIOR, Figure
+from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, PRIOR, Figure
 from bayesviz.charts.laws import Curve
 from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.exercises import pictures
@@ -42,8 +42,10 @@ def positive_test(dice: Dice) -> Problem:
     second_slips = {
         "That is the answer after one test. The second is evidence too.": once,
         "That combines two posteriors as if they were independent chances.": 1 - (1 - once) ** 2,
-        "That multiplies two posteriors. Only likelihoods multiply.": once**2,
+        "That squares the posterior. Multiply it by a likelihood, then rescale.": once**2,
     }
+    # Every link holds a scenario, though this lesson needs none.
+    unused = Scenario.from_example(DEFAULT_EXAMPLE)
     return Problem(
         question="The test is positive. How likely is the illness?",
         statement=f"An illness affects **{ill}%** of people. A test is positive for **{found}%** "
@@ -74,10 +76,17 @@ def positive_test(dice: Dice) -> Problem:
                 "The chance of illness",
                 f"The chance goes from {ill}% to {percent(once)}, and then to {percent(twice)}.",
                 "probability of being ill",
-                [("Untested", p, ""), ("One positive", once, "once"), ("Two", twice, "twice")],
+                [
+                    ("Untested", p, ""),
+                    ("One positive", once, "once"),
+                    ("Two positives", twice, "twice"),
+                ],
             ),
         ),
-        links={"Count the people": Saved(Scenario.from_example(DEFAULT_EXAMPLE), "events", given)},
+        links={
+            "Count the people": Saved(unused, "events", given),
+            "Test them again": Saved(unused, "events", {**given, "tested": "Positives again"}),
+        },
         given=given,
     )
 
@@ -96,7 +105,7 @@ def gamma_poisson(dice: Dice) -> Problem:
     def draw(figure: Figure, guesses: Guesses) -> None:
         guessed = model.prior(shape=guesses["shape"], rate=guesses["rate"]).marginal()
         curves = [
-            Curve("Prior", PRIOR, prior.marginal()),
+            Curve("Prior", PRIOR, prior.marginal(), labelled=False),
             Curve("Your guess", pictures.GUESS, guessed, labelled=False),
             Curve("Posterior", POSTERIOR, posterior, filled=True),
         ]
@@ -248,13 +257,13 @@ def two_steps_or_one(dice: Dice) -> Problem:
     )
     restarted = "That restarts from the first prior. Tuesday starts from Monday's posterior."
     twice = "That counts the prior twice. It enters once."
-    trials = "That adds all the seeds to β. Only failures go there."
+    trials = "That adds all the bulbs to β. Only failures go there."
 
     def draw(figure: Figure, guesses: Guesses) -> None:
         guessed = scenario.model.prior(alpha=guesses["alpha"], beta=guesses["beta"]).marginal()
         curves = [
-            Curve("Prior", PRIOR, prior.marginal()),
-            Curve("Monday", LIKELIHOOD, monday.marginal()),
+            Curve("Prior", PRIOR, prior.marginal(), labelled=False),
+            Curve("Monday", LOOKS[2].thick(2), monday.marginal(), labelled=False),
             Curve("Your two steps", pictures.GUESS, guessed, labelled=False),
             Curve("Either route", POSTERIOR, batch.marginal(), filled=True),
         ]
@@ -262,9 +271,9 @@ def two_steps_or_one(dice: Dice) -> Problem:
 
     return Problem(
         question="Do two small updates equal one big one?",
-        statement=f"Seeds sprout independently with chance θ, and the prior is **Beta({a}, {b})**. "
+        statement=f"Bulbs sprout independently with chance θ, and the prior is **Beta({a}, {b})**. "
         f"On Monday **{y1} of {n1}** sprout, and on Tuesday **{y2} of {n2}** others. Ann updates "
-        "after each day. Ben waits, and updates once with all the seeds. Find each final Beta(α, "
+        "after each day. Ben waits, and updates once with all the bulbs. Find each final Beta(α, "
         "β).",
         parts=(
             Whole("alpha", "Ann's α, after two steps", a2, {restarted: a + y2, twice: a2 + a}),

@@ -67,12 +67,15 @@ def ask(title: str, problem: Problem, attempt: Attempt) -> None:
             solved[title] = solved.get(title) or all(v.right for v in problem.mark(guesses))
 
     with st.form(f"form:{attempt.key}", border=False):
-        typed = not all(isinstance(part, Pick) for part in problem.parts)
-        for start in range(0, len(problem.parts), 1 + typed):
-            row = problem.parts[start : start + 1 + typed]
-            for column, part in zip(st.columns(1 + typed), row, strict=False):
-                with column:
+        if all(isinstance(part, Pick) for part in problem.parts):
+            with st.container(gap="xxsmall"):
+                for part in problem.parts:
                     _entry(part, attempt)
+        else:
+            for start in range(0, len(problem.parts), 2):
+                for column, part in zip(st.columns(2), problem.parts[start:], strict=False):
+                    with column:
+                        _entry(part, attempt)
         st.form_submit_button("Commit to my guess", type="primary", on_click=commit)
     rules = dict.fromkeys(part.rule for part in problem.parts if not isinstance(part, Pick))
     note(*rules, "A committed guess can't be changed.")
@@ -104,4 +107,4 @@ def offer_hints(problem: Problem, attempt: Attempt) -> None:
 def show_marks(problem: Problem, attempt: Attempt) -> None:
     for part, verdict in zip(problem.parts, problem.mark(attempt.guesses), strict=True):
         box, word = (st.success, "✓ Right") if verdict.right else (st.warning, "✗ Wrong")
-        box(f"**{word}** · *{plain(part.label)}*  \n{plain(verdict.text)}")
+        box(f"*{plain(part.label)}*  \n**{word}.** {plain(verdict.text)}")

@@ -55,7 +55,7 @@ def positive_test(prevalence, sensitivity, specificity):
 def gamma_poisson(shape, rate, counts):
     kernel = gamma(shape, rate) * poisson(*counts)
     mean, spread = average(RATE, kernel), variance(RATE, kernel)
-    k = np.arange(60.0)
+    k = np.arange(60)
     pmf = np.array([average(poisson(y), kernel) for y in range(60)])
     return [mean**2 / spread, mean / spread, pmf[0], pmf @ k**2 - (pmf @ k) ** 2]
 
@@ -131,7 +131,7 @@ def claims(red, blue):
         "always i.i.d.": not dependent,
         "can fail": not exchangeable(coins),
         "always exchangeable": exchangeable(coins),
-        "no mixture": no_mixture,
+        "not mixtures": no_mixture,
         "Every exchangeable": not no_mixture,
         "drawn once": behaves_as(flips),
         "afresh": behaves_as(lambda draws: prod(flips([draw]) for draw in draws)),
@@ -219,7 +219,7 @@ def test_marking(title):
             assert not any(part.mark(part.answer * off).right for off in (0.98, 1.02))
             for value in map(float, part.slips.values()):
                 verdict = part.mark(value)
-                assert verdict.right or verdict.text.endswith(tuple(part.slips))
+                assert verdict.right or any(reason in verdict.text for reason in part.slips)
 
 
 @titles
@@ -257,6 +257,13 @@ def test_the_default_comparison_is_three_of_five():
     assert problem.given == {"y": 3, "n": 5, "sizes": (1, 2, 20)}
     assert [part.answer for part in problem.parts[:3]] == pytest.approx([4 / 7, 5 / 9, 23 / 45])
     assert "data alone" in problem.parts[0].mark(0.6).text
+
+
+def test_chi_and_nu_mean_what_they_do_in_the_lesson():
+    for problem in posed("A ratio of normalisers"):
+        scenario = next(iter(problem.links.values())).scenario
+        form, h = scenario.model.natural_form, scenario.posterior.h
+        assert [*form.chi.value(h), *form.nu.value(h)] == [p.answer for p in problem.parts[:2]]
 
 
 @pytest.mark.parametrize("typed", ["0.25", "1/4", "25%", " 25 % ", "0,25", "2.5e-1"])
