@@ -115,9 +115,9 @@ if drawn:
 ui.row(start, seed)
 if drawn:
     ui.note(
-        f"Simulated: {runs} runs a side, tallied in the bars. The lines are an even spread of them. "
-        f"After only {steps} draws, noise still blurs the bars. What lies beyond the axis is cut "
-        f"off. The dashed level is the {symbol} that the bold i.i.d. run drew.",
+        f"Simulated: {runs} runs a side, tallied in the bars. The lines are an even spread of "
+        f"them. After only {steps} draws, noise still blurs the bars. What lies beyond the axis is "
+        f"cut off. The dashed level is the {symbol} that the bold i.i.d. run drew.",
         len(model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
 

@@ -8,5 +8,6 @@ from bayesviz.beliefs.points import Points
 from bayesviz.beliefs.restricted import Restricted, conjugate_behind
 
 __all__ = [
-    "Belief", "Conjugate", "FreeForm", "ImproperError", "Mixture", "Points", "Restricted", "conjugate_behind", "mix",
+    "Belief", "Conjugate", "FreeForm", "ImproperError", "Mixture", "Points", "Restricted",
+    "conjugate_behind", "mix",
 ]  # fmt: skip

@@ -95,6 +95,10 @@ def upload_panel(session: Session) -> None:
         note("Until a file is read, the charts keep the data that they had.")
 
 
+def _rows(count: int) -> str:
+    return f"{exact(count)} {'row' if count == 1 else 'rows'}"
+
+
 def _report(session: Session, source: str, entry: Entry | None) -> None:
     scenario = session.scenario
     if entry and entry.problem:
@@ -111,17 +115,14 @@ def _report(session: Session, source: str, entry: Entry | None) -> None:
     else:
         count = len(scenario.data_spec["values"])
         first = as_text(scenario.model, scenario.data_spec, first=8).replace("\n", "; ")
-        note(
-            f"Read {exact(count)} "
-            f"{'row' if count == 1 else 'rows'}{(': ' if count else '')}{first}{(' …' if count > 8 else '')}"
-        )
+        note(f"Read {_rows(count)}{':' if count else '.'}", first, count > 8 and "…")
     if not entry:
         return
     if entry.reading and not entry.problem:
         note(entry.columns_text(scenario.model))
     left_out = (entry.reading or entry.table).left_out if entry.table else ()
     if left_out:
-        note(f"Left out {exact(len(left_out))} {'row' if len(left_out) == 1 else 'rows'}:")
+        note(f"Left out {_rows(len(left_out))}:")
         if len(left_out) <= MOST_REPORTED:
             table(["Row", "Why"], ([str(row.row), row.reason] for row in left_out))
         else:

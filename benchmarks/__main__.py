@@ -1,0 +1,142 @@
+"""`python -m benchmarks`: the product and the plain page, measured in one run on loopback."""
+
+import argparse
+import asyncio
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import product
+from urllib.parse import urlencode
+
+from bayesviz.examples import EXAMPLES
+from bayesviz.scenario import Scenario, links
+from benchmarks import frames, load, serving
+
+PLAIN = serving.ROOT / "benchmarks" / "plain" / "plain_page.py"
+CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
+# Each page that has an animation, and the controls that bring it into view.
+ANIMATED: dict[str, dict[str, object]] = {
+    "sequential": {"shuffles": True},
+    "evidence": {"fold:accumulation": True},
+}
+Row = tuple[str, str, str]
+
+
+def path(page: str) -> str:
+    return "" if page == "update" else page
+
+
+def spread(values: Iterable[float], digits: int = 0) -> str:
+    low, *_, high = sorted([*values] * 2)
+    return f"{low:.{digits}f} to {high:.{digits}f}"
+
+
+def dragging(_: argparse.Namespace) -> Iterator[Row]:
+    with (
+        serving.streamlit() as app,
+        serving.streamlit(PLAIN) as plain,
+        serving.chromium() as browser,
+    ):
+        baseline = f"{frames.drag_rate(browser, plain.url, 'alpha'):.0f}"
+        sliders = [
+            ("chapter", "α"),
+            ("chapter", "y, successes"),
+            ("coal", "a, shape"),
+            ("penguins", "κ"),
+        ]
+        for page in CORE_PAGES:
+            rates = [
+                frames.drag_rate(browser, f"{app.url}{path(page)}?example={example}", label)
+                for example, label in sliders
+            ]
+            yield f"Redraws a second under a drag: {page}", spread(rates), baseline
+        with serving.delayed(app, 0.15) as slow:
+            yield (
+                "The same on update, with 150 ms of delay",
+                f"{frames.drag_rate(browser, slow, 'α'):.1f}",
+                "",
+            )
+
+
+def playback(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app, serving.chromium() as browser:
+        for page, controls in ANIMATED.items():
+            rates = []
+            for example in EXAMPLES if page != "events" else ["chapter"]:
+                query = links.to_query(links.Saved(Scenario.from_example(example), page, controls))
+                rates += frames.playback_rates(browser, f"{app.url}{page}?{urlencode(query)}")
+            yield f"Frames a second in playback, every example: {page}", spread(rates), ""
+
+
+def cpu(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit(PLAIN) as plain:
+        baseline = asyncio.run(load.cpu_per_change(plain))
+    with serving.streamlit() as app:
+        for held, page in product((False, True), CORE_PAGES):
+            queries = [f"example={example}" for example in ("chapter", "coal", "penguins")]
+            costs = [
+                asyncio.run(load.cpu_per_change(app, path(page), query, held)) for query in queries
+            ]
+            result = f"{spread(costs)} (at worst 1/{baseline / max(costs):.1f})"
+            yield (
+                f"Server CPU in ms, {'held' if held else 'released'} change: {page}",
+                result,
+                f"{baseline:.0f}",
+            )
+
+
+def large_data(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app:
+        ratios = []
+        for example, page in product(("chapter", "newcomb"), CORE_PAGES):
+            small, large = (
+                asyncio.run(
+                    load.cpu_per_change(app, path(page), load.with_observations(example, page, n))
+                )
+                for n in (100, 100_000)
+            )
+            ratios.append(large / small)
+        yield "A change with 100,000 rows against 100, five pages", f"{spread(ratios, 2)} times", ""
+
+
+def lecture(options: argparse.Namespace) -> Iterator[Row]:
+    addresses = [(path(page), f"example={example}") for example in EXAMPLES for page in CORE_PAGES]
+    with ExitStack() as stack:
+        copies = [stack.enter_context(serving.streamlit()) for _ in range(options.copies)]
+        for copy in copies:
+            asyncio.run(load.cpu_per_change(copy))
+        ours = asyncio.run(load.a_class(copies, addresses, options.visitors, 60 * options.minutes))
+    with serving.streamlit(PLAIN) as plain:
+        asyncio.run(load.cpu_per_change(plain))
+        theirs = asyncio.run(load.a_class([plain], [("", "")], options.visitors, 30))
+    who = f"{options.visitors} visitors"
+    yield (
+        f"{who} opening within 20 s: 95% answered in",
+        f"{ours.opening:.2f} s",
+        f"{theirs.opening:.2f} s",
+    )
+    yield (
+        f"{who} changing a value every 5 s: 95% answered in",
+        f"{ours.changing:.2f} s",
+        f"{theirs.changing:.2f} s",
+    )
+    yield "Errors", str(ours.errors), str(theirs.errors)
+    memory = "{:.0f} at the peak; {:.0f} early, {:.0f} at the end".format(*ours.memory)
+    yield f"Memory in MB over {options.minutes:g} minutes", memory, f"{theirs.memory[0]:.0f}"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (dragging, playback, cpu, large_data, lecture)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--visitors", type=int, default=100)
+    parser.add_argument("--minutes", type=float, default=5)
+    parser.add_argument("--copies", type=int, default=1, help="servers that share the visitors")
+    options = parser.parse_args()
+    print("| What | bayesviz | Plain page |\n|---|---|---|")
+    for name in options.only:
+        for row in parts[name](options):
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""Driving a page with a real mouse, and counting what it draws."""
+
+import math
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page
+
+CHART = ".stMain .stVegaLiteChart"
+# Counts the animation frames in which any chart changed, or the first one was blank.
+_WATCH = """(selector) => {
+  const seen = window.seen = { redraws: 0, blanks: 0 };
+  let changed = false;
+  const observer = new MutationObserver(() => changed = true);
+  const anything = { subtree: true, attributes: true, childList: true, characterData: true };
+  for (const chart of document.querySelectorAll(selector)) observer.observe(chart, anything);
+  const look = () => {
+    seen.redraws += changed;
+    seen.blanks += !document.querySelector(selector)?.querySelector("svg path, canvas");
+    changed = false;
+    if (window.seen === seen) requestAnimationFrame(look);
+  };
+  look();
+}"""
+
+
+@dataclass
+class Tab:
+    page: Page
+    messages_sent: int = 0
+
+    @classmethod
+    def open(
+        cls, browser: Browser, url: str, width: int = 1280, height: int = 720, **options: Any
+    ) -> "Tab":
+        """A fresh browser profile, once the page has finished its first run."""
+        page = browser.new_context(
+            viewport={"width": width, "height": height}, **options
+        ).new_page()
+        tab = cls(page)
+        page.on("websocket", lambda socket: socket.on("framesent", tab._count))
+        page.goto(url)
+        page.locator(".stMain .stElementContainer").first.wait_for(state="attached", timeout=60_000)
+        return tab.settle()
+
+    def _count(self, _: object) -> None:
+        self.messages_sent += 1
+
+    def settle(self) -> "Tab":
+        """Wait until the server is idle and every chart is drawn."""
+        for _ in range(2):
+            self.page.wait_for_timeout(200)
+            self.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
+            self.page.wait_for_function(
+                """() => !document.querySelector("[data-testid=stSkeleton]") &&
+                [...document.querySelectorAll(".stVegaLiteChart")]
+                  .every(c => c.querySelector("svg, canvas"))"""
+            )
+        return self
+
+    def slider(self, label: str) -> Locator:
+        return self.page.get_by_role("slider", name=label).first
+
+    def watch(self) -> None:
+        self.page.evaluate(_WATCH, CHART)
+
+    @property
+    def seen(self) -> dict[str, int]:
+        return self.page.evaluate("window.seen")
+
+    def wiggle(self, slider: Locator, seconds: float, centre: float = 0.45) -> None:
+        """Hold the slider and sweep it to and fro. The button is still down afterwards."""
+        slider.scroll_into_view_if_needed()
+        box = slider.bounding_box()
+        assert box is not None
+        left, width, y = box["x"], box["width"], box["y"] + box["height"] / 2
+        self.page.mouse.move(left + centre * width, y)
+        self.page.mouse.down()
+        start = time.monotonic()
+        while (elapsed := time.monotonic() - start) < seconds:
+            # A triangle wave, so that the thumb never lingers on one value.
+            swing = math.asin(math.sin(5 * elapsed)) * 2 / math.pi
+            self.page.mouse.move(left + width * (centre + 0.3 * swing), y)
+            time.sleep(0.005)
+
+    def close(self) -> None:
+        self.page.context.close()

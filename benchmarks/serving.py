@@ -1,0 +1,135 @@
+"""Servers and a browser on loopback, for the benchmark and the browser tests."""
+
+import asyncio
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+LOOPBACK = "127.0.0.1"
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((LOOPBACK, 0))
+        return probe.getsockname()[1]
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}/"
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def running(
+    command: Sequence[str], port: int, path: str = "", cwd: Path = ROOT, **env: str
+) -> Iterator[Server]:
+    """Run a server until the block ends. It is ready once its health check answers."""
+    with tempfile.NamedTemporaryFile() as log:
+        process = subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log, env=os.environ | env)
+        server = Server(port, process, Path(log.name))
+        try:
+            for _ in range(600):
+                with (
+                    suppress(OSError),
+                    _DIRECT.open(f"{server.url}{path}_stcore/health", timeout=2),
+                ):
+                    break
+                if process.poll() is not None:
+                    raise RuntimeError(f"The server stopped:\n{server.log.read_text()}")
+                time.sleep(0.1)
+            yield server
+        finally:
+            server.stop()
+
+
+@contextmanager
+def streamlit(script: Path = ROOT / "app.py", path: str = "", **env: str) -> Iterator[Server]:
+    """`streamlit run` from the script's own folder, so that it gets that folder's settings."""
+    port = free_port()
+    flags = [f"--server.address={LOOPBACK}", f"--server.port={port}", "--server.headless=true"]
+    flags += ["--browser.gatherUsageStats=false", f"--server.baseUrlPath={path}"]
+    with running(
+        [sys.executable, "-m", "streamlit", "run", str(script), *flags],
+        port,
+        path,
+        script.parent,
+        **env,
+    ) as server:
+        yield server
+
+
+def chromium_path() -> str | None:
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=quiet)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def delayed(server: Server, seconds: float) -> Iterator[str]:
+    """The address of a relay that adds this much to every round trip."""
+
+    async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        with suppress(OSError):
+            while chunk := await source.read(1 << 16):
+                loop.call_later(
+                    seconds / 2, lambda data: sink.is_closing() or sink.write(data), chunk
+                )
+        loop.call_later(seconds, sink.close)
+
+    async def join(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        far_reader, far_writer = await asyncio.open_connection(LOOPBACK, server.port)
+        with suppress(asyncio.CancelledError):
+            await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+    async def relay() -> None:
+        listener = await asyncio.start_server(join, LOOPBACK, port)
+        ready.set()
+        await asyncio.to_thread(finished.wait)
+        listener.close()
+
+    def run() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            runner.run(relay())
+
+    loop, port = asyncio.new_event_loop(), free_port()
+    ready, finished = threading.Event(), threading.Event()
+    thread = threading.Thread(target=run)
+    thread.start()
+    ready.wait(10)
+    try:
+        yield f"http://{LOOPBACK}:{port}/"
+    finally:
+        finished.set()
+        thread.join()

@@ -1,0 +1,77 @@
+"""What a visitor does, and sees."""
+
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from playwright.sync_api import expect
+
+from bayesviz.scenario import Scenario, links
+from benchmarks.browsing import CHART
+
+
+def link(page, scenario="chapter", **controls):
+    scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
+    query = urlencode(links.to_query(links.Saved(scenario, page, controls)))
+    return f"{'' if page == 'update' else page}?{query}"
+
+
+def in_address(tab):
+    return links.from_query(dict(parse_qsl(urlsplit(tab.page.url).query)))
+
+
+def shows(tab, text):
+    expect(tab.page.locator(".stMain")).to_contain_text(text)
+
+
+def box(tab, label):
+    return tab.page.locator(f".bv-slider input[type=text][aria-label^='{label}']").first
+
+
+def type_in(tab, label, text):
+    box(tab, label).fill(text)
+    box(tab, label).press("Enter")
+    tab.settle()
+
+
+def choose(tab, label, option):
+    tab.page.locator(f"input[role=combobox][aria-label*='{label}']").first.click()
+    tab.page.get_by_role("option", name=option).first.click()
+    tab.settle()
+
+
+def click(tab, text):
+    tab.page.get_by_text(text, exact=True).first.click()
+    tab.settle()
+
+
+def go_to(tab, group, title):
+    tab.page.get_by_text(group).first.click()
+    tab.page.get_by_role("menuitem", name=title, exact=True).click()
+    tab.settle()
+
+
+def type_data(tab, text):
+    tab.page.get_by_role("textbox", name="Values").fill(text)
+    tab.page.keyboard.press("Control+Enter")
+    tab.settle()
+
+
+def upload(tab, content, name="class.csv", within=".stSidebar"):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    tab.page.locator(f"{within} input[type=file]").set_input_files(file)
+    tab.settle()
+
+
+def curves(tab):
+    return (
+        tab.page.locator(CHART)
+        .first.locator(".mark-line.role-mark path")
+        .evaluate_all("paths => paths.map(p => p.getAttribute('d'))")
+    )
+
+
+def axes(tab):
+    return (
+        tab.page.locator(CHART)
+        .first.locator(".role-axis")
+        .evaluate_all("axes => axes.map(a => a.outerHTML)")
+    )
