@@ -18,8 +18,14 @@ def _log_scaled_density(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats
 
 def _log_far_tail(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
     slope = a * rest - b * x
-    beyond = log_tail_integral(lambda s: -a * s - (a + b) * np.log1p(x * np.expm1(-s)), slope)
-    return _log_scaled_density(a, b, x, rest) + beyond
+
+    def log_ratio(s: Floats) -> Floats:
+        # Two spellings of one function. Each cancels badly where the other doesn't.
+        near_zero = -a * s - (a + b) * np.log1p(x * np.expm1(-s))
+        near_one = b * s - (a + b) * np.log1p(rest * np.expm1(s))
+        return np.where(rest < 1e-3, near_one, near_zero)
+
+    return _log_scaled_density(a, b, x, rest) + log_tail_integral(log_ratio, slope)
 
 
 @quiet
@@ -159,4 +165,5 @@ class BetaPrime(Continuous):
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         reach = self.scale * (self.alpha + 1) / (self.beta + 1) * 2 * np.log(1 / tail)
-        return np.minimum(self.ppf(tail), reach / 50), np.minimum(self.isf(tail), reach)
+        low, high = self.ppf(tail), self.isf(tail)
+        return np.where(high < reach, low, np.minimum(low, reach / 50))[()], np.fmin(high, reach)

@@ -128,7 +128,7 @@ class NegativeBinomial(Count):
         return self.mean() * (1 + 1 / self.rate)
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
-        low, high = Gamma(self.shape, self.rate / (1 + self.rate)).extent(tail)
+        low, high = Gamma(self.shape, self._chances[0]).extent(tail)
         # That gamma has this law's variance; shift it to have its mean.
         shift, noise = self.shape, np.sqrt(-2 * np.log(tail) * self.mean())
         return np.maximum(np.floor(low - shift - noise / 4), 0), np.ceil(high - shift + 1)

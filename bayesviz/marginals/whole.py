@@ -4,8 +4,10 @@ import numpy as np
 
 from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal
-from bayesviz.marginals.count_shape import LARGEST_WHOLE
 from bayesviz.numerics import Floats, quiet
+
+# A quantile past this is reported as infinite.
+FARTHEST = 1e300
 
 
 @quiet
@@ -14,19 +16,23 @@ def count_quantile(law: Marginal, tail: Floats, upper: bool) -> Floats:
     first, last = law.support
     odds = (1 - tail) / tail if upper else tail / (1 - tail)
     mean, sd = law.mean(), law.std()
-    low = np.fmin(np.fmax(np.floor(mean - sd / np.sqrt(odds)) - 1, first), LARGEST_WHOLE - 1) - 1
-    high = np.fmin(np.fmin(np.ceil(mean + sd * np.sqrt(odds)) + 1, last), LARGEST_WHOLE)
+    low = np.fmin(np.fmax(np.floor(mean - sd / np.sqrt(odds)) - 1, first), FARTHEST) - 1
+    high = np.fmin(np.fmin(np.ceil(mean + sd * np.sqrt(odds)) + 1, last), FARTHEST)
     # Ties are judged in the smaller tail, where they aren't lost to rounding.
     flipped = tail > 0.5
     smaller = np.where(flipped, 1 - tail, tail)
     from_above = flipped != upper
-    while np.any(high - low > 1):
-        middle = np.ceil(low + (high - low) / 2)
+    # Past 2^53, neighbouring floats are more than one apart.
+    while np.any(unsettled := high - low > np.maximum(np.spacing(high), 1)):
+        # A heavy tail leaves the bounds many decades apart, so those are halved first.
+        by_log = np.sqrt(low + 2) * np.sqrt(high)
+        middle = np.ceil(np.where(high > 16 * (low + 2), by_log, low + (high - low) / 2))
         reached: Floats = False
         if np.any(from_above):
             reached = from_above & (law.sf(middle) <= smaller * (1 + TIE))
         if not np.all(from_above):
             reached = reached | (~from_above & (law.cdf(middle) >= smaller * (1 - TIE)))
         reached = reached | (middle >= high)
-        low, high = np.where(reached, low, middle), np.where(reached, middle, high)
-    return np.where((high >= LARGEST_WHOLE) | ((smaller == 0) & from_above), last, high)
+        low = np.where(unsettled & ~reached, middle, low)
+        high = np.where(unsettled & reached, middle, high)
+    return np.where((high >= FARTHEST) | ((smaller == 0) & from_above), last, high)
