@@ -11,7 +11,7 @@ from numpy.random import RandomState
 from bayesviz.beliefs.base import Belief, no_mass
 from bayesviz.beliefs.points import Points
 from bayesviz.core.summary import Summary
-from bayesviz.marginals import Marginal, Panels, compound
+from bayesviz.marginals import Marginal, Panels, Stacked, compound
 from bayesviz.numerics import Floats, ahead, quiet
 
 # Panels halve toward the peak, so that a posterior of any sharpness is resolved.
@@ -86,6 +86,8 @@ class FreeForm(Belief):
         return self._law
 
     def _predictive(self, m: Floats, k: int) -> Marginal:
+        if shape := np.shape(self.seen.weight):
+            return Stacked(lambda i: replace(self, seen=self.seen[i])._predictive(m, k), shape)
         return compound(self._law, lambda x: self.model.sampling(x[..., None], m, k))
 
     def _sample(self, size: int, rng: RandomState) -> Floats:

@@ -12,7 +12,7 @@ from bayesviz.beliefs.conjugate import Conjugate, draw_given
 from bayesviz.beliefs.free_form import FreeForm
 from bayesviz.beliefs.points import Points
 from bayesviz.core.summary import Summary
-from bayesviz.marginals import Atoms, Continuous, Marginal, Truncated
+from bayesviz.marginals import Atoms, Continuous, Marginal, Stacked, Truncated
 from bayesviz.numerics import Floats
 from bayesviz.wording import range_text
 
@@ -56,7 +56,14 @@ class Restricted(Belief):
         return self.model.marginal_given(self.whole.h, self.j, self._law, j)
 
     def _predictive(self, m: Floats, k: int) -> Marginal:
+        if shape := np.shape(self.proper):
+            # A batch's few shared nodes miss the narrow sampling law of a long horizon.
+            return Stacked(lambda index: self._step(index)._predictive(m, k), shape)
         return self.model.predictive_given(self.whole.h, self.j, self._law, m, k)
+
+    def _step(self, index: tuple[int, ...]) -> Self:
+        h = {name: values[index] for name, values in self.whole.h.items()}
+        return replace(self, whole=replace(self.whole, h=h))
 
     def _sample(self, size: int, rng: RandomState) -> Floats:
         return draw_given(self.whole, self.j, self._law, size, rng)

@@ -21,7 +21,7 @@ class ShareOfRest(Compound):
     """A beta share of what a truncated chance leaves over."""
 
     def __init__(self, taken: Truncated, share: Beta) -> None:
-        super().__init__(taken, lambda p: share_of_rest(share, p), not taken.batch.ndim)
+        super().__init__(taken, lambda p: share_of_rest(share, p))
         self.taken, self.share = taken, share
         if not self.batch.ndim and share.beta < ABRUPT:
             self._narrow, self.fewest_nodes = -1, np.inf

@@ -45,8 +45,7 @@ class Regression:
             spread = self.residual * (1 / self.kappa + noise / m + gap**2 / self.own_scale)
             return StudentT(self.df, m * (self.mean + self.slope * gap), m**2 * spread)
 
-        # A path of means is redrawn as a slider moves, and its few nodes serve it well enough.
-        return compound(own, given, monotone=bool(noise) or not own.batch.ndim)
+        return compound(own, given)
 
     def variance(self, own: Marginal) -> Marginal:
         return _TargetVariance(self, own)

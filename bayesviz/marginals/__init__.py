@@ -17,10 +17,12 @@ from bayesviz.marginals.gamma import Gamma, InverseGamma
 from bayesviz.marginals.mixture import Blend
 from bayesviz.marginals.moved import Moved
 from bayesviz.marginals.panels import Panels
+from bayesviz.marginals.stacked import Stacked
 from bayesviz.marginals.truncated import Truncated
 
 __all__ = [
     "Atoms", "Average", "Beta", "BetaBinomial", "BetaPrime", "BinomialCount", "Blend",
     "Continuous", "Count", "Gamma", "Gaussian", "InverseGamma", "Marginal", "Moved",
-    "NegativeBinomial", "Panels", "Piece", "PoissonCount", "StudentT", "Truncated", "compound",
+    "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Stacked", "StudentT", "Truncated",
+    "compound",
 ]  # fmt: skip

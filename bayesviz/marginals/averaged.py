@@ -186,27 +186,24 @@ class Compound(Average):
 
     def hdi(self, level: float = 0.95) -> list[Piece]:
         # The search takes dozens of quantiles, and following a narrow kernel makes each slow.
-        slow = not self.batch.ndim and self._narrow and not self.counts
+        slow = self._narrow and not self.counts
         return Tabulated(self).hdi(level) if slow else super().hdi(level)
 
     @cached_property
-    @quiet
-    def _narrow(self) -> Floats:
+    def _narrow(self) -> int:
         """1 or -1 as the kernel's mean rises or falls, if some kernel slips between nodes."""
-        if self.exact or not self.monotone:
+        if self.exact or self.batch.ndim or not self.monotone:
             return 0
         mean, sd = self.kernels.mean(), self.kernels.std()
-        gaps = np.diff(mean, axis=0) / np.maximum(sd[1:], sd[:-1])
-        gaps = np.where((self.weights[1:] > 1e-9) & np.isfinite(gaps), gaps, 0)
-        return np.sign(gaps.sum(axis=0)) * np.any(abs(gaps) > 0.75, axis=0)
+        gaps = (np.diff(mean) / np.maximum(sd[1:], sd[:-1]))[self.weights[1:] > 1e-9]
+        gaps = gaps[np.isfinite(gaps)]
+        return int(np.sign(gaps.sum())) if np.any(abs(gaps) > 0.75) else 0
 
     def _window(self, x: Floats) -> tuple[Floats, Floats]:
         """The values of the parameter outside which x is all but impossible."""
         side = ahead([1, -1], x)
-        ends = (
-            np.where(np.isfinite(end), self._usable(end), outermost)
-            for end, outermost in zip(self.mixing.support, self.points[[0, -1]], strict=True)
-        )
+        ends = np.array(self.mixing.support, float)
+        ends = np.where(np.isfinite(ends), self._usable(ends), self.points[[0, -1]])
         low, high, _ = stack(*ends, side * x)
         for _ in range(58):
             middle = halfway(low, high)
@@ -219,46 +216,34 @@ class Compound(Average):
 
     def _read(self, x: Floats, method: str) -> Floats:
         result = np.array(super()._read(x, method))
-        if not np.any(self._narrow):
+        if not self._narrow:
             return result
-        x = x + self.batch
         low, high = self._window(x)
-        under = self._nodes_below(high) - self._nodes_below(low)
+        # Nodes crowd at a peak or an end, so the window is judged by its emptier half.
+        halves = np.diff(np.searchsorted(self.points, [low, low / 2 + high / 2, high]), axis=0)
+        under = 2 * halves.min(axis=0)
         mass = self.mixing.between(low, high)
         sparse = (under < self.fewest_nodes) & (high - low > 1e-13 * abs(high)) & (mass > 0)
-        if self.batch.ndim:
-            # A path's kernels keep their places in the batch, so none can be picked out.
-            close = self._read_closely(method, x, low, high, mass)
-            return np.where(sparse & (self._narrow != 0), close, result)
         if np.any(sparse):
             chosen = (np.asarray(part)[sparse] for part in (x, low, high, mass))
             result[sparse] = self._read_closely(method, *chosen)
         return result
 
-    def _nodes_below(self, x: Floats) -> Floats:
-        if not self.batch.ndim:
-            return np.searchsorted(self.points, x)
-        room = (slice(None),) + (None,) * (x.ndim - self.batch.ndim)
-        return (self.points[room] < x).sum(axis=0)
-
     def _read_closely(
         self, method: str, x: Floats, low: Floats, high: Floats, mass: Floats
     ) -> Floats:
-        reach, half = (ahead(part, x) for part in tanh_sinh_rule(20, 3))
+        reach, half = (part[:, None] for part in tanh_sinh_rule(20, 3))
         points = np.concatenate([low + reach * (high - low), high - reach[::-1] * (high - low)])
         weights = np.concatenate([half, half[::-1]]) * (high - low) * self.mixing.pdf(points)
         weights = np.where(np.isfinite(weights), weights, 0)
         # Probability that the rule misses is piled at a pole, where the density is greatest.
         missed = np.where(weights.sum(axis=0) < 0.999 * mass, mass - weights.sum(axis=0), 0)
-        pole_is_low = self.mixing.logpdf(low) > self.mixing.logpdf(high)
-        weights[0] += np.where(pole_is_low, missed, 0)
-        weights[-1] += np.where(pole_is_low, 0, missed)
+        pole = np.where(self.mixing.logpdf(low) > self.mixing.logpdf(high), 0, -1)
+        weights[pole, np.arange(len(x))] += missed
         inside = Average(self.kernel, points, weights * mass / weights.sum(axis=0))._read(x, method)
         if method.startswith("log"):
             return inside
         lower_values = (method == "cdf") == (self._narrow > 0)
-        if np.ndim(lower_values):
-            outside = np.where(lower_values, self.mixing.cdf(low), self.mixing.sf(high))
-        else:
-            outside = self.mixing.cdf(low) if lower_values else self.mixing.sf(high)
-        return np.minimum(inside + outside, 1)
+        return np.minimum(
+            inside + (self.mixing.cdf(low) if lower_values else self.mixing.sf(high)), 1
+        )

@@ -5,7 +5,14 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bayesviz as bv
-from tests.maths.cases import every_model, forecasts, lopsided, marginals, observations
+from tests.maths.cases import (
+    every_model,
+    forecasts,
+    lopsided,
+    marginals,
+    observations,
+    with_priors,
+)
 
 LEVELS = np.array([0.001, 0.025, 0.2, 0.5, 0.8, 0.975, 0.999])
 
@@ -28,7 +35,7 @@ def assert_same_law(law, exact, error):
 
 
 @every_model
-@pytest.mark.parametrize(("n", "m"), [(6, 3), (6, 1e6), (1e9, 100)])
+@pytest.mark.parametrize(("n", "m"), [(6, 3), (6, 1000), (6, 1e6), (1e9, 100)])
 def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
     whole = lopsided(model).absorb(model.rows(observations(model)).pooled().scaled(n / 6))
     error = 1e-3 if model.width > 1 else 1e-5
@@ -36,6 +43,20 @@ def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
         for read in (marginals, lambda belief: forecasts(belief, m)):
             for law, exact in zip(read(halved(whole, j)), read(whole), strict=True):
                 assert_same_law(law, exact, error)
+
+
+@with_priors("one-sided", "truncated 0", "free-form")
+@pytest.mark.parametrize("m", [1, 1000, 1e6])
+def test_a_path_predicts_as_each_of_its_steps_does(prior, m):
+    data = observations(prior.model, 2)
+    for k in {0, len(prior.model.outcomes) - 1}:
+        path = prior.path(data).predictive(m, k)
+        for i in (0, 2):
+            law = prior.update(data[:i]).predictive(m, k)
+            x = np.linspace(*law.bulk(0.02), 7)
+            x = np.floor(x) if law.counts else x
+            for name in ("cdf", "pmf", "pdf"):
+                assert_allclose(getattr(path, name)(x[:, None])[:, i], getattr(law, name)(x), 1e-7)
 
 
 @pytest.mark.parametrize(("correlation", "error"), [(0, 1e-4), (0.9, 1e-3), (-0.99, 1e-3)])
@@ -79,3 +100,13 @@ def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():
 def test_a_rate_cut_to_start_at_zero_forecasts_a_very_long_wait():
     whole = bv.Exponential().prior(shape=6, rate=36)
     assert_same_law(halved(whole, 0).forecast(1e10, 0), whole.forecast(1e10, 0), 1e-6)
+
+
+@pytest.mark.parametrize("m", [1, 30, 100, 1000])
+def test_nodes_that_crowd_in_one_place_do_not_hide_a_gap(m):
+    whole = bv.Exponential().prior(shape=0.05, rate=2)
+    coin = bv.Binomial()
+    drawn, exact = coin.free_form([0, 1], [0, 1]), coin.prior(alpha=2, beta=1)
+    for numerical, closed in (halved(whole, 0), whole), (drawn.update(0), exact.update(0)):
+        x = closed.predictive(m).ppf(LEVELS)
+        assert_allclose(numerical.predictive(m).cdf(x), closed.predictive(m).cdf(x), atol=1e-5)

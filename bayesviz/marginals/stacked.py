@@ -1,0 +1,72 @@
+"""Separate laws that answer as one batch."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.numerics import Floats, ahead, stack
+
+
+class Stacked(Marginal):
+    """`law_at(index)` for each index of a batch, for integrals that need their own nodes."""
+
+    def __init__(
+        self, law_at: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]
+    ) -> None:
+        self.laws, self.shape = [law_at(index) for index in np.ndindex(shape)], shape
+
+    @property
+    def counts(self) -> bool:
+        return self.laws[0].counts
+
+    @property
+    def approximate(self) -> bool:
+        return any(law.approximate for law in self.laws)
+
+    @property
+    def batch(self) -> Floats:
+        return np.zeros(self.shape)
+
+    @property
+    def support(self) -> tuple[Floats, Floats]:
+        lows, highs = zip(*(law.support for law in self.laws), strict=True)
+        return min(lows), max(highs)
+
+    def _each(self, read: Callable[[Marginal, Floats], Floats], x: Floats = 0.0) -> Floats:
+        x = x + self.batch
+        columns = np.moveaxis(x.reshape(*x.shape[: x.ndim - len(self.shape)], -1), -1, 0)
+        return stack(*map(read, self.laws, columns), axis=-1).reshape(x.shape)
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        return self._each(lambda law, at: law.logpdf(at), x)
+
+    @elementwise
+    def logpmf(self, x: Floats) -> Floats:
+        return self._each(lambda law, at: law.logpmf(at), x)
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return self._each(lambda law, at: law.cdf(at), x)
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return self._each(lambda law, at: law.sf(at), x)
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        return self._each(lambda law, at: law.quantile(at, upper), tail)
+
+    def mean(self) -> Floats:
+        return self._each(lambda law, _: law.mean())
+
+    def var(self) -> Floats:
+        return self._each(lambda law, _: law.var())
+
+    def atoms(self) -> tuple[Floats, Floats]:
+        places = np.unique(np.concatenate([law.atoms()[0] for law in self.laws]))
+        return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
+
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        low, high = np.transpose([law.extent(tail) for law in self.laws])
+        return low.reshape(self.shape), high.reshape(self.shape)
