@@ -9,6 +9,7 @@ _REGISTRY = (
     "binomial:Binomial",
     "poisson:Poisson",
     "exponential:Exponential",
+    "geometric:Geometric",
     "normal_mean:NormalMean",
     "normal_variance:NormalVariance",
     "normal:Normal",
