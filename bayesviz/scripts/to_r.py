@@ -127,8 +127,8 @@ class _Translator:
             case ast.List(elts=items):
                 return "list" + self.listed(node, items, [*map(self.text, items)])
             case ast.ListComp(elt=item, generators=[ast.comprehension(ifs=[]) as loop]):
-                name, values = self.text(loop.target), self.text(loop.iter)
-                return f"lapply({values}, function({name}) {self.text(item)})"
+                name, source = self.text(loop.target), self.text(loop.iter)
+                return f"lapply({source}, function({name}) {self.text(item)})"
         raise NotImplementedError(f"No R for: {ast.unparse(node)}")
 
     def place(self, node: ast.expr) -> str:
@@ -146,7 +146,7 @@ class _Translator:
         self, whole: ast.expr, items: Sequence[ast.expr | ast.keyword], texts: Sequence[str]
     ) -> str:
         """Items in brackets, broken where the source breaks them."""
-        line, pieces = whole.lineno, []
+        line, pieces = whole.lineno, list[str]()
         broken = bool(items) and items[0].lineno > line
         for item, text in zip(items, texts, strict=True):
             pieces.append(("\n" if item.lineno > line else " " * bool(pieces)) + text)
