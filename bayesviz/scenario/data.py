@@ -6,22 +6,26 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.quantity import Domain
-from bayesviz.core.summary import Summary
+from bayesviz.core.quantity import SIZE, Domain
+from bayesviz.core.summary import Summary, column
 from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
 from bayesviz.families import Model
 from bayesviz.numerics import Floats
 from bayesviz.scenario.priors import checked_summary
-from bayesviz.scenario.reading import Spec, numbers, one_number, one_of, take
+from bayesviz.scenario.reading import Spec, numbers, one_number, one_of, only, take
 
 MOST_ROWS = 200_000
+# Typed text this short is kept in links as typed. Of longer text, only the values are.
+LONGEST_KEPT_TEXT = 1000
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 NO_DATA: Spec = {"source": "typed", "values": []}
 
 
 def build_data(model: Model, spec: Spec) -> Dataset:
-    return one_of(spec, "source", _SOURCES)(model, spec)
+    build, fields = one_of(spec, "source", _SOURCES)
+    only(spec, ("source", *fields))
+    return build(model, spec)
 
 
 def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
@@ -34,20 +38,25 @@ def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
         chosen = np.eye(categories)[
             Domain(0, categories - 1, whole=True).check(values, "A label").astype(int)
         ]
-        if chosen.ndim != 2 or np.shape(sizes) not in ((), chosen.shape[:1]):
-            raise ValueError("Give a list of labels, with one count for each or none.")
-        return model.rows(counts=chosen if sizes is None else chosen * np.reshape(sizes, (-1, 1)))
+        if chosen.ndim != 2:
+            raise ValueError("Each observation must be one label.")
+        counts = 1 if sizes is None else column(sizes, SIZE, "a count")[:, None]
+        return model.rows(counts=chosen * counts)
     return model.rows(values, **({} if sizes is None else {model.size_keyword or "sizes": sizes}))
 
 
 def _rows(model: Model, spec: Spec) -> Dataset:
     values = numbers(spec, "values", MOST_ROWS * model.width)
     sizes = numbers(spec, "sizes", MOST_ROWS) if "sizes" in spec else None
-    for key, kind in ("text", str), ("shared", bool):
-        if key in spec:
-            take(spec, key, kind)
-    if not np.ndim(values):
-        raise ValueError("'values' must be a list.")
+    if "text" in spec:
+        take(spec, "text", str, LONGEST_KEPT_TEXT)
+    if "shared" in spec:
+        take(spec, "shared", bool)
+    in_rows = model.data_kind == "vectors"
+    if np.ndim(values) != 1 + in_rows and np.shape(values) != (0,):
+        raise ValueError(f"'values' must be a list of {'rows' if in_rows else 'numbers'}.")
+    if sizes is not None and np.shape(sizes) != (len(values),):
+        raise ValueError("'sizes' must be a list, with one number for each value.")
     return Dataset.of_rows(model, rows_of(model, values, sizes))
 
 
@@ -80,7 +89,7 @@ def _shipped_data(model: Model, name: str) -> Dataset:
 
 
 def _withheld(model: Model, spec: Spec) -> Dataset:
-    take(spec, "rows", int)
+    Domain(0, MOST_ROWS).check(take(spec, "rows", int), "The number of rows")
     return _rows(model, NO_DATA)
 
 
@@ -100,11 +109,12 @@ def as_typed(data: Dataset) -> Spec:
     return {"source": "typed", "values": values, "sizes": rows.weight}
 
 
-_SOURCES: dict[str, Callable[[Model, Spec], Dataset]] = {
-    "summary": _summary,
-    "typed": _rows,
-    "uploaded": _rows,
-    "simulated": _simulated,
-    "shipped": _shipped,
-    "withheld": _withheld,
+# How each source is built, and its fields.
+_SOURCES: dict[str, tuple[Callable[[Model, Spec], Dataset], tuple[str, ...]]] = {
+    "summary": (_summary, ("values",)),
+    "typed": (_rows, ("values", "sizes", "text")),
+    "uploaded": (_rows, ("values", "sizes", "text", "shared")),
+    "simulated": (_simulated, ("truth", "n", "seed")),
+    "shipped": (_shipped, ("name",)),
+    "withheld": (_withheld, ("rows",)),
 }

@@ -1,18 +1,27 @@
 """From typed text or a file to a scenario's data, and back to text."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from bayesviz.core.summary import RowError
 from bayesviz.families import Model
-from bayesviz.scenario.data import as_typed
+from bayesviz.scenario.data import LONGEST_KEPT_TEXT, as_typed
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario, build_model
-from bayesviz.tables import Columns, Options, Reading, Table, pick, read_bytes, read_text
+from bayesviz.tables import (
+    Columns,
+    Options,
+    Reading,
+    Table,
+    count_mark,
+    pick,
+    read_bytes,
+    read_known,
+    read_text,
+)
 
-# Typed text this short is kept in links as typed. Of longer text, only the values are.
-LONGEST_KEPT_TEXT = 1000
 MOST_LABELS = 50
 
 
@@ -30,6 +39,8 @@ class Entry:
     def read(self, model: Model) -> "Entry":
         table = self.table
         try:
+            if known := self._known_labels(model):
+                return replace(self, table=known[0], reading=known[1], problem="")
             if table is None and isinstance(self.raw, str):
                 table = read_text(self.raw, self.options, width=model.width)
             elif table is None:
@@ -39,6 +50,12 @@ class Entry:
         except ValueError as error:
             return replace(self, table=table, reading=None, problem=str(error))
         return replace(self, table=table, reading=reading, problem="")
+
+    def _known_labels(self, model: Model) -> tuple[Table, Reading] | None:
+        untouched = self.options == Options() and self.columns == Columns()
+        if model.data_kind == "labels" and isinstance(self.raw, str) and untouched:
+            return read_known(self.raw, model.constants["names"])
+        return None
 
     def labels(self) -> tuple[str, ...]:
         """The labels from which a success can be chosen."""
@@ -76,7 +93,9 @@ def _names_for(model: Model, entry: Entry, adopt: bool) -> list[str] | None:
         named = entry.table.options.header or len(columns) != model.width
         return columns if columns and named else None
     if model.data_kind == "labels" and (labels := list(entry.reading.labels)):
-        known = {name.casefold() for name in model.constants["names"]}
+        # Pieces of the names count too: a slip can make "dark red" read as "dark" and "red".
+        names = [name.casefold() for name in model.constants["names"]]
+        known = {*names, *(word for name in names for word in re.split(r"[ ,;]+", name))}
         unrelated = len(labels) > 1 and not known & {label.casefold() for label in labels}
         return labels if adopt or unrelated else None
     return None
@@ -157,9 +176,7 @@ def as_text(model: Model, spec: Spec, first: int | None = None) -> str:
     is_label = model.data_kind == "labels"
     cells = [model.constants["names"][int(x)] if is_label else f"{x:.15g}" for x in values]
     if "sizes" in spec:
-        sizes = np.broadcast_to(spec["sizes"], len(spec["values"]))
-        cells = [
-            f"{cell}{' ' if is_label else '/'}{size:.15g}"
-            for cell, size in zip(cells, sizes, strict=False)
-        ]
+        mark = count_mark(model.constants["names"]) if is_label else "/"
+        sized = zip(cells, spec["sizes"], strict=False)
+        cells = [f"{cell}{mark}{size:.15g}" for cell, size in sized]
     return (", " if is_label else " ").join(cells)

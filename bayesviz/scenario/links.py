@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,9 +16,11 @@ from bayesviz.scenario.scenario import Scenario
 VERSION = 1
 LONGEST_LINK = 6000
 LONGEST_LINKED_DATA = 3000
+MOST_LINKED_ROWS = 10_000
 LARGEST_UNPACKED_LINK = 200_000
 LARGEST_FILE = 20_000_000
 MOST_CONTROLS = 100
+LONGEST_CONTROLS = 20_000
 # What the address holds when even the priors don't fit in it.
 TOO_LARGE = "too-large"
 
@@ -29,16 +32,24 @@ class Saved:
     controls: dict[str, Any]
 
 
+def _listed(value: Any) -> Any:
+    whole = value.dtype == float and np.all((value == np.round(value)) & (abs(value) < 2**53))
+    return (value.astype(np.int64) if whole else value).tolist()
+
+
 def _json(document: Any) -> bytes:
-    def plain(value: Any) -> Any:
-        whole = np.all(value == np.round(value)) and np.all(abs(value) < 2**53)
-        return (value.astype(np.int64) if whole else value).tolist()
-
-    return json.dumps(document, separators=(",", ":"), ensure_ascii=False, default=plain).encode()
+    text = json.dumps(document, separators=(",", ":"), ensure_ascii=False, default=_listed)
+    # Python's word for an open bound isn't JSON, but a number too large to hold is.
+    return re.sub(r'("(?:[^"\\]|\\.)*+")|Infinity', lambda m: m[1] or "1e999", text).encode()
 
 
-def _pack(document: Any) -> str:
-    return base64.urlsafe_b64encode(zlib.compress(_json(document))).decode().rstrip("=")
+def _pack(document: Any, longest: int) -> str | None:
+    """The document as a link holds it, or None if it is too large packed or unpacked."""
+    text = _json(document)
+    if len(text) >= LARGEST_UNPACKED_LINK:
+        return None
+    packed = base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
+    return packed if len(packed) <= longest else None
 
 
 def _document(saved: Saved) -> Spec:
@@ -52,7 +63,9 @@ def _document(saved: Saved) -> Spec:
 
 def fits_in_link(data: Spec) -> bool:
     rows = data.get("values", ())
-    return len(rows) <= 10_000 and (len(rows) < 20 or len(_pack(data)) <= LONGEST_LINKED_DATA)
+    return len(rows) <= MOST_LINKED_ROWS and (
+        len(rows) < 20 or bool(_pack(data, LONGEST_LINKED_DATA))
+    )
 
 
 def travels(data: Spec) -> bool:
@@ -64,8 +77,7 @@ def to_query(saved: Saved) -> dict[str, str]:
     document = _document(saved)
     if not travels(document["data"]):
         document["data"] = {"source": "withheld", "rows": len(document["data"]["values"])}
-    packed = _pack(document)
-    return {"s": packed if len(packed) <= LONGEST_LINK else TOO_LARGE}
+    return {"s": _pack(document, LONGEST_LINK) or TOO_LARGE}
 
 
 def to_file(saved: Saved) -> bytes:
@@ -95,12 +107,23 @@ def from_query(query: Mapping[str, str]) -> Saved:
     return from_file(text)
 
 
+def _shallow(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    entries = value.values() if isinstance(value, dict) else value
+    return depth > 0 and all(_shallow(entry, depth - 1) for entry in entries)
+
+
 def from_file(raw: bytes) -> Saved:
     if len(raw) > LARGEST_FILE:
         raise ValueError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
     try:
         document = json.loads(raw)
         _json(document)
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"It isn't a bayesviz scenario: it can't be read as JSON, at line {error.lineno}."
+        ) from None
     except (ValueError, RecursionError):
         raise ValueError("It isn't a bayesviz scenario: it can't be read as JSON.") from None
     version = take(document, "version", int)
@@ -109,6 +132,6 @@ def from_file(raw: bytes) -> Saved:
             f"It has format version {version}, and this bayesviz reads version {VERSION}."
         )
     controls = take(document, "controls", dict, MOST_CONTROLS)
-    if len(_json(controls)) > 20_000:
-        raise ValueError("Its controls are too long.")
+    if len(_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
+        raise ValueError("Its controls are too long, or too deeply nested.")
     return Saved(Scenario.from_spec(document), take(document, "page", str, 40), controls)

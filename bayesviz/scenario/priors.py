@@ -10,7 +10,7 @@ from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.families import Model
 from bayesviz.numerics import Floats
-from bayesviz.scenario.reading import Spec, as_spec, numbers, one_number, one_of, take
+from bayesviz.scenario.reading import Spec, as_spec, numbers, one_number, one_of, only, take
 
 MOST_POINTS = 101
 MOST_PARTS = 4
@@ -22,6 +22,9 @@ def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belie
     kind = one_of(spec, "kind", KINDS)
     if spec["kind"] in within:
         raise ValueError(f"A prior of the kind '{spec['kind']}' can't be part of another.")
+    only(spec, ("kind", *kind.fields))
+    if "spelling" in spec:
+        take(spec, "spelling", str, 60)
     return kind.build(model, spec, (*within, spec["kind"]))
 
 
@@ -81,6 +84,7 @@ def _drawn(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
 def earlier_data(model: Model, spec: Spec) -> Summary:
     """The data that a posterior-turned-prior has already seen."""
     seen, nothing = take(spec, "seen", dict), model.nothing
+    only(seen, _SUMMARY_PARTS)
     count, weight = (NOT_NEGATIVE.check(one_number(seen, key), key) for key in _SUMMARY_PARTS[:2])
     total, scatter = numbers(seen, "total"), numbers(seen, "scatter")
     if np.shape(total) != nothing.total.shape or np.size(scatter) != nothing.scatter.size:
@@ -101,6 +105,7 @@ def checked_summary(model: Model, given: Spec) -> Summary:
     """A summary from the values of the model's summary sliders."""
     fields = model.summary_fields(np.array(model.default_point))
     values = {field.name: numbers(given, field.name) for field in fields}
+    only(given, values)
     for field in {field.name: field for field in fields}.values():
         if np.shape(values[field.name]) != tuple(i + 1 for i in field.index):
             raise ValueError(f"'{field.name}' has the wrong number of entries.")
@@ -129,21 +134,24 @@ def posterior_as_prior(model: Model, spec: Spec, s: Summary) -> Spec:
 class Kind:
     title: str
     build: Callable[[Model, Spec, tuple[str, ...]], Belief]
+    fields: tuple[str, ...]
 
 
+_BASE = ("hyperparameters", "spelling")
 KINDS = {
-    "conjugate": Kind("Conjugate", lambda model, spec, _: base_prior(model, spec)),
-    "quantiles": Kind("From two quantiles", _quantiles),
+    "conjugate": Kind("Conjugate", lambda model, spec, _: base_prior(model, spec), _BASE),
+    "quantiles": Kind("From two quantiles", _quantiles, ("of", "probabilities", "values", *_BASE)),
     "reference": Kind(
         "Flat, Jeffreys or other reference",
         lambda model, spec, _: model.reference(take(spec, "name", str)),
+        ("name",),
     ),
-    "point": Kind("Point hypothesis", _point),
-    "points": Kind("Table of points", _points),
-    "truncated": Kind("Truncated to a range", _truncated),
-    "mixture": Kind("Mixture", _mixture),
-    "drawn": Kind("Free-form: draw it", _drawn),
-    "updated": Kind("An earlier posterior", _updated),
+    "point": Kind("Point hypothesis", _point, ("of", "value", *_BASE)),
+    "points": Kind("Table of points", _points, ("values", "weights")),
+    "truncated": Kind("Truncated to a range", _truncated, ("of", "low", "high", *_BASE)),
+    "mixture": Kind("Mixture", _mixture, ("parts", "weights")),
+    "drawn": Kind("Free-form: draw it", _drawn, ("low", "high", "heights")),
+    "updated": Kind("An earlier posterior", _updated, ("prior", "seen")),
 }
 
 

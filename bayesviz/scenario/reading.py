@@ -1,8 +1,12 @@
 """Typed access to a scenario's JSON, which may come from anyone."""
 
+from collections.abc import Collection
+from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
+
+from bayesviz.core.quantity import as_numbers
 
 Spec = dict[str, Any]
 T = TypeVar("T")
@@ -28,19 +32,27 @@ def take(spec: Any, key: str, kind: type[T], most: int | None = None) -> T:
     return value
 
 
+def only(spec: Spec, keys: Collection[str]) -> None:
+    """Refuse other entries: a misspelt one would be passed over, and change the answer."""
+    for key in spec:
+        if key not in keys:
+            raise ValueError(f"There is no field '{key[:40]}' here. Use: {', '.join(keys)}.")
+
+
 def numbers(spec: Any, key: str, most: int = 1000) -> Any:
-    """A number, or nested lists of at most this many numbers."""
+    """A number, a list or a list of rows, with at most this many numbers."""
     if not isinstance(spec, dict) or key not in spec:
         raise ValueError(f"'{key}' is missing.")
-    try:
-        values = np.asarray(spec[key])
-    except ValueError:
-        raise ValueError(f"'{key}' must have rows of equal length.") from None
-    if values.dtype.kind not in "iuf":
-        raise ValueError(f"'{key}' must hold numbers only.")
+    # Left to choose a type, NumPy would make every entry as wide as the longest text.
+    values = spec[key] if isinstance(spec[key], np.ndarray) else np.array(spec[key], dtype=object)
     if values.size > most:
         raise ValueError(f"'{key}' is too long: the limit is {most:,} numbers.")
-    return values.astype(float)[()]
+    kinds = set(map(type, values.ravel())) if values.dtype == object else {values.dtype.type}
+    if list in kinds or values.ndim > 2:
+        raise ValueError(f"'{key}' must be numbers, or rows of equal length.")
+    if not all(issubclass(kind, Real) and kind is not bool for kind in kinds):
+        raise ValueError(f"'{key}' must hold numbers only.")
+    return as_numbers(values, f"'{key}'")[()]
 
 
 def one_number(spec: Any, key: str) -> float:

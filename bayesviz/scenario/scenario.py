@@ -178,6 +178,8 @@ class Scenario:
         return replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
 
     def with_another_prior(self) -> "Scenario":
+        if len(self.priors) == MOST_PRIORS:
+            raise ValueError(f"A scenario holds at most {MOST_PRIORS} priors.")
         look = min(set(range(MOST_PRIORS)) - {prior.look for prior in self.priors})
         names = (f"Prior {number}" for number in range(len(self.priors) + 1, 99))
         name = next(name for name in names if name not in {prior.name for prior in self.priors})
@@ -224,6 +226,8 @@ def _named(model: Model, entry: Spec) -> NamedPrior:
     name, look = take(entry, "name", str).strip(), take(entry, "look", int)
     if not 0 < len(name) <= LONGEST_PRIOR_NAME or not name.isprintable():
         raise ValueError(f"A prior's name needs 1 to {LONGEST_PRIOR_NAME} characters, on one line.")
+    # Pages show a run of spaces as one, so names mustn't differ by that alone.
+    name = " ".join(name.split())
     if not 0 <= look < MOST_PRIORS:
         raise ValueError(f"A prior's look must be from 0 to {MOST_PRIORS - 1}.")
     spec = take(entry, "prior", dict)
