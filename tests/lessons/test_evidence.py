@@ -1,0 +1,129 @@
+"""Bayes factors, against ratios of beta functions and against each other."""
+
+import math
+
+import numpy as np
+import pytest
+from numpy.random import RandomState
+from scipy import special, stats
+
+import bayesviz as bv
+from bayesviz.dataset import Dataset
+from bayesviz.lessons import NoAnswerError, evidence
+from bayesviz.lessons.sensitivity import priors_over
+from bayesviz.scenario import Scenario
+from tests.maths.cases import every_model, lopsided, observations
+
+coin = bv.Binomial()
+fair, flat = coin.points([0.5]), coin.prior(alpha=1, beta=1)
+chapter = Scenario.from_example("chapter")
+
+
+@pytest.mark.parametrize(("shape", "factor"), [(2, 1.60), (0.001, 0.0032)])
+def test_a_vague_prior_is_not_harmless(shape, factor):
+    log = evidence.log_factors(coin.prior(alpha=shape, beta=shape), fair, chapter.data.summary)
+    assert math.exp(log) == pytest.approx(factor, rel=0.01)
+
+
+def test_predictions_multiply_to_the_sequences_evidence_not_the_counts():
+    count = math.exp(chapter.prior.belief.log_evidence_of(chapter.data.summary))
+    sequence = math.exp(chapter.prior.belief.log_evidence_of(chapter.data.running)[-1])
+    assert (count, sequence) == pytest.approx((0.0593, 1.53e-6), rel=2e-3)
+    assert count / sequence == pytest.approx(math.comb(20, 14))
+    assert "count" in evidence.evidence_of(chapter.data)
+    assert "sequence" in evidence.evidence_of(Dataset.of_rows(coin, chapter.data.rows))
+
+
+def test_a_density_can_exceed_one():
+    model = bv.NormalMean(sd=0.01)
+    data = Dataset.of_rows(model, model.rows([0]))
+    assert model.prior(mean=0, sd=0.01).log_evidence_of(data.summary) > 0
+    assert "density" in evidence.evidence_of(data)
+
+
+def test_evidence_needs_prior_probabilities_to_become_one():
+    logs = np.log([0.3, 0.1, 0.5]) - 1e6
+    found = evidence.model_probabilities(logs, np.array([1, 9, 0]))
+    assert found == pytest.approx([0.25, 0.75, 0])
+    with pytest.raises(NoAnswerError):
+        evidence.model_probabilities(np.array([-np.inf, -1]), np.array([1, 0]))
+
+
+@every_model
+def test_savage_dickey_is_the_ratio_of_evidences(model):
+    like, s = lopsided(model), model.rows(observations(model)).pooled()
+    for j in range(len(model.parameters)):
+        null, strengths = like.marginal(j).ppf(0.4), np.array([3.0, 50.0])
+        found = evidence.log_factor_by_strength(like, s, j, null, strengths)
+        for strength, log in zip(strengths, found, strict=True):
+            prior = priors_over(like, j, null, strength)
+            sides = evidence.hypotheses(prior, j, null)
+            assert log == pytest.approx(evidence.log_factors(sides["="], prior, s), abs=1e-7)
+            below = prior.marginal(j).cdf(null)
+            low, high = (math.exp(evidence.log_factors(sides[side], prior, s)) for side in "<>")
+            assert below * low + (1 - below) * high == pytest.approx(1)
+
+
+def test_a_side_without_probability_is_no_hypothesis():
+    assert set(evidence.hypotheses(flat.truncate(low=0.6), 0, 0.5)) == {">"}
+
+
+def test_lindleys_paradox():
+    s = Scenario.from_example("lindley").data.summary
+    assert stats.binomtest(49_581, 98_451).pvalue < 0.05
+    factor = stats.binom.pmf(49_581, 98_451, 0.5) * 98_452
+    assert math.exp(evidence.log_factors(fair, flat, s)) == pytest.approx(factor)
+    vaguer, uniform, near = evidence.log_factor_by_strength(
+        flat, s, 0, 0.5, np.array([0.1, 2, 2e4])
+    )
+    assert vaguer > uniform == pytest.approx(math.log(factor))
+    assert near < 0 < uniform
+
+
+@pytest.mark.parametrize(("chance", "threshold"), [(0.8, 10), (0.5, 30), (0.54, 100), (0.5, 1e6)])
+def test_first_crossing_against_looking_at_every_flip(chance, threshold):
+    flips = RandomState(2).binomial(1, chance, 6000)
+    n, y = np.arange(1, 6001), flips.cumsum()
+    logs = special.betaln(1 + y, 1 + n - y) + n * math.log(2)
+    crossed = np.flatnonzero(abs(logs) >= math.log(threshold))[:1]
+    found = evidence.first_crossing(flat, fair, Dataset.of_rows(coin, coin.rows(flips)), threshold)
+    assert [found] == ([evidence.Crossing(n[i], logs[i] > 0, True) for i in crossed] or [None])
+
+
+def test_a_crossing_seen_only_at_a_step_is_not_called_exact():
+    flips = np.append(np.tile([0, 1], evidence.EVERY_ROW_UP_TO // 2), np.ones(5000))
+    found = evidence.first_crossing(flat, fair, Dataset.of_rows(coin, coin.rows(flips)), 1e4)
+    assert (found.n > evidence.EVERY_ROW_UP_TO, found.exact) == (True, False)
+
+
+def test_a_refutation_crosses_at_once():
+    data = Dataset.of_rows(coin, coin.rows([1, 1, 0, 1]))
+    found = evidence.first_crossing(coin.points([1]), flat, data, 100)
+    assert found == evidence.Crossing(3, False, True)
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        (math.log(2), "2 times as likely under A as under B"),
+        (-math.log(20), "strong evidence for B"),
+        (math.log(101), "extreme evidence for A"),
+        (1000, "2.0e434 times"),
+        (0.001, "equally well"),
+        (-math.inf, "impossible under A"),
+        (math.nan, "impossible under both"),
+    ],
+)
+def test_verdicts(log, words):
+    assert words in evidence.verdict(log, "A", "B")
+
+
+def test_captions_give_each_one_step_prediction():
+    running = coin.rows([1, 0, 1]).running()
+    logs = {
+        "Flat": flat.log_evidence_of(running),
+        "Sure": coin.points([1]).log_evidence_of(running),
+    }
+    lines = evidence.prediction_captions(logs, running.count)[1:]
+    expected = ["Flat 0.5, Sure 1", "Flat 0.333, Sure 0", "Flat 0.5, Sure 0"]
+    assert [line.split(": ")[1] for line in lines] == expected

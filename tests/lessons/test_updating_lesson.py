@@ -1,0 +1,140 @@
+"""One update, and a series of them."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+import bayesviz as bv
+from bayesviz.dataset import Dataset
+from bayesviz.lessons import NoAnswerError, updating
+from bayesviz.lessons.sequence import Series, step_texts
+from bayesviz.scenario import Scenario
+from tests.maths.cases import every_model, lopsided, observations
+
+coin = bv.Binomial()
+FOURTEEN = coin.rows(14, trials=20).pooled()
+
+
+def dataset(model, values, **sizes):
+    return Dataset.of_rows(model, model.rows(values, **sizes))
+
+
+@pytest.mark.parametrize(
+    ("prior", "values", "j", "expected"),
+    [
+        (coin.prior(alpha=2, beta=6), [1, 1, 0, 1], 0, (8 / 12, 1 / 4, 3 / 4)),
+        (bv.Poisson().prior(shape=6, rate=2), [1, 0, 5], 0, (2 / 5, 3, 2)),
+        (bv.Exponential().prior(shape=6, rate=2), [1, 7], 0, (2 / 10, 3, 1 / 4)),
+        (bv.NormalMean(sd=2).prior(mean=1, sd=1), [4, 6], 0, (4 / 6, 1, 5)),
+        (bv.NormalVariance(mean=0).prior(shape=3, scale=8), [1, 3], 0, (4 / 6, 4, 5)),
+        (bv.Multinomial(3).prior(alpha=[1, 2, 3]), [1, 1, 0], 1, (6 / 9, 1 / 3, 2 / 3)),
+    ],
+)
+def test_weighted_average(prior, values, j, expected):
+    found = updating.weighted_average(prior, prior.model.rows(values).pooled(), j)
+    weight, before, estimate = expected
+    assert (found.prior_weight, found.prior_mean, found.data_estimate) == pytest.approx(expected)
+    assert found.posterior_mean == pytest.approx(weight * before + (1 - weight) * estimate)
+
+
+@every_model
+def test_the_datas_estimate_is_the_best_fit_whatever_the_prior(model):
+    s = model.rows(observations(model, 12)).pooled()
+    for seed in range(2):
+        found = updating.weighted_average(lopsided(model, seed), s, 0)
+        assert found.data_estimate == model.best_fit(s)[0]
+        assert 0 < found.prior_weight < 1
+
+
+def test_no_weighted_average_without_a_conjugate_mean():
+    for prior in coin.points([0.3, 0.6]), coin.reference("Haldane"):
+        assert updating.weighted_average(prior, FOURTEEN, 0) is None
+    spread = bv.NormalVariance(mean=0)
+    heavy = spread.prior(shape=0.5, scale=1)
+    assert updating.weighted_average(heavy, spread.rows([1, 2]).pooled(), 0) is None
+
+
+def test_a_weight_that_underflows_is_not_called_zero():
+    prior = coin.points([0, 0.01, 0.7])
+    changes = updating.weight_changes(prior, prior.update(7000, trials=10_000))
+    assert [after for *_, after in changes] == ["0%", "< 1e−300", "> 99.99%"]
+
+
+def test_the_likelihoods_area():
+    assert math.exp(updating.log_likelihood_area(coin, FOURTEEN)) == pytest.approx(1 / 21)
+    spread, values = bv.NormalVariance(mean=0), [1, -2, 0.5, 3, 1]
+    area, _ = integrate.quad(lambda v: stats.norm.pdf(values, 0, v**0.5).prod(), 0, np.inf,
+                             epsabs=0)  # fmt: skip
+    found = updating.log_likelihood_area(spread, spread.rows(values).pooled())
+    assert math.exp(found) == pytest.approx(area)
+    assert updating.log_likelihood_area(spread, spread.rows([1]).pooled()) is None
+
+
+def test_equations_hold_the_live_numbers():
+    alpha, beta = updating.update_equations(coin.prior(alpha=2, beta=3), FOURTEEN)
+    assert alpha.endswith("2 + 14 = 16")
+    assert beta.endswith("3 + 20 - 14 = 9")
+    assert updating.latex(-2.5e-7, guard=True) == r"(-2.5 \times 10^{-7})"
+
+
+def test_data_in_words():
+    assert updating.data_text(coin, FOURTEEN) == "14 successes in 20 trials"
+    assert updating.data_text(coin, coin.rows([1]).pooled()) == "1 success in 1 trial"
+    counts = bv.Poisson()
+    assert updating.data_text(counts, counts.rows([1]).pooled()) == "1 event in 1 unit of exposure"
+
+
+@pytest.mark.parametrize(
+    ("model", "reference", "values", "n"),
+    [
+        (coin, "flat", [1], 0),
+        (coin, "Haldane", [1, 1, 1, 0, 1], 4),
+        (coin, "Haldane", [1, 1, 1], None),
+        (coin, "Haldane", [0] * 2776 + [1] * 500, 2777),
+        (bv.Poisson(), "flat in the log", [0, 0, 2, 1], 3),
+        (bv.NormalVariance(mean=0), "flat", [1, 2, 3, 4], 3),
+        (bv.Normal(), "independence Jeffreys", [5, 5, 6, 7], 3),
+        (bv.Multinomial(3), "Haldane", [0, 0, 1, 0, 2, 1], 5),
+        (bv.MultivariateNormal(2), "independence Jeffreys", [[0, 0], [1, 1], [2, 2], [0, 1]], 4),
+    ],
+)
+def test_first_proper_observation(model, reference, values, n):
+    assert updating.first_proper(model.reference(reference), dataset(model, values)) == n
+
+
+def test_an_observation_can_widen_the_posterior():
+    series = Series.of(coin.prior(alpha=1, beta=10), dataset(coin, [1]).running, 0)
+    assert series.law.std() == pytest.approx([0.083, 0.103], abs=5e-4)
+
+
+def test_a_series_starts_where_it_is_proper():
+    haldane = coin.reference("Haldane")
+    series = Series.of(haldane, dataset(coin, [1, 1, 0, 1]).running, 0)
+    assert series.first == 3
+    expected = stats.beta.ppf([[0.025], [0.5], [0.975]], [2, 3], 1)
+    np.testing.assert_allclose(series.quantiles, expected)
+    with pytest.raises(NoAnswerError, match="improper"):
+        Series.of(haldane, dataset(coin, [1, 1]).running, 0)
+    with pytest.raises(NoAnswerError, match="impossible"):
+        Series.of(coin.points([1]), dataset(coin, [1, 0]).running, 0)
+
+
+def test_other_orders_take_other_paths_to_the_batch_posterior():
+    scenario = Scenario.from_example("coal")
+    real, other = (
+        Series.of(scenario.prior.belief, running, 0).median
+        for running in (scenario.data.running, scenario.data.running_shuffled(1))
+    )
+    assert real[40] > other[40] + 0.5
+    assert [real[-1], other[-1]] == pytest.approx([stats.gamma.median(193, scale=1 / 113)] * 2)
+
+
+def test_steps_in_words():
+    flips = dataset(coin, [1, 0, 3], trials=[1, 1, 5])
+    assert step_texts(flips) == ["Saw a success", "Saw a failure", "Saw 3 of 5"]
+    long = dataset(bv.Poisson(), np.arange(1000))
+    texts = step_texts(long)
+    assert texts[:3] == ["Saw 0", "Saw 1", "Saw 2"]
+    assert sum(int(text.split()[1]) if "more" in text else 1 for text in texts) == 1000
