@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from bayesviz.marginals import Marginal, Piece
 
 # Quadrature is trusted down to this probability, and floats down to the next.
@@ -38,7 +40,9 @@ def exact(x: float) -> str:
     """A number that the user gave, or a count, with all its digits."""
     if float(x).is_integer() and abs(x) < 1e15:
         return f"{x:,.0f}".replace("-", "−") if x else "0"
-    return number(float(f"{x:.12g}"), digits=12)
+    # Twelve digits hide the noise of arithmetic, but would cost a large number its decimals.
+    digits = 12 if abs(x) < 1e6 else 15
+    return number(float(f"{x:.{digits}g}"), digits=digits)
 
 
 def percent(p: float, *, certain: bool = False, approximate: bool = False) -> str:
@@ -60,18 +64,25 @@ def percent(p: float, *, certain: bool = False, approximate: bool = False) -> st
 def chance(law: Marginal, low: float, high: float) -> str:
     """P(low <= X <= high), in words that tell impossible from too small to compute."""
     p = float(law.between(low, high))
-    if p in (0, 1) or p > 1 - 1e-12:
-        if law.log_between(low, high) == -math.inf and _outside(law, low, high):
-            return "0%"
-        if low <= law.support[0] and high >= law.support[1]:
-            return "100%"
+    if p == 0 and _impossible(law, low, high):
+        return "0%"
+    if low <= law.support[0] and high >= law.support[1]:
+        return "100%"
     return percent(p, approximate=law.approximate)
 
 
-def _outside(law: Marginal, low: float, high: float) -> bool:
-    first, last = law.support
-    only_atoms = len(law.atoms()[0]) and law.atoms()[1].sum() > 1 - 1e-15
-    return bool(low >= last or high <= first or low >= high or only_atoms)
+def _impossible(law: Marginal, low: float, high: float) -> bool:
+    """Judged by the support and by logs, as a probability of 0 may only have underflowed."""
+    low, high = max(low, law.support[0]), min(high, law.support[1])
+    if law.counts:
+        return bool(np.ceil(low) > np.floor(high) or low == math.inf)
+    places, masses = law.atoms()
+    if any(law.logpmf(x) > -math.inf for x in places if low <= x <= high):
+        return False
+    if low >= high:
+        return True
+    within = np.linspace(max(low, -1e100), min(high, 1e100), 101)
+    return bool(masses.sum() > 1 - 1e-15 and np.all(law.logpdf(within) == -math.inf))
 
 
 def from_log(log_value: float) -> str:
@@ -79,11 +90,11 @@ def from_log(log_value: float) -> str:
     if not math.isfinite(log_value) or abs(log_value) < 600:
         return number(math.exp(log_value))
     power, fraction = divmod(log_value / math.log(10), 1)
-    return (
-        f"{10**fraction:.1f}e{power:.0f}".replace("-", "−")
-        if abs(power) < 1e6
-        else f"10^({number(power)})"
-    )
+    if abs(power) >= 1e6:
+        return f"10^({number(power)})"
+    # Rounding can carry, as from 9.96 to 10.
+    mantissa, carry = f"{10**fraction:.1e}".split("e")
+    return f"{mantissa}e{int(power) + int(carry)}".replace("-", "−")
 
 
 def resolution(law: Marginal) -> float:
@@ -149,7 +160,7 @@ def sentences(*parts: object) -> str:
     return " ".join(part for part in parts if isinstance(part, str) and part)
 
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+]|^\d+(?=[.)] )")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+]|^\d+(?=[.)](?: |$))")
 # Addresses, :codes: and arrows are found after escapes are read, so they are broken invisibly.
 _FOUND_LATER = re.compile(r"(?i):(?=[a-z/+-]|\d\w\w)|@|www|-(?=-|\\>)|[<>~](?=[-=])")
 
