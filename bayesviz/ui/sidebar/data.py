@@ -34,7 +34,11 @@ def data_panel(session: Session) -> None:
     if session.drafts.get("awaiting upload") is scenario.data or scenario.withheld:
         source = "uploaded"
     example = EXAMPLES.get(scenario.example or "")
-    has_own = source == "shipped" or (example and example.data["source"] == "shipped")
+    has_own = (
+        scenario.data_spec["source"] == "shipped"
+        or f"data:{scenario.model!r}:shipped" in session.drafts
+        or (example and example.data["source"] == "shipped")
+    )
     if not session.presenting or scenario.withheld:
         bound(
             st.selectbox,
@@ -51,7 +55,7 @@ def data_panel(session: Session) -> None:
     elif source == "simulated":
         _simulation_sliders(session)
     elif source == "shipped" or (session.presenting and not scenario.withheld):
-        note(data_text(scenario.model, scenario.data.summary) + ".")
+        note(data_text(scenario.model, scenario.data.summary).capitalize() + ".")
     else:
         (typed_panel if source == "typed" else upload_panel)(session)
     if example and source == example.data["source"] and not session.presenting:
@@ -65,6 +69,8 @@ def _choose_source(session: Session, source: str) -> None:
     drafts[f"data:{model!r}:{leaving}"] = scenario.data_spec
     spec = drafts.get(f"data:{model!r}:{source}")
     drafts.pop("awaiting upload", None)
+    # A refused value is tried again whenever its slider shows, and mustn't alter other data.
+    session.refused = {k: v for k, v in session.refused.items() if not k.startswith("summary:")}
     if source == "summary" and leaving != "summary":
         spec = {"source": source, "values": as_spec(model.to_summary(data.summary))}
     elif source == "shipped":

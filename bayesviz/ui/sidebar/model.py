@@ -10,12 +10,20 @@ from bayesviz.examples import EXAMPLES
 from bayesviz.families import MODELS
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.scenario import build_model
-from bayesviz.ui.controls import fold
+from bayesviz.ui.controls import Fold
 from bayesviz.ui.session import Session, example_scenario
 from bayesviz.ui.slider import quantity_slider
 from bayesviz.ui.widgets import bound, note
 
 OWN = "own"
+
+
+class _ModelFold(Fold):
+    """Streamlit shuts an expander whose label changes, unless its key changes too."""
+
+    @property
+    def _widget_key(self) -> str:
+        return f"{super()._widget_key}:{self.label}"
 
 
 def model_panel(session: Session) -> None:
@@ -34,7 +42,7 @@ def model_panel(session: Session) -> None:
             format_func=titles.get,
             help="A model, data and priors to start from.",
         )
-        box = fold("model", f"Model: {scenario.model.title}").container()
+        box = _ModelFold("fold:model", f"Model: {scenario.model.title}", False, "").container()
         if box.open:
             with box:
                 _model_details(session)

@@ -1,41 +1,46 @@
 """The controls for each kind of prior."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from bayesviz.beliefs import conjugate_behind
 from bayesviz.charts.prediction import draw_prior_predictive
-from bayesviz.core.declarations import Spelling
-from bayesviz.core.quantity import NOT_NEGATIVE, SHAPE, Domain, Quantity
+from bayesviz.core.quantity import NOT_NEGATIVE, Domain, Quantity
 from bayesviz.families import Model
-from bayesviz.numerics import quiet
+from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, MOST_PARTS, base_prior, build_prior, starting_spec
-from bayesviz.scenario.reading import Spec, as_spec
-from bayesviz.tables import read_number
+from bayesviz.scenario.reading import Spec
 from bayesviz.ui.figures import new_figure, show
 from bayesviz.ui.hand import hand_control
 from bayesviz.ui.session import Session
-from bayesviz.ui.slider import quantity_slider, slider
+from bayesviz.ui.sidebar.hyperparameters import Change, hyperparameter_sliders, spelling_picker
+from bayesviz.ui.slider import slider
 from bayesviz.ui.widgets import action, bound, complain, note
 from bayesviz.wording import exact
 
-TEXTBOOK, PLAIN = "Textbook hyperparameters", "Mean and strength"
 INNER_PROBABILITY = Domain(1e-9, 1 - 1e-9)
+
+
+def forget(session: Session, prefix: str) -> None:
+    """Drop what was kept for a removed prior or part, as the next new one takes over its keys."""
+    for kept in session.drafts, session.refused, session.spans:
+        for key in [key for key in kept if key.startswith(prefix)]:
+            del kept[key]
 
 
 @dataclass(frozen=True)
 class Editor:
-    """Edits one prior, or one part of a mixture. `change` applies a function to its latest spec."""
+    """Edits one prior, or one part of a mixture."""
 
     session: Session
     key: str
     spec: Spec
-    change: Callable[[Callable[[Spec], Spec]], None]
+    change: Change
     is_part: bool = False
 
     @property
@@ -73,80 +78,20 @@ class Editor:
             help="Bayes' theorem works for any of these. Only the arithmetic differs.",
         )
         if self.spec["kind"] in ("conjugate", "truncated") and not self.is_part:
-            bound(
-                st.selectbox,
-                "Set it by",
-                f"{self.key}:spelling",
-                self._spelling_name(),
-                partial(self.put, "spelling"),
-                options=list(self._spellings()),
-                help="Different numbers that describe the same prior.",
-            )
+            spelling_picker(self.session.scenario, self.key, self.spec, self.change)
 
     def _become(self, kind: str) -> None:
         scenario, drafts = self.session.scenario, self.session.drafts
         drafts[f"{self.key}:{self.spec['kind']}"] = self.spec
-        like = base_prior(self.model, self.spec) if "hyperparameters" in self.spec else None
+        like = conjugate_behind(build_prior(self.model, self.spec))
         spec = drafts.get(f"{self.key}:{kind}") or starting_spec(
             kind, self.model, like, scenario.typical, scenario.j
         )
         self.change(lambda _: spec)
         self.session.refused.clear()
 
-    def _spellings(self) -> dict[str, Spelling]:
-        model, scenario = self.model, self.session.scenario
-        j, typical = scenario.j, scenario.typical
-        parameter = model.point_field(typical, j)
-        span = (0.01, 0.99) if parameter.typical == (0, 1) else parameter.typical
-        in_plain_terms = Spelling(
-            (
-                replace(parameter, name=f"mean {j}", meaning="prior mean", typical=span),
-                Quantity(
-                    "strength",
-                    "Strength",
-                    f"worth this many {model.units}",
-                    SHAPE,
-                    (0.1, 1000),
-                    True,
-                ),
-            ),
-            lambda h: {f"mean {j}": model.marginal(h, j).mean(), "strength": model.strength(h, j)},
-            lambda h, v: model.from_mean(v[f"mean {j}"], v["strength"], j, model.prior(**h)).h,
-        )
-        textbook = Spelling(model.hyper_fields(typical), lambda h: h, lambda _, values: values)
-        return {TEXTBOOK: textbook, PLAIN: in_plain_terms, **model.other_spellings(typical)}
-
-    def _spelling_name(self) -> str:
-        name = self.spec.get("spelling")
-        return name if isinstance(name, str) and name in self._spellings() else TEXTBOOK
-
-    @quiet
     def _conjugate(self) -> None:
-        spellings, h = self._spellings(), base_prior(self.model, self.spec).h
-        spelling, name = spellings[self._spelling_name()], self._spelling_name()
-        values = spelling.read(h)
-        if name != TEXTBOOK and not all(
-            q.domain.holds(q.read(values)) for q in spelling.quantities
-        ):
-            note(f"This prior has no finite {name.lower()}, so its hyperparameters are shown.")
-            spelling, values = spellings[TEXTBOOK], h
-
-        def set_value(quantity: Quantity, value: float) -> None:
-            def changed(spec: Spec) -> Spec:
-                now = base_prior(self.model, spec).h
-                written = spelling.write(now, quantity.write(spelling.read(now), value))
-                return {**spec, "hyperparameters": as_spec(written)}
-
-            self.change(changed)
-
-        for quantity in spelling.quantities:
-            quantity_slider(
-                quantity,
-                self.key,
-                quantity.read(values),
-                partial(set_value, quantity),
-                help="Drag it, or type any value in the box.",
-            )
+        hyperparameter_sliders(self.session.scenario, self.key, self.spec, self.change)
 
     def _parameter(self) -> Quantity:
         """The parameter that this prior is about, with a picker if there is a choice."""
@@ -246,38 +191,12 @@ class Editor:
     def _points(self) -> None:
         symbols = [field.symbol for field in self.model.point_fields]
 
-        def read(text: str) -> None:
-            rows = []
-            for number, line in enumerate(text.splitlines(), 1):
-                try:
-                    cells = [
-                        read_number(cell) for cell in re.split(r",?\s+|;", line.strip()) if cell
-                    ]
-                    if len(cells) not in (0, len(symbols), len(symbols) + 1):
-                        raise ValueError(
-                            f"Give {', '.join(symbols)} and a weight, with spaces between."
-                        )
-                except ValueError as error:
-                    raise ValueError(f"Line {number}: {error}") from None
-                rows += [[*cells, 1][: len(symbols) + 1]] if cells else []
-            self.change(
-                lambda spec: {
-                    **spec,
-                    "values": [r[:-1] for r in rows],
-                    "weights": [r[-1] for r in rows],
-                }
-            )
-
-        lines = zip(self.spec["values"], np.atleast_1d(self.spec["weights"]), strict=True)
-        text = "\n".join(
-            "  ".join(f"{x:.12g}" for x in [*point, weight]) for point, weight in lines
-        )
         bound(
             st.text_area,
             "One point a line, then its weight",
             f"{self.key}:points",
-            text,
-            read,
+            points_text(self.spec),
+            lambda text: self.change(lambda _: read_points(self.model, text)),
             max_chars=8000,
             help="Weights needn't add up to 1. You can paste from a spreadsheet.",
         )
@@ -313,6 +232,7 @@ class Editor:
                     spec | {name: [spec[name][i] for i in kept] for name in ("parts", "weights")}
                 )
             )
+            forget(self.session, f"{self.key}:{len(kept)}:")
 
         for i, part in enumerate(parts):
             with st.container(border=True):

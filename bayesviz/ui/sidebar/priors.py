@@ -5,13 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import posterior_as_prior
 from bayesviz.scenario.scenario import LONGEST_PRIOR_NAME, MOST_PRIORS
 from bayesviz.ui.controls import fold
 from bayesviz.ui.session import Session
-from bayesviz.ui.sidebar.prior_editors import Editor
+from bayesviz.ui.sidebar.prior_editors import Editor, forget
 from bayesviz.ui.widgets import action, bound
 from bayesviz.wording import plain
 
@@ -56,10 +57,7 @@ def _manage(session: Session) -> None:
         max_chars=LONGEST_PRIOR_NAME,
     )
     with st.container(horizontal=True):
-        add, remove = (
-            partial(session.edit, change)
-            for change in (Scenario.with_another_prior, Scenario.without_prior)
-        )
+        add, remove = partial(session.edit, Scenario.with_another_prior), partial(_remove, session)
         action("Add a prior", "add-prior", add, disabled=len(scenario.priors) == MOST_PRIORS)
         action("Remove", "remove-prior", remove, disabled=len(scenario.priors) == 1)
     action(
@@ -78,8 +76,20 @@ def _manage(session: Session) -> None:
         )
 
 
+def _remove(session: Session) -> None:
+    forget(session, f"prior:{session.scenario.prior.look}:")
+    session.edit(Scenario.without_prior)
+
+
 def _second_study(session: Session) -> None:
     first = session.scenario
+    for prior in first.priors:
+        try:
+            first.posterior_of(prior)
+        except NoAnswerError:
+            raise ValueError(
+                f"The data are impossible under “{prior.name}”. Change or remove it first."
+            ) from None
     priors = [
         {**entry, "prior": posterior_as_prior(first.model, entry["prior"], first.data.summary)}
         for entry in first.spec["priors"]
