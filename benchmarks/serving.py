@@ -100,12 +100,14 @@ def chromium() -> Iterator[Browser]:
 def delayed(server: Server, seconds: float) -> Iterator[str]:
     """The address of a relay that adds this much to every round trip."""
 
+    def deliver(sink: asyncio.StreamWriter, chunk: bytes) -> None:
+        if not sink.is_closing():
+            sink.write(chunk)
+
     async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
         with suppress(OSError):
             while chunk := await source.read(1 << 16):
-                loop.call_later(
-                    seconds / 2, lambda data: sink.is_closing() or sink.write(data), chunk
-                )
+                loop.call_later(seconds / 2, deliver, sink, chunk)
         loop.call_later(seconds, sink.close)
 
     async def join(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -145,12 +145,15 @@ def accumulation() -> None:
                 else ""
             )
             sentences.append(
-                f"“{prior.name}” against “{against.name}” doesn't reach the threshold{among}."
+                f"Neither “{prior.name}” nor “{against.name}” leads the other by that much{among}."
             )
         else:
             winner, loser = (prior, against) if crossing.favours_first else (against, prior)
             when = f"{'first at' if crossing.exact else 'by'} observation {exact(crossing.n)}"
-            sentences.append(f"“{winner.name}” leads “{loser.name}” by {exact(threshold)} {when}.")
+            sentences.append(
+                f"The Bayes factor for “{winner.name}” against “{loser.name}” reaches "
+                f"{exact(threshold)} {when}."
+            )
     ui.show(figure, " ".join(sentences))
     ui.player(
         charts.PLAYER, evidence.prediction_captions({p.name: log for p, log in running.items()}, n)
@@ -165,15 +168,6 @@ def accumulation() -> None:
             "same for every prior, so Bayes factors agree."
         )
     ui.note(f"{product} {data.order_note}")
-
-
-null = ui.Slider.like(
-    model.point_field(scenario.typical, j),
-    f"null:{j}",
-    f"Null value of {symbol}",
-    scenario.landmark,
-    "The value to test.",
-)
 
 
 def width_chart(value: float) -> None:
@@ -195,6 +189,13 @@ def width_chart(value: float) -> None:
 
 @ui.folded("null", "Test a point null, or one side")
 def null_test() -> None:
+    null = ui.Slider.like(
+        model.point_field(scenario.typical, j),
+        f"null:{j}",
+        f"Null value of {symbol}",
+        scenario.landmark,
+        "The value to test.",
+    )
     value, prior = null.show(), scenario.prior
     log_whole = prior.belief.log_evidence_of(s)
     before, after = prior.belief.marginal(j), scenario.posterior.marginal(j)

@@ -180,7 +180,8 @@ def run_both(mixture: FiniteMixture) -> mixing.Race:
         if inputs == (shipped.prior.belief, shipped.data):
             shelf = mixing.shared_shelf(scenario.example)
     place = st.empty()
-    if "gibbs" not in shelf or shelf["gibbs"][0] != key:
+    # A run is too slow to follow a held slider.
+    if "gibbs" not in shelf or (shelf["gibbs"][0] != key and not current().held):
         chains = mixing.race(
             mixture, int(sweeps.value), int(seed.value),
             lambda share: place.progress(share, "Running both samplers…"),

@@ -118,7 +118,8 @@ def prior_map() -> None:
     }[shown.value]() + np.zeros((charts.MAP_ROWS, charts.MAP_COLUMNS))
     if not np.isfinite(values).any():
         raise NoAnswerError(f"The {shown.value.lower()} is undefined for all of these priors.")
-    charts.draw_map(figure, values, deepest=12 if shown.value == "Log evidence" else np.inf)
+    deepest = 12 if shown.value == "Log evidence" else np.inf
+    charts.draw_map(figure, shown.value, values, deepest)
     for prior, place in marked.items():
         charts.mark_prior(figure, prior, *place)
     low, high = np.nanmin(values), np.nanmax(values)
@@ -182,8 +183,9 @@ def conflict() -> None:
     far = [f"“{name}”" for name, check in checks.items() if check.tail < 0.025]
     ui.show(
         figure,
-        "The data lie in the outer 2.5% of what was expected by "
-        f"{' and '.join(far) or 'none of the priors'}.",
+        f"The data lie in the outer 2.5% of what {' and '.join(far)} expected: a conflict."
+        if far
+        else "No prior is surprised: none puts these data in its outer 2.5%.",
     )
     ui.table(
         ["Prior", "Probability of data at least this far out"],

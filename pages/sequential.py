@@ -3,7 +3,6 @@
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.charts import Axis
 from bayesviz.charts import sequential as charts
 from bayesviz.lessons.sequence import Series
 from bayesviz.scenario import Scenario
@@ -20,7 +19,7 @@ shuffles = ui.Switch(
 
 ui.question("How does belief change, one observation at a time?")
 left, right = st.columns([11, 9])
-drawn: dict[str, tuple[Series, Axis]] = {}
+drawn: list[Series] = []
 
 with left:
 
@@ -28,7 +27,7 @@ with left:
     def main_chart(now: Scenario) -> None:
         series = Series.of(now.prior.belief, now.data.running, j)
         axis = charts.parameter_range(series, now.prior.belief, now.data, j, now.typical)
-        drawn["steps"] = series, axis
+        drawn[:] = [series]
         figure = ui.new_figure("Each posterior is the next prior", 380)
         charts.draw_steps(figure, series, axis, now.data, j)
         final = now.posterior.marginal(j)
@@ -56,7 +55,8 @@ def captions(series: Series) -> list[str]:
 
 
 if drawn:
-    series, axis = drawn["steps"]
+    series = drawn[0]
+    axis = charts.parameter_range(series, prior, data, j, scenario.typical, zoom=20)
     with right:
         orders = range(1, 1 + OTHER_ORDERS * shuffles.value)
         others = [Series.of(prior, data.running_shuffled(seed), j) for seed in orders]

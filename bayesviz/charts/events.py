@@ -53,8 +53,9 @@ def draw_people(figure: Figure, people: Groups) -> None:
     for place, (group, (name, style)) in enumerate(GROUPS.items(), 1):
         count = getattr(people, group)
         column, row = np.divmod(np.arange(start, start + count), ROWS)
-        size = 1.9 if group == "cleared" else 2.9
-        figure.points((column + 0.5) / COLUMNS, 1 - (row + 0.5) / ROWS, style.thick(size))
+        size = 0.65 if group == "cleared" else 1
+        x, y = (column + 0.5) / COLUMNS, 1 - (row + 0.5) / ROWS
+        figure.crowd(x, y, style.thick(2.9 * size), 0.85 * size / COLUMNS)
         figure.record(place, count, f"People: {name}")
         figure.key(name, style, "point")
         start += count

@@ -46,16 +46,12 @@ def draw_predictions(
     curves = [
         Curve(p.name, LOOKS[p.look], law, filled=True) for p, law in zip(priors, laws, strict=True)
     ]
-    draw_laws(
-        figure,
-        curves,
-        per=s.weight,
-        mark=(
-            observed,
-            "observed: "
-            f"{exact(observed) if laws[0].counts else number(observed / s.weight, digits=4)}",
-        ),
+    seen = (
+        f"{exact(observed)} in {exact(s.weight)}"
+        if laws[0].counts
+        else number(observed / s.weight, digits=4)
     )
+    draw_laws(figure, curves, per=s.weight, mark=(observed, f"observed: {seen}"))
     if not laws[0].counts:
         for curve, law in zip(curves, laws, strict=True):
             figure.points(observed / s.weight, law.pdf(observed) * s.weight, curve.style.thick(3.5))

@@ -147,7 +147,8 @@ def draw_order_check(figure: Figure, check: OrderCheck, name: str) -> None:
 def draw_pooling(figure: Figure, pooling: Pooling, names: Sequence[str]) -> None:
     strengths = pooling.strengths
     figure.frames, figure.player = len(strengths), POOL_PLAYER
-    figure.set_x(Axis("strength of the shared prior, in flips", *strengths[[0, -1]], log=True))
+    title = "strength of the shared prior, in flips"
+    figure.set_x(Axis(title, strengths[0], strengths[-1], log=True))
     figure.set_y(Axis("each coin's posterior mean", 0, 1.05))
     figure.horizontal(pooling.centre, style=TRUTH)
     for name, means in zip(names, pooling.means.T, strict=True):

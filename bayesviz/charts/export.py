@@ -53,18 +53,22 @@ def inert(text: str) -> str:
 
 
 def to_csv(figure: Figure) -> bytes:
-    """One row for each point of each named shape. `x2` and `y2` are a bar's or band's other end."""
+    """One row for each point of each named shape.
+
+    `x2` and `y2` are a bar's or band's other end, and `value` is what a map's colour stands for.
+    """
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(
-        ["series", "frame", inert(figure.x.title) or "x", inert(figure.y.title) or "y", "x2", "y2"]
-    )
+    titles = inert(figure.x.title) or "x", inert(figure.y.title) or "y"
+    writer.writerow(["series", "frame", *titles, "x2", "y2", "value"])
     for shape in filter(lambda shape: shape.name, figure.shapes):
         x, y, *rest = (column.tolist() for column in shape.columns)
         blank = [""] * len(x)
+        value = rest.pop() if shape.kind == "unseen" and rest else blank
         x2, y2 = ([blank, blank, *rest])[-2:]
         when = shape.when
         animated = figure.frames > 1 and (when.first or when.last < FOREVER or when.motion)
         frames = when.first + np.arange(len(x)) * (when.motion == "grow") if animated else blank
-        writer.writerows(zip([inert(shape.name)] * len(x), frames, x, y, x2, y2, strict=True))
+        names = [inert(shape.name)] * len(x)
+        writer.writerows(zip(names, frames, x, y, x2, y2, value, strict=True))
     return out.getvalue().encode("utf-8-sig")

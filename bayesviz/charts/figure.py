@@ -45,6 +45,8 @@ class Shape:
     align: Align = "center"
     lift: float = 0
     needs_room: bool = False
+    # The share of the plot's width that a symbol may fill, if that is less than its style asks.
+    pitch: float = 1
 
 
 @dataclass
@@ -134,9 +136,16 @@ class Figure:
         """Symbols about three times the style's width across."""
         self._add("point", (x, y), style, name, when)
 
-    def record(self, x: Floats, y: Floats, name: str, when: When = ALWAYS) -> None:
-        """Numbers for the export alone, where what is drawn is nudged or rescaled."""
-        self._add("unseen", (x, y), MARK, name, when)
+    def crowd(self, x: Floats, y: Floats, style: Style, pitch: float) -> None:
+        """Symbols that shrink on a narrow plot, so as not to run together."""
+        self.points(x, y, style)
+        self.shapes[-1] = replace(self.shapes[-1], pitch=pitch)
+
+    def record(
+        self, x: Floats, y: Floats, name: str, when: When = ALWAYS, values: Floats = None
+    ) -> None:
+        """Numbers for the export alone, where what is drawn is nudged, rescaled or a colour."""
+        self._add("unseen", (x, y) if values is None else (x, y, values), MARK, name, when)
 
     def text(
         self,
@@ -152,8 +161,10 @@ class Figure:
         columns = np.array([x], float), np.array([y], float)
         self.shapes.append(Shape("text", columns, style, "", when, text, align, lift))
 
-    def label(self, x: float, y: float, text: str, style: Style, always: bool = False) -> None:
-        """Text above a point, kept inside the plot and clear of other labels.
+    def label(
+        self, x: float, y: float, text: str, style: Style, always: bool = False, aside: bool = False
+    ) -> None:
+        """Text above a point, or `aside` it, kept inside the plot and clear of other labels.
 
         It is dropped where there is no room, unless `always`: then it moves to find some.
         """
@@ -162,6 +173,9 @@ class Figure:
             return
         row, half = 22 / (self.height - 90), 4.2 * len(text) / (ROOMY_WIDTH / (2 if always else 1))
         align: Align = "left" if across < half else "right" if across > 1 - half else "center"
+        if aside:
+            align = "left" if across < 0.6 else "right"
+            x = self.x.at(across + (0.02 if align == "left" else -0.02))
         centre = across + half * {"left": 1, "center": 0, "right": -1}[align]
         up = min(max(up, 0), 1 - row)
         for height in (
@@ -173,7 +187,7 @@ class Figure:
             )
             if clear and 0 <= height <= 1 - row:
                 self._labelled.append((centre, half, height))
-                self.text(x, self.y.at(height), text, style, align, lift=13)
+                self.text(x, self.y.at(height), text, style, align, lift=0 if aside else 13)
                 self.shapes[-1] = replace(self.shapes[-1], needs_room=not always)
                 return
 

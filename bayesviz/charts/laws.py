@@ -211,14 +211,24 @@ def draw_laws(
         _spikes(figure, curve, trace, per)
     # The last curve matters most, so its label gets the first choice of room.
     for curve, trace in reversed(list(zip(curves, traces, strict=True))):
-        covered = counts and _under_stems(trace, traces, (own.high - own.low) / 10)
-        _annotate(figure, replace(curve, labelled=False) if covered else curve, trace, per, stretch)
+        reach = (own.high - own.low) * (0.1 if counts else 0.003 * len(curve.name.split(" (")[0]))
+        covered = _crossed(trace, traces, reach, np.inf if counts else top / stretch / 10)
+        if curve.labelled:
+            _annotate(figure, curve, trace, per, stretch, covered)
 
 
-def _under_stems(trace: Trace, traces: Sequence[Trace], reach: float) -> bool:
-    """Whether taller stems stand where this law's label would go."""
-    peak = trace.x[trace.y.argmax()] if trace.top else np.nan
-    return any(np.any(other.y[abs(other.x - peak) < reach] > trace.top) for other in traces)
+def _crossed(trace: Trace, traces: Sequence[Trace], reach: float, height: float) -> bool:
+    """Whether another law runs through the box above this one's peak, where its label would go."""
+    if len(trace.poles) or not trace.top:
+        return False
+    across = _label_place(trace) + reach * np.linspace(-1, 1, 9)
+    heights = (np.interp(across, other.x, other.y, 0, 0) for other in traces if len(other.x))
+    return any(y.max() > 1.02 * trace.top and y.min() < trace.top + height for y in heights)
+
+
+def _label_place(trace: Trace) -> float:
+    peaks = np.flatnonzero(trace.y >= trace.top * (1 - 1e-9))
+    return trace.x[peaks[len(peaks) // 6]]
 
 
 def _curve(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
@@ -279,16 +289,18 @@ def _spikes(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
             figure.label(places[i] / per, heights[i], text, style, always=True)
 
 
-def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float) -> None:
+def _annotate(
+    figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float, covered: bool
+) -> None:
     style = curve.style
-    for pole in trace.poles if curve.labelled else ():
+    for pole in trace.poles:
         figure.label(pole / per, figure.y.high, "↑ ∞", style, always=True)
     name = curve.name.split(" (")[0]
-    if not curve.labelled or len(trace.poles):
+    if len(trace.poles):
         return
     if figure.y.place(trace.top * stretch) > 0.02:
-        peaks = np.flatnonzero(trace.y >= trace.top * (1 - 1e-9))
-        figure.label(trace.x[peaks[len(peaks) // 6]] / per, trace.top * stretch, name, style)
+        if not covered:
+            figure.label(_label_place(trace) / per, trace.top * stretch, name, style)
     elif (law := curve.law or curve.kernel) is not None and getattr(law, "proper", True):
         low, high = figure.x.place(np.divide(law.bulk(0.05), per))
         if high < 0 or low > 1:

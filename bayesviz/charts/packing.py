@@ -20,7 +20,7 @@ _TEXT, _NUMBER = pa.string(), pa.float32()
 _FIELDS = {
     "kind": _TEXT, "color": _TEXT, "dash": _TEXT, "symbol": _TEXT, "width": _NUMBER,
     "opacity": _NUMBER, "first": _NUMBER, "last": _NUMBER, "motion": _TEXT, "text": _TEXT,
-    "align": _TEXT, "lift": _NUMBER, "room": _NUMBER,
+    "align": _TEXT, "lift": _NUMBER, "room": _NUMBER, "pitch": _NUMBER,
 }  # fmt: skip
 _ROW = pa.struct(_FIELDS)
 
@@ -64,7 +64,7 @@ def _coordinates(shapes: list[Shape], x: Axis, y: Axis, extra_rows: int) -> list
 def _shape_row(shape: Shape) -> tuple[Any, ...]:
     style, when = shape.style, shape.when
     look = style.color, style.dash, style.symbol, style.width, style.opacity
-    text = shape.text, shape.align, shape.lift, float(shape.needs_room)
+    text = shape.text, shape.align, shape.lift, float(shape.needs_room), shape.pitch
     return shape.kind, *look, when.first, when.last, when.motion, *text
 
 
@@ -79,7 +79,7 @@ def _key_rows(figure: Figure) -> list[tuple[Any, ...]]:
         symbol = "square" if kind in ("area", "rect") else style.symbol
         look = style.color, style.dash, symbol, style.width, style.opacity
         sample = "line" if kind == "rule" else kind
-        rows.append(("key", *look, 0, 0, sample, name, "", place, offset))
+        rows.append(("key", *look, 0, 0, sample, name, "", place, offset, 1))
         offset += _key_width(name)
     return rows
 
@@ -98,7 +98,7 @@ def _axis_fields(axis: Axis, name: str) -> dict[str, Any]:
 def tables(figure: Figure, zoom: float = 1) -> dict[str, pa.Table]:
     """The data that draw this figure, with type and lines `zoom` times their usual size."""
     shapes = [shape for shape in figure.shapes if len(shape.columns[0]) and shape.kind != "unseen"]
-    voice = ("voice", "", "", "", 0, 0, 0, 0, "", figure.description or figure.title, "", 0, 0)
+    voice = ("voice", "", "", "", 0, 0, 0, 0, "", figure.description or figure.title, "", 0, 0, 1)
     others = [*_key_rows(figure), voice]
     rows = pa.array([*map(_shape_row, shapes), *others], _ROW)
     coordinates = _coordinates(shapes, figure.x, figure.y, len(others))

@@ -62,7 +62,7 @@ def map_cells(figure: Figure) -> tuple[Floats, Floats]:
     return tuple(np.meshgrid(figure.x.at(across), figure.y.at(up)))  # type: ignore[return-value]
 
 
-def draw_map(figure: Figure, values: Floats, deepest: float = np.inf) -> None:
+def draw_map(figure: Figure, name: str, values: Floats, deepest: float = np.inf) -> None:
     """Shade the cells in bands. Values more than `deepest` below the top share one band."""
     finite = values[np.isfinite(values)]
     low, high = max(finite.min(), finite.max() - deepest), finite.max()
@@ -77,18 +77,15 @@ def draw_map(figure: Figure, values: Floats, deepest: float = np.inf) -> None:
     # Neighbouring cells of one band are drawn as one rectangle.
     row, start = np.nonzero(np.diff(bands, axis=1, prepend=-2))
     end = np.where(np.append(np.diff(row), 1), MAP_COLUMNS, np.roll(start, -1))
-    for band, name in enumerate(names):
+    for band, text in enumerate(names):
         style = Style(RAMP[band * (len(RAMP) - 1) // max(len(names) - 1, 1)], opacity=0.5)
         own = bands[row, start] == band
         x, x2 = (figure.x.at(edge[own] / MAP_COLUMNS) for edge in (start, end))
         figure.rects(
             x, figure.y.at(row[own] / MAP_ROWS), x2, figure.y.at((row[own] + 1) / MAP_ROWS), style
         )
-        figure.key(name, style, "rect")
-    for strength, means, line in zip(
-        map_cells(figure)[1][:, 0], map_cells(figure)[0], values, strict=True
-    ):
-        figure.record(means, line, f"value (second column of numbers) at strength {strength:.6g}")
+        figure.key(text, style, "rect")
+    figure.record(*map_cells(figure), name, values=values)
 
 
 def mark_prior(figure: Figure, prior: NamedPrior, mean: float, strength: float) -> None:
@@ -99,13 +96,8 @@ def mark_prior(figure: Figure, prior: NamedPrior, mean: float, strength: float) 
     style = LOOKS[prior.look]
     figure.points(x, y, Style(MARK.color, symbol=style.symbol, width=5))
     figure.points(x, y, style.thick(3.6), prior.name)
-    figure.label(
-        x,
-        y,
-        prior.name + (" (beyond the edge)" if x != mean or y != strength else ""),
-        MARK,
-        always=True,
-    )
+    name = prior.name + (" (beyond the edge)" if x != mean or y != strength else "")
+    figure.label(x, y, name, MARK, always=True, aside=True)
 
 
 def draw_disagreement(

@@ -37,11 +37,14 @@ def _frames(series: Series, axis: Axis) -> Frames:
     return Frames(x, y, y[away].max(initial=0))
 
 
-def parameter_range(series: Series, prior: Belief, data: Dataset, j: int, typical: Floats) -> Axis:
+def parameter_range(
+    series: Series, prior: Belief, data: Dataset, j: int, typical: Floats, zoom: float = 8
+) -> Axis:
+    """Room for every step, unless the last would then fill less than a `zoom`th of it."""
     model = data.model
     field, final = model.point_field(typical, j), prior.absorb(data.summary).marginal(j)
     ends = window(
-        [final], [series.law], (0, 3 * typical[j]) if field.log else field.typical, zoom=8
+        [final], [series.law], (0, 3 * typical[j]) if field.log else field.typical, zoom=zoom
     )
     truth = [] if data.truth is None else [data.truth[j]]
     support = model.marginal(model.default_hyper(typical), j).support

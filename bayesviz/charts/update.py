@@ -64,14 +64,14 @@ def draw_weighted_average(figure: Figure, average: WeightedAverage, symbol: str)
     """A see-saw: the posterior mean is where the two weights balance."""
     ends, weight = np.array([average.prior_mean, average.data_estimate]), average.prior_weight
     gap = np.ptp(ends)
-    figure.set_x(Axis.covering(symbol, [ends.min() - gap / 4, ends.max() + gap / 4]))
+    figure.set_x(Axis.covering(symbol, [ends.min() - gap / 2, ends.max() + gap / 2]))
     figure.set_y(Axis("", 0, 1, ticks=()))
     figure.line(ends, [0.35, 0.35], MARK.thick(3))
     for x, share, name, style in zip(
         ends, (weight, 1 - weight), ("Prior mean", "Data"), (PRIOR, LIKELIHOOD), strict=True
     ):
         figure.points(x, 0.35, Style(style.color, width=2 + 9 * np.sqrt(share)), name)
-        figure.label(x, 0.55, f"{name}: weight {percent(share)}", style, always=True)
+        figure.text(x, 0.8 if style is PRIOR else 0.64, f"{name}: {percent(share)}", style)
     figure.points(
         average.posterior_mean,
         0.24,
@@ -107,7 +107,7 @@ def draw_plane(figure: Figure, prior: Belief, data: Dataset, j: int, level: floa
         ):
             low, high = np.nanquantile(after[axis], [0.02, 0.98], method="nearest")
             reach = 3 * (high - low) or np.inf
-            wider = np.nanquantile(np.append(before[axis], low), [0.1, 0.9], method="nearest")
+            wider = np.nanquantile(np.append(before[axis], low), [0.02, 0.98], method="nearest")
             outlines = (outline[axis] for outline in regions.values())
             setter(
                 Axis.covering(

@@ -106,7 +106,7 @@ def _shape_layers() -> list[alt.Chart]:
         line.encode(detail="id:N"),
         _shapes("point", 2).mark_point(
             shape=_expr("datum.symbol"),
-            size=_expr("10 * datum.thick * datum.thick"),
+            size=_expr("min(10 * datum.thick * datum.thick, pow(datum.pitch * width, 2))"),
             strokeWidth=0,
             **filled,
         ),

@@ -38,16 +38,22 @@ def _last_event(widget_key: str) -> dict[str, Any]:
 def hand_control(
     script: str, key: str, data: dict[str, Any], apply: Callable[[Any], object]
 ) -> None:
-    """Mount a control. A released or typed value reruns the page; a held one only its live part."""
-    current().handlers[key] = apply
+    """Mount a control. A released or typed value reruns the page; a held one only its live part.
+
+    In a fold, every value reruns the fold.
+    """
+    session = current()
+    session.handlers[key] = apply
     # Streamlit reserves double underscores in a component's key.
     widget_key = key.replace("__", "_-")
 
     def changed() -> None:
         event = _last_event(widget_key)
+        session.held = event.get("held") is True
         attempt(key, str(event["text"])[:40] if "text" in event else event.get("value"), apply)
 
-    data = {**data, "key": key, "token": _last_event(widget_key).get("token")}
+    token = _last_event(widget_key).get("token")
+    data = {**data, "key": key, "token": token, "visit": session.visit, "inFold": session.in_fold}
     component("relay", script)(key=widget_key, data=data, on_event_change=changed)
 
 

@@ -28,27 +28,19 @@ _THEOREM, _PREDICTION, _DEEPER, _PRACTICE = (
     "3. Going deeper",
     "4. Practice",
 )
-LESSONS = {
-    lesson.id: lesson
-    for lesson in (
-        Lesson(
-            "events", _THEOREM, "Events", "Bayes' theorem by counting people", uses_scenario=False
-        ),
-        Lesson("update", _THEOREM, "Update", "from prior to posterior, for any parameter"),
-        Lesson(
-            "sensitivity", _THEOREM, "Prior sensitivity", "would another prior change the answer?"
-        ),
-        Lesson("sequential", _THEOREM, "Sequential updating", "learn one observation at a time"),
-        Lesson("predictive", _PREDICTION, "Posterior against plug-in", "predict what comes next"),
-        Lesson(
-            "evidence", _PREDICTION, "Evidence comparison", "which prior predicted the data best?"
-        ),
-        Lesson("exchangeability", _DEEPER, "Exchangeability", "why have a parameter at all?"),
-        Lesson("families", _DEEPER, "Exponential families", "why is the update always addition?"),
-        Lesson("gibbs", _DEEPER, "Collapsed Gibbs sampling", "put predictives to work on clusters"),
-        Lesson("exercises", _PRACTICE, "Exercises", "guess first, then check", uses_scenario=False),
-    )
-}
+_IN_ORDER = (
+    Lesson("events", _THEOREM, "Events", "Meet Bayes' theorem by counting.", uses_scenario=False),
+    Lesson("update", _THEOREM, "Update", "Go from prior to posterior, for any parameter."),
+    Lesson("sensitivity", _THEOREM, "Prior sensitivity", "Would another prior change the answer?"),
+    Lesson("sequential", _THEOREM, "Sequential updating", "Learn one observation at a time."),
+    Lesson("predictive", _PREDICTION, "Posterior against plug-in", "What will happen next?"),
+    Lesson("evidence", _PREDICTION, "Evidence comparison", "Which prior predicted the data best?"),
+    Lesson("exchangeability", _DEEPER, "Exchangeability", "Why have a parameter at all?"),
+    Lesson("families", _DEEPER, "Exponential families", "Why is the update always an addition?"),
+    Lesson("gibbs", _DEEPER, "Collapsed Gibbs sampling", "Put predictives to work on clusters."),
+    Lesson("exercises", _PRACTICE, "Exercises", "Guess first, then check.", uses_scenario=False),
+)
+LESSONS = {lesson.id: lesson for lesson in _IN_ORDER}
 
 
 def navigate() -> tuple[Lesson, StreamlitPage]:
@@ -65,7 +57,6 @@ def navigate() -> tuple[Lesson, StreamlitPage]:
 
 
 def next_step(lesson: Lesson) -> None:
-    order = list(LESSONS.values())
-    after = order[(order.index(lesson) + 1) % len(order)]
-    lead = "Back to the start" if after is order[0] else "Next"
-    st.page_link(after.file, label=f"**{lead}: {after.title}**, {after.invitation} →")
+    after = _IN_ORDER[(_IN_ORDER.index(lesson) + 1) % len(_IN_ORDER)]
+    lead = "Back to the start" if after is _IN_ORDER[0] else "Next"
+    st.page_link(after.file, label=f"**{lead}: {after.title}.** {after.invitation} →")

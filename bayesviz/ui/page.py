@@ -8,7 +8,7 @@ import streamlit as st
 from bayesviz.beliefs import ImproperError
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
-from bayesviz.ui import hand, menu
+from bayesviz.ui import address, hand, menu
 from bayesviz.ui.controls import fold
 from bayesviz.ui.session import current
 from bayesviz.wording import plain
@@ -73,14 +73,26 @@ def aside(draw: Callable[[], None]) -> None:
 
 
 def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
-    """Run a part of the page inside a fold, and only while that is open."""
+    """Run a part of the page inside a fold, and only while that is open.
+
+    A control inside it reruns that part alone, so nothing outside may read the control.
+    """
+    session = current()
 
     def run(draw: Callable[[], None]) -> None:
-        control = fold(key, label)
-        if not presenting() and (box := control.container()).open:
-            current().last_explanation = ""
-            with box, explained():
-                draw()
+        def part() -> None:
+            session.last_explanation, session.in_fold = "", True
+            try:
+                with explained():
+                    draw()
+            finally:
+                session.in_fold = False
+            if not session.running and not session.held:
+                address.write()
+
+        if not presenting() and (box := fold(key, label).container()).open:
+            with box:
+                st.fragment(part)()
 
     return run
 

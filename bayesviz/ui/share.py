@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayesviz.scenario import links
 from bayesviz.ui import address
-from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.menu import HOME, LESSONS
 from bayesviz.ui.session import current
 from bayesviz.ui.widgets import bound, complain
 
@@ -16,7 +16,8 @@ from bayesviz.ui.widgets import bound, complain
 LONGEST_QR = 2900
 
 
-def _link_and_code() -> None:
+def _link() -> str:
+    """Show the link, if there can be one, and what it leaves out."""
     session = current()
     data = session.scenario.data_spec
     if data["source"] == "uploaded" and links.fits_in_link(data):
@@ -36,7 +37,7 @@ def _link_and_code() -> None:
     query = links.to_query(address.saved())
     if query["s"] == links.TOO_LARGE:
         st.warning("This scenario is too large for a link. Save it as a file instead.")
-        return
+        return ""
     if not links.fits_in_link(data):
         st.warning(
             "These data are too large for a link, so it leaves them out. The scenario file "
@@ -44,12 +45,17 @@ def _link_and_code() -> None:
         )
     elif not links.travels(data):
         st.info("The link leaves out your uploaded data. Whoever opens it is asked for them.")
-    link = f"{st.context.url or ''}?{urlencode(query)}"
+    page = (st.context.url or "").rstrip("/") + "/" * (session.page == HOME)
+    link = f"{page}?{urlencode(query)}"
     st.code(link, language=None)
     if link.startswith(("http://localhost", "http://127.")):
         st.caption(
             "This address works on this computer only. Share from a hosted copy to reach a class."
         )
+    return link
+
+
+def _qr_code(link: str) -> None:
     if len(link) <= LONGEST_QR:
         code = segno.make(link, error="l", micro=False).svg_inline(
             light="white", omitsize=True, border=3
@@ -57,7 +63,7 @@ def _link_and_code() -> None:
         svg = code.replace(
             "<svg", '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="900"', 1
         )
-        st.image(svg, width=400, alt="QR code of the link")
+        st.image(svg, width=540, alt="QR code of the link")
     else:
         st.caption("This link is too long for a QR code.")
 
@@ -77,10 +83,9 @@ def open_file(key: str) -> None:
 
 @st.dialog("Share this scenario", width="large")
 def share_dialog() -> None:
-    left, right = st.columns([3, 2])
+    left, right = st.columns(2)
     with left:
-        _link_and_code()
-    with right:
+        link = _link()
         saved = address.saved()
         st.download_button(
             "Save as a scenario file",
@@ -91,3 +96,6 @@ def share_dialog() -> None:
             help="It holds everything, the data included.",
         )
         open_file("open-scenario")
+    if link:
+        with right:
+            _qr_code(link)

@@ -3,7 +3,18 @@ from playwright.sync_api import expect
 
 from benchmarks import serving
 from benchmarks.browsing import Tab
-from tests.browser.acting import axes, box, choose, click, curves, go_to, in_address, shows, type_in
+from tests.browser.acting import (
+    axes,
+    box,
+    choose,
+    click,
+    curves,
+    go_to,
+    in_address,
+    link,
+    shows,
+    type_in,
+)
 from tests.pages.driving import CORE_PAGES
 
 
@@ -51,6 +62,24 @@ def test_a_slow_connection_drops_values_and_ends_on_the_last(visit, server):
         order = tab.page.evaluate("order")
         assert 0 < order.count("sent") <= order.count("answered")
         tab.close()
+
+
+def test_a_slider_in_a_fold_moves_that_folds_chart_and_the_address(visit):
+    tab = visit(link("evidence", **{"fold:null": True}))
+    tab.wiggle(tab.slider("Null value"), 0, centre=0.3)
+    null = box(tab, "Null value").input_value()
+    shows(tab, f"θ < {null}")
+    assert null != "0.5"
+    tab.page.mouse.up()
+    assert in_address(tab.settle()).controls["null:0"] == float(null)
+
+
+def test_a_slider_explains_itself(visit):
+    tab = visit()
+    explanation = tab.page.get_by_text("The probability that the shaded interval holds.")
+    expect(explanation).to_be_hidden()
+    tab.page.get_by_role("button", name="Explain Interval level").press("Enter")
+    expect(explanation).to_be_visible()
 
 
 def test_keyboard_and_touch(visit):

@@ -87,7 +87,9 @@ def test_joint_and_conditionals_match_enumeration(name):
 @pytest.mark.parametrize("sampler", ["collapsed", "uncollapsed"])
 def test_samplers_match_enumeration(name, sampler):
     mixture, groupings, joints = enumerated(name)
-    chain = islice(getattr(mixture, sampler)(groupings[0], RandomState(3)), 1500)
+    # The uncollapsed chain remembers for longer, and needs more sweeps for the same precision.
+    sweeps = 1500 if sampler == "collapsed" else 6000
+    chain = islice(getattr(mixture, sampler)(groupings[0], RandomState(3)), sweeps)
     draws = np.array([draw[0] if sampler == "collapsed" else draw for draw in chain])
     expected = np.tensordot(joints / joints.sum(), together(groupings), 1)
     assert together(draws).mean(axis=0) == pytest.approx(expected, abs=0.05)

@@ -3,14 +3,14 @@
 const PATIENCE_MS = 4000;
 
 function relay(root) {
-  let awaited = null, newest = null, timer = null;
+  let awaited = null, sent = null, newest = null, timer = null;
   const flush = () => {
     if (awaited || !newest) return;
     awaited = Math.random().toString(36).slice(2);
     const detail = { ...newest, token: awaited, key: self.key };
-    const carried = detail.held && !window.dispatchEvent(new CustomEvent("bayesvizheld", { detail, cancelable: true }));
+    const carried = detail.held && !self.inFold && !window.dispatchEvent(new CustomEvent("bayesvizheld", { detail, cancelable: true }));
     if (!carried) self.post("event", detail);
-    newest = null;
+    [sent, newest] = [newest, null];
     timer = setTimeout(() => self.answered(awaited), PATIENCE_MS);
   };
   const hear = (event) => self.answered(event.detail);
@@ -23,6 +23,8 @@ function relay(root) {
       awaited = null;
       flush();
     },
+    // A server that has just taken over from another misses the value that woke it.
+    resend() { if (awaited) newest ??= sent; self.answered(awaited); },
     close() { clearTimeout(timer); window.removeEventListener("bayesvizanswered", hear); root.relay = null; },
   };
   window.addEventListener("bayesvizanswered", hear);
@@ -37,7 +39,9 @@ function control(build) {
       root.relay = relay(root);
       root.show = build(root, root.relay.send);
     }
-    Object.assign(root.relay, { post: setStateValue, key: data.key });
+    const { key, inFold, visit } = data, takenOver = visit !== root.relay.visit;
+    Object.assign(root.relay, { post: setStateValue, key, inFold, visit });
+    if (takenOver) root.relay.resend();
     root.relay.answered(data.token);
     root.show(data, root.relay.idle());
     return root.relay.close;

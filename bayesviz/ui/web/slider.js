@@ -2,9 +2,9 @@ export default control((root, send) => {
   root.querySelector(".bv-slider")?.remove();
   const box = root.appendChild(document.createElement("div"));
   box.className = "bv-slider";
-  box.innerHTML = `<span></span><input type="text" inputmode="text" autocomplete="off" maxlength="40">
-    <input type="range"><p role="alert"></p>`;
-  const [label, exact, range, problem] = box.children;
+  box.innerHTML = `<div><span></span><button>?</button></div><input type="text" autocomplete="off" maxlength="40">
+    <input type="range"><small hidden></small><p role="alert"></p>`;
+  const [{ children: [label, ask] }, exact, range, help, problem] = box.children;
   let stops = null, grip = null, moved = false, typing = false;
 
   const value = () => (stops ? stops[range.value] : Number(range.value));
@@ -27,13 +27,16 @@ export default control((root, send) => {
     paint(String(value()));
     send({ value: value(), held: moved });
   };
+  ask.onclick = () => ask.setAttribute("aria-expanded", !help.toggleAttribute("hidden"));
   exact.oninput = () => (typing = true);
   exact.onblur = () => (typing = false);
   exact.onchange = () => { typing = false; send({ text: exact.value }); };
 
   return (data, idle) => {
     label.textContent = data.label;
-    box.title = data.help;
+    ask.title = help.textContent = data.help;
+    ask.hidden = !data.help;
+    ask.setAttribute("aria-label", `Explain ${data.label}`);
     range.setAttribute("aria-label", data.label);
     range.setAttribute("aria-description", data.help);
     exact.setAttribute("aria-label", `${data.label}, exact value`);
