@@ -15,6 +15,7 @@ from bayesviz.scenario.reading import Spec, as_spec, numbers, one_number, one_of
 MOST_POINTS = 101
 MOST_PARTS = 4
 DRAWN_HEIGHTS = 21
+BOUND = Domain(-1e100, 1e100).with_boundary(-np.inf, np.inf)
 _SUMMARY_PARTS = ("count", "weight", "total", "scatter")
 
 
@@ -63,7 +64,7 @@ def _points(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
 
 
 def _truncated(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
-    low, high = one_number(spec, "low"), one_number(spec, "high")
+    low, high = (BOUND.check(one_number(spec, end), "A bound") for end in ("low", "high"))
     return base_prior(model, spec).truncate(low, high, take(spec, "of", int))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate, conjugate_behind
-from bayesviz.core.quantity import Quantity
+from bayesviz.core.quantity import SQUARED, Quantity
 from bayesviz.dataset import Dataset
 from bayesviz.examples import EXAMPLES
 from bayesviz.families import MODELS, Model
@@ -122,9 +122,15 @@ class Scenario:
 
     @cached_property
     def typical(self) -> Floats:
+        """A point to scale sliders by: the true one, unless that lies on a boundary."""
         truth = self.data.truth
+        if truth is not None and all(
+            field.domain.low + SQUARED.low < x < field.domain.high
+            for field, x in zip(self.model.point_fields, truth, strict=True)
+        ):
+            return truth
         with np.errstate(all="ignore"):
-            return self.model.typical(self.data.summary) if truth is None else truth
+            return self.model.typical(self.data.summary)
 
     @property
     def landmark(self) -> float:

@@ -229,6 +229,18 @@ def test_sources_carry_the_data_and_keep_their_own(name):
     assert np.array_equal(now(app).data.rows.total, now(app).model.rows(drawn).total)
 
 
+@pytest.mark.parametrize(
+    ("name", "parameter", "value"),
+    [("poisson", "rate", 0), ("binomial", "theta", 0), ("binomial", "theta", 1)],
+)
+def test_a_true_value_on_the_boundary(name, parameter, value):
+    app = start(starter(name))
+    slide(app, f"truth:{parameter}", value)
+    put(app, "prior:0:kind", "mixture")
+    assert totals(app) == [20, 20 * value]
+    assert_sound(app)
+
+
 @pytest.mark.parametrize("example", ["horse-kicks", "own"])
 def test_shipped_data_can_be_come_back_to(example):
     app = start("horse-kicks")

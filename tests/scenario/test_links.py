@@ -162,6 +162,7 @@ DAMAGED = {
     "no id 'cauchy'": changed("point", "model", "id", to="cauchy"),
     "no kind 'wild'": changed("point", *PRIOR, "kind", to="wild"),
     "can be at most 1": changed("point", *PRIOR, "value", to=1.5),
+    "A bound can be at most": changed("truncated", *PRIOR, "low", to=1e308),
     "focus": changed("point", "focus", to=1),
     "no parameter 1": changed("point", "parameter", to=1),
     "more successes": changed("point", "data", "values", "successes", to=21),
