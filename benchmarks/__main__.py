@@ -17,6 +17,10 @@ CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
 ANIMATED: dict[str, dict[str, object]] = {
     "sequential": {"shuffles": True},
     "evidence": {"fold:accumulation": True},
+    "events": {"fold:grid": True},
+    "exchangeability": {"fold:pooling": True},
+    "families": {"fold:compounding": True},
+    "gibbs": {"fold:sweeps": True},
 }
 Row = tuple[str, str, str]
 

@@ -53,7 +53,7 @@ def main_chart(now: Scenario) -> None:
         else f"The prior is the point {names} = {pair(walk, 0)}. The data add their size and"
         f" their summed statistic, {added}, so the posterior is {pair(walk, -1)}."
     )
-    left, right = st.columns([11, 9])
+    left, right = st.columns(2)
     with left:
         figure = ui.new_figure("The update as a walk", 360)
         charts.draw_walk(figure, walk, model.units, sequential.PLAYER)

@@ -1,5 +1,6 @@
 """Today's posterior is tomorrow's prior."""
 
+import numpy as np
 import streamlit as st
 
 from bayesviz import ui
@@ -75,6 +76,8 @@ if drawn:
     ui.note(
         data.order_note,
         thinned and "A long series is shown at a spread of steps, each one exact.",
+        np.any(abs(axis.place(series.quantiles) - 0.5) > 0.52)
+        and "The widest intervals run off the chart, so that the last can be seen.",
         series.law.approximate and NUMERICAL,
     )
 

@@ -52,9 +52,11 @@ def draw_predictions(
         else number(observed / s.weight, digits=4)
     )
     draw_laws(figure, curves, per=s.weight, mark=(observed, f"observed: {seen}"))
-    if not laws[0].counts:
+    # Bars show the observed count's height themselves.
+    if not any(shape.kind == "rect" for shape in figure.shapes):
         for curve, law in zip(curves, laws, strict=True):
-            figure.points(observed / s.weight, law.pdf(observed) * s.weight, curve.style.thick(3.5))
+            height = law.pmf(observed) if law.counts else law.pdf(observed) * s.weight
+            figure.points(observed / s.weight, height, curve.style.thick(3.8))
     return laws
 
 

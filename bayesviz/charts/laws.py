@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.style import SOLID, TRUTH, Style
+from bayesviz.charts.style import MARK, SOLID, TRUTH, Style
 from bayesviz.families import Model
 from bayesviz.marginals import Continuous, Marginal, Piece
 from bayesviz.numerics import Floats, quiet
@@ -207,6 +207,8 @@ def draw_laws(
     figure.shapes.sort(key=lambda shape: shape.kind == "line" and shape.style.dash != SOLID)
     if mark:
         figure.vertical(mark[0] / per, mark[1], TRUTH)
+    if counts and any(np.any(np.diff(trace.x) > 1) for trace in traces):
+        figure.label(x.high, figure.y.high, "not every count is drawn", MARK.faded(0.7))
     for curve, trace in zip(curves, traces, strict=True):
         _spikes(figure, curve, trace, per)
     # The last curve matters most, so its label gets the first choice of room.

@@ -26,7 +26,7 @@ INK = "currentColor"
 PRIOR = Style("#868b96", "8,5", "square")
 LIKELIHOOD = Style("#d4700a", "2,4", "triangle-up")
 POSTERIOR = Style("#2a7fdb", width=3.5)
-PLUG_IN = Style("#d6457f", "7,3", "diamond")
+PLUG_IN = Style("#d6457f", "6,6", "diamond")
 # Observed data, true values and other references.
 MARK = Style(INK, width=1.5)
 TRUTH = Style(INK, "5,4", width=1.5)
