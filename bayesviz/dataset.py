@@ -1,15 +1,21 @@
 """A scenario's data: their summary, and an order in which to replay them."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.core.quantity import SQUARED
 from bayesviz.core.summary import Summary
 from bayesviz.families import Model
+from bayesviz.marginals import Continuous
 from bayesviz.numerics import Floats
 
+T = TypeVar("T")
+MOST_REMEMBERED = 32
 MOST_STEPS = 120
 # Up to here a summary is dealt into single observations, and a series is stepped evenly.
 LONG_SERIES = 2000
@@ -32,7 +38,7 @@ class Dataset:
     truth: Floats | None = None
     # Whether real rows are shown in a made-up order.
     shuffled: bool = False
-    _shuffles: dict[int, Summary] = field(default_factory=dict)
+    _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of_rows(
@@ -82,12 +88,36 @@ class Dataset:
 
     def running_shuffled(self, seed: int) -> Summary:
         """`running` for the same data in another order."""
-        if seed not in self._shuffles:
-            if self.given is None:
-                rows = self._deal(seed)
-            else:
-                rows = self.given[RandomState(seed).permutation(len(self.given))]
-            if len(self._shuffles) > 20:
-                self._shuffles.clear()
-            self._shuffles[seed] = rows.running()[self.steps]
-        return self._shuffles[seed]
+        return self.remembered(Dataset._running_shuffled, seed)
+
+    def _running_shuffled(self, seed: int) -> Summary:
+        if self.given is None:
+            return self._deal(seed).running()[self.steps]
+        return self.given[RandomState(seed).permutation(len(self.given))].running()[self.steps]
+
+    @cached_property
+    def typical(self) -> Floats:
+        """A point to scale sliders by: the true one, unless that lies on a boundary."""
+        truth = self.truth
+        if truth is not None and all(
+            field.domain.low + SQUARED.low < x < field.domain.high
+            for field, x in zip(self.model.point_fields, truth, strict=True)
+        ):
+            return truth
+        with np.errstate(all="ignore"):
+            return self.model.typical(self.summary)
+
+    def likelihood(self, j: int) -> Continuous:
+        return self.remembered(Dataset._likelihood, j)
+
+    def _likelihood(self, j: int) -> Continuous:
+        return self.model.profile(self.summary, j)
+
+    def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """`work(self, *arguments)`, kept because priors change far more often than data."""
+        result = self._results.get((work, arguments))
+        if result is None:
+            if len(self._results) >= MOST_REMEMBERED:
+                self._results.clear()
+            result = self._results[work, arguments] = work(self, *arguments)
+        return result

@@ -121,9 +121,14 @@ def quantile_text(law: Marginal, x: float, scale: float) -> str:
     return number(x, min(scale, last - x) if x < last else scale)
 
 
+def bracketed(first: str, second: str, brackets: str = "[]") -> str:
+    """Two numbers, without thousands commas, which would read as more numbers."""
+    return f"{brackets[0]}{first.replace(',', '')}, {second.replace(',', '')}{brackets[1]}"
+
+
 def interval_text(law: Marginal, level: float = 0.95) -> str:
     low, high = law.interval(level)
-    return f"[{', '.join(quantile_text(law, x, (high - low) / 4) for x in (low, high))}]"
+    return bracketed(*(quantile_text(law, x, (high - low) / 4) for x in (low, high)))
 
 
 def region_text(law: Marginal, pieces: Sequence[Piece]) -> str:
@@ -140,7 +145,7 @@ def region_text(law: Marginal, pieces: Sequence[Piece]) -> str:
         )
         if low == high:
             first, last = (first, "< 1e−300") if low == 0 else (quantile_text(law, low, 0), last)
-        return f"[{first}, {last}]"
+        return bracketed(first, last)
 
     return " and ".join(piece(*ends) for ends in pieces)
 

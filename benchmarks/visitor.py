@@ -68,7 +68,10 @@ class Visitor:
         elif name == "bayesviz_live":
             self.live = element.bidi_component.id, reply.delta.fragment_id
         elif name == "bayesviz_slider" and not self.slider:
-            self.slider = element.bidi_component.id, json.loads(element.bidi_component.json)
+            self.slider = (
+                element.bidi_component.id,
+                json.loads(json.loads(element.bidi_component.json))["controls"][0],
+            )
         elif element.HasField("slider") and not self.slider:
             self.slider = element.slider.id, None
 
@@ -90,6 +93,6 @@ class Visitor:
             "key": data["key"],
             "token": str(self.random.random()),
         }
-        state.json_value = json.dumps({"event": event})
+        state.json_value = json.dumps({"event" if held else data["name"]: event})
         message.rerun_script.fragment_id = self.live[1] if held else ""
         return await self.run(message)

@@ -19,6 +19,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.ui.session import current, example_scenario
 from bayesviz.wording import (
     NUMERICAL,
+    bracketed,
     exact,
     from_log,
     interval_text,
@@ -67,7 +68,7 @@ def fans_of(now: Scenario, belief: Belief) -> urn.Fans:
 def middle(estimates: Floats) -> str:
     ordered, tenth = np.sort(estimates), len(estimates) // 10
     low, high = ordered[[tenth, -1 - tenth]].tolist()
-    return f"[{number(low, (high - low) / 4)}, {number(high, (high - low) / 4)}]"
+    return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
 
 
 ui.question("If order doesn't matter, where does the parameter come from?")

@@ -16,7 +16,7 @@ from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk,
 from bayesviz.lessons.sequence import Series, step_texts
 from bayesviz.lessons.updating import aligned, latex, units_text
 from bayesviz.scenario import Scenario
-from bayesviz.wording import exact, from_log, interval_text, number, sentences
+from bayesviz.wording import bracketed, exact, from_log, interval_text, number, sentences
 
 scenario = ui.begin()
 model, data, j = scenario.model, scenario.data, scenario.j
@@ -25,8 +25,12 @@ posterior = prior.absorb(data.summary)
 k = model.outcomes[model.outcome_for(j)].coordinate
 
 
+def point(nu: float, chi: float) -> str:
+    return bracketed(number(nu, 10, 4), number(chi, 10, 4), "()")
+
+
 def pair(walk: Walk, i: int) -> str:
-    return f"({number(walk.nu[i], 10, 4)}, {number(walk.chi[i], 10, 4)})"
+    return point(walk.nu[i], walk.chi[i])
 
 
 def stand_in(now: Scenario) -> str:
@@ -46,7 +50,7 @@ def main_chart(now: Scenario) -> None:
     belief, running = now.conjugate_like, now.data.running
     walk, series = Walk.of(belief, running, j), Series.of(belief, running, j)
     names = f"({walk.nu_name}, {walk.chi_name})"
-    added = f"({number(running.weight[-1], 10, 4)}, {number(walk.chi[-1] - walk.chi[0], 10, 4)})"
+    added = point(running.weight[-1], walk.chi[-1] - walk.chi[0])
     sentence = (
         f"The prior is the point {names} = {pair(walk, 0)}. There are no data to move it."
         if now.data.empty
@@ -60,9 +64,10 @@ def main_chart(now: Scenario) -> None:
         ui.show(figure, sentence, spoken_only=True)
     with right:
         figure = ui.new_figure("The belief at each point of the walk", 360)
-        axis = sequential.parameter_range(series, belief, now.data, j, now.typical)
+        final = belief.absorb(now.data.summary).marginal(j)
+        axis = sequential.parameter_range(series, final, now.data, j, now.typical)
         sequential.draw_steps(figure, series, axis, now.data, j)
-        ending = interval_text(belief.absorb(now.data.summary).marginal(j))
+        ending = interval_text(final)
         ui.show(figure, f"The belief ends with 95% interval {ending}.", spoken_only=True)
     ui.say(sentences(stand_in(now), sentence))
 
@@ -72,7 +77,7 @@ ui.player(
     sequential.PLAYER,
     [
         f"{event}: ({walk.nu_name}, {walk.chi_name}) = {pair(walk, i)}."
-        for i, event in enumerate(["Before any data", *step_texts(data)])
+        for i, event in enumerate(["Before any data", *data.remembered(step_texts)])
     ],
 )
 ui.note(

@@ -6,9 +6,18 @@ import streamlit as st
 from bayesviz import ui
 from bayesviz.charts import sequential as charts
 from bayesviz.lessons.sequence import Series
+from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
 from bayesviz.ui.calling import called_observations
-from bayesviz.wording import NUMERICAL, exact, interval_text, moment, number, quantile_text
+from bayesviz.wording import (
+    NUMERICAL,
+    bracketed,
+    exact,
+    interval_text,
+    moment,
+    number,
+    quantile_text,
+)
 
 scenario = ui.begin()
 j, symbol, data, prior = scenario.j, scenario.parameter.symbol, scenario.data, scenario.prior.belief
@@ -27,11 +36,11 @@ with left:
     @ui.live
     def main_chart(now: Scenario) -> None:
         series = Series.of(now.prior.belief, now.data.running, j)
-        axis = charts.parameter_range(series, now.prior.belief, now.data, j, now.typical)
+        final = now.posterior.marginal(j)
+        axis = charts.parameter_range(series, final, now.data, j, now.typical)
         drawn[:] = [series]
         figure = ui.new_figure("Each posterior is the next prior", 380)
         charts.draw_steps(figure, series, axis, now.data, j)
-        final = now.posterior.marginal(j)
         ending = f"mean {moment(final, 'mean')} and 95% interval {interval_text(final)}"
         ui.show(
             figure,
@@ -40,37 +49,33 @@ with left:
         )
 
 
-def captions(series: Series) -> list[str]:
-    final = scenario.posterior.marginal(j)
+def captions(series: Series, final: Marginal) -> list[str]:
     counts = [exact(n) for n in data.running.count]
     starts = ["Before any data", *(f"After {n} of {counts[-1]}" for n in counts[1:])]
     lines = [f"{start}: the belief is still improper." for start in starts[: series.first]]
     for start, (low, median, high) in zip(
         starts[series.first :], series.quantiles.T.tolist(), strict=True
     ):
-        ends = [quantile_text(final, x, (high - low) / 4) for x in (median, low, high)]
-        lines.append(
-            f"{start}: {symbol} has median {ends[0]} and 95% interval [{ends[1]}, {ends[2]}]."
-        )
+        middle, *ends = (quantile_text(final, x, (high - low) / 4) for x in (median, low, high))
+        lines.append(f"{start}: {symbol} has median {middle} and 95% interval {bracketed(*ends)}.")
     return lines
 
 
 if drawn:
-    series = drawn[0]
-    axis = charts.parameter_range(series, prior, data, j, scenario.typical, zoom=20)
+    series, final = drawn[0], scenario.posterior.marginal(j)
+    axis = charts.parameter_range(series, final, data, j, scenario.typical, zoom=20)
     with right:
         orders = range(1, 1 + OTHER_ORDERS * shuffles.value)
         others = [Series.of(prior, data.running_shuffled(seed), j) for seed in orders]
         figure = ui.new_figure("The interval over time", 380)
         charts.draw_band(figure, series, others, axis, data, j)
-        lines = captions(series)
+        lines = captions(series, final)
         ui.show(figure, f"The median and interval at each step. {lines[-1]}", spoken_only=True)
     ui.player(charts.PLAYER, lines)
     if others:
-        batch = scenario.posterior.marginal(j).median()
         ui.say(
-            f"All five orders end at a median of {number(batch, digits=5)}, as one batch update "
-            "does. The likelihood is a product, and a product doesn't care about order."
+            f"All five orders end at a median of {number(final.median(), digits=5)}, as one "
+            "batch update does. The likelihood is a product, so order doesn't matter."
         )
     thinned = len(data.steps) <= data.running.count[-1]
     ui.note(

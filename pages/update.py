@@ -81,9 +81,7 @@ def main_chart(now: Scenario) -> None:
             " Weights: " + "; ".join(f"{before} → {after}" for _, before, after in weights) + "."
         )
     figure = ui.new_figure("Prior, likelihood and posterior", 400)
-    charts.draw_update(
-        figure, model, belief, now.data.summary, j, now.typical, pieces, zoomed.value
-    )
+    charts.draw_update(figure, now, pieces, zoomed.value)
     if now.data.truth is not None:
         figure.vertical(now.data.truth[j], "true value", TRUTH)
     ui.show(figure, sentence)
@@ -169,9 +167,7 @@ def probability_of_a_range() -> None:
         raise NoAnswerError("The range is empty: its start is above its end.")
     law = scenario.posterior.marginal(j)
     figure = ui.new_figure("The probability of a range", 260)
-    charts.draw_update(
-        figure, model, prior, s, j, scenario.typical, [(low.value, high.value)], zoomed.value
-    )
+    charts.draw_update(figure, scenario, [(low.value, high.value)], zoomed.value)
     before = (
         f"{chance(prior.marginal(j), low.value, high.value)} before the data, and "
         if prior.proper

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -84,8 +85,14 @@ class Belief(ABC):
     def marginal(self, of: Of = None) -> Marginal:
         """The law of one parameter."""
         j = self.model.parameter_index(of)
-        self._require_proper()
-        return self._marginal(j)
+        if j not in self._marginals:
+            self._require_proper()
+            self._marginals[j] = self._marginal(j)
+        return self._marginals[j]
+
+    @cached_property
+    def _marginals(self) -> dict[int, Marginal]:
+        return {}
 
     def predictive(self, m: float = 1, of: Of = None) -> Marginal:
         """The law of the total over m more trials, units of exposure or observations."""

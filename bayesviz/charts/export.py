@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import textwrap
 from typing import Any
 
@@ -48,8 +49,8 @@ def to_png(figure: Figure) -> bytes:
 
 
 def inert(text: str) -> str:
-    """Keep a spreadsheet from running a cell as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    """Keep a spreadsheet from running a cell as a formula, also where it splits on semicolons."""
+    return re.sub(r"""(^|;)(?=[\s"]*[-=+@])""", r"\1'", text)
 
 
 def to_csv(figure: Figure) -> bytes:

@@ -1,7 +1,7 @@
 """A chart as plain numbers: two axes and a list of shapes."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ FOREVER = 10**6
 ROOMY_WIDTH = 720
 
 
-@dataclass(frozen=True)
-class When:
+class When(NamedTuple):
     """The frames of an animation in which a shape shows."""
 
     first: int = 0
@@ -33,7 +32,7 @@ class When:
 ALWAYS = When()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Shape:
     kind: Kind
     # x and y; an area adds the y of its base, and a rule or a rect the x and y of its other end.
@@ -106,6 +105,13 @@ class Figure:
     ) -> None:
         self._add("area", (x, y, base), style, name, when)
 
+    def trails(self, x: Floats, y: Floats, style: Style, name: str, first: int, span: int) -> None:
+        """A line from each column, one a frame from `first`. Each fades over `span` frames."""
+        self.shapes += [
+            Shape("line", columns, style, name, When(frame, frame + span, "trail"))
+            for frame, columns in enumerate(zip(x.T, y.T, strict=True), first)
+        ]
+
     def rects(
         self,
         x: Floats,
@@ -139,7 +145,7 @@ class Figure:
     def crowd(self, x: Floats, y: Floats, style: Style, pitch: float) -> None:
         """Symbols that shrink on a narrow plot, so as not to run together."""
         self.points(x, y, style)
-        self.shapes[-1] = replace(self.shapes[-1], pitch=pitch)
+        self.shapes[-1].pitch = pitch
 
     def record(
         self, x: Floats, y: Floats, name: str, when: When = ALWAYS, values: Floats = None
@@ -188,7 +194,7 @@ class Figure:
             if clear and 0 <= height <= 1 - row:
                 self._labelled.append((centre, half, height))
                 self.text(x, self.y.at(height), text, style, align, lift=0 if aside else 13)
-                self.shapes[-1] = replace(self.shapes[-1], needs_room=not always)
+                self.shapes[-1].needs_room = not always
                 return
 
     def inset(self, panel: "Figure", bottom: float, top: float) -> None:

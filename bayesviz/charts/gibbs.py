@@ -118,7 +118,7 @@ def draw_scores(figure: Figure, moves: Sequence[Move]) -> None:
                 figure.text(column, -k, text, align="left", lift=10, when=when)
         row, when = -move.target, _during(i, PLACED)
         figure.rects(-0.03, row + 0.42, 3, row - 0.44, STYLES[move.target].faded(0.14), when=when)
-        figure.text(2.88, row - thickness / 2, "✓", align="right", when=when)
+        figure.text(2.96, row - 0.33, "✓ drawn", align="right", when=when)
 
 
 def draw_sweeps(figure: Figure, layout: Layout, chain: Chain) -> None:

@@ -1,5 +1,6 @@
 """A figure as the two small tables that the browser receives: its shapes, and its axes."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -95,6 +96,24 @@ def _axis_fields(axis: Axis, name: str) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=256)
+def _axes(
+    x: Axis, y: Axis, key_widths: tuple[float, ...], frames: int, player: str, zoom: float
+) -> pa.Table:
+    """Axes seldom move. The table says nothing that its arguments don't, so it is safe to share."""
+    row = {
+        **_axis_fields(x, "x"),
+        **_axis_fields(y, "y"),
+        "zoom": float(zoom),
+        "frames": float(frames),
+        "player": player,
+        "keys": float(len(key_widths)),
+        "keySpan": float(sum(key_widths)),
+        "keyWidth": max(key_widths, default=1.0),
+    }
+    return pa.Table.from_struct_array(pa.array([row]))
+
+
 def tables(figure: Figure, zoom: float = 1) -> dict[str, pa.Table]:
     """The data that draw this figure, with type and lines `zoom` times their usual size."""
     shapes = [shape for shape in figure.shapes if len(shape.columns[0]) and shape.kind != "unseen"]
@@ -103,19 +122,9 @@ def tables(figure: Figure, zoom: float = 1) -> dict[str, pa.Table]:
     rows = pa.array([*map(_shape_row, shapes), *others], _ROW)
     coordinates = _coordinates(shapes, figure.x, figure.y, len(others))
     ids = pa.array(np.arange(len(rows), dtype=np.int32))
-    widths = [_key_width(name) for name in figure.keys]
-    axes = {
-        **_axis_fields(figure.x, "x"),
-        **_axis_fields(figure.y, "y"),
-        "zoom": float(zoom),
-        "frames": float(figure.frames),
-        "player": figure.player,
-        "keys": float(len(widths)),
-        "keySpan": float(sum(widths)),
-        "keyWidth": max(widths, default=1.0),
-    }
+    widths = tuple(map(_key_width, figure.keys))
     columns = [*rows.flatten(), *coordinates, ids]
     return {
         "shapes": pa.Table.from_arrays(columns, [*_FIELDS, *COORDINATES, "id"]),
-        "axes": pa.Table.from_struct_array(pa.array([axes])),
+        "axes": _axes(figure.x, figure.y, widths, figure.frames, figure.player, zoom),
     }

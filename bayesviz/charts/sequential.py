@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.beliefs import Belief
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import FOREVER, Figure, When
+from bayesviz.charts.figure import FOREVER, Figure, Shape, When
 from bayesviz.charts.laws import SPIKE, axis_over, window
 from bayesviz.charts.style import LIKELIHOOD, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES, Dataset
 from bayesviz.lessons.sequence import Series, step_texts
+from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats, ahead, quiet
 
 PLAYER = "series"
@@ -38,11 +38,11 @@ def _frames(series: Series, axis: Axis) -> Frames:
 
 
 def parameter_range(
-    series: Series, prior: Belief, data: Dataset, j: int, typical: Floats, zoom: float = 8
+    series: Series, final: Marginal, data: Dataset, j: int, typical: Floats, zoom: float = 8
 ) -> Axis:
     """Room for every step, unless the last would then fill less than a `zoom`th of it."""
     model = data.model
-    field, final = model.point_field(typical, j), prior.absorb(data.summary).marginal(j)
+    field = model.point_field(typical, j)
     ends = window(
         [final], [series.law], (0, 3 * typical[j]) if field.log else field.typical, zoom=zoom
     )
@@ -60,11 +60,10 @@ def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int
     frames, (places, masses) = _frames(series, figure.x), series.law.atoms()
     spikes_only = Axis("probability", 0, 1 / SPIKE, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
     figure.set_y(Axis.covering("density", [0, frames.top * 1.15]) if frames.top else spikes_only)
-    for i, frame in enumerate(range(series.first, figure.frames)):
-        trail = When(frame, frame + TRAIL, "trail")
-        if frames.top:
-            figure.line(frames.x[:, i], frames.y[:, i], POSTERIOR, "Posterior", trail)
-        if len(places):
+    if frames.top:
+        figure.trails(frames.x, frames.y, POSTERIOR, "Posterior", series.first, TRAIL)
+    if len(places):
+        for i, frame in enumerate(range(series.first, figure.frames)):
             heights = figure.y.at(SPIKE * masses[:, i])
             figure.rules(places, heights, places, 0, POSTERIOR, when=When.at(frame))
             figure.points(places, heights, POSTERIOR.thick(3.2), when=When.at(frame))
@@ -89,14 +88,13 @@ def _draw_observations(figure: Figure, data: Dataset, j: int) -> None:
         & np.isfinite(alone)
         & (j < max(data.model.width, 1) or data.model.data_kind == "labels")
     )
-    marker = LIKELIHOOD.thick(4.5)
-    for frame, (x, placed, text) in enumerate(
-        zip(alone, has_place, step_texts(data), strict=True), 1
-    ):
-        when = When.at(frame)
-        if placed:
-            figure.points(x, figure.y.at(0.02), marker, when=when)
-        figure.text(figure.x.low, figure.y.at(0.96), text, LIKELIHOOD, "left", when=when)
+    marker, floor = LIKELIHOOD.thick(4.5), np.array([figure.y.at(0.02)])
+    corner = np.array([figure.x.low], float), np.array([figure.y.at(0.96)])
+    for i, text in enumerate(data.remembered(step_texts)):
+        when = When.at(i + 1)
+        if has_place[i]:
+            figure.shapes.append(Shape("point", (alone[i : i + 1], floor), marker, "", when))
+        figure.shapes.append(Shape("text", corner, LIKELIHOOD, "", when, text, "left"))
 
 
 def draw_band(

@@ -10,12 +10,11 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
 from bayesviz.charts.laws import Curve, draw_laws, parameter_axis
 from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, Style
-from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
-from bayesviz.families import Model
 from bayesviz.lessons.updating import WeightedAverage
 from bayesviz.marginals import Piece
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import quiet
+from bayesviz.scenario import Scenario
 from bayesviz.wording import number, percent
 
 DRAWS = 300
@@ -32,20 +31,17 @@ def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any
 
 def draw_update(
     figure: Figure,
-    model: Model,
-    prior: Belief,
-    s: Summary,
-    j: int,
-    typical: Floats,
+    scenario: Scenario,
     shaded: Sequence[Piece] = (),
     zoomed: bool = False,
 ) -> None:
-    posterior = prior.absorb(s)
+    model, s, j = scenario.model, scenario.data.summary, scenario.j
+    prior, posterior = scenario.prior.belief, scenario.posterior
     curves = [belief_curve(prior, j, "Prior", PRIOR)]
     focus = [posterior.marginal(j)] if posterior.proper else []
     context = [prior.marginal(j)] if prior.proper and not zoomed else []
     if s.weight:
-        likelihood = model.profile(s, j)
+        likelihood = scenario.data.likelihood(j)
         name = (
             "Likelihood (rescaled)"
             if len(model.parameters) == 1
@@ -56,7 +52,7 @@ def draw_update(
             # A likelihood from a few values has far tails, which mustn't squeeze the posterior.
             (focus if s.weight > 8 or not focus else context).append(likelihood)
     curves.append(belief_curve(posterior, j, "Posterior", POSTERIOR, filled=True, shaded=shaded))
-    figure.set_x(parameter_axis(model, j, typical, focus, context))
+    figure.set_x(parameter_axis(model, j, scenario.typical, focus, context))
     draw_laws(figure, curves)
 
 

@@ -64,29 +64,36 @@ def _position(name: str, margin: float) -> dict[str, Any]:
     }
 
 
-def _rows(kind: str, test: str = "true") -> alt.Chart:
-    return alt.Chart(alt.NamedData("shapes")).transform_filter(f"datum.kind == '{kind}' && {test}")
+def _rows(kind: str, test: str = "") -> alt.Chart:
+    return alt.Chart().transform_filter(f"datum.kind == '{kind}'{test and ' && '}{test}")
 
 
-def _shapes(kind: str, coordinates: int) -> alt.Chart:
-    """The points of this frame's shapes. Looks are worked out first, once a shape."""
-    names = COORDINATES[:coordinates]
+def _this_frame(layers: list[alt.Chart]) -> alt.LayerChart:
+    """Pick the frame's rows and work out their looks, once for all layers."""
     in_frame = "frame >= datum.first && frame <= datum.last"
     has_room = f"(!datum.room || width > {0.7 * ROOMY_WIDTH} * zoom)"
-    shown = "datum.motion == 'grow' ? frame - datum.first + 1 : 1e9"
     return (
-        _rows(kind, f"{in_frame} && {has_room}")
+        alt.LayerChart(layer=layers)
+        .transform_filter(f"{in_frame} && {has_room}")
         .transform_calculate(
-            **{f"{name}_at": f"slice(split(datum.{name}, ','), 0, {shown})" for name in names},
+            shown="datum.motion == 'grow' ? frame - datum.first + 1 : 1e9",
             age="datum.motion == 'trail' ? frame - datum.first : 0",
             paint=f"datum.age == 1 ? '{PRIOR.color}' : datum.color",
             gaps=f"split(datum.age == 1 ? '{PRIOR.dash}' : datum.dash, ',')",
             thick=f"(datum.age > 1 ? 1.5 : datum.age ? {PRIOR.width} : datum.width) * zoom",
             alpha="datum.opacity * (datum.age > 1 ? pow(0.74, datum.age) : 1)",
         )
-        .transform_flatten([f"{name}_at" for name in names])
-        .encode(x="a_at:Q", y="b_at:Q")
     )
+
+
+def _shapes(kind: str, coordinates: int) -> alt.Chart:
+    """The points of the shapes of one kind."""
+    split = {
+        f"{name}_at": f"slice(split(datum.{name}, ','), 0, datum.shown)"
+        for name in COORDINATES[:coordinates]
+    }
+    points = _rows(kind).transform_calculate(**split).transform_flatten(list(split))
+    return points.encode(x="a_at:Q", y="b_at:Q")
 
 
 def _shape_layers() -> list[alt.Chart]:
@@ -167,18 +174,19 @@ def spec() -> dict[str, Any]:
     """Built once, on named data: Altair's handling of DataFrames is shared between threads."""
     unseen: dict[str, Any] = {"x": 0, "y": 0, "size": 1, "opacity": 0}
     layers = [
-        *_shape_layers(),
+        _this_frame(_shape_layers()),
         *_key_layers(),
         # A mark speaks for the chart, because a description in the spec would rebuild the view.
         _rows("voice").mark_point(**unseen).encode(description="text:N"),
         # A table that no mark uses is dropped.
         alt.Chart(alt.NamedData("axes")).mark_point(aria=False, **unseen),
     ]
-    chart = alt.LayerChart(layer=layers).to_dict(validate=False, context={"top_level": False})
-    for layer in chart["layer"]:
+    whole = alt.LayerChart(layer=layers, data=alt.NamedData("shapes"))
+    chart = whole.to_dict(validate=False, context={"top_level": False})
+    for layer in chart["layer"][1:]:
         layer.setdefault("encoding", {})
     for name, margin in ("x", 0.0125), ("y", 0.02):
-        chart["layer"][0]["encoding"][name] |= _position(name, margin)
+        chart["layer"][0]["layer"][0]["encoding"][name] |= _position(name, margin)
     follow = {
         "events": {"source": "window", "type": FRAME_EVENT},
         "update": "event.detail.player == axes.player ? event.detail.frame : asked",

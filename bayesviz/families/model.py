@@ -1,6 +1,7 @@
 """A model as its users meet it: a maker of priors and of simulated data."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ class Model(Mathematics):
         self.check_hyper(h)
         return Conjugate(self, h)
 
-    @property
+    @cached_property
     def _hyper_domains(self) -> tuple[Quantity, ...]:
         return self.hyper_fields(np.array(self.default_point))
 

@@ -92,12 +92,12 @@ def update_equations(prior: Conjugate, s: Summary) -> list[str]:
         symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)
         numeric = re.sub("<(\\w+)>", lambda found: latex(values[found[1]], guard=True), template)
         result = latex(posterior.h[name])
-        lines.append(f"{formulas.symbols[name]}' &= {symbolic} \\\\ &= {numeric} = {result}")
+        lines.append(f"{formulas.symbols[name]}' &= {symbolic} \\\\[6pt] &= {numeric} = {result}")
     return lines
 
 
 def aligned(lines: Iterable[str]) -> str:
-    return r"\begin{aligned}" + r" \\[6pt] ".join(lines) + r"\end{aligned}"
+    return r"\begin{aligned}" + r" \\[10pt] ".join(lines) + r"\end{aligned}"
 
 
 def log_likelihood_area(model: Mathematics, s: Summary) -> float | None:

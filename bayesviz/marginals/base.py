@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import wraps
+from functools import cached_property, wraps
 from itertools import pairwise
 from typing import Any
 
@@ -26,7 +26,8 @@ def elementwise(method: Callable[[Any, Floats], Floats]) -> Callable[[Any, Float
 
 
 def check_probability(q: Floats, name: str = "A probability") -> None:
-    if np.asarray(q).dtype.kind not in "iuf" or not np.all((q >= 0) & (q <= 1)):
+    q = np.asarray(q)
+    if q.dtype.kind not in "iuf" or not ((q >= 0) & (q <= 1)).all():
         raise ValueError(f"{name} must lie between 0 and 1: write 95% as 0.95.")
 
 
@@ -135,9 +136,19 @@ class Marginal(ABC):
         """All but these tails, or less where the tails are very heavy. It may be one point."""
         return self.ppf(tail), self.isf(tail)
 
-    @quiet
     def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
         """A range worth drawing: the extent, kept finite and given some width."""
+        if tail not in self._bulks:
+            self._bulks[tail] = self._bulk(tail)
+        return self._bulks[tail]
+
+    @cached_property
+    def _bulks(self) -> dict[float, tuple[Floats, Floats]]:
+        """Charts ask for the same few tails many times."""
+        return {}
+
+    @quiet
+    def _bulk(self, tail: float) -> tuple[Floats, Floats]:
         low, high = np.clip(stack(*self.extent(tail)), -1e300, 1e300)
         least = 1 if self.counts else np.where(high == 0, 1, abs(high)) * 1e-12
         thin = high - low < least

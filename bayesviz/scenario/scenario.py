@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from bayesviz.beliefs import Belief, Conjugate, conjugate_behind
-from bayesviz.core.quantity import SQUARED, Quantity
+from bayesviz.core.quantity import Quantity
 from bayesviz.dataset import Dataset
 from bayesviz.examples import EXAMPLES
 from bayesviz.families import MODELS, Model
@@ -120,17 +118,9 @@ class Scenario:
         """Whether the real data were left out of the address that this came from."""
         return self.data_spec["source"] == "withheld"
 
-    @cached_property
+    @property
     def typical(self) -> Floats:
-        """A point to scale sliders by: the true one, unless that lies on a boundary."""
-        truth = self.data.truth
-        if truth is not None and all(
-            field.domain.low + SQUARED.low < x < field.domain.high
-            for field, x in zip(self.model.point_fields, truth, strict=True)
-        ):
-            return truth
-        with np.errstate(all="ignore"):
-            return self.model.typical(self.data.summary)
+        return self.data.typical
 
     @property
     def landmark(self) -> float:
@@ -145,16 +135,16 @@ class Scenario:
         return self.model.prior(**self.model.default_hyper(self.typical))
 
     @cached_property
-    def _posteriors(self) -> dict[str, Belief]:
+    def _posteriors(self) -> dict[NamedPrior, Belief]:
         return {}
 
     def posterior_of(self, prior: NamedPrior) -> Belief:
-        if prior.name not in self._posteriors:
+        if prior not in self._posteriors:
             try:
-                self._posteriors[prior.name] = prior.belief.absorb(self.data.summary)
+                self._posteriors[prior] = prior.belief.absorb(self.data.summary)
             except ValueError as error:
                 raise NoAnswerError(str(error)) from None
-        return self._posteriors[prior.name]
+        return self._posteriors[prior]
 
     @property
     def posterior(self) -> Belief:
@@ -181,7 +171,10 @@ class Scenario:
     def with_prior(self, **changes: Any) -> "Scenario":
         """Change the focused prior's `name` or `prior`."""
         edited = _named(self.model, {**self.spec["priors"][self.focus], **changes})
-        return replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
+        changed = replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
+        kept = self._posteriors.keys() & changed.priors
+        changed._posteriors.update({prior: self._posteriors[prior] for prior in kept})
+        return changed
 
     def with_another_prior(self) -> "Scenario":
         if len(self.priors) == MOST_PRIORS:

@@ -167,7 +167,8 @@ class Fold(Switch):
     """An expander that knows whether it is open, so that a closed one costs nothing."""
 
     def container(self) -> Any:
-        key = self._widget_key
+        # Streamlit shuts an expander whose label changes, unless its key changes too.
+        key = f"{self._widget_key}:{self.label}"
         if st.session_state.get(key) != self.value:
             st.session_state[key] = self.value
         return st.expander(self.label, key=key, on_change=lambda: self.set(st.session_state[key]))

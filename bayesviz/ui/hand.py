@@ -1,7 +1,9 @@
 """Controls that report while they are dragged, and the browser code behind them."""
 
-from collections.abc import Callable
-from functools import lru_cache
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -30,36 +32,63 @@ def component(*scripts: str) -> Callable[..., Any]:
     return _registered(scripts, runtime.get_instance())
 
 
-def _last_event(widget_key: str) -> dict[str, Any]:
-    event = (st.session_state.get(widget_key) or {}).get("event")
+def _last_event(state: Any, name: str) -> dict[str, Any]:
+    event = (state or {}).get(name)
     return event if isinstance(event, dict) else {}
 
 
 def hand_control(
     script: str, key: str, data: dict[str, Any], apply: Callable[[Any], object]
 ) -> None:
-    """Mount a control. A released or typed value reruns the page; a held one only its live part.
+    """Show a control. A released or typed value reruns the page; a held one only its live part.
 
     In a fold, every value reruns the fold.
     """
-    session = current()
+    session, control = current(), {**data, "key": key}
     session.handlers[key] = apply
+    if session.gathered is None:
+        _mount(script, [control])
+    else:
+        session.gathered.append(control)
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Show the sliders made in this block as one element, which costs the server about as one."""
+    session, sliders = current(), list[dict[str, Any]]()
+    session.gathered = sliders
+    try:
+        yield
+    finally:
+        session.gathered = None
+    _mount("slider", sliders)
+
+
+def _mount(script: str, controls: list[dict[str, Any]]) -> None:
+    session = current()
     # Streamlit reserves double underscores in a component's key.
-    widget_key = key.replace("__", "_-")
+    widget_key = controls[0]["key"].replace("__", "_-")
 
-    def changed() -> None:
-        event = _last_event(widget_key)
+    def changed(name: str, key: str) -> None:
+        event = _last_event(st.session_state.get(widget_key), name)
         session.held = event.get("held") is True
-        attempt(key, str(event["text"])[:40] if "text" in event else event.get("value"), apply)
+        entered = str(event["text"])[:40] if "text" in event else event.get("value")
+        if key in session.handlers:
+            attempt(key, entered, session.handlers[key])
 
-    token = _last_event(widget_key).get("token")
-    data = {**data, "key": key, "token": token, "visit": session.visit, "inFold": session.in_fold}
-    component("relay", script)(key=widget_key, data=data, on_event_change=changed)
+    state, callbacks = st.session_state.get(widget_key), {}
+    for place, control in enumerate(controls):
+        name = f"event{place}"
+        control |= {"name": name, "token": _last_event(state, name).get("token")}
+        callbacks[f"on_{name}_change"] = partial(changed, name, control["key"])
+    # As text, because Streamlit would search each entry of a dict for DataFrames.
+    data = json.dumps({"controls": controls, "visit": session.visit, "inFold": session.in_fold})
+    component("relay", script)(key=widget_key, data=data, **callbacks)
 
 
 def follow_the_hand() -> None:
     """Apply the held control's newest value, and tell it so. The live part begins with this."""
-    session, event = current(), _last_event(LIVE_KEY)
+    session, event = current(), _last_event(st.session_state.get(LIVE_KEY), "event")
     key = str(event.get("key"))
     if not session.running and key in session.handlers:
         session.held = True

@@ -44,15 +44,12 @@ LESSONS = {lesson.id: lesson for lesson in _IN_ORDER}
 
 
 def navigate() -> tuple[Lesson, StreamlitPage]:
-    pages = {
-        lesson: st.Page(lesson.file, title=lesson.title, default=lesson.id == HOME)
-        for lesson in LESSONS.values()
-    }
-    groups = {
-        name: [pages[lesson] for lesson in group]
-        for name, group in groupby(pages, lambda x: x.group)
-    }
-    page = st.navigation(groups, position="top")
+    if "menu" not in st.session_state:
+        st.session_state["menu"] = {
+            name: [st.Page(x.file, title=x.title, default=x.id == HOME) for x in group]
+            for name, group in groupby(_IN_ORDER, lambda x: x.group)
+        }
+    page = st.navigation(st.session_state["menu"], position="top")
     return LESSONS[page.url_path or HOME], page
 
 

@@ -1,5 +1,6 @@
 """The one player. Charts hold every frame, and it tells them in the browser which to show."""
 
+import json
 from collections.abc import Sequence
 
 from bayesviz.ui.hand import component
@@ -16,4 +17,4 @@ def player(
     """
     speed = min(SPEEDS, key=lambda speed: abs(len(captions) / speed - seconds))
     data = {"name": name, "captions": list(captions), "speed": speed, "fromStart": from_start}
-    component("player")(key=f"player:{name}", data=data)
+    component("player")(key=f"player:{name}", data=json.dumps(data))

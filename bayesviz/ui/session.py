@@ -46,6 +46,7 @@ class Session:
     main_figure: str = ""
     drawing_main: bool = False
     in_fold: bool = False
+    gathered: list[dict[str, Any]] | None = None
     running: bool = False
     last_explanation: str = ""
 

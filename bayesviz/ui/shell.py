@@ -1,6 +1,7 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
 import gc
+from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -21,6 +22,13 @@ from bayesviz.wording import exact
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
 # Everything imported by now lives for good, so spare the collector from scanning it.
 gc.freeze()
+gc.set_threshold(20_000)
+
+
+@cache
+def _styles(presenting: bool) -> str:
+    css = web_file("style.css") + web_file("presenter.css") * presenting
+    return f"<style>{' '.join(css.split())}</style>"
 
 
 def run_dashboard() -> None:
@@ -31,9 +39,7 @@ def run_dashboard() -> None:
     address.read(came_from)
     session.held, session.handlers, session.shown = False, {}, {}
     session.figures, session.main_figure, session.last_explanation = {}, "", ""
-    st.html(
-        f"<style>{web_file('style.css')}{web_file('presenter.css') * session.presenting}</style>"
-    )
+    st.html(_styles(session.presenting))
     if session.link_problem:
         _damaged_link(session)
         return

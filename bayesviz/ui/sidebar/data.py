@@ -13,6 +13,7 @@ from bayesviz.families.model import SEED
 from bayesviz.lessons.updating import data_text
 from bayesviz.scenario.data import NO_DATA, SIMULATED_SIZE, as_typed
 from bayesviz.scenario.reading import Spec, as_spec
+from bayesviz.ui.hand import together
 from bayesviz.ui.session import Session
 from bayesviz.ui.sidebar.data_entry import typed_panel, upload_panel
 from bayesviz.ui.slider import quantity_slider, slider
@@ -42,7 +43,7 @@ def data_panel(session: Session) -> None:
     if not session.presenting or scenario.withheld:
         bound(
             st.selectbox,
-            "**Data**",
+            "Data",
             "source",
             source,
             partial(_choose_source, session),
@@ -51,9 +52,11 @@ def data_panel(session: Session) -> None:
             help="What was observed. Changing the prior leaves it alone.",
         )
     if source == "summary":
-        _summary_sliders(session)
+        with together():
+            _summary_sliders(session)
     elif source == "simulated":
-        _simulation_sliders(session)
+        with together():
+            _simulation_sliders(session)
     elif source == "shipped" or (session.presenting and not scenario.withheld):
         note(data_text(scenario.model, scenario.data.summary).capitalize() + ".")
     else:
@@ -128,7 +131,6 @@ def _summary_sliders(session: Session) -> None:
             partial(write, field),
             drag=partial(write, field, capped=capped),
             steady=not field.at_most,
-            help="Drag it, or type any value in the box.",
         )
 
 

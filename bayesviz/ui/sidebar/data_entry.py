@@ -190,7 +190,8 @@ def _choices(session: Session, source: str, entry: Entry) -> None:
                 used.values,
                 lambda values: set_columns(values=values, size=None),
             )
-        if size_label := SIZE_LABELS.get(model.data_kind):
+        takes_sizes = model.size_keyword or model.data_kind == "labels" or used.size
+        if takes_sizes and (size_label := SIZE_LABELS.get(model.data_kind)):
             _pick(
                 size_label,
                 "size-column",

@@ -6,12 +6,14 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.core.declarations import Spelling
+from bayesviz.beliefs import Conjugate
+from bayesviz.core.declarations import Hyper, Spelling
 from bayesviz.core.quantity import SHAPE, Quantity
 from bayesviz.numerics import quiet
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import base_prior
 from bayesviz.scenario.reading import Spec, as_spec
+from bayesviz.ui.hand import together
 from bayesviz.ui.slider import quantity_slider
 from bayesviz.ui.widgets import bound, note
 
@@ -39,6 +41,13 @@ def _chosen(spec: Spec, spellings: dict[str, Spelling]) -> str:
     return spec["spelling"] if spec.get("spelling") in spellings else TEXTBOOK
 
 
+def _hyperparameters(scenario: Scenario, spec: Spec) -> Hyper:
+    prior = scenario.prior
+    if spec is prior.spec and spec["kind"] == "conjugate" and isinstance(prior.belief, Conjugate):
+        return prior.belief.h
+    return base_prior(scenario.model, spec).h
+
+
 def spelling_picker(scenario: Scenario, key: str, spec: Spec, change: Change) -> None:
     spellings = _spellings(scenario)
     bound(
@@ -54,8 +63,8 @@ def spelling_picker(scenario: Scenario, key: str, spec: Spec, change: Change) ->
 
 @quiet
 def hyperparameter_sliders(scenario: Scenario, key: str, spec: Spec, change: Change) -> None:
-    model, spellings = scenario.model, _spellings(scenario)
-    name, h = _chosen(spec, spellings), base_prior(model, spec).h
+    spellings = _spellings(scenario)
+    name, h = _chosen(spec, spellings), _hyperparameters(scenario, spec)
     spelling, values = spellings[name], spellings[name].read(h)
     if name != TEXTBOOK and not all(q.domain.holds(q.read(values)) for q in spelling.quantities):
         note(f"“{name}” can't describe this prior, so its hyperparameters are shown.")
@@ -63,17 +72,12 @@ def hyperparameter_sliders(scenario: Scenario, key: str, spec: Spec, change: Cha
 
     def set_value(quantity: Quantity, value: float) -> None:
         def changed(latest: Spec) -> Spec:
-            now = base_prior(model, latest).h
+            now = _hyperparameters(scenario, latest)
             written = spelling.write(now, quantity.write(spelling.read(now), value))
             return {**latest, "hyperparameters": as_spec(written)}
 
         change(changed)
 
-    for quantity in spelling.quantities:
-        quantity_slider(
-            quantity,
-            key,
-            quantity.read(values),
-            partial(set_value, quantity),
-            help="Drag it, or type any value in the box.",
-        )
+    with together():
+        for quantity in spelling.quantities:
+            quantity_slider(quantity, key, quantity.read(values), partial(set_value, quantity))

@@ -5,25 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.core.quantity import around, decades
+from bayesviz.core.quantity import around, decades, rounded
 from bayesviz.examples import EXAMPLES
 from bayesviz.families import MODELS
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.scenario import build_model
-from bayesviz.ui.controls import Fold
+from bayesviz.ui.controls import fold
 from bayesviz.ui.session import Session, example_scenario
 from bayesviz.ui.slider import quantity_slider
 from bayesviz.ui.widgets import bound, note
 
 OWN = "own"
-
-
-class _ModelFold(Fold):
-    """Streamlit shuts an expander whose label changes, unless its key changes too."""
-
-    @property
-    def _widget_key(self) -> str:
-        return f"{super()._widget_key}:{self.label}"
 
 
 def model_panel(session: Session) -> None:
@@ -42,7 +34,7 @@ def model_panel(session: Session) -> None:
             format_func=titles.get,
             help="A model, data and priors to start from.",
         )
-        box = _ModelFold("fold:model", f"Model: {scenario.model.title}", False, "").container()
+        box = fold("model", f"Model: {scenario.model.title}").container()
         if box.open:
             with box:
                 _model_details(session)
@@ -77,9 +69,10 @@ def _choose_model(session: Session, name: str) -> None:
             or model.data_kind != old.model.data_kind
         ):
             raise ValueError
-        # A known sd or mean starts at the data's own.
+        # A known sd or mean starts near the data's own. Only roughly, as the address holds it.
         summary = old.model.to_summary(old.data.summary)
-        known = {key: float(f"{summary[key]:.10g}") for key in model.constants if summary.get(key)}
+        spread = summary.get("sd") or None
+        known = {key: rounded(summary[key], spread) for key in model.constants if summary.get(key)}
         scenario = Scenario.for_model(type(model)(**model.constants | known), old.data_spec)
     except ValueError:
         scenario = Scenario.for_model(model)

@@ -22,7 +22,7 @@ def prior_panel(session: Session) -> None:
     names = [prior.name for prior in scenario.priors]
     bound(
         st.segmented_control,
-        "**Prior**",
+        "Prior",
         "focus",
         scenario.prior.name,
         lambda name: session.edit(lambda s: replace(s, focus=names.index(name))),

@@ -53,6 +53,6 @@ function build(root) {
 }
 
 export default ({ parentElement: root, data }) => {
-  (root.player ??= build(root)).show(data);
+  (root.player ??= build(root)).show(JSON.parse(data));
   return root.player.close;
 };

@@ -2,14 +2,14 @@
 // value is kept, so a slow connection lowers the frame rate and queues nothing.
 const PATIENCE_MS = 4000;
 
-function relay(root) {
+function relay(key) {
   let awaited = null, sent = null, newest = null, timer = null;
   const flush = () => {
     if (awaited || !newest) return;
     awaited = Math.random().toString(36).slice(2);
-    const detail = { ...newest, token: awaited, key: self.key };
+    const detail = { ...newest, token: awaited, key };
     const carried = detail.held && !self.inFold && !window.dispatchEvent(new CustomEvent("bayesvizheld", { detail, cancelable: true }));
-    if (!carried) self.post("event", detail);
+    if (!carried) self.post(detail);
     [sent, newest] = [newest, null];
     timer = setTimeout(() => self.answered(awaited), PATIENCE_MS);
   };
@@ -25,25 +25,34 @@ function relay(root) {
     },
     // A server that has just taken over from another misses the value that woke it.
     resend() { if (awaited) newest ??= sent; self.answered(awaited); },
-    close() { clearTimeout(timer); window.removeEventListener("bayesvizanswered", hear); root.relay = null; },
+    close() { clearTimeout(timer); window.removeEventListener("bayesvizanswered", hear); },
   };
   window.addEventListener("bayesvizanswered", hear);
   return self;
 }
 
-// Builds a control once with `build`, which returns how to show data in it. The server's value is
+// Builds each control once with `build`, which returns how to show data in it. The server's value is
 // shown only when the control is at rest, so it never snaps back under the hand.
 function control(build) {
   return ({ parentElement: root, data, setStateValue }) => {
-    if (!root.relay) {
-      root.relay = relay(root);
-      root.show = build(root, root.relay.send);
-    }
-    const { key, inFold, visit } = data, takenOver = visit !== root.relay.visit;
-    Object.assign(root.relay, { post: setStateValue, key, inFold, visit });
-    if (takenOver) root.relay.resend();
-    root.relay.answered(data.token);
-    root.show(data, root.relay.idle());
-    return root.relay.close;
+    const { controls, visit, inFold } = JSON.parse(data), keys = controls.map(({ key }) => key).join();
+    const close = () => {
+      for (const { box, link } of root.built ?? []) { link.close(); box.remove(); }
+      root.built = root.keys = null;
+    };
+    if (root.keys !== keys) close();
+    root.keys = keys;
+    root.built ??= controls.map(({ key }) => {
+      const box = root.appendChild(document.createElement("div")), link = relay(key);
+      return { box, link, show: build(box, link.send) };
+    });
+    controls.forEach((own, place) => {
+      const { link, show } = root.built[place], takenOver = visit !== link.visit;
+      Object.assign(link, { post: (event) => setStateValue(own.name, event), inFold, visit });
+      if (takenOver) link.resend();
+      link.answered(own.token);
+      show(own, link.idle());
+    });
+    return close;
   };
 }

@@ -1,7 +1,5 @@
 // A row of heights to draw across with a pointer, or to set one by one with the arrow keys.
-export default control((root, send) => {
-  root.querySelector(".bv-sketch")?.remove();
-  const pad = root.appendChild(document.createElement("div"));
+export default control((pad, send) => {
   pad.className = "bv-sketch";
   pad.tabIndex = 0;
   pad.setAttribute("role", "slider");

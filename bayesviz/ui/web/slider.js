@@ -1,6 +1,4 @@
-export default control((root, send) => {
-  root.querySelector(".bv-slider")?.remove();
-  const box = root.appendChild(document.createElement("div"));
+export default control((box, send) => {
   box.className = "bv-slider";
   box.innerHTML = `<div><span></span><button>?</button></div><input type="text" autocomplete="off" maxlength="40">
     <input type="range"><small hidden></small><p role="alert"></p>`;
@@ -19,7 +17,8 @@ export default control((root, send) => {
     moved = false;
   };
   range.onpointerdown = () => (grip = "pointer");
-  range.onkeydown = () => (grip = "key");
+  // A key that is tapped gives a final value at once. One that repeats is a hand on the slider.
+  range.onkeydown = (event) => (grip = event.repeat ? "key" : null);
   range.onpointerup = range.onkeyup = range.onblur = range.ontouchend = release;
   range.onchange = () => grip !== "key" && release();
   range.oninput = () => {
