@@ -16,7 +16,8 @@ from bayesviz.numerics import Floats
 
 T = TypeVar("T")
 MOST_REMEMBERED = 32
-MOST_STEPS = 120
+# A series of up to MOST_STEPS rows is stepped one by one, and a longer one in LONG_STEPS.
+MOST_STEPS, LONG_STEPS = 120, 70
 # Up to here a summary is dealt into single observations, and a series is stepped evenly.
 LONG_SERIES = 2000
 
@@ -24,7 +25,7 @@ LONG_SERIES = 2000
 def spaced_steps(n: int) -> Floats:
     """0, 1, 2 … n, or for a long series the first twenty and a spread of the rest."""
     spread = np.linspace if n <= LONG_SERIES else np.geomspace
-    later = spread(20, n, MOST_STEPS - 20).round() if n > MOST_STEPS else np.arange(n + 1)
+    later = spread(20, n, LONG_STEPS - 20).round() if n > MOST_STEPS else np.arange(n + 1)
     return np.unique(np.append(np.arange(min(n, 20)), later)).astype(np.int64)
 
 

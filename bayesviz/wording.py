@@ -28,7 +28,8 @@ def number(x: float, scale: float | None = None, digits: int = 3) -> str:
     if -5 < power < max(7, digits):
         text = f"{x:,.{max(digits - 1 - power, 0)}f}"
         # Zeros stay unless the number is exactly that short.
-        if "." in text and math.isclose(float(text.replace(",", "")), x, rel_tol=1e-13):
+        padded = text[-1] == "0" and "." in text
+        if padded and math.isclose(float(text.replace(",", "")), x, rel_tol=1e-13):
             text = text.rstrip("0").rstrip(".")
     else:
         mantissa, exponent = f"{x:.{digits - 1}e}".split("e")

@@ -5,11 +5,16 @@ import asyncio
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import product
+from random import Random
 from urllib.parse import urlencode
+
+import numpy as np
 
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario, links
+from bayesviz.ui.menu import LESSONS
 from benchmarks import frames, load, serving
+from benchmarks.load import Case
 
 PLAIN = serving.ROOT / "benchmarks" / "plain" / "plain_page.py"
 CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
@@ -32,6 +37,10 @@ def path(page: str) -> str:
 def spread(values: Iterable[float], digits: int = 0) -> str:
     low, *_, high = sorted([*values] * 2)
     return f"{low:.{digits}f} to {high:.{digits}f}"
+
+
+def measure(*cases: Case) -> list[float]:
+    return asyncio.run(load.cpu_per_change(*cases))
 
 
 def dragging(_: argparse.Namespace) -> Iterator[Row]:
@@ -72,45 +81,41 @@ def playback(_: argparse.Namespace) -> Iterator[Row]:
 
 
 def cpu(_: argparse.Namespace) -> Iterator[Row]:
-    with serving.streamlit(PLAIN) as plain:
-        baseline = asyncio.run(load.cpu_per_change(plain))
-    with serving.streamlit() as app:
-        for held, page in product((False, True), CORE_PAGES):
-            queries = [f"example={example}" for example in ("chapter", "coal", "penguins")]
+    with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
+        for page in CORE_PAGES:
             costs = [
-                asyncio.run(load.cpu_per_change(app, path(page), query, held)) for query in queries
+                measure(
+                    Case(app, path(page), f"example={example}", held=True),
+                    Case(app, path(page), f"example={example}"),
+                    Case(plain, changes_a_round=2),
+                )
+                for example in ("chapter", "coal", "penguins")
             ]
-            result = f"{spread(costs)} (at worst 1/{baseline / max(costs):.1f})"
-            yield (
-                f"Server CPU in ms, {'held' if held else 'released'} change: {page}",
-                result,
-                f"{baseline:.0f}",
-            )
+            held, released, baseline = np.transpose(costs)
+            for how, ours in ("held", held), ("released", released):
+                result = f"{spread(ours)}: {spread(baseline / ours, 1)} times less"
+                yield f"Server CPU in ms for a {how} value: {page}", result, spread(baseline)
 
 
 def large_data(_: argparse.Namespace) -> Iterator[Row]:
     with serving.streamlit() as app:
         ratios = []
         for example, page in product(("chapter", "newcomb"), CORE_PAGES):
-            small, large = (
-                asyncio.run(
-                    load.cpu_per_change(app, path(page), load.with_observations(example, page, n))
-                )
-                for n in (100, 100_000)
-            )
+            queries = (load.with_observations(example, page, n) for n in (100, 100_000))
+            small, large = measure(*(Case(app, path(page), query) for query in queries))
             ratios.append(large / small)
         yield "A change with 100,000 rows against 100, five pages", f"{spread(ratios, 2)} times", ""
 
 
 def lecture(options: argparse.Namespace) -> Iterator[Row]:
-    addresses = [(path(page), f"example={example}") for example in EXAMPLES for page in CORE_PAGES]
+    addresses = [(path(page), f"example={example}") for example in EXAMPLES for page in LESSONS]
+    Random(0).shuffle(addresses)
     with ExitStack() as stack:
         copies = [stack.enter_context(serving.streamlit()) for _ in range(options.copies)]
-        for copy in copies:
-            asyncio.run(load.cpu_per_change(copy))
+        measure(*map(Case, copies))
         ours = asyncio.run(load.a_class(copies, addresses, options.visitors, 60 * options.minutes))
     with serving.streamlit(PLAIN) as plain:
-        asyncio.run(load.cpu_per_change(plain))
+        measure(Case(plain, changes_a_round=1))
         theirs = asyncio.run(load.a_class([plain], [("", "")], options.visitors, 30))
     who = f"{options.visitors} visitors"
     yield (

@@ -14,6 +14,7 @@ from bayesviz.scenario import Scenario, links
 from benchmarks.serving import Server
 from benchmarks.visitor import Visitor
 
+ROUNDS = 10
 ARRIVAL_SECONDS = 20
 SECONDS_BETWEEN_CHANGES = 5
 
@@ -22,23 +23,34 @@ def _cpu(server: Server) -> float:
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
-async def cpu_per_change(
-    server: Server, page: str = "", query: str = "", held: bool = False
-) -> float:
-    """Milliseconds of server CPU, averaged over 50 changes after 5 to warm up."""
-    visitor = await Visitor.connect(server.url, page, query)
-    await visitor.run()
-    for _ in range(5):
-        await visitor.change(held)
-    start = _cpu(server)
-    for _ in range(50):
-        await visitor.change(held)
-    # Work that follows a run, such as collecting garbage, belongs to it.
-    await asyncio.sleep(0.3)
-    spent = _cpu(server) - start
-    await visitor.socket.close()
-    assert not visitor.errors
-    return spent * 1000 / 50
+@dataclass(frozen=True)
+class Case:
+    server: Server
+    page: str = ""
+    query: str = ""
+    held: bool = False
+    changes_a_round: int = 5
+
+
+async def cpu_per_change(*cases: Case) -> list[float]:
+    """Milliseconds of server CPU for each case. They take turns, to share the machine's moods."""
+    visitors = [await Visitor.connect(case.server.url, case.page, case.query) for case in cases]
+    spent = np.zeros((ROUNDS + 1, len(cases)))
+    for visitor in visitors:
+        await visitor.run()
+    for costs in spent:
+        for i, (case, visitor) in enumerate(zip(cases, visitors, strict=True)):
+            start = _cpu(case.server)
+            for _ in range(case.changes_a_round):
+                await visitor.change(case.held)
+            # Work that follows a run, such as collecting garbage, belongs to it.
+            await asyncio.sleep(0.15)
+            costs[i] = (_cpu(case.server) - start) / case.changes_a_round
+    for visitor in visitors:
+        await visitor.socket.close()
+        assert not visitor.errors
+    # The first round warms up.
+    return (1000 * spent[1:].mean(axis=0)).tolist()
 
 
 def with_observations(example: str, page: str, n: int) -> str:

@@ -107,8 +107,7 @@ def show_table(names: list[str], likelihoods: Floats, w: events.Weighing) -> Non
 ui.question("You test positive. How likely is it that you are ill?")
 left, right = st.columns([3, 8], gap="medium")
 with left:
-    for control in (prevalence, sensitivity, specificity):
-        control.show()
+    ui.row(prevalence, sensitivity, specificity)
 with right:
 
     @ui.live

@@ -39,9 +39,7 @@ ui.question("Which prior predicted these data best?")
 def main_chart(now: Scenario) -> None:
     priors, figure = contenders(now), ui.new_figure("What each prior predicted", 380)
     charts.draw_predictions(figure, now, priors)
-    ranked = sorted(
-        ((float(p.belief.log_evidence_of(now.data.summary)), p.name) for p in priors), reverse=True
-    )
+    ranked = sorted(((now.log_evidence_of(p), p.name) for p in priors), reverse=True)
     if len(ranked) == 1:
         sentence = (
             f"“{ranked[0][1]}” has evidence {from_log(ranked[0][0])}. Add a proper prior to "
@@ -56,7 +54,7 @@ def main_chart(now: Scenario) -> None:
 
 
 priors = contenders(scenario)
-logs = np.array([prior.belief.log_evidence_of(s) for prior in priors])
+logs = np.array([scenario.log_evidence_of(prior) for prior in priors])
 weights = [
     ui.Slider(
         f"weight:{prior.look}",
@@ -197,7 +195,7 @@ def null_test() -> None:
         "The value to test.",
     )
     value, prior = null.show(), scenario.prior
-    log_whole = prior.belief.log_evidence_of(s)
+    log_whole = scenario.log_evidence_of(prior)
     before, after = prior.belief.marginal(j), scenario.posterior.marginal(j)
     if len(before.atoms()[0]) or not 0 < before.pdf(value) < np.inf:
         raise NoAnswerError(

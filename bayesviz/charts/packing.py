@@ -50,7 +50,7 @@ def _coordinates(shapes: list[Shape], x: Axis, y: Axis, extra_rows: int) -> list
     keep[1:-1] = ~(between & (b[1:-1] == b[:-2]) & (b[1:-1] == b[2:]))
     keep |= ~np.array(plain_line, dtype=bool)[owner]
     kept = np.bincount(owner[keep], minlength=len(sizes))
-    columns = [_joined(a[keep], kept), _joined(b[keep], kept)]
+    values, lengths = [a[keep], b[keep]], [kept, kept]
     for i in 2, 3:
         has = [i < len(shape.columns) for shape in shapes] + [False] * extra_rows
         shares = (
@@ -58,8 +58,10 @@ def _coordinates(shapes: list[Shape], x: Axis, y: Axis, extra_rows: int) -> list
             for shape in shapes
             if i < len(shape.columns)
         )
-        columns.append(_joined(_whole(np.concatenate([[], *shares])), sizes * has))
-    return columns
+        values.append(_whole(np.concatenate([[], *shares])))
+        lengths.append(sizes * has)
+    joined = _joined(np.concatenate(values), np.concatenate(lengths))
+    return [joined.slice(i * len(sizes), len(sizes)) for i in range(len(values))]
 
 
 def _shape_row(shape: Shape) -> tuple[Any, ...]:

@@ -27,7 +27,7 @@ class Frames:
 @quiet
 def _frames(series: Series, axis: Axis) -> Frames:
     law = series.law
-    even = ahead(np.linspace(axis.low, axis.high, 17), law.batch) + law.batch
+    even = ahead(np.linspace(axis.low, axis.high, 9), law.batch) + law.batch
     x = np.sort(np.clip(np.concatenate([law.outline(42), even]), axis.low, axis.high), axis=0)
     y = law.pdf(x)
     # The last stretch before a pole doesn't set the height.
@@ -69,7 +69,7 @@ def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int
             figure.points(places, heights, POSTERIOR.thick(3.2), when=When.at(frame))
             figure.points(places, heights, PRIOR.thick(2.6), when=When.at(frame + 1))
             figure.record(places, masses[:, i], "Probability of a spike", When.at(frame))
-    _draw_observations(figure, data, j)
+    figure.shapes += data.remembered(_observations, j, figure.x, figure.y)
     if data.truth is not None:
         figure.vertical(data.truth[j], "true value", TRUTH)
     figure.key("Prior: the last posterior", PRIOR)
@@ -78,23 +78,24 @@ def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int
 
 
 @quiet
-def _draw_observations(figure: Figure, data: Dataset, j: int) -> None:
+def _observations(data: Dataset, j: int, x: Axis, y: Axis) -> list[Shape]:
     """A new row is marked where it alone would put the parameter."""
     latest = data.rows[data.steps[1:] - 1]
-    alone = np.clip(data.model.best_fit(latest)[..., j], figure.x.low, figure.x.high)
+    alone = np.clip(data.model.best_fit(latest)[..., j], x.low, x.high)
     # One value says nothing about a variance beside an unknown mean.
     has_place = (
         (np.diff(data.steps) == 1)
         & np.isfinite(alone)
         & (j < max(data.model.width, 1) or data.model.data_kind == "labels")
     )
-    marker, floor = LIKELIHOOD.thick(4.5), np.array([figure.y.at(0.02)])
-    corner = np.array([figure.x.low], float), np.array([figure.y.at(0.96)])
+    marker, floor = LIKELIHOOD.thick(4.5), np.array([y.at(0.02)])
+    corner, shapes = (np.array([x.low], float), np.array([y.at(0.96)])), []
     for i, text in enumerate(data.remembered(step_texts)):
         when = When.at(i + 1)
         if has_place[i]:
-            figure.shapes.append(Shape("point", (alone[i : i + 1], floor), marker, "", when))
-        figure.shapes.append(Shape("text", corner, LIKELIHOOD, "", when, text, "left"))
+            shapes.append(Shape("point", (alone[i : i + 1], floor), marker, "", when))
+        shapes.append(Shape("text", corner, LIKELIHOOD, "", when, text, "left"))
+    return shapes
 
 
 def draw_band(

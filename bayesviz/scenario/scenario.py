@@ -6,6 +6,7 @@ from typing import Any
 
 from bayesviz.beliefs import Belief, Conjugate, conjugate_behind
 from bayesviz.core.quantity import Quantity
+from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.examples import EXAMPLES
 from bayesviz.families import MODELS, Model
@@ -29,6 +30,25 @@ class NamedPrior:
     look: int
     spec: Spec
     belief: Belief
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What a prior makes of the data, worked out when it is first asked for."""
+
+    prior: Belief
+    summary: Summary
+
+    @cached_property
+    def posterior(self) -> Belief:
+        try:
+            return self.prior.absorb(self.summary)
+        except ValueError as error:
+            raise NoAnswerError(str(error)) from None
+
+    @cached_property
+    def log_evidence(self) -> float:
+        return float(self.prior.log_evidence_of(self.summary))
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,16 +155,14 @@ class Scenario:
         return self.model.prior(**self.model.default_hyper(self.typical))
 
     @cached_property
-    def _posteriors(self) -> dict[NamedPrior, Belief]:
-        return {}
+    def _results(self) -> dict[NamedPrior, Result]:
+        return {prior: Result(prior.belief, self.data.summary) for prior in self.priors}
 
     def posterior_of(self, prior: NamedPrior) -> Belief:
-        if prior not in self._posteriors:
-            try:
-                self._posteriors[prior] = prior.belief.absorb(self.data.summary)
-            except ValueError as error:
-                raise NoAnswerError(str(error)) from None
-        return self._posteriors[prior]
+        return self._results[prior].posterior
+
+    def log_evidence_of(self, prior: NamedPrior) -> float:
+        return self._results[prior].log_evidence
 
     @property
     def posterior(self) -> Belief:
@@ -172,8 +190,9 @@ class Scenario:
         """Change the focused prior's `name` or `prior`."""
         edited = _named(self.model, {**self.spec["priors"][self.focus], **changes})
         changed = replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
-        kept = self._posteriors.keys() & changed.priors
-        changed._posteriors.update({prior: self._posteriors[prior] for prior in kept})
+        # The other priors' results still hold.
+        kept = self._results.keys() & changed.priors
+        changed._results.update({prior: self._results[prior] for prior in kept})
         return changed
 
     def with_another_prior(self) -> "Scenario":

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from bayesviz.core.quantity import Domain, Quantity
+from bayesviz.ui.hand import together
 from bayesviz.ui.session import current
 from bayesviz.ui.slider import Span, slider
 from bayesviz.ui.widgets import bound, complain
@@ -158,7 +159,12 @@ class Text(Control[str]):
 
 def row(*controls: Control[Any]) -> None:
     """Show controls side by side, wrapping where the page is narrow."""
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    only_sliders = all(isinstance(control, Slider) for control in controls)
+    with (
+        together()
+        if only_sliders
+        else st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    ):
         for control in controls:
             control.show()
 

@@ -42,6 +42,7 @@ function control(build) {
     };
     if (root.keys !== keys) close();
     root.keys = keys;
+    root.classList.add("bv-controls");
     root.built ??= controls.map(({ key }) => {
       const box = root.appendChild(document.createElement("div")), link = relay(key);
       return { box, link, show: build(box, link.send) };
