@@ -13,6 +13,7 @@ from bayesviz.core.quantity import LARGEST_VALUE
 from bayesviz.core.summary import Summary
 from bayesviz.families import matrices
 from bayesviz.lessons import NoAnswerError
+from bayesviz.marginals import NegativeBinomial
 from bayesviz.numerics import Floats, quiet, stack
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
@@ -68,7 +69,13 @@ def draw_next(belief: Belief, runs: int, rng: RandomState) -> Floats:
             return model.generate(stack(*chances, axis=-1), ones, rng)
         if model.data_kind == "vectors":
             return _multivariate_t(belief.h, rng)
-        return belief.forecast(1, 0).ppf(rng.random_sample(runs))[:, None]
+        law = belief.forecast(1, 0)
+        # Searching for a count's quantile is ten times slower than drawing it.
+        if isinstance(law, NegativeBinomial) and np.all(
+            (law.shape + 99) / law.rate < LARGEST_COUNT
+        ):
+            return rng.poisson(rng.gamma(law.shape) / law.rate)[:, None].astype(float)
+        return law.ppf(rng.random_sample(runs))[:, None]
     if isinstance(belief, Mixture):
         offers = np.stack([draw_next(part, runs, rng) for part in belief.parts])
         return offers[_pick(belief.weights, rng), np.arange(runs)]

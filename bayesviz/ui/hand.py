@@ -82,7 +82,7 @@ def _mount(script: str, controls: list[dict[str, Any]]) -> None:
         control |= {"name": name, "token": _last_event(state, name).get("token")}
         callbacks[f"on_{name}_change"] = partial(changed, name, control["key"])
     # As text, because Streamlit would search each entry of a dict for DataFrames.
-    data = json.dumps({"controls": controls, "visit": session.visit, "inFold": session.in_fold})
+    data = json.dumps({"controls": controls, "inFold": session.in_fold})
     component("relay", script)(key=widget_key, data=data, **callbacks)
 
 

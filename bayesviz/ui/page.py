@@ -80,13 +80,19 @@ def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
     session = current()
 
     def run(draw: Callable[[], None]) -> None:
+        own: set[str] = set()
+
         def part() -> None:
+            # Export must not offer a chart that this run no longer draws.
+            session.figures = {t: figure for t, figure in session.figures.items() if t not in own}
+            elsewhere = set(session.figures)
             session.last_explanation, session.in_fold = "", True
             try:
                 with explained():
                     draw()
             finally:
                 session.in_fold = False
+                own.update(session.figures.keys() - elsewhere)
             if not session.running and not session.held:
                 address.write()
 

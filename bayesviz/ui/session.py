@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from secrets import token_hex
 from typing import Any
 
 import streamlit as st
@@ -37,8 +36,6 @@ class Session:
     # Whether a control is being dragged, and what each control on screen does with a value.
     held: bool = False
     handlers: dict[str, Callable[[Any], object]] = field(default_factory=dict)
-    # Lets the browser tell when another server has taken over.
-    visit: str = field(default_factory=lambda: token_hex(4))
 
     # What this run has drawn: its controls' values, and its charts, of which one is the main one.
     shown: dict[str, Any] = field(default_factory=dict)

@@ -10,7 +10,7 @@ from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.scenario import links
 from bayesviz.ui import address, menu, presenter
 from bayesviz.ui.export import export_dialog
-from bayesviz.ui.hand import web_file
+from bayesviz.ui.hand import component, web_file
 from bayesviz.ui.page import explained
 from bayesviz.ui.session import Session, current, example_scenario
 from bayesviz.ui.share import open_file, share_dialog
@@ -40,6 +40,7 @@ def run_dashboard() -> None:
     session.held, session.handlers, session.shown = False, {}, {}
     session.figures, session.main_figure, session.last_explanation = {}, "", ""
     st.html(_styles(session.presenting))
+    component("reconnect")(key="reconnect", on_at_change=lambda: None)
     if session.link_problem:
         _damaged_link(session)
         return

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import serving
-from tests.browser.acting import box, choose, shows, type_in, upload
+from tests.browser.acting import box, choose, click, shows, type_in, upload
 
 
 @pytest.fixture
@@ -50,6 +50,7 @@ def test_two_copies_behind_nginx_take_uploads_and_cover_for_each_other(
     url, copies = behind_nginx
     tab = visit(f"{url}evidence?example=placenta")
     type_in(tab, "α", "7")
+    click(tab, "Test a point null, or one side")
     (copy,) = (c["value"] for c in tab.page.context.cookies() if c["name"] == "bayesviz_copy")
     other = visit(url)
     choose(other, "Data", "From a file")
@@ -59,7 +60,9 @@ def test_two_copies_behind_nginx_take_uploads_and_cover_for_each_other(
     copies[copy].stop()
     expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
     expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(1)
-    type_in(tab.settle(), "y, successes", "440")
+    type_in(tab.settle(), "Null value", "0.45")
+    shows(tab, "θ < 0.45")
+    type_in(tab, "y, successes", "440")
     shows(tab, "observed: 440")
     expect(box(tab, "α")).to_have_value("7")
     choose(tab, "Data", "From a file")

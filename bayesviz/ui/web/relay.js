@@ -3,14 +3,14 @@
 const PATIENCE_MS = 4000;
 
 function relay(key) {
-  let awaited = null, sent = null, newest = null, timer = null;
+  let awaited = null, newest = null, timer = null;
   const flush = () => {
     if (awaited || !newest) return;
     awaited = Math.random().toString(36).slice(2);
     const detail = { ...newest, token: awaited, key };
     const carried = detail.held && !self.inFold && !window.dispatchEvent(new CustomEvent("bayesvizheld", { detail, cancelable: true }));
     if (!carried) self.post(detail);
-    [sent, newest] = [newest, null];
+    newest = null;
     timer = setTimeout(() => self.answered(awaited), PATIENCE_MS);
   };
   const hear = (event) => self.answered(event.detail);
@@ -23,8 +23,6 @@ function relay(key) {
       awaited = null;
       flush();
     },
-    // A server that has just taken over from another misses the value that woke it.
-    resend() { if (awaited) newest ??= sent; self.answered(awaited); },
     close() { clearTimeout(timer); window.removeEventListener("bayesvizanswered", hear); },
   };
   window.addEventListener("bayesvizanswered", hear);
@@ -35,7 +33,7 @@ function relay(key) {
 // shown only when the control is at rest, so it never snaps back under the hand.
 function control(build) {
   return ({ parentElement: root, data, setStateValue }) => {
-    const { controls, visit, inFold } = JSON.parse(data), keys = controls.map(({ key }) => key).join();
+    const { controls, inFold } = JSON.parse(data), keys = controls.map(({ key }) => key).join();
     const close = () => {
       for (const { box, link } of root.built ?? []) { link.close(); box.remove(); }
       root.built = root.keys = null;
@@ -48,9 +46,8 @@ function control(build) {
       return { box, link, show: build(box, link.send) };
     });
     controls.forEach((own, place) => {
-      const { link, show } = root.built[place], takenOver = visit !== link.visit;
-      Object.assign(link, { post: (event) => setStateValue(own.name, event), inFold, visit });
-      if (takenOver) link.resend();
+      const { link, show } = root.built[place];
+      Object.assign(link, { post: (event) => setStateValue(own.name, event), inFold });
       link.answered(own.token);
       show(own, link.idle());
     });
