@@ -1,9 +1,7 @@
 """A scenario's data: their summary, and an order in which to replay them."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import RandomState
@@ -12,10 +10,8 @@ from bayesviz.core.quantity import SQUARED
 from bayesviz.core.summary import Summary
 from bayesviz.families import Model
 from bayesviz.marginals import Continuous
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Floats, remembered
 
-T = TypeVar("T")
-MOST_REMEMBERED = 32
 # A series of up to MOST_STEPS rows is stepped one by one, and a longer one in LONG_STEPS.
 MOST_STEPS, LONG_STEPS = 120, 70
 # Up to here a summary is dealt into single observations, and a series is stepped evenly.
@@ -37,15 +33,14 @@ class Dataset:
     given: Summary | None = None
     # The true point, for simulated data.
     truth: Floats | None = None
-    # Whether real rows are shown in a made-up order.
-    shuffled: bool = False
-    _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
+    # What is made up about the given rows, if anything.
+    caveat: str = ""
 
     @classmethod
     def of_rows(
-        cls, model: Model, rows: Summary, truth: Floats | None = None, shuffled: bool = False
+        cls, model: Model, rows: Summary, truth: Floats | None = None, caveat: str = ""
     ) -> "Dataset":
-        return cls(model, rows.pooled(), rows, truth, shuffled)
+        return cls(model, rows.pooled(), rows, truth, caveat)
 
     @property
     def empty(self) -> bool:
@@ -59,11 +54,7 @@ class Dataset:
                 "Only a summary is known, so this series is made up to match it, by a seeded "
                 "shuffle."
             )
-        return (
-            "The source lists these sorted, so their order is a seeded shuffle."
-            if self.shuffled
-            else ""
-        )
+        return self.caveat
 
     @cached_property
     def rows(self) -> Summary:
@@ -87,11 +78,9 @@ class Dataset:
         """The summary at each of the `steps`."""
         return self.rows.running()[self.steps]
 
+    @remembered
     def running_shuffled(self, seed: int) -> Summary:
         """`running` for the same data in another order."""
-        return self.remembered(Dataset._running_shuffled, seed)
-
-    def _running_shuffled(self, seed: int) -> Summary:
         if self.given is None:
             return self._deal(seed).running()[self.steps]
         return self.given[RandomState(seed).permutation(len(self.given))].running()[self.steps]
@@ -108,17 +97,6 @@ class Dataset:
         with np.errstate(all="ignore"):
             return self.model.typical(self.summary)
 
+    @remembered
     def likelihood(self, j: int) -> Continuous:
-        return self.remembered(Dataset._likelihood, j)
-
-    def _likelihood(self, j: int) -> Continuous:
         return self.model.profile(self.summary, j)
-
-    def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
-        """`work(self, *arguments)`, kept because priors change far more often than data."""
-        result = self._results.get((work, arguments))
-        if result is None:
-            if len(self._results) >= MOST_REMEMBERED:
-                self._results.clear()
-            result = self._results[work, arguments] = work(self, *arguments)
-        return result

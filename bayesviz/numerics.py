@@ -1,8 +1,8 @@
 """Arithmetic that stays accurate with shapes of 0.001 and counts of a billion."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeAlias
+from functools import cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 from scipy import special
@@ -11,8 +11,29 @@ from scipy import special
 # so that points to evaluate, on the first axes, broadcast against it.
 Floats: TypeAlias = Any
 
+S = TypeVar("S")
+T = TypeVar("T")
+P = ParamSpec("P")
+MOST_REMEMBERED = 32
+
 # Infinities and logs of zero are answers here, not accidents.
 quiet = np.errstate(all="ignore")
+
+
+def remembered(work: Callable[Concatenate[S, P], T]) -> Callable[Concatenate[S, P], T]:
+    """Keep a few results on the first argument, which is immutable, so that they die with it."""
+
+    @wraps(work)
+    def wrapper(owner: S, /, *args: P.args, **options: P.kwargs) -> T:
+        results, key = vars(owner).setdefault("_remembered", {}), (work, args, *options.items())
+        result = results.get(key)
+        if result is None:
+            if len(results) >= MOST_REMEMBERED:
+                results.clear()
+            result = results[key] = work(owner, *args, **options)
+        return result
+
+    return wrapper
 
 
 def floats(values: Any) -> Floats:

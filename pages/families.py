@@ -77,7 +77,7 @@ ui.player(
     sequential.PLAYER,
     [
         f"{event}: ({walk.nu_name}, {walk.chi_name}) = {pair(walk, i)}."
-        for i, event in enumerate(["Before any data", *data.remembered(step_texts)])
+        for i, event in enumerate(["Before any data", *step_texts(data)])
     ],
 )
 ui.note(

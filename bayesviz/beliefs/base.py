@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from bayesviz.core.mathematics import Mathematics, Of
 from bayesviz.core.quantity import LONGEST_HORIZON, NOT_NEGATIVE, Domain, as_numbers
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, floats, log_sum, quiet
+from bayesviz.numerics import Floats, floats, log_sum, quiet, remembered
 
 
 class ImproperError(ValueError):
@@ -81,18 +80,15 @@ class Belief(ABC):
         )
         return floats(np.where(s.weight > 0, self._log_evidence(s), 0))
 
-    @quiet
     def marginal(self, of: Of = None) -> Marginal:
         """The law of one parameter."""
-        j = self.model.parameter_index(of)
-        if j not in self._marginals:
-            self._require_proper()
-            self._marginals[j] = self._marginal(j)
-        return self._marginals[j]
+        return self._proper_marginal(self.model.parameter_index(of))
 
-    @cached_property
-    def _marginals(self) -> dict[int, Marginal]:
-        return {}
+    @remembered
+    @quiet
+    def _proper_marginal(self, j: int) -> Marginal:
+        self._require_proper()
+        return self._marginal(j)
 
     def predictive(self, m: float = 1, of: Of = None) -> Marginal:
         """The law of the total over m more trials, units of exposure or observations."""

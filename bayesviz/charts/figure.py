@@ -93,8 +93,10 @@ class Figure:
         self, kind: Kind, columns: tuple[Floats, ...], style: Style, name: str, when: When
     ) -> None:
         arrays = [np.asarray(column, dtype=float).ravel() for column in columns]
-        if len({len(array) for array in arrays}) > 1:
-            arrays = list(np.broadcast_arrays(*arrays))
+        if len(sizes := {len(array) for array in arrays} - {1}) > 1:
+            raise ValueError("A shape's columns must have one length, or one value.")
+        for size in sizes:
+            arrays = [array.repeat(size) if len(array) == 1 else array for array in arrays]
         self.shapes.append(Shape(kind, tuple(arrays), style, name, when))
 
     def line(self, x: Floats, y: Floats, style: Style, name: str = "", when: When = ALWAYS) -> None:

@@ -11,7 +11,7 @@ from bayesviz.charts.style import LIKELIHOOD, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES, Dataset
 from bayesviz.lessons.sequence import Series, step_texts
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, ahead, quiet
+from bayesviz.numerics import Floats, ahead, quiet, remembered
 
 PLAYER = "series"
 TRAIL = 6
@@ -69,7 +69,7 @@ def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int
             figure.points(places, heights, POSTERIOR.thick(3.2), when=When.at(frame))
             figure.points(places, heights, PRIOR.thick(2.6), when=When.at(frame + 1))
             figure.record(places, masses[:, i], "Probability of a spike", When.at(frame))
-    figure.shapes += data.remembered(_observations, j, figure.x, figure.y)
+    figure.shapes += _observations(data, j, figure.x, figure.y)
     if data.truth is not None:
         figure.vertical(data.truth[j], "true value", TRUTH)
     figure.key("Prior: the last posterior", PRIOR)
@@ -77,6 +77,7 @@ def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int
     figure.key("Posterior", POSTERIOR)
 
 
+@remembered
 @quiet
 def _observations(data: Dataset, j: int, x: Axis, y: Axis) -> list[Shape]:
     """A new row is marked where it alone would put the parameter."""
@@ -90,7 +91,7 @@ def _observations(data: Dataset, j: int, x: Axis, y: Axis) -> list[Shape]:
     )
     marker, floor = LIKELIHOOD.thick(4.5), np.array([y.at(0.02)])
     corner, shapes = (np.array([x.low], float), np.array([y.at(0.96)])), []
-    for i, text in enumerate(data.remembered(step_texts)):
+    for i, text in enumerate(step_texts(data)):
         when = When.at(i + 1)
         if has_place[i]:
             shapes.append(Shape("point", (alone[i : i + 1], floor), marker, "", when))

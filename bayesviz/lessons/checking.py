@@ -40,7 +40,7 @@ def statistics_for(data: Dataset) -> list[str]:
     if data.model.data_kind not in ("numbers", "vectors"):
         single = data.model.data_kind != "counts" and data.given.total.max() <= 1
         names = [] if single else ["variance over mean", "share of zeros", "maximum"]
-    return [*names, *(["correlation of neighbours"] if not data.shuffled else []), "total"]
+    return [*names, *(["correlation of neighbours"] if not data.order_note else []), "total"]
 
 
 @dataclass(frozen=True)

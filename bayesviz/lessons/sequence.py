@@ -10,7 +10,7 @@ from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Floats, remembered
 from bayesviz.wording import exact, number
 
 
@@ -44,6 +44,7 @@ class Series:
         return self.law.ppf([[0.025], [0.5], [0.975]])
 
 
+@remembered
 def step_texts(data: Dataset) -> list[str]:
     """What each frame after the first adds, in a few words."""
     model, rows = data.model, data.rows[data.steps[1:] - 1]

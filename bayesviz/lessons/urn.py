@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.random import RandomState
@@ -17,7 +18,7 @@ from bayesviz.marginals import NegativeBinomial
 from bayesviz.numerics import Floats, quiet, stack
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
-FULL_SIZE, SMALL_SIZE = (300, 60), (30, 30)
+FULL_SIZE, SMALL_SIZE = (300, 45), (30, 30)
 # Counts are exact as floats up to about here.
 LARGEST_COUNT = 1e14
 
@@ -116,9 +117,7 @@ def iid_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> tuple[
 
 def _running(model: Mathematics, draws: Floats) -> Summary:
     rows = _as_rows(model, draws)
-    so_far = [rows[0]]
-    for step in range(1, len(rows)):
-        so_far.append(so_far[-1] + rows[step])
+    so_far = list(accumulate(rows[step] for step in range(len(rows))))
     return Summary(*map(np.stack, zip(*(s.parts for s in so_far), strict=True)))
 
 

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import wraps
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from bayesviz.marginals import count_shape, density_shape
-from bayesviz.numerics import Floats, ahead, floats, quiet, solve, stack, tanh_sinh_rule
+from bayesviz.numerics import Floats, ahead, floats, quiet, remembered, solve, stack, tanh_sinh_rule
 
 Piece = tuple[float, float]
 
@@ -114,8 +114,13 @@ class Marginal(ABC):
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         """The equal-tailed interval."""
         check_probability(level, "An interval's level")
-        low, high = self.ppf((1 - level) / 2), self.isf((1 - level) / 2)
-        return (low, high) if np.ndim(low) else (float(low), float(high))
+        if np.ndim(level) or self.batch.ndim:
+            return self.ppf((1 - level) / 2), self.isf((1 - level) / 2)
+        return self._single_interval(float(level))
+
+    @remembered
+    def _single_interval(self, level: float) -> Piece:
+        return float(self.ppf((1 - level) / 2)), float(self.isf((1 - level) / 2))
 
     def hdi(self, level: float = 0.95) -> list[Piece]:
         """The highest-density region, as (low, high) pieces."""
@@ -136,19 +141,10 @@ class Marginal(ABC):
         """All but these tails, or less where the tails are very heavy. It may be one point."""
         return self.ppf(tail), self.isf(tail)
 
+    @remembered
+    @quiet
     def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
         """A range worth drawing: the extent, kept finite and given some width."""
-        if tail not in self._bulks:
-            self._bulks[tail] = self._bulk(tail)
-        return self._bulks[tail]
-
-    @cached_property
-    def _bulks(self) -> dict[float, tuple[Floats, Floats]]:
-        """Charts ask for the same few tails many times."""
-        return {}
-
-    @quiet
-    def _bulk(self, tail: float) -> tuple[Floats, Floats]:
         low, high = np.clip(stack(*self.extent(tail)), -1e300, 1e300)
         least = 1 if self.counts else np.where(high == 0, 1, abs(high)) * 1e-12
         thin = high - low < least

@@ -19,6 +19,8 @@ MOST_ROWS = 200_000
 # Typed text this short is kept in links as typed. Of longer text, only the values are.
 LONGEST_KEPT_TEXT = 1000
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
+SORTED = "The source lists these sorted, so their order is a seeded shuffle."
+MADE_UP = "This series began as made-up rows that match a summary, or in a made-up order."
 NO_DATA: Spec = {"source": "typed", "values": []}
 
 
@@ -57,7 +59,8 @@ def _rows(model: Model, spec: Spec) -> Dataset:
         raise ValueError(f"'values' must be a list of {'rows' if in_rows else 'numbers'}.")
     if sizes is not None and np.shape(sizes) != (len(values),):
         raise ValueError("'sizes' must be a list, with one number for each value.")
-    return Dataset.of_rows(model, rows_of(model, values, sizes))
+    made_up = "made_up" in spec and take(spec, "made_up", bool) and len(values) > 0
+    return Dataset.of_rows(model, rows_of(model, values, sizes), caveat=MADE_UP * made_up)
 
 
 def _summary(model: Model, spec: Spec) -> Dataset:
@@ -85,7 +88,7 @@ def _shipped_data(model: Model, name: str) -> Dataset:
     sizes = np.array([row[file.size] for row in table]) if file.size else None
     rows = rows_of(model, values, sizes)
     order = RandomState(0).permutation(len(rows)) if file.sorted else slice(None)
-    return Dataset.of_rows(model, rows[order], shuffled=file.sorted)
+    return Dataset.of_rows(model, rows[order], caveat=SORTED * file.sorted)
 
 
 def _withheld(model: Model, spec: Spec) -> Dataset:
@@ -102,17 +105,18 @@ def as_typed(data: Dataset) -> Spec:
         values = rows.total.argmax(axis=-1)
     else:
         values = rows.total if model.data_kind == "vectors" else rows.sum
+    spec = {"source": "typed", "values": values} | ({"made_up": True} if data.order_note else {})
     if np.all(rows.weight == 1):
-        return {"source": "typed", "values": values}
+        return spec
     if not model.size_keyword:
         raise ValueError("There are too many observations to list one by one.")
-    return {"source": "typed", "values": values, "sizes": rows.weight}
+    return spec | {"sizes": rows.weight}
 
 
 # How each source is built, and its fields.
 _SOURCES: dict[str, tuple[Callable[[Model, Spec], Dataset], tuple[str, ...]]] = {
     "summary": (_summary, ("values",)),
-    "typed": (_rows, ("values", "sizes", "text")),
+    "typed": (_rows, ("values", "sizes", "text", "made_up")),
     "uploaded": (_rows, ("values", "sizes", "text", "shared")),
     "simulated": (_simulated, ("truth", "n", "seed")),
     "shipped": (_shipped, ("name",)),

@@ -143,7 +143,7 @@ def with_observations(scenario: Scenario, text: str) -> Scenario:
 
 def with_values(scenario: Scenario, added: Spec) -> Scenario:
     old = _listed(scenario)
-    spec = {"source": old["source"], "values": np.concatenate([old["values"], added["values"]])}
+    spec = old | {"values": np.concatenate([old["values"], added["values"]])}
     if "sizes" in old or "sizes" in added:
         spec["sizes"] = np.concatenate(
             [part.get("sizes", np.ones(len(part["values"]))) for part in (old, added)]
@@ -157,7 +157,7 @@ def with_values(scenario: Scenario, added: Spec) -> Scenario:
 def without_last(scenario: Scenario) -> Scenario:
     old = _listed(scenario)
     return scenario.with_data(
-        {key: part if key == "source" else part[:-1] for key, part in old.items()}
+        old | {key: old[key][:-1] for key in old.keys() & {"values", "sizes"}}
     )
 
 

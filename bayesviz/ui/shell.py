@@ -22,7 +22,6 @@ from bayesviz.wording import exact
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
 # Everything imported by now lives for good, so spare the collector from scanning it.
 gc.freeze()
-gc.set_threshold(20_000)
 
 
 @cache

@@ -257,3 +257,11 @@ def test_a_table_of_points_is_read_as_typed():
     assert read_points(bv.Binomial(), points_text(spec)) == spec
     with pytest.raises(ValueError, match="Line 2: Give μ, σ² and a weight"):
         read_points(bv.Normal(), "0 1\n5")
+
+
+def test_adding_to_a_summary_still_admits_that_its_rows_were_made_up():
+    added = with_values(Scenario.from_example("chapter"), {"values": [1]})
+    assert added.data.summary.weight == 21
+    assert "made-up" in added.data.order_note
+    assert "made-up" in without_last(added).data.order_note
+    assert not with_values(Scenario.from_example("coal"), {"values": [1]}).data.order_note
