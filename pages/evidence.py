@@ -6,7 +6,8 @@ from bayesviz import ui
 from bayesviz.beliefs import mix
 from bayesviz.charts import LOOKS, POSTERIOR
 from bayesviz.charts import evidence as charts
-from bayesviz.charts.laws import Curve, draw_laws, outcome_axis, parameter_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain
 from bayesviz.lessons import NoAnswerError, evidence
 from bayesviz.lessons.evidence import evidence_of, verdict

@@ -8,7 +8,8 @@ import streamlit as st
 from bayesviz import ui
 from bayesviz.charts import exponential_family as charts
 from bayesviz.charts import sequential
-from bayesviz.charts.laws import Curve, draw_laws, outcome_axis, parameter_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.charts.style import LOOKS
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary

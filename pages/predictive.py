@@ -9,7 +9,8 @@ import streamlit as st
 from bayesviz import ui
 from bayesviz.charts import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts import prediction as charts
-from bayesviz.charts.laws import Curve, draw_laws, outcome_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import outcome_axis
 from bayesviz.core.quantity import LONGEST_HORIZON, REAL, Domain, rounded
 from bayesviz.lessons import NoAnswerError, checking, prediction
 from bayesviz.lessons.updating import units_text

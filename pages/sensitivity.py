@@ -8,7 +8,7 @@ from bayesviz import ui
 from bayesviz.charts import Axis
 from bayesviz.charts import sensitivity as charts
 from bayesviz.charts.evidence import draw_predictions
-from bayesviz.charts.laws import parameter_axis
+from bayesviz.charts.ranges import parameter_axis
 from bayesviz.core.quantity import POSITIVE, Domain, decades
 from bayesviz.lessons import NoAnswerError, sensitivity
 from bayesviz.lessons.updating import data_text, units_text

@@ -6,7 +6,8 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, When
-from bayesviz.charts.laws import Curve, draw_laws, outcome_axis, parameter_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.charts.style import LOOKS, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES
 from bayesviz.families import Model

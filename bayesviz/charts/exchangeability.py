@@ -7,7 +7,8 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, When
-from bayesviz.charts.laws import Curve, axis_over, draw_laws, window
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import axis_over, window
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, TRUTH, Style
 from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck, Pooling
 from bayesviz.lessons.urn import Fans

@@ -1,19 +1,18 @@
 """Drawing any law: curves for densities, stems for counts and spikes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
+from bayesviz.charts.ranges import Range
 from bayesviz.charts.style import MARK, SOLID, TRUTH, Style
-from bayesviz.families import Model
 from bayesviz.marginals import Continuous, Marginal, Piece
 from bayesviz.numerics import Floats, quiet
 from bayesviz.wording import percent
 
-Range = tuple[float, float]
 MOST_STEMS = 64
 # A spike of probability one reaches this far up the plot.
 SPIKE = 0.86
@@ -44,75 +43,6 @@ class Trace:
     top: float
     poles: Floats
     height_at: Callable[[Floats], Floats]
-
-
-def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
-    ends = [np.ravel(end) for law in laws for end in law.bulk(tail)]
-    return (min(map(np.min, ends)), max(map(np.max, ends))) if ends else (np.nan, np.nan)
-
-
-def window(
-    focus: Sequence[Marginal],
-    context: Sequence[Marginal],
-    fallback: Range,
-    zoom: float = 7,
-    tail: float = 1e-3,
-) -> Range:
-    """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
-    (low, high), (first, last) = span(focus, tail), span(context, 0.01)
-    if not high - low > 1e-14 * abs(high):
-        ends = [low, high, *((first, last) if last > first else fallback)]
-        return float(np.nanmin(ends)), float(np.nanmax(ends))
-    reach = (high - low) * (zoom - 1) / 2
-    return float(max(np.fmin(first, low), low - reach)), float(
-        min(np.fmax(last, high), high + reach)
-    )
-
-
-def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> Axis:
-    """An axis for this range that reaches an end of the support wherever that is near."""
-    low, high = ends
-    first, last = support
-    width = high - low
-    low, high = first if low - first < width / 2 else low, last if last - high < width / 2 else high
-    return Axis.covering(title, [low, high], whole=whole, within=support)
-
-
-def parameter_axis(
-    model: Model,
-    j: int,
-    typical: Floats,
-    focus: Sequence[Marginal],
-    context: Sequence[Marginal] = (),
-) -> Axis:
-    parameter = model.point_field(typical, j)
-    fallback = (0, 3 * typical[j]) if parameter.log else parameter.typical
-    support = model.marginal(model.default_hyper(typical), j).support
-    return axis_over(
-        f"{parameter.symbol}, {parameter.meaning}", window(focus, context, fallback), support
-    )
-
-
-def outcome_axis(
-    title: str,
-    focus: Sequence[Marginal],
-    context: Sequence[Marginal] = (),
-    *,
-    per: float = 1,
-    tail: float = 1e-3,
-    also: Sequence[float] = (),
-) -> Axis:
-    """An axis for predictions that reaches the values in `also`, with each divided by `per`."""
-    law = focus[0]
-    ends = [*window(focus, context, (0, 1), zoom=3, tail=tail), *also]
-    low, high = min(ends) / per, max(ends) / per
-    first, last = (
-        np.divide(law.support, per) if law.support[1] > law.support[0] else (-np.inf, np.inf)
-    )
-    axis = axis_over(title, (low, high), (first, last), whole=law.counts and per == 1)
-    # Room for the bars at either end.
-    margin = max(0.55 / per, (axis.high - axis.low) / 100) * law.counts
-    return replace(axis, low=axis.low - margin, high=axis.high + margin)
 
 
 @quiet

@@ -5,7 +5,8 @@ import numpy as np
 from bayesviz.beliefs import Belief
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.laws import Curve, draw_laws, outcome_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import outcome_axis
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.lessons.checking import Check, Replicates
 from bayesviz.lessons.updating import units_text

@@ -7,7 +7,8 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.laws import draw_laws, parameter_axis
+from bayesviz.charts.laws import draw_laws
+from bayesviz.charts.ranges import parameter_axis
 from bayesviz.charts.style import (
     LIKELIHOOD,
     LOOKS,

@@ -6,7 +6,8 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, Shape, When
-from bayesviz.charts.laws import SPIKE, axis_over, window
+from bayesviz.charts.laws import SPIKE
+from bayesviz.charts.ranges import axis_over, window
 from bayesviz.charts.style import LIKELIHOOD, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES, Dataset
 from bayesviz.lessons.sequence import Series, step_texts

@@ -8,7 +8,8 @@ import numpy as np
 from bayesviz.beliefs import Belief, Conjugate, Restricted, conjugate_behind
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.laws import Curve, draw_laws, parameter_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import parameter_axis
 from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, Style
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.updating import WeightedAverage

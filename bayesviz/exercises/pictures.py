@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from bayesviz.charts import LOOKS, POSTERIOR, Axis, Figure
-from bayesviz.charts.laws import Curve, draw_laws, outcome_axis, parameter_axis
+from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.charts.style import INK, MARK, Style
 from bayesviz.exercises.parts import Guesses
 from bayesviz.exercises.problem import Picture
