@@ -138,7 +138,7 @@ def draw_laws(
     if mark:
         figure.vertical(mark[0] / per, mark[1], TRUTH)
     if counts and any(np.any(np.diff(trace.x) > 1) for trace in traces):
-        figure.label(x.high, figure.y.high, "not every count is drawn", MARK.faded(0.7))
+        figure.label(x.high, figure.y.high, "some counts omitted", MARK.faded(0.7), always=True)
     for curve, trace in zip(curves, traces, strict=True):
         _spikes(figure, curve, trace, per)
     # The last curve matters most, so its label gets the first choice of room.

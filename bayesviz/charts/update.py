@@ -65,10 +65,10 @@ def draw_weighted_average(figure: Figure, average: WeightedAverage, symbol: str)
     figure.set_y(Axis("", 0, 1, ticks=()))
     figure.line(ends, [0.35, 0.35], MARK.thick(3))
     for x, share, name, style in zip(
-        ends, (weight, 1 - weight), ("Prior mean", "Data"), (PRIOR, LIKELIHOOD), strict=True
+        ends, (weight, 1 - weight), ("Prior", "Data"), (PRIOR, LIKELIHOOD), strict=True
     ):
         figure.points(x, 0.35, Style(style.color, width=2 + 9 * np.sqrt(share)), name)
-        figure.text(x, 0.8 if style is PRIOR else 0.64, f"{name}: {percent(share)}", style)
+        figure.text(x, 0.82 if style is PRIOR else 0.64, f"{name}: weight {percent(share)}", style)
     figure.points(
         average.posterior_mean,
         0.24,
