@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.marginals.atoms import Atoms
 from bayesviz.marginals.base import Marginal, Piece, elementwise
+from bayesviz.marginals.bell import StudentT
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import Floats, ahead, halfway, log_sum, quiet, stack, tanh_sinh_rule
@@ -28,6 +29,11 @@ def compound(
     law = Compound(quick(mixing), kernel, monotone)
     # One value has no spread about its own mean, whatever the parameter.
     return Atoms.at(law.kernels.values[0], law.batch) if isinstance(law.kernels, Atoms) else law
+
+
+def _place_and_width(law: Marginal) -> tuple[Floats, Floats]:
+    """A Student t has these even where it has no mean or variance."""
+    return (law.loc, law.scale) if isinstance(law, StudentT) else (law.mean(), law.std())
 
 
 def quick(law: Marginal) -> Marginal:
@@ -194,40 +200,63 @@ class Compound(Average):
         """1 or -1 as the kernel's mean rises or falls, if some kernel slips between nodes."""
         if self.exact or self.batch.ndim or not self.monotone:
             return 0
-        mean, sd = self.kernels.mean(), self.kernels.std()
+        mean, sd = _place_and_width(self.kernels)
         gaps = (np.diff(mean) / np.maximum(sd[1:], sd[:-1]))[self.weights[1:] > 1e-9]
         gaps = gaps[np.isfinite(gaps)]
         return int(np.sign(gaps.sum())) if np.any(abs(gaps) > 0.75) else 0
 
     def _window(self, x: Floats) -> tuple[Floats, Floats]:
         """The values of the parameter outside which x is all but impossible."""
-        side = ahead([1, -1], x)
+        low, high = self._values_at(x, ahead([REACH, -REACH], x))
+        return low, high
+
+    def _values_at(self, x: Floats, widths: Floats) -> Floats:
+        """The values whose kernels lie so many of their widths short of x."""
         ends = np.array(self.mixing.support, float)
         ends = np.where(np.isfinite(ends), self._usable(ends), self.points[[0, -1]])
-        low, high, _ = stack(*ends, side * x)
+        low, high, _ = stack(*ends, widths * x)
         for _ in range(58):
             middle = halfway(low, high)
-            kernel = self.kernel(middle)
+            mean, sd = _place_and_width(self.kernel(middle))
             # A variance overflows before a mean does, so out there the mean decides.
-            sd = np.nan_to_num(kernel.std(), posinf=0) + self.counts
-            edge = self._narrow * (kernel.mean() - x) + side * REACH * sd
+            edge = self._narrow * (mean - x) + widths * (np.nan_to_num(sd, posinf=0) + self.counts)
             low, high = np.where(edge < 0, middle, low), np.where(edge < 0, high, middle)
-        return low[0], high[1]
+        return np.where(widths > 0, low, high)
 
     def _read(self, x: Floats, method: str) -> Floats:
         result = np.array(super()._read(x, method))
         if not self._narrow:
             return result
+        if isinstance(self.kernels, StudentT):
+            return self._read_around(method, x)
         low, high = self._window(x)
+        # A kernel that widens about as fast as it moves has no window, or a uselessly wide one.
+        endless = (self.mixing.support[1] == np.inf) & (high > 30 * low) & (low > 0)
+        if np.any(endless):
+            result[endless] = self._read_around(method, np.asarray(x)[endless])
         # Nodes crowd at a peak or an end, so the window is judged by its emptier half.
         halves = np.diff(np.searchsorted(self.points, [low, low / 2 + high / 2, high]), axis=0)
         under = 2 * halves.min(axis=0)
         mass = self.mixing.between(low, high)
         sparse = (under < self.fewest_nodes) & (high - low > 1e-13 * abs(high)) & (mass > 0)
+        sparse &= ~endless
         if np.any(sparse):
             chosen = (np.asarray(part)[sparse] for part in (x, low, high, mass))
             result[sparse] = self._read_closely(method, *chosen)
         return result
+
+    def _read_around(self, method: str, x: Floats) -> Floats:
+        """Integrate over all of the mixing law, with nodes that crowd where the kernel is at x."""
+        centre = self._values_at(x, 0.0)
+        below, above = self.mixing.cdf(centre), self.mixing.sf(centre)
+        reach, half = (ahead(part, x) for part in tanh_sinh_rule(32, 3))
+        shares, weights = (
+            np.concatenate([reach, 1 - reach[::-1]]),
+            np.concatenate([half, half[::-1]]),
+        )
+        points = np.concatenate([self.mixing.ppf(below * shares), self.mixing.isf(above * shares)])
+        weights = np.concatenate([below * weights, above * weights])
+        return Average(self.kernel, self._usable(points), weights)._read(x, method)
 
     def _read_closely(
         self, method: str, x: Floats, low: Floats, high: Floats, mass: Floats

@@ -110,3 +110,15 @@ def test_nodes_that_crowd_in_one_place_do_not_hide_a_gap(m):
     for numerical, closed in (halved(whole, 0), whole), (drawn.update(0), exact.update(0)):
         x = closed.predictive(m).ppf(LEVELS)
         assert_allclose(numerical.predictive(m).cdf(x), closed.predictive(m).cdf(x), atol=1e-5)
+
+
+@pytest.mark.parametrize("shape", [0.3, 2, 8])
+@pytest.mark.parametrize("m", [10, 66, 1e4])
+def test_a_kernel_that_widens_as_it_moves_or_has_heavy_tails(shape, m):
+    normal = bv.Normal().prior(mean=20, kappa=1, shape=shape, scale=100)
+    spread = bv.NormalVariance(mean=3).prior(shape=shape, scale=5)
+    for whole, j, k in (normal, 0, 0), (normal, 1, 1), (spread, 0, 1):
+        law, exact = halved(whole, j).forecast(m, k), whole.forecast(m, k)
+        x = exact.ppf(LEVELS)
+        assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
+        assert_allclose(law.pdf(x[1:-1]), exact.pdf(x[1:-1]), rtol=1e-2)
