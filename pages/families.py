@@ -99,7 +99,7 @@ def exponential(log_value: float) -> str:
 
 @ui.folded("form", "This model as an exponential family")
 def pieces() -> None:
-    theta, s = scenario.typical, data.summary
+    theta, s = scenario.typical, data.running[-1]
     two = len(form.nu.value(prior.h)) > 1
     st.markdown("The sampling law and its conjugate prior share one shape:")
     power = r"g_1(\eta)^{\nu_1} g_2(\eta)^{\nu_2}" if two else r"g(\eta)^{\nu}"
@@ -160,7 +160,7 @@ def ratios() -> None:
     found = {
         "Prior predictive of y": Ratio.of(prior, row),
         "Posterior predictive of y": Ratio.of(posterior, row),
-        "Evidence: all rows at once": Ratio.of(prior, data.summary),
+        "Evidence: all rows at once": Ratio.of(prior, data.running[-1]),
     }
     ui.table(
         ["", "h", "f before", "f after", "Ratio", "Closed form"],
@@ -180,6 +180,9 @@ def ratios() -> None:
     )
     ui.note(
         f"The closed form for one observation is the {model.formulas.predictive} law.",
+        not np.isclose(data.summary.log_h, data.running.log_h[-1])
+        and "This is the evidence of the rows in order. That of their total is larger by a factor"
+        f" of {from_log(data.summary.log_h - data.running.log_h[-1])}, as many orders give it.",
         not prior.forecast(1, k).counts and "These are densities, so they can exceed 1.",
         not all(r.agrees for r in found.values())
         and "Normalisers this extreme leave a computer too few digits for their ratio.",

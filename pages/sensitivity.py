@@ -43,7 +43,8 @@ def main_chart(now: Scenario) -> None:
     scale = min(high - low or np.inf, resolution(laws[0]) or np.inf)
     sentence = f"After {data_text(model, now.data.summary)}, the posterior median of {symbol} "
     if len(priors) == 1:
-        sentence += f"is {number(low, scale)}. Add a prior in the sidebar to compare."
+        sentence += f"is {number(low, scale)} under “{priors[0].name}”."
+        sentence += "" if reasons else " Add a prior in the sidebar to compare."
     else:
         lows, highs = zip(*(law.interval(level.value) for law in laws), strict=True)
         overlap = "all overlap" if max(lows) <= min(highs) else "don't all overlap"

@@ -77,9 +77,8 @@ def main_chart(now: Scenario) -> None:
     else:
         sentence += "the posterior is still improper, so it has a shape but no probabilities."
     if 0 < len(weights := updating.weight_changes(belief, posterior)) <= 4:
-        sentence += (
-            " Weights: " + "; ".join(f"{before} → {after}" for _, before, after in weights) + "."
-        )
+        moves = "; ".join(f"{before} → {after}" for _, before, after in weights)
+        sentence += f" The weights of the prior's parts, in order: {moves}."
     figure = ui.new_figure("Prior, likelihood and posterior", 400)
     charts.draw_update(figure, now, pieces, zoomed.value)
     if now.data.truth is not None:

@@ -42,7 +42,6 @@ def _draw_positives(figure: Figure, groups: Groups, ill: str, healthy: str) -> N
     found, false_alarms = GROUPS["found"][1], GROUPS["false_alarms"][1]
     figure.rects(0, BAR_BOTTOM, split, BAR_TOP, found)
     figure.rects(split, BAR_BOTTOM, 1, BAR_TOP, false_alarms.faded(0.6))
-    figure.rules(split, BAR_BOTTOM, split, BAR_TOP, MARK)
     figure.text(0, BAR_BOTTOM, f"{ill} ill", found, "left", lift=-12)
     figure.text(1, BAR_BOTTOM, f"{healthy} healthy", false_alarms, "right", lift=-12)
 

@@ -16,6 +16,9 @@ from bayesviz.wording import percent
 MOST_STEMS = 64
 # A spike of probability one reaches this far up the plot.
 SPIKE = 0.86
+# Shares of the plot's width at which a pole's flank is drawn.
+BESIDE_POLE = np.array([0.0005, 0.002, 0.005, 0.013, 0.03])
+NEAR_ENDS = np.append(BESIDE_POLE, 1 - BESIDE_POLE)
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,14 @@ def _density(curve: Curve, axis: Axis) -> Trace:
     assert law is not None
     normalised = curve.law is not None or bool(law.proper and not curve.cut)  # type: ignore[attr-defined]
     first, last = curve.cut or law.support
-    near_ends = axis.at(np.array([0.0005, 0.002, 0.005, 0.995, 0.998, 0.9995]))
+    # An improper kernel has no quantiles to place points by, and may have a pole at its peak.
+    peaks = [] if normalised else law.turning_points()
+    offsets = (axis.high - axis.low) * np.append(0, [BESIDE_POLE, -BESIDE_POLE])
     x = np.concatenate(
         [
             np.linspace(axis.low, axis.high, 41),
-            near_ends,
+            axis.at(NEAR_ENDS),
+            *(peak + offsets for peak in peaks),
             law.outline(66) if normalised else [],
             curve.cut or [],
         ]
@@ -118,6 +124,9 @@ def draw_laws(
     ]
     stretch = 1 if counts else per
     top = max((trace.top for trace in traces), default=0) * stretch
+    # A kernel's height is arbitrary, so it is cut off before it flattens the real laws.
+    real = max((t.top for c, t in zip(curves, traces, strict=True) if c.law is not None), default=0)
+    top = min(top, 5 * real * stretch or np.inf)
     title = "probability" if counts else "density"
     if log:
         lowest = min(trace.y[trace.y > 0].min(initial=np.inf) for trace in traces) * stretch
@@ -230,7 +239,9 @@ def _annotate(
     name = curve.name.split(" (")[0]
     if len(trace.poles):
         return
-    if figure.y.place(trace.top * stretch) > 0.02:
+    if figure.y.place(trace.top * stretch) > 1:
+        figure.label(_label_place(trace) / per, figure.y.high, f"{name} ↑", style, True, aside=True)
+    elif figure.y.place(trace.top * stretch) > 0.02:
         if not covered:
             figure.label(_label_place(trace) / per, trace.top * stretch, name, style)
     elif (law := curve.law or curve.kernel) is not None and getattr(law, "proper", True):

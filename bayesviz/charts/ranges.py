@@ -27,7 +27,8 @@ def window(
 ) -> Range:
     """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
     (low, high), (first, last) = span(focus, tail), span(context, 0.01)
-    if not high - low > 1e-14 * abs(high):
+    on_a_spike = high - low <= 2e-12 * (abs(high) or 1) and any(len(f.atoms()[0]) for f in focus)
+    if on_a_spike or not high - low > 1e-14 * abs(high):
         ends = [low, high, *((first, last) if last > first else fallback)]
         return float(np.nanmin(ends)), float(np.nanmax(ends))
     reach = (high - low) * (zoom - 1) / 2

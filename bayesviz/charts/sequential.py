@@ -1,12 +1,12 @@
 """The posterior over time, as frames for the player."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, Shape, When
-from bayesviz.charts.laws import SPIKE
+from bayesviz.charts.laws import NEAR_ENDS, SPIKE
 from bayesviz.charts.ranges import axis_over, window
 from bayesviz.charts.style import LIKELIHOOD, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES, Dataset
@@ -28,7 +28,10 @@ class Frames:
 @quiet
 def _frames(series: Series, axis: Axis) -> Frames:
     law = series.law
-    even = ahead(np.linspace(axis.low, axis.high, 9), law.batch) + law.batch
+    # A law with a pole has its own points piled there, and needs others across the plot.
+    has_pole = np.isinf(law.pdf(ahead([axis.low, axis.high], law.batch))).any()
+    shares = np.append(np.linspace(0, 1, 41), NEAR_ENDS) if has_pole else np.linspace(0, 1, 9)
+    even = ahead(axis.at(shares), law.batch) + law.batch
     x = np.sort(np.clip(np.concatenate([law.outline(42), even]), axis.low, axis.high), axis=0)
     y = law.pdf(x)
     # The last stretch before a pole doesn't set the height.
@@ -47,11 +50,9 @@ def parameter_range(
     ends = window(
         [final], [series.law], (0, 3 * typical[j]) if field.log else field.typical, zoom=zoom
     )
-    truth = [] if data.truth is None else [data.truth[j]]
+    marked = [*ends, *final.atoms()[0], *([] if data.truth is None else [data.truth[j]])]
     support = model.marginal(model.default_hyper(typical), j).support
-    return axis_over(
-        f"{field.symbol}, {field.meaning}", (min(*ends, *truth), max(*ends, *truth)), support
-    )
+    return axis_over(f"{field.symbol}, {field.meaning}", (min(marked), max(marked)), support)
 
 
 def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int) -> None:
@@ -83,18 +84,24 @@ def draw_steps(figure: Figure, series: Series, axis: Axis, data: Dataset, j: int
 def _observations(data: Dataset, j: int, x: Axis, y: Axis) -> list[Shape]:
     """A new row is marked where it alone would put the parameter."""
     latest = data.rows[data.steps[1:] - 1]
-    alone = np.clip(data.model.best_fit(latest)[..., j], x.low, x.high)
+    fits = data.model.best_fit(latest)[..., j]
+    alone = np.clip(fits, x.low, x.high)
     # One value says nothing about a variance beside an unknown mean.
     has_place = (
         (np.diff(data.steps) == 1)
         & np.isfinite(alone)
         & (j < max(data.model.width, 1) or data.model.data_kind == "labels")
     )
-    marker, floor = LIKELIHOOD.thick(4.5), np.array([y.at(0.02)])
+    # One that falls beyond the axis points that way.
+    markers = [
+        replace(LIKELIHOOD, symbol=f"triangle-{way}", width=4.5) for way in ("left", "up", "right")
+    ]
+    floor = np.array([y.at(0.02)])
     corner, shapes = (np.array([x.low], float), np.array([y.at(0.96)])), []
     for i, text in enumerate(step_texts(data)):
         when = When.at(i + 1)
         if has_place[i]:
+            marker = markers[int(np.sign(fits[i] - alone[i])) + 1]
             shapes.append(Shape("point", (alone[i : i + 1], floor), marker, "", when))
         shapes.append(Shape("text", corner, LIKELIHOOD, "", when, text, "left"))
     return shapes

@@ -36,6 +36,8 @@ def _expr(expression: str) -> Any:
 def _position(name: str, margin: float) -> dict[str, Any]:
     axis = alt.Axis(
         values=_expr(f"{name}Ticks"),
+        # Vega thins the given values down to this many.
+        tickCount=100,
         labelExpr=f"split(axes.{name}Labels, '\\n')[indexof({name}Ticks, '' + datum.value)]",
         labelFontSize=_expr("13 * zoom"),
         labelColor=INK,
@@ -120,7 +122,7 @@ def _shape_layers() -> list[alt.Chart]:
         _shapes("text", 2).mark_text(
             text=_expr("datum.text"),
             align=_expr("datum.align"),
-            dy=_expr("-datum.lift * zoom"),
+            dy=_expr("-datum.lift * min(zoom, 1.1)"),
             fontSize=_expr("14 * zoom"),
             fontWeight=600,
             **filled,

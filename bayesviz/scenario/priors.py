@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate, mix
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
-from bayesviz.core.summary import Summary
+from bayesviz.core.summary import RowError, Summary
 from bayesviz.families import Model
 from bayesviz.numerics import Floats
 from bayesviz.scenario.reading import Spec, as_spec, numbers, one_number, one_of, only, take
@@ -112,7 +112,10 @@ def checked_summary(model: Model, given: Spec) -> Summary:
             raise ValueError(f"'{field.name}' has the wrong number of entries.")
     for field in fields:
         field.domain.check(field.read(values), field.meaning.capitalize())
-    return model.from_summary(values)
+    try:
+        return model.from_summary(values)
+    except RowError as error:
+        raise ValueError(f"{error.problem[0].upper()}{error.problem[1:]}.") from None
 
 
 def _updated(model: Model, spec: Spec, within: tuple[str, ...]) -> Belief:
@@ -173,6 +176,8 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floa
     if kind == "points":
         centre = np.array(typical)
         values = [model.with_entry(centre, j, near(q)).tolist() for q in (0.15, 0.5, 0.85)]
+        if model.data_kind == "labels" and np.min(values) > 0.01:
+            values = [[*p[:-1], round(1 - sum(p[:-1]), 3)] for p in np.round(values, 3).tolist()]
         return {"kind": kind, "values": values, "weights": [1, 1, 1]}
     if kind == "drawn":
         low, high = law.bulk(0.005)

@@ -21,7 +21,7 @@ def saved() -> links.Saved:
 
 def restore(opened: links.Saved) -> None:
     controls = dict(opened.controls)
-    presenting = controls.pop(PRESENTING, False)
+    presenting = controls.pop(PRESENTING, current().presenting)
     if opened.page not in LESSONS or not isinstance(presenting, bool):
         raise ValueError("It names a page or a mode that this bayesviz doesn't have.")
     session = current()

@@ -1,5 +1,6 @@
 """Putting a figure on the page."""
 
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -8,7 +9,7 @@ import streamlit as st
 from bayesviz.charts import Figure, vega
 from bayesviz.ui import presenter
 from bayesviz.ui.session import current
-from bayesviz.ui.widgets import say
+from bayesviz.wording import plain
 
 
 def new_figure(title: str, height: int = 380) -> Figure:
@@ -19,8 +20,7 @@ def new_figure(title: str, height: int = 380) -> Figure:
     if session.drawing_main and not session.main_figure:
         session.main_figure = title
         if frozen := presenter.frozen_axes():
-            return Figure(title, height + presenter.EXTRA_HEIGHT, previous=frozen, frozen=True)
-    height += presenter.EXTRA_HEIGHT * session.presenting
+            return Figure(title, height, previous=frozen, frozen=True)
     return Figure(title, height, previous=previous, frozen=session.held)
 
 
@@ -38,12 +38,17 @@ def show(figure: Figure, description: str, spoken_only: bool = False) -> None:
     session.axes[f"{session.page}:{figure.title}"] = figure.x, figure.y
     session.figures[figure.title] = figure
     if figure.title == session.main_figure:
-        figure = presenter.as_revealed(figure)
+        whole, figure = figure, presenter.as_revealed(figure)
+        session.concealing = figure is not whole
+    elif session.concealing:
+        figure = replace(figure, shapes=[], description="")
     tables = vega.tables(figure, presenter.ZOOM if session.presenting else 1)
     spec: dict[str, Any] = {
         **vega.spec(),
+        # A key may wrap when it changes, and only a new spec makes Vega find room for it.
+        "usermeta": {"key": len("".join(figure.keys)) // 8, "presenting": session.presenting},
         "datasets": {name: _arrow(table) for name, table in tables.items()},
     }
     st.vega_lite_chart(spec=spec, height=figure.height, width="stretch", alt=figure.title)
     if not spoken_only:
-        say(figure.description or "What will the next curve look like?")
+        st.markdown(plain(figure.description or "What do you expect to see?"))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from bayesviz.ui.hand import component
+from bayesviz.ui.session import current
 
 SPEEDS = (1, 2, 5, 15, 30, 60)
 
@@ -16,5 +17,6 @@ def player(
     It opens paused, on the last frame unless `from_start`, and takes about `seconds` to play.
     """
     speed = min(SPEEDS, key=lambda speed: abs(len(captions) / speed - seconds))
-    data = {"name": name, "captions": list(captions), "speed": speed, "fromStart": from_start}
+    captions = [""] * len(captions) if current().concealing else list(captions)
+    data = {"name": name, "captions": captions, "speed": speed, "fromStart": from_start}
     component("player")(key=f"player:{name}", data=json.dumps(data))

@@ -12,7 +12,6 @@ from bayesviz.ui.session import current
 from bayesviz.ui.widgets import action, bound
 
 ZOOM = 1.5
-EXTRA_HEIGHT = 20
 ALL = 99
 
 

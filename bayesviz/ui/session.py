@@ -43,6 +43,8 @@ class Session:
     main_figure: str = ""
     drawing_main: bool = False
     in_fold: bool = False
+    # Whether a presenter is hiding curves, so that nothing after them may give the answer away.
+    concealing: bool = False
     gathered: list[dict[str, Any]] | None = None
     running: bool = False
     last_explanation: str = ""

@@ -36,7 +36,8 @@ def run_dashboard() -> None:
     session = current()
     came_from, session.page = session.page, lesson.id
     address.read(came_from)
-    session.held, session.handlers, session.shown = False, {}, {}
+    session.held = session.concealing = False
+    session.handlers, session.shown = {}, {}
     session.figures, session.main_figure, session.last_explanation = {}, "", ""
     st.html(_styles(session.presenting))
     component("reconnect")(key="reconnect", on_at_change=lambda: None)
@@ -60,14 +61,16 @@ def run_dashboard() -> None:
     if lesson.uses_scenario and session.scenario.withheld:
         _ask_for_data(session)
     else:
+        above = session.presenting and st.container(horizontal=True, vertical_alignment="center")
         session.running = True
         try:
             with explained():
                 page.run()
         finally:
             session.running = False
-        if session.presenting:
-            with st.container(horizontal=True, vertical_alignment="center"):
+        session.concealing &= not (share or export)
+        if above:
+            with above:
                 presenter.controls()
         else:
             menu.next_step(lesson)

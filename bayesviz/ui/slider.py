@@ -45,6 +45,13 @@ def _track(span: Span, log: bool, whole: bool, value: float) -> dict[str, Any]:
     }
 
 
+def _shortest(value: float) -> str:
+    """A billion as 1e9, which fits in the box."""
+    power = np.format_float_scientific(value, 11, trim="-", exp_digits=1).replace("+", "")
+    plainly = f"{value:.12g}"
+    return power if len(plainly) > max(7, len(power)) else plainly
+
+
 def _steady(key: str, span: Span, value: float, log: bool) -> Span:
     """Keep the range on screen while it holds the value and is about the size wanted."""
     spans = current().spans
@@ -75,7 +82,7 @@ def slider(
         (apply if typed or drag is None else drag)(number)
 
     session = current()
-    text, problem, at = "" if math.isnan(value) else f"{value:.12g}", "", value
+    text, problem, at = "" if math.isnan(value) else _shortest(value), "", value
     if key in session.refused:
         entered, _ = session.refused[key]
         # Another control may since have made it valid.

@@ -51,12 +51,13 @@ def action(label: str, key: str, apply: Callable[[], object], **options: Any) ->
 
 def say(text: str) -> None:
     """A sentence that may hold a visitor's own words."""
-    st.markdown(plain(text))
+    if not current().concealing:
+        st.markdown(plain(text))
 
 
 def note(*parts: object) -> None:
     """Small print, from whichever parts apply."""
-    if text := sentences(*parts):
+    if (text := sentences(*parts)) and not current().concealing:
         st.caption(plain(text))
 
 
@@ -66,4 +67,5 @@ def complain(text: str) -> None:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [map(plain, header), ["---"] * len(header), *(map(plain, row) for row in rows)]
-    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    if not current().concealing:
+        st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))

@@ -56,9 +56,9 @@ def test_a_slow_connection_drops_values_and_ends_on_the_last(visit, server):
             }"""
         )
         tab.wiggle(tab.slider("y, successes"), 1.5)
-        successes = int(box(tab, "y, successes").input_value())
+        tab.page.mouse.move(1, tab.slider("y, successes").bounding_box()["y"])
         tab.page.mouse.up()
-        shows(tab, f"Beta(alpha={2 + successes}, beta={22 - successes})")
+        shows(tab, "Beta(alpha=2, beta=22)")
         order = tab.page.evaluate("order")
         assert 0 < order.count("sent") <= order.count("answered")
         tab.close()

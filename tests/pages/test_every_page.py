@@ -1,5 +1,6 @@
 """Every page, with everything unfolded, on every example, model, kind of prior and corner."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
-from tests.pages.driving import CORE_PAGES, assert_sound, open_page, text
+from tests.pages.driving import CORE_PAGES, assert_sound, open_page, session, text
 
 pages = pytest.mark.parametrize("page", CORE_PAGES)
 models = pytest.mark.parametrize("name", bv.MODELS)
@@ -121,3 +122,19 @@ def test_corners(page, name, corner):
         page in ("sequential", "predictive") and "improper" in text(app)
     )
     assert_sound(app, charts=0 if nothing_to_draw else 1)
+
+
+@pytest.mark.parametrize("page", ["evidence", "families", "exchangeability"])
+def test_hidden_curves_leave_no_answer_in_words(page):
+    shown, hidden = (
+        text(open_page(page, controls={"revealed": count}, presenting=True)) for count in (99, 0)
+    )
+    assert re.search(r"\d", shown)
+    assert not re.search(r"\d", hidden)
+
+
+def test_a_table_of_points_keeps_every_point_in_view_once_one_has_won():
+    table = {"kind": "points", "values": [[0.15], [0.5], [0.85]], "weights": [1, 1, 1]}
+    app = open_page("sequential", Scenario.from_example("placenta").with_prior(prior=table))
+    steps, band = session(app).figures.values()
+    assert all(axis.low <= 0.15 and axis.high >= 0.85 for axis in (steps.x, band.y))

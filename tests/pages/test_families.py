@@ -23,7 +23,9 @@ def test_the_coin_walks_from_its_prior_to_its_posterior():
     assert "(20, 14), so the posterior is (24, 16)" in text(app)
     assert "density on the log-odds" in text(app)
     assert "in its place" not in text(app)
-    assert "0.0593 | 0.0593" in text(app)
+    # The rows multiply to the sequence's evidence, which is the count's over C(20, 14).
+    assert "1.53e−6 | 1.53e−6" in text(app)
+    assert "38,760" in text(app)
     assert session(app).figures["The update as a walk"].frames == 21
 
 

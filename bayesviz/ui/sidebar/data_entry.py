@@ -93,6 +93,9 @@ def upload_panel(session: Session) -> None:
         _report(session, "uploaded", entry)
     elif not session.scenario.withheld:
         note("Until a file is read, the charts keep the data that they had.")
+        if earlier := session.drafts.get("entry:uploaded"):
+            again = Entry(earlier[0].raw, earlier[0].options)
+            action("Use the last file", "reread", partial(_enter, session, "uploaded", again))
 
 
 def _rows(count: int) -> str:
