@@ -13,7 +13,7 @@ from bayesviz.marginals import Continuous
 from bayesviz.numerics import Floats, remembered
 
 # A series of up to MOST_STEPS rows is stepped one by one, and a longer one in LONG_STEPS.
-MOST_STEPS, LONG_STEPS = 120, 70
+MOST_STEPS, LONG_STEPS = 120, 56
 # Up to here a summary is dealt into single observations, and a series is stepped evenly.
 LONG_SERIES = 2000
 

@@ -5,14 +5,13 @@ import streamlit as st
 
 from bayesviz import ui
 from bayesviz.charts import sequential as charts
-from bayesviz.lessons.sequence import Series
+from bayesviz.lessons.sequence import Series, progress_texts
 from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
 from bayesviz.ui.calling import called_observations
 from bayesviz.wording import (
     NUMERICAL,
     bracketed,
-    exact,
     interval_text,
     moment,
     number,
@@ -50,14 +49,12 @@ with left:
 
 
 def captions(series: Series, final: Marginal) -> list[str]:
-    counts = [exact(n) for n in data.running.count]
-    starts = ["Before any data", *(f"After {n} of {counts[-1]}" for n in counts[1:])]
+    starts = progress_texts(data)
     lines = [f"{start}: the belief is still improper." for start in starts[: series.first]]
-    for start, (low, median, high) in zip(
-        starts[series.first :], series.quantiles.T.tolist(), strict=True
-    ):
-        middle, *ends = (quantile_text(final, x, (high - low) / 4) for x in (median, low, high))
-        lines.append(f"{start}: {symbol} has median {middle} and 95% interval {bracketed(*ends)}.")
+    intervals = series.quantiles[[0, -1]].T.tolist()
+    for start, (low, high) in zip(starts[series.first :], intervals, strict=True):
+        ends = bracketed(*(quantile_text(final, x, (high - low) / 4) for x in (low, high)))
+        lines.append(f"{start}: the 95% interval for {symbol} is {ends}.")
     return lines
 
 

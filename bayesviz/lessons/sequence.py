@@ -69,3 +69,10 @@ def step_texts(data: Dataset) -> list[str]:
             text = values if weight == 1 else f"{values} in an exposure of {number(weight)}"
         texts.append(f"Saw {text}")
     return texts
+
+
+@remembered
+def progress_texts(data: Dataset) -> list[str]:
+    """How far each frame has come."""
+    counts = [exact(n) for n in data.running.count]
+    return ["Before any data", *(f"After {n} of {counts[-1]}" for n in counts[1:])]

@@ -18,7 +18,7 @@ from bayesviz.marginals import NegativeBinomial
 from bayesviz.numerics import Floats, quiet, stack
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
-FULL_SIZE, SMALL_SIZE = (300, 45), (30, 30)
+FULL_SIZE, SMALL_SIZE = (240, 36), (30, 30)
 # Counts are exact as floats up to about here.
 LARGEST_COUNT = 1e14
 

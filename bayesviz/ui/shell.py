@@ -1,6 +1,7 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
 import gc
+import re
 from functools import cache
 
 import streamlit as st
@@ -22,11 +23,13 @@ from bayesviz.wording import exact
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
 # Everything imported by now lives for good, so spare the collector from scanning it.
 gc.freeze()
+# A run makes thousands of short-lived objects. Let them die before the collector looks.
+gc.set_threshold(5000)
 
 
 @cache
 def _styles(presenting: bool) -> str:
-    css = web_file("style.css") + web_file("presenter.css") * presenting
+    css = re.sub(r"/\*.*?\*/", "", web_file("style.css") + web_file("presenter.css") * presenting)
     return f"<style>{' '.join(css.split())}</style>"
 
 
