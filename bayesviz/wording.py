@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesviz.marginals import Marginal, Piece
+from bayesviz.numerics import remembered
 
 # Quadrature is trusted down to this probability, and floats down to the next.
 SMALLEST_APPROXIMATE = 1e-12
@@ -98,11 +99,13 @@ def from_log(log_value: float) -> str:
     return f"{mantissa}e{int(power) + int(carry)}".replace("-", "−")
 
 
+@remembered
 def resolution(law: Marginal) -> float:
     low, high = law.extent(0.16)
     return float(high - low) / 2
 
 
+@remembered
 def moment(law: Marginal, name: str) -> str:
     """The law's "mean", "std" or "var"."""
     return number(float(getattr(law, name)()), resolution(law) if name == "mean" else None)

@@ -86,7 +86,7 @@ class Visitor:
             return await self.run(message)
         position = data["position"] + self.random.randint(-12, 12) * float(data["step"])
         position = min(max(position, float(data["min"])), data["max"])
-        value = data["stops"][int(position)] if data["stops"] else position
+        value = float(data["stops"].split(",")[int(position)]) if data["stops"] else position
         event = {
             "value": value,
             "held": held,

@@ -8,7 +8,7 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.families import Model
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Floats, remembered
 
 Range = tuple[float, float]
 
@@ -46,6 +46,11 @@ def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> A
     return Axis.covering(title, [low, high], whole=whole, within=support)
 
 
+@remembered
+def parameter_support(model: Model, j: int) -> Range:
+    return model.marginal(model.default_hyper(np.array(model.default_point)), j).support
+
+
 def parameter_axis(
     model: Model,
     j: int,
@@ -55,7 +60,7 @@ def parameter_axis(
 ) -> Axis:
     parameter = model.point_field(typical, j)
     fallback = (0, 3 * typical[j]) if parameter.log else parameter.typical
-    support = model.marginal(model.default_hyper(typical), j).support
+    support = parameter_support(model, j)
     return axis_over(
         f"{parameter.symbol}, {parameter.meaning}", window(focus, context, fallback), support
     )

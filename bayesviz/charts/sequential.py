@@ -7,7 +7,7 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, Shape, When
 from bayesviz.charts.laws import NEAR_ENDS, SPIKE
-from bayesviz.charts.ranges import axis_over, window
+from bayesviz.charts.ranges import axis_over, parameter_support, window
 from bayesviz.charts.style import LIKELIHOOD, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES, Dataset
 from bayesviz.lessons.sequence import Series, step_texts
@@ -51,7 +51,7 @@ def parameter_range(
         [final], [series.law], (0, 3 * typical[j]) if field.log else field.typical, zoom=zoom
     )
     marked = [*ends, *final.atoms()[0], *([] if data.truth is None else [data.truth[j]])]
-    support = model.marginal(model.default_hyper(typical), j).support
+    support = parameter_support(model, j)
     return axis_over(f"{field.symbol}, {field.meaning}", (min(marked), max(marked)), support)
 
 

@@ -73,13 +73,14 @@ def _mount(script: str, controls: list[dict[str, Any]]) -> None:
         event = _last_event(st.session_state.get(widget_key), name)
         session.held = event.get("held") is True
         entered = str(event["text"])[:40] if "text" in event else event.get("value")
+        session.tokens[key] = event.get("token")
         if key in session.handlers:
             attempt(key, entered, session.handlers[key])
 
-    state, callbacks = st.session_state.get(widget_key), {}
+    callbacks = {}
     for place, control in enumerate(controls):
         name = f"event{place}"
-        control |= {"name": name, "token": _last_event(state, name).get("token")}
+        control |= {"name": name, "token": session.tokens.get(control["key"])}
         callbacks[f"on_{name}_change"] = partial(changed, name, control["key"])
     # As text, because Streamlit would search each entry of a dict for DataFrames.
     data = json.dumps({"controls": controls, "inFold": session.in_fold})

@@ -6,9 +6,11 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bayesviz.charts import Axis, Figure
 from bayesviz.examples import DEFAULT_EXAMPLE
+from bayesviz.numerics import remembered
 from bayesviz.scenario import Scenario
 
 # A scenario never changes, so every visitor can start from the same few.
@@ -36,6 +38,8 @@ class Session:
     # Whether a control is being dragged, and what each control on screen does with a value.
     held: bool = False
     handlers: dict[str, Callable[[Any], object]] = field(default_factory=dict)
+    # The token of each control's latest value, which tells it that this has been answered.
+    tokens: dict[str, object] = field(default_factory=dict)
 
     # What this run has drawn: its controls' values, and its charts, of which one is the main one.
     shown: dict[str, Any] = field(default_factory=dict)
@@ -67,6 +71,12 @@ class Session:
 
 
 def current() -> Session:
+    return _session_of(get_script_run_ctx())
+
+
+@remembered
+def _session_of(_run: object) -> Session:
+    """Looked up once a run: Streamlit's state is slow to read, and a page asks a hundred times."""
     if "bayesviz" not in st.session_state:
         st.session_state["bayesviz"] = Session()
     return st.session_state["bayesviz"]

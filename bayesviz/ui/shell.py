@@ -34,10 +34,11 @@ def _styles(presenting: bool) -> str:
 
 
 def run_dashboard() -> None:
-    st.set_page_config(layout="wide", page_icon=web_file("icon.svg"))
     lesson, page = menu.navigate()
     session = current()
     came_from, session.page = session.page, lesson.id
+    if came_from != lesson.id:
+        st.set_page_config(layout="wide", page_icon=web_file("icon.svg"))
     address.read(came_from)
     session.held = session.concealing = False
     session.handlers, session.shown = {}, {}

@@ -1,8 +1,10 @@
 """The one slider: it reports while it moves, and takes an exact typed value beyond its range."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,19 +23,22 @@ _DECADE = (10, 11, 12, 13, 14, 15, 16, 17, 18, 20, 22, 24, 26, 28, 30, 32, 35, 3
 
 
 @lru_cache(maxsize=256)
-def _stops(low: float, high: float, whole: bool) -> list[float]:
+def _stops(low: float, high: float, whole: bool) -> tuple[list[float], str]:
+    """The places halfway between the thumb's values, and those values as one text."""
     powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
     stops = (float(f"{digits}e{power}") for power in powers for digits in _DECADE)
-    return [x for x in stops if low * 0.999 <= x <= high * 1.001 and (not whole or x.is_integer())]
+    inside = (x for x in stops if low * 0.999 <= x <= high * 1.001)
+    kept = [x for x in inside if not whole or x.is_integer()] or [low]
+    return [math.sqrt(a) * math.sqrt(b) for a, b in pairwise(kept)], ",".join(map(repr, kept))
 
 
 def _track(span: Span, log: bool, whole: bool, value: float) -> dict[str, Any]:
     low, high = span
     position = min(max(value, low), high) if not math.isnan(value) else low
     if log:
-        stops = _stops(low, high, whole) or [low]
-        nearest = int(np.argmin(abs(np.log(stops) - math.log(position))))
-        return {"stops": stops, "min": 0, "max": len(stops) - 1, "step": 1, "position": nearest}
+        halfway, stops = _stops(low, high, whole)
+        nearest = bisect(halfway, position)
+        return {"stops": stops, "min": 0, "max": len(halfway), "step": 1, "position": nearest}
     step = 1 if whole else 10.0 ** math.floor(math.log10((high - low) / 45 or 1))
     low = math.ceil(low / step - 1e-6) * step
     return {

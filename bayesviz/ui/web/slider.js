@@ -42,7 +42,7 @@ export default control((box, send) => {
     exact.setAttribute("aria-invalid", Boolean(data.problem));
     problem.textContent = data.problem;
     if (moved || !idle) return;
-    stops = data.stops;
+    stops = data.stops?.split(",").map(Number);
     Object.assign(range, { min: data.min, max: data.max, step: data.step, value: data.position });
     paint(data.text);
   };
