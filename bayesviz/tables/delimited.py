@@ -4,7 +4,7 @@ import csv
 import re
 from itertools import islice
 
-from .limits import MAX_COLUMNS, check_shape
+from .limits import MAX_COLUMNS, TOP_ROWS, check_shape
 from .numerals import is_numeric
 from .records import Ambiguous, Options, Row, quote
 from .words import is_missing
@@ -23,7 +23,8 @@ def split_table(lines: list[str], options: Options) -> tuple[list[Row], str]:
     if separator is None:
         separator = _find_separator(lines, options)
     if separator == " ":
-        lines = [line.strip() for line in lines]
+        # In "heads: 14" the colon is no part of the label.
+        lines = [line.strip().replace(": ", " ") for line in lines]
 
     rows: list[Row] = []
     reader = csv.reader(
@@ -53,6 +54,8 @@ def _check_closed(lines: list[str], number: int) -> None:
 
 
 def _find_separator(lines: list[str], options: Options) -> str:
+    if _is_space_separated(lines):
+        return " "
     content = (
         (number, _QUOTED.sub("text", line[: 100 * MAX_COLUMNS]))
         for number, line in enumerate(lines, 1)
@@ -68,6 +71,20 @@ def _find_separator(lines: list[str], options: Options) -> str:
     first = next(iter(sample.values()), "")
     # Editors drop the separators before empty last cells, but not from the header.
     return next((mark for mark in "\t;" if mark in first), "")
+
+
+def _is_space_separated(lines: list[str]) -> bool:
+    """Whether spaces alone part the columns: equally many on each line, some of numbers."""
+    top = [line for line in lines[:TOP_ROWS] if line.strip()]
+    rows = [line.split() for line in top]
+    return (
+        len(rows) > 1
+        and len({len(row) for row in rows}) == 1 < len(rows[0])
+        and not any(re.search(r"[\t;]|(?<!\d),|,(?!\d)", line) for line in top)
+        and not any(map(is_numeric, top[1:]))
+        and (is_numeric(rows[-1][0]) or len({row[0] for row in rows}) > 1)  # not Group 1, Group 2
+        and all(is_numeric(row[-1]) or is_missing(row[-1]) for row in rows[1:])
+    )
 
 
 def _commas_are_decimal(sample: dict[int, str], options: Options) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from .limits import TOP_ROWS
 from .numerals import is_numeric
 from .records import Ambiguous, Row, quote
-from .words import COLUMN_NAMES, OUTCOMES, fold, is_missing, is_named, known_pair
+from .words import OUTCOMES, fold, is_column_name, is_missing, known_pair
 
 _MISTYPED = re.compile(r"(\W*|(about|approx|around|ca)\W*)\d.*|.* \d+[.,]\d+", re.IGNORECASE)
 _YEAR = re.compile(r"(18|19|20)\d\d")
@@ -17,7 +18,7 @@ def count_titles(rows: list[Row]) -> int:
     top = rows[:TOP_ROWS]
     widths = [len(row.filled) for row in top]
     has_number = [any(map(is_numeric, row.filled)) for row in top]
-    follows_gap = [at > 0 and row.number > top[at - 1].number + 1 for at, row in enumerate(top)]
+    follows_gap = [False, *(row.is_apart_from(above) for above, row in pairwise(top))]
 
     # Details such as "Year, 2024" end at a row of words that is wider, or set apart.
     for at in range(1, min(len(top) - 1, 20)):
@@ -55,14 +56,14 @@ def _header_above(lead: list[Row], usual_width: int) -> int:
     widths = [len(row.filled) for row in lead]
     if max(widths, default=0) > 1:
         widest = [at for at, width in enumerate(widths) if width == max(widths)]
-        apart = [at for at in widest if at and lead[at].number > lead[at - 1].number + 1]
+        apart = [at for at in widest if at and lead[at].is_apart_from(lead[at - 1])]
         return apart[-1] if apart else widest[0]
     if usual_width > 1:
         return len(lead) - (bool(lead) and not lead[-1].cells[0])
     # In one column the header is the last word, unless that is a unit or a mistyped value.
     for at in reversed(range(len(lead))):
         cell = lead[at].filled[0]
-        is_apart = at > 0 and lead[at].number > lead[at - 1].number + 1
+        is_apart = at > 0 and lead[at].is_apart_from(lead[at - 1])
         if not is_missing(cell) and (is_apart or not (re.search(r"\d", cell) or is_unit(cell))):
             return at
     return 0
@@ -75,7 +76,8 @@ def is_unit(cell: str) -> bool:
 
 def has_header(rows: list[Row], *, typed: bool) -> bool:
     first, rest = rows[0], rows[1 : 10 * TOP_ROWS]
-    words, numbers, texts = [], [], []
+    # The first row's numbers, its words above numbers, and a vote from each word above labels.
+    numbers, words, votes = [], [], []
     for at, cell in enumerate(first.cells):
         if is_missing(cell):
             continue
@@ -86,22 +88,23 @@ def has_header(rows: list[Row], *, typed: bool) -> bool:
         elif below and 2 * sum(map(is_numeric, below)) >= len(below):
             words.append(cell)
         else:
-            texts.append(_names_labels(cell, below))
+            votes.append(_names_labels(cell, below))
 
     if numbers:
         years = len(numbers) > 1 and all(map(_YEAR.fullmatch, numbers))
-        if (words or True in texts) and years:
+        if (words or True in votes) and years:
             return True
-        if words or (years and len(set(numbers)) > 1 and False not in texts and texts):
+        if words or (years and len(set(numbers)) > 1 and False not in votes and votes):
             raise _ambiguous(first)
         return False
     if words:
         # A mistyped first value, such as 1o or 3 kg, must be reported and not become a name.
         return len(first.filled) > 1 or not _MISTYPED.fullmatch(words[0])
-    if True in texts or False in texts or not texts:
-        return texts.count(True) >= max(texts.count(False), 1)
-    if len(texts) > 1 or typed:
-        return len(texts) > 1
+    if True in votes or False in votes or not votes:
+        return votes.count(True) >= max(votes.count(False), 1)
+    # Nothing tells. Several columns usually have names, and one typed column has none.
+    if len(votes) > 1 or typed:
+        return len(votes) > 1
     raise _ambiguous(first)
 
 
@@ -110,7 +113,7 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
     word, labels = fold(cell), Counter(map(fold, below))
     if word in labels or (word in OUTCOMES and known_pair([word, *labels])):
         return False
-    if len(word) > 1 and is_named(cell, COLUMN_NAMES) and not re.search(r"\d", word):
+    if is_column_name(cell) and not re.search(r"\d", word):
         return True
     if not labels:
         return None

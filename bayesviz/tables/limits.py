@@ -9,6 +9,10 @@ MAX_CELLS = 2_000_000
 TOP_ROWS = 50
 
 
+class TooLargeError(ValueError):
+    """The data exceed a limit."""
+
+
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise too_large(f"{MAX_BYTES // 2**20} MB")
@@ -23,7 +27,7 @@ def check_shape(rows: int, columns: int = 1) -> None:
         raise too_large(f"{MAX_CELLS:,} cells")
 
 
-def too_large(limit: str) -> ValueError:
-    return ValueError(
+def too_large(limit: str) -> TooLargeError:
+    return TooLargeError(
         f"The data exceed the limit of {limit}. Keep only the rows and columns that you need."
     )

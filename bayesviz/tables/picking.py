@@ -8,7 +8,7 @@ import pandas as pd
 from .labels import are_strings_of_outcomes, score, unify
 from .limits import check_shape
 from .numerals import is_numeric, to_fraction, to_number
-from .records import Columns, Kind, LeftOut, Reading, Table, quote, shorten
+from .records import Columns, Kind, LeftOut, Reading, Row, Table, quote
 from .suggest import as_text, suggest
 from .words import fold, is_missing
 
@@ -76,7 +76,7 @@ def _drop_missing(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[LeftOut]]:
     reasons = [f"no value in {quote(name)}" for name in frame.columns]
     texts = zip(*(as_text(dropped[name]) for name in frame.columns), strict=True)
     return frame[~incomplete], [
-        LeftOut(row, shorten(" | ".join(filter(None, cells)), 80), reasons[at])
+        Row(row, list(cells)).left_out(reasons[at])
         for row, cells, at in zip(
             dropped.index.tolist(), texts, gaps[incomplete].argmax(axis=1), strict=True
         )

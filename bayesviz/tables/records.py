@@ -81,13 +81,17 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    def is_apart_from(self, above: "Row") -> bool:
+        """Whether a blank row, or one already set aside, lies between them."""
+        return self.number > above.number + 1
+
     def left_out(self, reason: str) -> LeftOut:
-        return LeftOut(self.number, shorten(" | ".join(self.filled), 80), reason)
+        return LeftOut(self.number, _shorten(" | ".join(self.filled), 80), reason)
 
 
-def shorten(text: str, length: int = 40) -> str:
+def _shorten(text: str, length: int = 40) -> str:
     return " ".join((text if len(text) <= length else text[: length - 1] + "…").split())
 
 
 def quote(text: str) -> str:
-    return f"“{shorten(text)}”"
+    return f"“{_shorten(text)}”"

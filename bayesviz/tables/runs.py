@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from .limits import MAX_CELLS, MAX_ROWS, TOP_ROWS, check_shape, too_large
 from .numerals import is_numeric
 from .records import Ambiguous, Options, Row, quote
-from .words import COLUMN_NAMES, OUTCOMES, fold, is_missing, is_named, known_pair
+from .words import OUTCOMES, fold, is_column_name, is_missing, known_pair
 
 _WRAPPED = re.compile(r"\s*(?:c|np\.array|array)?\(([^()]*)\)\s*")
 _OUT_OF = re.compile(r"(?<=\d)(?: ?/ ?| (?:out )?of )(?=\d)")
@@ -29,7 +29,7 @@ def split_run(
     if next(islice(_BREAK.finditer("\n".join(lines)), MAX_CELLS, None), None):
         raise too_large(f"{MAX_ROWS:,} rows")
     if len(content) == 1:
-        content = list(enumerate(_groups(top[0], width), 1))
+        content = list(enumerate(_as_lines(top[0], width), 1))
     content = [(number, _tidy(line)) for number, line in content]
     if not content:
         return None
@@ -45,21 +45,8 @@ def split_run(
     return observations, replace(options, header=False, separator=options.separator or used)
 
 
-def is_space_separated(lines: list[str]) -> bool:
-    """Whether spaces alone part the columns: equally many on each line, some of numbers."""
-    top = [line for line in lines[:TOP_ROWS] if line.strip()]
-    rows = [line.split() for line in top]
-    return (
-        len(rows) > 1
-        and len({len(row) for row in rows}) == 1 < len(rows[0])
-        and not any(re.search(r"[\t;]|(?<!\d),|,(?!\d)", line) for line in top)
-        and not any(map(is_numeric, top[1:]))
-        and (is_numeric(rows[-1][0]) or len({row[0] for row in rows}) > 1)  # not Group 1, Group 2
-        and all(is_numeric(row[-1]) or is_missing(row[-1]) for row in rows[1:])
-    )
-
-
 def _may_be_run(top: list[str], typed: bool) -> bool:
+    """A first look, at the words alone. `_is_in_columns` has the last say."""
     if len(top) < 2:
         return bool(top)
     if any(mark in line for line in top for mark in ("\t" if typed else "\t;,")):
@@ -84,8 +71,8 @@ def _is_brief(word: str) -> bool:
     return len(folded) == 1 or folded in OUTCOMES or is_missing(word) or bool(known_pair(folded))
 
 
-def _groups(line: str, width: int) -> list[str]:
-    """One line's vectors, where brackets or semicolons set them apart."""
+def _as_lines(line: str, width: int) -> list[str]:
+    """A single line as one a vector, where brackets or semicolons part them, or H/T as H T."""
     if width > 1:
         groups = [group.strip(" ,;([") for group in re.split(r"[)\]]", line)]
         if len(groups) == 1 and re.search(r"\d,? +[-\d]", line):
@@ -175,15 +162,15 @@ def _split(line: str, marks: str) -> list[str]:
 
 def _is_in_columns(rows: list[Row], width: int, typed: bool) -> bool:
     first = rows[0].cells
-    is_heading = len(set(first)) == len(first) and not any(map(is_numeric, first))
+    may_be_header = len(set(first)) == len(first) and not any(map(is_numeric, first))
+    is_header = may_be_header and any(map(is_column_name, first))
     if len(rows) == 1:
-        is_named_well = any(len(cell) > 1 and is_named(cell, COLUMN_NAMES) for cell in first)
-        return is_heading and is_named_well and not typed
-    if is_heading and not all(map(is_missing, first)) and any(map(is_numeric, rows[1].cells)):
+        return is_header and not typed
+    if may_be_header and not all(map(is_missing, first)) and any(map(is_numeric, rows[1].cells)):
         return True
     if len({len(row.cells) for row in rows}) > 1:
         return False
-    if is_heading and any(len(cell) > 1 and is_named(cell, COLUMN_NAMES) for cell in first):
+    if is_header:
         return True
     columns = list(zip(*(row.cells for row in rows), strict=True))
     numeric = [sum(map(is_numeric, column)) for column in columns]

@@ -12,12 +12,13 @@ from .delimited import split_table
 from .layout import lay_out, tabulate
 from .limits import MAX_BYTES, check_bytes, check_shape
 from .records import Options, Table
-from .runs import is_space_separated, split_run
+from .runs import split_run
 from .workbook import split_workbook
 
 _WORK_IT_OUT = Options()
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _IGNORED = re.compile("[\ufeff\u200b\u200e\u200f\x1a]|```[a-z]*")  # invisible marks, code fences
+_LINE_END = re.compile(r"\r?\r\n|\r")  # Python's csv module writes \r\r\n on Windows
 _NOT_TEXT = "This file is not CSV, text or xlsx. Save it in one of those formats."
 
 
@@ -38,7 +39,7 @@ def read_bytes(raw: bytes, options: Options = _WORK_IT_OUT) -> Table:
     text = charset_normalizer.from_bytes(
         raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, steps=1, chunk_size=1
     ).best()
-    if text is None or raw.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8")):
+    if text is None:
         raise ValueError(_NOT_TEXT)
     return _read(str(text), options, width=1, typed=False)
 
@@ -53,14 +54,13 @@ def _read(text: str, options: Options, width: int, *, typed: bool) -> Table:
     text = _IGNORED.sub("", text)
     if _CONTROL.search(text):
         raise ValueError("The text holds control characters. Retype it." if typed else _NOT_TEXT)
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = _LINE_END.sub("\n", text)
     text = text[: len(text.rstrip("\n\t ;,")) + 1].rstrip("\n")  # exports pad with empty rows
     check_shape(text.count("\n") + 1)
     lines = text.split("\n")
     options = replace(options, sheet=None)
     if run := split_run(lines, options, width, typed=typed):
-        return tabulate(run[0], None, run[1])
-    if options.separator is None and is_space_separated(lines):
-        options = replace(options, separator=" ")
+        rows, used = run
+        return tabulate(rows, None, used)
     rows, separator = split_table(lines, options)
     return lay_out(rows, replace(options, separator=separator), typed=typed)

@@ -53,7 +53,7 @@ def _footer(row: Row, above: list[Row], decimal: str, has_numbers: bool) -> str 
     if not above:
         return None
     words = {at: fold(cell) for at, cell in enumerate(row.cells) if cell and not is_numeric(cell)}
-    is_apart = row.number > above[-1].number + 1
+    is_apart = row.is_apart_from(above[-1])
     if not words:
         return TOTAL if _is_unlabelled_total(row, above, decimal, is_apart) else None
 

@@ -49,7 +49,7 @@ LABEL_NAMES = _vocabulary(
     "label category class group type colour color species outcome result answer response choice "
     "grade rating sex gender flip toss coin status"
 )
-COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES
+_COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES
 
 
 def fold(text: str) -> str:
@@ -73,3 +73,8 @@ def is_named(name: str, names: frozenset[str]) -> bool:
     words = re.findall(r"[^\W_]+|^#$", re.sub(r"[(\[].*|\bper\b.*", "", fold(spaced)))
     # One letter says little inside a longer name, such as n_heads.
     return any(word in names and (len(word) > 1 or len(words) == 1) for word in words)
+
+
+def is_column_name(cell: str) -> bool:
+    """Whether a cell is a usual name for a column. One letter, such as y or n, may be a value."""
+    return len(fold(cell)) > 1 and is_named(cell, _COLUMN_NAMES)

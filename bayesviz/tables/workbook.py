@@ -10,16 +10,12 @@ from typing import Any
 
 import openpyxl
 
-from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, TOP_ROWS, check_shape, too_large
+from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, TOP_ROWS, TooLargeError, check_shape, too_large
 from .numerals import find_decimal, is_numeric
 from .records import Options, Row, quote
 
 _EXCEL_ROWS = 2**20
 _UNREADABLE = "This file is not a readable xlsx workbook. Save it again as xlsx or CSV."
-
-
-class _Refusal(ValueError):
-    """Ours, as opposed to the many errors that a damaged workbook raises in openpyxl."""
 
 
 def split_workbook(raw: bytes, options: Options) -> tuple[list[Row], tuple[str, ...], Options]:
@@ -31,11 +27,13 @@ def split_workbook(raw: bytes, options: Options) -> tuple[list[Row], tuple[str, 
                 io.BytesIO(raw), read_only=True, data_only=True, keep_links=False
             )
             sheet = _choose_sheet(book.worksheets, options.sheet)
-            values = _values(sheet)
-    except _Refusal as refusal:
-        raise ValueError(str(refusal)) from None
-    except Exception:
+            values = _values(sheet) if sheet else []
+    except TooLargeError:
+        raise
+    except Exception:  # a damaged workbook raises errors of many kinds
         raise ValueError(_UNREADABLE) from None
+    if sheet is None:
+        raise ValueError(f"The workbook has no sheet named {quote(options.sheet or '')}.")
 
     decimal = options.decimal or find_decimal(
         Row(number, [value for value in row if isinstance(value, str)])
@@ -53,30 +51,21 @@ def _check_archive(raw: bytes) -> None:
     """Refuse what is too large before openpyxl, which is slow, reads it."""
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise _Refusal(too_large(f"{MAX_UNPACKED_BYTES // 2**20} MB for an unpacked workbook"))
+            raise too_large(f"{MAX_UNPACKED_BYTES // 2**20} MB for an unpacked workbook")
         for member in archive.infolist():
             if member.filename.endswith(".xml"):
                 with archive.open(member) as file:
                     xml = file.read(member.file_size)
                 if b"<!ENTITY" in xml:
-                    raise _Refusal(_UNREADABLE)
-                _check_shape(xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>"), 1)
-
-
-def _check_shape(rows: int, columns: int) -> None:
-    try:
-        check_shape(rows, columns)
-    except ValueError as error:
-        raise _Refusal(error) from None
+                    raise ValueError(_UNREADABLE)
+                check_shape(xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>"))
 
 
 def _choose_sheet(sheets: list[Any], name: str | None) -> Any:
     for sheet in sheets:
         sheet.reset_dimensions()  # a declared range may be huge and empty, or too small
-        if sheet.title == name:
-            return sheet
     if name is not None:
-        raise _Refusal(f"The workbook has no sheet named {quote(name)}.")
+        return next((sheet for sheet in sheets if sheet.title == name), None)
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     return max(visible or sheets, key=_likeness_to_data)
 
@@ -96,13 +85,13 @@ def _values(sheet: Any) -> list[tuple[Any, ...]]:
     for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS), 1):
         scanned += len(row)
         if scanned > 10 * MAX_CELLS:
-            raise _Refusal(too_large(f"{10 * MAX_CELLS:,} formatted cells"))
+            raise too_large(f"{10 * MAX_CELLS:,} formatted cells")
         if row.count(None) < len(row):
             end = len(row)
             while row[end - 1] is None:
                 end -= 1
             widest = max(widest, end)
-            _check_shape(number, widest)
+            check_shape(number, widest)
             rows.extend([()] * (number - 1 - len(rows)))
             rows.append(row[:end])
     return rows

@@ -37,7 +37,7 @@ def edit_sheet(raw, old, new):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_encodings_and_line_ends(tmp_path, encoding, end):
     path = tmp_path / "lengths.csv"
     path.write_bytes(end.join(["Tier;Länge", "Möwe;0,41", "Bär;2,1", ""]).encode(encoding))
@@ -133,6 +133,7 @@ def test_ambiguous_files_ask(text, option, answer, last_column):
         (b'site,mass\n"a,1\nb,2\n', "Row 2 has a quotation mark"),
         (b"site,mass\na,1 kg\nb,2 kg\n", "Row 2: “1 kg” is not a number"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "not CSV, text or xlsx"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not CSV, text or xlsx"),
         (b"PK\x03\x04damaged", "not a readable xlsx"),
     ],
 )

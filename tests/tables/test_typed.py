@@ -212,3 +212,11 @@ def test_read_number(text, number):
 def test_read_number_refuses(text):
     with pytest.raises(ValueError, match=r"number|zero|comma"):
         read_number(text)
+
+
+@pytest.mark.parametrize("between", [", ", "\n"])
+def test_a_colon_before_a_count_is_no_part_of_the_label(between):
+    table = read_text(f"tails: 6{between}heads: 14")
+    assert pick(table, "labels").labels == ("tails", "heads")
+    flips = pick(table, "successes")
+    assert (flips.values.sum(), flips.sizes.sum()) == (14, 20)
