@@ -25,9 +25,12 @@ problem = EXERCISES[title].pose(int(seed.value))
 attempt = book.turn_to(title, int(seed.value))
 
 ui.question(problem.question)
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    chosen.show()
-    seed.show()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    # The longest title still fits beside the seed on a phone.
+    with st.container(width=200):
+        chosen.show()
+    with st.container(width=145):
+        seed.show()
     ui.action(
         "New numbers", "new-numbers", lambda: seed.set(book.seed % SEEDS + 1),
         help="The same exercise, from the next seed.",

@@ -46,11 +46,11 @@ def read_file(name: str) -> list[dict[str, float]]:
     return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(lines)]
 
 
-def _prior(**hyperparameters: Any) -> Spec:
+def conjugate(**hyperparameters: Any) -> Spec:
     return {"kind": "conjugate", "hyperparameters": hyperparameters}
 
 
-def _summary(**values: Any) -> Spec:
+def summary(**values: Any) -> Spec:
     return {"source": "summary", "values": values}
 
 
@@ -60,7 +60,7 @@ def _file(name: str) -> Spec:
 
 def _bivariate(mean: list[float], kappa: float, df: float, variances: list[float]) -> Spec:
     a, b = (variance * (df - 3) for variance in variances)
-    return _prior(mean=mean, kappa=kappa, df=df, scale=[[a, 0], [0, b]])
+    return conjugate(mean=mean, kappa=kappa, df=df, scale=[[a, 0], [0, b]])
 
 
 BINOMIAL = {"id": "binomial", "constants": {}}
@@ -74,11 +74,11 @@ EXAMPLES = {
         "A textbook illustration, not an experiment.",
         BINOMIAL,
         {
-            "Gentle": _prior(alpha=2, beta=2),
-            "Flat": _prior(alpha=1, beta=1),
-            "Firm": _prior(alpha=20, beta=20),
+            "Gentle": conjugate(alpha=2, beta=2),
+            "Flat": conjugate(alpha=1, beta=1),
+            "Firm": conjugate(alpha=20, beta=20),
         },
-        _summary(successes=14, trials=20),
+        summary(successes=14, trials=20),
     ),
     "placenta": Example(
         "Girls in placenta previa births",
@@ -87,11 +87,11 @@ EXAMPLES = {
         "Gelman et al., Bayesian Data Analysis, 3rd ed., section 2.4.",
         BINOMIAL,
         {
-            "Flat": _prior(alpha=1, beta=1),
-            "Near 0.485": _prior(alpha=97, beta=103),
-            "Sceptic": _prior(alpha=485, beta=515),
+            "Flat": conjugate(alpha=1, beta=1),
+            "Near 0.485": conjugate(alpha=97, beta=103),
+            "Sceptic": conjugate(alpha=485, beta=515),
         },
-        _summary(successes=437, trials=980),
+        summary(successes=437, trials=980),
     ),
     "lindley": Example(
         "Lindley's paradox",
@@ -100,11 +100,11 @@ EXAMPLES = {
         "The customary illustration of Lindley (1957), Biometrika 44, 187–192.",
         BINOMIAL,
         {
-            "Flat": _prior(alpha=1, beta=1),
+            "Flat": conjugate(alpha=1, beta=1),
             "Null": {"kind": "point", "of": 0, "value": 0.5},
-            "Near half": _prior(alpha=5000, beta=5000),
+            "Near half": conjugate(alpha=5000, beta=5000),
         },
-        _summary(successes=49581, trials=98451),
+        summary(successes=49581, trials=98451),
     ),
     "horse-kicks": Example(
         "Deaths by horse kick",
@@ -113,9 +113,9 @@ EXAMPLES = {
         "Bortkiewicz (1898), Das Gesetz der kleinen Zahlen, as tabulated in R's vcd::VonBort.",
         POISSON,
         {
-            "Weak": _prior(shape=2, rate=2),
-            "Rare": _prior(shape=5, rate=20),
-            "Frequent": _prior(shape=30, rate=20),
+            "Weak": conjugate(shape=2, rate=2),
+            "Rare": conjugate(shape=5, rate=20),
+            "Frequent": conjugate(shape=30, rate=20),
         },
         _file("horse-kicks"),
     ),
@@ -127,9 +127,9 @@ EXAMPLES = {
         "Jarrett (1979), Biometrika 66, 191–193, as tabulated in R's boot::coal.",
         POISSON,
         {
-            "Weak": _prior(shape=2, rate=1),
-            "Optimist": _prior(shape=10, rate=20),
-            "Pessimist": _prior(shape=60, rate=20),
+            "Weak": conjugate(shape=2, rate=1),
+            "Optimist": conjugate(shape=10, rate=20),
+            "Pessimist": conjugate(shape=60, rate=20),
         },
         _file("coal"),
     ),
@@ -140,9 +140,9 @@ EXAMPLES = {
         "Proschan (1963), Technometrics 5, 375–383, as tabulated in R's boot::aircondit7.",
         {"id": "exponential", "constants": {}},
         {
-            "Weak": _prior(shape=2, rate=100),
-            "Reliable": _prior(shape=10, rate=2000),
-            "Fragile": _prior(shape=10, rate=250),
+            "Weak": conjugate(shape=2, rate=100),
+            "Reliable": conjugate(shape=10, rate=2000),
+            "Fragile": conjugate(shape=10, rate=250),
         },
         _file("aircon"),
     ),
@@ -153,9 +153,9 @@ EXAMPLES = {
         MICHELSON,
         {"id": "normal-mean", "constants": {"sd": 80}},
         {
-            "Weak": _prior(mean=800, sd=50),
-            "Sure, low": _prior(mean=780, sd=10),
-            "Vague": _prior(mean=900, sd=200),
+            "Weak": conjugate(mean=800, sd=50),
+            "Sure, low": conjugate(mean=780, sd=10),
+            "Vague": conjugate(mean=900, sd=200),
         },
         _file("michelson"),
     ),
@@ -166,9 +166,9 @@ EXAMPLES = {
         MICHELSON,
         {"id": "normal-variance", "constants": {"mean": 852.4}},
         {
-            "Weak": _prior(shape=3, scale=10000),
-            "Precise": _prior(shape=21, scale=50000),
-            "Noisy": _prior(shape=21, scale=200000),
+            "Weak": conjugate(shape=3, scale=10000),
+            "Precise": conjugate(shape=21, scale=50000),
+            "Noisy": conjugate(shape=21, scale=200000),
         },
         _file("michelson"),
     ),
@@ -179,9 +179,9 @@ EXAMPLES = {
         "Stigler (1977), Annals of Statistics 5, 1055–1098, as tabulated in R's MASS::newcomb.",
         {"id": "normal", "constants": {}},
         {
-            "Weak": _prior(mean=20, kappa=1, shape=2, scale=100),
-            "Sure of 33": _prior(mean=33, kappa=30, shape=2, scale=100),
-            "Precise": _prior(mean=25, kappa=1, shape=20, scale=500),
+            "Weak": conjugate(mean=20, kappa=1, shape=2, scale=100),
+            "Sure of 33": conjugate(mean=33, kappa=30, shape=2, scale=100),
+            "Precise": conjugate(mean=25, kappa=1, shape=20, scale=500),
         },
         _file("newcomb"),
     ),
@@ -197,15 +197,15 @@ EXAMPLES = {
             },
         },
         {
-            "Flat": _prior(alpha=[1, 1, 1, 1]),
-            "Near theory": _prior(alpha=[90, 30, 30, 10]),
+            "Flat": conjugate(alpha=[1, 1, 1, 1]),
+            "Near theory": conjugate(alpha=[90, 30, 30, 10]),
             "9:3:3:1": {
                 "kind": "points",
                 "values": [[0.5625, 0.1875, 0.1875, 0.0625]],
                 "weights": [1],
             },
         },
-        _summary(counts=[315, 108, 101, 32]),
+        summary(counts=[315, 108, 101, 32]),
     ),
     "penguins": Example(
         "Penguins' bills",

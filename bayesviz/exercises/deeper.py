@@ -5,17 +5,10 @@ from math import exp
 import bayesviz as bv
 from bayesviz.charts import POSTERIOR, PRIOR, Axis, Figure
 from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.examples import conjugate
 from bayesviz.exercises import pictures
 from bayesviz.exercises.parts import Guesses, Number, Probability, Whole
-from bayesviz.exercises.problem import (
-    Dice,
-    Picture,
-    Problem,
-    conjugate,
-    listing,
-    scenario_of,
-    typed,
-)
+from bayesviz.exercises.problem import Dice, Picture, Problem, listing, scenario_of, typed
 from bayesviz.scenario.links import Saved
 from bayesviz.wording import number, percent
 
@@ -54,18 +47,17 @@ def normalisers(dice: Dice) -> Problem:
     }
     return Problem(
         question="Can you predict without integrating?",
-        statement=r"Waits are exponential with rate λ, so $h(x) = 1$, $T(x) = x$, $\eta = "
-        r"-\lambda$ and $g = \lambda$. The prior density is $f(\chi, "
-        r"\nu)\,\lambda^{\nu}e^{-\lambda\chi}$, "
-        rf"where $f(\chi, \nu) = \chi^{{\nu+1}}/\nu!$. It starts at **χ = {chi}** and **ν = "
-        rf"{nu}**. "
-        f"You then wait **{listing(waits)}** minutes.",
+        statement="Waits are exponential with rate λ. In the form "
+        r"$h(x)\,g(\eta)\,e^{\eta T(x)}$, they have ${h(x) = 1}$, ${T(x) = x}$, "
+        r"${\eta = -\lambda}$ and ${g = \lambda}$."
+        "\n\n"
+        r"The prior density is $f(\chi, \nu)\,\lambda^{\nu}e^{-\lambda\chi}$, where "
+        r"${f(\chi, \nu) = \chi^{\nu+1}/\nu!}$ is its normaliser. "
+        f"It starts at **χ = {chi}** and **ν = {nu}**. You then wait **{listing(waits)}** minutes.",
         parts=(
-            Whole("chi", "χ after the data", chi_n, chi_slips),
-            Whole("nu", "ν after the data", nu_n, nu_slips),
-            Number(
-                "density", f"Predictive density of the next wait, at {x}", density, density_slips
-            ),
+            Whole("chi", "χ (chi) after the data", chi_n, chi_slips),
+            Whole("nu", "ν (nu) after the data", nu_n, nu_slips),
+            Number("density", f"Predictive density of a {x}-minute wait", density, density_slips),
         ),
         hints=(
             r"Each wait multiplies the prior by $\lambda e^{-\lambda x}$. What happens to χ and ν?",
@@ -104,10 +96,10 @@ def gibbs_move(dice: Dice) -> Problem:
     weights = [float(shares.predictive(of=k).pmf(1)) for k in range(2)]
     scores = [weight * fit for weight, fit in zip(weights, fits, strict=True)]
     joins = scores[0] / sum(scores)
+    unremoved = (len(low) + 1 + alpha) / (others + 1 + 2 * alpha)
     weight_slips = {
         "That leaves out the Dirichlet prior's counts.": len(low) / others,
-        "That still counts the point in A. Take it out first.": (len(low) + 1 + alpha)
-        / (others + 1 + 2 * alpha),
+        "That still counts the point in A. Take it out first.": unremoved,
     }
     left_in = prior.update([*low, x]).predictive()
     fit_slips = {
@@ -127,10 +119,10 @@ def gibbs_move(dice: Dice) -> Problem:
     header = ["| Cluster | Posterior | Weight | Predictive | Score |", "|---|---|---|---|---|"]
     return Problem(
         question="Which cluster does the point join?",
-        statement=f"Counts come from two Poisson clusters. Each rate has a Gamma prior with "
-        f"**shape {a}** and **rate {b}**, and the weights are **Dirichlet({alpha}, {alpha})**. A "
-        f"collapsed Gibbs sampler takes the count **{x}** out of A. That leaves **{listing(low)}** "
-        f"in A, and **{listing(high)}** in B.",
+        statement="Counts come from two Poisson clusters, A and B. Each cluster's mean has a Gamma "
+        f"prior with **shape {a}** and **rate {b}**, and the weights are **Dirichlet({alpha}, "
+        f"{alpha})**. A collapsed Gibbs sampler takes one point, the count **{x}**, out of A. That "
+        f"leaves **{listing(low)}** in A, and **{listing(high)}** in B.",
         parts=(
             Probability(
                 "weight", "A's weight, before looking at the count", weights[0], weight_slips
@@ -139,13 +131,14 @@ def gibbs_move(dice: Dice) -> Problem:
             Probability("joins", "P(the point goes back to A)", joins, join_slips),
         ),
         hints=(
-            "A cluster's weight is proportional to its other points plus its Dirichlet count.",
+            f"A cluster's weight is proportional to the number of points left in it, plus {alpha} "
+            "from the Dirichlet prior.",
             r"Update each cluster on its other points. Gamma$(a, b)$ predicts a count $k$ with "
             r"probability $\binom{a+k-1}{k} b^a / (b+1)^{a+k}$.",
             "Multiply weight by predictive for each cluster. Rescale the two to add up to 1.",
         ),
         solution=(
-            "The rates and weights are integrated out, so both factors are posterior predictives "
+            "The means and weights are integrated out, so both factors are posterior predictives "
             f"from the other {others} points: Dirichlet-multinomial for the label, and negative "
             "binomial for the count. A score is their product.",
             "\n".join(header + rows),

@@ -4,9 +4,10 @@ from itertools import product
 from math import exp
 
 from bayesviz.charts import PLUG_IN, POSTERIOR
+from bayesviz.examples import conjugate
 from bayesviz.exercises import pictures
 from bayesviz.exercises.parts import Pick
-from bayesviz.exercises.problem import Dice, Problem, conjugate, scenario_of, typed
+from bayesviz.exercises.problem import Dice, Problem, scenario_of, typed
 from bayesviz.scenario.links import Saved
 from bayesviz.wording import number
 
@@ -62,16 +63,17 @@ def statements(dice: Dice) -> Problem:
     return Problem(
         question="How does exchangeable differ from i.i.d.?",
         statement=f"An urn starts with **{red} red** and **{blue} blue**. Each ball drawn goes "
-        "back with one more of its colour. Judge each claim.",
+        "back with one more of its colour. Judge each claim. I.i.d. means independent and "
+        "identically distributed.",
         parts=parts,
         hints=(
-            "Exchangeable means that reordering a sequence never changes its probability. "
-            "I.i.d. means independent and identically distributed.",
+            "Exchangeable means that reordering a sequence never changes its probability.",
             "Multiply out red-red-blue and blue-red-red, draw by draw. Compare the numerators.",
             "Try two more cases: two coins of different biases, and an urn that is never refilled.",
         ),
         solution=(
-            "**Order doesn't matter.** The same factors appear, in another order:",
+            "**Order doesn't matter.** Red-red-blue and blue-red-red have the same denominators, "
+            "and the same numerators in another order:",
             rf"$\dfrac{{{red}}}{{{total}}} \cdot \dfrac{{{red + 1}}}{{{total + 1}}} \cdot "
             rf"\dfrac{{{blue}}}{{{total + 2}}} = \dfrac{{{blue}}}{{{total}}} \cdot "
             rf"\dfrac{{{red}}}{{{total + 1}}} \cdot \dfrac{{{red + 1}}}{{{total + 2}}} = "

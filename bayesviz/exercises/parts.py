@@ -47,7 +47,7 @@ class Number:
         said = f"You said {exact(guess) if guess.is_integer() else number(guess, digits=4)}."
         right = self.matches(guess, self.answer)
         reason = "" if right else self._diagnosis(guess)
-        answer = f"The answer is {number(self.answer, digits=4)}."
+        answer = f"The answer is {number(self.answer)}."
         return Verdict(right, sentences(said, reason, answer))
 
     def _diagnosis(self, guess: float) -> str:
@@ -93,8 +93,6 @@ class Pick:
     options: tuple[str, ...]
     answer: int
     why: str
-
-    rule = "Choose one."
 
     def read(self, chosen: str) -> float:
         if chosen not in self.options:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.charts import LOOKS, POSTERIOR, Axis, Figure
 from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import outcome_axis, parameter_axis
+from bayesviz.charts.ranges import parameter_axis
 from bayesviz.charts.style import INK, MARK, Style
 from bayesviz.exercises.parts import Guesses
 from bayesviz.exercises.problem import Picture
@@ -47,10 +47,11 @@ def bars(title: str, caption: str, axis: str, rows: Sequence[tuple[str, float, s
     return Picture(title, caption, draw)
 
 
-def draw_beliefs(figure: Figure, scenario: Scenario, curves: Sequence[Curve]) -> None:
+def draw_beliefs(figure: Figure, scenario: Scenario, axis: str, curves: Sequence[Curve]) -> None:
     """Laws of the parameter. The axis is fitted to the last, and reaches for the others."""
     *others, last = (curve.law for curve in curves if curve.law is not None)
-    figure.set_x(parameter_axis(scenario.model, 0, scenario.typical, [last], others))
+    fitted = parameter_axis(scenario.model, 0, scenario.typical, [last], others)
+    figure.set_x(replace(fitted, title=axis))
     draw_laws(figure, curves)
 
 
@@ -74,19 +75,21 @@ def means(title: str, caption: str, laws: Mapping[str, Marginal], estimate: floa
 
 
 def predictions(
-    title: str, caption: str, axis: str, curves: Sequence[Curve], at: float, key: str
+    title: str, caption: str, axis: str, curves: Sequence[Curve], at: int, keys: Mapping[str, str]
 ) -> Picture:
-    """Predictive laws, with a guess at the last one's height over `at`."""
+    """Laws of a count. `keys` gives, by a curve's name, the guess at its height over `at`."""
 
     def draw(figure: Figure, guesses: Guesses) -> None:
-        laws = [curve.law for curve in curves if curve.law is not None]
-        figure.set_x(outcome_axis(axis, laws, tail=0.01, also=[at]))
+        last = max(at, *(curve.law.ppf(0.999) for curve in curves if curve.law is not None))
+        figure.set_x(Axis(axis, -0.55, float(last) + 0.55, whole=True))
         draw_laws(figure, [replace(curve, labelled=False) for curve in curves])
-        reach(figure, guesses[key])
-        # Stems stand side by side, so the guess goes over the last law's own.
+        reach(figure, max(guesses[key] for key in keys.values()))
+        # Stems stand side by side, so a guess goes over its own law's.
         stems = [shape.columns[0] for shape in figure.shapes if shape.kind == "point"]
-        near = [x for x in stems[-1] if abs(x - at) < 0.5] if stems else []
-        mark_guess(figure, near[0] if near else at, guesses[key], f"at {at}")
+        for curve, places in zip(curves, stems, strict=True):
+            if curve.name in keys:
+                x = next((x for x in places if abs(x - at) < 0.5), at)
+                mark_guess(figure, x, guesses[keys[curve.name]], f"{curve.name} at {at}")
 
     return Picture(title, caption, draw)
 

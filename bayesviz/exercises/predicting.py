@@ -5,9 +5,10 @@ from math import comb, exp
 from bayesviz import mix
 from bayesviz.charts import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.laws import Curve
+from bayesviz.examples import conjugate, summary
 from bayesviz.exercises import pictures
 from bayesviz.exercises.parts import Number, Probability
-from bayesviz.exercises.problem import Dice, Problem, conjugate, scenario_of, successes, typed
+from bayesviz.exercises.problem import Dice, Problem, scenario_of, typed
 from bayesviz.scenario.links import Saved
 from bayesviz.wording import number, percent
 
@@ -43,7 +44,8 @@ def prior_predictive(dice: Dice) -> Problem:
             f"Given θ, the mean of Y is {m}θ. Average that too.",
         ),
         solution=(
-            "Average the binomial probability over the prior. The result is **beta-binomial**:",
+            "For $m$ patients and a Beta(α, β) prior, average the binomial probability over θ. The "
+            "result is **beta-binomial**:",
             r"$\displaystyle P(Y = k) = \int_0^1 \binom{m}{k}{\theta^k(1-\theta)^{m-k}} \times "
             r"\frac{\theta^{\alpha-1}(1-\theta)^{\beta-1}}{B(\alpha, \beta)}\,d\theta$",
             r"$\displaystyle = \binom{m}{k}\frac{B(\alpha+k, \beta+m-k)}{B(\alpha, \beta)}$",
@@ -64,7 +66,7 @@ def prior_predictive(dice: Dice) -> Problem:
                     Curve("Prior predictive", PRIOR, law, filled=True),
                 ],
                 k,
-                "chance",
+                {"Prior predictive": "chance"},
             ),
         ),
         links={"See this prediction": Saved(scenario, "predictive", {"horizon": m})},
@@ -75,7 +77,8 @@ def prior_predictive(dice: Dice) -> Problem:
 def streak(dice: Dice) -> Problem:
     a, b, n, m = dice.roll(1, 3), dice.roll(1, 3), dice.roll(5, 8), dice.roll(3, 5)
     y = dice.roll(3, n - 1)
-    scenario = scenario_of("binomial", successes(y, n), {"Prior": conjugate(alpha=a, beta=b)})
+    data = summary(successes=y, trials=n)
+    scenario = scenario_of("binomial", data, {"Prior": conjugate(alpha=a, beta=b)})
     mean, law = float(scenario.posterior.marginal().mean()), scenario.posterior.predictive(m)
     plug_in = scenario.model.points([mean]).predictive(m)
     full, single, hits, total = float(law.pmf(m)), float(plug_in.pmf(m)), a + y, a + b + n
@@ -121,7 +124,7 @@ def streak(dice: Dice) -> Problem:
                     Curve("Predictive", POSTERIOR, law, filled=True),
                 ],
                 m,
-                "full",
+                {"Plug-in": "plug-in", "Predictive": "full"},
             ),
         ),
         links={"Compare the two predictions": Saved(scenario, "predictive", {"horizon": m})},
@@ -133,18 +136,17 @@ def fair_coin(dice: Dice) -> Problem:
     n, weight = dice.roll(7, 12), dice.among([0.1, 0.2, 0.25])
     y = dice.roll(n - 3, n - 1)
     fair = {"kind": "point", "of": 0, "value": 0.5}
-    scenario = scenario_of(
-        "binomial", successes(y, n), {"Bent": conjugate(alpha=1, beta=1), "Fair": fair}
-    )
+    priors = {"Bent": conjugate(alpha=1, beta=1), "Fair": fair}
+    scenario = scenario_of("binomial", summary(successes=y, trials=n), priors)
     beliefs = [prior.belief for prior in scenario.priors]
     if_bent, if_fair = (exp(belief.log_evidence(y, trials=n)) for belief in beliefs)
     factor, odds = if_bent / if_fair, if_bent / if_fair * weight / (1 - weight)
     after = float(mix(beliefs, [weight, 1 - weight]).update(y, trials=n).weights[0])
     best = float(scenario.model.points([y / n]).predictive(n).pmf(y))
+    one_order = if_bent / comb(n, y)
     bent_slips = {
         "That uses the best θ. Evidence averages over the prior.": best,
-        "That is one order of the flips. The count can come about in several.": if_bent
-        / comb(n, y),
+        "That is one order of the flips. The count can come about in several.": one_order,
     }
     factor_slips = {
         "That is upside down: fair against bent.": 1 / factor,
@@ -178,7 +180,7 @@ def fair_coin(dice: Dice) -> Problem:
             rf"$\binom{{{n}}}{{{y}}}/2^{{{n}}} = {comb(n, y)}/{2**n} = {number(if_fair)}$.",
             f"Their ratio, the Bayes factor, is **{number(factor)}**. So the flips favour a "
             f"{'bent' if factor > 1 else 'fair'} coin.",
-            f"Evidence isn't the probability of a model. Multiply the factor by the prior odds, "
+            "Evidence isn't the probability of a model. Multiply the factor by the prior odds, "
             f"{weight:.0%} to {1 - weight:.0%}, to get odds of {number(odds)}. The probability is "
             f"odds / (1 + odds) = **{number(after)}**.",
         ),

@@ -66,16 +66,8 @@ class Exercise:
         return self.write(Dice(seed))
 
 
-def conjugate(**hyperparameters: float) -> Spec:
-    return {"kind": "conjugate", "hyperparameters": hyperparameters}
-
-
 def typed(values: Iterable[float]) -> Spec:
     return {"source": "typed", "values": list(values)}
-
-
-def successes(y: int, n: int) -> Spec:
-    return {"source": "summary", "values": {"successes": y, "trials": n}}
 
 
 def scenario_of(model: str, data: Spec, priors: Mapping[str, Spec]) -> Scenario:

@@ -3,19 +3,10 @@
 import bayesviz as bv
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, PRIOR, Figure
 from bayesviz.charts.laws import Curve
-from bayesviz.examples import DEFAULT_EXAMPLE
+from bayesviz.examples import DEFAULT_EXAMPLE, conjugate, summary
 from bayesviz.exercises import pictures
 from bayesviz.exercises.parts import Guesses, Number, Pick, Probability, Whole
-from bayesviz.exercises.problem import (
-    Dice,
-    Picture,
-    Problem,
-    conjugate,
-    listing,
-    scenario_of,
-    successes,
-    typed,
-)
+from bayesviz.exercises.problem import Dice, Picture, Problem, listing, scenario_of, typed
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.wording import exact, number, percent
@@ -58,16 +49,15 @@ def positive_test(dice: Dice) -> Problem:
         ),
         hints=(
             "Picture 10,000 people. How many are ill, and how many of those test positive?",
-            f"{100 - cleared}% of the healthy test positive too. "
-            f"What share of all positives is ill?",
+            f"{100 - cleared}% of the healthy test positive too. What share of positives is ill?",
             "For the second test, use your first answer in place of the prevalence.",
         ),
         solution=(
             f"Of 10,000 people, expect {100 * ill} to be ill, and {true} of them to test positive. "
             f"So do {false} of the {exact(10_000 - 100 * ill)} healthy people.",
             rf"$P(\text{{ill}} \mid +) = \dfrac{{{true}}}{{{true} + {false}}} = {number(once)}$",
-            f"That posterior is the second test's prior. It keeps {found}% of the true positives "
-            f"and {100 - cleared}% of the false ones:",
+            f"That posterior is the prior for the second test, which is positive again for "
+            f"{found}% of the true positives and {100 - cleared}% of the false ones:",
             rf"$P(\text{{ill}} \mid ++) = \dfrac{{{true} \times {hit}}}"
             rf"{{{true} \times {hit} + {false} \times {alarm}}} = {number(twice)}$",
         ),
@@ -109,7 +99,7 @@ def gamma_poisson(dice: Dice) -> Problem:
             Curve("Your guess", pictures.GUESS, guessed, labelled=False),
             Curve("Posterior", POSTERIOR, posterior, filled=True),
         ]
-        pictures.draw_beliefs(figure, scenario, curves)
+        pictures.draw_beliefs(figure, scenario, "λ, mean calls a day", curves)
 
     shape_slips = {
         "That is the power of λ, which is one less than the shape.": shape - 1,
@@ -145,11 +135,11 @@ def gamma_poisson(dice: Dice) -> Problem:
             "The predictive variance is the posterior mean of λ plus its posterior variance.",
         ),
         solution=(
-            f"There were {y} calls in {n} days. Prior times likelihood is",
+            f"There were {y} calls in {n} days. Prior times likelihood is proportional to",
             rf"$\lambda^{{{a}-1}}e^{{-{b}\lambda}} \times \lambda^{{{y}}}e^{{-{n}\lambda}} = "
             rf"\lambda^{{{shape}-1}}e^{{-{rate}\lambda}}$,",
-            f"which has the form of **Gamma({shape}, {rate})**. Call these $a'$ and $b'$, and "
-            "average the Poisson probability of $k$ calls over this posterior:",
+            f"which has the form of **Gamma({shape}, {rate})**. Call its shape $a'$ and its rate "
+            "$b'$, and average the Poisson probability of $k$ calls over this posterior:",
             r"$\displaystyle P(k) = \int_0^\infty \frac{\lambda^k e^{-\lambda}}{k!}\,"
             r"\frac{b'^{\,a'}\lambda^{a'-1}e^{-b'\lambda}}{\Gamma(a')}\,d\lambda = "
             r"\frac{\Gamma(a'+k)}{k!\,\Gamma(a')} \left(\frac{b'}{b'+1}\right)^{a'} "
@@ -170,7 +160,7 @@ def gamma_poisson(dice: Dice) -> Problem:
                     Curve("Predictive", POSTERIOR, law, filled=True),
                 ],
                 0,
-                "none",
+                {"Predictive": "none"},
             ),
         ),
         links={
@@ -190,7 +180,7 @@ def three_priors(dice: Dice) -> Problem:
         y = dice.among(heads for heads in range(1, n) if abs(2 * heads - n) >= 2)
     names = [f"Beta({a}, {a})" for a in sizes]
     specs = {name: conjugate(alpha=a, beta=a) for name, a in zip(names, sizes, strict=True)}
-    scenario = scenario_of("binomial", successes(y, n), specs)
+    scenario = scenario_of("binomial", summary(successes=y, trials=n), specs)
     laws = {prior.name: scenario.posterior_of(prior).marginal() for prior in scenario.priors}
     parts, steps = [], []
     for a, (name, law) in zip(sizes, laws.items(), strict=True):
@@ -260,21 +250,28 @@ def two_steps_or_one(dice: Dice) -> Problem:
     trials = "That adds all the bulbs to β. Only failures go there."
 
     def draw(figure: Figure, guesses: Guesses) -> None:
-        guessed = scenario.model.prior(alpha=guesses["alpha"], beta=guesses["beta"]).marginal()
+        ann, ben = ((guesses[f"{way}alpha"], guesses[f"{way}beta"]) for way in ("", "batch "))
+        guessed = (
+            {"Your guess": ann} if ann == ben else {"Guess for Ann": ann, "Guess for Ben": ben}
+        )
         curves = [
             Curve("Prior", PRIOR, prior.marginal(), labelled=False),
-            Curve("Monday", LOOKS[2].thick(2), monday.marginal(), labelled=False),
-            Curve("Your two steps", pictures.GUESS, guessed, labelled=False),
-            Curve("Either route", POSTERIOR, batch.marginal(), filled=True),
+            Curve("After Monday", LOOKS[2].thick(2), monday.marginal(), labelled=False),
         ]
-        pictures.draw_beliefs(figure, scenario, curves)
+        for (name, (alpha, beta)), style in zip(
+            guessed.items(), (pictures.GUESS, LOOKS[1].thick(2)), strict=False
+        ):
+            law = scenario.model.prior(alpha=alpha, beta=beta).marginal()
+            curves.append(Curve(name, style, law, labelled=False))
+        curves.append(Curve("Either route", POSTERIOR, batch.marginal(), filled=True))
+        pictures.draw_beliefs(figure, scenario, "θ, chance of sprouting", curves)
 
     return Problem(
         question="Do two small updates equal one big one?",
         statement=f"Bulbs sprout independently with chance θ, and the prior is **Beta({a}, {b})**. "
         f"On Monday **{y1} of {n1}** sprout, and on Tuesday **{y2} of {n2}** others. Ann updates "
-        "after each day. Ben waits, and updates once with all the bulbs. Find each final Beta(α, "
-        "β).",
+        "after each day. Ben waits, and updates once with all the bulbs. Each ends with a "
+        "Beta(α, β).",
         parts=(
             Whole("alpha", "Ann's α, after two steps", a2, {restarted: a + y2, twice: a2 + a}),
             Whole("beta", "Ann's β", b2, {restarted: b + n2 - y2, twice: b2 + b, trials: b + n}),

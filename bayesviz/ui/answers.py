@@ -84,12 +84,11 @@ def ask(title: str, problem: Problem, attempt: Attempt) -> None:
 def _entry(part: Part, attempt: Attempt) -> None:
     label, key = plain(part.label), attempt.widget_key(part)
     if isinstance(part, Pick):
-        st.radio(label, part.options, index=None, key=key, horizontal=True, help=part.rule)
+        st.radio(label, part.options, index=None, key=key, horizontal=True)
     else:
         st.text_input(
-            label, key=key, placeholder=part.example, help=part.rule, max_chars=LONGEST_GUESS,
-            autocomplete="off",
-        )  # fmt: skip
+            label, key=key, placeholder=part.example, max_chars=LONGEST_GUESS, autocomplete="off"
+        )
     if part.key in attempt.unread:
         complain(attempt.unread[part.key])
 
@@ -107,4 +106,5 @@ def offer_hints(problem: Problem, attempt: Attempt) -> None:
 def show_marks(problem: Problem, attempt: Attempt) -> None:
     for part, verdict in zip(problem.parts, problem.mark(attempt.guesses), strict=True):
         box, word = (st.success, "✓ Right") if verdict.right else (st.warning, "✗ Wrong")
-        box(f"*{plain(part.label)}*  \n**{word}.** {plain(verdict.text)}")
+        # Not in italics, which turn θ into ϑ and α into a.
+        box(f"{plain(part.label)}  \n**{word}.** {plain(verdict.text)}")

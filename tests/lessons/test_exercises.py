@@ -238,6 +238,23 @@ def test_charts_reach_any_guess(title):
                     assert figure.y.low <= shape.columns[1][0] <= figure.y.high
 
 
+def guesses_drawn(title, **changed):
+    problem, figure = posed(title)[0], Figure()
+    problem.pictures[0].draw(figure, {part.key: part.answer for part in problem.parts} | changed)
+    return [shape for shape in figure.shapes if "guess" in shape.name.lower()]
+
+
+def test_both_guesses_at_a_streak_stand_over_their_own_stems():
+    plug_in, full = guesses_drawn("A winning streak", **{"plug-in": 0.9, "full": 0.1})
+    assert plug_in.columns[0][0] < posed("A winning streak")[0].given["m"] < full.columns[0][0]
+    assert (plug_in.columns[1][0], full.columns[1][0]) == (0.9, 0.1)
+
+
+def test_two_routes_are_drawn_apart_only_if_the_guesses_differ():
+    assert len(guesses_drawn("Two steps or one")) == 1
+    assert len(guesses_drawn("Two steps or one", **{"batch beta": 1})) == 2
+
+
 @titles
 def test_links_survive_an_address(title):
     for problem in posed(title)[:10]:
