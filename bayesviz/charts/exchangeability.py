@@ -20,7 +20,8 @@ FAN_PLAYER, POOL_PLAYER = "fan", "pooling"
 URN, IID = LOOKS[0], replace(LOOKS[2], dash="1,0")
 OBSERVED = Style(LIKELIHOOD.color, width=3.5)
 RUNS_DRAWN = 12
-BOLD = 9
+# Which of them stands out.
+BOLD_RUN = 9
 BINS = 12
 # The law at the edge is this wide, beside runs of width 1.
 EDGE = 0.4
@@ -53,7 +54,7 @@ def draw_fan(
     y = figure.set_y(axis)
     n, reach = np.arange(1, steps + 1), np.clip(runs, y.at(-50), y.at(50))
     for place, run in enumerate(_typical_runs(runs)):
-        look = style.thick(3.2) if place == BOLD else style.thick(1.2).faded(0.7)
+        look = style.thick(3.2) if place == BOLD_RUN else style.thick(1.2).faded(0.7)
         figure.line(n, reach[:, run], look, f"Run {run + 1}", GROWING)
     figure.key(name, style)
     _draw_edge(figure, runs, style, limit, steps * 1.02, steps * EDGE)
@@ -90,7 +91,7 @@ def _draw_edge(
 
 
 def mark_parameter(figure: Figure, fans: Fans) -> None:
-    value = fans.parameters[_typical_runs(fans.iid)[BOLD]]
+    value = fans.parameters[_typical_runs(fans.iid)[BOLD_RUN]]
     figure.rules(1, value, len(fans.iid), value, TRUTH, "The bold run's parameter")
 
 

@@ -14,13 +14,15 @@ from bayesviz.charts.figure import FOREVER, Figure
 from bayesviz.charts.style import INK
 
 SLIDE = {"width": 1280, "height": 720}
+# A file has no page to take its text colour from.
+SLIDE_INK = "#1c1e26"
 
 
 def _slide(figure: Figure) -> dict[str, Any]:
-    spec = json.loads(json.dumps(vega.spec()).replace(INK, "#1c1e26"))
+    spec = json.loads(json.dumps(vega.spec()).replace(INK, SLIDE_INK))
     datasets = {name: table.to_pylist() for name, table in vega.tables(figure, zoom=1.7).items()}
     for row in datasets["shapes"]:
-        row["color"] = row["color"].replace(INK, "#1c1e26")
+        row["color"] = row["color"].replace(INK, SLIDE_INK)
     # A still picture listens to no player, and so shows the last frame.
     del spec["params"][0]["on"]
     heading = {

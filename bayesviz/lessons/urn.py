@@ -14,6 +14,7 @@ from bayesviz.core.quantity import LARGEST_VALUE
 from bayesviz.core.summary import Summary
 from bayesviz.families import matrices
 from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.gibbs import pick
 from bayesviz.marginals import NegativeBinomial
 from bayesviz.numerics import Floats, quiet, stack
 
@@ -49,11 +50,6 @@ def _as_rows(model: Mathematics, totals: Floats) -> Summary:
     return Summary.of(totals, scatter=np.zeros_like(model.nothing.scatter))
 
 
-def _pick(weights: Floats, rng: RandomState) -> Floats:
-    """One index for each row of probabilities."""
-    return (rng.random_sample((len(weights), 1)) >= np.cumsum(weights, axis=1)[:, :-1]).sum(axis=1)
-
-
 def _multivariate_t(h: Hyper, rng: RandomState) -> Floats:
     runs, d = h["mean"].shape
     noise = (matrices.root(h["scale"]) @ rng.standard_normal((runs, d, 1)))[..., 0]
@@ -79,11 +75,11 @@ def draw_next(belief: Belief, runs: int, rng: RandomState) -> Floats:
         return law.ppf(rng.random_sample(runs))[:, None]
     if isinstance(belief, Mixture):
         offers = np.stack([draw_next(part, runs, rng) for part in belief.parts])
-        return offers[_pick(belief.weights, rng), np.arange(runs)]
+        return offers[pick(belief.weights, rng.random_sample(runs)), np.arange(runs)]
     # The other predictives are averages of sampling laws. To draw from an average, pick one of
     # its laws by today's weights, use it once and forget it.
     if isinstance(belief, Points):
-        theta = belief.theta[_pick(belief.weights, rng)]
+        theta = belief.theta[pick(belief.weights, rng.random_sample(runs))]
     elif isinstance(belief, Restricted):
         values = belief.marginal(belief.j).ppf(rng.random_sample(runs))
         _require_within(values, LARGEST_VALUE**2)
