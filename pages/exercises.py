@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     # The longest title still fits beside the seed on a phone.
     with st.container(width=200):
         chosen.show()
-    with st.container(width=145):
+    with st.container(width=200 if ui.presenting() else 145):
         seed.show()
     ui.action(
         "New numbers", "new-numbers", lambda: seed.set(book.seed % SEEDS + 1),

@@ -12,6 +12,12 @@ TOLERANCE = 0.01
 SMALLEST, LARGEST = 1e-6, 1e6
 
 
+def _read_guess(typed: str) -> float:
+    if not typed.strip():
+        raise ValueError("A number is needed. A rough guess will do.")
+    return read_number(typed)
+
+
 @dataclass(frozen=True)
 class Verdict:
     right: bool
@@ -35,7 +41,7 @@ class Number:
     example = "decimal or fraction"
 
     def read(self, typed: str) -> float:
-        guess = read_number(typed)
+        guess = _read_guess(typed)
         if not SMALLEST <= guess <= LARGEST:
             raise ValueError(f"Give a positive number, from {SMALLEST:f} to {exact(LARGEST)}.")
         return guess
@@ -64,7 +70,7 @@ class Whole(Number):
     example = "whole number"
 
     def read(self, typed: str) -> float:
-        guess = read_number(typed)
+        guess = _read_guess(typed)
         if not (1 <= guess <= LARGEST and guess.is_integer()):
             raise ValueError(f"Give a whole number, from 1 to {exact(LARGEST)}.")
         return guess
@@ -78,7 +84,7 @@ class Probability(Number):
 
     def read(self, typed: str) -> float:
         typed = typed.strip()
-        guess = read_number(typed[:-1]) / 100 if typed.endswith("%") else read_number(typed)
+        guess = _read_guess(typed[:-1]) / 100 if typed.endswith("%") else _read_guess(typed)
         if not 0 <= guess <= 1:
             raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
         return guess

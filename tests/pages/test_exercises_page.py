@@ -76,6 +76,11 @@ def test_one_unreadable_entry_reveals_nothing():
     assert not revealed(app)
 
 
+def test_an_empty_box_asks_for_a_rough_guess():
+    app, problem = opened("A positive test")
+    assert "rough guess" in commit(app, problem, twice=" ").error[0].value
+
+
 def test_a_slip_is_named_and_progress_is_counted():
     app, problem = opened("A positive test")
     commit(app, problem, once=f"{problem.given['sensitivity']:.0%}")
