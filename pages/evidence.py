@@ -282,6 +282,7 @@ def averaging() -> None:
         figure,
         curves
         + ([Curve("Average", POSTERIOR, laws[-1], filled=True)] if stage.value == "Summed" else []),
+        rivals=True,
     )
     ui.show(
         figure,

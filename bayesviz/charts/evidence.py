@@ -52,7 +52,7 @@ def draw_predictions(
         if laws[0].counts
         else number(observed / s.weight, digits=4)
     )
-    draw_laws(figure, curves, per=s.weight, mark=(observed, f"observed: {seen}"))
+    draw_laws(figure, curves, per=s.weight, mark=(observed, f"observed: {seen}"), rivals=True)
     # Bars show the observed count's height themselves.
     if not any(shape.kind == "rect" for shape in figure.shapes):
         for curve, law in zip(curves, laws, strict=True):

@@ -6,8 +6,8 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, When
-from bayesviz.charts.laws import MOST_STEMS
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, PLUG_IN, POSTERIOR, PRIOR
+from bayesviz.charts.traces import MOST_STEMS
 from bayesviz.lessons.exponential_family import Compounding, Walk
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats

@@ -12,8 +12,8 @@ from bayesviz.numerics import Floats
 Kind = Literal["line", "area", "rect", "rule", "point", "text", "unseen"]
 Align = Literal["left", "center", "right"]
 FOREVER = 10**6
-# Labels are spaced for a plot this wide, and left to the key on one much narrower.
-ROOMY_WIDTH = 720
+# Pixels of a figure's height that the key and the x axis take, and that a label takes.
+MARGINS, LABEL_HEIGHT = 90, 22
 
 
 class When(NamedTuple):
@@ -43,6 +43,7 @@ class Shape:
     text: str = ""
     align: Align = "center"
     lift: float = 0
+    movable: bool = False
     needs_room: bool = False
     # The share of the plot's width that a symbol may fill, if that is less than its style asks.
     pitch: float = 1
@@ -69,7 +70,11 @@ class Figure:
     # For an animation: how many frames it has, and the player that it follows.
     frames: int = 1
     player: str = ""
-    _labelled: list[tuple[float, float, float]] = field(default_factory=list)
+
+    @property
+    def below_labels(self) -> float:
+        """The greatest height that leaves room for a label above it."""
+        return self.y.at(1 - LABEL_HEIGHT / (self.height - MARGINS))
 
     def set_x(self, axis: Axis) -> Axis:
         self.x = axis.settled(self.previous[0], self.frozen)
@@ -172,32 +177,12 @@ class Figure:
     def label(
         self, x: float, y: float, text: str, style: Style, always: bool = False, aside: bool = False
     ) -> None:
-        """Text above a point, or `aside` it, kept inside the plot and clear of other labels.
+        """Text above a point, or `aside` it, which `labels` moves clear of all else on the figure.
 
-        It is dropped where there is no room, unless `always`: then it moves to find some.
+        It is dropped where there is no room, unless `always`.
         """
-        across, up = float(self.x.place(x)), float(self.y.place(y))
-        if not 0 <= across <= 1 or np.isnan(up):
-            return
-        row, half = 22 / (self.height - 90), 4.2 * len(text) / (ROOMY_WIDTH / (2 if always else 1))
-        align: Align = "left" if across < half else "right" if across > 1 - half else "center"
-        if aside:
-            align = "left" if across < 0.6 else "right"
-            x = self.x.at(across + (0.02 if align == "left" else -0.02))
-        centre = across + half * {"left": 1, "center": 0, "right": -1}[align]
-        up = min(max(up, 0), 1 - row)
-        for height in (
-            up + rows * row for rows in ((0, 1, -1, 2, -2, -3, -4) if always else (0, 1))
-        ):
-            clear = all(
-                abs(centre - c) > half + h or abs(height - u) > 0.9 * row
-                for c, h, u in self._labelled
-            )
-            if clear and 0 <= height <= 1 - row:
-                self._labelled.append((centre, half, height))
-                self.text(x, self.y.at(height), text, style, align, lift=0 if aside else 13)
-                self.shapes[-1].needs_room = not always
-                return
+        self.text(x, y, text, style, lift=0 if aside else 13)
+        self.shapes[-1].movable, self.shapes[-1].needs_room = True, not always
 
     def inset(self, panel: "Figure", bottom: float, top: float) -> None:
         """Draw another figure, which has this one's x axis, between two heights."""
@@ -209,15 +194,14 @@ class Figure:
             x, y, *rest = shape.columns
             if shape.name:
                 self.record(x, y, f"{shape.name}: {panel.title}")
+            y = np.minimum(y, panel.below_labels) if shape.movable else y
             columns = (x, moved(y), *rest[:-1], *map(moved, rest[-1:]))
             self.shapes.append(replace(shape, columns=columns, name=""))
         self.keys |= panel.keys
 
     def vertical(self, x: float, text: str = "", style: Style = MARK) -> None:
         """A reference line, labelled at the top."""
-        self.rules(
-            x, self.y.low, x, self.y.at(1 - 22 / (self.height - 90) * bool(text)), style, text
-        )
+        self.rules(x, self.y.low, x, self.below_labels if text else self.y.high, style, text)
         if text:
             self.label(x, self.y.high, text, style, always=True)
 

@@ -1,6 +1,6 @@
 """Drawing any law: curves for densities, stems for counts and spikes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,16 +9,14 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
 from bayesviz.charts.ranges import Range
 from bayesviz.charts.style import MARK, SOLID, TRUTH, Style
+from bayesviz.charts.traces import MOST_STEMS, Trace, density_trace, kernel_trace, mass_trace
 from bayesviz.marginals import Continuous, Marginal, Piece
-from bayesviz.numerics import Floats, quiet
 from bayesviz.wording import percent
 
-MOST_STEMS = 64
 # A spike of probability one reaches this far up the plot.
 SPIKE = 0.86
-# Shares of the plot's width at which a pole's flank is drawn.
-BESIDE_POLE = np.array([0.0005, 0.002, 0.005, 0.013, 0.03])
-NEAR_ENDS = np.append(BESIDE_POLE, 1 - BESIDE_POLE)
+# A law this many times taller than a flat one across the plot is drawn as little more than a line.
+NEEDLE = 30
 
 
 @dataclass(frozen=True)
@@ -37,72 +35,31 @@ class Curve:
     shaded: Sequence[Piece] = ()
     labelled: bool = True
 
-
-@dataclass(frozen=True)
-class Trace:
-    x: Floats
-    y: Floats
-    # The height that the axis must reach, which leaves out the last stretch before a pole.
-    top: float
-    poles: Floats
-    height_at: Callable[[Floats], Floats]
+    def trace(self, axis: Axis, counts: bool) -> Trace:
+        if self.law is None:
+            assert self.kernel is not None
+            return kernel_trace(self.kernel, axis, self.cut)
+        return (mass_trace if counts else density_trace)(self.law, axis).scaled(self.weight)
 
 
-@quiet
-def _density(curve: Curve, axis: Axis) -> Trace:
-    law = curve.law or curve.kernel
-    assert law is not None
-    normalised = curve.law is not None or bool(law.proper and not curve.cut)  # type: ignore[attr-defined]
-    first, last = curve.cut or law.support
-    # An improper kernel has no quantiles to place points by, and may have a pole at its peak.
-    peaks = [] if normalised else law.turning_points()
-    offsets = (axis.high - axis.low) * np.append(0, [BESIDE_POLE, -BESIDE_POLE])
-    x = np.concatenate(
-        [
-            np.linspace(axis.low, axis.high, 41),
-            axis.at(NEAR_ENDS),
-            *(peak + offsets for peak in peaks),
-            law.outline(66) if normalised else [],
-            curve.cut or [],
-        ]
-    )
-    x = np.unique(x[(x >= max(axis.low, first)) & (x <= min(axis.high, last))])
-    if last > first and curve.law is not None:
-        # A cliff at the edge of the support drops to the baseline.
-        cliffs = [np.nextafter(end, out) for end, out in ((first, -np.inf), (last, np.inf))]
-        x = np.unique([*x, *(end for end in cliffs if axis.low < end < axis.high)])
-    log_height = law.logpdf if normalised else law.log_kernel  # type: ignore[attr-defined]
-    logs = log_height(x)
-    poles = x[logs == np.inf]
-    away = np.isfinite(logs)
-    if len(poles):
-        distance = abs(axis.place(x)[:, None] - axis.place(poles)).min(axis=1)
-        away &= distance >= min(0.012, distance.max())
-    offset = -np.log(curve.weight)
-    if not normalised and away.any():
-        offset = logs[away].max()
-        offset += np.log(np.trapezoid(np.exp(np.minimum(logs - offset, 0)), x))
-    y = np.nan_to_num(np.exp(logs - offset), posinf=np.inf)
-    return Trace(x, y, y[away].max(initial=0), poles, lambda at: np.exp(log_height(at) - offset))
+def _height(curves: Sequence[Curve], traces: Sequence[Trace], axis: Axis, rivals: bool) -> float:
+    """How high the y axis must reach. What is taller is cut off, and marked."""
+    laws = [(c.law, t.top) for c, t in zip(curves, traces, strict=True) if c.law and t.top]
+    tallest = max((top for _, top in laws), default=np.inf)
+    if rivals and tallest * (axis.high - axis.low) > NEEDLE:
+        # A needle has no shape to read, so it mustn't flatten a law that has one.
+        tops = [top for law, top in laws if _in_view(law, axis)]
+        broad = [top for top in tops if top * (axis.high - axis.low) <= NEEDLE]
+        enough = max(broad, default=min(tops, default=tallest))
+        tallest = max(top for _, top in laws if top <= 6 * enough) if laws else tallest
+    # A kernel's height is arbitrary, so it mustn't flatten the laws.
+    kernels = [min(t.top, 5 * tallest) for c, t in zip(curves, traces, strict=True) if not c.law]
+    return max([tallest if laws else 0, *kernels])
 
 
-def _masses(curve: Curve, low: float, high: float) -> Trace:
-    """The mass at every count in range, or at an even spread of them and of the law's own bulk."""
-    law = curve.law
-    assert law is not None
-    low, high = np.ceil(max(low, 0) - 1e-9), np.floor(min(high, law.support[1]) + 1e-9)
-    x = np.arange(low, high + 1) if high - low <= 2 * MOST_STEMS else _spread(low, high, MOST_STEMS)
-    first, last = np.clip(law.bulk(), low, high)
-    if high - low > 2 * MOST_STEMS and last - first < (high - low) / 4:
-        x = np.unique(
-            np.concatenate([x[(x < first) | (x > last)], _spread(first, last, MOST_STEMS // 3)])
-        )
-    y = law.pmf(x) * curve.weight
-    return Trace(x, y, y.max(initial=0), np.empty(0), law.pmf)
-
-
-def _spread(low: float, high: float, size: int) -> Floats:
-    return np.append(np.arange(low, high, max(np.ceil((high - low) / size), 1)), high)
+def _in_view(law: Marginal, axis: Axis) -> bool:
+    low, high = law.bulk(0.05)
+    return bool(high >= axis.low and low <= axis.high)
 
 
 def draw_laws(
@@ -111,22 +68,19 @@ def draw_laws(
     log: bool = False,
     per: float = 1,
     mark: tuple[float, str] | None = None,
+    rivals: bool = False,
 ) -> None:
     """Draw curves over the figure's x axis, and set its y axis to suit them.
 
-    With `per`, the x axis shows each value divided by it. `mark` is a labelled line.
+    With `per`, the x axis shows each value divided by it. `mark` is a labelled line. `rivals`
+    are equals, which must all be readable.
     """
     x = figure.x
     own = Axis("", x.low * per, x.high * per)
     counts = any(curve.law is not None and curve.law.counts for curve in curves)
-    traces = [
-        _masses(curve, own.low, own.high) if counts else _density(curve, own) for curve in curves
-    ]
+    traces = [curve.trace(own, counts) for curve in curves]
     stretch = 1 if counts else per
-    top = max((trace.top for trace in traces), default=0) * stretch
-    # A kernel's height is arbitrary, so it is cut off before it flattens the real laws.
-    real = max((t.top for c, t in zip(curves, traces, strict=True) if c.law is not None), default=0)
-    top = min(top, 5 * real * stretch or np.inf)
+    top = _height(curves, traces, own, rivals) * stretch
     title = "probability" if counts else "density"
     if log:
         lowest = min(trace.y[trace.y > 0].min(initial=np.inf) for trace in traces) * stretch
@@ -147,24 +101,14 @@ def draw_laws(
     if mark:
         figure.vertical(mark[0] / per, mark[1], TRUTH)
     if counts and any(np.any(np.diff(trace.x) > 1) for trace in traces):
-        figure.label(x.high, figure.y.high, "some counts omitted", MARK.faded(0.7), always=True)
+        corner = x.low if mark and own.place(mark[0]) > 0.5 else x.high
+        figure.label(corner, figure.y.high, "some counts omitted", MARK.faded(0.7), always=True)
     for curve, trace in zip(curves, traces, strict=True):
         _spikes(figure, curve, trace, per)
     # The last curve matters most, so its label gets the first choice of room.
     for curve, trace in reversed(list(zip(curves, traces, strict=True))):
-        reach = (own.high - own.low) * (0.1 if counts else 0.003 * len(curve.name.split(" (")[0]))
-        covered = _crossed(trace, traces, reach, np.inf if counts else top / stretch / 10)
         if curve.labelled:
-            _annotate(figure, curve, trace, per, stretch, covered)
-
-
-def _crossed(trace: Trace, traces: Sequence[Trace], reach: float, height: float) -> bool:
-    """Whether another law runs through the box above this one's peak, where its label would go."""
-    if len(trace.poles) or not trace.top:
-        return False
-    across = _label_place(trace) + reach * np.linspace(-1, 1, 9)
-    heights = (np.interp(across, other.x, other.y, 0, 0) for other in traces if len(other.x))
-    return any(y.max() > 1.02 * trace.top and y.min() < trace.top + height for y in heights)
+            _annotate(figure, curve, trace, per, stretch)
 
 
 def _label_place(trace: Trace) -> float:
@@ -180,13 +124,13 @@ def _curve(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
             figure.area(x[seen], y[seen], figure.y.low, curve.style.faded(0.12))
         for low, high in curve.shaded:
             low, high = max(low, figure.x.low * per), min(high, figure.x.high * per)
-            if low < high:
+            if low < high and curve.law:
                 inside = np.concatenate(
                     [[low], trace.x[(trace.x > low) & (trace.x < high)], [high]]
                 )
                 figure.area(
                     inside / per,
-                    trace.height_at(inside) * per,
+                    curve.law.pdf(inside) * curve.weight * per,
                     figure.y.low,
                     curve.style.faded(0.24),
                 )
@@ -230,9 +174,7 @@ def _spikes(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
             figure.label(places[i] / per, heights[i], text, style, always=True)
 
 
-def _annotate(
-    figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float, covered: bool
-) -> None:
+def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float) -> None:
     style = curve.style
     for pole in trace.poles:
         figure.label(pole / per, figure.y.high, "↑ ∞", style, always=True)
@@ -242,8 +184,7 @@ def _annotate(
     if figure.y.place(trace.top * stretch) > 1:
         figure.label(_label_place(trace) / per, figure.y.high, f"{name} ↑", style, True, aside=True)
     elif figure.y.place(trace.top * stretch) > 0.02:
-        if not covered:
-            figure.label(_label_place(trace) / per, trace.top * stretch, name, style)
+        figure.label(_label_place(trace) / per, trace.top * stretch, name, style)
     elif (law := curve.law or curve.kernel) is not None and getattr(law, "proper", True):
         low, high = figure.x.place(np.divide(law.bulk(0.05), per))
         if high < 0 or low > 1:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure, Shape
+from bayesviz.charts.labels import placed
 from bayesviz.numerics import Floats
 
 # Coordinates travel as whole numbers from 0 to this, so that data near 1e9 lose nothing.
@@ -118,7 +119,7 @@ def _axes(
 
 def tables(figure: Figure, zoom: float = 1) -> dict[str, pa.Table]:
     """The data that draw this figure, with type and lines `zoom` times their usual size."""
-    shapes = [shape for shape in figure.shapes if len(shape.columns[0]) and shape.kind != "unseen"]
+    shapes = placed(figure, zoom)
     voice = ("voice", "", "", "", 0, 0, 0, 0, "", figure.description or figure.title, "", 0, 0, 1)
     others = [*_key_rows(figure), voice]
     rows = pa.array([*map(_shape_row, shapes), *others], _ROW)

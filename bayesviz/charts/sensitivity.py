@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import Figure
+from bayesviz.charts.figure import MARGINS, Figure
 from bayesviz.charts.laws import draw_laws
 from bayesviz.charts.ranges import parameter_axis
 from bayesviz.charts.style import (
@@ -46,8 +46,8 @@ def draw_priors_and_posteriors(
     rows = (0.85, "priors"), ((floor + 0.7) / 2, "posteriors"), (floor / 2, "intervals")
     figure.y = Axis("density, each row rescaled", 0, 1, ticks=rows, grid=False)
     for name, curves, bottom, top in ("prior", before, 0.72, 1), ("posterior", after, floor, 0.71):
-        panel = Figure(name, int(90 + (figure.height - 90) * (top - bottom)), x=figure.x)
-        draw_laws(panel, curves)
+        panel = Figure(name, int(MARGINS + (figure.height - MARGINS) * (top - bottom)), x=figure.x)
+        draw_laws(panel, curves, rivals=True)
         figure.inset(panel, bottom, top)
         figure.horizontal(bottom, style=MUTED)
     figure.keys = {curve.name: (curve.style, "line") for curve in after}

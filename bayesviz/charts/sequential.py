@@ -6,9 +6,10 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, Shape, When
-from bayesviz.charts.laws import NEAR_ENDS, SPIKE
+from bayesviz.charts.laws import SPIKE
 from bayesviz.charts.ranges import axis_over, parameter_support, window
 from bayesviz.charts.style import LIKELIHOOD, MUTED, POSTERIOR, PRIOR, TRUTH
+from bayesviz.charts.traces import NEAR_ENDS
 from bayesviz.dataset import LONG_SERIES, Dataset
 from bayesviz.lessons.sequence import Series, step_texts
 from bayesviz.marginals import Marginal

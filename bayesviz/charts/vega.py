@@ -10,7 +10,7 @@ from typing import Any
 
 import altair as alt
 
-from bayesviz.charts.figure import ROOMY_WIDTH
+from bayesviz.charts.labels import ROOMY
 from bayesviz.charts.packing import COORDINATES, UNIT, tables
 from bayesviz.charts.style import INK, PRIOR
 
@@ -73,7 +73,7 @@ def _rows(kind: str, test: str = "") -> alt.Chart:
 def _this_frame(layers: list[alt.Chart]) -> alt.LayerChart:
     """Pick the frame's rows and work out their looks, once for all layers."""
     in_frame = "frame >= datum.first && frame <= datum.last"
-    has_room = f"(!datum.room || width > {0.7 * ROOMY_WIDTH} * zoom)"
+    has_room = f"(!datum.room || width >= {ROOMY} * sqrt(zoom))"
     return (
         alt.LayerChart(layer=layers)
         .transform_filter(f"{in_frame} && {has_room}")
@@ -122,7 +122,7 @@ def _shape_layers() -> list[alt.Chart]:
         _shapes("text", 2).mark_text(
             text=_expr("datum.text"),
             align=_expr("datum.align"),
-            dy=_expr("-datum.lift * min(zoom, 1.1)"),
+            dy=_expr("-datum.lift * zoom"),
             fontSize=_expr("14 * zoom"),
             fontWeight=600,
             **filled,

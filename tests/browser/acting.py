@@ -75,3 +75,23 @@ def axes(tab):
         .first.locator(".role-axis")
         .evaluate_all("axes => axes.map(a => a.outerHTML)")
     )
+
+
+def crossed_labels(tab):
+    """The words in any chart that another label, a stem or a reference line runs through."""
+    return tab.page.locator(CHART).evaluate_all(
+        """charts => charts.flatMap(chart => {
+          const boxes = (selector) => [...chart.querySelectorAll(selector)]
+            .map(node => [node, node.getBoundingClientRect()]);
+          const texts = boxes(".role-mark text").filter(([node]) => node.textContent);
+          // A text's box has some blank above and below its letters.
+          const meet = (a, b, blank) => a.left < b.right && a.right > b.left
+            && a.top + blank < b.bottom && a.bottom - blank > b.top;
+          const straight = boxes(".role-mark line")
+            .filter(([, box]) => box.width < 6 || box.height < 6);
+          return texts.filter(([node, box]) =>
+            straight.some(([, line]) => meet(box, line, box.height / 4))
+            || texts.some(([other, its]) => other !== node && meet(box, its, box.height / 3))
+          ).map(([node]) => node.textContent);
+        })"""
+    )

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from bayesviz.ui.menu import LESSONS
 from benchmarks.browsing import CHART
-from tests.browser.acting import axes, click, curves, link, type_in
+from tests.browser.acting import axes, click, crossed_labels, curves, link, type_in
 from tests.pages.driving import CORE_PAGES, all_folds
 
 PHONE = {"width": 390, "height": 844}
@@ -28,6 +28,15 @@ def test_the_main_chart_is_on_the_first_screen(visit, page):
         assert chart["height"] >= 250
         assert 0 < chart["y"] < chart["y"] + chart["height"] <= size["height"]
         assert not scrolls_sideways(tab)
+
+
+@pytest.mark.parametrize("example", ["newcomb", "mendel", "coal"])
+def test_nothing_runs_through_a_label(visit, example):
+    tab = visit(link("evidence", example))
+    expect(tab.page.locator(CHART)).to_contain_text("observed")
+    assert not crossed_labels(tab)
+    tab.page.set_viewport_size(PHONE)
+    assert not crossed_labels(tab.settle())
 
 
 def test_a_phone_shows_a_slider_and_its_chart_together(visit):
