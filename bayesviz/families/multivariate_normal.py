@@ -28,7 +28,7 @@ from bayesviz.families.dealing import deal_values
 from bayesviz.families.model import Model
 from bayesviz.families.names import checked_names
 from bayesviz.families.normal import KAPPA, Normal
-from bayesviz.marginals import Continuous, Marginal
+from bayesviz.marginals import Atoms, Continuous, Marginal, Stacked, Truncated
 from bayesviz.numerics import Floats, log_rising, quiet
 
 MOST_COORDINATES = 20
@@ -317,11 +317,21 @@ class MultivariateNormal(Model):
 
     def marginal_given(self, h: Hyper, j: int, law: Marginal, other: int) -> Marginal:
         (i, _), (target, which) = self._locate(j), self._locate(other)
+        if which and target != i and law.batch.ndim:
+            # Each step of a path needs a table of its own.
+            return Stacked(lambda index: self._step_given(h, j, law, other, index), law.batch.shape)
         own = self._own_law(h, j, law, which)
         if target == i:
             return own
         regression = wishart_conditionals.Regression(h, i, target)
         return regression.variance(own) if which else regression.total(own, m=1, noise=0)
+
+    def _step_given(
+        self, h: Hyper, j: int, law: Marginal, other: int, index: tuple[int, ...]
+    ) -> Marginal:
+        step, (low, high) = {name: values[index] for name, values in h.items()}, law.support
+        held = Atoms.at(low) if low == high else Truncated(self.marginal(step, j), low, high)
+        return self.marginal_given(step, j, held, other)
 
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
         (i, restricted), (target, which) = self._locate(j), self._locate(k)

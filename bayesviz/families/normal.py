@@ -8,6 +8,7 @@ from bayesviz.core.quantity import REAL, SHAPE, Quantity, around, decades, round
 from bayesviz.core.summary import Summary
 from bayesviz.families import bell_data
 from bayesviz.families.bell_data import MEAN, TOTAL, VARIANCE, BellData
+from bayesviz.families.normal_conditionals import VarianceGivenRange, variance_given
 from bayesviz.families.rate import log_gamma_constant
 from bayesviz.marginals import (
     Atoms,
@@ -18,6 +19,7 @@ from bayesviz.marginals import (
     InverseGamma,
     Marginal,
     StudentT,
+    Truncated,
     compound,
 )
 from bayesviz.numerics import Floats, quiet, stack
@@ -132,16 +134,12 @@ class Normal(BellData):
             return _squares_predictive(m, h["shape"], h["scale"])
         return StudentT(2 * h["shape"], m * h["mean"], 2 * h["scale"] * m * (1 + m / h["kappa"]))
 
-    def _variance_given(self, h: Hyper, mean: Floats) -> tuple[Floats, Floats]:
-        gap = np.minimum(abs(mean - h["mean"]), 1e140)
-        return h["shape"] + 0.5, h["scale"] + h["kappa"] * gap**2 / 2
-
     def marginal_given(self, h: Hyper, j: int, law: Marginal, other: int) -> Marginal:
         if j:
             return compound(law, lambda v: Gaussian(h["mean"], np.sqrt(v / h["kappa"])))
-        return compound(
-            law, lambda mean: InverseGamma(*self._variance_given(h, mean)), monotone=False
-        )
+        if isinstance(law, Truncated):
+            return VarianceGivenRange(h, law)
+        return compound(law, lambda mean: variance_given(h, mean), monotone=False)
 
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
         def given_variance(v: Floats) -> Marginal:
@@ -149,7 +147,7 @@ class Normal(BellData):
             return _squares(m, v) if k else Gaussian(m * h["mean"], sd)
 
         def given_mean(mean: Floats) -> Marginal:
-            shape, scale = self._variance_given(h, mean)
+            shape, scale = variance_given(h, mean).arguments
             return (
                 _squares_predictive(m, shape, scale)
                 if k
@@ -163,7 +161,7 @@ class Normal(BellData):
     def draw(self, h: Hyper, j: int, values: Floats, rng: RandomState) -> Floats:
         if j:
             return stack(rng.normal(h["mean"], np.sqrt(values / h["kappa"])), values, axis=-1)
-        shape, scale = self._variance_given(h, values)
+        shape, scale = variance_given(h, values).arguments
         return stack(values, scale / rng.gamma(shape, size=len(values)), axis=-1)
 
     def strength(self, h: Hyper, j: int) -> Floats:

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import bayesviz as bv
 from tests.maths.cases import (
+    assert_drawn_from,
     every_model,
     forecasts,
     lopsided,
@@ -38,11 +39,10 @@ def assert_same_law(law, exact, error):
 @pytest.mark.parametrize(("n", "m"), [(6, 3), (6, 1000), (6, 1e6), (1e9, 100)])
 def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
     whole = lopsided(model).absorb(model.rows(observations(model)).pooled().scaled(n / 6))
-    error = 1e-3 if model.width > 1 else 1e-5
     for j in {0, len(model.parameters) - 1}:
         for read in (marginals, lambda belief: forecasts(belief, m)):
             for law, exact in zip(read(halved(whole, j)), read(whole), strict=True):
-                assert_same_law(law, exact, error)
+                assert_same_law(law, exact, 1e-5)
 
 
 @with_priors("one-sided", "truncated 0", "free-form")
@@ -59,11 +59,40 @@ def test_a_path_predicts_as_each_of_its_steps_does(prior, m):
                 assert_allclose(getattr(path, name)(x[:, None])[:, i], getattr(law, name)(x), 1e-7)
 
 
-@pytest.mark.parametrize(("correlation", "error"), [(0, 1e-4), (0.9, 1e-3), (-0.99, 1e-3)])
-def test_one_variance_follows_another_when_they_are_correlated(correlation, error):
-    scale = 40 * np.array([[1, correlation], [correlation, 1]])
-    whole = bv.MultivariateNormal(2).prior(mean=[0, 1], kappa=3, df=40, scale=scale)
-    assert_same_law(halved(whole, 2).marginal(3), whole.marginal(3), error)
+def correlated(df, correlation):
+    scale = df * np.array([[1, 3 * correlation], [3 * correlation, 9]])
+    return bv.MultivariateNormal(2).prior(mean=[0, 1], kappa=3, df=df, scale=scale)
+
+
+@pytest.mark.parametrize("df", [1.2, 6, 300, 1e9])
+@pytest.mark.parametrize("correlation", [0, 0.9, -0.99, 0.9999])
+def test_another_coordinates_variance_and_squares_at_any_correlation(df, correlation):
+    whole = correlated(df, correlation)
+    for halves in halved(whole, 0), halved(whole, 2):
+        pairs = [(halves.marginal(3), whole.marginal(3))]
+        pairs += [(halves.predictive(m, 3), whole.predictive(m, 3)) for m in (2, 1e4, 1e6)]
+        for law, exact in pairs:
+            x = exact.ppf(np.append(LEVELS, [0.29, 0.3, 0.31]))
+            assert_allclose(law.cdf(x), exact.cdf(x), atol=2e-5, rtol=0)
+            assert_allclose(law.pdf(x), exact.pdf(x), rtol=1e-3)
+
+
+@pytest.mark.parametrize(("df", "correlation"), [(2, 0), (8, 0.99), (8, 1 - 1e-12), (1e6, 0.7)])
+@pytest.mark.parametrize(
+    ("j", "low", "high"),
+    [(2, 1e-8, 1e-8), (2, 1e15, 1e15), (2, 0, 1e-6), (2, 1e6, np.inf), (0, 5, 5), (0, 1e3, np.inf)],
+)
+def test_another_coordinates_variance_when_one_is_held_far_out(df, correlation, j, low, high):
+    belief = correlated(df, correlation).truncate(low, high, of=j)
+    assert_drawn_from(belief.marginal(3), belief.sample(20_000)[:, 3])
+
+
+@pytest.mark.parametrize(("j", "low", "high"), [(0, 0.1, np.inf), (2, 0, 0.9), (2, 1, 1)])
+def test_a_path_gives_another_coordinates_variance_as_each_step_does(j, low, high):
+    prior = correlated(5, 0.99).truncate(low, high, of=j)
+    data = observations(prior.model, 2)
+    steps = [prior.update(data[:i]).marginal(3).ppf(LEVELS) for i in range(3)]
+    assert_allclose(prior.path(data).marginal(3).ppf(LEVELS[:, None]).T, steps, rtol=1e-6)
 
 
 @pytest.mark.parametrize(("y", "n"), [(0, 0), (14, 20), (0, 1e9), (1e9, 1e9), (3e8, 1e9)])
