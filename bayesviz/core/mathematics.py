@@ -92,6 +92,10 @@ class Mathematics(ABC):
     @abstractmethod
     def sampling(self, theta: Floats, m: Floats, k: int) -> Marginal: ...
 
+    @abstractmethod
+    def slider_range(self, typical: Floats, j: int) -> tuple[tuple[float, float], bool]:
+        """What a slider for a point's entry j spans, and whether it is logarithmic."""
+
     # The conjugate family
 
     @abstractmethod
@@ -264,10 +268,6 @@ class Mathematics(ABC):
         return (
             np.where(inside, fit, self.default_point) if s.weight else np.array(self.default_point)
         )
-
-    @abstractmethod
-    def slider_range(self, typical: Floats, j: int) -> tuple[tuple[float, float], bool]:
-        """What a slider for a point's entry j spans, and whether it is logarithmic."""
 
     def point_field(self, typical: Floats, j: int) -> Quantity:
         span, log = self.slider_range(typical, j)

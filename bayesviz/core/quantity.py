@@ -78,6 +78,7 @@ SQUARED = Domain(LARGEST_VALUE**-2, LARGEST_VALUE**2)
 PROBABILITY = Domain(0, 1)
 SHAPE = Domain(SMALLEST_SHAPE, MOST_OBSERVATIONS)
 SIZE = Domain(0, MOST_OBSERVATIONS, whole=True)
+COUNT = Domain(0, MOST_EVENTS, whole=True)
 
 
 @dataclass(frozen=True)
@@ -117,9 +118,8 @@ def decades(centre: float, below: float = 2, above: float = 2) -> tuple[float, f
 def around(centre: float, reach: float) -> tuple[float, float]:
     """A slider's range with round ends that covers centre ± reach."""
     unit = 10 ** np.floor(np.log10(reach))
-    return float(np.floor((centre - reach) / unit) * unit), float(
-        np.ceil((centre + reach) / unit) * unit
-    )
+    low, high = np.floor((centre - reach) / unit), np.ceil((centre + reach) / unit)
+    return float(low * unit), float(high * unit)
 
 
 def rounded(value: Floats, scale: Floats | None = None) -> Floats:

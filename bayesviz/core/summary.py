@@ -105,8 +105,7 @@ class Summary:
         offsets = self.mean - origin
         offset_total = _accumulate(offsets * self.weight[:, None])
         surprise = offsets - offset_total[:-1] / np.maximum(weight[:-1, None], 1e-300)
-        share = self.weight * weight[:-1] / np.maximum(weight[1:], 1e-300)
-        scatter = _accumulate(self.scatter + outer(surprise, share))
+        scatter = _accumulate(self.scatter + outer(surprise, gap_weight(self.weight, weight[:-1])))
         return Summary(count, weight, offset_total + origin * weight[:, None], scatter, log_h)
 
     def pooled(self) -> "Summary":
@@ -117,8 +116,7 @@ class Summary:
     def __add__(self, other: "Summary") -> "Summary":
         count, weight, total, scatter, log_h = map(np.add, self.parts, other.parts)
         if scatter.shape[-1]:
-            share = np.where(weight > 0, self.weight * other.weight / weight, 0)
-            scatter = scatter + outer(self.mean - other.mean, share)
+            scatter = scatter + outer(self.mean - other.mean, gap_weight(self.weight, other.weight))
         return Summary(count, weight, total, scatter, log_h)
 
     def scaled(self, factor: Floats) -> "Summary":
@@ -126,6 +124,11 @@ class Summary:
         f = floats(factor)
         total, scatter = self.total * f[..., None], self.scatter * f[..., None, None]
         return Summary(self.count * f, self.weight * f, total, scatter, self.log_h * f)
+
+
+def gap_weight(first: Floats, second: Floats) -> Floats:
+    """What the squared gap between two means of these weights adds to their pooled scatter."""
+    return first * second / np.maximum(first + second, 1e-300)
 
 
 def outer(vector: Floats, factor: Floats = 1) -> Floats:

@@ -1,27 +1,48 @@
-"""One category's chance under a Dirichlet belief, when another's is truncated."""
+"""How one category's chance under a Dirichlet belief bears on the others."""
 
 from functools import cached_property
 
 import numpy as np
+from numpy.random import RandomState
 
-from bayesviz.marginals import Beta, Marginal, Moved, Truncated
+from bayesviz.marginals import Atoms, Beta, Marginal, Moved, Truncated, compound
 from bayesviz.marginals.averaged import Compound
 from bayesviz.marginals.base import elementwise
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Floats, log_sum, quiet
 
 # Up to this second shape, a beta density ends too abruptly to average over fixed nodes.
 ABRUPT = 4
 
 
-def share_of_rest(share: Beta, taken: Floats) -> Marginal:
+def other_chance(alpha: Floats, j: int, law: Marginal, other: int) -> Marginal:
+    """Another category's chance, when category j's follows `law`."""
+    if alpha.shape[-1] == 2:
+        if isinstance(law, Atoms):
+            return Atoms(1 - law.values, law.log_weights)
+        return Moved(law, 1, -1)
+    share = Beta(alpha[..., other], np.delete(alpha, (j, other), axis=-1).sum(axis=-1))
+    if isinstance(law, Truncated):
+        return _ShareOfRest(law, share)
+    return compound(law, lambda p: _share_of_rest(share, p))
+
+
+def draw_rest(alpha: Floats, j: int, values: Floats, rng: RandomState) -> Floats:
+    """Every category's chance, given category j's."""
+    # Gamma draws in logs, because with tiny shapes they all round to zero.
+    shapes = np.delete(alpha, j)[:, None] + np.zeros(len(values))
+    logs = np.log(rng.gamma(shapes + 1)) + np.log(rng.random_sample(shapes.shape)) / shapes
+    return np.insert(np.exp(logs - log_sum(logs)) * (1 - values), j, values, axis=0).T
+
+
+def _share_of_rest(share: Beta, taken: Floats) -> Marginal:
     return Moved(share, 0, np.maximum(1 - taken, 1e-16))
 
 
-class ShareOfRest(Compound):
+class _ShareOfRest(Compound):
     """A beta share of what a truncated chance leaves over."""
 
     def __init__(self, taken: Truncated, share: Beta) -> None:
-        super().__init__(taken, lambda p: share_of_rest(share, p))
+        super().__init__(taken, lambda p: _share_of_rest(share, p))
         self.taken, self.share = taken, share
         if not self.batch.ndim and share.beta < ABRUPT:
             self._narrow, self.fewest_nodes = -1, np.inf

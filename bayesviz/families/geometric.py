@@ -1,6 +1,6 @@
 """y failures before the first success, with the chance of success θ ~ Beta(α, β)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,14 +8,22 @@ from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Term
-from bayesviz.core.quantity import MOST_EVENTS, POSITIVE, SIZE, Domain, Quantity, decades, rounded
+from bayesviz.core.quantity import (
+    COUNT,
+    MOST_EVENTS,
+    POSITIVE,
+    SIZE,
+    Domain,
+    Quantity,
+    decades,
+    rounded,
+)
 from bayesviz.core.summary import Summary, column
-from bayesviz.families.proportion import PSEUDO_COUNT, BetaPrior
+from bayesviz.families.proportion import BetaPrior
 from bayesviz.marginals import BetaPrime, Count, NegativeBinomial
 from bayesviz.marginals.beta import log_beta_cdf
 from bayesviz.numerics import Floats, ahead, log_binomial, quiet
 
-FAILURES = Domain(0, MOST_EVENTS, whole=True)
 # At θ = 0 the wait never ends.
 CHANCE = Domain(POSITIVE.low, 1)
 # A trapezoid rule, in standard deviations, whose steps widen to reach exponential tails.
@@ -123,7 +131,7 @@ class Geometric(BetaPrior):
     )  # fmt: skip
 
     def read_rows(self, data: Any, **sizes: Any) -> Summary:
-        return Summary.of(column(data, FAILURES, "the number of failures")[:, None])
+        return Summary.of(column(data, COUNT, "the number of failures")[:, None])
 
     def generate(self, theta: Floats, weight: Floats, rng: RandomState) -> Floats:
         # NumPy's counts overflow near 1e19.
@@ -134,7 +142,7 @@ class Geometric(BetaPrior):
         most = min(float(np.ceil(rounded(75 / typical[0]))), MOST_EVENTS)
         return (
             Quantity("n", "n", "waits", SIZE, (0, 200)),
-            Quantity("failures", "Σy", "failures in all", FAILURES, (0, most)),
+            Quantity("failures", "Σy", "failures in all", COUNT, (0, most)),
         )
 
     def from_summary(self, values: dict[str, Any]) -> Summary:
@@ -165,11 +173,8 @@ class Geometric(BetaPrior):
         return ((0.01, 1), False) if typical[0] > 0.03 else (decades(typical[0], 1, 1), True)
 
     def hyper_fields(self, typical: Floats) -> tuple[Quantity, ...]:
-        failures = decades(min(2.5 / typical[0], 1e8))
-        return (
-            Quantity("alpha", "α", "prior successes", PSEUDO_COUNT, (0.1, 1000), log=True),
-            Quantity("beta", "β", "prior failures", PSEUDO_COUNT, failures, log=True),
-        )
+        successes, failures = super().hyper_fields(typical)
+        return successes, replace(failures, typical=decades(min(2.5 / typical[0], 1e8)))
 
     def default_hyper(self, typical: Floats) -> Hyper:
         # The predictive has a variance only above α = 2.

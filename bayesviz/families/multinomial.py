@@ -1,7 +1,6 @@
 """Labels from k categories, with probabilities θ ~ Dirichlet(α)."""
 
 from collections.abc import Sequence
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -9,25 +8,15 @@ from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Plane, Term
-from bayesviz.core.quantity import PROBABILITY, SIZE, Domain, Quantity
-from bayesviz.core.summary import RowError, Summary, column
+from bayesviz.core.quantity import PROBABILITY, SIZE, Quantity
+from bayesviz.core.summary import Summary, column
+from bayesviz.families import dirichlet_conditionals
 from bayesviz.families.dealing import deal_labels
-from bayesviz.families.dirichlet_conditionals import ShareOfRest, share_of_rest
 from bayesviz.families.model import Model
-from bayesviz.families.names import checked_names
+from bayesviz.families.names import checked_names, label_indices
 from bayesviz.families.proportion import PSEUDO_COUNT
-from bayesviz.marginals import (
-    Atoms,
-    Beta,
-    BetaBinomial,
-    BinomialCount,
-    Continuous,
-    Marginal,
-    Moved,
-    Truncated,
-    compound,
-)
-from bayesviz.numerics import Floats, log_choose, log_poisson, log_sum, quiet
+from bayesviz.marginals import Beta, BetaBinomial, BinomialCount, Continuous, Marginal, compound
+from bayesviz.numerics import Floats, log_choose, log_poisson, quiet
 
 MOST_CATEGORIES = 100
 
@@ -82,36 +71,9 @@ class Multinomial(Model):
     def constants(self) -> dict[str, Any]:
         return {"names": list(self.names)}
 
-    def indices(self, labels: Any) -> Floats:
-        """Each label's category. A number is a position, unless the categories are numbered."""
-        one_each = ValueError("Give one label for each observation, or use counts=.")
-        try:
-            labels = np.atleast_1d(np.asarray(labels))
-        except ValueError:
-            raise one_each from None
-        if labels.shape[1:] not in ((), (1,)):
-            raise one_each
-        labels = labels.ravel()
-        if labels.dtype == object:
-            # A pandas column of numbers can hold them as objects.
-            labels = np.array([x if isinstance(x, Real) else str(x) for x in labels])
-        known = {_label_key(name): i for i, name in enumerate(self.names)}
-        if labels.dtype.kind in "iufb" and not any(isinstance(key, float) for key in known):
-            return column(
-                labels, Domain(0, len(known) - 1, whole=True), "a category's index"
-            ).astype(int)
-        seen, first, place = np.unique(labels.astype(str), return_index=True, return_inverse=True)
-        found = np.array([known.get(_label_key(label), -1) for label in seen], dtype=int)
-        for row in np.sort(first[found < 0])[:1]:
-            problem = (
-                f"'{str(labels[row])[:40]}' isn't one of the categories ({', '.join(self.names)})"
-            )
-            raise RowError(row, problem)
-        return found[place]
-
     def read_rows(self, data: Any, **sizes: Any) -> Summary:
         if "counts" not in sizes:
-            return Summary.of(np.eye(len(self.names))[self.indices(data)])
+            return Summary.of(np.eye(len(self.names))[label_indices(data, self.names)])
         if np.size(data):
             raise ValueError("Give labels or counts, not both.")
         counts = column(sizes["counts"], SIZE, "a count", width=len(self.names))
@@ -209,18 +171,7 @@ class Multinomial(Model):
         return BetaBinomial(m, *self.marginal(h, k).arguments)
 
     def marginal_given(self, h: Hyper, j: int, law: Marginal, other: int) -> Marginal:
-        if other == j:
-            return law
-        if len(self.names) == 2:
-            return (
-                Atoms(1 - law.values, law.log_weights)
-                if isinstance(law, Atoms)
-                else Moved(law, 1, -1)
-            )
-        share = Beta(h["alpha"][..., other], _rest(h["alpha"], j, other))
-        if isinstance(law, Truncated):
-            return ShareOfRest(law, share)
-        return compound(law, lambda p: share_of_rest(share, p))
+        return law if other == j else dirichlet_conditionals.other_chance(h["alpha"], j, law, other)
 
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
         return compound(
@@ -228,10 +179,7 @@ class Multinomial(Model):
         )
 
     def draw(self, h: Hyper, j: int, values: Floats, rng: RandomState) -> Floats:
-        # Gamma draws in logs, because with tiny shapes they all round to zero.
-        alpha = np.delete(h["alpha"], j)[:, None] + np.zeros(len(values))
-        logs = np.log(rng.gamma(alpha + 1)) + np.log(rng.random_sample(alpha.shape)) / alpha
-        return np.insert(np.exp(logs - log_sum(logs)) * (1 - values), j, values, axis=0).T
+        return dirichlet_conditionals.draw_rest(h["alpha"], j, values, rng)
 
     def strength(self, h: Hyper, j: int) -> Floats:
         return h["alpha"].sum(axis=-1)
@@ -336,10 +284,3 @@ class Multinomial(Model):
             rest = np.sum(h["alpha"]) - h["alpha"][k]
             return lambda x: beta_binomial_cdf(x, m, h["alpha"][k], rest)
     """
-
-
-def _label_key(label: str) -> str | float:
-    try:
-        return float(label) if any(c.isdigit() for c in label) else label.strip().casefold()
-    except ValueError:
-        return label.strip().casefold()

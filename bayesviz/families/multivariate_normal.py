@@ -21,19 +21,20 @@ from bayesviz.core.quantity import (
     decades,
     rounded,
 )
-from bayesviz.core.summary import Summary, column, outer
-from bayesviz.families import matrices, wishart_conditionals
+from bayesviz.core.summary import Summary, column, gap_weight, outer
+from bayesviz.families import matrices
 from bayesviz.families.bell_data import STUDENT_COMPOUND, pulled
 from bayesviz.families.dealing import deal_values
 from bayesviz.families.model import Model
 from bayesviz.families.names import checked_names
-from bayesviz.families.normal import KAPPA, Normal
-from bayesviz.marginals import Atoms, Continuous, Marginal, Stacked, Truncated
+from bayesviz.families.normal import KAPPA
+from bayesviz.families.wishart_conditionals import ONE, Held, coordinate, draw_rest
+from bayesviz.marginals import Continuous, Marginal
 from bayesviz.numerics import Floats, log_rising, quiet
 
 MOST_COORDINATES = 20
 CORRELATION = Domain(-1, 1)
-ONE = Normal()
+PRODUCT = Domain(-SQUARED.high, SQUARED.high)
 
 
 class MultivariateNormal(Model):
@@ -116,11 +117,6 @@ class MultivariateNormal(Model):
         pairs = matrices.above_diagonal(matrices.correlations(covariance))
         return np.concatenate([mean, matrices.diagonal(covariance), pairs], axis=-1)
 
-    def coordinate(self, h: Hyper, i: int) -> Hyper:
-        """The `Normal` model's hyperparameters for coordinate i."""
-        shape, scale = (h["df"] - self.width + 1) / 2, h["scale"][..., i, i] / 2
-        return {"mean": h["mean"][..., i][()], "kappa": h["kappa"], "shape": shape, "scale": scale}
-
     def _locate(self, j: int) -> tuple[int, int]:
         """A parameter's coordinate, and its index in the `Normal` model."""
         return j % self.width, j // self.width
@@ -144,11 +140,10 @@ class MultivariateNormal(Model):
     def summary_fields(self, typical: Floats) -> tuple[Quantity, ...]:
         fields = [Quantity("n", "n", "observations", SIZE, (0, 400))]
         for i, name in enumerate(self.names):
+            means = self.slider_range(typical, i)[0]
             sds = decades(np.sqrt(typical[self.width + i]), 1, 1)
             fields += [
-                Quantity(
-                    "mean", "ȳ", f"mean {name}", REAL, self.slider_range(typical, i)[0], index=(i,)
-                ),
+                Quantity("mean", "ȳ", f"mean {name}", REAL, means, index=(i,)),
                 Quantity("sd", "s", f"sd of {name}", NOT_NEGATIVE, sds, log=True, index=(i,)),
             ]
         for i, (a, b) in enumerate(combinations(self.names, 2)):
@@ -208,23 +203,15 @@ class MultivariateNormal(Model):
 
     def slider_range(self, typical: Floats, j: int) -> tuple[tuple[float, float], bool]:
         i, which = self._locate(j)
-        return (
-            ((-0.99, 0.99), False)
-            if which > 1
-            else ONE.slider_range(typical[[i, self.width + i]], which)
-        )
+        if which > 1:
+            return (-0.99, 0.99), False
+        return ONE.slider_range(typical[[i, self.width + i]], which)
 
     def hyper_fields(self, typical: Floats) -> tuple[Quantity, ...]:
         d, names = self.width, self.names
+        spans = [self.slider_range(typical, i)[0] for i in range(d)]
         fields = [
-            Quantity(
-                "mean",
-                "m",
-                f"prior mean of {name}",
-                REAL,
-                self.slider_range(typical, i)[0],
-                index=(i,),
-            )
+            Quantity("mean", "m", f"prior mean of {name}", REAL, spans[i], index=(i,))
             for i, name in enumerate(names)
         ]
         df = Domain(-d - 2, MOST_OBSERVATIONS)
@@ -232,18 +219,11 @@ class MultivariateNormal(Model):
         for i, j in combinations_with_replacement(range(d), 2):
             size = np.sqrt(typical[d + i] * typical[d + j])
             if i == j:
-                own, meaning = SQUARED.with_boundary(0), f"prior sum of squares of {names[i]}"
-                fields.append(
-                    Quantity("scale", "Ψ", meaning, own, decades(size, 1, 3), True, (i, j))
-                )
+                meaning, span = f"prior sum of squares of {names[i]}", decades(size, 1, 3)
             else:
-                cross, meaning = (
-                    Domain(-SQUARED.high, SQUARED.high),
-                    f"prior {names[i]} × {names[j]}",
-                )
-                fields.append(
-                    Quantity("scale", "Ψ", meaning, cross, around(0, 2 * size), index=(i, j))
-                )
+                meaning, span = f"prior {names[i]} × {names[j]}", around(0, 2 * size)
+            domain = SQUARED.with_boundary(0) if i == j else PRODUCT
+            fields.append(Quantity("scale", "Ψ", meaning, domain, span, log=i == j, index=(i, j)))
         return tuple(fields)
 
     def check_hyper(self, h: Hyper) -> None:
@@ -273,15 +253,13 @@ class MultivariateNormal(Model):
 
     def _surprise(self, h: Hyper, s: Summary) -> Floats:
         """The gap between the two means, scaled so that its square adds to the scatter."""
-        share = h["kappa"] * s.weight / np.maximum(h["kappa"] + s.weight, 1e-300)
-        return (s.mean - h["mean"]) * np.sqrt(share)[..., None]
+        return (s.mean - h["mean"]) * np.sqrt(gap_weight(h["kappa"], s.weight))[..., None]
 
     def posterior(self, h: Hyper, s: Summary) -> Hyper:
         scale = h["scale"] + s.scatter + outer(self._surprise(h, s))
+        kappa, n = np.asarray(h["kappa"])[..., None], s.weight[..., None]
         return {
-            "mean": pulled(
-                h["mean"], np.asarray(h["kappa"])[..., None], s.mean, s.weight[..., None]
-            ),
+            "mean": pulled(h["mean"], kappa, s.mean, n),
             "kappa": h["kappa"] + s.weight,
             "df": h["df"] + s.weight,
             "scale": matrices.kept_definite(scale, h["scale"]),
@@ -296,7 +274,7 @@ class MultivariateNormal(Model):
 
     def marginal(self, h: Hyper, j: int) -> Continuous:
         i, which = self._locate(j)
-        return ONE.marginal(self.coordinate(h, i), which)
+        return ONE.marginal(coordinate(h, i), which)
 
     def is_proper(self, h: Hyper) -> Floats:
         located = np.ones(h["mean"].shape[:-1], bool) & (h["kappa"] > 0)
@@ -304,53 +282,20 @@ class MultivariateNormal(Model):
 
     def predictive(self, h: Hyper, m: Floats, k: int) -> Marginal:
         i, which = self._locate(k)
-        return ONE.predictive(self.coordinate(h, i), m, which)
-
-    def _own_law(self, h: Hyper, j: int, law: Marginal, which: int) -> Marginal:
-        """The law of the restricted coordinate's mean or variance."""
-        i, restricted = self._locate(j)
-        return (
-            law
-            if which == restricted
-            else ONE.marginal_given(self.coordinate(h, i), restricted, law, which)
-        )
+        return ONE.predictive(coordinate(h, i), m, which)
 
     def marginal_given(self, h: Hyper, j: int, law: Marginal, other: int) -> Marginal:
-        (i, _), (target, which) = self._locate(j), self._locate(other)
-        if which and target != i and law.batch.ndim:
-            # Each step of a path needs a table of its own.
-            return Stacked(lambda index: self._step_given(h, j, law, other, index), law.batch.shape)
-        own = self._own_law(h, j, law, which)
-        if target == i:
-            return own
-        regression = wishart_conditionals.Regression(h, i, target)
-        return regression.variance(own) if which else regression.total(own, m=1, noise=0)
-
-    def _step_given(
-        self, h: Hyper, j: int, law: Marginal, other: int, index: tuple[int, ...]
-    ) -> Marginal:
-        step, (low, high) = {name: values[index] for name, values in h.items()}, law.support
-        held = Atoms.at(low) if low == high else Truncated(self.marginal(step, j), low, high)
-        return self.marginal_given(step, j, held, other)
+        return Held(h, *self._locate(j), law).marginal(*self._locate(other))
 
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
-        (i, restricted), (target, which) = self._locate(j), self._locate(k)
-        own = ONE.predictive_given(self.coordinate(h, i), restricted, law, m, which)
-        if target == i or (which and m <= 1):
-            return own
-        regression = wishart_conditionals.Regression(h, i, target)
-        if which:
-            return regression.squares(self._own_law(h, j, law, 1), m)
-        return regression.total(own, m, noise=1)
+        return Held(h, *self._locate(j), law).predictive(m, *self._locate(k))
 
     def draw(self, h: Hyper, j: int, values: Floats, rng: RandomState) -> Floats:
-        i, which = self._locate(j)
-        own_mean, own_variance = ONE.draw(self.coordinate(h, i), which, values, rng).T
-        return self.pack(*wishart_conditionals.draw_rest(h, i, own_mean, own_variance, rng))
+        return self.pack(*draw_rest(h, *self._locate(j), values, rng))
 
     def strength(self, h: Hyper, j: int) -> Floats:
         i, which = self._locate(j)
-        return ONE.strength(self.coordinate(h, i), which)
+        return ONE.strength(coordinate(h, i), which)
 
     def _with_coordinate(self, h: Hyper, i: int, own: Hyper) -> Hyper:
         """Replace one coordinate's prior, keeping the scale matrix's correlations."""
@@ -367,13 +312,11 @@ class MultivariateNormal(Model):
 
     def with_mean(self, h: Hyper, j: int, mean: Floats, strength: Floats) -> Hyper:
         i, which = self._locate(j)
-        return self._with_coordinate(
-            h, i, ONE.with_mean(self.coordinate(h, i), which, mean, strength)
-        )
+        return self._with_coordinate(h, i, ONE.with_mean(coordinate(h, i), which, mean, strength))
 
     def with_quantiles(self, h: Hyper, j: int, p: Floats, x: Floats) -> Hyper:
         i, which = self._locate(j)
-        return self._with_coordinate(h, i, ONE.with_quantiles(self.coordinate(h, i), which, p, x))
+        return self._with_coordinate(h, i, ONE.with_quantiles(coordinate(h, i), which, p, x))
 
     def tempered(self, h: Hyper, power: float) -> Hyper:
         df = power * (h["df"] + self.width + 2) - self.width - 2

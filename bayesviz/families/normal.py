@@ -5,7 +5,7 @@ from numpy.random import RandomState
 
 from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Plane, Spelling, Term
 from bayesviz.core.quantity import REAL, SHAPE, Quantity, around, decades, rounded
-from bayesviz.core.summary import Summary
+from bayesviz.core.summary import Summary, gap_weight
 from bayesviz.families import bell_data
 from bayesviz.families.bell_data import MEAN, TOTAL, VARIANCE, BellData
 from bayesviz.families.normal_conditionals import VarianceGivenRange, variance_given
@@ -104,8 +104,7 @@ class Normal(BellData):
         }
 
     def _added_squares(self, h: Hyper, s: Summary) -> Floats:
-        share = h["kappa"] * s.weight / np.maximum(h["kappa"] + s.weight, 1e-300)
-        return s.squares + share * (s.mean[..., 0] - h["mean"]) ** 2
+        return s.squares + gap_weight(h["kappa"], s.weight) * (s.mean[..., 0] - h["mean"]) ** 2
 
     def posterior(self, h: Hyper, s: Summary) -> Hyper:
         return {

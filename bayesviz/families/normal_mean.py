@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Term
 from bayesviz.core.quantity import POSITIVE, REAL, Quantity, around, decades, rounded
-from bayesviz.core.summary import Summary
+from bayesviz.core.summary import Summary, gap_weight
 from bayesviz.families.bell_data import MEAN, TOTAL, BellData, pulled
 from bayesviz.families.one_parameter import OneParameter
 from bayesviz.marginals import Gaussian, Marginal
@@ -89,7 +89,7 @@ class NormalMean(BellData, OneParameter):
 
     def log_evidence(self, h: Hyper, s: Summary) -> Floats:
         n, strength = s.weight, self.strength(h, 0)
-        surprise = (s.mean[..., 0] - h["mean"]) ** 2 * n * strength / (n + strength)
+        surprise = (s.mean[..., 0] - h["mean"]) ** 2 * gap_weight(n, strength)
         spread = n * np.log(2 * np.pi * self.sd**2) + np.log1p(n / strength)
         return -(spread + (s.squares + surprise) / self.sd**2) / 2
 

@@ -7,13 +7,12 @@ from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Term
-from bayesviz.core.quantity import MOST_EVENTS, NOT_NEGATIVE, Domain, Quantity, decades
+from bayesviz.core.quantity import COUNT, NOT_NEGATIVE, Domain, Quantity, decades
 from bayesviz.core.summary import RowError, Summary, column, sized
 from bayesviz.families.rate import GammaPrior, log_gamma_constant
 from bayesviz.marginals import NegativeBinomial, PoissonCount
 from bayesviz.numerics import Floats
 
-COUNT = Domain(0, MOST_EVENTS, whole=True)
 EXPOSURE = Domain(1e-12, 1e15, also=(0,))
 
 

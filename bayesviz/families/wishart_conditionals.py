@@ -4,15 +4,66 @@ Regress the others on coordinate i. The slopes and residual covariance are indep
 mean and variance, so truncating or pinning those leaves them as they were.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core.declarations import Hyper
 from bayesviz.core.summary import outer
 from bayesviz.families import matrices
+from bayesviz.families.normal import Normal
 from bayesviz.families.other_variance import OtherSquares, OtherVariance
-from bayesviz.marginals import Marginal, StudentT, compound
+from bayesviz.marginals import Atoms, Marginal, Stacked, StudentT, Truncated, compound
 from bayesviz.numerics import Floats
+
+ONE = Normal()
+
+
+def coordinate(h: Hyper, i: int) -> Hyper:
+    """The `Normal` model's hyperparameters for coordinate i."""
+    shape, scale = (h["df"] - h["scale"].shape[-1] + 1) / 2, h["scale"][..., i, i] / 2
+    return {"mean": h["mean"][..., i][()], "kappa": h["kappa"], "shape": shape, "scale": scale}
+
+
+@dataclass(frozen=True)
+class Held:
+    """Coordinate i's mean or variance, as `held` is 0 or 1, is pinned or truncated to `law`.
+
+    Likewise, `which` is 0 for the target's mean or total, and 1 for its variance or squares.
+    """
+
+    h: Hyper
+    i: int
+    held: int
+    law: Marginal
+
+    def marginal(self, target: int, which: int) -> Marginal:
+        if target == self.i:
+            return self._own(which)
+        if which and (shape := self.law.batch.shape):
+            # Each step of a path needs a table of its own.
+            return Stacked(lambda index: self._step(index).marginal(target, which), shape)
+        line, own = Regression(self.h, self.i, target), self._own(which)
+        return line.variance(own) if which else line.total(own, m=1, noise=0)
+
+    def predictive(self, m: Floats, target: int, which: int) -> Marginal:
+        line = Regression(self.h, self.i, target)
+        if which and m > 1 and target != self.i:
+            return OtherSquares(line.variance(self._own(1)), m - 1)
+        own = ONE.predictive_given(coordinate(self.h, self.i), self.held, self.law, m, which)
+        return own if which or target == self.i else line.total(own, m, noise=1)
+
+    def _own(self, which: int) -> Marginal:
+        if which == self.held:
+            return self.law
+        return ONE.marginal_given(coordinate(self.h, self.i), self.held, self.law, which)
+
+    def _step(self, index: tuple[int, ...]) -> "Held":
+        h, (low, high) = {name: values[index] for name, values in self.h.items()}, self.law.support
+        whole = ONE.marginal(coordinate(h, self.i), self.held)
+        law = Atoms.at(low) if low == high else Truncated(whole, low, high)
+        return Held(h, self.i, self.held, law)
 
 
 class Regression:
@@ -40,14 +91,12 @@ class Regression:
         slope = StudentT(self.df, self.slope, self.residual / self.own_scale)
         return OtherVariance(own, self.own_scale, slope, self.residual)
 
-    def squares(self, own_variance: Marginal, m: Floats) -> Marginal:
-        return OtherSquares(self.variance(own_variance), m - 1)
-
 
 def draw_rest(
-    h: Hyper, i: int, own_mean: Floats, own_variance: Floats, rng: RandomState
+    h: Hyper, i: int, held: int, values: Floats, rng: RandomState
 ) -> tuple[Floats, Floats]:
-    """Mean vectors and covariance matrices, given coordinate i's mean and variance."""
+    """Mean vectors and covariance matrices, given values of coordinate i's mean or variance."""
+    own_mean, own_variance = ONE.draw(coordinate(h, i), held, values, rng).T
     size, rest = len(own_mean), np.delete(np.arange(len(h["mean"])), i)
     scale, d = h["scale"], len(rest)
     slope = scale[rest, i] / scale[i, i]
