@@ -14,8 +14,9 @@ from bayesviz.core.summary import outer
 from bayesviz.families import matrices
 from bayesviz.families.normal import Normal
 from bayesviz.families.other_variance import OtherSquares, OtherVariance
-from bayesviz.marginals import Atoms, Marginal, Stacked, StudentT, Truncated, compound
-from bayesviz.numerics import Floats
+from bayesviz.marginals import Atoms, Marginal, Stacked, StudentT, Truncated
+from bayesviz.marginals.averaged import Compound, quick
+from bayesviz.numerics import Floats, quiet
 
 ONE = Normal()
 
@@ -76,20 +77,41 @@ class Regression:
         self.slope = scale[..., i, target] / self.own_scale
         self.residual = scale[..., target, target] - self.slope * scale[..., i, target]
         self.df = h["df"] - scale.shape[-1] + 2
+        self.slope_law = StudentT(self.df, self.slope, self.residual / self.own_scale)
 
     def total(self, own: Marginal, m: Floats, noise: float) -> Marginal:
         """The target's total of m, from i's. With no noise, that is m times its mean."""
+        if isinstance(own, Atoms):
+            return self.total_given(own.values[0] + own.batch, m, noise)
+        return _OtherTotal(self, own, m, noise)
 
-        def given(own_total: Floats) -> Marginal:
-            gap = np.clip(own_total / m - self.own_mean, -1e100, 1e100)
-            spread = self.residual * (1 / self.kappa + noise / m + gap**2 / self.own_scale)
-            return StudentT(self.df, m * (self.mean + self.slope * gap), m**2 * spread)
-
-        return compound(own, given)
+    def total_given(self, own_total: Floats, m: Floats, noise: float) -> StudentT:
+        gap = np.clip(own_total / m - self.own_mean, -1e100, 1e100)
+        spread = self.residual * (1 / self.kappa + noise / m + gap**2 / self.own_scale)
+        return StudentT(self.df, m * (self.mean + self.slope * gap), m**2 * spread)
 
     def variance(self, own: Marginal) -> OtherVariance:
-        slope = StudentT(self.df, self.slope, self.residual / self.own_scale)
-        return OtherVariance(own, self.own_scale, slope, self.residual)
+        return OtherVariance(own, self.own_scale, self.slope_law, self.residual)
+
+
+class _OtherTotal(Compound):
+    """Its moments follow from the held coordinate's. Quadrature can miss that they diverge."""
+
+    def __init__(self, line: Regression, own: Marginal, m: Floats, noise: float) -> None:
+        super().__init__(quick(own), lambda total: line.total_given(total, m, noise))
+        self.slope = line.slope_law
+
+    @quiet
+    def mean(self) -> Floats:
+        # The slope can take either sign, so an infinite mean leaves this one undefined.
+        own = self.mixing.mean()
+        return np.where(np.isfinite(own), self.kernel(own).mean(), np.nan)[()]
+
+    @quiet
+    def var(self) -> Floats:
+        carried = (self.slope.var() + self.slope.loc**2) * self.mixing.var()
+        total = self.kernel(self.mixing.mean()).var() + carried
+        return np.where(np.isnan(self.mean()), np.nan, np.where(total >= 0, total, np.inf))[()]
 
 
 def draw_rest(

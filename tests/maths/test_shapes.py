@@ -96,6 +96,9 @@ from_zero = waits.free_form([0, 2], [1, 1])
         (vectors(3).truncate(low=1, of=2).predictive(3, of=3), "infinite", "infinite"),
         (vectors(5).truncate(low=1, of=2).predictive(3, of=3), "finite", "infinite"),
         (vectors(3).truncate(low=0).marginal(1), "finite", "infinite"),
+        (vectors(1.5).truncate(low=0).marginal(1), "undefined", "undefined"),
+        (vectors(1.5).truncate(low=1, of=2).predictive(3, of=1), "undefined", "undefined"),
+        (vectors(1.5).truncate(-1, 1).marginal(1), "finite", "infinite"),
     ],
 )
 def test_a_moment_that_does_not_exist_is_not_a_number_from_quadrature(law, mean, variance):
