@@ -51,7 +51,8 @@ class Domain:
         if x == 0 and 0 < self.low < 1:
             return "must be greater than 0"
         if x < self.low:
-            return f"must be at least {self.low:g}, not {x:.12g}"
+            zero = "0 or " if 0 in self.also else ""
+            return f"must be {zero}at least {self.low:g}, not {x:.12g}"
         return f"must be a whole number, not {x:.12g}"
 
     def check(self, values: Any, name: str) -> Floats:

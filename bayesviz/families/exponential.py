@@ -7,11 +7,14 @@ from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.core.declarations import Formulas, Hyper, NaturalForm, Outcome, Term
-from bayesviz.core.quantity import NOT_NEGATIVE, POSITIVE, SIZE, Quantity, decades
+from bayesviz.core.quantity import LARGEST_VALUE, POSITIVE, SIZE, SQUARED, Domain, Quantity, decades
 from bayesviz.core.summary import Summary, column
 from bayesviz.families.rate import GammaPrior, log_gamma_constant
 from bayesviz.marginals import BetaPrime, Gamma, Marginal
 from bayesviz.numerics import Floats, log_rising, quiet
+
+# Waits add up to a gamma's rate, so they share its lower limit.
+WAIT = Domain(SQUARED.low, LARGEST_VALUE, also=(0,))
 
 
 class Exponential(GammaPrior):
@@ -34,7 +37,7 @@ class Exponential(GammaPrior):
     )
 
     def read_rows(self, data: Any, **sizes: Any) -> Summary:
-        return Summary.of(column(data, NOT_NEGATIVE, "a waiting time")[:, None])
+        return Summary.of(column(data, WAIT, "a waiting time")[:, None])
 
     def generate(self, theta: Floats, weight: Floats, rng: RandomState) -> Floats:
         return rng.gamma(weight, 1 / theta[..., 0])[..., None]
@@ -42,9 +45,7 @@ class Exponential(GammaPrior):
     def summary_fields(self, typical: Floats) -> tuple[Quantity, ...]:
         return (
             Quantity("n", "n", "waits", SIZE, (0, 200)),
-            Quantity(
-                "mean", "ȳ", "mean wait", NOT_NEGATIVE, decades(1 / typical[0], 1, 1), log=True
-            ),
+            Quantity("mean", "ȳ", "mean wait", WAIT, decades(1 / typical[0], 1, 1), log=True),
         )
 
     def from_summary(self, values: dict[str, Any]) -> Summary:

@@ -64,6 +64,7 @@ REFUSALS = {
     "take no 'exposure'": lambda: prior.update(1, exposure=2),
     "horizon m can be at most": lambda: prior.predictive(m=1e7),
     "horizon m must be at least": lambda: prior.predictive(m=0),
+    "time must be 0 or at least 1e-100": lambda: bv.Exponential().reference("flat").update(1e-320),
     "no parameter 'rate'": lambda: prior.marginal("rate"),
     "write 95% as": lambda: prior.marginal().interval(95),
     "level must lie": lambda: prior.marginal().hdi("95%"),
