@@ -142,10 +142,16 @@ def halfway(low: Floats, high: Floats) -> Floats:
 
 
 @quiet
-def solve(excess: Callable[[Floats], tuple[Floats, Floats]], low: Floats, high: Floats) -> Floats:
+def solve(
+    excess: Callable[[Floats], tuple[Floats, Floats]],
+    low: Floats,
+    high: Floats,
+    start: Floats = np.nan,
+) -> Floats:
     """Where a rising function crosses zero. `excess` gives its value and slope (nan if unknown)."""
     low, high = stack(floats(low), floats(high))
     x = np.where(np.isfinite(high - low), low + (high - low) / 2, halfway(low, high))
+    x = np.where((start >= low) & (start <= high), start, x)
     done: Floats = False
     for attempt in range(140):
         value, slope = excess(x)

@@ -10,7 +10,16 @@ from bayesviz.marginals.base import Marginal, Piece, elementwise
 from bayesviz.marginals.bell import StudentT
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Floats, ahead, halfway, log_sum, quiet, stack, tanh_sinh_rule
+from bayesviz.numerics import (
+    Floats,
+    ahead,
+    halfway,
+    log_sum,
+    quiet,
+    remembered,
+    stack,
+    tanh_sinh_rule,
+)
 
 # A kernel is negligible this many standard deviations out.
 REACH = 9
@@ -174,6 +183,7 @@ class Compound(Average):
         low, high = self.kernels.extent(0.25)
         return np.where(np.isfinite(self._expect(high - low)), mean, np.nan)[()]
 
+    @remembered
     @quiet
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         # The two sources of spread add in quadrature, so each contributes a nearer quantile.
@@ -224,16 +234,20 @@ class Compound(Average):
         return np.where(widths > 0, low, high)
 
     def _read(self, x: Floats, method: str) -> Floats:
-        result = np.array(super()._read(x, method))
         if not self._narrow:
-            return result
+            return np.array(super()._read(x, method))
         if isinstance(self.kernels, StudentT):
-            return self._read_around(method, x)
+            # Its centre moves in step with the value, so there is no need to search.
+            rising = slice(None, None, self._narrow)
+            centres = (self.kernels.loc + 0 * self.points)[rising]
+            return self._read_around(method, x, np.interp(x, centres, self.points[rising]))
+        result = np.array(super()._read(x, method))
         low, high = self._window(x)
         # A kernel that widens about as fast as it moves has no window, or a uselessly wide one.
         endless = (self.mixing.support[1] == np.inf) & (high > 30 * low) & (low > 0)
         if np.any(endless):
-            result[endless] = self._read_around(method, np.asarray(x)[endless])
+            at = np.asarray(x)[endless]
+            result[endless] = self._read_around(method, at, self._values_at(at, 0.0))
         # Nodes crowd at a peak or an end, so the window is judged by its emptier half.
         halves = np.diff(np.searchsorted(self.points, [low, low / 2 + high / 2, high]), axis=0)
         under = 2 * halves.min(axis=0)
@@ -245,9 +259,8 @@ class Compound(Average):
             result[sparse] = self._read_closely(method, *chosen)
         return result
 
-    def _read_around(self, method: str, x: Floats) -> Floats:
-        """Integrate over all of the mixing law, with nodes that crowd where the kernel is at x."""
-        centre = self._values_at(x, 0.0)
+    def _read_around(self, method: str, x: Floats, centre: Floats) -> Floats:
+        """Integrate over all of the mixing law, with nodes that crowd at each x's `centre`."""
         below, above = self.mixing.cdf(centre), self.mixing.sf(centre)
         reach, half = (ahead(part, x) for part in tanh_sinh_rule(32, 3))
         shares, weights = (

@@ -89,7 +89,9 @@ class Beta(Continuous):
         x = inverse(self.alpha, self.beta, tail)
         # SciPy's inverse is far off for some shapes, such as (1000, 1e9), so check it.
         miss = np.exp(self.log_tail(x, upper)) / tail - 1
-        failed = ~(abs(miss) < 1e-7) & (tail > 0) & (tail < 1) & ~(x < 1e-300) & ~(x > 1 - 1e-9)
+        # Near 1 the floats are coarse, and the nearest of them misses too.
+        allowed = 1e-7 + 4e-16 * upper * self.beta / (1 - x)
+        failed = ~(abs(miss) < allowed) & (tail > 0) & (tail < 1) & ~(x < 1e-300) & ~(x > 1 - 1e-9)
 
         def exactly(alpha: Floats, beta: Floats, tail: Floats) -> Floats:
             return Beta(alpha, beta).log_quantile(np.log(tail), upper, 0, 1)

@@ -93,15 +93,18 @@ class Continuous(Named):
         return log_sum(self.logpdf(x) + np.log(weights * np.where(by_log, x * span, high - low)))
 
     @quiet
-    def log_quantile(self, log_tail: Floats, upper: bool, low: Floats, high: Floats) -> Floats:
-        """The point in [low, high] whose tail has this log."""
+    def log_quantile(
+        self, log_tail: Floats, upper: bool, low: Floats, high: Floats, start: Floats = np.nan
+    ) -> Floats:
+        """The point in [low, high] whose tail has this log, sought from `start` if given."""
         sign = -1 if upper else 1
 
         def excess(x: Floats) -> tuple[Floats, Floats]:
             here = self.log_tail(x, upper)
             return sign * (here - log_tail), np.exp(self.logpdf(x) - here)
 
-        return solve(excess, *stack(low, high, log_tail, self.batch)[:2])
+        low, high, *_ = stack(low, high, log_tail, self.batch)
+        return solve(excess, low, high, start)
 
 
 def refine(value: Floats, doubtful: Floats, better: Any, *arguments: Floats) -> Floats:

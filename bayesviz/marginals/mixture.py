@@ -1,6 +1,7 @@
 """A weighted sum of a few laws."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Blend(Marginal):
     def batch(self) -> Floats:
         return np.zeros(self.log_weights.shape[1:])
 
-    @property
+    @cached_property
     def support(self) -> tuple[Floats, Floats]:
         lows, highs = zip(*(part.support for part in self.parts), strict=True)
         return stack(*lows).min(axis=0), stack(*highs).max(axis=0)

@@ -1,16 +1,16 @@
 """A textbook density cut to a range."""
 
-from functools import cached_property
-
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.cliff import Cliff
 from bayesviz.marginals.continuous import Continuous
-from bayesviz.numerics import Floats, quiet, stack
+from bayesviz.numerics import Floats, quiet, remembered, stack
 
 # Below this log mass, subtracting logs costs more digits than taking the decay as exponential.
 FAR = -3e7
+# Below this log tail, SciPy's quantiles can't be trusted.
+DEEP = -250
 
 
 class Truncated(Marginal):
@@ -75,16 +75,15 @@ class Truncated(Marginal):
         return np.clip(x, self.low, self.high)
 
     def _at_log_tail(self, log_tail: Floats, upper: bool) -> Floats:
-        if np.all((log_tail > -250) | (log_tail == -np.inf)):
-            return self.whole.quantile(np.exp(log_tail), upper)
-        return self.whole.log_quantile(log_tail, upper, self.low, self.high)
+        nearby = self.whole.quantile(np.exp(np.maximum(log_tail, DEEP)), upper)
+        if np.all((log_tail > DEEP) | (log_tail == -np.inf)):
+            return nearby
+        start = np.clip(nearby, self.low, self.high)
+        return self.whole.log_quantile(log_tail, upper, self.low, self.high, start)
 
-    @cached_property
-    def _nodes(self) -> tuple[Floats, Floats]:
-        return super().nodes()
-
+    @remembered
     def nodes(self) -> tuple[Floats, Floats]:
-        return self._nodes
+        return super().nodes()
 
     def mean(self) -> Floats:
         return np.clip(self.expect(*self.nodes()), self.low, self.high)
@@ -97,6 +96,7 @@ class Truncated(Marginal):
     def turning_points(self) -> list[float]:
         return self.whole.turning_points()
 
+    @remembered
     @quiet
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         low, high = self.ppf(tail), self.isf(tail)

@@ -56,6 +56,9 @@ def hand_control(
 def together() -> Iterator[None]:
     """Show the sliders made in this block as one element, which costs the server about as one."""
     session, sliders = current(), list[dict[str, Any]]()
+    if session.gathered is not None:
+        yield
+        return
     session.gathered = sliders
     try:
         yield

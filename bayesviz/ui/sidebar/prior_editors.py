@@ -16,7 +16,7 @@ from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, MOST_PARTS, base_prior, build_prior, starting_spec
 from bayesviz.scenario.reading import Spec
 from bayesviz.ui.figures import new_figure, show
-from bayesviz.ui.hand import hand_control
+from bayesviz.ui.hand import hand_control, together
 from bayesviz.ui.session import Session
 from bayesviz.ui.sidebar.hyperparameters import Change, hyperparameter_sliders, spelling_picker
 from bayesviz.ui.slider import slider
@@ -147,19 +147,20 @@ class Editor:
 
     def _quantiles(self) -> None:
         parameter = self._parameter()
-        for i in range(2):
-            label = "I am this sure…" if i == 0 else "And this sure…"
-            self._value(
-                parameter,
-                label,
-                "probabilities",
-                i,
-                domain=INNER_PROBABILITY,
-                span=(0.01, 0.99),
-                log=False,
-                help="A probability: 0.9 is 90% sure.",
-            )
-            self._value(parameter, f"…that {parameter.symbol} is below", "values", i)
+        with together():
+            for i in range(2):
+                label = "I am this sure…" if i == 0 else "And this sure…"
+                self._value(
+                    parameter,
+                    label,
+                    "probabilities",
+                    i,
+                    domain=INNER_PROBABILITY,
+                    span=(0.01, 0.99),
+                    log=False,
+                    help="A probability: 0.9 is 90% sure.",
+                )
+                self._value(parameter, f"…that {parameter.symbol} is below", "values", i)
         if not self.is_part:
             figure = new_figure("What this prior predicts", height=190)
             show(
@@ -176,17 +177,18 @@ class Editor:
 
     def _truncated(self) -> None:
         parameter, anywhere = self._parameter(), Domain(-np.inf, np.inf)
-        self._value(
-            parameter,
-            f"{parameter.symbol} is at least",
-            "low",
-            domain=anywhere,
-            help="Type -inf for no bound.",
-        )
-        self._value(
-            parameter, "and at most", "high", domain=anywhere, help="Type inf for no bound."
-        )
-        self._conjugate()
+        with together():
+            self._value(
+                parameter,
+                f"{parameter.symbol} is at least",
+                "low",
+                domain=anywhere,
+                help="Type -inf for no bound.",
+            )
+            self._value(
+                parameter, "and at most", "high", domain=anywhere, help="Type inf for no bound."
+            )
+            self._conjugate()
 
     def _points(self) -> None:
         symbols = [field.symbol for field in self.model.point_fields]
@@ -212,8 +214,9 @@ class Editor:
         if refusal := self.session.refused.pop(key, None):
             complain(refusal[1])
         ends = Domain(min(parameter.domain.low, 0), parameter.domain.high)
-        self._value(parameter, f"Left edge, {parameter.symbol} =", "low", domain=ends)
-        self._value(parameter, f"Right edge, {parameter.symbol} =", "high", domain=ends)
+        with together():
+            self._value(parameter, f"Left edge, {parameter.symbol} =", "low", domain=ends)
+            self._value(parameter, f"Right edge, {parameter.symbol} =", "high", domain=ends)
 
     def _mixture(self) -> None:
         parts, scenario = self.spec["parts"], self.session.scenario
