@@ -15,6 +15,7 @@ from bayesviz.scenario import Scenario, links
 from bayesviz.ui.menu import LESSONS
 from benchmarks import frames, load, serving
 from benchmarks.load import Case
+from benchmarks.serving import Server
 
 PLAIN = serving.ROOT / "benchmarks" / "plain" / "plain_page.py"
 CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
@@ -27,6 +28,15 @@ ANIMATED: dict[str, dict[str, object]] = {
     "families": {"fold:compounding": True},
     "gibbs": {"fold:sweeps": True},
 }
+# A kind of prior, an example to try it on, and a slider to drag.
+OTHER_PRIORS = (
+    ("truncated", "chapter", "α"),
+    ("truncated", "penguins", "κ"),
+    ("mixture", "chapter", "α"),
+    ("mixture", "newcomb", "κ"),
+    ("points", "chapter", "y, successes"),
+    ("drawn", "chapter", "y, successes"),
+)
 Row = tuple[str, str, str]
 
 
@@ -76,25 +86,61 @@ def playback(_: argparse.Namespace) -> Iterator[Row]:
             rates = []
             for example in EXAMPLES if page != "events" else ["chapter"]:
                 query = links.to_query(links.Saved(Scenario.from_example(example), page, controls))
-                rates += frames.playback_rates(browser, f"{app.url}{page}?{urlencode(query)}")
-            yield f"Frames a second in playback, every example: {page}", spread(rates), ""
+                rates += frames.player_rates(browser, f"{app.url}{page}?{urlencode(query)}")
+            for how, own in zip(("played", "scrubbed"), np.transpose(rates), strict=True):
+                yield f"Frames a second when {how}, every example: {page}", spread(own), ""
+
+
+def opening(_: argparse.Namespace) -> Iterator[Row]:
+    with (
+        serving.streamlit() as app,
+        serving.streamlit(PLAIN) as plain,
+        serving.chromium() as browser,
+    ):
+        measure(Case(app), Case(plain, changes_a_round=1))
+        ours, theirs = (
+            frames.opening_times(browser, urls)
+            for urls in ([app.url + path(page) for page in CORE_PAGES * 2], [plain.url] * 10)
+        )
+    what = "Seconds for a browser to open a page and draw its chart"
+    yield f"{what}: first visit", f"{ours[0]:.1f}", f"{theirs[0]:.1f}"
+    yield f"{what}: later ones", spread(ours[1:], 1), spread(theirs[1:], 1)
+
+
+def cpu_rows(
+    app: Server, plain: Server, name: str, addresses: Iterable[tuple[str, str]]
+) -> Iterator[Row]:
+    costs = [
+        measure(
+            Case(app, path(page), query, held=True),
+            Case(app, path(page), query),
+            Case(plain, changes_a_round=2),
+        )
+        for page, query in addresses
+    ]
+    held, released, baseline = np.transpose(costs)
+    for how, ours in ("held", held), ("released", released):
+        result = f"{spread(ours)}: {spread(baseline / ours, 1)} times less"
+        yield f"Server CPU in ms for a {how} value: {name}", result, spread(baseline)
 
 
 def cpu(_: argparse.Namespace) -> Iterator[Row]:
+    queries = [f"example={example}" for example in ("chapter", "coal", "penguins")]
     with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
-        for page in CORE_PAGES:
-            costs = [
-                measure(
-                    Case(app, path(page), f"example={example}", held=True),
-                    Case(app, path(page), f"example={example}"),
-                    Case(plain, changes_a_round=2),
-                )
-                for example in ("chapter", "coal", "penguins")
-            ]
-            held, released, baseline = np.transpose(costs)
-            for how, ours in ("held", held), ("released", released):
-                result = f"{spread(ours)}: {spread(baseline / ours, 1)} times less"
-                yield f"Server CPU in ms for a {how} value: {page}", result, spread(baseline)
+        for page in *CORE_PAGES, "exchangeability", "families", "gibbs":
+            yield from cpu_rows(app, plain, page, product([page], queries))
+
+
+def other_priors(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
+        for kind, example, slider in OTHER_PRIORS:
+            name = f"{kind} prior, {example}"
+            addresses = [(p, load.with_kind_of_prior(example, p, kind)) for p in CORE_PAGES]
+            with serving.chromium() as browser:
+                urls = (f"{app.url}{path(page)}?{query}" for page, query in addresses)
+                rates = [frames.drag_rate(browser, url, slider) for url in urls]
+            yield f"Redraws a second under a drag: {name}", spread(rates), ""
+            yield from cpu_rows(app, plain, name, addresses)
 
 
 def large_data(_: argparse.Namespace) -> Iterator[Row]:
@@ -134,7 +180,8 @@ def lecture(options: argparse.Namespace) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (dragging, playback, cpu, large_data, lecture)}
+    in_order = dragging, playback, cpu, other_priors, large_data, opening, lecture
+    parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--visitors", type=int, default=100)

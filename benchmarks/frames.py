@@ -1,10 +1,13 @@
 """What the browser draws each second, under a drag and in playback."""
 
 import time
+from collections.abc import Sequence
+from itertools import cycle
 
-from playwright.sync_api import Browser
+import numpy as np
+from playwright.sync_api import Browser, Locator
 
-from benchmarks.browsing import Tab
+from benchmarks.browsing import CHART, Tab
 
 SECONDS = 3
 
@@ -22,27 +25,59 @@ def drag_rate(browser: Browser, url: str, slider: str) -> float:
     return seen["redraws"] / SECONDS
 
 
-def playback_rates(browser: Browser, url: str) -> list[float]:
-    """Frames a second for each player on the page, at its top speed."""
-    tab, rates = Tab.open(browser, url), []
-    for player in tab.page.locator(".bv-player").all():
-        player.get_by_label("Speed").select_option("60")
-        sent, frames, seconds = tab.messages_sent, 0, 0.0
-        player.scroll_into_view_if_needed()
-        while seconds < 1.5:
-            tab.watch()
-            # Timed in the page, from the click to the last frame.
-            seconds += player.evaluate(
-                """async (box) => {
-                  const play = box.querySelector("button"), start = performance.now();
-                  play.click();
-                  while (play.textContent !== "Play") await new Promise(requestAnimationFrame);
-                  return (performance.now() - start) / 1000;
-                }"""
-            )
-            time.sleep(0.05)
-            frames += tab.seen["redraws"]
-        assert tab.messages_sent == sent, f"Playback called the server on {url}"
-        rates.append(frames / seconds)
+def player_rates(browser: Browser, url: str) -> list[tuple[float, float]]:
+    """Frames a second for each player on the page: played at its top speed, and scrubbed."""
+    tab = Tab.open(browser, url)
+    sent, players = tab.messages_sent, tab.page.locator(".bv-player").all()
+    rates = [(_played(tab, player), _scrubbed(tab, player)) for player in players]
+    assert tab.messages_sent == sent, f"A player called the server on {url}"
     tab.close()
     return rates
+
+
+def _scrubbed(tab: Tab, player: Locator) -> float:
+    thumb = player.get_by_role("slider")
+    left, right, y = thumb.evaluate(
+        "e => (b => [b.left + 9, b.right - 9, b.y + b.height / 2])(e.getBoundingClientRect())"
+    )
+    # Each move reaches another frame, so that a short animation is never waiting for the mouse.
+    places = np.linspace(left, right, min(int(thumb.get_attribute("max") or 0), 40) + 1)
+    tab.page.mouse.move(left, y)
+    tab.page.mouse.down()
+    tab.watch()
+    start, sweep = time.monotonic(), cycle([*places[1:], *places[-2::-1]])
+    while (seconds := time.monotonic() - start) < 1.5:
+        tab.page.mouse.move(next(sweep), y)
+    tab.page.mouse.up()
+    return tab.seen["redraws"] / seconds
+
+
+def _played(tab: Tab, player: Locator) -> float:
+    player.get_by_label("Speed").select_option("60")
+    frames, seconds = 0, 0.0
+    player.scroll_into_view_if_needed()
+    while seconds < 1.5:
+        tab.watch()
+        # Timed in the page, from the click to the last frame.
+        seconds += player.evaluate(
+            """async (box) => {
+              const play = box.querySelector("button"), start = performance.now();
+              play.click();
+              while (play.textContent !== "Play") await new Promise(requestAnimationFrame);
+              return (performance.now() - start) / 1000;
+            }"""
+        )
+        time.sleep(0.05)
+        frames += tab.seen["redraws"]
+    return frames / seconds
+
+
+def opening_times(browser: Browser, urls: Sequence[str]) -> list[float]:
+    """Seconds from an address to its first chart. Only the first has to fetch any scripts."""
+    page, times = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    for url in urls:
+        page.goto(url, wait_until="commit")
+        drawn = "(chart) => document.querySelector(`${chart} svg path`) && performance.now()"
+        times.append(page.wait_for_function(drawn, arg=CHART).json_value() / 1000)
+    page.close()
+    return times

@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 
 from bayesviz.scenario import Scenario, links
+from bayesviz.scenario.priors import starting_spec
 from benchmarks.serving import Server
 from benchmarks.visitor import Visitor
 
@@ -58,6 +59,13 @@ def with_observations(example: str, page: str, n: int) -> str:
     scenario = Scenario.from_example(example)
     data = {"source": "simulated", "truth": scenario.typical.tolist(), "n": n, "seed": 1}
     return urlencode(links.to_query(links.Saved(scenario.with_data(data), page, {})))
+
+
+def with_kind_of_prior(example: str, page: str, kind: str) -> str:
+    """The query for an example whose prior is as the sidebar first offers this kind."""
+    s = Scenario.from_example(example)
+    prior = starting_spec(kind, s.model, s.conjugate_like, s.typical, s.j)
+    return urlencode(links.to_query(links.Saved(s.with_prior(prior=prior), page, {})))
 
 
 @dataclass(frozen=True)
