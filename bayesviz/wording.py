@@ -1,7 +1,6 @@
 """Numbers as a reader should see them: never nan, and no rounded 0 or 100% passed off as exact."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -167,19 +166,3 @@ def range_text(symbol: str, low: float, high: float) -> str:
 def sentences(*parts: object) -> str:
     """Join the parts that apply, as in `sentences("Always.", approximate and "Sometimes.")`."""
     return " ".join(part for part in parts if isinstance(part, str) and part)
-
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+]|^\d+(?=[.)](?: |$))")
-# Addresses, :codes: and arrows are found after escapes are read, so they are broken invisibly.
-_FOUND_LATER = re.compile(r"(?i):(?=[a-z/+-]|\d\w\w)|@|www|-(?=-|\\>)|[<>~](?=[-=])")
-
-
-def _escaped(found: re.Match[str]) -> str:
-    """A number that would start a list is escaped at the stop after it."""
-    return f"{found[0]}\\" if found[0].isdigit() else f"\\{found[0]}"
-
-
-def plain(text: str) -> str:
-    """Escape text so that Markdown shows it as typed, and makes no link, image or emoji of it."""
-    escaped = _MARKUP.sub(_escaped, " ".join(text.split()))
-    return _FOUND_LATER.sub("\\g<0>\u2060", escaped)

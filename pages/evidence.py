@@ -11,7 +11,7 @@ from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain
 from bayesviz.lessons import NoAnswerError, evidence
 from bayesviz.lessons.evidence import evidence_of, verdict
-from bayesviz.lessons.updating import units_text
+from bayesviz.lessons.phrases import units_text
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.wording import exact, from_log, interval_text, moment, number, percent
 

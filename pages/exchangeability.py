@@ -11,6 +11,7 @@ from bayesviz.beliefs import Belief
 from bayesviz.charts import POSTERIOR, PRIOR
 from bayesviz.charts import exchangeability as charts
 from bayesviz.charts.laws import Curve
+from bayesviz.charts.ranges import parameter_support
 from bayesviz.core.quantity import PROBABILITY, Domain
 from bayesviz.lessons import NoAnswerError, urn
 from bayesviz.lessons import exchangeability as lesson
@@ -81,8 +82,7 @@ def main_chart(now: Scenario) -> None:
     fans, law = fans_of(now, belief), belief.marginal(j)
     drawn[:] = [fans]
     title = "running mean" if fans.is_mean else f"running estimate of {symbol}"
-    support = model.marginal(model.default_hyper(now.typical), j).support
-    axis = charts.fan_axis(title, law, fans, support)
+    axis = charts.fan_axis(title, law, fans, parameter_support(model, j))
     limit = Curve(f"{start.value} of {symbol}", PRIOR if start.value == "Prior" else POSTERIOR, law)
     generators = (
         ("Urn: predict, draw, update", charts.URN, fans.urn),
@@ -288,7 +288,7 @@ def partial_pooling() -> None:
         "to strengthen it."
     )
     heads, flips = np.array(COINS).T
-    pooling = lesson.pool(heads, flips, np.geomspace(0.1, 1000, 49))
+    pooling = lesson.pool_coins(heads, flips, np.geomspace(0.1, 1000, 49))
     figure = ui.new_figure("Eight coins shrink toward a shared prior", 400)
     charts.draw_pooling(figure, pooling, [f"{y} of {n}" for y, n in COINS])
     best = pooling.strengths[pooling.log_evidence.argmax()]

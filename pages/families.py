@@ -13,9 +13,10 @@ from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.charts.style import LOOKS
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
+from bayesviz.lessons.equations import aligned, latex
 from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk, lookalikes
+from bayesviz.lessons.phrases import units_text
 from bayesviz.lessons.sequence import Series, step_texts
-from bayesviz.lessons.updating import aligned, latex, units_text
 from bayesviz.scenario import Scenario
 from bayesviz.wording import bracketed, exact, from_log, interval_text, number, sentences
 

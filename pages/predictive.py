@@ -13,7 +13,7 @@ from bayesviz.charts.laws import Curve, draw_laws
 from bayesviz.charts.ranges import outcome_axis
 from bayesviz.core.quantity import LONGEST_HORIZON, REAL, Domain, rounded
 from bayesviz.lessons import NoAnswerError, checking, prediction
-from bayesviz.lessons.updating import units_text
+from bayesviz.lessons.phrases import units_text
 from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
 from bayesviz.wording import NUMERICAL, chance, exact, interval_text, number, percent

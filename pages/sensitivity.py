@@ -11,7 +11,7 @@ from bayesviz.charts.evidence import draw_predictions
 from bayesviz.charts.ranges import parameter_axis
 from bayesviz.core.quantity import POSITIVE, Domain, decades
 from bayesviz.lessons import NoAnswerError, sensitivity
-from bayesviz.lessons.updating import data_text, units_text
+from bayesviz.lessons.phrases import data_text, units_text
 from bayesviz.marginals import Atoms
 from bayesviz.scenario import Scenario
 from bayesviz.wording import exact, interval_text, moment, number, percent, resolution

@@ -9,8 +9,9 @@ from bayesviz.charts import update as charts
 from bayesviz.charts.style import TRUTH
 from bayesviz.core.quantity import Domain
 from bayesviz.lessons import NoAnswerError, updating
+from bayesviz.lessons.equations import aligned, update_equations
 from bayesviz.lessons.evidence import evidence_of
-from bayesviz.lessons.updating import aligned
+from bayesviz.lessons.phrases import data_text
 from bayesviz.marginals import Marginal, Piece
 from bayesviz.scenario import Scenario
 from bayesviz.wording import (
@@ -64,7 +65,7 @@ ui.question(f"What should we believe about {symbol} after the data?")
 def main_chart(now: Scenario) -> None:
     belief, posterior = now.prior.belief, now.posterior
     pieces: list[Piece] = []
-    sentence = f"After {updating.data_text(model, now.data.summary)}, "
+    sentence = f"After {data_text(model, now.data.summary)}, "
     if posterior.proper:
         law = posterior.marginal(j)
         pieces, text = region(law)
@@ -228,7 +229,7 @@ def derivation() -> None:
         "The product has the prior's form, which is what *conjugate* means. Only its numbers "
         "change:"
     )
-    st.latex(aligned(updating.update_equations(prior, s)))
+    st.latex(aligned(update_equations(prior, s)))
 
 
 @ui.folded("denominator", "Why the likelihood is no distribution, and what the denominator is")

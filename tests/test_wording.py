@@ -12,7 +12,8 @@ from numpy.random import RandomState
 
 import bayesviz as bv
 from bayesviz import wording
-from bayesviz.wording import chance, exact, from_log, interval_text, number, percent, plain
+from bayesviz.escaping import plain
+from bayesviz.wording import chance, exact, from_log, interval_text, number, percent
 
 coin = bv.Binomial()
 

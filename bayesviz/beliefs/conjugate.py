@@ -67,11 +67,10 @@ class Conjugate(Belief):
 
 
 def _brief(value: Any) -> str:
-    return (
-        f"[{', '.join(map(_brief, value))}]"
-        if isinstance(value, list)
-        else f"{value:.10g}".replace("inf", "∞")
-    )
+    if isinstance(value, list):
+        return f"[{', '.join(map(_brief, value))}]"
+    digits = 7 if abs(value) < 1e4 else 10
+    return f"{value:.{digits}g}".replace("inf", "∞")
 
 
 def draw_given(whole: Conjugate, j: int, law: Marginal, size: int, rng: RandomState) -> Floats:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from bayesviz.beliefs.base import Belief
-from bayesviz.wording import interval_text, moment, plain
+from bayesviz.escaping import plain
+from bayesviz.wording import interval_text, moment
 
 
 def as_markdown(belief: Belief) -> str:

@@ -9,7 +9,7 @@ from bayesviz.charts.laws import Curve, draw_laws
 from bayesviz.charts.ranges import outcome_axis
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.lessons.checking import Check, Replicates
-from bayesviz.lessons.updating import units_text
+from bayesviz.lessons.phrases import units_text
 from bayesviz.numerics import Floats
 from bayesviz.wording import interval_text, number, percent
 

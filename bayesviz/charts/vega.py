@@ -25,6 +25,7 @@ SIGNALS = {
     "keysFit": "axes.keySpan * zoom <= width",
     "keyWidth": "axes.keyWidth * zoom",
     "keyColumns": "keysFit ? max(axes.keys, 1) : max(floor(width / keyWidth), 1)",
+    "keyRows": "ceil(axes.keys / keyColumns)",
     "frame": "min(asked, axes.frames - 1)",
 }
 
@@ -132,7 +133,7 @@ def _shape_layers() -> list[alt.Chart]:
 
 def _key_layers() -> list[alt.Chart]:
     """The key sits above the plot, in as many rows as the width needs."""
-    row = "floor(datum.lift / keyColumns) - ceil(axes.keys / keyColumns)"
+    row = "floor(datum.lift / keyColumns) - keyRows"
     y, color = _expr(f"({row}) * 19 * zoom + 5"), _expr("datum.color")
     look: dict[str, Any] = {"opacity": _expr("datum.opacity"), "aria": False}
 
@@ -196,7 +197,8 @@ def spec() -> dict[str, Any]:
     signals = [{"name": name, "expr": expression} for name, expression in SIGNALS.items()]
     return chart | {
         "params": [{"name": "asked", "value": 1e9, "on": [follow]}, *signals],
-        "padding": {"left": 2, "right": 6, "top": 6, "bottom": 4},
+        # Vega finds room for larger type, or a key that has wrapped, only when its padding changes.
+        "padding": {"expr": "{left: 2, right: 6, top: 6 * zoom + keyRows / 100, bottom: 4}"},
         "autosize": {"type": "fit", "contains": "padding"},
         "background": "transparent",
         "config": {"view": {"stroke": None}},

@@ -143,7 +143,7 @@ class Pooling:
     log_evidence: Floats
 
 
-def pool(successes: Floats, trials: Floats, strengths: Floats) -> Pooling:
+def pool_coins(successes: Floats, trials: Floats, strengths: Floats) -> Pooling:
     """Each group's posterior mean under one shared prior, centred on the overall share."""
     coin, centre = Binomial(), float(np.sum(successes) / np.sum(trials))
     groups = coin.rows(successes, trials=trials)

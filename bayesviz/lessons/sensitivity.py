@@ -90,14 +90,14 @@ class PowerScaling:
     likelihood: Floats
 
     @property
-    def _sd(self) -> float:
+    def sd(self) -> float:
         return np.ptp(self.likelihood[len(POWERS) // 2]) / 2
 
     @quiet
     def effect(self, quantiles: Floats) -> tuple[float, float]:
         """From the lowest power to the highest: the shift in sds, and the share of width lost."""
         first, last = quantiles[np.isfinite(quantiles).all(axis=1)][[0, -1]]
-        return (last[1] - first[1]) / self._sd, 1 - np.nan_to_num(
+        return (last[1] - first[1]) / self.sd, 1 - np.nan_to_num(
             np.ptp(last) / np.ptp(first), nan=1
         )
 
@@ -130,7 +130,7 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
         np.array([quantiles(power, 1) for power in POWERS]),
         np.array([quantiles(1, power) for power in POWERS]),
     )
-    if not 0 < result._sd < np.inf:
+    if not 0 < result.sd < np.inf:
         raise NoAnswerError(
             "This posterior has no width to measure shifts by, so powers show nothing."
         )

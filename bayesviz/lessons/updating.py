@@ -1,9 +1,6 @@
 """One update, taken apart."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -13,28 +10,7 @@ from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.numerics import Floats, quiet
-from bayesviz.wording import exact, number, percent, resolution
-
-
-def units_text(model: Mathematics, size: float) -> str:
-    """As in "20 trials" or "1 unit of exposure"."""
-    noun, space, rest = model.units.partition(" ")
-    return f"{exact(size)} {noun.removesuffix('s') if size == 1 else noun}{space}{rest}"
-
-
-def data_text(model: Mathematics, s: Summary) -> str:
-    """The data in a few words, as in "14 successes in 20 trials"."""
-    size = units_text(model, s.weight)
-    if not s.weight:
-        return "no data"
-    if model.data_kind in ("successes", "counts"):
-        name = model.outcomes[0].name
-        one = name.removesuffix("es") if name.endswith("ses") else name.removesuffix("s")
-        return f"{exact(s.sum)} {one if s.sum == 1 else name} in {size}"
-    if model.data_kind == "numbers":
-        spread = np.sqrt(s.squares) / s.weight if s.scatter.size else None
-        return f"{size} with mean {number(s.mean[0], spread)}"
-    return size
+from bayesviz.wording import exact, percent, resolution
 
 
 @dataclass(frozen=True)
@@ -80,26 +56,6 @@ def weight_changes(prior: Belief, posterior: Belief) -> list[tuple[str, str, str
     return list(rows) if len(names) > 1 else []
 
 
-def update_equations(prior: Conjugate, s: Summary) -> list[str]:
-    """Each hyperparameter's update in LaTeX: in symbols, with the live numbers, and its result."""
-    model, posterior = prior.model, prior.absorb(s)
-    formulas = model.formulas
-    constants = {f"known_{name}": value for name, value in model.constants.items()}
-    data = {"weight": s.weight, "total": s.total, "average": s.mean, "scatter": s.scatter}
-    values = {**prior.h, **constants, **data}
-    lines = []
-    for name, template in formulas.updates.items():
-        symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)
-        numeric = re.sub("<(\\w+)>", lambda found: latex(values[found[1]], guard=True), template)
-        result = latex(posterior.h[name])
-        lines.append(f"{formulas.symbols[name]}' &= {symbolic} \\\\[6pt] &= {numeric} = {result}")
-    return lines
-
-
-def aligned(lines: Iterable[str]) -> str:
-    return r"\begin{aligned}" + r" \\[10pt] ".join(lines) + r"\end{aligned}"
-
-
 def log_likelihood_area(model: Mathematics, s: Summary) -> float | None:
     """The log of the likelihood's integral over a single parameter, where that is finite."""
     shape = model.profile(s, 0)
@@ -107,20 +63,6 @@ def log_likelihood_area(model: Mathematics, s: Summary) -> float | None:
         return None
     middle = shape.median()
     return float(model.log_likelihood_of(np.array([middle]), s) - shape.logpdf(middle))
-
-
-def latex(value: Any, guard: bool = False) -> str:
-    """A number, a column or a matrix. `guard` brackets a number that a power would garble."""
-    x = np.squeeze(value)
-    if x.ndim:
-        rows = (" & ".join(map(latex, np.atleast_1d(row))) for row in x)
-        return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
-    if np.isinf(x):
-        return r"\infty" if x > 0 else r"-\infty"
-    digits = 12 if abs(x) >= 1e5 else 6
-    mantissa, _, power = f"{x:.{digits}g}".partition("e")
-    text = rf"{mantissa} \times 10^{{{int(power)}}}" if power else mantissa
-    return f"({text})" if guard and (x < 0 or power) else text
 
 
 def landmark(model: Mathematics, s: Summary, typical: Floats, j: int) -> float:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from bayesviz.escaping import plain
 from bayesviz.exercises import DEFAULT_SEED, EXERCISES
 from bayesviz.exercises.parts import Guesses, Part, Pick
 from bayesviz.exercises.problem import Problem
 from bayesviz.ui.widgets import action, complain, note
-from bayesviz.wording import plain
 
 MOST_ATTEMPTS = 100
 LONGEST_GUESS = 40

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.escaping import plain
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.entry import with_observations, with_values, without_last
 from bayesviz.ui.session import current
 from bayesviz.ui.widgets import action, bound
-from bayesviz.wording import plain
 
 
 def called_observations(scenario: Scenario) -> None:

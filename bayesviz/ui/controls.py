@@ -11,11 +11,11 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from bayesviz.core.quantity import Domain, Quantity
+from bayesviz.escaping import plain
 from bayesviz.ui.hand import together
 from bayesviz.ui.session import current
 from bayesviz.ui.slider import Span, slider
 from bayesviz.ui.widgets import bound, complain
-from bayesviz.wording import plain
 
 T = TypeVar("T")
 # The names of a link's controls that no page has read yet.

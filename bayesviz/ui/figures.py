@@ -1,15 +1,14 @@
 """Putting a figure on the page."""
 
 from dataclasses import replace
-from typing import Any
 
 import pyarrow as pa
 import streamlit as st
 
 from bayesviz.charts import Figure, vega
+from bayesviz.escaping import plain
 from bayesviz.ui import presenter
 from bayesviz.ui.session import current
-from bayesviz.wording import plain
 
 
 def new_figure(title: str, height: int = 380) -> Figure:
@@ -43,12 +42,7 @@ def show(figure: Figure, description: str, spoken_only: bool = False) -> None:
     elif session.concealing:
         figure = replace(figure, shapes=[], description="")
     tables = vega.tables(figure, presenter.ZOOM if session.presenting else 1)
-    spec: dict[str, Any] = {
-        **vega.spec(),
-        # A key may wrap when it changes, and only a new spec makes Vega find room for it.
-        "usermeta": {"key": len("".join(figure.keys)) // 8, "presenting": session.presenting},
-        "datasets": {name: _arrow(table) for name, table in tables.items()},
-    }
+    spec = {**vega.spec(), "datasets": {name: _arrow(table) for name, table in tables.items()}}
     st.vega_lite_chart(spec=spec, height=figure.height, width="stretch", alt=figure.title)
     if not spoken_only:
         st.markdown(plain(figure.description or "What do you expect to see?"))

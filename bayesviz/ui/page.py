@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import streamlit as st
 
 from bayesviz.beliefs import ImproperError
+from bayesviz.escaping import plain
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.ui import address, hand, menu
 from bayesviz.ui.controls import fold
 from bayesviz.ui.session import current
-from bayesviz.wording import plain
 
 
 def begin() -> Scenario:

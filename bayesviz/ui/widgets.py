@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from bayesviz.escaping import plain
 from bayesviz.ui.session import current
-from bayesviz.wording import plain, sentences
+from bayesviz.wording import sentences
 
 
 def attempt(key: str, entered: Any, apply: Callable[[Any], object]) -> bool:

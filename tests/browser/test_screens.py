@@ -39,6 +39,20 @@ def test_nothing_runs_through_a_label(visit, example):
     assert not crossed_labels(tab.settle())
 
 
+def test_a_key_that_comes_to_wrap_is_given_room(visit):
+    def rows_in_view():
+        chart = tab.settle().page.locator(CHART).first
+        names = chart.locator(".role-mark text", has_text="Prior").or_(chart.get_by_text("Lik"))
+        tops = {name.bounding_box()["y"] for name in names.all()}
+        assert min(tops) >= chart.locator("svg.marks").bounding_box()["y"]
+        return len(tops)
+
+    tab = visit(link("update", "newcomb"))
+    rows_in_view()
+    tab.page.set_viewport_size(PHONE)
+    assert rows_in_view() > 1
+
+
 def test_a_phone_shows_a_slider_and_its_chart_together(visit):
     tab = visit(**PHONE)
     tab.page.get_by_test_id("stExpandSidebarButton").click()

@@ -9,6 +9,8 @@ from scipy import integrate, stats
 import bayesviz as bv
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError, updating
+from bayesviz.lessons.equations import latex, update_equations
+from bayesviz.lessons.phrases import data_text
 from bayesviz.lessons.sequence import Series, step_texts
 from bayesviz.scenario import Scenario
 from tests.maths.cases import every_model, lopsided, observations
@@ -73,17 +75,17 @@ def test_the_likelihoods_area():
 
 
 def test_equations_hold_the_live_numbers():
-    alpha, beta = updating.update_equations(coin.prior(alpha=2, beta=3), FOURTEEN)
+    alpha, beta = update_equations(coin.prior(alpha=2, beta=3), FOURTEEN)
     assert alpha.endswith("2 + 14 = 16")
     assert beta.endswith("3 + 20 - 14 = 9")
-    assert updating.latex(-2.5e-7, guard=True) == r"(-2.5 \times 10^{-7})"
+    assert latex(-2.5e-7, guard=True) == r"(-2.5 \times 10^{-7})"
 
 
 def test_data_in_words():
-    assert updating.data_text(coin, FOURTEEN) == "14 successes in 20 trials"
-    assert updating.data_text(coin, coin.rows([1]).pooled()) == "1 success in 1 trial"
+    assert data_text(coin, FOURTEEN) == "14 successes in 20 trials"
+    assert data_text(coin, coin.rows([1]).pooled()) == "1 success in 1 trial"
     counts = bv.Poisson()
-    assert updating.data_text(counts, counts.rows([1]).pooled()) == "1 event in 1 unit of exposure"
+    assert data_text(counts, counts.rows([1]).pooled()) == "1 event in 1 unit of exposure"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import streamlit as st
 from bayesviz.core.quantity import Quantity, rounded
 from bayesviz.examples import EXAMPLES
 from bayesviz.families.model import SEED
-from bayesviz.lessons.updating import data_text
+from bayesviz.lessons.phrases import data_text
 from bayesviz.scenario.data import NO_DATA, SIMULATED_SIZE, as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.ui.hand import together

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.escaping import plain
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
@@ -14,7 +15,6 @@ from bayesviz.ui.controls import fold
 from bayesviz.ui.session import Session
 from bayesviz.ui.sidebar.prior_editors import Editor, forget
 from bayesviz.ui.widgets import action, bound
-from bayesviz.wording import plain
 
 
 def prior_panel(session: Session) -> None:

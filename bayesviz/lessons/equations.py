@@ -1,0 +1,44 @@
+"""An update in LaTeX, with its live numbers."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bayesviz.beliefs import Conjugate
+from bayesviz.core.summary import Summary
+
+
+def update_equations(prior: Conjugate, s: Summary) -> list[str]:
+    """Each hyperparameter's update in LaTeX: in symbols, with the live numbers, and its result."""
+    model, posterior = prior.model, prior.absorb(s)
+    formulas = model.formulas
+    constants = {f"known_{name}": value for name, value in model.constants.items()}
+    data = {"weight": s.weight, "total": s.total, "average": s.mean, "scatter": s.scatter}
+    values = {**prior.h, **constants, **data}
+    lines = []
+    for name, template in formulas.updates.items():
+        symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)
+        numeric = re.sub("<(\\w+)>", lambda found: latex(values[found[1]], guard=True), template)
+        result = latex(posterior.h[name])
+        lines.append(f"{formulas.symbols[name]}' &= {symbolic} \\\\[6pt] &= {numeric} = {result}")
+    return lines
+
+
+def aligned(lines: Iterable[str]) -> str:
+    return r"\begin{aligned}" + r" \\[10pt] ".join(lines) + r"\end{aligned}"
+
+
+def latex(value: Any, guard: bool = False) -> str:
+    """A number, a column or a matrix. `guard` brackets a number that a power would garble."""
+    x = np.squeeze(value)
+    if x.ndim:
+        rows = (" & ".join(map(latex, np.atleast_1d(row))) for row in x)
+        return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
+    if np.isinf(x):
+        return r"\infty" if x > 0 else r"-\infty"
+    digits = 12 if abs(x) >= 1e5 else 6
+    mantissa, _, power = f"{x:.{digits}g}".partition("e")
+    text = rf"{mantissa} \times 10^{{{int(power)}}}" if power else mantissa
+    return f"({text})" if guard and (x < 0 or power) else text
