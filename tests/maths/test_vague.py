@@ -1,0 +1,70 @@
+"""Priors with small shapes, wide spreads or lopsided counts, whole and cut on one side."""
+
+from itertools import cycle
+
+import numpy as np
+import pytest
+from numpy.random import RandomState
+
+from tests.maths.cases import MODELS, assert_drawn_from, lopsided, marginals
+
+# Taken in turn by a model's shapes, scales and counts.
+SIZES = {"vague": [0.2], "small then large": [0.3, 300], "large then small": [300, 0.3]}
+LEVELS = np.array([0.001, 0.025, 0.2, 0.5, 0.8, 0.975, 0.999])
+
+
+def with_sizes(model, sizes):
+    h, sizes = lopsided(model).hyperparameters, cycle(sizes)
+    for field in model.hyper_fields(np.array(model.default_point)):
+        if field.log:
+            h = field.write(h, next(sizes) + (model.width - 1) * (field.name == "df"))
+    if model.width > 1:
+        sd = np.sqrt(np.diag(h["scale"]))
+        h["scale"] = np.outer(sd, sd) * (0.9 + 0.1 * np.eye(model.width))
+    return model.prior(**h)
+
+
+every_vague_prior = pytest.mark.parametrize(
+    "whole",
+    [
+        pytest.param(with_sizes(model, sizes), id=f"{name}-{kind}")
+        for name, model in MODELS.items()
+        for kind, sizes in SIZES.items()
+    ],
+)
+
+
+def first_and_last(model):
+    return sorted({0, len(model.parameters) - 1})
+
+
+def whole_and_cut(whole):
+    yield whole
+    for j in first_and_last(whole.model):
+        cut = whole.marginal(j).ppf(0.3)
+        yield whole.truncate(high=cut, of=j)
+        yield whole.truncate(low=cut, of=j)
+
+
+@every_vague_prior
+def test_draws_follow_the_marginals_and_their_data_the_predictives(whole):
+    model, rng = whole.model, RandomState(0)
+    for prior in whole_and_cut(whole):
+        theta = prior.sample(4000, rng)
+        for j, law in enumerate(marginals(prior)):
+            assert_drawn_from(law, theta[:, j])
+        totals = model.generate(theta, np.full(len(theta), 3.0), rng)
+        for k, outcome in enumerate(model.outcomes):
+            if outcome.is_total:
+                assert_drawn_from(prior.predictive(3, k), totals[:, outcome.coordinate])
+
+
+@every_vague_prior
+def test_quantiles_invert_the_cdf(whole):
+    for prior in whole_and_cut(whole):
+        laws = [prior.marginal(j) for j in first_and_last(whole.model)]
+        for law in *laws, prior.predictive(3, len(whole.model.outcomes) - 1):
+            x = law.ppf(LEVELS)
+            before, after = np.nextafter(x, -np.inf), np.nextafter(x, np.inf)
+            assert np.all(law.cdf(before) < LEVELS + 1e-6)
+            assert np.all(law.cdf(after) > LEVELS - 1e-6)
