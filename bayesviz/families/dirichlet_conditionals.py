@@ -1,14 +1,15 @@
 """How one category's chance under a Dirichlet belief bears on the others."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.marginals import Atoms, Beta, Marginal, Moved, Truncated, compound
-from bayesviz.marginals.averaged import Compound
+from bayesviz.marginals import Atoms, Beta, BinomialCount, Marginal, Moved, Truncated, compound
+from bayesviz.marginals.averaged import Compound, quick
 from bayesviz.marginals.base import elementwise
-from bayesviz.numerics import Floats, log_sum, quiet
+from bayesviz.numerics import Floats, log_sum, quiet, stack
 
 # Up to this second shape, a beta density ends too abruptly to average over fixed nodes.
 ABRUPT = 4
@@ -24,6 +25,17 @@ def other_chance(alpha: Floats, j: int, law: Marginal, other: int) -> Marginal:
     if isinstance(law, Truncated):
         return _ShareOfRest(law, share)
     return compound(law, lambda p: _share_of_rest(share, p))
+
+
+def count_given(chance: Marginal, m: Floats) -> Marginal:
+    """A category's count in m, when its chance follows this law."""
+
+    def kernel(p: Floats) -> Marginal:
+        return BinomialCount(m, np.minimum(p, 1))
+
+    if isinstance(chance, _ShareOfRest):
+        return _OverACusp(quick(chance), kernel, cusp=1 - chance.taken.high)
+    return compound(chance, kernel)
 
 
 def draw_rest(alpha: Floats, j: int, values: Floats, rng: RandomState) -> Floats:
@@ -64,3 +76,28 @@ class _ShareOfRest(Compound):
     def _window(self, x: Floats) -> tuple[Floats, Floats]:
         (least, most), taken = np.maximum(self._ranges, 1e-300)
         return np.clip(1 - x / least, *taken), np.clip(1 - x / most, *taken)
+
+
+class _OverACusp(Compound):
+    """A rising kernel, over a density with a corner that no quadrature rule may straddle."""
+
+    def __init__(self, mixing: Marginal, kernel: Callable[[Floats], Marginal], cusp: float) -> None:
+        super().__init__(mixing, kernel)
+        self.cusp = cusp
+
+    def _read_closely(
+        self, method: str, x: Floats, low: Floats, high: Floats, mass: Floats
+    ) -> Floats:
+        read, between = super()._read_closely, self.mixing.between
+        result = read(method, x, low, high, mass)
+        split = (between(low, self.cusp) > 0) & (between(self.cusp, high) > 0)
+        if split.any():
+            sides = stack(low[split], self.cusp), stack(self.cusp, high[split])
+            below, above = (read(method, x[split], a, b, between(a, b)) for a, b in sides)
+            if method.startswith("log"):
+                result[split] = np.logaddexp(below, above)
+            else:
+                # One side has already counted the whole of the other.
+                twice = getattr(self.mixing, method)(self.cusp)
+                result[split] = np.clip(below + above - twice, 0, 1)
+        return result

@@ -15,7 +15,7 @@ from bayesviz.families.dealing import deal_labels
 from bayesviz.families.model import Model
 from bayesviz.families.names import checked_names, label_indices
 from bayesviz.families.proportion import PSEUDO_COUNT
-from bayesviz.marginals import Beta, BetaBinomial, BinomialCount, Continuous, Marginal, compound
+from bayesviz.marginals import Beta, BetaBinomial, BinomialCount, Continuous, Marginal
 from bayesviz.numerics import Floats, log_choose, log_poisson, quiet
 
 MOST_CATEGORIES = 100
@@ -174,9 +174,7 @@ class Multinomial(Model):
         return law if other == j else dirichlet_conditionals.other_chance(h["alpha"], j, law, other)
 
     def predictive_given(self, h: Hyper, j: int, law: Marginal, m: Floats, k: int) -> Marginal:
-        return compound(
-            self.marginal_given(h, j, law, k), lambda p: BinomialCount(m, np.minimum(p, 1))
-        )
+        return dirichlet_conditionals.count_given(self.marginal_given(h, j, law, k), m)
 
     def draw(self, h: Hyper, j: int, values: Floats, rng: RandomState) -> Floats:
         return dirichlet_conditionals.draw_rest(h["alpha"], j, values, rng)

@@ -121,6 +121,14 @@ def test_another_categorys_chance_when_its_density_ends_abruptly(alpha):
     assert_same_law(halved(whole, 0).predictive(20, of=1), whole.predictive(20, of=1), 1e-4)
 
 
+@pytest.mark.parametrize(("alpha", "m"), [([0.2, 0.2, 0.2], 30), ([0.5, 300, 0.5], 1e4)])
+def test_another_categorys_count_where_its_chance_has_a_cusp(alpha, m):
+    whole, x = bv.Multinomial(3).prior(alpha=alpha), m - np.arange(13)
+    law, exact = halved(whole, 0).predictive(m, of=1), whole.predictive(m, of=1)
+    assert_allclose([law.cdf(x), law.sf(x)], [exact.cdf(x), exact.sf(x)], atol=3e-5, rtol=0)
+    assert_allclose(law.pmf(x), exact.pmf(x), rtol=1e-3)
+
+
 def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():
     law = bv.Exponential().free_form(np.linspace(0, 2, 6), [1, 2, 1, 0, 2, 1]).predictive(1e6)
     assert sum(law.between(*piece) for piece in law.hdi(0.9)) == pytest.approx(0.9, abs=1e-3)
