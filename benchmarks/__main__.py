@@ -92,16 +92,11 @@ def playback(_: argparse.Namespace) -> Iterator[Row]:
 
 
 def opening(_: argparse.Namespace) -> Iterator[Row]:
-    with (
-        serving.streamlit() as app,
-        serving.streamlit(PLAIN) as plain,
-        serving.chromium() as browser,
-    ):
+    with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
         measure(Case(app), Case(plain, changes_a_round=1))
-        ours, theirs = (
-            frames.opening_times(browser, urls)
-            for urls in ([app.url + path(page) for page in CORE_PAGES * 2], [plain.url] * 10)
-        )
+        with serving.chromium() as browser:
+            ours = frames.opening_times(browser, [app.url + path(page) for page in CORE_PAGES * 2])
+            theirs = frames.opening_times(browser, [plain.url] * len(ours))
     what = "Seconds for a browser to open a page and draw its chart"
     yield f"{what}: first visit", f"{ours[0]:.1f}", f"{theirs[0]:.1f}"
     yield f"{what}: later ones", spread(ours[1:], 1), spread(theirs[1:], 1)

@@ -64,8 +64,7 @@ def _draw_edge(
     figure: Figure, runs: Floats, style: Style, limit: Curve, start: float, width: float
 ) -> None:
     assert limit.law is not None
-    y, upright = figure.y, Figure()
-    upright.set_x(y)
+    y, upright = figure.y, Figure(x=figure.y)
     draw_laws(upright, [replace(limit, labelled=False)])
     edges = y.at(np.linspace(0, 1, BINS + 1))
     places = y.place(runs)

@@ -57,11 +57,13 @@ def draw_routes(figure: Figure, walks: dict[str, Walk], units: str) -> None:
 
 def places(law: Marginal, axis: Axis) -> Floats:
     """Where to read a predictive: every count in view or an even spread, or a fine grid."""
-    low, high = max(axis.low, law.support[0]), min(axis.high, law.support[1])
+    low, high = np.clip([axis.low, axis.high], *law.support)
     if not law.counts:
-        x = np.unique(np.clip([*np.linspace(low, high, 61), *law.outline(24)], low, high))
+        x = np.clip([*np.linspace(low, high, 61), *law.outline(24)], low, high)
+        # Frozen axes may have been left behind altogether.
+        x = np.unique(x) if low < high else law.outline(24)
         return x[law.pdf(x) < np.inf]
-    low, high = np.ceil(low), np.floor(high)
+    low, high = np.ceil(low), max(np.floor(high), np.ceil(low))
     return np.arange(low, high + 1, max(np.ceil((high - low) / MOST_STEMS), 1))
 
 

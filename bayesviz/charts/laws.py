@@ -119,7 +119,7 @@ def _label_place(trace: Trace) -> float:
 def _curve(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
     if trace.top > 0 or curve.law is None or not len(curve.law.atoms()[0]):
         x, y = trace.x / per, trace.y * per
-        if curve.filled:
+        if curve.filled and len(x):
             seen = np.convolve(figure.y.place(y) > 1e-3, [1, 1, 1])[1:-1] > 0
             figure.area(x[seen], y[seen], figure.y.low, curve.style.faded(0.12))
         for low, high in curve.shaded:
@@ -181,9 +181,10 @@ def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: f
     name = curve.name.split(" (")[0]
     if len(trace.poles):
         return
-    if figure.y.place(trace.top * stretch) > 1:
+    height = figure.y.place(trace.top * stretch) if trace.top else 0
+    if height > 1:
         figure.label(_label_place(trace) / per, figure.y.high, f"{name} ↑", style, True, aside=True)
-    elif figure.y.place(trace.top * stretch) > 0.02:
+    elif height > 0.02:
         figure.label(_label_place(trace) / per, trace.top * stretch, name, style)
     elif (law := curve.law or curve.kernel) is not None and getattr(law, "proper", True):
         low, high = figure.x.place(np.divide(law.bulk(0.05), per))
