@@ -111,18 +111,6 @@ def tanh_sinh_rule(per_unit: int, reach: int) -> tuple[Floats, Floats]:
     return distance, weights / (2 * weights.sum())
 
 
-@cache
-def normal_lattice(size: int, stride: int) -> tuple[Floats, Floats, Floats]:
-    """Points and weights for two standard normals, from neighbouring Fibonacci numbers.
-
-    Unlike a grid's, no two points share a coordinate. They are spread wide to reach the tails.
-    """
-    index, spread = np.arange(size), 1.8
-    first, second = (special.ndtri((i + 0.5) / size) for i in (index, index * stride % size))
-    weights = np.exp((1 - spread**2) * (first**2 + second**2) / 2)
-    return spread * first, spread * second, weights / weights.sum()
-
-
 _LAGUERRE = special.roots_laguerre(32)
 
 

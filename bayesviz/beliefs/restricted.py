@@ -12,9 +12,11 @@ from bayesviz.beliefs.conjugate import Conjugate, draw_given
 from bayesviz.beliefs.free_form import FreeForm
 from bayesviz.beliefs.points import Points
 from bayesviz.core.summary import Summary
-from bayesviz.marginals import Atoms, Continuous, Marginal, Stacked, Truncated
-from bayesviz.numerics import Floats
+from bayesviz.marginals import Atoms, Average, Continuous, Marginal, Stacked, Truncated
+from bayesviz.numerics import Floats, ahead
 from bayesviz.wording import range_text
+
+CHECKED_LEVELS = (0.001, 0.025, 0.5, 0.975, 0.999)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +55,27 @@ class Restricted(Belief):
     def _marginal(self, j: int) -> Marginal:
         if j == self.j:
             return self._law
-        return self.model.marginal_given(self.whole.h, self.j, self._law, j)
+        law = self.model.marginal_given(self.whole.h, self.j, self._law, j)
+        if isinstance(law, Average) and law.batch.ndim and not self._matches_its_steps(law, j):
+            return Stacked(lambda index: self._step(index)._marginal(j), law.batch.shape)
+        return law
+
+    def _matches_its_steps(self, path: Marginal, j: int) -> bool:
+        """A path's nodes can't follow a narrow or abrupt kernel, as a single belief's do.
+
+        So it is compared with single beliefs, where it is vaguest and where it is sharpest.
+        """
+        steps = list(np.ndindex(path.batch.shape))
+        for step in {*steps[:2], steps[-1]}:
+            single = self._step(step)._marginal(j)
+            x = single.ppf(CHECKED_LEVELS)
+            below, height = (
+                read(ahead(x, path.batch))[(..., *step)] for read in (path.cdf, path.pdf)
+            )
+            alike = np.allclose(height, single.pdf(x), 1e-3, 0)
+            if not alike or not np.allclose(below, CHECKED_LEVELS, 0, 5e-6):
+                return False
+        return True
 
     def _predictive(self, m: Floats, k: int) -> Marginal:
         if shape := np.shape(self.proper):

@@ -42,10 +42,11 @@ class Held:
     def marginal(self, target: int, which: int) -> Marginal:
         if target == self.i:
             return self._own(which)
-        if which and (shape := self.law.batch.shape):
+        own = self._own(which)
+        if (which or isinstance(own, Compound)) and (shape := self.law.batch.shape):
             # Each step of a path needs a table of its own.
             return Stacked(lambda index: self._step(index).marginal(target, which), shape)
-        line, own = Regression(self.h, self.i, target), self._own(which)
+        line = Regression(self.h, self.i, target)
         return line.variance(own) if which else line.total(own, m=1, noise=0)
 
     def predictive(self, m: Floats, target: int, which: int) -> Marginal:

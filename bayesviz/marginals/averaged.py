@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.marginals.atoms import Atoms
 from bayesviz.marginals.base import Marginal, Piece, elementwise
 from bayesviz.marginals.bell import StudentT
+from bayesviz.marginals.gamma import Gamma
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import (
@@ -244,7 +245,8 @@ class Compound(Average):
         result = np.array(super()._read(x, method))
         low, high = self._window(x)
         # A kernel that widens about as fast as it moves has no window, or a uselessly wide one.
-        endless = (self.mixing.support[1] == np.inf) & (high > 30 * low) & (low > 0)
+        unbounded = self.mixing.support[1] == np.inf or isinstance(self.kernels, Gamma)
+        endless = unbounded & (high > 30 * low) & (low > 0)
         if np.any(endless):
             at = np.asarray(x)[endless]
             result[endless] = self._read_around(method, at, self._values_at(at, 0.0))
@@ -262,7 +264,9 @@ class Compound(Average):
     def _read_around(self, method: str, x: Floats, centre: Floats) -> Floats:
         """Integrate over all of the mixing law, with nodes that crowd at each x's `centre`."""
         below, above = self.mixing.cdf(centre), self.mixing.sf(centre)
-        reach, half = (ahead(part, x) for part in tanh_sinh_rule(32, 3))
+        # A mixing law that needed more nodes of its own needs more here too.
+        per_unit = int(np.clip(len(self.points) / 10, 32, 128))
+        reach, half = (ahead(part, x) for part in tanh_sinh_rule(per_unit, 3))
         shares, weights = (
             np.concatenate([reach, 1 - reach[::-1]]),
             np.concatenate([half, half[::-1]]),

@@ -12,6 +12,7 @@ from bayesviz.marginals import count_shape, density_shape
 from bayesviz.numerics import Floats, ahead, floats, quiet, remembered, solve, stack, tanh_sinh_rule
 
 Piece = tuple[float, float]
+NODES_PER_UNIT, MOST_REFINEMENT = 16, 32
 
 
 def elementwise(method: Callable[[Any, Floats], Floats]) -> Callable[[Any, Floats], Floats]:
@@ -169,10 +170,17 @@ class Marginal(ABC):
         """Zeros in the shape of the batch: one for each step of a path."""
         return np.zeros(np.shape(self.cdf(0.0)))
 
+    @quiet
     def nodes(self) -> tuple[Floats, Floats]:
         """Sorted points and weights for taking expectations, out to tails of 1e-100."""
-        batch = self.batch
-        tails, weights = (ahead(part, batch) for part in tanh_sinh_rule(4 if batch.ndim else 16, 5))
+        points, weights = self._nodes_of_rule(NODES_PER_UNIT)
+        # In a heavy tail or at a pole, neighbouring nodes can be powers of ten apart.
+        leaps = abs(np.diff(self.logpdf(points[weights.ravel() > 6e-5]), axis=0))
+        finer = int(min(leaps[np.isfinite(leaps)].max(initial=0), MOST_REFINEMENT))
+        return self._nodes_of_rule(NODES_PER_UNIT * finer) if finer > 1 else (points, weights)
+
+    def _nodes_of_rule(self, per_unit: int) -> tuple[Floats, Floats]:
+        tails, weights = (ahead(part, self.batch) for part in tanh_sinh_rule(per_unit, 5))
         points = np.concatenate([self.ppf(tails), self.isf(tails)[::-1]])
         return points, np.concatenate([weights, weights[::-1]])
 

@@ -9,7 +9,7 @@ from bayesviz.numerics import Floats, quiet, solve
 # The table reaches tails of exp(-DEPTH). Past it they continue as power laws.
 DEPTH = 25
 # A rough density bends everywhere, so each round splits only the worst gaps.
-MOST_BENDS = 16
+MOST_BENDS, SMALLEST_BEND = 16, 2e-5
 OUTWARD = np.geomspace(1e-6, 600, 14)
 
 
@@ -19,8 +19,8 @@ class Tabulated(Marginal):
     approximate = True
 
     @quiet
-    def __init__(self, law: Marginal, smallest_bend: float = 2e-5) -> None:
-        self.law, self.smallest_bend = law, smallest_bend
+    def __init__(self, law: Marginal) -> None:
+        self.law = law
         self.first, self.last = law.support
         low, high = law.bulk(0.2)
         self.centre, self.scale = (low + high) / 2, (high - low) / 2
@@ -62,7 +62,7 @@ class Tabulated(Marginal):
             wide = np.diff(np.arcsinh(np.clip(log_odds, -DEPTH, DEPTH) / 2)) > 0.08
             bend = abs((slopes[1:] + slopes[:-1]) / 2 * np.diff(u) / np.diff(log_odds) - 1)
             bent = np.nan_to_num(np.minimum(bend, 1) * np.diff(special.expit(log_odds)))
-            wide |= bent > max(self.smallest_bend, np.sort(bent)[-MOST_BENDS:].min(initial=1))
+            wide |= bent > max(SMALLEST_BEND, np.sort(bent)[-MOST_BENDS:].min(initial=1))
             new = np.linspace(u[:-1][wide], u[1:][wide], 4)[1:-1].ravel()
         table = table[:, abs(table[1]) < 2 * DEPTH]
         table = table[:, np.diff(np.maximum.accumulate(table[1]), prepend=-np.inf) > 1e-9]

@@ -70,6 +70,12 @@ def with_priors(*prefixes):
 every_prior = with_priors()
 
 
+def halved(whole, j):
+    """The same belief, as a mixture of two truncated ones."""
+    cut = whole.marginal(j).ppf(0.3)
+    return bv.mix([whole.truncate(high=cut, of=j), whole.truncate(low=cut, of=j)], [0.3, 0.7])
+
+
 def marginals(belief):
     return [belief.marginal(j) for j in range(len(belief.model.parameters))]
 

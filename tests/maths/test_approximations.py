@@ -9,6 +9,7 @@ from tests.maths.cases import (
     assert_drawn_from,
     every_model,
     forecasts,
+    halved,
     lopsided,
     marginals,
     observations,
@@ -16,12 +17,6 @@ from tests.maths.cases import (
 )
 
 LEVELS = np.array([0.001, 0.025, 0.2, 0.5, 0.8, 0.975, 0.999])
-
-
-def halved(whole, j):
-    """The same belief, as a mixture of two truncated ones."""
-    cut = whole.marginal(j).ppf(0.3)
-    return bv.mix([whole.truncate(high=cut, of=j), whole.truncate(low=cut, of=j)], [0.3, 0.7])
 
 
 def assert_same_law(law, exact, error):

@@ -5,8 +5,9 @@ from itertools import cycle
 import numpy as np
 import pytest
 from numpy.random import RandomState
+from numpy.testing import assert_allclose
 
-from tests.maths.cases import MODELS, assert_drawn_from, lopsided, marginals
+from tests.maths.cases import MODELS, assert_drawn_from, halved, lopsided, marginals, observations
 
 # Taken in turn by a model's shapes, scales and counts.
 SIZES = {"vague": [0.2], "small then large": [0.3, 300], "large then small": [300, 0.3]}
@@ -68,3 +69,19 @@ def test_quantiles_invert_the_cdf(whole):
             before, after = np.nextafter(x, -np.inf), np.nextafter(x, np.inf)
             assert np.all(law.cdf(before) < LEVELS + 1e-6)
             assert np.all(law.cdf(after) > LEVELS - 1e-6)
+
+
+@every_vague_prior
+def test_the_halves_of_a_prior_restore_its_path_and_its_predictive(whole):
+    model = whole.model
+
+    def laws(belief):
+        path = belief.path(observations(model, 1))
+        return *marginals(path), belief.predictive(30, len(model.outcomes) - 1)
+
+    for j in first_and_last(model):
+        for law, exact in zip(laws(halved(whole, j)), laws(whole), strict=True):
+            x = exact.ppf(LEVELS[:, None])
+            assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
+            assert_allclose(law.pdf(x), exact.pdf(x), rtol=1e-2)
+            assert_allclose([law.mean(), law.var()], [exact.mean(), exact.var()], 1e-3, 1e-9)
