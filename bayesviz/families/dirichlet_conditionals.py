@@ -1,7 +1,6 @@
 """How one category's chance under a Dirichlet belief bears on the others."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from numpy.random import RandomState
@@ -9,10 +8,12 @@ from numpy.random import RandomState
 from bayesviz.marginals import Atoms, Beta, BinomialCount, Marginal, Moved, Truncated, compound
 from bayesviz.marginals.averaged import Compound, quick
 from bayesviz.marginals.base import elementwise
-from bayesviz.numerics import Floats, log_sum, quiet, stack
+from bayesviz.numerics import Floats, log_sum, stack
 
 # Up to this second shape, a beta density ends too abruptly to average over fixed nodes.
 ABRUPT = 4
+# A range narrower than this is lost when it is taken from 1.
+ALL_BUT_PINNED = 1e-14
 
 
 def other_chance(alpha: Floats, j: int, law: Marginal, other: int) -> Marginal:
@@ -22,9 +23,10 @@ def other_chance(alpha: Floats, j: int, law: Marginal, other: int) -> Marginal:
             return Atoms(1 - law.values, law.log_weights)
         return Moved(law, 1, -1)
     share = Beta(alpha[..., other], np.delete(alpha, (j, other), axis=-1).sum(axis=-1))
-    if isinstance(law, Truncated):
+    low, high = law.support
+    if isinstance(law, Truncated) and high - low > ALL_BUT_PINNED:
         return _ShareOfRest(law, share)
-    return compound(law, lambda p: _share_of_rest(share, p))
+    return Moved(share, 0, 1 - low + law.batch)
 
 
 def count_given(chance: Marginal, m: Floats) -> Marginal:
@@ -46,18 +48,16 @@ def draw_rest(alpha: Floats, j: int, values: Floats, rng: RandomState) -> Floats
     return np.insert(np.exp(logs - log_sum(logs)) * (1 - values), j, values, axis=0).T
 
 
-def _share_of_rest(share: Beta, taken: Floats) -> Marginal:
-    return Moved(share, 0, np.maximum(1 - taken, 1e-16))
-
-
 class _ShareOfRest(Compound):
     """A beta share of what a truncated chance leaves over."""
 
     def __init__(self, taken: Truncated, share: Beta) -> None:
-        super().__init__(taken, lambda p: _share_of_rest(share, p))
+        # The rest has its own law, as it can be far smaller than 1 less any float.
+        mirrored = Beta(*taken.whole.arguments[::-1])
+        super().__init__(
+            Truncated(mirrored, 1 - taken.high, 1 - taken.low), lambda rest: Moved(share, 0, rest)
+        )
         self.taken, self.share = taken, share
-        if not self.batch.ndim and share.beta < ABRUPT:
-            self._narrow, self.fewest_nodes = -1, np.inf
 
     @elementwise
     def logpdf(self, x: Floats) -> Floats:
@@ -68,14 +68,10 @@ class _ShareOfRest(Compound):
         height = Beta(own, first + rest).logpdf(x) + allowed - self.taken.log_mass
         return np.where(allowed > -np.inf, height, -np.inf)
 
-    @cached_property
-    def _ranges(self) -> Floats:
-        return np.array([law.interval(1 - 1e-13) for law in (self.share, self.taken)])
-
-    @quiet
-    def _window(self, x: Floats) -> tuple[Floats, Floats]:
-        (least, most), taken = np.maximum(self._ranges, 1e-300)
-        return np.clip(1 - x / least, *taken), np.clip(1 - x / most, *taken)
+    def _read(self, x: Floats, method: str) -> Floats:
+        if self.batch.ndim or self.share.beta >= ABRUPT:
+            return super()._read(x, method)
+        return self._read_around(method, x, centre=x)
 
 
 class _OverACusp(Compound):

@@ -24,6 +24,8 @@ from bayesviz.numerics import (
 
 # A kernel is negligible this many standard deviations out.
 REACH = 9
+# With fewer nodes than this under it, a narrow kernel gets nodes of its own.
+FEWEST_NODES = 24
 MOST_AT_ONCE = 2_000_000
 
 
@@ -142,9 +144,6 @@ class Average(Marginal):
 class Compound(Average):
     """An average over the nodes of a mixing law."""
 
-    # With fewer nodes than this under it, a narrow kernel gets nodes of its own.
-    fewest_nodes: float = 24
-
     def __init__(
         self, mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
     ) -> None:
@@ -254,7 +253,7 @@ class Compound(Average):
         halves = np.diff(np.searchsorted(self.points, [low, low / 2 + high / 2, high]), axis=0)
         under = 2 * halves.min(axis=0)
         mass = self.mixing.between(low, high)
-        sparse = (under < self.fewest_nodes) & (high - low > 1e-13 * abs(high)) & (mass > 0)
+        sparse = (under < FEWEST_NODES) & (high - low > 1e-13 * abs(high)) & (mass > 0)
         sparse &= ~endless
         if np.any(sparse):
             chosen = (np.asarray(part)[sparse] for part in (x, low, high, mass))

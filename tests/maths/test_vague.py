@@ -7,6 +7,7 @@ import pytest
 from numpy.random import RandomState
 from numpy.testing import assert_allclose
 
+import bayesviz as bv
 from tests.maths.cases import MODELS, assert_drawn_from, halved, lopsided, marginals, observations
 
 # Taken in turn by a model's shapes, scales and counts.
@@ -85,3 +86,13 @@ def test_the_halves_of_a_prior_restore_its_path_and_its_predictive(whole):
             assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
             assert_allclose(law.pdf(x), exact.pdf(x), rtol=1e-2)
             assert_allclose([law.mean(), law.var()], [exact.mean(), exact.var()], 1e-3, 1e-9)
+
+
+@pytest.mark.parametrize("alpha", [[0.001] * 3, [0.001, 0.001, 2], [5, 0.001, 0.001]])
+def test_chances_that_round_to_0_or_1_keep_their_probability(alpha):
+    whole = bv.Multinomial(3).prior(alpha=alpha)
+    parts = [whole.truncate(high=0.3), whole.truncate(low=0.3)]
+    halves = bv.mix(parts, [whole.marginal().cdf(0.3), whole.marginal().sf(0.3)])
+    x, counts = [1e-200, 1e-30, 0.01, 0.5, 0.9, 1 - 1e-10], np.arange(10)
+    assert_allclose(halves.marginal(1).cdf(x), whole.marginal(1).cdf(x), atol=1e-5)
+    assert_allclose(*(b.predictive(10, 1).cdf(counts) for b in (halves, whole)), atol=2e-4)
