@@ -219,7 +219,7 @@ def null_test() -> None:
         ),
     )
     sides = {
-        relation: belief.log_evidence_of(s)
+        relation: float(belief.log_evidence_of(s))
         for relation, belief in evidence.hypotheses(prior.belief, j, value).items()
     }
     if "=" in sides:
