@@ -33,7 +33,8 @@ def placed(figure: Figure, zoom: float) -> list[Shape]:
     fixed = [shape for shape in shapes if not shape.movable]
     if not labels:
         return fixed
-    room = _Room(figure, zoom, fixed)
+    at_rest = [shape for shape in fixed if shape.when.first < figure.frames <= shape.when.last + 1]
+    room = _Room(figure, zoom, at_rest)
     return fixed + [shape for label in labels if (shape := room.take(label))]
 
 
@@ -58,7 +59,7 @@ class _Room:
     def __init__(self, figure: Figure, zoom: float, shapes: Sequence[Shape]) -> None:
         self.x, self.y, self.zoom = figure.x, figure.y, zoom
         self.pixel = 1 / (figure.height - MARGINS * zoom)
-        self.marks = self._around([s for s in shapes if s.when.motion != "trail"])
+        self.marks = self._around(shapes)
         self.texts = np.empty((4, 0))
         for text in (shape for shape in shapes if shape.kind == "text"):
             across, up = self.x.place(text.columns[0]), self.y.place(text.columns[1])
@@ -101,15 +102,23 @@ class _Room:
         up = np.clip(height, 0, 1 - (label.lift + HALF_LINE) * scale) + rows * ROW * scale
         wide = self._boxes(label, across, up, sides, roomy_width(self.zoom))
         outside = (wide[0] < -GAP) | (wide[1] > 1 + GAP) | (up < 0) | (wide[3] > 1.001)
-        faults = [outside, _meets(wide, self.texts), _meets(wide, self.marks)]
-        boxes = wide
-        if not label.needs_room:
-            boxes = self._boxes(label, across, up, sides, NARROW * self.zoom)
-            clipped = (boxes[0] < -GAP) | (boxes[1] > 1 + GAP)
-            faults[2:2] = clipped, _meets(boxes, self.texts)
-            faults.append(_meets(boxes, self.marks))
+        boxes = (
+            wide if label.needs_room else self._boxes(label, across, up, sides, NARROW * self.zoom)
+        )
+        clipped = (boxes[0] < -GAP) | (boxes[1] > 1 + GAP)
+        # Worst first: words over words can't be read, but a halo helps words over a line.
+        faults = np.array(
+            [
+                outside,
+                _meets(wide, self.texts),
+                clipped,
+                _meets(boxes, self.texts),
+                _meets(wide, self.marks),
+                _meets(boxes, self.marks),
+            ]
+        )
         best = np.lexsort(faults[::-1])[0]
-        if label.needs_room and any(fault[best] for fault in faults):
+        if label.needs_room and faults[:, best].any():
             return None
         self.texts = np.hstack([self.texts, boxes[:, [best]]])
         columns = self.x.at(across[[best]]), self.y.at(up[[best]])
