@@ -135,7 +135,7 @@ def theorem() -> None:
         "if you are healthy, is the **likelihood**. Multiply them. Each product's share of the "
         "total is the **posterior**: the chance after the test."
     )
-    st.latex(r"P(\text{ill} \mid +) = \frac{P(\text{ill})\,P(+ \mid \text{ill})}{P(+)}")
+    ui.formulas(r"P(\text{ill} \mid +) = \frac{P(\text{ill})\,P(+ \mid \text{ill})}{P(+)}")
     likelihoods = [test.sensitivity, 1 - test.specificity]
     weighing = events.weigh([test.prevalence, 1 - test.prevalence], likelihoods)
     show_table(["Ill", "Healthy"], likelihoods, weighing)

@@ -198,7 +198,7 @@ def null_test() -> None:
     value, prior = null.show(), scenario.prior
     log_whole = scenario.log_evidence_of(prior)
     before, after = prior.belief.marginal(j), scenario.posterior.marginal(j)
-    if len(before.atoms()[0]) or not 0 < before.pdf(value) < np.inf:
+    if len(before.atoms()[0]) or not np.isfinite(before.logpdf(value)):
         raise NoAnswerError(
             "This test needs a prior without spikes, whose density at the null is finite and above "
             "zero. Pick another prior or null, or compare priors in the table above."
@@ -207,7 +207,7 @@ def null_test() -> None:
     charts.draw_two_dots(figure, scenario, value)
     ratio = (
         f"At the null the posterior's height is {from_log(after.logpdf(value))} and the prior's "
-        f"{number(before.pdf(value))}. Their ratio is the Bayes factor. "
+        f"{from_log(before.logpdf(value))}. Their ratio is the Bayes factor. "
     )
     ui.show(
         figure,
@@ -282,7 +282,6 @@ def averaging() -> None:
         figure,
         curves
         + ([Curve("Average", POSTERIOR, laws[-1], filled=True)] if stage.value == "Summed" else []),
-        rivals=True,
     )
     ui.show(
         figure,

@@ -136,7 +136,7 @@ def theorem() -> None:
         "if its draws are independent and share one law. De Finetti proved that an endless "
         "exchangeable sequence is i.i.d. given some unknown θ:"
     )
-    st.latex(r"p(y_1, \dots, y_n) = \int \prod_{i=1}^n p(y_i \mid \theta)\; dP(\theta)")
+    ui.formulas(r"p(y_1, \dots, y_n) = \int \prod_{i=1}^n p(y_i \mid \theta)\; dP(\theta)")
     st.markdown(
         "So a parameter and a prior $P$ follow from a judgement that order doesn't matter. For "
         "coins, θ is the long-run share of heads. In general it is the whole long-run "

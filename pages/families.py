@@ -13,7 +13,7 @@ from bayesviz.charts.ranges import outcome_axis, parameter_axis
 from bayesviz.charts.style import LOOKS
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
-from bayesviz.lessons.equations import aligned, latex
+from bayesviz.lessons.equations import latex
 from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk, lookalikes
 from bayesviz.lessons.phrases import units_text
 from bayesviz.lessons.sequence import Series, step_texts
@@ -90,8 +90,9 @@ ui.note(
 
 
 def listed(parts: list[Any]) -> str:
-    inner = r",\ ".join(map(latex, parts))
-    return rf"\left({inner}\right)" if len(parts) > 1 else inner
+    comma = r",\ \allowbreak " if np.size(parts[-1]) > 1 else r",\ "
+    inner = comma.join(map(latex, parts))
+    return rf"\big({inner}\big)" if len(parts) > 1 else inner
 
 
 def exponential(log_value: float) -> str:
@@ -105,13 +106,9 @@ def pieces() -> None:
     st.markdown("The sampling law and its conjugate prior share one shape:")
     power = r"g_1(\eta)^{\nu_1} g_2(\eta)^{\nu_2}" if two else r"g(\eta)^{\nu}"
     own = r"[g_1(\eta)\,g_2(\eta)]^n" if two else r"g(\eta)^n"
-    st.latex(
-        aligned(
-            [
-                rf"p(y \mid \eta) &= h(y)\,{own}\,e^{{\eta \cdot T(y)}}",
-                rf"p(\eta \mid \chi, \nu) &= f(\chi, \nu)\,{power}\,e^{{\eta \cdot \chi}}",
-            ]
-        )
+    ui.formulas(
+        rf"p(y \mid \eta) = h(y)\,{own}\,e^{{\eta \cdot T(y)}}",
+        rf"p(\eta \mid \chi, \nu) = f(\chi, \nu)\,{power}\,e^{{\eta \cdot \chi}}",
     )
     size = f"its {model.units}" if model.size_keyword else "always 1"
     ui.say(
@@ -123,29 +120,27 @@ def pieces() -> None:
     )
     ui.note(f"The sampling law's pieces, at {at} and over all of the data:")
     g = r",\ ".join(map(exponential, form.g.value(theta)))
-    sampling = [
-        rf"\eta &= {form.eta.latex} &&= {listed(form.eta.value(theta))}",
-        rf"g(\eta) &= {form.g.latex} &&= {f'({g})' if two else g}",
-        rf"T(y) &= {form.statistic.latex} &\textstyle\sum T &= {listed(form.statistic.value(s))}",
-        rf"h(y) &= {form.h.latex} &\textstyle\prod h &= {exponential(form.h.value(s))}",
-    ]
-    st.latex(aligned(sampling))
+    total, product = listed(form.statistic.value(s)), exponential(form.h.value(s))
+    ui.formulas(
+        rf"\eta = {form.eta.latex} = {listed(form.eta.value(theta))}",
+        rf"g(\eta) = {form.g.latex} = {f'({g})' if two else g}",
+        rf"T(y) = {form.statistic.latex},\quad\allowbreak {{\textstyle\sum}} T = {total}",
+        rf"h(y) = {form.h.latex},\quad\allowbreak {{\textstyle\prod}} h = {product}",
+    )
     ui.note("The belief's pieces, from prior to posterior:")
-    lines = []
     for symbol, term in (r"\chi", form.chi), (r"\nu", form.nu), (r"f(\chi, \nu)", form.f):
         before, after = (
             (exponential if term is form.f else listed)(term.value(belief.h))
             for belief in (prior, posterior)
         )
-        lines.append(rf"{symbol} &= {term.latex} \\ &= {before} \;\to\; {after}")
-    st.latex(aligned(lines))
+        ui.formulas(rf"{symbol} = {term.latex} = {before} \;\to\; {after}")
     ui.note(form.scale)
 
 
 @ui.folded("ratio", "Every prediction is a ratio of normalisers")
 def ratios() -> None:
     st.markdown("Integrate η out. What is left under the integral is the next belief's kernel, so:")
-    st.latex(r"p(y) = h(y)\,\frac{f(\chi, \nu)}{f(\chi + T(y),\ \nu + n)}")
+    ui.formulas(r"p(y) = h(y)\,\frac{f(\chi, \nu)}{f(\chi + T(y),\ \nu + n)}")
     if data.empty:
         row = model.rows(model.simulate(scenario.typical, 1)).pooled()
         source = "There are no data, so y is one simulated row"
@@ -157,7 +152,8 @@ def ratios() -> None:
         i = int(choice.show()) if len(data.rows) > 1 else 1
         row, source = data.rows[i - 1 : i].pooled(), f"Here y has the values of row {exact(i)}"
     ui.note(f"{source}:")
-    st.latex(rf"T(y) = {listed(form.statistic.value(row))},\quad n = {latex(row.weight)}")
+    statistic = listed(form.statistic.value(row))
+    ui.formulas(rf"T(y) = {statistic},\quad\allowbreak n = {latex(row.weight)}")
     found = {
         "Prior predictive of y": Ratio.of(prior, row),
         "Posterior predictive of y": Ratio.of(posterior, row),

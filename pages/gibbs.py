@@ -157,7 +157,7 @@ def _() -> None:
             figure = ui.new_figure(title, network.HEIGHT)
             network.draw_network(figure, collapsed=words is after)
             ui.show(figure, words)
-    st.latex(
+    ui.formulas(
         r"p(z_i = k \mid z_{-i}, x) \propto p(x_i \mid x_{k,-i})\,"
         r"\frac{n_{k,-i} + \alpha}{n - 1 + K\alpha}"
     )
@@ -166,7 +166,7 @@ def _() -> None:
         " predictives. The second is the Dirichlet-multinomial's, for one more label. The first is"
         " the model's own, and is a ratio of two evidences:"
     )
-    st.latex(r"p(x_i \mid x_{k,-i}) = \frac{p(x_i,\, x_{k,-i})}{p(x_{k,-i})}")
+    ui.formulas(r"p(x_i \mid x_{k,-i}) = \frac{p(x_i,\, x_{k,-i})}{p(x_{k,-i})}")
 
 
 def run_both(mixture: FiniteMixture) -> mixing.Race:

@@ -220,7 +220,8 @@ def power() -> None:
     )
     ui.note(
         "Bands run from the 16% to the 84% point. In a mixture each part is raised to the power, "
-        "and the weights stay."
+        "and the weights stay. Where the posterior has no standard deviation, half of its band "
+        "stands in."
     )
 
 

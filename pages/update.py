@@ -9,7 +9,7 @@ from bayesviz.charts import update as charts
 from bayesviz.charts.style import TRUTH
 from bayesviz.core.quantity import Domain
 from bayesviz.lessons import NoAnswerError, updating
-from bayesviz.lessons.equations import aligned, update_equations
+from bayesviz.lessons.equations import update_equations
 from bayesviz.lessons.evidence import evidence_of
 from bayesviz.lessons.phrases import data_text
 from bayesviz.marginals import Marginal, Piece
@@ -78,8 +78,8 @@ def main_chart(now: Scenario) -> None:
     else:
         sentence += "the posterior is still improper, so it has a shape but no probabilities."
     if 0 < len(weights := updating.weight_changes(belief, posterior)) <= 4:
-        moves = "; ".join(f"{before} → {after}" for _, before, after in weights)
-        sentence += f" The weights of the prior's parts, in order: {moves}."
+        moves = "; ".join(f"from {before} to {after}" for _, before, after in weights)
+        sentence += f" In order, the weights of the prior's parts go {moves}."
     figure = ui.new_figure("Prior, likelihood and posterior", 400)
     charts.draw_update(figure, now, pieces, zoomed.value)
     if now.data.truth is not None:
@@ -211,7 +211,7 @@ def derivation() -> None:
         f"The model is ${formulas.sampling}$. Bayes' theorem multiplies, then rescales to area 1:"
     )
     if not isinstance(prior, Conjugate):
-        st.latex(rf"\text{{posterior}} \propto \text{{prior}} \times {formulas.likelihood}")
+        ui.formulas(rf"\text{{posterior}} \propto \text{{prior}} \times {formulas.likelihood}")
         st.markdown(
             "This prior isn't conjugate, and the theorem doesn't mind. Each value's weight is "
             "multiplied by its likelihood. A truncated prior stays zero outside its range, and "
@@ -224,12 +224,12 @@ def derivation() -> None:
         "likelihood": formulas.likelihood,
         "posterior": formulas.product,
     }
-    st.latex(aligned(rf"\text{{{name}}} &\propto {formula}" for name, formula in lines.items()))
+    ui.formulas(*(rf"\text{{{name}}} \propto {formula}" for name, formula in lines.items()))
     st.markdown(
         "The product has the prior's form, which is what *conjugate* means. Only its numbers "
         "change:"
     )
-    st.latex(aligned(update_equations(prior, s)))
+    ui.formulas(*update_equations(prior, s))
 
 
 @ui.folded("denominator", "Why the likelihood is no distribution, and what the denominator is")
@@ -247,9 +247,9 @@ def denominator() -> None:
         )
     elif s.weight and (area := updating.log_likelihood_area(model, s)) is not None:
         ui.say(f"Its real area over {symbol} is {from_log(area)}.")
-    st.latex(
-        r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}, \qquad p(y) = \int p(y "
-        r"\mid \theta)\,p(\theta)\,d\theta"
+    ui.formulas(
+        r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}",
+        r"p(y) = \int p(y \mid \theta)\,p(\theta)\,d\theta",
     )
     ui.say(
         "The denominator is the evidence: the likelihood averaged over the prior. It doesn't "

@@ -88,3 +88,14 @@ def test_an_observation_beyond_the_axis_points_that_way():
     figure = steps_of(Scenario.from_example("chapter"), Axis("", 0.4, 0.9))
     symbols = [shape.style.symbol for shape in figure.shapes if shape.kind == "point"]
     assert (symbols.count("triangle-left"), symbols.count("triangle-right")) == (6, 14)
+
+
+def test_a_name_is_dropped_rather_than_put_nearer_to_another_curve():
+    figure = Figure()
+    for name, look, height in ("inner", LOOKS[0], 0.4), ("outer", LOOKS[1], 0.45):
+        figure.line([0, 1], [height, height], look)
+        figure.key(name, look)
+    figure.rects(0, 0, 1, 0.39, LOOKS[0])
+    figure.label(0.5, 0.4, "inner", LOOKS[0])
+    figure.label(0.2, 0.45, "outer", LOOKS[1])
+    assert list(texts(figure)) == ["outer"]

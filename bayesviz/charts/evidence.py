@@ -66,8 +66,9 @@ def factor_axis(title: str, *logs: Floats) -> Axis:
     decades = Axis.covering(
         title, np.concatenate([np.ravel(part) for part in logs]) / np.log(10), [-1, 1], whole=True
     )
+    beyond = max(-decades.low, decades.high) >= 250
     ticks = tuple(
-        (power * np.log(10), from_log(power * np.log(10)) if abs(power) < 250 else f"10^{text}")
+        (power * np.log(10), f"10^{text}" if beyond and power else from_log(power * np.log(10)))
         for power, text in decades.marks()
     )
     return Axis(title, decades.low * np.log(10), decades.high * np.log(10), ticks=ticks)
@@ -89,8 +90,11 @@ def draw_accumulation(
     )
     figure.horizontal(0, style=LOOKS[against.look].thick(1.5))
     figure.key(against.name, LOOKS[against.look].thick(1.5))
-    for height, text in (bound, exact(threshold)), (-bound, f"1/{exact(threshold)}"):
-        figure.horizontal(height, text, TRUTH)
+    upper, lower = exact(threshold), f"1/{exact(threshold)}"
+    if np.ptp(figure.y.place([-bound, bound])) < 0.15:
+        upper, lower = f"{lower} to {upper}", ""
+    figure.horizontal(bound, upper, TRUTH)
+    figure.horizontal(-bound, lower, TRUTH)
     for prior, logs in rivals.items():
         name = f"{prior.name}: natural log of the Bayes factor"
         figure.line(
@@ -116,10 +120,7 @@ def draw_factor_by_width(figure: Figure, strengths: Floats, logs: Floats, units:
     figure.set_x(
         Axis.covering(f"← wider prior · its strength, in {units} · narrower →", strengths, log=True)
     )
-    figure.set_y(
-        factor_axis("Bayes factor for the null", np.maximum(logs, min(-25, logs.max() - 10)))
-    )
+    reached = np.maximum(logs, min(-25, logs.max() - 10))
+    figure.set_y(factor_axis("← alternative · Bayes factor · null →", reached))
     figure.horizontal(0, style=MUTED.thick(1.5))
     figure.line(strengths, logs, POSTERIOR, "natural log of the Bayes factor for the null")
-    figure.text(figure.x.high, 0, "↑ favours the null", align="right", lift=12)
-    figure.text(figure.x.high, 0, "↓ favours the alternative", align="right", lift=-12)

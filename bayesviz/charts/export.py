@@ -5,6 +5,7 @@ import io
 import json
 import re
 import textwrap
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,9 @@ SLIDE_INK = "#1c1e26"
 
 def _slide(figure: Figure) -> dict[str, Any]:
     spec = json.loads(json.dumps(vega.spec()).replace(INK, SLIDE_INK))
-    datasets = {name: table.to_pylist() for name, table in vega.tables(figure, zoom=1.7).items()}
+    # Labels are spaced for the height that the heading leaves.
+    tables = vega.tables(replace(figure, height=SLIDE["height"] - 120), zoom=1.7)
+    datasets = {name: table.to_pylist() for name, table in tables.items()}
     for row in datasets["shapes"]:
         row["color"] = row["color"].replace(INK, SLIDE_INK)
     # A still picture listens to no player, and so shows the last frame.

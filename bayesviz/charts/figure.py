@@ -12,8 +12,8 @@ from bayesviz.numerics import Floats
 Kind = Literal["line", "area", "rect", "rule", "point", "text", "unseen"]
 Align = Literal["left", "center", "right"]
 FOREVER = 10**6
-# Pixels of a figure's height that the key and the x axis take, and that a label takes.
-MARGINS, LABEL_HEIGHT = 90, 22
+# Pixels of a figure's height that the key and the x axis take, and that a label at its top takes.
+MARGINS, LABEL_HEIGHT = 90, 34
 
 
 class When(NamedTuple):
@@ -203,7 +203,7 @@ class Figure:
         """A reference line, labelled at the top."""
         self.rules(x, self.y.low, x, self.below_labels if text else self.y.high, style, text)
         if text:
-            self.label(x, self.y.high, text, style, always=True)
+            self.label(x, self.below_labels, text, style, always=True)
 
     def horizontal(self, y: float, text: str = "", style: Style = MARK) -> None:
         """A reference line, labelled at the right."""

@@ -73,7 +73,7 @@ def _draw_line(figure: Figure, layout: Layout, moves: Sequence[Move]) -> float:
     at_point = np.exp([move.log_predictives for move in moves])
     top = max(max(curve.max() for curve in curves), at_point.max(), 1e-290)
     title = "probability" if layout.discrete else "density"
-    lane = layout.set_axes(figure, top, f"cluster, and predictive {title}")
+    lane = layout.set_axes(figure, top, f"cluster and {title}")
     for i, (move, (x, _), curve) in enumerate(zip(moves, places, curves, strict=True)):
         when, value = _during(i, PREDICTED), layout.values[move.point]
         pitch = (figure.x.high - figure.x.low) / max(len(x), 4) * 0.7 / layout.clusters

@@ -59,7 +59,8 @@ class _Room:
     def __init__(self, figure: Figure, zoom: float, shapes: Sequence[Shape]) -> None:
         self.x, self.y, self.zoom = figure.x, figure.y, zoom
         self.pixel = 1 / (figure.height - MARGINS * zoom)
-        self.marks = self._around(shapes)
+        self.marks, self.colors = self._around(shapes)
+        self.named = np.isin(self.colors, [style.color for style, _ in figure.keys.values()])
         self.texts = np.empty((4, 0))
         for text in (shape for shape in shapes if shape.kind == "text"):
             across, up = self.x.place(text.columns[0]), self.y.place(text.columns[1])
@@ -67,21 +68,32 @@ class _Room:
             self.texts = np.hstack([self.texts, box])
 
     @quiet
-    def _around(self, shapes: Sequence[Shape]) -> Floats:
-        """A box around each bar, stem and symbol, and each short stretch of a line."""
-        ends = [np.empty((4, 0))]
-        for shape in shapes:
+    def _around(self, shapes: Sequence[Shape]) -> tuple[Floats, Floats]:
+        """A box around each bar, stem, symbol and short stretch of a line, and its colour."""
+        ends, drawn = [np.empty((4, 0))], [s for s in shapes if s.kind not in ("area", "text")]
+        for shape in drawn:
             x, y, *rest = shape.columns
             if shape.kind == "line":
                 ends.append(np.array([x[:-1], y[:-1], x[1:], y[1:]]))
-            elif shape.kind in ("rule", "rect", "point"):
+            else:
                 ends.append(np.array([x, y, *(rest or (x, y))]))
         joined = np.hstack(ends)
         across, up = self.x.place(joined[::2]), self.y.place(joined[1::2])
         wide, tall = CLEARANCE / ROOMY, CLEARANCE * self.zoom * self.pixel
-        return np.array(
-            [across.min(0) - wide, across.max(0) + wide, up.min(0) - tall, up.max(0) + tall]
+        boxes = [across.min(0) - wide, across.max(0) + wide, up.min(0) - tall, up.max(0) + tall]
+        colors = np.array([shape.style.color for shape in drawn], str)
+        return np.array(boxes), colors.repeat([part.shape[1] for part in ends[1:]] or 0)
+
+    def _misleads(self, color: str, across: Floats, up: Floats) -> Floats:
+        """Whether each place is nearer to another entry of the key than to this one."""
+        left, right, bottom, top = self.marks[:, self.named]
+        x, y, own = across[:, None], up[:, None], self.colors[self.named] == color
+        sideways = np.maximum(np.maximum(left - x, x - right), 0) * ROOMY
+        pixels = np.hypot(sideways, np.maximum(np.maximum(bottom - y, y - top), 0) / self.pixel)
+        to_own, to_any = (
+            np.fmin.reduce(p, axis=1, initial=np.inf) for p in (pixels[:, own], pixels)
         )
+        return to_own > to_any + CLEARANCE
 
     def _boxes(self, text: Shape, across: Floats, up: Floats, side: Floats, width: float) -> Floats:
         half, line = LETTER * self.zoom * len(text.text) / 2 / width, HALF_LINE * self.zoom
@@ -117,6 +129,8 @@ class _Room:
                 _meets(boxes, self.marks),
             ]
         )
+        if label.needs_room:
+            faults[-1] = self._misleads(label.style.color, across, up + HALF_LINE * scale)
         best = np.lexsort(faults[::-1])[0]
         if label.needs_room and faults[:, best].any():
             return None

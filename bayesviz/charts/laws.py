@@ -107,7 +107,8 @@ def draw_laws(
         _spikes(figure, curve, trace, per)
     # The last curve matters most, so its label gets the first choice of room.
     for curve, trace in reversed(list(zip(curves, traces, strict=True))):
-        if curve.labelled:
+        cut_off = rivals and trace.top * stretch > figure.y.high
+        if curve.labelled or cut_off:
             _annotate(figure, curve, trace, per, stretch)
 
 
@@ -169,9 +170,9 @@ def _spikes(figure: Figure, curve: Curve, trace: Trace, per: float) -> None:
         figure.rules(places / per, heights, places / per, figure.y.low, style)
         figure.points(places / per, heights, style.thick(3.2))
         figure.record(places / per, masses, f"{curve.name}: probability of a spike")
-        for i in np.argsort(-masses)[:3] if curve.labelled else ():
+        for rank, i in enumerate(np.argsort(-masses)[:3] if curve.labelled else ()):
             text = percent(masses[i], certain=len(places) == 1 and trace.top == 0)
-            figure.label(places[i] / per, heights[i], text, style, always=True)
+            figure.label(places[i] / per, heights[i], text, style, always=rank == 0)
 
 
 def _annotate(figure: Figure, curve: Curve, trace: Trace, per: float, stretch: float) -> None:

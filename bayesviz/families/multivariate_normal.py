@@ -55,8 +55,9 @@ class MultivariateNormal(Model):
         prior=r"|\Sigma|^{-(\nu+d+2)/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
         r"[\Psi+\kappa(\boldsymbol\mu-\mathbf m)(\boldsymbol\mu-\mathbf m)^\top]}",
         likelihood=r"|\Sigma|^{-n/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
-        r"[S+n(\boldsymbol\mu-\bar{\mathbf y})(\boldsymbol\mu-\bar{\mathbf y})^\top]},\quad "
-        r"S = \textstyle\sum(\mathbf y_i-\bar{\mathbf y})(\mathbf y_i-\bar{\mathbf y})^\top",
+        r"[S+n(\boldsymbol\mu-\bar{\mathbf y})(\boldsymbol\mu-\bar{\mathbf y})^\top]},\quad"
+        r"\allowbreak{S = \textstyle\sum(\mathbf y_i-\bar{\mathbf y})"
+        r"(\mathbf y_i-\bar{\mathbf y})^\top}",
         product=r"|\Sigma|^{-(\nu'+d+2)/2}e^{-\frac12\mathrm{tr}\,\Sigma^{-1}"
         r"[\Psi'+\kappa'(\boldsymbol\mu-\mathbf m')(\boldsymbol\mu-\mathbf m')^\top]}",
         predictive="multivariate t",
@@ -65,7 +66,7 @@ class MultivariateNormal(Model):
             "kappa": "<kappa> + <weight>",
             "df": "<df> + <weight>",
             "scale": r"<scale> + <scatter> + \frac{<kappa> \cdot <weight>}{<kappa> + <weight>}"
-            r"\left(<average> - <mean>\right)\left(<average> - <mean>\right)^\top",
+            r"\left(<average> - <mean>\right)\allowbreak\left(<average> - <mean>\right)^\top",
         },
         symbols={
             "mean": r"\mathbf m", "kappa": r"\kappa", "df": r"\nu", "scale": r"\Psi", "weight": "n",

@@ -45,16 +45,16 @@ class Normal(BellData):
     formulas = Formulas(
         sampling=r"y_i \mid \mu, \sigma^2 \sim \mathrm{Normal}(\mu, \sigma^2)",
         prior=r"(\sigma^2)^{-a-3/2}e^{-[2b+\kappa(\mu-m)^2]/2\sigma^2}",
-        likelihood=r"(\sigma^2)^{-n/2}e^{-[S+n(\mu-\bar y)^2]/2\sigma^2},\quad "
-        r"S = \textstyle\sum(y_i-\bar y)^2",
+        likelihood=r"(\sigma^2)^{-n/2}e^{-[S+n(\mu-\bar y)^2]/2\sigma^2},\quad\allowbreak "
+        r"{S = \textstyle\sum(y_i-\bar y)^2}",
         product=r"(\sigma^2)^{-a'-3/2}e^{-[2b'+\kappa'(\mu-m')^2]/2\sigma^2}",
         predictive="Student t",
         updates={
             "mean": r"\frac{<kappa> \cdot <mean> + <weight> \cdot <average>}{<kappa> + <weight>}",
             "kappa": "<kappa> + <weight>",
             "shape": r"<shape> + \tfrac12 \cdot <weight>",
-            "scale": r"<scale> + \tfrac12\left[<scatter> + \frac{<kappa> \cdot <weight>}"
-            r"{<kappa> + <weight>}(<average> - <mean>)^2\right]",
+            "scale": r"<scale> + \tfrac12\big[<scatter> + \frac{<kappa> \cdot <weight>}"
+            r"{<kappa> + <weight>}(<average> - <mean>)^2\big]",
         },
         symbols={
             "mean": "m", "kappa": r"\kappa", "shape": "a", "scale": "b", "weight": "n",

@@ -33,8 +33,8 @@ class NormalVariance(BellData, OneParameter):
         predictive="Student t",
         updates={
             "shape": r"<shape> + \tfrac12 \cdot <weight>",
-            "scale": r"<scale> + \tfrac12\left[<scatter> + "
-            r"<weight>\,(<average> - <known_mean>)^2\right]",
+            "scale": r"<scale> + \tfrac12\big[<scatter> + "
+            r"<weight>\,(<average> - <known_mean>)^2\big]",
         },
         symbols={
             "shape": "a", "scale": "b", "known_mean": r"\mu", "weight": "n", "average": r"\bar y",

@@ -1,7 +1,6 @@
 """An update in LaTeX, with its live numbers."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -22,12 +21,8 @@ def update_equations(prior: Conjugate, s: Summary) -> list[str]:
         symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)
         numeric = re.sub("<(\\w+)>", lambda found: latex(values[found[1]], guard=True), template)
         result = latex(posterior.h[name])
-        lines.append(f"{formulas.symbols[name]}' &= {symbolic} \\\\[6pt] &= {numeric} = {result}")
+        lines.append(f"{formulas.symbols[name]}' = {symbolic} = {numeric} = {result}")
     return lines
-
-
-def aligned(lines: Iterable[str]) -> str:
-    return r"\begin{aligned}" + r" \\[10pt] ".join(lines) + r"\end{aligned}"
 
 
 def latex(value: Any, guard: bool = False) -> str:
@@ -38,7 +33,7 @@ def latex(value: Any, guard: bool = False) -> str:
         return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
     if np.isinf(x):
         return r"\infty" if x > 0 else r"-\infty"
-    digits = 12 if abs(x) >= 1e5 else 6
+    digits = 12 if 1e5 <= abs(x) < 1e15 else 6
     mantissa, _, power = f"{x:.{digits}g}".partition("e")
-    text = rf"{mantissa} \times 10^{{{int(power)}}}" if power else mantissa
+    text = rf"{{{mantissa} \times 10^{{{int(power)}}}}}" if power else mantissa
     return f"({text})" if guard and (x < 0 or power) else text

@@ -88,10 +88,8 @@ class PowerScaling:
 
     prior: Floats
     likelihood: Floats
-
-    @property
-    def sd(self) -> float:
-        return np.ptp(self.likelihood[len(POWERS) // 2]) / 2
+    # The posterior's sd or, where it has none, half the distance between those outer points.
+    sd: float
 
     @quiet
     def effect(self, quantiles: Floats) -> tuple[float, float]:
@@ -103,12 +101,14 @@ class PowerScaling:
 
     @property
     def verdict(self) -> str:
-        (shift, narrowing), (_, data_narrowing) = (
+        (shift, narrowing), (data_shift, data_narrowing) = (
             self.effect(self.prior),
             self.effect(self.likelihood),
         )
-        if abs(shift) >= 1:
+        if abs(shift) >= 1 and -np.sign(shift) * data_shift >= 0.5:
             return "The prior and the data pull in different directions: that is conflict."
+        if abs(shift) >= 1:
+            return "The prior's power matters a good deal, but the data don't pull against it."
         if narrowing > max(data_narrowing, 0.1):
             return (
                 "The prior does more than the data to fix the posterior's width: the data are weak."
@@ -126,12 +126,12 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
             return np.full(3, np.nan)
         return law.ppf([0.16, 0.5, 0.84])
 
-    result = PowerScaling(
-        np.array([quantiles(power, 1) for power in POWERS]),
-        np.array([quantiles(1, power) for power in POWERS]),
-    )
-    if not 0 < result.sd < np.inf:
+    by_prior = np.array([quantiles(power, 1) for power in POWERS])
+    by_data = np.array([quantiles(1, power) for power in POWERS])
+    half_width = np.ptp(by_data[len(POWERS) // 2]) / 2
+    if not 0 < half_width < np.inf:
         raise NoAnswerError(
             "This posterior has no width to measure shifts by, so powers show nothing."
         )
-    return result
+    sd = prior.absorb(s).marginal(j).std()
+    return PowerScaling(by_prior, by_data, sd if 0 < sd < np.inf else half_width)

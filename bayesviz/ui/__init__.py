@@ -5,10 +5,10 @@ from bayesviz.ui.figures import new_figure, show
 from bayesviz.ui.page import aside, begin, explained, folded, live, presenting, question, try_this
 from bayesviz.ui.player import player
 from bayesviz.ui.shell import run_dashboard
-from bayesviz.ui.widgets import action, complain, note, say, table
+from bayesviz.ui.widgets import action, complain, formulas, note, say, table
 
 __all__ = [
     "Choice", "Slider", "Switch", "Text", "action", "aside", "begin", "complain", "explained",
-    "folded", "live", "new_figure", "note", "player", "presenting", "question", "row",
-    "run_dashboard", "say", "show", "table", "try_this",
+    "folded", "formulas", "live", "new_figure", "note", "player", "presenting", "question",
+    "row", "run_dashboard", "say", "show", "table", "try_this",
 ]  # fmt: skip

@@ -30,8 +30,11 @@ def _arrow(table: pa.Table) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def show(figure: Figure, description: str, spoken_only: bool = False) -> None:
-    """Draw a figure, with a sentence that reads it aloud beneath, or for screen readers only."""
+def show(figure: Figure, description: str, spoken_only: bool = False, small: bool = False) -> None:
+    """Draw a figure, with a sentence that reads it aloud beneath, or for screen readers only.
+
+    A `small` one has no room for a presenter's large type.
+    """
     session = current()
     figure.description = description
     session.axes[f"{session.page}:{figure.title}"] = figure.x, figure.y
@@ -41,7 +44,7 @@ def show(figure: Figure, description: str, spoken_only: bool = False) -> None:
         session.concealing = figure is not whole
     elif session.concealing:
         figure = replace(figure, shapes=[], description="")
-    tables = vega.tables(figure, presenter.ZOOM if session.presenting else 1)
+    tables = vega.tables(figure, presenter.ZOOM if session.presenting and not small else 1)
     spec = {**vega.spec(), "datasets": {name: _arrow(table) for name, table in tables.items()}}
     st.vega_lite_chart(spec=spec, height=figure.height, width="stretch", alt=figure.title)
     if not spoken_only:

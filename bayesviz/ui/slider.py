@@ -93,9 +93,8 @@ def slider(
         # Another control may since have made it valid.
         if attempt(key, entered, enter):
             st.rerun()
-        problem = (
-            f"{session.refused[key][1]} Still using {text}." if text else session.refused[key][1]
-        )
+        in_use = f" Still using {text.replace('inf', '∞')}." if text else ""
+        problem = session.refused[key][1] + in_use
         text, at = str(entered), entered if isinstance(entered, int | float) else value
     span = _steady(key, span, value, log) if steady else span
     data = {"label": label, "help": help, "text": text, "problem": problem}

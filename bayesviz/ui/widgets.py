@@ -62,6 +62,12 @@ def note(*parts: object) -> None:
         st.caption(plain(text))
 
 
+def formulas(*lines: str) -> None:
+    """LaTeX that wraps on a narrow page, though never inside a conditional."""
+    for line in lines:
+        st.latex(line.replace(r"\mid", r"\mid\nobreak "))
+
+
 def complain(text: str) -> None:
     st.error(plain(text))
 

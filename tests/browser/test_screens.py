@@ -53,6 +53,16 @@ def test_a_key_that_comes_to_wrap_is_given_room(visit):
     assert rows_in_view() > 1
 
 
+@pytest.mark.parametrize("example", ["michelson-spread", "newcomb", "penguins"])
+@pytest.mark.parametrize(("page", "fold"), [("update", "derivation"), ("families", "form")])
+def test_formulas_are_whole_on_a_phone(visit, page, fold, example):
+    tab = visit(link(page, example, **{f"fold:{fold}": True}), **PHONE)
+    formulas = tab.page.locator(".stMain .katex-display")
+    expect(formulas.nth(3)).to_be_attached()
+    expect(tab.page.locator(".katex-error")).to_have_count(0)
+    assert max(formulas.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) <= 1
+
+
 def test_a_phone_shows_a_slider_and_its_chart_together(visit):
     tab = visit(**PHONE)
     tab.page.get_by_test_id("stExpandSidebarButton").click()

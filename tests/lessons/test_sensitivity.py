@@ -105,6 +105,13 @@ def test_power_scaling_tells_conflict_from_weak_data(shapes, words):
     assert words in sensitivity.power_scaling(beta(*shapes), FOURTEEN, 0).verdict
 
 
+@pytest.mark.parametrize("shape", [0.1, 0.001])
+def test_a_prior_that_agrees_with_the_data_is_not_in_conflict_however_much_it_matters(shape):
+    scaling = sensitivity.power_scaling(beta(shape, shape), coin.rows(0, trials=20).pooled(), 0)
+    assert "conflict" not in scaling.verdict
+    assert scaling.sd == pytest.approx(stats.beta.std(shape, shape + 20))
+
+
 def test_powers_of_a_point_show_nothing():
     with pytest.raises(NoAnswerError):
         sensitivity.power_scaling(coin.points([0.5]), FOURTEEN, 0)

@@ -78,7 +78,7 @@ def test_equations_hold_the_live_numbers():
     alpha, beta = update_equations(coin.prior(alpha=2, beta=3), FOURTEEN)
     assert alpha.endswith("2 + 14 = 16")
     assert beta.endswith("3 + 20 - 14 = 9")
-    assert latex(-2.5e-7, guard=True) == r"(-2.5 \times 10^{-7})"
+    assert latex(-2.5e-7, guard=True) == r"({-2.5 \times 10^{-7}})"
 
 
 def test_data_in_words():

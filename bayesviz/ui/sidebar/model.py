@@ -13,7 +13,7 @@ from bayesviz.scenario.scenario import build_model
 from bayesviz.ui.controls import fold
 from bayesviz.ui.session import Session, example_scenario
 from bayesviz.ui.slider import quantity_slider
-from bayesviz.ui.widgets import bound, note
+from bayesviz.ui.widgets import bound, formulas, note
 
 OWN = "own"
 
@@ -97,7 +97,7 @@ def _model_details(session: Session) -> None:
         help="The law of the data, and its conjugate prior.",
     )
     note(f"For {model.about}.")
-    st.latex(model.formulas.sampling)
+    formulas(model.formulas.sampling)
 
     def set_constant(name: str, value: object) -> None:
         session.edit(lambda s: s.with_constants({**s.model.constants, name: value}))

@@ -166,6 +166,7 @@ class Editor:
             show(
                 figure,
                 draw_prior_predictive(figure, build_prior(self.model, self.spec), self.spec["of"]),
+                small=True,
             )
 
     def _point(self) -> None:
