@@ -33,7 +33,7 @@ OTHER_PRIORS = (
     ("truncated", "chapter", "α"),
     ("truncated", "penguins", "κ"),
     ("mixture", "chapter", "α"),
-    ("mixture", "newcomb", "κ"),
+    ("mixture", "newcomb", "μ is exactly"),
     ("points", "chapter", "y, successes"),
     ("drawn", "chapter", "y, successes"),
 )

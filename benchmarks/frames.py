@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from itertools import cycle
 
-import numpy as np
 from playwright.sync_api import Browser, Locator
 
 from benchmarks.browsing import CHART, Tab
@@ -41,13 +40,13 @@ def _scrubbed(tab: Tab, player: Locator) -> float:
         "e => (b => [b.left + 9, b.right - 9, b.y + b.height / 2])(e.getBoundingClientRect())"
     )
     # Each move reaches another frame, so that a short animation is never waiting for the mouse.
-    places = np.linspace(left, right, min(int(thumb.get_attribute("max") or 0), 40) + 1)
+    moves = min(int(thumb.get_attribute("max") or 1), 30)
     tab.page.mouse.move(left, y)
     tab.page.mouse.down()
     tab.watch()
-    start, sweep = time.monotonic(), cycle([*places[1:], *places[-2::-1]])
+    start, ends = time.monotonic(), cycle([right, left])
     while (seconds := time.monotonic() - start) < 1.5:
-        tab.page.mouse.move(next(sweep), y)
+        tab.page.mouse.move(next(ends), y, steps=moves)
     tab.page.mouse.up()
     return tab.seen["redraws"] / seconds
 
