@@ -201,5 +201,6 @@ def spec() -> dict[str, Any]:
         "padding": {"expr": "{left: 2, right: 6, top: 6 * zoom + keyRows / 100, bottom: 4}"},
         "autosize": {"type": "fit", "contains": "padding"},
         "background": "transparent",
-        "config": {"view": {"stroke": None}},
+        # Streamlit's theme would show the drawing coordinates under the pointer.
+        "config": {"view": {"stroke": None}, "mark": {"tooltip": False}},
     }

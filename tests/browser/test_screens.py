@@ -39,6 +39,14 @@ def test_nothing_runs_through_a_label(visit, example):
     assert not crossed_labels(tab.settle())
 
 
+def test_pointing_at_a_chart_shows_no_drawing_coordinates(visit):
+    page = visit().page
+    box = page.locator(f"{CHART} .mark-area path").last.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 0.8 * box["height"], steps=3)
+    page.wait_for_timeout(300)
+    expect(page.locator("#vg-tooltip-element")).to_be_hidden(timeout=1000)
+
+
 def test_a_key_that_comes_to_wrap_is_given_room(visit):
     def rows_in_view():
         chart = tab.settle().page.locator(CHART).first
