@@ -71,15 +71,14 @@ def _rows(kind: str, test: str = "") -> alt.Chart:
     return alt.Chart().transform_filter(f"datum.kind == '{kind}'{test and ' && '}{test}")
 
 
-def _this_frame(layers: list[alt.Chart]) -> alt.LayerChart:
+def _this_frame(*layers: alt.Chart) -> alt.LayerChart:
     """Pick the frame's rows and work out their looks, once for all layers."""
     in_frame = "frame >= datum.first && frame <= datum.last"
     has_room = f"(!datum.room || width >= {ROOMY} * sqrt(zoom))"
     return (
         alt.LayerChart(layer=layers)
-        .transform_filter(f"{in_frame} && {has_room}")
+        .transform_filter(f"datum.motion != 'grow' && {in_frame} && {has_room}")
         .transform_calculate(
-            shown="datum.motion == 'grow' ? frame - datum.first + 1 : 1e9",
             age="datum.motion == 'trail' ? frame - datum.first : 0",
             paint=f"datum.age == 1 ? '{PRIOR.color}' : datum.color",
             gaps=f"split(datum.age == 1 ? '{PRIOR.dash}' : datum.dash, ',')",
@@ -89,17 +88,29 @@ def _this_frame(layers: list[alt.Chart]) -> alt.LayerChart:
     )
 
 
-def _shapes(kind: str, coordinates: int) -> alt.Chart:
+def _growing(*layers: alt.Chart) -> alt.LayerChart:
+    """Shapes that gain a point a frame. They are split once, so a frame pays only for its own."""
+    so_far = "datum.step <= frame"
+    return (
+        alt.LayerChart(layer=[layer.transform_filter(so_far) for layer in layers])
+        .transform_filter("datum.motion == 'grow'")
+        .transform_calculate(
+            paint="datum.color",
+            gaps="split(datum.dash, ',')",
+            thick="datum.width * zoom",
+            alpha="datum.opacity",
+        )
+    )
+
+
+def _shapes(kind: str, coordinates: int, **more: str) -> alt.Chart:
     """The points of the shapes of one kind."""
-    split = {
-        f"{name}_at": f"slice(split(datum.{name}, ','), 0, datum.shown)"
-        for name in COORDINATES[:coordinates]
-    }
+    split = {f"{name}_at": f"split(datum.{name}, ',')" for name in COORDINATES[:coordinates]} | more
     points = _rows(kind).transform_calculate(**split).transform_flatten(list(split))
     return points.encode(x="a_at:Q", y="b_at:Q")
 
 
-def _shape_layers() -> list[alt.Chart]:
+def _shape_layers() -> list[alt.LayerChart]:
     base = {"clip": True, "aria": False, "invalid": None, "opacity": _expr("datum.alpha")}
     filled: dict[str, Any] = base | {"fill": _expr("datum.paint")}
     stroked: dict[str, Any] = base | {
@@ -107,27 +118,36 @@ def _shape_layers() -> list[alt.Chart]:
         "strokeDash": _expr("datum.gaps"),
         "strokeWidth": _expr("datum.thick"),
     }
-    area = _shapes("area", 3).mark_area(order=False, orient="vertical", **filled)
-    line = _shapes("line", 2).mark_line(order=False, strokeJoin="round", **stroked)
+
+    def areas(**more: str) -> alt.Chart:
+        marks = _shapes("area", 3, **more).mark_area(order=False, orient="vertical", **filled)
+        return marks.encode(y=alt.Y("b_at:Q", stack=None), y2="c_at", detail="id:N")
+
+    def lines(**more: str) -> alt.Chart:
+        marks = _shapes("line", 2, **more).mark_line(order=False, strokeJoin="round", **stroked)
+        return marks.encode(detail="id:N")
+
+    rects = _shapes("rect", 4).mark_rect(**filled).encode(x2="c_at", y2="d_at")
+    rules = _shapes("rule", 4).mark_rule(**stroked).encode(x2="c_at", y2="d_at")
+    points = _shapes("point", 2).mark_point(
+        shape=_expr("datum.symbol"),
+        size=_expr("min(10 * datum.thick * datum.thick, pow(datum.pitch * width, 2))"),
+        strokeWidth=0,
+        **filled,
+    )
+    texts = _shapes("text", 2).mark_text(
+        text=_expr("datum.text"),
+        align=_expr("datum.align"),
+        dy=_expr("-datum.lift * zoom"),
+        fontSize=_expr("14 * zoom"),
+        fontWeight=600,
+        **filled,
+    )
+    step = "sequence(datum.first, datum.first + length(datum.a_at))"
     return [
-        _shapes("rect", 4).mark_rect(**filled).encode(x2="c_at", y2="d_at"),
-        area.encode(y=alt.Y("b_at:Q", stack=None), y2="c_at", detail="id:N"),
-        _shapes("rule", 4).mark_rule(**stroked).encode(x2="c_at", y2="d_at"),
-        line.encode(detail="id:N"),
-        _shapes("point", 2).mark_point(
-            shape=_expr("datum.symbol"),
-            size=_expr("min(10 * datum.thick * datum.thick, pow(datum.pitch * width, 2))"),
-            strokeWidth=0,
-            **filled,
-        ),
-        _shapes("text", 2).mark_text(
-            text=_expr("datum.text"),
-            align=_expr("datum.align"),
-            dy=_expr("-datum.lift * zoom"),
-            fontSize=_expr("14 * zoom"),
-            fontWeight=600,
-            **filled,
-        ),
+        _this_frame(rects, areas()),
+        _growing(areas(step=step), lines(step=step)),
+        _this_frame(rules, lines(), points, texts),
     ]
 
 
@@ -177,7 +197,7 @@ def spec() -> dict[str, Any]:
     """Built once, on named data: Altair's handling of DataFrames is shared between threads."""
     unseen: dict[str, Any] = {"x": 0, "y": 0, "size": 1, "opacity": 0}
     layers = [
-        _this_frame(_shape_layers()),
+        *_shape_layers(),
         *_key_layers(),
         # A mark speaks for the chart, because a description in the spec would rebuild the view.
         _rows("voice").mark_point(**unseen).encode(description="text:N"),
