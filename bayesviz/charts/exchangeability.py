@@ -9,7 +9,7 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import FOREVER, Figure, When
 from bayesviz.charts.laws import Curve, draw_laws
 from bayesviz.charts.ranges import axis_over, window
-from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, TRUTH, Style
+from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, SOLID, TRUTH, Style
 from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck, Pooling
 from bayesviz.lessons.urn import Fans
 from bayesviz.marginals import Marginal
@@ -17,7 +17,7 @@ from bayesviz.numerics import Floats
 from bayesviz.wording import number
 
 FAN_PLAYER, POOL_PLAYER = "fan", "pooling"
-URN, IID = LOOKS[0], replace(LOOKS[2], dash="1,0")
+URN, IID = LOOKS[0], replace(LOOKS[2], dash=SOLID)
 OBSERVED = Style(LIKELIHOOD.color, width=3.5)
 RUNS_DRAWN = 12
 # Which of them stands out.

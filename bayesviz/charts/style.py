@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-SOLID = "1,0"
+# Not "1,0", which looks the same but makes the browser draw every pixel as a dash.
+SOLID = "0"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
 from bayesviz.charts.laws import Curve, draw_laws
 from bayesviz.charts.ranges import parameter_axis
-from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, Style
+from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, SOLID, Style
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.updating import WeightedAverage
 from bayesviz.marginals import Piece
@@ -124,7 +124,7 @@ def draw_plane(figure: Figure, prior: Belief, data: Dataset, j: int, level: floa
         if len(x):
             figure.points(x, y, style.thick(1.6).faded(0.5), name)
             figure.key(name, style, "point")
-    for (name, (x, y)), dash in zip(regions.items(), ("1,0", "6,4"), strict=False):
+    for (name, (x, y)), dash in zip(regions.items(), (SOLID, "6,4"), strict=False):
         style, label = Style(POSTERIOR.color, dash, width=2), f"{percent(level)} for the {name}"
         figure.line(x, y, style, label)
         figure.key(label, style)
