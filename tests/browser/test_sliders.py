@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import serving
-from benchmarks.browsing import Tab
+from benchmarks.browsing import CHART, Tab
 from tests.browser.acting import (
     axes,
     box,
@@ -150,3 +150,13 @@ def test_playback_starts_only_when_asked_and_never_calls_the_server(visit):
     expect(player).to_contain_text("After 112 of 112")
     assert sorted(curves(tab.settle())) == sorted(final)
     assert tab.messages_sent == sent
+
+
+def test_a_growing_line_is_the_same_however_its_frame_is_reached(visit):
+    tab = visit("sequential?example=coal")
+    median = tab.page.locator(CHART).nth(1).locator(".mark-line.role-mark path")
+    points = median.get_attribute("d").split("L")
+    assert len(points) == 113
+    for frame in 40, 3, 90, 0, 7:
+        tab.page.locator(".bv-player").get_by_role("slider").fill(str(frame))
+        expect(median).to_have_attribute("d", "L".join(points[: frame + 1]) + "Z" * (not frame))
