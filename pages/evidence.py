@@ -222,6 +222,9 @@ def null_test() -> None:
         relation: float(belief.log_evidence_of(s))
         for relation, belief in evidence.hypotheses(prior.belief, j, value).items()
     }
+    if {"<", "≥"} <= sides.keys():
+        below, above = (f"{symbol} {relation} {exact(value)}" for relation in "<≥")
+        ui.say(verdict(sides["<"] - sides["≥"], below, above))
     if "=" in sides:
         named = {f"{symbol} {relation} {exact(value)}": log for relation, log in sides.items()} | {
             "Either side": log_whole

@@ -1,5 +1,6 @@
 """Comparing priors by how well each predicted the data."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -66,6 +67,8 @@ def prediction_captions(running: dict[str, Floats], n: Floats) -> list[str]:
 
 @quiet
 def model_probabilities(log_evidences: Floats, weights: Floats) -> Floats:
+    if not weights.any():
+        raise NoAnswerError("Every weight is 0. Give at least one prior some weight.")
     joint = np.log(weights) + log_evidences
     if np.all(joint == -np.inf):
         raise NoAnswerError("No prior that has any probability could have produced these data.")
@@ -102,13 +105,14 @@ def first_crossing(
 
 
 def hypotheses(prior: Belief, j: int, null: float) -> dict[str, Belief]:
-    """The point null and the one-sided hypotheses that this prior gives room to."""
+    """The prior given "=", "<" and "≥" the null, for those that it gives room to."""
+    # Truncation keeps both ends, and would pin a side that only touches the prior's range.
+    start = null if prior.marginal(j).pmf(null) else np.nextafter(null, np.inf)
+    ranges = {"=": (null, null), "<": (-np.inf, np.nextafter(null, -np.inf)), "≥": (start, np.inf)}
     found = {}
-    for relation, ends in {"=": (null, null), "<": (-np.inf, null), ">": (null, np.inf)}.items():
-        try:
+    for relation, ends in ranges.items():
+        with suppress(ValueError):
             found[relation] = prior.truncate(*ends, of=j)
-        except ValueError:
-            continue
     return found
 
 

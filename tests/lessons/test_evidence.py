@@ -60,12 +60,43 @@ def test_savage_dickey_is_the_ratio_of_evidences(model):
             sides = evidence.hypotheses(prior, j, null)
             assert log == pytest.approx(evidence.log_factors(sides["="], prior, s), abs=1e-7)
             below = prior.marginal(j).cdf(null)
-            low, high = (math.exp(evidence.log_factors(sides[side], prior, s)) for side in "<>")
+            low, high = (math.exp(evidence.log_factors(sides[side], prior, s)) for side in "<≥")
             assert below * low + (1 - below) * high == pytest.approx(1)
 
 
-def test_a_side_without_probability_is_no_hypothesis():
-    assert set(evidence.hypotheses(flat.truncate(low=0.6), 0, 0.5)) == {">"}
+@pytest.mark.parametrize(
+    ("prior", "room"),
+    [
+        (flat.truncate(low=0.6), "≥"),
+        (flat.truncate(0.5, 1), "=≥"),
+        (flat.truncate(0, 0.5), "=<"),
+        (bv.mix([flat.truncate(0.5, 1), flat.truncate(0.7, 1)]), "=≥"),
+        (coin.free_form([0, 0.5, 1], [0, 0, 1]), "≥"),
+        (coin.points([0.5, 0.7]), "=≥"),
+        (coin.points([0.3, 0.5]), "=<≥"),
+    ],
+)
+def test_a_side_without_probability_is_no_hypothesis(prior, room):
+    assert set(evidence.hypotheses(prior, 0, 0.5)) == set(room)
+
+
+def test_one_side_against_the_other():
+    sides = evidence.hypotheses(coin.prior(alpha=4, beta=6), 0, 0.2)
+    log = evidence.log_factors(sides["<"], sides["≥"], coin.rows(14, trials=100).pooled())
+    before, after = stats.beta(4, 6), stats.beta(18, 92)
+    odds = after.cdf(0.2) / after.sf(0.2) / (before.cdf(0.2) / before.sf(0.2))
+    assert math.exp(log) == pytest.approx(odds) == pytest.approx(60.02, abs=0.005)
+
+
+def test_a_spike_at_the_null_belongs_to_one_side_only():
+    sides = evidence.hypotheses(coin.points([0.3, 0.5]), 0, 0.5)
+    log = evidence.log_factors(sides["<"], sides["≥"], chapter.data.summary)
+    assert math.exp(log) == pytest.approx(0.3**14 * 0.7**6 / 0.5**20)
+
+
+def test_weights_that_are_all_zero_ask_for_a_weight():
+    with pytest.raises(NoAnswerError, match="some weight"):
+        evidence.model_probabilities(np.array([-2.0, -1]), np.zeros(2))
 
 
 def test_lindleys_paradox():
