@@ -144,9 +144,11 @@ def theorem() -> None:
     )
 
 
-def dependence(prior: Belief) -> str:
+def dependence(prior: Belief, sizes: Floats) -> str:
     coordinate = model.outcomes[model.outcome_for(j)].coordinate
-    r = lesson.correlation(prior, coordinate)
+    if len(sizes) < 2:
+        return ""
+    least, r = lesson.correlation_range(prior, coordinate, sizes)
     if not np.isfinite(r):
         return "These draws have no correlation to report: their variance is 0 or not finite."
     if r < (1e-5 if prior.forecast(1, coordinate).approximate else 1e-12):
@@ -154,8 +156,10 @@ def dependence(prior: Belief) -> str:
             "Any two draws have a correlation of about 0. That alone doesn't make them "
             "independent: they may share an unknown spread."
         )
+    low, high = number(least, 1 - least), number(r, 1 - r)
+    amount = low if low == high else f"from {low} to {high}, by their sizes"
     return (
-        f"Yet the draws aren't independent. Any two have correlation {number(r, 1 - r)}, because "
+        f"Yet the rows aren't independent. Any two have correlation {amount}, because "
         "each tells you about the parameter behind the other."
     )
 
@@ -179,7 +183,8 @@ def permute() -> None:
         figure,
         f"Each bar is one of the first {len(rows)} rows, predicted from those before it. As given, "
         f"the bars multiply to a {unit} of {given}. In the order "
-        f"{', '.join(map(str, order + 1))}, they multiply to {shuffled}. {dependence(prior)}",
+        f"{', '.join(map(str, order + 1))}, they multiply to {shuffled}. "
+        f"{dependence(prior, rows.weight[rows.weight > 0])}",
     )
     ui.note(data.order_note, prior.forecast(1, 0).approximate and NUMERICAL)
 

@@ -179,15 +179,9 @@ def run_both(mixture: FiniteMixture) -> mixing.Race:
         shipped = example_scenario(scenario.example)
         if inputs == (shipped.prior.belief, shipped.data):
             shelf = mixing.shared_shelf(scenario.example)
-    place = st.empty()
     # A run is too slow to follow a held slider.
     if "gibbs" not in shelf or (shelf["gibbs"][0] != key and not current().held):
-        chains = mixing.race(
-            mixture, int(sweeps.value), int(seed.value),
-            lambda share: place.progress(share, "Running both samplers…"),
-        )  # fmt: skip
-        shelf["gibbs"] = key, chains
-        place.empty()
+        shelf["gibbs"] = key, mixing.race(mixture, int(sweeps.value), int(seed.value))
     return shelf["gibbs"][1]
 
 
@@ -197,6 +191,8 @@ def sizes(chain: mixing.Chain, sweep: int) -> str:
 
 
 def verdict(chains: mixing.Race) -> str:
+    if chains[0].sweeps < mixing.FEWEST_SWEEPS:
+        return "So short a run is too little to measure the mixing by."
     kept = len(chains[0].kept)
     measured = [
         f"{chain.name}: the log probability never changed, so there is nothing to measure."
@@ -264,7 +260,7 @@ def _() -> None:
     ui.say(verdict(chains))
     ui.note(
         last < sweeps.value
-        and f"So many points kept moving that the run reached its limit of work at sweep {last}.",
+        and f"Sweeps are slow with this prior and these data, so the run stopped after {last}.",
         "Larger points have just moved.",
         last >= len(captions) + 1 and "Later frames skip some sweeps.",
         "The letters are arbitrary, and can swap within a run or between the two. So mixing is"

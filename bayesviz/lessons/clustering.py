@@ -133,13 +133,13 @@ class Move:
 
 @quiet
 def tour(mixture: FiniteMixture, seed: int) -> list[Move]:
-    """A few moves in a row from a rough grouping. They start easy, and end near a border."""
+    """A few moves in a row from a rough grouping. The first is the nearest to a border."""
     z, by_doubt = rough_grouping(mixture.rows, mixture.clusters)
     rng, moves = RandomState(seed), []
     count = min(MOVES, len(z))
     # Ranks that double, so that most of the moves are close calls.
     bands = np.geomspace(1, len(z) - count + 2, count + 1).astype(int) - 1 + np.arange(count + 1)
-    for rank in rng.randint(bands[:-1], np.minimum(bands[1:], len(z)))[::-1]:
+    for rank in [0, *rng.randint(bands[:-1], np.minimum(bands[1:], len(z)))[1:]]:
         point = int(by_doubt[rank])
         (weights,), (log_predictives,) = mixture.leave_out(z, np.array([point]))
         chances = chances_from(np.log(weights) + log_predictives)

@@ -29,10 +29,22 @@ def log_steps(prior: Belief, rows: Summary) -> Floats:
 
 
 @quiet
-def correlation(belief: Belief, k: int) -> float:
-    """Between any two draws of total k. It is nan where their variance is 0 or infinite."""
-    one, two = (np.float64(belief.forecast(m, k).var()) for m in (1, 2))
+def correlation(belief: Belief, k: int, size: float = 1) -> float:
+    """Between total k in two rows of this size. It is nan where their variance is 0 or infinite."""
+    one, two = (np.float64(belief.forecast(m * size, k).var()) for m in (1, 2))
     return float(two / (2 * one) - 1)
+
+
+@quiet
+def correlation_range(belief: Belief, k: int, sizes: Floats) -> tuple[float, float]:
+    """The least and the greatest correlation between two rows, of at least two with these sizes.
+
+    It grows with a row's size, and for unequal rows it is the geometric mean of the two.
+    """
+    ends = np.sort(sizes)[[0, 1, -2, -1]].tolist()
+    alone = {size: np.maximum(correlation(belief, k, size), 0) for size in set(ends)}
+    least, greatest = np.sqrt(np.reshape([alone[size] for size in ends], (2, 2)).prod(axis=1))
+    return float(least), float(greatest)
 
 
 @dataclass(frozen=True)

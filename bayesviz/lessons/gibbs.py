@@ -81,15 +81,15 @@ class FiniteMixture:
         weights = (others.sum(axis=-1) + self.alpha) / (n - 1 + self.clusters * self.alpha)
         return weights, joined - without
 
-    def collapsed(self, start: Floats, rng: RandomState) -> Iterator[tuple[Floats, int]]:
-        """The grouping after each sweep, and how many batches of evidences the sweep took.
+    def collapsed(self, start: Floats, rng: RandomState) -> Iterator[Floats]:
+        """The grouping after each sweep.
 
         Nothing changes until a point moves. So the next few points are weighed in one batch, and
         those after the first mover are weighed again: the chain is that of a point-by-point loop.
         """
         z, n, reach = start.copy(), len(self.rows), 4
         while True:
-            uniforms, done, batches = rng.random_sample(n), 0, 0
+            uniforms, done = rng.random_sample(n), 0
             while done < n:
                 points = np.arange(done, min(done + reach, n))
                 weights, log_predictives = self.leave_out(z, points)
@@ -97,9 +97,9 @@ class FiniteMixture:
                 movers = np.flatnonzero(drawn != z[points])
                 valid = int(movers[0]) + 1 if len(movers) else len(points)
                 z[points[:valid]] = drawn[:valid]
-                done, batches = done + valid, batches + 1
+                done += valid
                 reach = min(reach // 2 + valid + 2, LONGEST_LOOK_AHEAD)
-            yield z.copy(), batches
+            yield z.copy()
 
     def uncollapsed(self, start: Floats, rng: RandomState) -> Iterator[Floats]:
         """The grouping after each sweep: draw the weights and parameters, then every label."""

@@ -1,18 +1,20 @@
 """Both samplers run from one random start, and how well each of them mixes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.gibbs import FiniteMixture
 from bayesviz.numerics import Floats
 
 MOST_SWEEPS = 500
-# A run stops after this many batches of evidences, which take a few seconds in all.
-MOST_BATCHES = 6000
+# A shorter run can't be measured.
+FEWEST_SWEEPS = 20
+CPU_SECONDS = 1.0
 # The share of a run that is dropped before measuring.
 WARM_UP = 0.25
 
@@ -64,28 +66,21 @@ class Chain:
 Race = tuple[Chain, Chain]
 
 
-def race(
-    mixture: FiniteMixture,
-    sweeps: int,
-    seed: int,
-    report: Callable[[float], object] = lambda share: None,
-) -> Race:
-    """The collapsed chain and the uncollapsed one. `report` hears what share of the run is done."""
+def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
+    """The collapsed chain and the uncollapsed one, for as many of these sweeps as time allows."""
     start = RandomState(seed).randint(mixture.clusters, size=len(mixture.rows))
-    collapsed = mixture.collapsed(start, RandomState([seed, 1]))
-    uncollapsed = mixture.uncollapsed(start, RandomState([seed, 2]))
-    pairs, work, done = [(start, start)], 0, 0.0
-    while done < 1:
-        grouping, batches = next(collapsed)
-        pairs.append((grouping, next(uncollapsed)))
-        work += batches
-        done = max((len(pairs) - 1) / min(sweeps, MOST_SWEEPS), work / MOST_BATCHES)
-        if len(pairs) % 5 == 0:
-            report(min(done, 1))
-    first, second = np.swapaxes(np.array(pairs, dtype=np.int8), 0, 1)
+    both = zip(
+        mixture.collapsed(start, RandomState([seed, 1])),
+        mixture.uncollapsed(start, RandomState([seed, 2])),
+        strict=False,
+    )
+    pairs = (np.array(pair, dtype=np.int8) for pair in chain([(start, start)], both))
+    scored = ((pair, mixture.log_joint(pair)) for pair in islice(pairs, sweeps + 1))
+    in_time = Budget(CPU_SECONDS).within(scored, least=2)
+    groupings, logs = map(np.array, zip(*in_time, strict=True))
     return (
-        Chain("Collapsed", first, mixture.log_joint(first)),
-        Chain("Uncollapsed", second, mixture.log_joint(second)),
+        Chain("Collapsed", groupings[:, 0], logs[:, 0]),
+        Chain("Uncollapsed", groupings[:, 1], logs[:, 1]),
     )
 
 
@@ -97,8 +92,8 @@ def disagree(first: Chain, second: Chain) -> bool:
 
 def arrivals(chains: Race) -> list[int]:
     """The sweep at which each chain first reaches the lower of the two medians."""
-    level = min(np.median(chain.kept) for chain in chains)
-    return [int(np.argmax(chain.log_joints >= level)) for chain in chains]
+    level = min(np.median(run.kept) for run in chains)
+    return [int(np.argmax(run.log_joints >= level)) for run in chains]
 
 
 @lru_cache(maxsize=16)

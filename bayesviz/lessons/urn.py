@@ -1,8 +1,9 @@
 """Two ways to generate an exchangeable sequence, each run many times at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import numpy as np
 from numpy.random import RandomState
@@ -14,12 +15,14 @@ from bayesviz.core.quantity import LARGEST_VALUE
 from bayesviz.core.summary import Summary
 from bayesviz.families import matrices
 from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.gibbs import pick
 from bayesviz.marginals import NegativeBinomial
 from bayesviz.numerics import Floats, quiet, stack
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
 FULL_SIZE, SMALL_SIZE = (240, 36), (30, 30)
+CPU_SECONDS, FEWEST_DRAWS = 0.7, 6
 # Counts are exact as floats up to about here.
 LARGEST_COUNT = 1e14
 
@@ -92,15 +95,21 @@ def draw_next(belief: Belief, runs: int, rng: RandomState) -> Floats:
     return model.generate(theta, ones, rng)
 
 
+def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Floats]:
+    """Predict, draw, update, and repeat."""
+    model = belief.model
+    seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
+    while True:
+        drawn = draw_next(belief.absorb(seen), runs, rng)
+        seen += _as_rows(model, drawn)
+        yield drawn
+
+
 @quiet
 def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Floats:
-    """Predict, draw, update, and repeat. The axes are steps, runs and coordinates."""
-    model, draws = belief.model, []
-    seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
-    for _ in range(steps):
-        draws.append(draw_next(belief.absorb(seen), runs, rng))
-        seen += _as_rows(model, draws[-1])
-    return np.stack(draws)
+    """As many of these steps as time allows. The axes are steps, runs and coordinates."""
+    draws = islice(_urn(belief, runs, rng), steps)
+    return np.stack([*Budget(CPU_SECONDS).within(draws, least=FEWEST_DRAWS)])
 
 
 @quiet
@@ -129,7 +138,8 @@ def fan_out(belief: Belief, j: int, seed: int) -> Fans:
     model, rng = belief.model, RandomState(seed)
     size = FULL_SIZE if _closed_form(belief) else SMALL_SIZE
     theta, draws = iid_draws(belief, *size, rng)
-    iid, urn = _running(model, draws), _running(model, urn_draws(belief, *size, rng))
+    urn = _running(model, urn_draws(belief, *size, rng))
+    iid = _running(model, draws[: len(urn)])
     fits = [model.best_fit(s)[..., j] for s in (urn, iid)]
     is_mean = j < iid.mean.shape[-1] and np.array_equal(fits[1], iid.mean[..., j])
     return Fans(fits[0], fits[1], theta[:, j], bool(is_mean))

@@ -34,6 +34,20 @@ def test_correlation_of_two_draws():
     assert lesson.correlation(bv.Poisson().points([3]), 0) == pytest.approx(0)
 
 
+def test_larger_rows_are_more_correlated():
+    kicks = Scenario.from_example("horse-kicks")
+    found = lesson.correlation_range(kicks.prior.belief, 0, kicks.data.rows.weight)
+    assert found == pytest.approx((0.875, 0.875))
+
+
+def test_unequal_rows_match_simulation():
+    rng, trials = RandomState(0), np.array([5, 1, 40, 2])
+    heads = rng.binomial(trials, rng.beta(2, 5, (200_000, 1)))
+    pairs = np.corrcoef(heads.T)[np.triu_indices(4, 1)]
+    found = lesson.correlation_range(bv.Binomial().prior(alpha=2, beta=5), 0, trials)
+    assert found == pytest.approx((pairs.min(), pairs.max()), abs=0.01)
+
+
 def test_the_urns_are_beta_binomial_and_hypergeometric():
     polya, finite = lesson.polya_urn(2), lesson.finite_urn(3)
     assert polya.probabilities * ORDERS == pytest.approx(stats.betabinom(4, 2, 2).pmf(HEADS))

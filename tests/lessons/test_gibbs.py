@@ -90,7 +90,7 @@ def test_samplers_match_enumeration(name, sampler):
     # The uncollapsed chain remembers for longer, and needs more sweeps for the same precision.
     sweeps = 1500 if sampler == "collapsed" else 6000
     chain = islice(getattr(mixture, sampler)(groupings[0], RandomState(3)), sweeps)
-    draws = np.array([draw[0] if sampler == "collapsed" else draw for draw in chain])
+    draws = np.array(list(chain))
     expected = np.tensordot(joints / joints.sum(), together(groupings), 1)
     assert together(draws).mean(axis=0) == pytest.approx(expected, abs=0.05)
 
@@ -98,7 +98,7 @@ def test_samplers_match_enumeration(name, sampler):
 def test_looking_ahead_gives_the_point_by_point_chain():
     mixture, rng = example_mixture("newcomb", 3), RandomState(5)
     z = RandomState(0).randint(3, size=len(mixture.rows))
-    for fast, _ in islice(mixture.collapsed(z.copy(), RandomState(5)), 12):
+    for fast in islice(mixture.collapsed(z.copy(), RandomState(5)), 12):
         for i, uniform in enumerate(rng.random_sample((len(z), 1))):
             weights, logs = mixture.leave_out(z, np.array([i]))
             z[i] = pick(chances_from(np.log(weights) + logs), uniform)[0]
@@ -148,7 +148,8 @@ def test_old_faithful_splits_into_short_and_long_eruptions():
         assert agreement(chain.groupings[-1], mixture.rows.total[:, 0] > 3) > 0.95
 
 
-def test_penguins_split_into_their_species():
+def test_penguins_split_into_their_species(monkeypatch):
+    monkeypatch.setattr(mixing, "CPU_SECONDS", np.inf)
     mixture = example_mixture("penguins", 3)
     everyone = Scenario.from_example("penguins").data.rows.total
     index = (mixture.rows.total[:, None] == everyone).all(axis=-1).argmax(axis=1)
@@ -158,13 +159,17 @@ def test_penguins_split_into_their_species():
         assert agreement(chain.groupings[-1], species) > 0.88
 
 
-def test_a_long_run_stops_at_its_limit_and_reports_progress(monkeypatch):
-    monkeypatch.setattr(mixing, "MOST_BATCHES", 200)
-    shares = []
-    first, second = mixing.race(example_mixture("chapter", 2), 500, 1, shares.append)
-    assert first.sweeps == second.sweeps < 60
-    assert shares == sorted(shares)
-    assert 0 < shares[0] < shares[-1] <= 1
+def test_a_run_that_is_out_of_time_is_the_start_of_the_full_one(monkeypatch):
+    mixture = example_mixture("mendel", 2)
+    full = mixing.race(mixture, 3, seed=1)
+    monkeypatch.setattr(mixing, "CPU_SECONDS", 0)
+    for short, whole in zip(mixing.race(mixture, 500, seed=1), full, strict=True):
+        assert short.groupings.tolist() == whole.groupings[:2].tolist()
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_first_move_on_the_penguins_is_in_doubt(seed):
+    assert tour(example_mixture("penguins", 3), seed)[0].chances.max() < 0.7
 
 
 def test_samples_are_bounded_and_made_of_single_points():

@@ -18,6 +18,10 @@ def test_everything_unfolded():
     assert "correlation 0.2," in text(app)
 
 
+def test_the_correlation_is_that_of_the_rows_shown():
+    assert "correlation 0.875," in text(open_page(PAGE, "horse-kicks", {"fold:permute": True}))
+
+
 @pytest.mark.parametrize("name", bv.MODELS)
 def test_every_model_from_the_posterior_of_its_last_parameter(name):
     scenario = with_kind(starter(name), "truncated")

@@ -16,8 +16,7 @@ RACE = {"fold:sweeps": True}
 
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
-    monkeypatch.setattr(mixing, "MOST_SWEEPS", 200)
-    monkeypatch.setattr(mixing, "MOST_BATCHES", 40)
+    monkeypatch.setattr(mixing, "CPU_SECONDS", 0.05)
     yield
     mixing.shared_shelf.cache_clear()
 
