@@ -47,16 +47,14 @@ def exact(x: float) -> str:
 
 
 def percent(p: float, *, certain: bool = False, approximate: bool = False) -> str:
-    """A probability. 0 and 1 are printed as bounds unless they are `certain`."""
+    """A probability as a percentage. 0 and 1 are printed as bounds unless they are `certain`."""
     if math.isnan(p):
         return "undefined"
     if certain and p in (0, 1):
         return f"{p:.0%}"
     floor = SMALLEST_APPROXIMATE if approximate else SMALLEST_FLOAT
     if p < floor:
-        return f"< {number(floor)}"
-    if p < 1e-4:
-        return number(p, digits=2)
+        return f"< {number(100 * floor)}%"
     if p > 0.9999:
         return "> 99.99%"
     return f"{number(100 * p, 100 * (1 - p) if p > 0.999 else None, 3 if p >= 0.01 else 2)}%"

@@ -66,10 +66,10 @@ def test_exact_hides_the_noise_of_arithmetic():
         (0.923, {}, "92.3%"),
         (0.00123, {}, "0.12%"),
         (0.99962, {}, "99.962%"),
-        (3e-7, {}, "3e−7"),
-        (0, {}, "< 1e−300"),
+        (3e-7, {}, "3e−5%"),
+        (0, {}, "< 1e−298%"),
         (1, {}, "> 99.99%"),
-        (1e-20, {"approximate": True}, "< 1e−12"),
+        (1e-20, {"approximate": True}, "< 1e−10%"),
         (0, {"certain": True}, "0%"),
         (1, {"certain": True}, "100%"),
         (math.nan, {}, "undefined"),
@@ -87,14 +87,14 @@ def test_no_probability_is_rounded_to_certainty():
 
 def test_impossible_is_told_from_too_small():
     sharp = coin.prior(alpha=1e6, beta=1e6).marginal()
-    assert [chance(sharp, 0, 0.1), chance(sharp, 0.1, 1)] == ["< 1e−300", "> 99.99%"]
+    assert [chance(sharp, 0, 0.1), chance(sharp, 0.1, 1)] == ["< 1e−298%", "> 99.99%"]
     assert [chance(sharp, 1, 2), chance(sharp, 0.5, 0.5), chance(sharp, 0, 1)] == [
         "0%",
         "0%",
         "100%",
     ]
     points = coin.points([0.2, 0.8]).update(8000, trials=10_000).marginal()
-    assert [chance(points, 0.3, 0.7), chance(points, 0, 0.3)] == ["0%", "< 1e−300"]
+    assert [chance(points, 0.3, 0.7), chance(points, 0, 0.3)] == ["0%", "< 1e−298%"]
 
 
 @pytest.mark.parametrize(
