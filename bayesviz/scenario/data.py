@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.random import RandomState
@@ -11,6 +12,7 @@ from bayesviz.core.summary import Summary, column
 from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
 from bayesviz.families import Model
+from bayesviz.families.model import SEED
 from bayesviz.numerics import Floats
 from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers, one_number, one_of, only, take
@@ -22,6 +24,8 @@ SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 SORTED = "The source lists these sorted, so their order is a seeded shuffle."
 MADE_UP = "This series began as made-up rows that match a summary, or in a made-up order."
 NO_DATA: Spec = {"source": "typed", "values": []}
+# A class that opens one link shares one copy of its simulated data, while any of them stay.
+_SIMULATED: WeakValueDictionary[object, Dataset] = WeakValueDictionary()
 
 
 def build_data(model: Model, spec: Spec) -> Dataset:
@@ -71,8 +75,12 @@ def _simulated(model: Model, spec: Spec) -> Dataset:
     take(spec, "truth", list)
     truth = model.check_points([numbers(spec, "truth")])[0]
     n = int(SIMULATED_SIZE.check(one_number(spec, "n"), "n"))
-    rows = model.rows(model.simulate(truth, n, one_number(spec, "seed")))  # type: ignore[arg-type]
-    return Dataset.of_rows(model, rows, truth=truth)
+    seed = int(SEED.check(one_number(spec, "seed"), "The seed"))
+    key = model, truth.tobytes(), n, seed
+    if (data := _SIMULATED.get(key)) is None:
+        rows = model.rows(model.simulate(truth, n, seed))
+        data = _SIMULATED[key] = Dataset.of_rows(model, rows, truth=truth)
+    return data
 
 
 def _shipped(model: Model, spec: Spec) -> Dataset:
@@ -92,7 +100,8 @@ def _shipped_data(model: Model, name: str) -> Dataset:
 
 
 def _withheld(model: Model, spec: Spec) -> Dataset:
-    Domain(0, MOST_ROWS).check(take(spec, "rows", int), "The number of rows")
+    if "rows" in spec:
+        Domain(0, MOST_ROWS).check(take(spec, "rows", int), "The number of rows")
     return _rows(model, NO_DATA)
 
 
@@ -117,7 +126,7 @@ def as_typed(data: Dataset) -> Spec:
 _SOURCES: dict[str, tuple[Callable[[Model, Spec], Dataset], tuple[str, ...]]] = {
     "summary": (_summary, ("values",)),
     "typed": (_rows, ("values", "sizes", "text", "made_up")),
-    "uploaded": (_rows, ("values", "sizes", "text", "shared")),
+    "uploaded": (_rows, ("values", "sizes", "text", "shared", "made_up")),
     "simulated": (_simulated, ("truth", "n", "seed")),
     "shipped": (_shipped, ("name",)),
     "withheld": (_withheld, ("rows",)),

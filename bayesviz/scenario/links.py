@@ -5,15 +5,20 @@ import json
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from bayesviz.families import Model
+from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.reading import Spec, take
 from bayesviz.scenario.scenario import Scenario
 
-VERSION = 1
+# Each version only adds optional fields, so a document of an earlier one is read as it is.
+VERSION = 2
 LONGEST_LINK = 6000
 LONGEST_LINKED_DATA = 3000
 MOST_LINKED_ROWS = 10_000
@@ -23,6 +28,7 @@ MOST_CONTROLS = 100
 LONGEST_CONTROLS = 20_000
 # What the address holds when even the priors don't fit in it.
 TOO_LARGE = "too-large"
+WITHHELD: Spec = {"source": "withheld"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,16 @@ class Saved:
     scenario: Scenario
     page: str
     controls: dict[str, Any]
+    # The controls of the other pages, which only a file holds.
+    other_pages: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+class Consent(Enum):
+    """How much of a scenario that was made from an upload may go into a link."""
+
+    NOTHING = "nothing"
+    SETTINGS = "settings"
+    EVERYTHING = "everything"
 
 
 def _listed(value: Any) -> Any:
@@ -37,7 +53,7 @@ def _listed(value: Any) -> Any:
     return (value.astype(np.int64) if whole else value).tolist()
 
 
-def _json(document: Any) -> bytes:
+def as_json(document: Any) -> bytes:
     text = json.dumps(document, separators=(",", ":"), ensure_ascii=False, default=_listed)
     # Python's word for an open bound isn't JSON, but a number too large to hold is.
     return re.sub(r'("(?:[^"\\]|\\.)*+")|Infinity', lambda m: m[1] or "1e999", text).encode()
@@ -45,11 +61,11 @@ def _json(document: Any) -> bytes:
 
 def _pack(document: Any, longest: int) -> str | None:
     """The document as a link holds it, or None if it is too large packed or unpacked."""
-    text = _json(document)
+    text = as_json(document)
     if len(text) >= LARGEST_UNPACKED_LINK:
         return None
-    packed = base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
-    return packed if len(packed) <= longest else None
+    code = base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
+    return code if len(code) <= longest else None
 
 
 def _document(saved: Saved) -> Spec:
@@ -68,33 +84,71 @@ def fits_in_link(data: Spec) -> bool:
     )
 
 
+def _as_before_upload(saved: Saved) -> Spec:
+    """A document that holds nothing which was chosen, named or worked out since the upload."""
+    model, before = saved.scenario.model, saved.scenario.before_upload or {}
+    if before.get("model", {}).get("id") != model.id:
+        before = _starter(type(model))
+    return {
+        "version": VERSION,
+        "model": before["model"],
+        "priors": before["priors"],
+        "focus": 0,
+        "parameter": 0,
+        "data": WITHHELD,
+        "page": saved.page,
+        "controls": {},
+    }
+
+
+@cache
+def _starter(family: type[Model]) -> Spec:
+    return Scenario.for_model(family.starter(), NO_DATA).restarted().spec
+
+
+def linked(saved: Saved, consent: Consent = Consent.NOTHING) -> Spec:
+    """The document of a link. Whatever it can't or mustn't hold, its data are withheld."""
+    document = _document(saved)
+    from_upload = document.pop("private", None) is not None
+    data = document["data"]
+    if from_upload and consent is Consent.NOTHING:
+        return _as_before_upload(saved)
+    if data["source"] == "uploaded":
+        document["data"] = data = data | {"shared": True}
+    if (from_upload and consent is Consent.SETTINGS) or not fits_in_link(data):
+        document["data"] = WITHHELD
+    return document
+
+
+def packed(document: Spec) -> str:
+    return _pack(document, LONGEST_LINK) or TOO_LARGE
+
+
 def travels(data: Spec) -> bool:
     """Whether a link carries these data: uploads only on request, and nothing too large."""
     return (data["source"] != "uploaded" or data.get("shared", False)) and fits_in_link(data)
 
 
-def to_query(saved: Saved) -> dict[str, str]:
-    document = _document(saved)
-    if not travels(document["data"]):
-        document["data"] = {"source": "withheld", "rows": len(document["data"]["values"])}
-    return {"s": _pack(document, LONGEST_LINK) or TOO_LARGE}
+def to_query(saved: Saved, consent: Consent = Consent.NOTHING) -> dict[str, str]:
+    return {"s": packed(linked(saved, consent))}
 
 
 def to_file(saved: Saved) -> bytes:
-    return _json(_document(saved))
+    others = {"other_pages": saved.other_pages} if saved.other_pages else {}
+    return as_json(_document(saved) | others)
 
 
 def from_query(query: Mapping[str, str]) -> Saved:
-    packed = query["s"]
-    if packed == TOO_LARGE:
+    code = query["s"]
+    if code == TOO_LARGE:
         raise ValueError(
             "Its scenario was too large for an address. Open its scenario file instead."
         )
-    if len(packed) > LONGEST_LINK:
+    if len(code) > LONGEST_LINK:
         raise ValueError(f"It is longer than the limit of {LONGEST_LINK:,} characters.")
     unpacker = zlib.decompressobj()
     try:
-        raw = base64.b64decode(packed + "=" * (-len(packed) % 4), b"-_", validate=True)
+        raw = base64.b64decode(code + "=" * (-len(code) % 4), b"-_", validate=True)
         text = unpacker.decompress(raw, LARGEST_UNPACKED_LINK)
     except (ValueError, zlib.error):
         raise ValueError(
@@ -119,7 +173,7 @@ def from_file(raw: bytes) -> Saved:
         raise ValueError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
     try:
         document = json.loads(raw)
-        _json(document)
+        as_json(document)
     except json.JSONDecodeError as error:
         raise ValueError(
             f"It isn't a bayesviz scenario: it can't be read as JSON, at line {error.lineno}."
@@ -127,11 +181,21 @@ def from_file(raw: bytes) -> Saved:
     except (ValueError, RecursionError):
         raise ValueError("It isn't a bayesviz scenario: it can't be read as JSON.") from None
     version = take(document, "version", int)
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise ValueError(
-            f"It has format version {version}, and this bayesviz reads version {VERSION}."
+            f"It has format version {version}, and this bayesviz reads versions 1 to {VERSION}."
         )
-    controls = take(document, "controls", dict, MOST_CONTROLS)
-    if len(_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
+    others = take(document, "other_pages", dict, MOST_CONTROLS) if "other_pages" in document else {}
+    return Saved(
+        Scenario.from_spec(document),
+        take(document, "page", str, 40),
+        _controls(document, "controls"),
+        {page: _controls(others, page) for page in others},
+    )
+
+
+def _controls(holder: Spec, key: str) -> dict[str, Any]:
+    controls = take(holder, key, dict, MOST_CONTROLS)
+    if len(as_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
         raise ValueError("Its controls are too long, or too deeply nested.")
-    return Saved(Scenario.from_spec(document), take(document, "page", str, 40), controls)
+    return controls

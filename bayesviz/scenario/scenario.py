@@ -1,6 +1,6 @@
 """A model, one to four named priors, and data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,14 +13,18 @@ from bayesviz.families import MODELS, Model
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.updating import landmark
 from bayesviz.numerics import Floats
+from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.priors import build_prior
-from bayesviz.scenario.reading import Spec, as_spec, one_number, one_of, take
+from bayesviz.scenario.reading import Spec, one_number, one_of, take
+from bayesviz.story import Words, checked_nouns
 
 MOST_PRIORS = 4
 LONGEST_PRIOR_NAME = 24
 # More than this many names would need more sliders than a sidebar can hold.
 MOST_NAMES = {"categories": 12, "coordinates": 4}
+
+SURELY_LINKED_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,13 @@ class NamedPrior:
     look: int
     spec: Spec
     belief: Belief
+    # Which starting prior it still is, "weak" or "firm". Only those follow the data's scale.
+    follows: str = ""
+
+    @property
+    def entry(self) -> Spec:
+        written = {"name": self.name, "look": self.look, "prior": self.spec}
+        return written | ({"follows": self.follows} if self.follows else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +74,11 @@ class Scenario:
     # The prior and the parameter that pages showing only one are about.
     focus: int = 0
     j: int = 0
+    # The story's words, where they differ from the model's own.
+    nouns: dict[str, str] = field(default_factory=dict)
+    constants_follow: bool = False
+    # Set once anything here may derive from an upload: the model and priors from before that.
+    before_upload: Spec | None = None
 
     @classmethod
     def from_spec(cls, spec: Spec) -> "Scenario":
@@ -74,7 +90,11 @@ class Scenario:
             one_of(spec, "example", EXAMPLES)
         j = model.parameter_index(take(spec, "parameter", int))
         data = build_data(model, data_spec)
-        return cls(model, priors, data_spec, data, example, take(spec, "focus", int), j)
+        nouns = checked_nouns(spec.get("nouns", EXAMPLES[example].nouns if example else {}))
+        follow = spec["model"].get("follows") is True
+        before = take(spec, "private", dict) if "private" in spec else None
+        focus = take(spec, "focus", int)
+        return cls(model, priors, data_spec, data, example, focus, j, nouns, follow, before)
 
     @classmethod
     def from_example(cls, name: str) -> "Scenario":
@@ -95,16 +115,7 @@ class Scenario:
                 "seed": 1,
             }
         data = build_data(model, data_spec)
-        weak = model.prior(**model.default_hyper(model.typical(data.summary)))
-        firm = model.with_mean(weak.h, 0, weak.marginal().mean(), 10 * model.strength(weak.h, 0))
-        specs = {"Weak": weak.h, "Firm": firm}
-        listed = _listed(
-            {
-                name: {"kind": "conjugate", "hyperparameters": as_spec(h)}
-                for name, h in specs.items()
-            }
-        )
-        return cls(model, tuple(_named(model, entry) for entry in listed), data_spec, data)
+        return cls(model, _starting(data), data_spec, data)
 
     def __post_init__(self) -> None:
         if not 0 <= self.focus < len(self.priors):
@@ -113,17 +124,33 @@ class Scenario:
             raise ValueError("Two priors can't share a name.")
         if len({prior.look for prior in self.priors}) < len(self.priors):
             raise ValueError("Two priors can't share a look.")
+        if _is_unshared_upload(self.data_spec) and self.before_upload is None:
+            object.__setattr__(self, "before_upload", {})
 
     @property
     def spec(self) -> Spec:
-        return {
+        model = {"id": self.model.id, "constants": self.model.constants}
+        spec = {
             "example": self.example,
-            "model": {"id": self.model.id, "constants": self.model.constants},
-            "priors": [{"name": p.name, "look": p.look, "prior": p.spec} for p in self.priors],
+            "model": model | ({"follows": True} if self.constants_follow else {}),
+            "priors": [prior.entry for prior in self.priors],
             "focus": self.focus,
             "parameter": self.j,
             "data": self.data_spec,
         }
+        if self.nouns != (EXAMPLES[self.example].nouns if self.example else {}):
+            spec["nouns"] = self.nouns
+        return spec | ({} if self.before_upload is None else {"private": self.before_upload})
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.model, self.nouns)
+
+    @property
+    def private(self) -> bool:
+        """Whether it may hold something that is in no link, and so belongs to one visitor."""
+        rows = self.data_spec.get("values", ())
+        return self.before_upload is not None or len(rows) > SURELY_LINKED_ROWS
 
     @property
     def prior(self) -> NamedPrior:
@@ -184,11 +211,21 @@ class Scenario:
         return usable, reasons
 
     def with_data(self, spec: Spec) -> "Scenario":
-        return replace(self, data_spec=spec, data=build_data(self.model, spec))
+        data = build_data(self.model, spec)
+        return replace(self, data_spec=spec, data=data, before_upload=self._before(spec))
+
+    def _before(self, data_spec: Spec) -> Spec | None:
+        if self.before_upload is None and _is_unshared_upload(data_spec):
+            return {key: self.spec[key] for key in ("model", "priors")}
+        return self.before_upload
+
+    def with_nouns(self, nouns: dict[str, str]) -> "Scenario":
+        return replace(self, nouns=checked_nouns(nouns))
 
     def with_prior(self, **changes: Any) -> "Scenario":
         """Change the focused prior's `name` or `prior`."""
-        edited = _named(self.model, {**self.spec["priors"][self.focus], **changes})
+        now_set = {"follows": ""} if "prior" in changes else {}
+        edited = _named(self.model, self.prior.entry | changes | now_set)
         changed = replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
         # The other priors' results still hold.
         kept = self._results.keys() & changed.priors
@@ -201,27 +238,81 @@ class Scenario:
         look = min(set(range(MOST_PRIORS)) - {prior.look for prior in self.priors})
         names = (f"Prior {number}" for number in range(len(self.priors) + 1, 99))
         name = next(name for name in names if name not in {prior.name for prior in self.priors})
-        copy = replace(self.prior, name=name, look=look)
+        copy = replace(self.prior, name=name, look=look, follows="")
         return replace(self, priors=(*self.priors, copy), focus=len(self.priors))
 
     def without_prior(self) -> "Scenario":
         return replace(self, priors=tuple(p for p in self.priors if p is not self.prior), focus=0)
 
     def with_constants(self, constants: Spec, data_spec: Spec | None = None) -> "Scenario":
-        """The same model with other constants. Priors stay unless they no longer fit it."""
+        """The same model with constants that were chosen, and so no longer follow the data."""
         model = build_model({"id": self.model.id, "constants": constants})
-        data_spec = data_spec or self.data_spec
-        if len(model.parameters) != len(self.model.parameters):
-            return Scenario.for_model(model, data_spec)
-        priors = tuple(_named(model, entry) for entry in self.spec["priors"])
+        return replace(self.with_model(model, data_spec or self.data_spec), constants_follow=False)
+
+    def with_model(self, model: Model, data_spec: Spec) -> "Scenario":
+        """Priors stay unless they no longer fit the model."""
         data = build_data(model, data_spec)
-        return replace(self, model=model, priors=priors, data_spec=data_spec, data=data)
+        changed = replace(
+            self, model=model, data_spec=data_spec, data=data, before_upload=self._before(data_spec)
+        )
+        if (model.id, len(model.parameters)) == (self.model.id, len(self.model.parameters)):
+            return replace(changed, priors=tuple(_named(model, p.entry) for p in self.priors))
+        return changed.restarted()
+
+    def restarted(self) -> "Scenario":
+        """With starting priors and constants in place of whatever was set."""
+        return replace(
+            self,
+            priors=_starting(self.data),
+            constants_follow=bool(self.model.constant_fields),
+            example=None,
+            focus=0,
+            j=0,
+        )
+
+    def rescaled(self) -> "Scenario":
+        """With the priors and constants that nobody has touched put on the data's scale."""
+        scenario = self
+        if self.constants_follow:
+            constants = starting.starting_constants(self.data)
+            scenario = self.with_model(type(self.model)(**constants), self.data_spec)
+        specs = starting.starting_priors(scenario.data)
+        priors = (
+            _named(scenario.model, p.entry | {"prior": specs[p.follows]}) if p.follows else p
+            for p in scenario.priors
+        )
+        return replace(scenario, priors=tuple(priors))
+
+    @property
+    def off_scale(self) -> bool:
+        """Whether the data have left what is still following them far behind."""
+        following = [prior for prior in self.priors if prior.follows]
+        weakest = max(following, key=lambda prior: prior.follows == "weak", default=None)
+        return not self.data.empty and (
+            (self.constants_follow and starting.constants_astray(self.data))
+            or (
+                weakest is not None
+                and starting.has_a_scale(self.model)
+                and starting.prior_astray(weakest.belief, self.data)
+            )
+        )
+
+
+def _is_unshared_upload(data_spec: Spec) -> bool:
+    return data_spec["source"] == "uploaded" and not data_spec.get("shared")
+
+
+def _starting(data: Dataset) -> tuple[NamedPrior, ...]:
+    return tuple(
+        _named(data.model, {"name": name.title(), "look": look, "prior": spec, "follows": name})
+        for look, (name, spec) in enumerate(starting.starting_priors(data).items())
+    )
 
 
 def build_model(spec: Spec) -> Model:
     family, given = one_of(spec, "id", MODELS), take(spec, "constants", dict)
     constants: Spec = {
-        field.name: one_number(given, field.name) for field in family.constant_fields
+        known.name: one_number(given, known.name) for known in family.constant_fields
     }
     if family.names_are:
         constants["names"] = take(given, "names", list)
@@ -249,4 +340,7 @@ def _named(model: Model, entry: Spec) -> NamedPrior:
     if not 0 <= look < MOST_PRIORS:
         raise ValueError(f"A prior's look must be from 0 to {MOST_PRIORS - 1}.")
     spec = take(entry, "prior", dict)
-    return NamedPrior(name, look, spec, build_prior(model, spec))
+    follows = entry.get("follows", "")
+    if follows not in ("", "weak", "firm"):
+        raise ValueError("A prior's 'follows' must be 'weak' or 'firm'.")
+    return NamedPrior(name, look, spec, build_prior(model, spec), follows)

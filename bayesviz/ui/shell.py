@@ -17,7 +17,6 @@ from bayesviz.ui.session import Session, current, example_scenario
 from bayesviz.ui.share import open_file, share_dialog
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.widgets import action, bound, complain
-from bayesviz.wording import exact
 
 # The server would otherwise spill any upload above 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
@@ -100,8 +99,7 @@ def _damaged_link(session: Session) -> None:
 def _ask_for_data(session: Session) -> None:
     st.title("This scenario needs its data", anchor=False)
     st.info(
-        "The address holds the model and the priors, but not the "
-        f"{exact(session.scenario.data_spec['rows'])} rows of data: they were uploaded, or too "
+        "The address leaves them out: they were uploaded, or too "
         "large for a link. Give them again in the sidebar, or open the scenario file."
     )
     open_file("open-for-data")

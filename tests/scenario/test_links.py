@@ -84,7 +84,8 @@ def test_a_link_holds_its_page_and_controls():
 
 @pytest.mark.parametrize("name", LINKS)
 def test_a_link_is_written_as_it_was_read(name):
-    assert unpack(links.to_query(opened(LINKS[name]))["s"]) == unpack(LINKS[name])
+    written = unpack(links.to_query(opened(LINKS[name]))["s"])
+    assert written == unpack(LINKS[name]) | {"version": links.VERSION}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -158,7 +159,7 @@ DAMAGED = {
     "JSON, at line 2": pack(b'{"version":\n one}'),
     "can't be read as JSON": pack(b"[" * 100_000),
     "'version' is missing": pack(b"[1]"),
-    "format version 2": changed("point", "version", to=2),
+    "format version 3": changed("point", "version", to=3),
     "no id 'cauchy'": changed("point", "model", "id", to="cauchy"),
     "no kind 'wild'": changed("point", *PRIOR, "kind", to="wild"),
     "can be at most 1": changed("point", *PRIOR, "value", to=1.5),
@@ -266,7 +267,7 @@ def uploaded():
 
 def test_uploaded_data_stay_out_of_links_but_not_files(uploaded):
     link = link_to(uploaded)
-    assert unpack(link)["data"] == {"source": "withheld", "rows": 3}
+    assert unpack(link)["data"] == {"source": "withheld"}
     assert opened(link).scenario.withheld
     assert opened(link).scenario.data.empty
     file = links.to_file(links.Saved(uploaded, "update", {}))
@@ -274,7 +275,8 @@ def test_uploaded_data_stay_out_of_links_but_not_files(uploaded):
 
 
 def test_sharing_covers_the_values_shared_and_no_others(uploaded):
-    shared = uploaded.with_data({**uploaded.data_spec, "shared": True})
+    saved = links.Saved(uploaded, "update", {})
+    shared = opened(links.to_query(saved, links.Consent.EVERYTHING)["s"]).scenario
     assert unpack(link_to(shared))["data"]["values"] == [61.25, 73.75, 48.125]
     for edited in with_observations(shared, "50"), without_last(shared):
         assert opened(link_to(edited)).scenario.withheld

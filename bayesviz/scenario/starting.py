@@ -1,0 +1,61 @@
+"""The priors and known constants that a scenario starts with, on the scale of its data."""
+
+import numpy as np
+
+from bayesviz.beliefs import Belief
+from bayesviz.core.quantity import rounded
+from bayesviz.dataset import Dataset
+from bayesviz.families import Model
+from bayesviz.scenario.reading import Spec, as_spec
+
+FIRMER = 10
+# A known sd this many times too large or too small has lost the data's scale.
+OUT_OF_PROPORTION = 3
+
+
+def starting_priors(data: Dataset) -> dict[str, Spec]:
+    """A weak prior near the data, and one with the same mean that is worth ten times as much."""
+    model = data.model
+    weak = model.prior(**model.default_hyper(model.typical(data.summary)))
+    firm = model.with_mean(weak.h, 0, weak.marginal().mean(), FIRMER * model.strength(weak.h, 0))
+    return {
+        name: {"kind": "conjugate", "hyperparameters": as_spec(h)}
+        for name, h in (("weak", weak.h), ("firm", firm))
+    }
+
+
+def starting_constants(data: Dataset) -> Spec:
+    """A known sd or mean that is the data's own, rounded."""
+    model = data.model
+    if data.empty or not model.constant_fields:
+        return model.constants
+    seen = model.to_summary(data.summary)
+    found = {
+        field: rounded(seen[field.name], seen["sd"] or None) for field in model.constant_fields
+    }
+    return model.constants | {f.name: float(x) for f, x in found.items() if f.domain.holds(x)}
+
+
+def has_a_scale(model: Model) -> bool:
+    """Whether a prior that suits one data set can be senseless for another. A chance's can't."""
+    point = np.array(model.default_point)
+    near, far = (as_spec(model.default_hyper(x)) for x in (point, point / 50 + 1e-3))
+    return near != far or bool(model.constant_fields)
+
+
+def constants_astray(data: Dataset) -> bool:
+    model, wanted = data.model, starting_constants(data)
+    for field in model.constant_fields:
+        now, then = model.constants[field.name], wanted[field.name]
+        spread = model.to_summary(data.summary)["sd"]
+        if field.log and max(now / then, then / now) > OUT_OF_PROPORTION:
+            return True
+        if not field.log and abs(now - then) > OUT_OF_PROPORTION * spread:
+            return True
+    return False
+
+
+def prior_astray(prior: Belief, data: Dataset) -> bool:
+    """Whether the data lie where this prior all but rules them out."""
+    ends = (prior.marginal(j).interval(0.999) for j in range(len(data.model.parameters)))
+    return not all(low <= x <= high for (low, high), x in zip(ends, data.typical, strict=False))
