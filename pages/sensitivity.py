@@ -11,6 +11,7 @@ from bayesviz.charts.evidence import draw_predictions
 from bayesviz.charts.ranges import parameter_axis
 from bayesviz.core.quantity import POSITIVE, Domain, decades
 from bayesviz.lessons import NoAnswerError, sensitivity
+from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.phrases import data_text, units_text
 from bayesviz.marginals import Atoms
 from bayesviz.scenario import Scenario
@@ -153,15 +154,23 @@ def agreement() -> None:
         decades(start),
         log=True,
     ).show()
-    needed = sensitivity.agreement_size(beliefs, s, j, tolerance)
-    n = np.geomspace(1, min(10 * max(needed or 1e4, s.weight, 10), 1e10), 40)
+    try:
+        found = sensitivity.Agreement.of(beliefs, s, j)
+    except sensitivity.TooSlowError:
+        raise NoAnswerError(
+            "Following these priors through so many sizes of data would take too long. Try fewer "
+            "priors, or look at the parameter that they truncate."
+        ) from None
+    needed = found.size(tolerance)
+    near = found.n <= 10 * max(needed[1] if needed else 1e4, s.weight, 10)
     figure = ui.new_figure("Disagreement as the data grow", 320)
     charts.draw_disagreement(
-        figure, n, sensitivity.disagreement(beliefs, s, j, n), tolerance, s.weight, model.units
+        figure, found.n[near], found.gaps[near], tolerance, s.weight, model.units
     )
     gap = sensitivity.disagreement(beliefs, s, j, np.array([s.weight]))[0]
     verdict = (
-        f"they would agree within {exact(tolerance)} from {units_text(model, needed)} on"
+        f"they would agree within {exact(tolerance)} from {units_text(model, needed[1])} on"
+        + (", or a little sooner" if needed[0] < needed[1] else "")
         if needed
         else f"they still wouldn't agree within {exact(tolerance)} at n = 1e10"
     )
@@ -179,8 +188,11 @@ def conflict() -> None:
     if not proper:
         raise NoAnswerError("An improper prior predicts nothing, so nothing can conflict with it.")
     figure = ui.new_figure("The data in each prior predictive", 320)
-    draw_predictions(figure, scenario, proper)
-    checks = {prior.name: sensitivity.conflict(prior.belief, s, j) for prior in proper}
+    # Drawing a law costs several times as much as checking it.
+    timely = Budget(sensitivity.SECONDS / 4).within(proper)
+    checks = {prior.name: sensitivity.conflict(prior.belief, s, j) for prior in timely}
+    draw_predictions(figure, scenario, proper[: len(checks)])
+    ui.note(len(checks) < len(proper) and "The other priors would take too long to check.")
     far = [f"“{name}”" for name, check in checks.items() if check.tail < 0.025]
     ui.show(
         figure,

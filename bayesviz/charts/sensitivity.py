@@ -21,7 +21,7 @@ from bayesviz.charts.style import (
     Style,
 )
 from bayesviz.charts.update import belief_curve
-from bayesviz.lessons.sensitivity import POWERS, PowerScaling
+from bayesviz.lessons.sensitivity import PowerScaling
 from bayesviz.numerics import Floats
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.wording import exact, number
@@ -124,6 +124,6 @@ def draw_power_scaling(figure: Figure, scaling: PowerScaling, title: str) -> Non
     ):
         known = np.isfinite(quantiles).all(axis=1)
         low, median, high = quantiles[known].T
-        figure.area(POWERS[known], high, low, style.faded(0.18), f"{name}: 16% to 84%")
-        figure.line(POWERS[known], median, style.thick(3), f"{name}: median")
+        figure.area(scaling.powers[known], high, low, style.faded(0.18), f"{name}: 16% to 84%")
+        figure.line(scaling.powers[known], median, style.thick(3), f"{name}: median")
         figure.key(f"{name} raised to the power", style)

@@ -1,5 +1,7 @@
 """Work bounded by what it costs. One step can take a microsecond or a second, by the prior."""
 
+import gc
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from time import thread_time
 from typing import TypeVar
@@ -11,25 +13,43 @@ T = TypeVar("T")
 Indices = NDArray[np.intp]
 
 
+class _Clock(threading.local):
+    """This thread's CPU time. It stops for garbage collection, which can interrupt cheap work."""
+
+    collecting = 0.0
+
+    def __call__(self) -> float:
+        return thread_time() - self.collecting
+
+    def note(self, phase: str, _: object) -> None:
+        self.collecting += thread_time() if phase == "stop" else -thread_time()
+
+
+_clock = _Clock()
+gc.callbacks.append(_clock.note)
+
+
 class Budget:
     """Seconds of this thread's CPU, counted from now. Other visitors' work doesn't spend them."""
 
     def __init__(self, seconds: float) -> None:
-        self._end = thread_time() + seconds
+        self._end = _clock() + seconds
 
     @property
     def left(self) -> float:
-        return self._end - thread_time()
+        return self._end - _clock()
 
     def within(self, items: Iterable[T], least: int = 1) -> Iterator[T]:
         """The first `least` items, and then more while one as dear as the last still fits."""
-        cost = 0.0
-        for done, item in enumerate(items):
-            before = self.left
-            if done >= least and cost >= before:
-                return
+        before = self.left
+        if least == 0 and before <= 0:
+            return
+        for done, item in enumerate(items, 1):
             yield item
-            cost = before - self.left
+            left = self.left
+            if done >= least and before - left >= left:
+                return
+            before = left
 
     def spread(self, work: Callable[[Indices], T], size: int, least: int = 3) -> T:
         """`work` on all of range(size), or on as many evenly spread indices as there is time for.

@@ -9,8 +9,12 @@ from bayesviz.beliefs import Belief, Conjugate
 from bayesviz.core.quantity import MOST_OBSERVATIONS
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.budget import Budget, Indices
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats, quiet
+
+# Seconds of CPU for one question. A page can ask four at once.
+SECONDS = 0.3
 
 
 def priors_over(like: Conjugate, j: int, means: Floats, strengths: Floats) -> Conjugate:
@@ -48,19 +52,55 @@ def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Floats) -> Flo
     return np.where(np.isfinite(means).all(axis=0), np.ptp(means, axis=0), np.inf)
 
 
-def agreement_size(priors: Sequence[Belief], s: Summary, j: int, tolerance: float) -> float | None:
-    """The n from which the posterior means stay within the tolerance, or None by the limit."""
-    n = np.unique(np.geomspace(1, MOST_OBSERVATIONS, 41).round())
-    while True:
-        apart = np.flatnonzero(disagreement(priors, s, j, n) > tolerance * (1 + 1e-12))
-        if not len(apart):
-            return n[0]
-        if apart[-1] == len(n) - 1:
-            return None
-        low, high = n[apart[-1] : apart[-1] + 2]
-        if high - low <= max(1, high * 1e-4):
-            return high
-        n = np.unique(np.linspace(low, high, 33).round())
+class TooSlowError(NoAnswerError):
+    """Even a rough answer would hold up the server."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The gap between the posterior means at each size n, if the data's pattern held."""
+
+    priors: Sequence[Belief]
+    summary: Summary
+    j: int
+    n: Floats
+    gaps: Floats
+
+    @classmethod
+    def of(cls, priors: Sequence[Belief], s: Summary, j: int) -> "Agreement":
+        budget, sizes = Budget(SECONDS), np.unique(np.geomspace(1, MOST_OBSERVATIONS, 81).round())
+        # Trying each prior once shows whether there is time to try them all many times.
+        tried = [disagreement([prior], s, j, sizes[:1]) for prior in budget.within(priors)]
+        if len(tried) < len(priors):
+            raise TooSlowError
+
+        def at(chosen: Indices) -> "Agreement":
+            return cls(priors, s, j, sizes[chosen], disagreement(priors, s, j, sizes[chosen]))
+
+        found = budget.spread(at, len(sizes), least=2)
+        if len(found.n) <= np.log10(MOST_OBSERVATIONS):
+            raise TooSlowError
+        return found
+
+    def size(self, tolerance: float) -> tuple[float, float] | None:
+        """The n from which the gap stays within the tolerance, or None if there is none.
+
+        It is given as a range, which is one number unless time ran out.
+        """
+        n, gaps = self.n, self.gaps
+        for _ in Budget(SECONDS / 2).within(range(20)):
+            apart = np.flatnonzero(gaps > tolerance * (1 + 1e-12))
+            if not len(apart):
+                return n[0], n[0]
+            if apart[-1] == len(n) - 1:
+                return None
+            low, high = n[apart[-1] : apart[-1] + 2]
+            if high - low <= max(1, high * 1e-4):
+                return high, high
+            n = np.unique(np.linspace(low, high, 9).round())
+            inner = disagreement(self.priors, self.summary, self.j, n[1:-1])
+            gaps = np.concatenate([[np.inf], inner, [0]])
+        return low + 1, high
 
 
 @dataclass(frozen=True)
@@ -86,6 +126,7 @@ POWERS = 2 ** np.linspace(-1, 1, 7)
 class PowerScaling:
     """The posterior's 16%, 50% and 84% points, a row a power; nan where it is improper."""
 
+    powers: Floats
     prior: Floats
     likelihood: Floats
     # The posterior's sd or, where it has none, half the distance between those outer points.
@@ -126,12 +167,15 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
             return np.full(3, np.nan)
         return law.ppf([0.16, 0.5, 0.84])
 
-    by_prior = np.array([quantiles(power, 1) for power in POWERS])
-    by_data = np.array([quantiles(1, power) for power in POWERS])
-    half_width = np.ptp(by_data[len(POWERS) // 2]) / 2
+    # The middle and the ends give the verdict, and the rest only smooth the picture.
+    wanted = Budget(SECONDS).within(POWERS[[3, 0, 6, 1, 5, 2, 4]], least=3)
+    found = {power: (quantiles(power, 1), quantiles(1, power)) for power in wanted}
+    powers = np.array(sorted(found))
+    by_prior, by_data = np.swapaxes([found[power] for power in powers], 0, 1)
+    half_width = np.ptp(found[1][1]) / 2
     if not 0 < half_width < np.inf:
         raise NoAnswerError(
             "This posterior has no width to measure shifts by, so powers show nothing."
         )
     sd = prior.absorb(s).marginal(j).std()
-    return PowerScaling(by_prior, by_data, sd if 0 < sd < np.inf else half_width)
+    return PowerScaling(powers, by_prior, by_data, sd if 0 < sd < np.inf else half_width)

@@ -1,5 +1,8 @@
 """Work stops when its time is spent, by a clock that the tests turn."""
 
+import gc
+import itertools
+
 import pytest
 
 from bayesviz.lessons import budget
@@ -9,7 +12,7 @@ from bayesviz.lessons.budget import Budget
 @pytest.fixture
 def clock(monkeypatch):
     spent = []
-    monkeypatch.setattr(budget, "thread_time", lambda: sum(spent))
+    monkeypatch.setattr(budget, "_clock", lambda: sum(spent))
     return spent
 
 
@@ -31,3 +34,14 @@ def test_a_batch_is_thinned_to_its_price(clock, overhead, each, count):
     chosen = Budget(1).spread(work, 100)
     assert (chosen[0], chosen[-1], len(set(chosen))) == (0, 99, count)
     assert sum(clock) <= 1
+
+
+def test_collecting_garbage_costs_nothing(monkeypatch):
+    timed = Budget(1)
+    ticks = itertools.count(budget.thread_time(), 100)
+    with monkeypatch.context() as patch:
+        patch.setattr(budget, "thread_time", lambda: next(ticks))
+        patch.setattr(budget._clock, "collecting", budget._clock.collecting)
+        gc.collect()
+        # Only the tick of this last reading lies outside the collection.
+        assert timed.left == pytest.approx(1 - 100, abs=1)

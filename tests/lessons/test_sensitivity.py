@@ -44,11 +44,13 @@ def test_agreement_size_against_trying_every_n(shapes, tolerance):
     gap = np.ptp([(a + 0.7 * n) / (a + b + n) for a, b in shapes], axis=0)
     expected = n[gap > tolerance].max(initial=0) + 1
     priors = [beta(*pair) for pair in shapes]
-    assert sensitivity.agreement_size(priors, FOURTEEN, 0, tolerance) == expected
+    assert sensitivity.Agreement.of(priors, FOURTEEN, 0).size(tolerance) == (expected, expected)
 
 
 def test_a_point_away_from_the_data_never_agrees():
-    assert sensitivity.agreement_size([beta(1, 1), coin.points([0.5])], FOURTEEN, 0, 0.01) is None
+    assert (
+        sensitivity.Agreement.of([beta(1, 1), coin.points([0.5])], FOURTEEN, 0).size(0.01) is None
+    )
 
 
 def test_disagreement_of_other_kinds_between_whole_counts():
