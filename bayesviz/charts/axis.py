@@ -9,19 +9,25 @@ from bayesviz.numerics import Floats, quiet
 from bayesviz.wording import number
 
 Tick = tuple[float, str]
+# Under the hand, an axis holds still until what it shows fills less of it than this.
+SMALLEST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
 class Axis:
+    """Each end is a number, or an array with one for each frame."""
+
     title: str
-    low: float
-    high: float
+    low: Floats
+    high: Floats
     log: bool = False
     # Ticks at whole numbers only.
     whole: bool = False
     # Ticks to use instead of round numbers. Give none to hide them.
     ticks: tuple[Tick, ...] | None = None
     grid: bool = True
+    # What the axis never reaches beyond, such as 0 and 1 for a chance.
+    within: tuple[float, float] = (-np.inf, np.inf)
 
     @classmethod
     def covering(
@@ -36,16 +42,44 @@ class Axis:
         x = np.concatenate([np.ravel(part) for part in values]).astype(float)
         x = np.clip(x[np.isfinite(x) & ((x > 0) | (not log))], -1e300, 1e300)
         low, high = (x.min(), x.max()) if len(x) else (float(log), 1.0)
+        return cls.between(title, low, high, log=log, whole=whole, within=within)
+
+    @classmethod
+    @quiet
+    def between(
+        cls,
+        title: str,
+        low: Floats,
+        high: Floats,
+        log: bool = False,
+        whole: bool = False,
+        within: tuple[float, float] = (-np.inf, np.inf),
+    ) -> "Axis":
+        """An axis with round ends that covers each frame's own range."""
+        low, high = np.clip(low, -1e300, 1e300), np.clip(high, -1e300, 1e300)
         if log:
-            bottom = math.floor(math.log10(max(low, 1e-300)) + 1e-9)
-            top = max(math.ceil(math.log10(high) - 1e-9), bottom + 1)
-            return cls(title, max(10.0**bottom, within[0]), min(10.0**top, within[1]), log=True)
-        if high - low <= 1e-13 * abs(high) + 1e-290:
-            margin = max(abs(high) / 10 or 1, whole)
+            bottom = np.floor(np.log10(np.maximum(low, 1e-300)) + 1e-9)
+            top = np.maximum(np.ceil(np.log10(high) - 1e-9), bottom + 1)
+            low, high = 10.0**bottom, 10.0**top
+        else:
+            thin = high - low <= 1e-13 * abs(high) + 1e-290
+            margin = thin * np.maximum(np.where(high == 0, 1, abs(high) / 10), whole)
             low, high = low - margin, high + margin
-        unit = _step(high - low, whole) / (1 if whole else 2)
-        low, high = math.floor(low / unit + 1e-9) * unit, math.ceil(high / unit - 1e-9) * unit
-        return cls(title, max(low, within[0]), min(high, within[1]), whole=whole)
+            unit = _step(high - low, whole) / (1 if whole else 2)
+            low, high = np.floor(low / unit + 1e-9) * unit, np.ceil(high / unit - 1e-9) * unit
+        axis = cls(title, low, high, log, whole and not log, within=within)
+        return axis.over(np.maximum(low, within[0]), np.minimum(high, within[1]))
+
+    def over(self, low: Floats, high: Floats) -> "Axis":
+        """The same axis with other ends. An end that no frame changes becomes one number."""
+        low, high = (
+            float(np.ravel(end)[0]) + 0.0 if np.ptp(end) == 0 else end for end in (low, high)
+        )
+        return replace(self, low=low, high=high)
+
+    def overall(self) -> "Axis":
+        """One range that holds every frame's, as a player needs."""
+        return self.over(np.min(self.low), np.max(self.high))
 
     @quiet
     def place(self, values: Floats) -> Floats:
@@ -71,6 +105,29 @@ class Axis:
         fits = low >= 0 and high <= 1 and high - low > 0.6 and self.ticks is None
         return replace(self, low=previous.low, high=previous.high) if frozen or fits else self
 
+    @quiet
+    def stepped_from(self, shown: "Axis") -> "Axis":
+        """The axis on screen, wherever it holds this one. Elsewhere, one a few coarse steps away.
+
+        Each frame's answer depends on that frame alone, so letting go of a slider moves nothing.
+        """
+        low, high = shown.place(self.low), shown.place(self.high)
+        needed = np.ceil(np.log2(high - low) - 1e-9)
+        # Zoom in only once what is drawn has become small.
+        width = 2.0 ** np.where(high - low < SMALLEST_SHARE, needed, np.maximum(needed, 0))
+        start = _nearest_start(low, high, width)
+        width = np.where(start > low + 1e-9, 2 * width, width)
+        start = _nearest_start(low, high, width)
+        first, last = shown.place(self.within[0]), shown.place(self.within[1])
+        start = np.fmax(np.fmin(start, last - width), first)
+        ends = shown.at(start), np.where(start + width == 1, shown.high, shown.at(start + width))
+        # Far from the axis on screen, its steps are too fine for the floats.
+        near = (abs(start) < 1e6 * width) & (abs(np.log2(width)) < 30)
+        return self.over(
+            np.where(near, np.maximum(ends[0], self.within[0]), self.low),
+            np.where(near, np.minimum(ends[1], self.within[1]), self.high),
+        )
+
     def marks(self) -> list[Tick]:
         if self.ticks is not None:
             return [tick for tick in self.ticks if self.low <= tick[0] <= self.high]
@@ -87,8 +144,15 @@ class Axis:
         return [(i * step, number(i * step, step * 10)) for i in range(first, last + 1)]
 
 
-def _step(span: float, whole: bool) -> float:
+def _nearest_start(low: Floats, high: Floats, width: Floats) -> Floats:
+    """The start nearest to 0, in quarters of the width, of a range that reaches `high`."""
+    quarter = width / 4
+    least, most = np.ceil((high - width) / quarter - 1e-9), np.floor(low / quarter + 1e-9)
+    return np.maximum(np.minimum(0, most), least) * quarter
+
+
+def _step(span: Floats, whole: bool) -> Floats:
     """1, 2 or 5 times a power of ten, giving at most seven gaps."""
-    power = 10.0 ** math.floor(math.log10(span / 7))
-    step = next(k * power for k in (1, 2, 5, 10, 20) if k * power >= span / 7)
-    return max(step, 1) if whole else step
+    power = 10.0 ** np.floor(np.log10(span / 7))
+    step = power * np.array([1, 2, 5, 10, 20])[np.searchsorted([1, 2, 5, 10], span / 7 / power)]
+    return np.maximum(step, 1) if whole else step

@@ -14,6 +14,12 @@ class Style:
     width: float = 2.5
     opacity: float = 1
 
+    @property
+    def columns(self) -> dict[str, object]:
+        """The look as a table's columns."""
+        dash = () if self.dash == SOLID else tuple(map(int, self.dash.split(",")))
+        return {**vars(self), "dash": dash}
+
     def faded(self, opacity: float) -> "Style":
         return replace(self, opacity=opacity)
 

@@ -1,0 +1,88 @@
+"""Choosing the range of an axis that shows several laws, frame by frame."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from bayesviz.charts.axis import Axis
+from bayesviz.families import Model
+from bayesviz.marginals import Marginal
+from bayesviz.numerics import Floats, quiet, remembered
+
+Range = tuple[Floats, Floats]
+
+
+def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
+    ends = [end for law in laws for end in law.bulk(tail)]
+    return reduce(np.fmin, ends, np.nan), reduce(np.fmax, ends, np.nan)
+
+
+@quiet
+def window(
+    focus: Sequence[Marginal],
+    context: Sequence[Marginal],
+    fallback: Range,
+    zoom: float = 7,
+    tail: float = 1e-3,
+) -> Range:
+    """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
+    (low, high), (first, last) = span(focus, tail), span(context, 0.01)
+    spiked = any(len(law.atoms()[0]) for law in focus)
+    wide = high - low > (2e-12 * np.where(high, abs(high), 1) if spiked else 1e-14 * abs(high))
+    reach = np.where(wide, (high - low) * (zoom - 1) / 2, np.nan)
+    known = wide | (last > first)
+    first, last = np.where(known, first, fallback[0]), np.where(known, last, fallback[1])
+    return np.fmax(np.fmin(first, low), low - reach), np.fmin(np.fmax(last, high), high + reach)
+
+
+@quiet
+def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> Axis:
+    """An axis for this range that reaches an end of the support wherever that is near."""
+    (low, high), (first, last) = ends, support
+    near = (high - low) / 2
+    low, high = np.where(low - first < near, first, low), np.where(last - high < near, last, high)
+    axis = Axis.between(title, low, high, whole=whole, within=(np.min(first), np.max(last)))
+    return axis.over(np.maximum(axis.low, first), np.minimum(axis.high, last))
+
+
+@remembered
+def parameter_support(model: Model, j: int) -> Range:
+    return model.marginal(model.default_hyper(np.array(model.default_point)), j).support
+
+
+def parameter_axis(
+    model: Model,
+    j: int,
+    typical: Floats,
+    focus: Sequence[Marginal],
+    context: Sequence[Marginal] = (),
+    title: str = "",
+) -> Axis:
+    parameter = model.point_field(typical, j)
+    fallback = (0, 3 * typical[j]) if parameter.log else parameter.typical
+    title = title or f"{parameter.symbol}, {parameter.meaning}"
+    return axis_over(title, window(focus, context, fallback), parameter_support(model, j))
+
+
+def outcome_axis(
+    title: str,
+    focus: Sequence[Marginal],
+    context: Sequence[Marginal] = (),
+    *,
+    per: Floats = 1,
+    tail: float = 1e-3,
+    also: Sequence[Floats] = (),
+) -> Axis:
+    """An axis for predictions that reaches the values in `also`, with each divided by `per`."""
+    law = focus[0]
+    ends = [*window(focus, context, (0, 1), zoom=3, tail=tail), *also]
+    low, high = reduce(np.minimum, ends) / per, reduce(np.maximum, ends) / per
+    first, last = law.support
+    support = (first / per, last / per) if np.all(last > first) else (-np.inf, np.inf)
+    axis = axis_over(title, (low, high), support, whole=law.counts and bool(np.all(per == 1)))
+    # Room for the bars at either end.
+    margin = np.maximum(0.55 / per, (axis.high - axis.low) / 100) * law.counts
+    within = axis.within[0] - np.max(margin), axis.within[1] + np.max(margin)
+    return replace(axis.over(axis.low - margin, axis.high + margin), within=within)

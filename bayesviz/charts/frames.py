@@ -1,0 +1,104 @@
+"""Values that differ from frame to frame: over a slider's stops, or a player's steps."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from bayesviz.marginals import Marginal
+from bayesviz.numerics import Floats
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.stops import Stops
+from bayesviz.wording import bracketed, number, quantile_text
+
+
+@dataclass(frozen=True, init=False)
+class Frames:
+    """One value for each frame."""
+
+    values: tuple[Any, ...]
+
+    def __init__(self, values: Iterable[Any]) -> None:
+        object.__setattr__(self, "values", tuple(values))
+
+
+Words: TypeAlias = str | Frames
+
+
+def each(work: Callable[..., Any], *arguments: Any) -> Any:
+    """`work(*arguments)`, or its `Frames` if any argument is `Frames`, `Stops` or a 1-D array."""
+    columns = [_by_frame(argument) for argument in arguments]
+    size = max((len(column) for column in columns if column is not None), default=0)
+    if not size:
+        return work(*arguments)
+    filled = (c or [argument] * size for c, argument in zip(columns, arguments, strict=True))
+    return Frames(work(*row) for row in zip(*filled, strict=True))
+
+
+def _by_frame(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        return value.tolist()
+    if isinstance(value, Stops):
+        return value.scenarios
+    return value.values if isinstance(value, Frames) else None
+
+
+def scenarios(now: Scenario) -> tuple[Scenario, ...]:
+    """Each frame's own scenario."""
+    return now.scenarios if isinstance(now, Stops) else (now,)
+
+
+def at_frame(value: Any, frame: int) -> Any:
+    """One frame's value. Past the end, it is the last."""
+    if isinstance(value, Frames):
+        return value.values[min(frame, len(value.values) - 1)]
+    return value
+
+
+def one_row(value: Any) -> Any:
+    """A value for each frame, as a table's column of one row."""
+    if isinstance(value, Frames):
+        return np.array([value.values])
+    return np.asarray(value)[None] if np.ndim(value) else value
+
+
+def spread(law: Marginal) -> Floats:
+    """About one standard deviation, which every law has."""
+    low, high = law.extent(0.16)
+    return (high - low) / 2
+
+
+def moment_words(law: Marginal, name: str) -> Words:
+    """`wording.moment` for each frame."""
+    return each(number, getattr(law, name)(), spread(law) if name == "mean" else None)
+
+
+def quantile_words(law: Marginal, x: Floats, scale: Floats) -> Words:
+    """`wording.quantile_text` for each frame."""
+    return each(quantile_text, _Ends.of(law), x, scale)
+
+
+def interval_words(law: Marginal, level: Floats = 0.95) -> Words:
+    """`wording.interval_text` for each frame."""
+    low, high = law.interval(level)
+    return each(bracketed, *(quantile_words(law, x, (high - low) / 4) for x in (low, high)))
+
+
+@dataclass(frozen=True)
+class _Ends:
+    """What the wording of a quantile asks of one law in a batch."""
+
+    counts: bool
+    support: tuple[float, float]
+    masses: tuple[float, float]
+
+    @classmethod
+    def of(cls, law: Marginal) -> Any:
+        def one(low: float, high: float, *masses: float) -> "_Ends":
+            return cls(law.counts, (low, high), (masses[0], masses[1]))
+
+        return each(one, *law.support, law.pmf(0.0), law.pmf(1.0))
+
+    def pmf(self, end: int) -> float:
+        return self.masses[end]

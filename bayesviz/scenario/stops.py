@@ -1,0 +1,106 @@
+"""The scenarios at a slider's stops, as one scenario whose numbers are a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from bayesviz.beliefs import Conjugate
+from bayesviz.core.summary import Summary
+from bayesviz.dataset import Dataset
+from bayesviz.numerics import Floats, quiet
+from bayesviz.scenario.scenario import NamedPrior, Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class _Datasets(Dataset):
+    """Only the summary and the true point are a batch. Rows are each stop's own."""
+
+    typical_point: Floats = None
+
+    @property
+    def empty(self) -> bool:
+        return False
+
+    @property
+    def typical(self) -> Floats:  # type: ignore[override]
+        return self.typical_point
+
+    @property
+    def rows(self) -> Summary:  # type: ignore[override]
+        raise ValueError("A batch of data sets has no rows of its own.")
+
+
+@dataclass(frozen=True, eq=False)
+class Stops(Scenario):
+    """The focused prior or the data's summary is a batch, or neither if a page's control moves.
+
+    A prior that is a batch is proper at every stop. So is the posterior of data that are a batch,
+    and their likelihood has an area.
+    """
+
+    scenarios: tuple[Scenario, ...] = ()
+
+    def log_evidence_of(self, prior: NamedPrior) -> Floats:
+        return prior.belief.log_evidence_of(self.data.summary)
+
+    def answered(self) -> tuple[list[NamedPrior], list[str]]:
+        first = self.scenarios[0]
+        usable, reasons = first.answered()
+        return [self.priors[first.priors.index(prior)] for prior in usable], reasons
+
+
+def _stacked(values: Sequence[Any]) -> Any:
+    first = values[0]
+    if isinstance(first, dict):
+        return {name: _stacked([value[name] for value in values]) for name in first}
+    if is_dataclass(first) and not isinstance(first, type):
+        names = (field.name for field in fields(first))
+        return replace(first, **{n: _stacked([getattr(v, n) for v in values]) for n in names})
+    return np.array(values, dtype=float)
+
+
+def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
+    """One batch, if the scenarios differ from `base` in a way that can be."""
+    parts = {field.name: getattr(base, field.name) for field in fields(base)}
+    beliefs: list[Any] = [scenario.prior.belief for scenario in scenarios]
+    if any(scenario.model is not base.model for scenario in scenarios):
+        return None
+    if any(scenario.data is not base.data for scenario in scenarios):
+        if not all(isinstance(prior.belief, Conjugate) for prior in base.priors):
+            return None
+        truths = [scenario.data.truth for scenario in scenarios]
+        parts["data"] = _Datasets(
+            base.model,
+            _stacked([scenario.data.summary for scenario in scenarios]),
+            truth=None if base.data.truth is None else _stacked(truths),
+            typical_point=base.typical,
+        )
+    elif any(belief is not base.prior.belief for belief in beliefs):
+        if not all(isinstance(belief, Conjugate) for belief in beliefs):
+            return None
+        batch = replace(beliefs[0], h=_stacked([belief.h for belief in beliefs]))
+        parts["priors"] = tuple(
+            replace(prior, belief=batch) if prior is base.prior else prior for prior in base.priors
+        )
+    return Stops(**parts, scenarios=tuple(scenarios))
+
+
+@quiet
+def batched(base: Scenario, scenarios: dict[int, Scenario]) -> tuple[list[int], Stops | None]:
+    """Those of the stops that can be computed together, and their batch."""
+    stops = _joined(base, list(scenarios.values())) if scenarios else None
+    if stops is None:
+        return [], None
+    regular = np.ones(len(scenarios), bool)
+    if stops.data is not base.data:
+        regular &= (stops.data.summary.weight > 0) & stops.data.likelihood(stops.j).proper
+        for prior in stops.priors:
+            regular &= stops.posterior_of(prior).proper
+    elif stops.prior is not base.prior:
+        regular &= stops.prior.belief.proper
+    kept = [place for place, good in zip(scenarios, regular, strict=True) if good]
+    if len(kept) < 2:
+        return [], None
+    return kept, stops if regular.all() else _joined(base, [scenarios[place] for place in kept])
