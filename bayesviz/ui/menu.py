@@ -1,7 +1,6 @@
-"""The lessons, in the order of a course."""
+"""The lessons, in the order of a course, and the bar that leads to them."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -10,10 +9,11 @@ from streamlit.navigation.page import StreamlitPage
 @dataclass(frozen=True)
 class Lesson:
     id: str
-    group: str
     title: str
     # Why a learner would come here next.
     invitation: str
+    # Its name in the top bar, if it stands there. A phone leaves out the words in asterisks.
+    tab: str = ""
     uses_scenario: bool = True
 
     @property
@@ -22,38 +22,64 @@ class Lesson:
 
 
 HOME = "update"
-_THEOREM, _PREDICTION, _DEEPER, _PRACTICE = (
-    "1. Bayes' theorem",
-    "2. Prediction",
-    "3. Going deeper",
-    "4. Practice",
-)
 _IN_ORDER = (
-    Lesson("events", _THEOREM, "Events", "Meet Bayes' theorem by counting.", uses_scenario=False),
-    Lesson("update", _THEOREM, "Update", "Go from prior to posterior, for any parameter."),
-    Lesson("sensitivity", _THEOREM, "Prior sensitivity", "Would another prior change the answer?"),
-    Lesson("sequential", _THEOREM, "Sequential updating", "Learn one observation at a time."),
-    Lesson("predictive", _PREDICTION, "Posterior against plug-in", "What will happen next?"),
-    Lesson("evidence", _PREDICTION, "Evidence comparison", "Which prior predicted the data best?"),
-    Lesson("exchangeability", _DEEPER, "Exchangeability", "Why have a parameter at all?"),
-    Lesson("families", _DEEPER, "Exponential families", "Why is the update always an addition?"),
-    Lesson("gibbs", _DEEPER, "Collapsed Gibbs sampling", "Put predictives to work on clusters."),
-    Lesson("exercises", _PRACTICE, "Exercises", "Guess first, then check.", uses_scenario=False),
+    Lesson("events", "Events", "Meet Bayes' theorem by counting.", uses_scenario=False),
+    Lesson("update", "Update", "Go from prior to posterior, for any parameter.", "Update"),
+    Lesson(
+        "sensitivity",
+        "Prior sensitivity",
+        "Would another prior change the answer?",
+        "*Prior* sensitivity",
+    ),
+    Lesson(
+        "sequential",
+        "Sequential updating",
+        "Learn one observation at a time.",
+        "Sequential *updating*",
+    ),
+    Lesson("predictive", "Prediction", "What will happen next?", "Prediction"),
+    Lesson("evidence", "Evidence", "Which prior predicted the data best?", "Evidence"),
+    Lesson("exchangeability", "Exchangeability", "Why have a parameter at all?"),
+    Lesson("families", "Exponential families", "Why is the update always an addition?"),
+    Lesson("gibbs", "Collapsed Gibbs sampling", "Put predictives to work on clusters."),
+    Lesson("exercises", "Exercises", "Guess first, then check.", uses_scenario=False),
 )
 LESSONS = {lesson.id: lesson for lesson in _IN_ORDER}
+_NAME = '<p class="bv-name"><b>bayesviz</b> <span>see a belief learn</span></p>'
 
 
 def navigate() -> tuple[Lesson, StreamlitPage]:
     if "menu" not in st.session_state:
-        st.session_state["menu"] = {
-            name: [st.Page(x.file, title=x.title, default=x.id == HOME) for x in group]
-            for name, group in groupby(_IN_ORDER, lambda x: x.group)
-        }
-    page = st.navigation(st.session_state["menu"], position="top")
+        st.session_state["menu"] = [
+            st.Page(x.file, title=f"{x.title} · bayesviz", default=x.id == HOME) for x in _IN_ORDER
+        ]
+    page = st.navigation(st.session_state["menu"], position="hidden")
     return LESSONS[page.url_path or HOME], page
+
+
+def link(lesson_id: str, label: str) -> None:
+    """A link to another page, with the same scenario."""
+    st.page_link(LESSONS[lesson_id].file, label=label)
+
+
+def masthead(here: Lesson) -> None:
+    """The product's name, the main lessons in order, and a menu of the others."""
+    with st.container(key="masthead", horizontal=True, vertical_alignment="center", gap=None):
+        st.html(_NAME, width="content")
+        for lesson in _IN_ORDER:
+            if lesson.tab:
+                link(lesson.id, f"**{lesson.tab}**" if lesson is here else lesson.tab)
+        # A key for each page shuts the menu once one of its links has been followed.
+        with st.popover(
+            "More", type="tertiary", key=f"more-{'tab' if here.tab else 'in'}-{here.id}"
+        ):
+            for lesson in _IN_ORDER:
+                if not lesson.tab:
+                    link(lesson.id, f"**{lesson.title}** {lesson.invitation}")
 
 
 def next_step(lesson: Lesson) -> None:
     after = _IN_ORDER[(_IN_ORDER.index(lesson) + 1) % len(_IN_ORDER)]
     lead = "Back to the start" if after is _IN_ORDER[0] else "Next"
-    st.page_link(after.file, label=f"**{lead}: {after.title}.** {after.invitation} →")
+    with st.container(key="next-step"):
+        link(after.id, f"**{lead}: {after.title}.** {after.invitation} →")
