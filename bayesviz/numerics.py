@@ -5,10 +5,13 @@ from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 # One float or an array of them. A batch (a path's steps, a map's cells) takes the last axes,
 # so that points to evaluate, on the first axes, broadcast against it.
+Array: TypeAlias = NDArray[np.float64]
+Numbers: TypeAlias = float | Array
 Floats: TypeAlias = Any
 
 S = TypeVar("S")

@@ -148,6 +148,7 @@ class Compound(Average):
         self, mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
     ) -> None:
         self.monotone = monotone
+        self.inherit_error(mixing)
         points, weights = mixing.nodes()
         self.mixing, self.exact = mixing, isinstance(mixing, Atoms)
         super().__init__(kernel, self._usable(points), weights)

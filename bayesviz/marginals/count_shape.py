@@ -1,16 +1,11 @@
 """Modes and highest-probability regions of counts, without listing billions of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bayesviz.marginals.readable import Piece, Readable
 from bayesviz.numerics import Floats, quiet
-
-if TYPE_CHECKING:
-    from bayesviz.marginals.base import Marginal, Piece
 
 TIE = 1e-10
 FEW_COUNTS = 500
@@ -20,7 +15,7 @@ LARGEST_WHOLE = 2.0**53
 class _Cells:
     """Runs of counts, each from one edge up to just before the next."""
 
-    def __init__(self, law: Marginal) -> None:
+    def __init__(self, law: Readable) -> None:
         self.law = law
         low, high = np.minimum([law.ppf(1e-12), law.isf(1e-12)], LARGEST_WHOLE - 1)
         if high - low < FEW_COUNTS:
@@ -63,12 +58,12 @@ class _Cells:
         return list(zip(places[::2], places[1::2], strict=True))
 
 
-def _tie(law: Marginal) -> float:
+def _tie(law: Readable) -> float:
     return 1e-6 if law.approximate else TIE
 
 
 @quiet
-def modes(law: Marginal) -> list[float]:
+def modes(law: Readable) -> list[float]:
     """The likeliest counts. Of hundreds that tie with their neighbours, only the middle one."""
     cells = _Cells(law)
     found: list[float] = []
@@ -79,7 +74,7 @@ def modes(law: Marginal) -> list[float]:
 
 
 @quiet
-def highest_region(law: Marginal, level: float) -> list[Piece]:
+def highest_region(law: Readable, level: float) -> list[Piece]:
     cells = _Cells(law)
     centre = cells.edges[[0, -1]].mean()
 

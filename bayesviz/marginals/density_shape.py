@@ -1,24 +1,20 @@
 """Modes and highest-density regions, for any shape: one peak, several, a U, a slope or flat."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import optimize
 
+from bayesviz.marginals.readable import Piece, Readable
 from bayesviz.numerics import Floats, quiet, solve
-
-if TYPE_CHECKING:
-    from bayesviz.marginals.base import Marginal, Piece
 
 TIE = 1e-10
 # The log density where the heaviest tails run off the end of the floats.
 FAINTEST = -700.0
+# Spikes outrank any density, except the lightest, while they hold less than this in all.
+LIGHT = 0.01
 
 
 @quiet
-def find_turning_points(law: Marginal) -> list[float]:
+def find_turning_points(law: Readable) -> list[float]:
     """Read the density's turns off its outline, then zoom in on each."""
     low, high = law.support
     x = np.unique(np.clip(np.append(law.outline(384), [low, high]), low, high))
@@ -37,17 +33,25 @@ def find_turning_points(law: Marginal) -> list[float]:
     return sorted(map(float, best))
 
 
-def _corners(law: Marginal) -> tuple[Floats, Floats]:
+def _corners(law: Readable) -> tuple[Floats, Floats]:
     """The ends and turning points, and the log density at each."""
     low, high = law.support
     x = np.array([low, *(turn for turn in law.turning_points() if low < turn < high), high], float)
     return x, np.where(np.isfinite(x), law.logpdf(np.nan_to_num(x)), -np.inf)
 
 
-@quiet
-def modes(law: Marginal) -> list[float]:
+def _heavy_spikes(law: Readable, light: float) -> tuple[Floats, Floats]:
+    """Places and masses, heaviest first, until the spikes that remain hold less than `light`."""
     x, mass = law.atoms()
-    if len(x):
+    order = np.argsort(-mass, kind="stable")
+    heavy = order[np.cumsum(mass[order][::-1])[::-1] >= light]
+    return x[heavy], mass[heavy]
+
+
+@quiet
+def modes(law: Readable) -> list[float]:
+    x, mass = law.atoms()
+    if mass.sum() >= LIGHT:
         return np.unique(x[mass >= mass.max() * (1 - TIE)]).tolist()
     x, height = _corners(law)
     around = np.pad(height, 1, constant_values=-np.inf)
@@ -56,18 +60,17 @@ def modes(law: Marginal) -> list[float]:
 
 
 @quiet
-def highest_region(law: Marginal, level: float) -> list[Piece]:
-    x, mass = law.atoms()
-    order = np.argsort(-mass, kind="stable")
-    needed = np.searchsorted(np.cumsum(mass[order]), level * (1 - TIE)) + 1
-    chosen = np.sort(x[order[:needed]])
-    pieces = [(place, place) for place in chosen.tolist()]
+def highest_region(law: Readable, level: float) -> list[Piece]:
+    # A region of nearly everything has less to spare, or the density's tails would pay for it.
+    x, mass = _heavy_spikes(law, min(LIGHT, (1 - level) / 5))
+    needed = np.searchsorted(np.cumsum(mass), level * (1 - TIE)) + 1
+    pieces = [(place, place) for place in x[:needed].tolist()]
     if needed > len(x):
         pieces += _densest(law, level - mass.sum())
     return _joined(pieces)
 
 
-def _densest(law: Marginal, wanted: float) -> list[Piece]:
+def _densest(law: Readable, wanted: float) -> list[Piece]:
     """The pieces where the density is highest, holding this much probability besides atoms."""
     x, height = _corners(law)
     if wanted >= 1:
@@ -83,7 +86,7 @@ def _densest(law: Marginal, wanted: float) -> list[Piece]:
     return [(law.ppf(left), law.isf(1 - wanted - left))]
 
 
-def _balance(law: Marginal, tails: float, sign: int) -> float:
+def _balance(law: Readable, tails: float, sign: int) -> float:
     """Split probability between the two tails so that the density is equal at both cuts."""
 
     def tilt(left: float) -> float:
@@ -98,7 +101,7 @@ def _balance(law: Marginal, tails: float, sign: int) -> float:
     return optimize.brentq(tilt, 0, tails, xtol=1e-30, rtol=1e-11, disp=False)
 
 
-def _above_a_level(law: Marginal, wanted: float, x: Floats, height: Floats) -> list[Piece]:
+def _above_a_level(law: Readable, wanted: float, x: Floats, height: Floats) -> list[Piece]:
     """Lower a horizontal line until the density above it holds enough."""
     rising = height[1:] > height[:-1]
     sign, top = np.where(rising, 1, -1), np.where(rising, x[1:], x[:-1])

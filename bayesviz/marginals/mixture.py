@@ -17,6 +17,7 @@ class Blend(Marginal):
     def __init__(self, parts: Sequence[Marginal], log_weights: Floats) -> None:
         alive = [i for i, weight in enumerate(log_weights) if np.any(weight > -np.inf)]
         self.parts, self.log_weights = [parts[i] for i in alive], log_weights[alive]
+        self.inherit_error(*self.parts)
 
     @property
     def counts(self) -> bool:

@@ -12,6 +12,7 @@ class Moved(Marginal):
     def __init__(self, law: Marginal, shift: Floats, stretch: Floats) -> None:
         self.law, self.shift, self.stretch = law, shift, stretch
         self.mirrored = bool(np.all(stretch < 0))
+        self.inherit_error(law)
 
     def _forward(self, x: Floats) -> Floats:
         return self.shift + self.stretch * x

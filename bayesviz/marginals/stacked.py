@@ -15,6 +15,7 @@ class Stacked(Marginal):
         self, law_at: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]
     ) -> None:
         self.laws, self.shape = [law_at(index) for index in np.ndindex(shape)], shape
+        self.inherit_error(*self.laws)
 
     @property
     def counts(self) -> bool:

@@ -130,3 +130,37 @@ def test_equally_likely_counts_give_one_central_region(m):
     assert beta(1, 1).forecast(m, 0).hdi(0.5) == [
         pytest.approx((m / 4, 3 * m / 4), rel=1e-6, abs=2)
     ]
+
+
+def spike_and_slab(weight, place=0.5):
+    coin = bv.Binomial()
+    slab = coin.prior(alpha=91, beta=11)
+    return bv.mix([coin.points([place]), slab], [weight, 1 - weight]).marginal()
+
+
+@pytest.mark.parametrize("weight", [1e-300, 1e-15, 1e-4, 0.009])
+def test_a_light_spike_is_neither_the_mode_nor_in_the_region(weight):
+    law = spike_and_slab(weight)
+    ((low, high),) = law.hdi(0.95)
+    assert law.modes() == [law.mode()] == [pytest.approx(0.9)]
+    assert 0.5 < low < 0.9 < high
+    assert law.between(low, high) == pytest.approx(0.95)
+
+
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.999])
+def test_a_heavy_spike_is_the_mode_and_in_every_region(level):
+    law = spike_and_slab(0.011)
+    assert law.mode() == 0.5
+    assert law.hdi(level)[0] == (0.5, 0.5)
+
+
+@pytest.mark.parametrize("place", [0.5, 0.9])
+def test_a_region_of_nearly_everything_needs_a_light_spike_too(place):
+    law = spike_and_slab(0.005, place)
+    assert sum(law.between(*piece) for piece in law.hdi(0.999)) == pytest.approx(0.999)
+
+
+def test_many_light_spikes_count_together():
+    coin = bv.Binomial()
+    law = bv.mix([coin.points(np.linspace(0, 0.3, 200)), coin.prior(alpha=91, beta=11)]).marginal()
+    assert sum(law.between(*piece) for piece in law.hdi(0.95)) == pytest.approx(0.95)
