@@ -14,6 +14,7 @@ from functools import cache
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 from streamlit.testing.v1 import AppTest
 
 import bayesviz as bv
@@ -23,12 +24,15 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior
 from bayesviz.scripts import python_script, r_script
+from bayesviz.scripts.source.report import report
+from bayesviz.scripts.source.steps import conjugate
 from bayesviz.scripts.to_r import to_r
 from bayesviz.ui.session import Session
 from tests.pages.test_every_page import CORNERS, far_prior, starter, with_kind
 
 M = 7
-LEVELS = np.array([0.025, 0.5, 0.975])
+LEVEL, LEVELS = 0.89, np.array([0.055, 0.5, 0.945])
+SHAPES = [(0.5, 0.7), (1, 9), (40, 9), (9, 60)]
 AWKWARD = ['a"); stop("b', "it's \\", "é 🎲 # %s {x}", "'''\"\"\" \\n"]
 
 
@@ -77,6 +81,15 @@ def special_cases():
     cut = {**flat, "kind": "truncated", "of": 0, "low": 0.9, "high": 1}
     many = {"source": "summary", "values": {"successes": 5000, "trials": 10000}}
     yield "far tail", with_priors(coin, [cut, {**cut, "low": 0, "high": 0.2}]).with_data(many)
+    rare = {"source": "summary", "values": {"successes": 999, "trials": 10**9}}
+    yield "rare", with_priors(coin, [{**cut, "low": 0, "high": 0.5}]).with_data(rare)
+    spiked = {"kind": "mixture", "parts": [{"kind": "point", "of": 0, "value": 0.5}, flat]}
+    lopsided = {"source": "summary", "values": {"successes": 90, "trials": 100}}
+    yield "heavy spike", with_priors(coin, [{**spiked, "weights": [1, 1]}])
+    yield "light spike", with_priors(coin, [{**spiked, "weights": [1, 1]}]).with_data(lopsided)
+    shapes = [{**flat, "hyperparameters": {"alpha": a, "beta": b}} for a, b in SHAPES]
+    humps = {"kind": "mixture", "parts": shapes[2:], "weights": [2, 1]}
+    yield "shapes", with_priors(coin, [flat, *shapes[:2], humps]).with_data(NO_DATA)
     yield "far prior", far_prior(starter("poisson"))
     yield "drawn", with_kind(coin, "drawn")
     impossible = {"kind": "point", "of": 0, "value": 0}
@@ -89,12 +102,20 @@ CASES = {
     **{f"{name}: {case}": s for name in bv.MODELS for case, s in model_cases(name)},
     **dict(special_cases()),
 }
+REGIONS = {
+    *dict(special_cases()),
+    *(name for name in CASES if name.startswith(("binomial", "normal:", "poisson: n"))),
+}
 
 
-def run_python(name):
+def run(code):
     with contextlib.redirect_stdout(io.StringIO()) as out, np.errstate():
-        exec(python_script(CASES[name], M), {})
+        exec(code, {})
     return out.getvalue()
+
+
+def options(name):
+    return {"m": M, "level": LEVEL, "highest_density": name in REGIONS}
 
 
 @pytest.fixture(scope="module")
@@ -103,8 +124,8 @@ def run_r(tmp_path_factory):
     if not shutil.which("Rscript"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Rscript is not installed")
     folder = tmp_path_factory.mktemp("r")
-    for i, scenario in enumerate(CASES.values()):
-        (folder / f"{i}.R").write_text(r_script(scenario, M), encoding="ascii")
+    for i, (name, scenario) in enumerate(CASES.items()):
+        (folder / f"{i}.R").write_text(r_script(scenario, **options(name)), encoding="ascii")
     loop = f"""for (i in 0:{len(CASES) - 1}) {{
         sink(paste0(i, ".txt"))
         try(source(paste0(i, ".R"), local = new.env()), outFile = stdout())
@@ -130,6 +151,22 @@ def assert_quantiles(law, printed, error):
     assert np.all(law.cdf(printed - slack) <= LEVELS + error), printed
 
 
+def assert_region(law, printed):
+    """The pieces and spikes that a script prints make up the package's region."""
+
+    def listed(start):
+        return next((x for label, x in printed.items() if label.startswith(start)), np.empty(0))
+
+    ends, error = listed("highest-density"), 4e-4
+    if len(listed("shortest")):
+        ends, error = listed("shortest"), 0.02
+    pieces = ends.reshape(-1, 2).tolist()
+    alone = [[x, x] for x in listed("spikes") if not any(a <= x <= b for a, b in pieces)]
+    got, want = np.ravel(sorted(pieces + alone)), np.ravel(law.hdi(LEVEL))
+    assert got.shape == want.shape
+    assert np.all(np.isclose(got, want, 1e-6) | (abs(law.cdf(got) - law.cdf(want)) < error))
+
+
 def check(name, output):
     scenario, blocks = CASES[name], re.split(r"^Prior: ", output, flags=re.M)[1:]
     assert len(blocks) == len(expected(name)), output
@@ -142,8 +179,15 @@ def check(name, output):
         found = re.findall(r"^  (.+): (.+)$", block, flags=re.M)
         printed = {label: np.array(values.split(), float) for label, values in found}
         error = (3e-3 if len(scenario.model.parameters) > 1 else 1e-4) if numerical else 1e-5
-        assert_quantiles(law, printed["posterior 2.5%, 50%, 97.5%"], error)
-        assert_quantiles(predictive, printed["predictive 2.5%, 50%, 97.5%"], error)
+        assert_quantiles(law, printed["posterior 5.5%, 50%, 94.5%"], error)
+        assert_quantiles(predictive, printed["predictive 5.5%, 50%, 94.5%"], error)
+        if "mean of the posterior" in printed:
+            slack = (0.01 if numerical else 1e-5) * np.ptp(law.interval(0.5))
+            assert_allclose(printed["mean of the posterior"], law.mean(), rtol=1e-6, atol=slack)
+        else:
+            assert not np.isfinite(law.var() if numerical else law.mean())
+        if name in REGIONS:
+            assert_region(law, printed)
         if prior.belief.proper:
             evidence = prior.belief.log_evidence_of(scenario.data.summary)
             assert_allclose(printed["log evidence"], evidence, rtol=1e-6, atol=1e-5)
@@ -158,7 +202,7 @@ def check(name, output):
 
 @pytest.mark.parametrize("name", CASES)
 def test_python(name):
-    check(name, run_python(name))
+    check(name, run(python_script(CASES[name], **options(name))))
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -166,13 +210,34 @@ def test_r(name, run_r):
     check(name, run_r(name))
 
 
-def test_the_python_script_runs_alone_on_numpy_and_scipy(tmp_path):
-    code = python_script(CASES["chapter"], M)
-    assert re.findall(r"^\s*(?:import|from) (\w+)", code, flags=re.M) == ["numpy", "scipy"]
-    (tmp_path / "coin.py").write_text(code, encoding="utf-8")
-    done = subprocess.run([sys.executable, "coin.py"], cwd=tmp_path, capture_output=True, text=True)
+def test_the_python_script_runs_alone_on_numpy_and_scipy_and_a_windows_console(tmp_path):
+    coin = CASES["chapter"]
+    code = python_script(with_priors(coin, [coin.prior.spec], ["θ près de ½"]), M)
+    imported = set(re.findall(r"^\s*(?:import|from) (\w+)", code, flags=re.M))
+    assert imported - sys.stdlib_module_names == {"numpy", "scipy"}
+    (tmp_path / "coin.py").write_text(code, encoding="cp1252")
+    done = subprocess.run(
+        [sys.executable, "coin.py"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        encoding="cp1252",
+    )
     assert not done.stderr
+    assert "Prior: \\u03b8 près de ½" in done.stdout
     assert "posterior alpha: 16\n  posterior beta: 8\n" in done.stdout
+
+
+def test_a_rare_event_under_a_truncated_prior_has_its_right_interval():
+    line = re.search("posterior 2.5%, 50%, 97.5%: (.*)", run(python_script(CASES["rare"])))
+    # Beta(1000, 1e9) is all but a gamma.
+    want = stats.gamma.ppf([0.025, 0.5, 0.975], 1000) / 1e9
+    assert_allclose(np.array(line[1].split(), float), want, rtol=1e-4)
+
+
+def test_the_source_runs_as_it_stands(capsys):
+    report("Coin", conjugate({"alpha": 2, "beta": 2}))
+    assert "mean of the posterior: 0.6666667" in capsys.readouterr().out
 
 
 def test_few_rows_are_listed_and_many_are_summed():

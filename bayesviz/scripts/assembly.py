@@ -1,21 +1,21 @@
 """Putting a script together from only the pieces that its scenario needs."""
 
-import re
-from collections.abc import Callable
-from functools import cache
-from importlib.resources import files
-from textwrap import dedent
-
 from bayesviz.core.quantity import LONGEST_HORIZON, Domain
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.scripts import statements
+from bayesviz.scripts.definitions import Translate, definitions, model_definitions, needed_by
 from bayesviz.scripts.to_r import to_r
 
 DEFAULT_HORIZON = 10
-IMPORTS = 'import numpy as np\nfrom scipy import special, stats\n\nnp.seterr(divide="ignore")'
-_DEFINITION = re.compile(r"(?:^#.*\n)*^(?:def )?(\w+)(?:\(| =| <-).*\n(?:(?:[ })].*)\n)*", re.M)
-_NOT_CODE = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
+LEVELS = Domain(1e-6, 1 - 1e-9)
+PREAMBLE = """import sys
+from types import SimpleNamespace as Law
+
+import numpy as np
+from scipy import special, stats
+
+np.seterr(divide="ignore", over="ignore")"""
 
 
 def horizon_domain(scenario: Scenario) -> Domain:
@@ -23,46 +23,31 @@ def horizon_domain(scenario: Scenario) -> Domain:
     return Domain(1 if whole else 1e-6, LONGEST_HORIZON, whole)
 
 
-@cache
-def _library(name: str) -> str:
-    return files("bayesviz.scripts").joinpath(name).read_text(encoding="utf-8")
-
-
-@cache
-def _definitions(source: str, translate: Callable[[str], str] = str) -> dict[str, str]:
-    """Each top-level definition with its comment, by name."""
-    found = _DEFINITION.finditer(source + "\n")
-    return {match[1]: translate(match[0].rstrip()) for match in found}
-
-
-def _names_in(code: str) -> set[str]:
-    return set(re.findall(r"(?<![.$\w])\w+", _NOT_CODE.sub("", code)))
-
-
-def _sections(
-    scenario: Scenario, m: float, own_library: str, translate: Callable[[str], str]
-) -> list[str]:
+def _scenario(scenario: Scenario, m: float, level: float, highest_density: bool) -> str:
     if scenario.withheld:
         raise NoAnswerError("The data were left out of this link, so there is no script.")
     m = horizon_domain(scenario).check_one(m, "The horizon m")
-    model = _definitions(dedent(scenario.model.script), translate)
-    steps = _definitions(_library("steps.txt"), translate)
-    steps = {name: text for name, text in steps.items() if name not in model}
-    helpers = _definitions(_library(own_library))
     parts = (
-        statements.settings(scenario, m),
+        statements.settings(scenario, m, LEVELS.check_one(level, "The interval's level")),
         statements.data(scenario),
-        statements.reports(scenario),
+        statements.reports(scenario, highest_density),
     )
-    main = translate("\n\n".join(parts))
+    return "\n\n".join(parts)
 
-    known, needed = helpers | steps | model, set[str]()
-    wanted = _names_in(main)
-    while wanted := (wanted & known.keys()) - needed:
-        needed |= wanted
-        wanted = _names_in("\n".join(known[name] for name in wanted))
-    groups = {"Helpers": helpers, "The model": model, "Bayes' theorem": steps}
-    sections = []
+
+def _sections(model_id: str, main: str, helpers: str, translate: Translate) -> list[str]:
+    """The definitions that `main` needs, under headings, and then `main`."""
+    model = model_definitions(model_id, translate)
+    steps = definitions("steps.py", translate)
+    groups = {
+        "Helpers": definitions(helpers) | definitions("tools.py", translate),
+        "The model": model,
+        "Bayes' theorem": {name: text for name, text in steps.items() if name not in model},
+        "The report": definitions("report.py", translate),
+    }
+    main = translate(main)
+    known = {name: text for group in groups.values() for name, text in group.items()}
+    needed, sections = needed_by(main, known), list[str]()
     for title, group in groups.items():
         if used := [text for name, text in group.items() if name in needed]:
             sections += [f"# ---- {title} ----", *used]
@@ -77,14 +62,28 @@ def _heading(scenario: Scenario, needs: str) -> str:
     )
 
 
-def python_script(scenario: Scenario, m: float = DEFAULT_HORIZON) -> str:
-    """A script that prints each prior's posterior, predictive of m more, and evidence."""
-    sections = _sections(scenario, m, "python.txt", str)
-    return "\n\n".join([_heading(scenario, "NumPy and SciPy"), IMPORTS, *sections]) + "\n"
+def python_script(
+    scenario: Scenario,
+    m: float = DEFAULT_HORIZON,
+    level: float = 0.95,
+    highest_density: bool = False,
+) -> str:
+    """A script that prints each prior's posterior, predictive of m more, and evidence.
+
+    Intervals are equal-tailed, at `level`. `highest_density` adds the posterior's densest region.
+    """
+    main = _scenario(scenario, m, level, highest_density)
+    sections = _sections(scenario.model.id, main, "helpers.py", str)
+    return "\n\n".join([_heading(scenario, "NumPy and SciPy"), PREAMBLE, *sections]) + "\n"
 
 
-def r_script(scenario: Scenario, m: float = DEFAULT_HORIZON) -> str:
+def r_script(
+    scenario: Scenario,
+    m: float = DEFAULT_HORIZON,
+    level: float = 0.95,
+    highest_density: bool = False,
+) -> str:
     """`python_script` in base R."""
-    return (
-        "\n\n".join([_heading(scenario, "base R"), *_sections(scenario, m, "r.txt", to_r)]) + "\n"
-    )
+    main = _scenario(scenario, m, level, highest_density)
+    sections = _sections(scenario.model.id, main, "helpers.R", to_r)
+    return "\n\n".join([_heading(scenario, "base R"), *sections]) + "\n"

@@ -13,6 +13,7 @@ from bayesviz.numerics import Floats
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.priors import KINDS, base_prior
 from bayesviz.scenario.reading import Spec
+from bayesviz.scripts.definitions import model_definitions
 
 MOST_ROWS = 120
 WIDTH = 80
@@ -23,7 +24,7 @@ def literal(value: Any) -> str:
     if np.ndim(value):
         return f"np.array({_nested(value)})"
     if isinstance(value, str):
-        return repr(str(value))
+        return ascii(str(value))
     return repr(float(value)).removesuffix(".0").replace("inf", "np.inf")
 
 
@@ -48,7 +49,7 @@ def _record(values: dict[str, Any]) -> str:
     return _listed("dict(", [f"{name}={literal(x)}" for name, x in values.items()], ")")
 
 
-def settings(scenario: Scenario, m: float) -> str:
+def settings(scenario: Scenario, m: float, level: float) -> str:
     model, j = scenario.model, scenario.j
     k = model.outcomes[model.outcome_for(j)].coordinate
     counts = model.sampling(np.array(model.default_point), np.float64(1), k).counts
@@ -63,13 +64,15 @@ def settings(scenario: Scenario, m: float) -> str:
         "# The parameter to report and the coordinate to predict, both counted from 0.",
         f"j = {j}",
         f"k = {k}",
+        "# The probability that an interval holds.",
+        f"level = {literal(level)}",
         "# Whether predictions are whole numbers, and how many digits to print.",
         f"counts = {counts}",
         f"digits = {14 if far_from_zero else 7}",
     ]
     for name, value in model.constants.items():
         lines.append(f"{'names' if name == 'names' else f'known_{name}'} = {literal(value)}")
-    return "\n".join([*lines, f"print({literal(topic)})"])
+    return "\n".join([*lines, f"say({literal(topic)})"])
 
 
 def _statistics(model: Model, s: Summary) -> str:
@@ -82,7 +85,8 @@ def _statistics(model: Model, s: Summary) -> str:
         "log_h": s.log_h,
     }
     plain = np.asarray if model.data_kind == "vectors" else np.squeeze
-    return _record({key: plain(x) for key, x in values.items() if f'data["{key}"]' in model.script})
+    code = "".join(model_definitions(model.id).values())
+    return _record({key: plain(x) for key, x in values.items() if f'data["{key}"]' in code})
 
 
 def data(scenario: Scenario) -> str:
@@ -140,16 +144,17 @@ def _belief(model: Model, belief: Belief, spec: Spec) -> str:
     raise NotImplementedError(f"No script for a {type(belief).__name__}.")
 
 
-def _report(model: Model, prior: NamedPrior) -> str:
+def _report(model: Model, prior: NamedPrior, highest_density: bool) -> str:
     call = _belief(model, prior.belief, prior.spec)
     numerical = "truncated(" in call or "free_form(" in call
     title = f"Prior: {prior.name}" + " (numerical: trust about three digits)" * numerical
     kind = KINDS[prior.spec["kind"]].title
-    return f"# {kind}.\nresult = {call}\nreport({literal(title)}, result)"
+    region = "\nreport_highest_density(result)" * highest_density
+    return f"# {kind}.\nresult = {call}\nreport({literal(title)}, result){region}"
 
 
-def reports(scenario: Scenario) -> str:
+def reports(scenario: Scenario, highest_density: bool) -> str:
     usable, reasons = scenario.answered()
     plain = (reason.replace("“", "'").replace("”", "'") for reason in reasons)
-    parts = [_report(scenario.model, prior) for prior in usable]
-    return "\n\n".join([*parts, *(f"print({literal(reason)})" for reason in plain)])
+    parts = [_report(scenario.model, prior, highest_density) for prior in usable]
+    return "\n\n".join([*parts, *(f"say({literal(reason)})" for reason in plain)])

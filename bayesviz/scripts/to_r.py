@@ -6,8 +6,8 @@ from collections.abc import Sequence
 # NumPy's and SciPy's names that differ in R. Others keep their last word.
 NAMES = {
     "append": "c", "betaln": "lbeta", "dict": "list", "expit": "plogis", "gammaln": "lgamma",
-    "inf": "Inf", "len": "NROW", "maximum": "pmax", "minimum": "pmin", "print": "writeLines",
-    "range": "arange",
+    "concatenate": "unlist", "inf": "Inf", "isnan": "is.na", "len": "NROW", "maximum": "pmax",
+    "minimum": "pmin", "nan": "NaN", "range": "arange", "ravel": "c",
 }  # fmt: skip
 # Each operator's spelling, and how tightly it binds in R.
 OPERATORS: dict[type, tuple[str, int]] = {
@@ -124,6 +124,11 @@ class _Translator:
                 texts = [*map(self.text, arguments)]
                 texts += [f"{word.arg} = {self.text(word.value)}" for word in keywords]
                 return self.text(function, ATOM) + self.listed(node, [*arguments, *keywords], texts)
+            case ast.Dict(keys=keys, values=items):
+                fields = [key for key in keys if isinstance(key, ast.Constant)]
+                pairs = zip(fields, items, strict=True)
+                texts = [f"{key.value!s} = {self.text(item)}" for key, item in pairs]
+                return "list" + self.listed(node, items, texts)
             case ast.List(elts=items):
                 return "list" + self.listed(node, items, [*map(self.text, items)])
             case ast.ListComp(elt=item, generators=[ast.comprehension(ifs=[]) as loop]):

@@ -1,24 +1,26 @@
 # A law, from R's density, distribution and quantile functions.
-as_law <- function(d, p, q, ...) {
+as_law <- function(mean, density, distribution, quantile, ...) {
   list(
-    logpdf = function(x) d(x, ..., log = TRUE),
-    cdf = function(x) p(x, ...),
-    sf = function(x) p(x, ..., lower.tail = FALSE),
-    ppf = function(u) q(u, ...),
-    isf = function(u) q(u, ..., lower.tail = FALSE)
+    mean = mean,
+    logpdf = function(x) density(x, ..., log = TRUE),
+    cdf = function(x) distribution(x, ...),
+    sf = function(x) distribution(x, ..., lower.tail = FALSE),
+    ppf = function(u) quantile(u, ...),
+    isf = function(u) quantile(u, ..., lower.tail = FALSE)
   )
 }
 
 
-beta_law <- function(alpha, beta) as_law(dbeta, pbeta, qbeta, alpha, beta)
+beta_law <- function(alpha, beta) as_law(alpha / (alpha + beta), dbeta, pbeta, qbeta, alpha, beta)
 
 
-gamma_law <- function(shape, rate) as_law(dgamma, pgamma, qgamma, shape, rate)
+gamma_law <- function(shape, rate) as_law(shape / rate, dgamma, pgamma, qgamma, shape, rate)
 
 
 inverse_gamma_law <- function(shape, scale) {
   inverse <- gamma_law(shape, scale)
   list(
+    mean = if (shape > 1) scale / (shape - 1) else Inf,
     logpdf = function(x) inverse$logpdf(1 / x) - 2 * log(x),
     cdf = function(x) inverse$sf(1 / pmax(x, 0)),
     sf = function(x) inverse$cdf(1 / pmax(x, 0)),
@@ -28,11 +30,12 @@ inverse_gamma_law <- function(shape, scale) {
 }
 
 
-normal_law <- function(mean, sd) as_law(dnorm, pnorm, qnorm, mean, sd)
+normal_law <- function(mean, sd) as_law(mean, dnorm, pnorm, qnorm, mean, sd)
 
 
 t_law <- function(df, centre, scale) {
   as_law(
+    if (df > 1) centre else NaN,
     function(x, ...) dt((x - centre) / scale, df, ...) - log(scale),
     function(x, ...) pt((x - centre) / scale, df, ...),
     function(u, ...) centre + scale * qt(u, df, ...)
@@ -40,13 +43,13 @@ t_law <- function(df, centre, scale) {
 }
 
 
-binomial_law <- function(trials, p) as_law(dbinom, pbinom, qbinom, trials, p)
+binomial_cdf <- function(trials, p) function(x) pbinom(x, trials, p)
 
 
-poisson_law <- function(mean) as_law(dpois, ppois, qpois, mean)
+poisson_cdf <- function(mean) function(x) ppois(x, mean)
 
 
-negative_binomial_law <- function(successes, p) as_law(dnbinom, pnbinom, qnbinom, successes, p)
+negative_binomial_cdf <- function(successes, p) function(x) pnbinom(x, successes, p)
 
 
 # x log(y), and 0 where x is 0.
@@ -67,6 +70,9 @@ midpoints <- function(edges) (edges[-1] + edges[-length(edges)]) / 2
 
 
 select <- function(values, chosen) values[chosen]
+
+
+count_up_to <- function(x, ordered) findInterval(x, ordered)
 
 
 column_means <- function(rows) colMeans(rows)
@@ -90,6 +96,14 @@ covariance_of <- function(theta, d) {
   pairs[lower.tri(pairs)] <- theta[-(1:(2 * d))]
   sd <- sqrt(theta[d + 1:d])
   (diag(d) + pairs + t(pairs)) * outer(sd, sd)
+}
+
+
+say <- function(text) writeLines(text)
+
+
+percentages <- function(before, probabilities) {
+  paste0(before, paste(sprintf("%.10g%%", 100 * probabilities), collapse = ", "))
 }
 
 

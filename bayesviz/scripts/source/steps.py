@@ -1,165 +1,131 @@
+"""Bayes' theorem for each kind of prior."""
+
+import numpy as np
+
+from .helpers import count_up_to
+from .models.beta_prior import marginal
+from .models.binomial import log_evidence, log_likelihood, predictive, sampling, update
+from .settings import Curve, Record, Values, data, j
+from .tools import integrate_curve, landmarks, levels, restrict
+
+
 # The part of a point that the results depend on.
-def relevant(theta):
+def relevant(theta: Values) -> Values:
     return theta
 
 
 # The parameter to report, from that part.
-def parameter(theta):
+def parameter(theta: Values) -> Values:
     return theta
 
 
 # The relevant part of a point, when the parameter numbered `held` takes these values.
-def given(h, held, values):
+def given(h: Record, held: int, values: Values) -> Values:
     return values
 
 
-# A conjugate prior is updated by arithmetic on its hyperparameters.
-def conjugate(h, proper=True):
+# A conjugate prior is updated by arithmetic on its hyperparameters. Every posterior is a curve,
+# whose area up to x is `area(x)`, plus spikes, which have `places` and `masses`.
+def conjugate(h: Record, proper: bool = True) -> Record:
     after = update(h, data)
-    evidence = log_evidence(h, data) if proper else None
-    cdf = marginal(after, j).cdf
-    return dict(log_evidence=evidence, cdf=cdf, predict=predictive(after), details=after)
+    law = marginal(after, j)
+    return {
+        "log_evidence": log_evidence(h, data) if proper else None,
+        "details": after,
+        "mean": law.mean,
+        "area": law.cdf,
+        "density": lambda x: np.exp(law.logpdf(x)),
+        "outline": lambda: law.ppf(np.append(landmarks, np.arange(2))),
+        "places": np.array([]),
+        "masses": np.array([]),
+        "predict": predictive(after),
+    }
 
 
-# A posterior made of equally likely points: average over them.
-def average(theta, evidence):
-    values = parameter(theta)
+# A posterior made of equally likely points: average over them. A density of NaN is unknown.
+def average(theta: Values, evidence: Values, density: Curve, ends: Values) -> Record:
+    values = np.sort(np.ravel(parameter(theta)))
+    spike = np.min(values) == np.max(values)
     predict = sampling(theta)
-    return dict(
-        log_evidence=evidence,
-        cdf=lambda x: np.mean(values <= x),
-        predict=lambda x: np.mean(predict(x)),
-        details=dict(),
-    )
+    # Where one point sways the average, the tail beyond the points would sway it too.
+    sway = np.abs(values - np.median(values))
+    return {
+        "log_evidence": evidence,
+        "details": {},
+        "mean": np.nan if np.max(sway) > np.sum(sway) / 100 else np.mean(values),
+        "area": lambda x: (1 - spike) * count_up_to(x, values) / len(values),
+        "density": lambda x: 0 * x if spike else density(x),
+        "outline": lambda: (
+            values if spike else np.append(np.interp(landmarks, levels, values), ends)
+        ),
+        "places": np.array([values[0]]),
+        "masses": np.array([1 * spike]),
+        "predict": lambda x: np.mean(predict(x)),
+    }
 
 
 # No data can move a single point. Its evidence is its likelihood.
-def point(theta):
-    return average(relevant(theta), log_likelihood(theta, data))
+def point(theta: Values) -> Record:
+    return average(relevant(theta), log_likelihood(theta, data), lambda x: 0 * x, np.array([]))
+
+
+def weighted(parts: list[Record], weights: Values, read: Curve) -> Values:
+    total = 0
+    for i in range(len(parts)):
+        total = total + weights[i] * read(parts[i])
+    return total
 
 
 # Each part is updated alone, and its weight is multiplied by its evidence.
-def mixture(parts, log_weights):
+def mixture(parts: list[Record], log_weights: Values) -> Record:
     logs = log_weights + np.array([part["log_evidence"] for part in parts])
     scaled = np.exp(logs - np.max(logs))
     weights = scaled / np.sum(scaled)
-    return dict(
-        log_evidence=np.max(logs) + np.log(np.sum(scaled)),
-        cdf=lambda x: np.sum(weights * np.array([part["cdf"](x) for part in parts])),
-        predict=lambda x: np.sum(weights * np.array([part["predict"](x) for part in parts])),
-        details=dict(weights=weights),
+    return {
+        "log_evidence": np.max(logs) + np.log(np.sum(scaled)),
+        "details": {"weights": weights},
+        # An infinite mean survives a weight too small for a float.
+        "mean": weighted(parts, weights + 1e-320, lambda part: part["mean"]),
+        "area": lambda x: weighted(parts, weights, lambda part: part["area"](x)),
+        "density": lambda x: weighted(parts, weights, lambda part: part["density"](x)),
+        "outline": lambda: np.concatenate([part["outline"]() for part in parts]),
+        "places": np.concatenate([part["places"] for part in parts]),
+        "masses": np.concatenate([weights[i] * parts[i]["masses"] for i in range(len(parts))]),
+        "predict": lambda x: weighted(parts, weights, lambda part: part["predict"](x)),
+    }
+
+
+def density_within(log_height: Curve, log_mass: Values, low: Values, high: Values) -> Curve:
+    return lambda x: (
+        (x >= low)
+        * (x <= high)
+        * np.exp(log_height(np.minimum(np.maximum(x, low), high)) - log_mass)
     )
 
 
-# Evenly spaced probabilities, for numerical integration.
-levels = (np.arange(20000) + 0.5) / 20000
-
-
-# More such probabilities. Each prime orders them in its own way, as if independently.
-def scattered(prime):
-    return (np.arange(20000) * np.sqrt(prime) + 0.5) % 1
-
-
-# A curve's log area, and values spread as it is. Each pass zooms in on where it is high.
-def integrate_curve(log_height, low, high):
-    for zoom in range(4):
-        edges = low + (high - low) * special.expit(np.linspace(-25, 25, 40001))
-        middles = midpoints(edges)
-        logs = log_height(middles)
-        areas = np.exp(logs - np.max(logs)) * np.diff(edges)
-        kept = select(middles, logs >= np.max(logs) - 60)
-        margin = (high - low) / 1000
-        low = np.maximum(low, np.min(kept) - margin)
-        high = np.minimum(high, np.max(kept) + margin)
-    values = np.interp(levels, np.append(0, np.cumsum(areas)) / np.sum(areas), edges)
-    return dict(values=values, log_mass=np.max(logs) + np.log(np.sum(areas)))
-
-
 # A prior of any shape is multiplied by the likelihood and integrated numerically.
-def free_form(log_shape, low, high):
+def free_form(log_shape: Curve, low: Values, high: Values) -> Record:
+    def log_height(x: Values) -> Values:
+        return log_shape(x) + log_likelihood(x, data)
+
     before = integrate_curve(log_shape, low, high)
-    after = integrate_curve(lambda x: log_shape(x) + log_likelihood(x, data), low, high)
-    return average(after["values"], after["log_mass"] - before["log_mass"])
-
-
-# A law's log mass in a range, and values spread over it. Equal ends give the log density.
-def restrict(law, low, high):
-    if low == high:
-        return dict(values=low + 0 * levels, log_mass=law.logpdf(low))
-    # Measure from the nearer tail, which keeps more digits.
-    upper = law.cdf(low) > 0.5
-    start = law.sf(high) if upper else law.cdf(low)
-    mass = (law.sf(low) if upper else law.cdf(high)) - start
-    if mass < 1e-100:
-        # So far out, only the log density is reliable.
-        reach = 10 * np.abs((low if upper else high) - law.ppf(0.5))
-        if upper:
-            return integrate_curve(law.logpdf, low, np.minimum(high, low + reach))
-        return integrate_curve(law.logpdf, np.maximum(low, high - reach), high)
-    values = law.isf(start + mass * levels) if upper else law.ppf(start + mass * levels)
-    # A rate or a variance must not round to zero.
-    return dict(values=values + 1e-300, log_mass=np.log(mass))
+    after = integrate_curve(log_height, low, high)
+    density = density_within(log_height, after["log_mass"], low, high)
+    evidence = after["log_mass"] - before["log_mass"]
+    return average(after["values"], evidence, density, np.array([low, high]))
 
 
 # Update the whole conjugate prior, then keep one parameter in its range.
-def truncated(h, held, low, high, proper=True):
+def truncated(h: Record, held: int, low: Values, high: Values, proper: bool = True) -> Record:
     after = update(h, data)
-    kept = restrict(marginal(after, held), low, high)
+    law = marginal(after, held)
+    kept = restrict(law, low, high)
     evidence = None
     if proper:
         before = restrict(marginal(h, held), low, high)
         evidence = log_evidence(h, data) + kept["log_mass"] - before["log_mass"]
-    return average(given(after, held, kept["values"]), evidence)
-
-
-# The smallest value at which a cdf reaches p, by halving a range that holds it.
-def invert(cdf, p, whole):
-    # With counts, rounding must not break an exact tie.
-    p = p - 1e-11 if whole else p
-    low = -1.0
-    high = 1.0
-    while cdf(low) >= p:
-        low = 2 * low
-        if low < -1e300:
-            return -np.inf
-    while cdf(high) < p:
-        high = 2 * high
-        if high > 1e300:
-            return np.inf
-    while high - low > np.maximum(1 if whole else 1e-300, 1e-15 * np.abs(high)):
-        middle = np.floor((low + high) / 2) if whole else (low + high) / 2
-        if cdf(middle) >= p:
-            high = middle
-        else:
-            low = middle
-    return high
-
-
-def report(title, result):
-    print(title)
-    show_each(result["details"])
-    probabilities = np.array([0.025, 0.5, 0.975])
-    posterior = np.array([invert(result["cdf"], p, False) for p in probabilities])
-    show("posterior 2.5%, 50%, 97.5%", posterior)
-    predicted = np.array([invert(result["predict"], p, counts) for p in probabilities])
-    show("predictive 2.5%, 50%, 97.5%", predicted)
-    if result["log_evidence"] is None:
-        print("  An improper prior has no evidence.")
-    else:
-        show("log evidence", result["log_evidence"])
-
-
-# The cdf of the successes in a number of trials whose chance is Beta(a, b).
-def beta_binomial_cdf(x, trials, a, b):
-    y = np.arange(np.minimum(x, trials) + 1)
-    logs = special.betaln(a + y, b + (trials - y)) - special.betaln(a, b)
-    return np.sum(np.exp(log_choose(trials, y) + logs))
-
-
-def log_choose(n, y):
-    return -np.log1p(n) - special.betaln(y + 1, n - y + 1)
-
-
-# The log of the area under a gamma or inverse gamma kernel.
-def log_gamma_area(shape, rate):
-    return special.gammaln(shape) - shape * np.log(rate)
+    theta = given(after, held, kept["values"])
+    if held != j:
+        return average(theta, evidence, lambda x: np.nan * x, np.array([]))
+    density = density_within(law.logpdf, kept["log_mass"], low, high)
+    return average(theta, evidence, density, np.array([low, high]))
