@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import isclose
 
 from bayesviz.tables import read_number
 from bayesviz.wording import exact, number, sentences
@@ -16,6 +17,11 @@ def _read_guess(typed: str) -> float:
     if not typed.strip():
         raise ValueError("A number is needed. A rough guess will do.")
     return read_number(typed)
+
+
+def _is_rounded(guess: float, value: float) -> bool:
+    """Whether the guess is the value to three digits or more."""
+    return any(isclose(guess, float(f"{value:.{digits}g}")) for digits in range(3, 10))
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Number:
     answer: float
     # Where each common slip leads, by the reason to give for it.
     slips: Mapping[str, float] = field(default_factory=dict)
+    # Slips that stay within the tolerance whatever the numbers. Only their own digits show them.
+    close_slips: Mapping[str, float] = field(default_factory=dict)
 
     rule = (
         f"A decimal or a fraction is right within {TOLERANCE:.0%} of the answer's own size, so "
@@ -49,10 +57,18 @@ class Number:
     def matches(self, guess: float, target: float) -> bool:
         return abs(guess - target) <= TOLERANCE * target * (1 + 1e-9)
 
+    @property
+    def rewards_a_slip(self) -> bool:
+        """Whether some slip's result, in full or to three digits, would be marked right."""
+        guesses = (guess for slip in self.slips.values() for guess in (slip, float(f"{slip:.3g}")))
+        return any(self.matches(guess, self.answer) for guess in guesses)
+
     def mark(self, guess: float) -> Verdict:
         said = f"You said {exact(guess) if guess.is_integer() else number(guess, digits=4)}."
-        right = self.matches(guess, self.answer)
-        reason = "" if right else self._diagnosis(guess)
+        shown = [why for why, slip in self.close_slips.items() if _is_rounded(guess, slip)]
+        slipped = bool(shown) and not _is_rounded(guess, self.answer)
+        right = self.matches(guess, self.answer) and not slipped
+        reason = "" if right else shown[0] if slipped else self._diagnosis(guess)
         answer = f"The answer is {number(self.answer)}."
         return Verdict(right, sentences(said, reason, answer))
 

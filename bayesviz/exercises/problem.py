@@ -7,12 +7,13 @@ from typing import Any
 from numpy.random import RandomState
 
 from bayesviz.charts import Figure
-from bayesviz.exercises.parts import Guesses, Part, Verdict
+from bayesviz.exercises.parts import Guesses, Number, Part, Verdict
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.reading import Spec
 
 DEFAULT_SEED = 1
+MOST_ROLLS = 100
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,13 @@ class Exercise:
     write: Callable[[Dice], Problem]
 
     def pose(self, seed: int = DEFAULT_SEED) -> Problem:
-        return self.write(Dice(seed))
+        """The seed's first numbers with which no known slip gives a right answer."""
+        dice = Dice(seed)
+        for _ in range(MOST_ROLLS):
+            problem = self.write(dice)
+            if not any(isinstance(part, Number) and part.rewards_a_slip for part in problem.parts):
+                return problem
+        raise RuntimeError(f"“{self.title}” has a slip that no numbers tell from the answer.")
 
 
 def typed(values: Iterable[float]) -> Spec:

@@ -187,10 +187,13 @@ def three_priors(dice: Dice) -> Problem:
         slips = {
             NO_PRIOR: y / n,
             "That is the prior mean. The data count too.": 0.5,
-            "That is the posterior's mode, not its mean.": (a + y - 1) / (2 * a + n - 2),
             "That adds all the flips to β. Only tails go there.": (a + y) / (2 * a + n + y),
         }
-        parts.append(Probability(name, f"Posterior mean from {name}", float(law.mean()), slips))
+        mode = {"That is the posterior's mode, not its mean.": (a + y - 1) / (2 * a + n - 2)}
+        # Under the firmest prior the mode is always next to the mean.
+        far, close = (slips, mode) if a == max(sizes) else (slips | mode, {})
+        label = f"Posterior mean from {name}"
+        parts.append(Probability(name, label, float(law.mean()), far, close))
         steps.append(
             f"- {name} becomes Beta({a + y}, {a + n - y}), with mean {a + y}/{2 * a + n} = "
             f"**{number(law.mean())}** and standard deviation {number(law.std())}. The data have "

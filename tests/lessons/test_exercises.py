@@ -12,6 +12,7 @@ import pytest
 from bayesviz.charts import Figure
 from bayesviz.exercises import DEFAULT_SEED, EXERCISES
 from bayesviz.exercises.parts import LARGEST, SMALLEST, Number, Pick, Probability, Whole
+from bayesviz.exercises.problem import Dice
 from bayesviz.scenario import links
 from bayesviz.ui.menu import LESSONS
 
@@ -219,7 +220,34 @@ def test_marking(title):
             assert not any(part.mark(part.answer * off).right for off in (0.98, 1.02))
             for value in map(float, part.slips.values()):
                 verdict = part.mark(value)
-                assert verdict.right or any(reason in verdict.text for reason in part.slips)
+                assert not verdict.right
+                assert not part.mark(float(f"{value:.3g}")).right
+                assert any(reason in verdict.text for reason in part.slips)
+
+
+def test_the_plug_in_density_is_marked_wrong_where_it_was_near_the_answer():
+    exercise = EXERCISES["A ratio of normalisers"]
+    assert exercise.write(Dice(4)).parts[2].rewards_a_slip
+    problem = exercise.pose(4)
+    chi, nu, waits, x = problem.given.values()
+    rate = (nu + len(waits) + 1) / (chi + sum(waits))
+    assert "plugs in" in problem.parts[2].mark(rate * np.exp(-rate * x)).text
+
+
+@titles
+def test_a_seed_keeps_its_first_numbers_unless_they_reward_a_slip(title):
+    for seed, problem in list(zip(SEEDS, posed(title), strict=True))[:10]:
+        first = EXERCISES[title].write(Dice(seed))
+        clashes = any(isinstance(part, Number) and part.rewards_a_slip for part in first.parts)
+        assert (first.given == problem.given) != clashes
+
+
+def test_a_mode_next_to_the_mean_is_told_by_its_digits():
+    firm = EXERCISES["Three priors"].pose(DEFAULT_SEED).parts[2]
+    assert all(firm.mark(guess).right for guess in (23 / 45, 0.511, 0.51))
+    for guess in 22 / 43, 0.512, 0.5116:
+        assert not firm.mark(guess).right
+        assert "mode" in firm.mark(guess).text
 
 
 @titles
