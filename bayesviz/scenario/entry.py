@@ -1,28 +1,54 @@
 """From typed text or a file to a scenario's data, and back to text."""
 
 import re
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
+from numpy.random import RandomState
 
 from bayesviz.core.summary import RowError
 from bayesviz.families import Model
-from bayesviz.scenario.data import LONGEST_KEPT_TEXT, as_typed
+from bayesviz.scenario.choices import Choice, as_json, columns_to_try, from_json, turned
+from bayesviz.scenario.data import LONGEST_KEPT_TEXT, as_typed, rows_of
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario, build_model
+from bayesviz.story import suggested_nouns
 from bayesviz.tables import (
+    Ambiguous,
+    Answer,
     Columns,
+    Kind,
+    LeftOutRows,
     Options,
     Reading,
+    Source,
     Table,
     count_mark,
+    is_workbook,
+    lay_out,
     pick,
-    read_bytes,
+    possible_groups,
     read_known,
-    read_text,
+    settle,
+    sheets_of,
+    split,
 )
 
-MOST_LABELS = 50
+MOST_LABELS = 100
+_MOST_QUESTIONS, _MOST_REMEMBERED = 8, 8
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    # The likeliest first.
+    answers: tuple[Answer, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,106 +57,293 @@ class Entry:
 
     raw: str | bytes
     options: Options = field(default_factory=Options)
+    # As chosen for this `kind` of data. What was chosen for other sheets and kinds is `earlier`.
     columns: Columns = field(default_factory=Columns)
-    table: Table | None = None
+    kind: Kind | None = None
+    earlier: tuple[Choice, ...] = ()
+
+    # What `read` found for a model. There is a reading only if there is no problem, and a question
+    # is a problem until it is answered.
+    model: Model | None = None
     reading: Reading | None = None
     problem: str = ""
+    question: Question | None = None
+    # These show as much as could be read, taking the likeliest answer to any question.
+    table: Table | None = None
+    used: Columns = field(default_factory=Columns)
+    left_out: LeftOutRows | None = None
+    # Work on `raw` that holds whatever is chosen next, shared with the entries made from this one.
+    _memory: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def restored(cls, raw: str | bytes, choices: object) -> "Entry":
+        return cls(raw)._choosing(from_json(choices))
+
+    @property
+    def choices(self) -> Spec:
+        """All that was chosen, as JSON. It holds names of columns and labels from the data."""
+        return as_json(self._choices)
+
+    @property
+    def _choices(self) -> tuple[Choice, ...]:
+        return Choice(self.options, self.kind, self.columns), *self.earlier
+
+    def _choosing(self, choices: tuple[Choice, ...]) -> "Entry":
+        now, *earlier = choices
+        memory = self._memory
+        return Entry(self.raw, now.options, now.columns, now.kind, tuple(earlier), _memory=memory)
+
+    def with_options(self, **changes: Any) -> "Entry":
+        return replace(self._choosing(self._choices), options=replace(self.options, **changes))
+
+    def with_columns(self, columns: Columns) -> "Entry":
+        return replace(self._choosing(self._choices), columns=columns)
+
+    def with_sheet(self, sheet: str) -> "Entry":
+        # What was chosen before any sheet was belongs to the sheet that was found.
+        named = tuple(
+            replace(
+                choice, options=replace(choice.options, sheet=choice.options.sheet or self.sheet)
+            )
+            for choice in self._choices
+        )
+        return self._choosing(turned(named, sheet, self.kind))
+
+    def answered(self, answer: Answer) -> "Entry":
+        return self.with_options(**answer.options).with_columns(answer.columns or self.columns)
+
+    def retyped(self, text: str) -> "Entry":
+        """Edited text. Choices hold while its first line does, and rows' while it only grows."""
+        old = self.raw if isinstance(self.raw, str) else ""
+        has_grown = bool(old.strip()) and text.startswith(old.rstrip())
+        if not has_grown and ("\n" not in old or not text.startswith(old[: old.index("\n") + 1])):
+            return Entry(text)
+        entry = replace(self._choosing(self._choices), raw=text, _memory={})
+        return entry if has_grown else entry.with_options(kept=(), dropped=())
+
+    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The result of work on `raw`. The key must hold everything else that it depends on."""
+        found = self._memory.pop(key) if key in self._memory else work()
+        self._memory[key] = found
+        for stale in list(self._memory)[:-_MOST_REMEMBERED]:
+            del self._memory[stale]
+        return found
 
     def read(self, model: Model) -> "Entry":
-        table = self.table
+        first, last = self._attempts(model)
+        return replace(first, table=last.table, used=last.used, left_out=last.left_out)
+
+    def read_once(self, model: Model) -> "Entry":
+        return self if self.model == model else self.read(model)
+
+    def likeliest(self, model: Model) -> tuple["Entry", bool]:
+        """The entry as read with the likeliest answers, and whether its columns were in doubt."""
+        first, last = self._attempts(model)
+        return last, first.columns != last.columns
+
+    def _attempts(self, model: Model) -> tuple["Entry", "Entry"]:
+        entry = self._choosing(turned(self._choices, self.options.sheet, model.data_kind))
+        first = last = entry._attempt(model)
+        for _ in range(_MOST_QUESTIONS):
+            if last.question:
+                last = last.answered(last.question.answers[0])._attempt(model)
+        return first, last
+
+    def _attempt(self, model: Model) -> "Entry":
+        entry = replace(self, model=model)
         try:
             if known := self._known_labels(model):
-                return replace(self, table=known[0], reading=known[1], problem="")
-            if table is None and isinstance(self.raw, str):
-                table = read_text(self.raw, self.options, width=model.width)
-            elif table is None:
-                table = read_bytes(self.raw, self.options)  # type: ignore[arg-type]
-            width = len(self.columns.values or range(model.width))
-            reading = pick(table, model.data_kind, self.columns, width=width)
+                return replace(entry, table=known[0])._holding(known[1])
+            entry = replace(entry, table=self._table(model.width))
+            *carried, columns = columns_to_try(self._choices)
+            for other in carried:
+                with suppress(ValueError):
+                    return entry._holding(entry._pick(entry._settle(other)))
+            entry = replace(entry, used=entry._applicable(columns))
+            entry = replace(entry, used=entry._settle(entry.used))
+            return entry._holding(entry._pick(entry.used))
         except ValueError as error:
-            return replace(self, table=table, reading=None, problem=str(error))
-        return replace(self, table=table, reading=reading, problem="")
+            answers = error.answers if isinstance(error, Ambiguous) else ()
+            question = Question(str(error), answers) if answers else None
+            return replace(entry, problem=str(error), question=question)
+
+    def _holding(self, reading: Reading) -> "Entry":
+        return replace(self, reading=reading, used=reading.columns, left_out=reading.left_out)
 
     def _known_labels(self, model: Model) -> tuple[Table, Reading] | None:
-        untouched = self.options == Options() and self.columns == Columns()
-        if model.data_kind == "labels" and isinstance(self.raw, str) and untouched:
+        if model.data_kind == "labels" and isinstance(self.raw, str) and not self.choices:
             return read_known(self.raw, model.constants["names"])
         return None
 
-    def labels(self) -> tuple[str, ...]:
-        """The labels from which a success can be chosen."""
-        if self.reading is not None or self.table is None:
-            return self.reading.labels[:MOST_LABELS] if self.reading else ()
-        try:
-            return pick(self.table, "labels", Columns(self.columns.values, "")).labels[:MOST_LABELS]
-        except ValueError:
-            return ()
+    def _table(self, width: int) -> Table:
+        width = width if isinstance(self.raw, str) else 1
+        source = self._source(width)
+        return self.remembered((source, self.options), lambda: lay_out(source, self.options))
 
-    def columns_text(self, model: Model) -> str:
-        assert self.reading is not None
-        assert self.table is not None
-        used, parts = self.reading.columns, []
-        if self.table.frame.shape[1] > 1:
-            parts.append(
-                "Values from " + ", ".join(f"“{name}”" for name in used.values or ()) + "."
-            )
-            parts += (
-                [f"{(model.size_keyword or '').capitalize()} from “{used.size}”."]
-                if used.size
-                else []
-            )
-        return " ".join(
-            parts + ([f"“{used.success}” is a success."] if used.success not in (None, "1") else [])
+    def _source(self, width: int) -> Source:
+        """Splitting is the slow step, and few options bear on it."""
+        now = self.options
+        header = None if is_workbook(self.raw) else now.header
+        options = Options(now.sheet, header, now.separator, now.decimal)
+        return self.remembered((options, width), lambda: split(self.raw, options, width))
+
+    def _applicable(self, columns: Columns) -> Columns:
+        """A new header or separator renames the columns, and those chosen are then set aside."""
+        names = self.table.names if self.table else {}
+        return columns if names.keys() >= columns.roles(self.kind or "labels").keys() else Columns()
+
+    def _width(self, columns: Columns) -> int:
+        assert self.model is not None
+        return max(len(columns.values or ()), 2) if columns.values else self.model.width
+
+    def _settle(self, columns: Columns) -> Columns:
+        assert self.table and self.model and self.kind  # noqa: PT018
+        if not self.model.size_keyword:
+            columns = replace(columns, size="")
+        return settle(self.table, self.kind, columns, self._width(columns))
+
+    def _pick(self, columns: Columns) -> Reading:
+        assert self.table and self.kind  # noqa: PT018
+        return pick(self.table, self.kind, columns, width=self._width(columns))
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return (
+            self.table.sheets
+            if self.table
+            else self.remembered("sheets", lambda: sheets_of(self.raw))
         )
 
+    @property
+    def sheet(self) -> str | None:
+        return self.table.options.sheet if self.table else self.options.sheet
 
-def _names_for(model: Model, entry: Entry, adopt: bool) -> list[str] | None:
+    @property
+    def roles(self) -> dict[str, str]:
+        return self.used.roles(self.kind or "labels")
+
+    @property
+    def problem_row(self) -> int:
+        """The row that the problem names, or 0."""
+        named = re.match(r"Row (\d+)", self.problem)
+        return int(named[1]) if named else 0
+
+    @property
+    def possible_groups(self) -> list[str]:
+        table = self.table
+        if table is None or len(table.names) < 2:
+            return []
+        return self.remembered(("groups", table), lambda: possible_groups(table))
+
+    def labels_in(self, name: str) -> tuple[str, ...]:
+        """The first labels of a column."""
+        return self.table.labels(name, MOST_LABELS) if self.table else ()
+
+    def labels(self) -> tuple[str, ...]:
+        """The labels from which a success can be chosen."""
+        if self.reading is not None:
+            return self.reading.labels[:MOST_LABELS]
+        is_counted = self.used.size or self.used.failures
+        return self.labels_in(self.used.values[0]) if self.used.values and not is_counted else ()
+
+    def markers(self) -> tuple[str, ...]:
+        """The words such as NA in the columns of labels, which may be labels themselves."""
+        is_words = self.kind == "labels" or self.used.success not in (None, "0", "1")
+        names = [*(self.used.values or ())] * is_words + [self.used.group] * bool(self.used.group)
+        return self.table.markers(names) if self.table else ()
+
+    @property
+    def nouns(self) -> dict[str, str]:
+        """The words for the story that the labels and the header suggest."""
+        if self.reading is None or self.table is None or len(self.used.values or ()) != 1:
+            return {}
+        name, success = (self.used.values or ("",))[0], self.used.success or ""
+        header = "" if name in self.table.unnamed else name
+        if self.kind != "successes":
+            return suggested_nouns(header=header)
+        if not success:
+            return suggested_nouns(header * (len(header) > 1), self.used.failures or "")
+        others = [label for label in self.reading.labels if label != success]
+        return suggested_nouns(success, others[0] if len(others) == 1 else "")
+
+    def columns_text(self, model: Model) -> str:
+        is_wide = self.table is not None and len(self.table.names) > 1
+        success = f" “{self.used.success}” is a success." * (self.used.success not in (None, "1"))
+        return (f"{self.used.describe(model.data_kind)}." * is_wide + success).strip()
+
+
+def _names_for(model: Model, reading: Reading, table: Table, adopt: bool) -> list[str] | None:
     """New names for the categories or coordinates, where the data plainly bring their own."""
-    assert entry.reading is not None
-    assert entry.table is not None
     if model.data_kind == "vectors":
-        columns = list(entry.reading.columns.values or ())
-        named = entry.table.options.header or len(columns) != model.width
+        columns = list(reading.columns.values or ())
+        named = table.options.header or len(columns) != model.width
         return columns if columns and named else None
-    if model.data_kind == "labels" and (labels := list(entry.reading.labels)):
+    if model.data_kind == "labels" and (labels := list(reading.labels)):
         # Pieces of the names count too: a slip can make "dark red" read as "dark" and "red".
         names = [name.casefold() for name in model.constants["names"]]
         known = {*names, *(word for name in names for word in re.split(r"[ ,;]+", name))}
         unrelated = len(labels) > 1 and not known & {label.casefold() for label in labels}
+        if all(label.isdecimal() for label in labels):
+            labels.sort(key=lambda label: (len(label), label))
         return labels if adopt or unrelated else None
     return None
 
 
 def _values(model: Model, reading: Reading) -> Spec:
+    """The reading as plain numbers. A value that the model can't take is refused with its row."""
     values = reading.values
-    if model.data_kind == "labels":
-        values = model.rows(values.astype(str)).total.argmax(axis=-1).astype(float)
+    try:
+        if model.data_kind == "labels":
+            values = _categories(model, values)
+        rows_of(model, values, reading.sizes)
+    except RowError as error:
+        raise ValueError(f"Row {reading.rows[error.row]}: {error.problem}.") from None
     return {"values": values} | ({} if reading.sizes is None else {"sizes": reading.sizes})
 
 
-def with_reading(scenario: Scenario, entry: Entry, source: str, adopt: bool = False) -> Scenario:
-    """The scenario with these data. `adopt` makes their labels the model's categories."""
-    reading, table, model = entry.reading, entry.table, scenario.model
-    assert reading is not None
-    assert table is not None
-    if names := _names_for(model, entry, adopt):
+def _categories(model: Model, labels: np.ndarray) -> np.ndarray:
+    """Each label's category. Only distinct labels are looked up, so a long one pads no other."""
+    places, distinct = pd.factorize(labels)
+    exact = {name: at for at, name in enumerate(model.constants["names"])}
+    found = []
+    for place, label in enumerate(distinct):
+        try:
+            found.append(exact[label] if label in exact else model.rows([label]).total.argmax())
+        except RowError as error:
+            raise RowError(int(np.argmax(places == place)), error.problem) from None
+    return np.array(found, dtype=float)[places]
+
+
+def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> tuple[Model, Spec]:
+    """The model, with any names that the data bring, and the data for a scenario.
+
+    `adopt` makes the labels the model's categories, even where some are its own already.
+    """
+    entry = entry.read_once(model)
+    reading, table = entry.reading, entry.table
+    if reading is None or table is None:
+        raise ValueError(entry.problem)
+    if names := _names_for(model, reading, table, adopt):
         model = build_model({"id": model.id, "constants": {"names": names}})
-    try:
-        spec = {"source": source, **_values(model, reading)}
-        all_used = (
-            table.frame.shape[1] <= model.width + bool(reading.columns.size)
-            and not reading.left_out
-        )
-        if isinstance(entry.raw, str) and len(entry.raw) <= LONGEST_KEPT_TEXT and all_used:
-            spec["text"] = entry.raw
-        changed = (
-            scenario.with_data(spec)
-            if model == scenario.model
-            else scenario.with_constants(model.constants, spec)
-        )
-    except RowError as error:
-        raise ValueError(f"Row {reading.rows[error.row]}: {error.problem}.") from None
-    return changed if model == scenario.model else replace(changed, example=None)
+    values = _values(model, reading)
+    if reading.repeated:
+        # A frequency table lists its values sorted, which is no order that they came in.
+        order = RandomState(0).permutation(len(reading.values))
+        values = {key: column[order] for key, column in values.items()} | {"made_up": True}
+    spec = {"source": source, **values}
+    # Text is kept only if it shows nothing more than the data, and reads the same by itself.
+    is_whole = len(table.names) == len(entry.roles) and not reading.left_out and not entry.choices
+    if isinstance(entry.raw, str) and len(entry.raw) <= LONGEST_KEPT_TEXT and is_whole:
+        spec["text"] = entry.raw
+    return model, spec
+
+
+def with_reading(scenario: Scenario, entry: Entry, source: str, adopt: bool = False) -> Scenario:
+    """The scenario with these data."""
+    model, spec = data_spec(entry, scenario.model, source, adopt)
+    if model == scenario.model:
+        return scenario.with_data(spec)
+    return replace(scenario.with_constants(model.constants, spec), example=None)
 
 
 def with_observations(scenario: Scenario, text: str) -> Scenario:
@@ -138,7 +351,11 @@ def with_observations(scenario: Scenario, text: str) -> Scenario:
     model, entry = scenario.model, Entry(text).read(scenario.model)
     if entry.reading is None:
         raise ValueError(entry.problem)
-    return with_values(scenario, _values(model, entry.reading))
+    try:
+        added = _values(model, entry.reading)
+    except ValueError as error:
+        raise ValueError(re.sub(r"^Row \d+:", "That can't be added:", str(error))) from None
+    return with_values(scenario, added)
 
 
 def with_values(scenario: Scenario, added: Spec) -> Scenario:

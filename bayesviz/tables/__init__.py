@@ -1,11 +1,15 @@
 """Files and typed text to tables, and tables to a model's observations."""
 
 from .known import count_mark, read_known
+from .layout import lay_out
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from .numerals import read_number
-from .picking import pick
-from .records import Ambiguous, Columns, Kind, LeftOut, Options, Reading, Table
-from .sources import read_bytes, read_table, read_text
+from .picking import pick, settle
+from .profiles import Profile, possible_groups, profile
+from .records import Ambiguous, Answer, Columns, Kind, Options, listed, quote, shorten
+from .sources import read_bytes, read_table, read_text, split
+from .table import LeftOut, LeftOutRows, Reading, Source, Table
+from .workbook import is_workbook, sheets_of
 
 __all__ = [
     "MAX_BYTES",
@@ -14,17 +18,31 @@ __all__ = [
     "MAX_ROWS",
     "MAX_UNPACKED_BYTES",
     "Ambiguous",
+    "Answer",
     "Columns",
     "Kind",
     "LeftOut",
+    "LeftOutRows",
     "Options",
+    "Profile",
     "Reading",
+    "Source",
     "Table",
     "count_mark",
+    "is_workbook",
+    "lay_out",
+    "listed",
     "pick",
+    "possible_groups",
+    "profile",
+    "quote",
     "read_bytes",
     "read_known",
     "read_number",
     "read_table",
     "read_text",
+    "settle",
+    "sheets_of",
+    "shorten",
+    "split",
 ]

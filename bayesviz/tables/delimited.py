@@ -2,20 +2,26 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from itertools import islice
 
-from .limits import MAX_COLUMNS, TOP_ROWS, check_shape
+from .grid import Grid
+from .header import is_unit
+from .limits import MAX_COLUMNS, check_shape
 from .numerals import is_numeric
 from .records import Ambiguous, Options, Row, quote
-from .words import is_missing
+from .words import is_column_name, is_missing
 
 _SAMPLE_LINES = 200
+_MOST_TITLES = 5
+# A comment, R's prompt, or the last line of a pandas Series.
+_REMARK = re.compile(r"# |> [^\W\d]|(Name: .*)?dtype: \w+$")
 _QUOTED = re.compile(r'"[^"]*"')
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t;,])"?[\t;,]*', re.IGNORECASE)
 
 
-def split_table(lines: list[str], options: Options) -> tuple[list[Row], str]:
-    """The rows, and the separator that was used."""
+def split_table(lines: list[str], options: Options) -> tuple[Grid, str]:
+    """The cells, and the separator that was used."""
     separator = options.separator
     if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
         lines = ["", *lines[1:]]
@@ -24,28 +30,77 @@ def split_table(lines: list[str], options: Options) -> tuple[list[Row], str]:
         separator = _find_separator(lines, options)
     if separator == " ":
         # In "heads: 14" the colon is no part of the label.
-        lines = [line.strip().replace(": ", " ") for line in lines]
+        lines = [
+            f'"{line.replace(chr(34), "")}"'
+            if _is_remark(line)
+            else line.strip().replace(": ", " ")
+            for line in lines
+        ]
+    if separator and options.header is not False:
+        lines = _with_room_for_row_names(lines, separator)
+    return Grid.of(_rows(lines, separator)), separator
 
-    rows: list[Row] = []
+
+def _is_remark(line: str) -> bool:
+    return bool(_REMARK.match(line))
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     reader = csv.reader(
         (line + "\n" for line in lines), delimiter=separator or "\0", skipinitialspace=True
     )
-    end = widest = 0
+    number = end = widest = 0
     try:
-        for cells in reader:
-            row = Row(len(rows) + 1, list(map(str.strip, cells)))
+        for number, cells in enumerate(reader, 1):
             if reader.line_num > end + 1:
-                _check_closed(lines[end : reader.line_num], row.number)
+                _check_closed(lines[end : reader.line_num], number)
             end = reader.line_num
-            rows.append(row)
             if len(cells) > widest:
                 widest = len(cells)
                 check_shape(len(lines), widest)
+            if any(stripped := list(map(str.strip, cells))):
+                yield Row(number, stripped)
     except csv.Error:
         raise ValueError(
-            f"Row {len(rows) + 1} has a very long cell, or a quotation mark that is never closed."
+            f"Row {number + 1} has a very long cell, or a quotation mark that is never closed."
         ) from None
-    return rows, separator
+
+
+def _top(lines: list[str]) -> dict[int, str]:
+    """The first lines that may be rows, by their numbers."""
+    content = (
+        (number, line[: 100 * MAX_COLUMNS])
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not _is_remark(line)
+    )
+    return dict(islice(content, _SAMPLE_LINES))
+
+
+def _with_room_for_row_names(lines: list[str], separator: str) -> list[str]:
+    """R and pandas leave row names out of the header, which is then one cell short."""
+    top = _top(lines)
+    cells = [
+        [cell.strip() for cell in re.split(" +" if separator == " " else separator, masked)]
+        for masked in (_QUOTED.sub(_masked, line) for line in top.values())
+    ]
+    if len(cells) < 3 or any(map(is_numeric, cells[0])):
+        return lines
+    (number, line), header, rows = next(iter(top.items())), cells[0], cells[1:]
+    names = [row[0] for row in rows]
+    if {len(row) for row in rows} != {len(header) + 1} or len(set(names)) < len(names):
+        return lines
+    is_quoted = all(text.startswith('"') for text in top.values())
+    # One word above two columns is more often a title, and 1,72 may be a value that was split.
+    may_be_title = len(header) == 1 and not (separator == " " and all(map(str.isdecimal, names)))
+    may_be_split = separator == "," and any(
+        all(row[at][-1:].isdecimal() and row[at + 1].isdecimal() for row in rows)
+        for at in range(len(header))
+    )
+    has_words_below = not any(map(is_numeric, rows[0])) and any(map(is_numeric, rows[1]))
+    is_doubtful = (may_be_title or may_be_split) and not is_quoted
+    if is_doubtful or has_words_below or not any(row[-1] for row in rows):
+        return lines
+    return [*lines[: number - 1], f'""{separator}{line}', *lines[number:]]
 
 
 def _check_closed(lines: list[str], number: int) -> None:
@@ -54,14 +109,9 @@ def _check_closed(lines: list[str], number: int) -> None:
 
 
 def _find_separator(lines: list[str], options: Options) -> str:
-    if _is_space_separated(lines):
+    sample = {number: _QUOTED.sub(_masked, line) for number, line in _top(lines).items()}
+    if _is_space_separated(sample):
         return " "
-    content = (
-        (number, _QUOTED.sub("text", line[: 100 * MAX_COLUMNS]))
-        for number, line in enumerate(lines, 1)
-        if line.strip() and not line.startswith("# ")
-    )
-    sample = dict(islice(content, _SAMPLE_LINES))
     # The later lines outvote titles.
     later = list(sample.values())[len(sample) // 3 :]
     for separator in "\t;,":
@@ -73,17 +123,63 @@ def _find_separator(lines: list[str], options: Options) -> str:
     return next((mark for mark in "\t;" if mark in first), "")
 
 
-def _is_space_separated(lines: list[str]) -> bool:
-    """Whether spaces alone part the columns: equally many on each line, some of numbers."""
-    top = [line for line in lines[:TOP_ROWS] if line.strip()]
-    rows = [line.split() for line in top]
-    return (
-        len(rows) > 1
-        and len({len(row) for row in rows}) == 1 < len(rows[0])
-        and not any(re.search(r"[\t;]|(?<!\d),|,(?!\d)", line) for line in top)
-        and not any(map(is_numeric, top[1:]))
-        and (is_numeric(rows[-1][0]) or len({row[0] for row in rows}) > 1)  # not Group 1, Group 2
-        and all(is_numeric(row[-1]) or is_missing(row[-1]) for row in rows[1:])
+def _masked(quoted: re.Match[str]) -> str:
+    """A word in place of quoted text, the same for the same text."""
+    return f"text{abs(hash(quoted[0]))}"
+
+
+def _is_space_separated(sample: dict[int, str]) -> bool:
+    """Whether spaces alone part the columns: equally many on each line, and one of numbers."""
+    lines = [line.strip() for line in sample.values()]
+    cells = [line.split(" ") for line in (re.sub(" +", " ", line) for line in lines)]
+    width = len(cells[-1]) if cells else 0
+    start = next((at for at, row in enumerate(cells) if any(map(is_numeric, row))), len(cells))
+    start = next((at for at in range(start, len(cells)) if len(cells[at]) == width), len(cells))
+    header, rows = cells[start - 1] if start else None, cells[start:]
+    if (
+        len(cells) < 2
+        or width < 2
+        or start > _MOST_TITLES
+        or {len(row) for row in rows} != {width}
+        or any(re.search(r"[\t;]|(?<!\d),|,(?!\d)", line) for line in lines[max(start - 1, 0) :])
+    ):
+        return False
+    columns = list(zip(*rows, strict=True))
+    numeric = [all(is_numeric(cell) or is_missing(cell) for cell in column) for column in columns]
+    is_headed = header is not None and len(header) == width
+    has_row_names = (
+        header is not None and len(header) == width - 1 and len(set(columns[0])) == len(rows)
+    )
+    if not any(numeric) or (header and not is_headed and not has_row_names and start == 1 < width):
+        return any(numeric) and width > 2 and all(numeric)
+    if all(map(is_numeric, lines[start:])):
+        return all(numeric) and _spaces_part_numbers(sample, columns, header, start)
+    if width == 2 and not all(numeric):
+        # Not Group 1, Group 2; nor 3 kg, 4 kg; nor 1 star, 2 stars.
+        words = {cell.removesuffix("s") for cell in columns[numeric.index(False)]}
+        return len(words) > 1 or (is_headed and numeric[0] and not any(map(is_unit, words)))
+    return True
+
+
+def _spaces_part_numbers(
+    sample: dict[int, str], columns: list[tuple[str, ...]], header: list[str] | None, start: int
+) -> bool:
+    """Whether lines such as 1 171 are two numbers each."""
+    if any(cell.startswith("0") for column in columns[1:] for cell in column):
+        return False
+    first = [int(cell) for cell in columns[0] if cell.isdecimal()]
+    if len(first) > 1 and first == list(range(1, len(columns[0]) + 1)):
+        return True
+    is_headed = header is not None and len(header) == len(columns)
+    if header and is_headed and is_column_name(header[0]):
+        return True
+    number, line = list(sample.items())[start]
+    answers = {"": "It is one number", " ": "They are columns"}
+    raise Ambiguous.about(
+        "separator",
+        f"Row {number}: {quote(line)} could be one number, or columns. Choose the separator: "
+        "none for one number, a space for columns.",
+        dict(reversed(answers.items())) if is_headed else answers,
     )
 
 
@@ -105,8 +201,9 @@ def _commas_are_decimal(sample: dict[int, str], options: Options) -> bool:
         return "," not in words[-1]
     if options.decimal:
         return options.decimal == ","
-    raise Ambiguous(
+    raise Ambiguous.about(
+        "separator",
         f"Row {first}: {quote(lines[first])} could be two columns, or one number with a decimal "
         "comma. Choose the separator: a comma for two columns, none for one.",
-        "separator",
+        {"": "It is one number, with a decimal comma", ",": "They are two columns"},
     )

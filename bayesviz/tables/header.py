@@ -69,13 +69,18 @@ def _header_above(lead: list[Row], usual_width: int) -> int:
     return 0
 
 
+def is_mistyped(cell: str) -> bool:
+    """Whether a word was meant as a value, as 1o, 3 kg and about 2 are."""
+    return bool(_MISTYPED.fullmatch(cell))
+
+
 def is_unit(cell: str) -> bool:
     units = r"[(\[].*[)\]]|[kcmµμn]?[mgsl]|min|h|%|°[cf]|units?"
     return bool(re.fullmatch(units, fold(cell)))
 
 
 def has_header(rows: list[Row], *, typed: bool) -> bool:
-    first, rest = rows[0], rows[1 : 10 * TOP_ROWS]
+    first, rest = rows[0], rows[1:]
     # The first row's numbers, its words above numbers, and a vote from each word above labels.
     numbers, words, votes = [], [], []
     for at, cell in enumerate(first.cells):
@@ -99,7 +104,7 @@ def has_header(rows: list[Row], *, typed: bool) -> bool:
         return False
     if words:
         # A mistyped first value, such as 1o or 3 kg, must be reported and not become a name.
-        return len(first.filled) > 1 or not _MISTYPED.fullmatch(words[0])
+        return len(first.filled) > 1 or not is_mistyped(words[0])
     if True in votes or False in votes or not votes:
         return votes.count(True) >= max(votes.count(False), 1)
     # Nothing tells. Several columns usually have names, and one typed column has none.
@@ -117,7 +122,7 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
         return True
     if not labels:
         return None
-    if all(label[:1].isdigit() for label in labels) and not _MISTYPED.fullmatch(word):
+    if all(label[:1].isdigit() for label in labels) and not is_mistyped(word):
         return True
     if known_pair(labels):
         return not known_pair(word + "".join(labels))
@@ -131,8 +136,9 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
 
 
 def _ambiguous(first: Row) -> Ambiguous:
-    return Ambiguous(
+    return Ambiguous.about(
+        "header",
         f"Row {first.number}: {quote(', '.join(first.filled))} could be a header or data. "
         "Choose whether the first row is a header.",
-        "header",
+        {True: f"Row {first.number} is a header", False: f"Row {first.number} is data"},
     )

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
+from .grid import Grid
+from .layout import lay_out
 from .limits import check_bytes, check_shape
-from .records import Columns, Options, Reading, Table
+from .records import Columns, Options, Row
+from .table import Reading, Source, Table
 
 
 def count_mark(names: Sequence[str]) -> str:
@@ -35,6 +37,10 @@ def read_known(text: str, names: Sequence[str]) -> tuple[Table, Reading] | None:
     spelt = {name.casefold(): name for name in names}
     values = np.array([spelt.get(cell.casefold(), cell) for cell in cells], dtype=object)
     sizes = np.array([count or 1 for count in counts], dtype=float) if any(counts) else None
-    table = Table(pd.DataFrame({"label": values}, index=rows), (), (), Options(header=False))
-    labels = tuple(dict.fromkeys(values))
-    return table, Reading(values, sizes, rows, (), Columns(("label",), ""), labels)
+    grid = Grid.of(Row(row, [label]) for row, label in zip(rows.tolist(), values, strict=True))
+    options = Options(decimal=".", not_missing=tuple(names))
+    table = lay_out(Source(grid, options, typed=True, is_run=True), options)
+    columns = Columns(tuple(table.names), "")
+    return table, Reading(
+        values, sizes, rows, table.left_out, columns, tuple(dict.fromkeys(values))
+    )

@@ -5,6 +5,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from .records import Ambiguous, Row, quote
 
 
@@ -19,6 +23,7 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _SIGNS = str.maketrans("−–", "--")
 _FRACTION = re.compile(r"([^/]{1,40})/([^/]{1,40})")
+_BOUND = re.compile(r"[<>≤≥]=?(.+)|(.+?)(?:\+| or (?:more|less|fewer))")
 _SUPERSCRIPT = re.compile("[²³¹⁰-₉]")
 
 
@@ -37,6 +42,31 @@ def to_number(cell: str, decimal: str) -> float | None:
     is_python = decimal == "." and text.replace(".", "").isdigit()
     number = float(text if is_python else text.translate(_TO_PYTHON[decimal]))
     return number if math.isfinite(number) else None
+
+
+def to_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
+    """`to_number` for many cells at once, with nan for None."""
+    fits = pc.match_substring_regex(texts, f"^(?:{_PATTERNS[decimal].pattern})$")
+    thousands = "," if decimal == "." else "."
+    digits = pc.replace_substring_regex(texts.filter(fits), rf"^\+|[{thousands} '’]", "")
+    numbers = np.full(len(texts), np.nan)
+    found = fits.to_numpy(zero_copy_only=False)
+    numbers[found] = pc.replace_substring(digits, decimal, ".").cast(pa.float64()).to_numpy()
+    # Other scripts' digits, spaces and signs.
+    exotic = pc.and_not(
+        pc.match_substring_regex(texts, r"^[^\pL]*\pN[^\pL]*([eE]\PL*)?$"),
+        pc.string_is_ascii(texts),
+    )
+    places = exotic.to_numpy(zero_copy_only=False)
+    others = [to_number(text, decimal) for text in texts.filter(exotic).to_pylist()]
+    numbers[places] = np.array(others, dtype=float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def is_censored(cell: str) -> bool:
+    """Whether a cell gives only a bound, as <3, ≥ 2/10 and 5+ do."""
+    bound = _BOUND.fullmatch(cell)
+    return bool(bound and is_numeric((bound[1] or bound[2]).strip()))
 
 
 def to_fraction(cell: str, decimal: str) -> tuple[float, float] | None:
@@ -76,7 +106,14 @@ def find_decimal(rows: Iterable[Row], *, doubt_points: bool = False) -> str:
             doubtful = number, text
     if doubtful and not any(votes.values()):
         number, text = doubtful
-        raise Ambiguous(f"Row {number}: {_two_readings(text)}. Choose the decimal mark.", "decimal")
+        raise Ambiguous.about(
+            "decimal",
+            f"Row {number}: {_two_readings(text)}. Choose the decimal mark.",
+            {
+                mark: f"{quote(text)} is {to_number(text, mark):g}"
+                for mark in (",." if doubt_points and "," in text else ".,")
+            },
+        )
     return "," if votes[","] > votes["."] else "."
 
 

@@ -1,148 +1,265 @@
 """A Table's columns as the observations that a model takes."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
+from .grid import Cells
 from .labels import are_strings_of_outcomes, score, unify
-from .limits import check_shape
-from .numerals import is_numeric, to_fraction, to_number
-from .records import Columns, Kind, LeftOut, Reading, Row, Table, quote
-from .suggest import as_text, suggest
-from .words import fold, is_missing
+from .limits import MAX_ROWS, check_shape
+from .numerals import is_censored, is_numeric, to_fraction, to_number
+from .records import Ambiguous, Answer, Columns, Kind, quote
+from .suggest import empty_message, suggest
+from .table import LeftOutRows, Reading, Table
+from .words import fold
 
 _SUGGEST = Columns()
+_MOST_SLIPS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """The rows of a table that give an observation each."""
+
+    table: Table
+    places: np.ndarray
+
+    @property
+    def numbers(self) -> np.ndarray:
+        return self.table.grid.numbers[self.places]
+
+    def cells(self, name: str) -> Cells:
+        return self.table.cells(name)[self.places]
+
+    def read(self, cells: Cells, numbers: np.ndarray | None = None) -> np.ndarray:
+        """The cells' numbers. A cell that has none stops the reading."""
+        numbers = cells.numbers(self.table.decimal) if numbers is None else numbers
+        if len(slips := np.flatnonzero(np.isnan(numbers))):
+            raise self._refusal(cells, slips)
+        return numbers
+
+    def counts(self, name: str, what: str) -> np.ndarray:
+        numbers = self.read(self.cells(name))
+        for at in np.flatnonzero((numbers < 0) | (numbers % 1 != 0))[:1]:
+            raise ValueError(f"Row {self.numbers[at]}: {what} must be a whole number, 0 or more.")
+        return numbers
+
+    def _refusal(self, cells: Cells, slips: np.ndarray) -> ValueError:
+        texts, decimal = cells[slips[:_MOST_SLIPS]].tolist(), self.table.decimal
+        _refuse_censored(texts, self.numbers[slips])
+        start = f"Row {self.numbers[slips[0]]}: {quote(texts[0])} is not a number"
+        if to_number(texts[0], "," if decimal == "." else ".") is not None:
+            mark = "point" if decimal == "." else "comma"
+            return ValueError(
+                f"{start} with a decimal {mark}. Use one mark throughout, or choose the other."
+            )
+        # Words such as "absent" stand for no value. With a digit in it, a cell holds one.
+        rows = self.numbers[slips].tolist()
+        are_words = not any(re.search(r"\d", text) for text in texts)
+        has_own_rows = np.isin(self.numbers, rows).sum() == len(rows)
+        if not (are_words and has_own_rows and len(rows) <= min(len(cells) / 2, _MOST_SLIPS)):
+            return ValueError(f"{start}. Correct it, or choose another column.")
+        which = f"the {len(rows)} rows without a number" if len(rows) > 1 else f"row {rows[0]}"
+        answer = Answer(f"Leave out {which}", self.table.options.with_rows(rows, used=False))
+        return Ambiguous(f"{start}. Correct it, or leave it out.", "dropped", [answer])
 
 
 def pick(table: Table, kind: Kind, columns: Columns = _SUGGEST, *, width: int = 1) -> Reading:
     """Read the chosen or suggested columns. Whether values are in range is the caller's check."""
-    width = width if kind == "vectors" else 1
-    if table.frame.empty:
-        shape = (0, width) if kind == "vectors" else (0,)
+    width = {"vectors": width, "pairs": 2}.get(kind, 1)
+    if not len(table.left_out.data()):
+        shape = (0, width) if kind in ("vectors", "pairs") else (0,)
         values = np.empty(shape, dtype=object if kind == "labels" else float)
-        return Reading(values, None, np.empty(0, int), table.left_out, Columns((), ""), ())
+        return Reading(values, None, np.empty(0, int), table.left_out, Columns((), ""))
 
-    columns = _settle(table.frame, kind, columns, width)
-    names = list(columns.values or ())
-    frame, missing = _drop_missing(table.frame[names + [columns.size] * bool(columns.size)])
-    decimal = table.options.decimal or "."
+    columns = settle(table, kind, columns, width)
+    left_out = table.left_out.copy()
+    rows, cells = _complete_rows(table, kind, columns, left_out)
+    groups = _labels(rows.cells(columns.group))[0] if columns.group else None
     reading = Reading(
-        values=np.empty(0),
-        sizes=_numbers(frame[columns.size], decimal) if columns.size else None,
-        rows=frame.index.to_numpy(),
-        left_out=tuple(sorted([*table.left_out, *missing], key=lambda item: item.row)),
-        columns=replace(columns, success=None),
-        labels=(),
+        np.empty(0), None, rows.numbers, left_out, replace(columns, success=None), groups=groups
     )
-    column = frame[names[0]]
+    if columns.size:
+        reading = replace(reading, sizes=rows.read(rows.cells(columns.size)))
     match kind:
-        case "vectors":
-            coordinates = [_numbers(frame[name], decimal) for name in names]
-            return replace(reading, values=np.column_stack(coordinates))
+        case "vectors" | "pairs":
+            coordinates = [rows.read(rows.cells(name)) for name in columns.values or ()]
+            reading = replace(reading, values=np.column_stack(coordinates))
         case "numbers":
-            return replace(reading, values=_numbers(column, decimal))
+            reading = replace(reading, values=rows.read(cells))
         case "counts":
-            return _with_counts(reading, column, decimal)
+            reading = _with_counts(reading, rows, cells)
         case "labels":
-            return _with_labels(reading, as_text(column), table, flips=False)
+            reading = _with_labels(reading, rows, cells, flips=False)
+            _refuse_censored([label * ("/" in label) for label in reading.labels], None)
         case "successes":
-            return _with_successes(reading, column, table, columns.success)
+            reading = _with_successes(reading, rows, cells, columns.success)
+    if not columns.frequency:
+        return reading
+    frequencies = rows.counts(columns.frequency, "a frequency")
+    if kind == "labels":
+        return replace(reading, sizes=frequencies)
+    if kind == "successes" and reading.sizes is None:  # "yes, 14" is 14 successes in 14 trials
+        return replace(reading, values=reading.values * frequencies, sizes=frequencies)
+    return _repeated(reading, frequencies)
 
 
-def _settle(frame: pd.DataFrame, kind: Kind, chosen: Columns, width: int) -> Columns:
-    for name in [*(chosen.values or ()), *([chosen.size] if chosen.size else [])]:
-        if name not in frame.columns:
+def settle(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
+    """The role of every column: as chosen, or else as suggested."""
+    if not len(table.left_out.data()):
+        return Columns((), "")
+    for name in chosen.roles(kind):
+        if name not in table.names:
             raise ValueError(f"There is no column named {quote(name)}. Choose another.")
-    columns = suggest(frame, kind, chosen, width)
+    if kind == "labels" and chosen.size:
+        chosen = replace(chosen, frequency=chosen.size)
+    if kind not in ("successes", "counts"):
+        chosen = replace(chosen, size="")
+    if kind != "successes" or chosen.size:
+        chosen = replace(chosen, failures="")
+    columns = suggest(table, kind, chosen, width)
     values = columns.values or ()
-    if len(values) != width:
+    if not values or (kind in ("vectors", "pairs") and len(values) != width):
         needed = "one column" if width == 1 else f"{width} columns"
         raise ValueError(f"This model needs {needed} of values, not {len(values)}.")
-    if len({*values, columns.size}) <= width:
+    seconds = (columns.size, columns.failures, columns.frequency, columns.group)
+    if len(columns.roles(kind)) < len(values) + sum(map(bool, seconds)):
         raise ValueError("The same column is chosen twice. Choose different columns.")
     return columns
 
 
-def _drop_missing(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[LeftOut]]:
-    gaps = frame.isna().to_numpy(copy=True)
-    for at, name in enumerate(frame.columns):
-        if not pd.api.types.is_numeric_dtype(frame[name]):
-            distinct = set(frame[name].dropna().unique().tolist())
-            markers = set(filter(is_missing, distinct)) - ({"-"} if "+" in distinct else set())
-            gaps[:, at] |= frame[name].isin(markers).to_numpy()
-    incomplete = gaps.any(axis=1)
-    dropped = frame[incomplete]
-    reasons = [f"no value in {quote(name)}" for name in frame.columns]
-    texts = zip(*(as_text(dropped[name]) for name in frame.columns), strict=True)
-    return frame[~incomplete], [
-        Row(row, list(cells)).left_out(reasons[at])
-        for row, cells, at in zip(
-            dropped.index.tolist(), texts, gaps[incomplete].argmax(axis=1), strict=True
+def _complete_rows(
+    table: Table, kind: Kind, columns: Columns, left_out: LeftOutRows
+) -> tuple[_Rows, Cells]:
+    """The rows that have every cell needed, and their values. The rest go to `left_out`."""
+    values = columns.values or ()
+    is_list = len(values) > 1 and kind not in ("vectors", "pairs")
+    kept = np.isin(table.grid.numbers, table.options.kept)
+
+    def gaps(name: str) -> np.ndarray:
+        cells = table.cells(name)
+        missing = cells.missing(table.options.not_missing or ())
+        if name != columns.group and not (name in values and kind in ("labels", "successes")):
+            return missing
+        _ask_about_na(table, cells[left_out.data()])
+        return missing & (~kept | cells.among([""]))
+
+    if columns.group and columns.only:
+        texts, places = table.cells(columns.group).distinct()
+        is_other = np.array([fold(text) != fold(columns.only) for text in texts])[places]
+        left_out.add(np.flatnonzero(is_other), "in another group")
+    for name in columns.roles(kind):
+        if not (is_list and name in values):
+            missing = gaps(name)
+            if len(table.names) > 1 and missing[table.left_out.data()].all():
+                raise ValueError(empty_message(name))
+            left_out.add(np.flatnonzero(missing), f"no value in {quote(name)}")
+    if not is_list:
+        rows = _Rows(table, left_out.data())
+        return rows, rows.cells(values[0])
+    present = ~np.column_stack([gaps(name) for name in values])
+    left_out.add(np.flatnonzero(~present.any(axis=1)), "no values")
+    data = left_out.data()
+    present = present[data].ravel()
+    check_shape(int(present.sum()))
+    cells = Cells.interleaved([table.cells(name)[data] for name in values])
+    return _Rows(table, np.repeat(data, len(values))[present]), cells[present]
+
+
+def _ask_about_na(table: Table, cells: Cells) -> None:
+    """Among codes such as EU and SA, NA may be one too."""
+    if table.options.not_missing is not None or not cells.among(["NA"]).any():
+        return
+    others = cells[~cells.missing()]
+    are_codes = others.matching("^(?-i:[A-Z]{2,4})$").all() and others.matching("^..$").any()
+    if are_codes and others.count_distinct() > 1 and not others.matching("^(no|yes)$").any():
+        raise Ambiguous.about(
+            "not_missing",
+            "“NA” could be a label like the others, or mean that there is no value.",
+            {("NA",): "“NA” is a label", (): "“NA” means no value"},
         )
-    ]
 
 
-def _numbers(column: pd.Series, decimal: str) -> np.ndarray:
-    if pd.api.types.is_numeric_dtype(column):
-        return column.to_numpy(dtype=float, copy=True)
-    cells = zip(column.index.tolist(), column.tolist(), strict=True)
-    return np.array([_number(cell, row, decimal) for row, cell in cells], dtype=float)
+def _refuse_censored(texts: list[str], rows: np.ndarray | None) -> None:
+    for at, text in enumerate(texts):
+        if is_censored(text):
+            where = "" if rows is None else f"Row {rows[at]}: "
+            raise ValueError(
+                f"{where}{quote(text)} gives only a bound, and censored values aren't supported. "
+                "Give the exact value, as leaving such rows out would bias the answer."
+            )
 
 
-def _number(cell: str, row: int, decimal: str) -> float:
-    number = to_number(cell, decimal)
-    if number is not None:
-        return number
-    if to_number(cell, "," if decimal == "." else ".") is not None:
-        mark = "point" if decimal == "." else "comma"
-        fix = f" with a decimal {mark}. Use one mark throughout, or choose the other."
-    else:
-        fix = ". Correct it, or choose another column."
-    raise ValueError(f"Row {row}: {quote(cell)} is not a number{fix}")
+def _repeated(reading: Reading, frequencies: np.ndarray) -> Reading:
+    if frequencies.sum() > MAX_ROWS:
+        raise ValueError(
+            f"The frequencies add up to more than the limit of {MAX_ROWS:,} observations. "
+            "Give the data as a summary."
+        )
+    index = np.repeat(np.arange(len(frequencies)), frequencies.astype(int))
+    return replace(_taken(reading, index), values=reading.values[index], repeated=True)
 
 
-def _with_counts(reading: Reading, column: pd.Series, decimal: str) -> Reading:
+def _taken(reading: Reading, index: np.ndarray) -> Reading:
+    sizes, groups = (None if x is None else x[index] for x in (reading.sizes, reading.groups))
+    return replace(reading, rows=reading.rows[index], sizes=sizes, groups=groups)
+
+
+def _with_counts(reading: Reading, rows: _Rows, cells: Cells) -> Reading:
     """Numbers, where 14/20 carries its own size and a plain number beside it has size 1."""
-    if pd.api.types.is_numeric_dtype(column) or reading.sizes is not None:
-        return replace(reading, values=_numbers(column, decimal))
-    cells = column.tolist()
-    pairs = [
-        to_fraction(cell, decimal) or (_number(cell, row, decimal), 1.0)
-        for row, cell in zip(reading.rows, cells, strict=True)
-    ]
-    values, sizes = np.array(pairs, dtype=float).reshape(-1, 2).T
-    return replace(reading, values=values, sizes=sizes if "/" in "".join(cells) else None)
+    if reading.columns.failures:
+        values = rows.read(cells)
+        failures = rows.counts(reading.columns.failures, "the number of failures")
+        return replace(reading, values=values, sizes=values + failures)
+    values, slashed = cells.numbers(rows.table.decimal), cells.matching("/")
+    if reading.sizes is not None or not slashed.any():
+        return replace(reading, values=rows.read(cells, values))
+    texts, places = cells[slashed].distinct()
+    pairs = [to_fraction(text, rows.table.decimal) or (np.nan, np.nan) for text in texts]
+    sizes = np.ones(len(values))
+    values[slashed], sizes[slashed] = np.array(pairs)[places].T
+    return replace(reading, values=rows.read(cells, values), sizes=sizes)
 
 
-def _with_labels(reading: Reading, cells: list[str], table: Table, *, flips: bool) -> Reading:
-    rows = reading.rows
-    headed = bool(table.options.header)
-    if reading.sizes is None and are_strings_of_outcomes(cells, flips=flips, headed=headed):
-        lengths = list(map(len, cells))
+def _labels(cells: Cells) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each cell's label, and the distinct labels. Cells share their strings."""
+    texts, places = cells.distinct()
+    labels = unify(texts)
+    return np.array(labels, dtype=object)[places], tuple(dict.fromkeys(labels))
+
+
+def _with_labels(reading: Reading, rows: _Rows, cells: Cells, *, flips: bool) -> Reading:
+    values, labels = _labels(cells)
+    is_alone = reading.sizes is None and not reading.columns.frequency
+    headed = bool(rows.table.options.header)
+    if is_alone and are_strings_of_outcomes(texts := values.tolist(), flips=flips, headed=headed):
+        lengths = list(map(len, texts))
         check_shape(sum(lengths))
-        rows = np.repeat(rows, lengths) if len(cells) > 1 else np.arange(1, lengths[0] + 1)
-        cells = list("".join(cells))
-    cells = unify(cells)
-    labels = tuple(dict.fromkeys(cells))
-    return replace(reading, values=np.array(cells, dtype=object), rows=rows, labels=labels)
+        reading = _taken(reading, np.repeat(np.arange(len(texts)), lengths))
+        if len(texts) == 1:
+            reading = replace(reading, rows=np.arange(1, lengths[0] + 1))
+        letters = unify(list("".join(texts)))
+        values, labels = np.array(letters, dtype=object), tuple(dict.fromkeys(letters))
+    return replace(reading, values=values, labels=labels)
 
 
-def _with_successes(
-    reading: Reading, column: pd.Series, table: Table, success: str | None
-) -> Reading:
-    labelled = _with_labels(reading, as_text(column), table, flips=True)
-    cells = labelled.values.tolist()
-    numerals = set(filter(is_numeric, labelled.labels))
-    is_numbers = 2 * sum(cell in numerals for cell in cells) >= len(cells)
-    is_flips = bool(cells) and set(map(fold, labelled.labels)) <= {"0", "1"}
+def _with_successes(reading: Reading, rows: _Rows, cells: Cells, success: str | None) -> Reading:
+    if reading.columns.failures or (reading.sizes is not None and cells.matching(r"^\PL+$").any()):
+        return _with_counts(reading, rows, cells)
+    labelled = _with_labels(reading, rows, cells, flips=True)
+    labels = labelled.labels
+    numerals = {label for label in labels[:_MOST_SLIPS] if is_numeric(label) or is_censored(label)}
+    first = labelled.values[:_MOST_SLIPS]
+    is_numbers = 2 * sum(label in numerals for label in first) >= len(first)
     # Numbers are labels when they are flips, or codes such as 1 and 2 with a chosen success.
-    is_coded = success is not None and fold(success) in map(fold, labelled.labels)
-    if is_numbers and not (reading.sizes is None and (is_flips or is_coded)):
-        counts = _with_counts(reading, column, table.options.decimal or ".")
-        may_be_codes = counts.sizes is None and len(labelled.labels) == 2
-        return replace(counts, labels=labelled.labels if may_be_codes else ())
-    values, success = score(cells, labelled.rows, success)
+    is_coded = success is not None and fold(success) in map(fold, labels)
+    if is_numbers and not is_coded and not (labels and set(labels) <= {"0", "1"}):
+        counts = _with_counts(reading, rows, cells)
+        return replace(counts, labels=labels if counts.sizes is None and len(labels) == 2 else ())
+    if not is_coded:
+        _refuse_censored([label * ("/" in label) for label in labels], None)
+    values, success = score(labelled.values.tolist(), labelled.rows, success)
     if reading.sizes is not None:
-        values *= reading.sizes  # "yes, 14" is 14 successes in 14 trials
+        values *= reading.sizes
     return replace(labelled, values=values, columns=replace(reading.columns, success=success))

@@ -1,12 +1,10 @@
-"""What the readers take and give."""
+"""The choices that can be made about a source, and the questions that ask for them."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
-import pandas as pd
-
-Kind = Literal["successes", "counts", "numbers", "labels", "vectors"]
+Kind = Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +15,13 @@ class Options:
     header: bool | None = None
     separator: str | None = None
     decimal: str | None = None
+    # Whether to use a workbook's hidden rows and columns.
+    hidden: bool = False
+    # The numbers of rows that are data, and of rows that are not, whatever they look like.
+    kept: tuple[int, ...] = ()
+    dropped: tuple[int, ...] = ()
+    # Words such as NA that are labels here.
+    not_missing: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.separator not in (None, "\t", ";", ",", " ", ""):
@@ -24,51 +29,79 @@ class Options:
         if self.decimal not in (None, ".", ","):
             raise ValueError("The decimal mark must be a point or a comma.")
 
-
-class Ambiguous(ValueError):
-    """The source can be read in two ways; `option` is the field of Options that settles it."""
-
-    def __init__(self, message: str, option: str = "") -> None:
-        super().__init__(message)
-        self.option = option
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    row: int
-    text: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class Table:
-    """A source's data, indexed by its 1-based rows, and the options that were used."""
-
-    frame: pd.DataFrame
-    left_out: tuple[LeftOut, ...]
-    sheets: tuple[str, ...]
-    options: Options
+    def with_rows(self, rows: Sequence[int], *, used: bool) -> dict[str, Any]:
+        """The changes that put these rows back, or leave them out."""
+        kept, dropped = set(self.kept).difference(rows), set(self.dropped).difference(rows)
+        (kept if used else dropped).update(rows)
+        return {"kept": tuple(sorted(kept)), "dropped": tuple(sorted(dropped))}
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Which columns hold the data. None means "suggest"; the size "" means none."""
+    """Each column's role. None means "suggest", and "" means that no column has the role."""
 
+    # For pairs, x and then y. Where one number is an observation, several columns are one list.
     values: tuple[str, ...] | None = None
+    # Trials or exposure.
     size: str | None = None
     success: str | None = None
+    failures: str | None = None
+    # How many times each row occurred.
+    frequency: str | None = None
+    # Never suggested. With `only`, the rows of the other groups are left out.
+    group: str = ""
+    only: str = ""
+
+    def roles(self, kind: Kind) -> dict[str, str]:
+        """The role of each column that has one."""
+        roles = dict.fromkeys(self.values or (), "values")
+        if kind == "pairs":
+            roles = dict(zip(roles, "xy", strict=False))
+        others = {
+            size_role(kind): self.size,
+            "failures": self.failures,
+            "frequency": self.frequency,
+            "group": self.group,
+        }
+        return roles | {name: role for role, name in others.items() if name}
+
+    def describe(self, kind: Kind) -> str:
+        """As in: Values from “heads”, trials from “n”."""
+        names: dict[str, list[str]] = {}
+        for name, role in self.roles(kind).items():
+            names.setdefault(role, []).append(name)
+        text = ", ".join(f"{role} from {listed(names[role])}" for role in names)
+        return text if kind == "pairs" else text[:1].upper() + text[1:]
+
+
+def size_role(kind: Kind) -> str:
+    return "trials" if kind == "successes" else "exposure"
 
 
 @dataclass(frozen=True)
-class Reading:
-    """Observations for a model, each with its source row, and the columns that were used."""
+class Answer:
+    """One way to settle a question: changes to the Options, or the Columns to use."""
 
-    values: np.ndarray
-    sizes: np.ndarray | None
-    rows: np.ndarray
-    left_out: tuple[LeftOut, ...]
-    columns: Columns
-    labels: tuple[str, ...]
+    label: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    columns: Columns | None = None
+
+
+class Ambiguous(ValueError):
+    """The source can be read in more than one way. The likeliest of the `answers` is first.
+
+    `option` is the field of Options that settles it, or "" where the Columns do.
+    """
+
+    def __init__(self, message: str, option: str = "", answers: Sequence[Answer] = ()) -> None:
+        super().__init__(message)
+        self.option, self.answers = option, tuple(answers)
+
+    @classmethod
+    def about(cls, option: str, message: str, labels: Mapping[Any, str]) -> "Ambiguous":
+        """A question whose answers are values of one option."""
+        answers = [Answer(label, {option: value}) for value, label in labels.items()]
+        return cls(message, option, answers)
 
 
 class Row(NamedTuple):
@@ -81,17 +114,26 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def text(self) -> str:
+        return shorten(" | ".join(self.filled), 80)
+
     def is_apart_from(self, above: "Row") -> bool:
         """Whether a blank row, or one already set aside, lies between them."""
         return self.number > above.number + 1
 
-    def left_out(self, reason: str) -> LeftOut:
-        return LeftOut(self.number, _shorten(" | ".join(self.filled), 80), reason)
 
-
-def _shorten(text: str, length: int = 40) -> str:
+def shorten(text: str, length: int = 40) -> str:
     return " ".join((text if len(text) <= length else text[: length - 1] + "…").split())
 
 
 def quote(text: str) -> str:
-    return f"“{_shorten(text)}”"
+    return f"“{shorten(text)}”"
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """As in: “a”, “b” and 7 more."""
+    parts = list(map(quote, names[:most]))
+    if len(names) > most:
+        parts[-1] = f"{len(names) - most + 1} more"
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

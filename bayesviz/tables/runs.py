@@ -1,11 +1,12 @@
 """Text typed as a run of values, such as "H T T H" or "3.1 2.7; 4", rather than in columns."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from .limits import MAX_CELLS, MAX_ROWS, TOP_ROWS, check_shape, too_large
-from .numerals import is_numeric
+from .limits import MAX_ROWS, TOP_ROWS, check_shape, too_large
+from .numerals import is_numeric, to_number
 from .records import Ambiguous, Options, Row, quote
 from .words import OUTCOMES, fold, is_column_name, is_missing, known_pair
 
@@ -15,6 +16,9 @@ _LOOSE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))|\u30
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2} 0\d\d(?!\d)")
 _COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _BREAK = re.compile(r"[\t;,] *| +")
+_R_POSITION = re.compile(r"^(?:##|#>)? *\[\d+\] +(?=[^\s\[])")
+_R_ASIDE = re.compile(r"> *[^\W\d]|>\s*$|(?:## |#> )?(?:\d+ )?Levels:")
+_LOOSE_BOUND = re.compile(r"(?<=[<>≤≥=]) (?=\d)")
 _CHUNK = re.compile(r"[^ \t;]+")
 
 
@@ -22,27 +26,65 @@ def split_run(
     lines: list[str], options: Options, width: int, *, typed: bool
 ) -> tuple[list[Row], Options] | None:
     """One row an observation, and the options used; None if the text is in columns."""
-    content = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    top = [line for _, line in content[:TOP_ROWS]]
-    if options.header or options.separator == "" or not _may_be_run(top, typed):
+    if options.header or options.separator == "":
         return None
-    if next(islice(_BREAK.finditer("\n".join(lines)), MAX_CELLS, None), None):
-        raise too_large(f"{MAX_ROWS:,} rows")
-    if len(content) == 1:
-        content = list(enumerate(_as_lines(top[0], width), 1))
-    content = [(number, _tidy(line)) for number, line in content]
-    if not content:
+    printed = _printed_by_r(lines)
+    lines = printed or lines
+    top = list(islice(_content(lines), TOP_ROWS))
+    if not printed and not _may_be_run([line for _, line in top], typed):
         return None
-    if options.separator is None:
-        _refuse_spaced_thousands(content)
-    marks = _separators(content, options, width)
-    rows = [Row(number, _split(line, marks)) for number, line in content]
-    rows = [row for row in rows if row.cells]
-    if not rows or _is_in_columns(rows[:TOP_ROWS], width, typed):
+    if len(top) == 1:
+        _check_length(lines, width)
+        lines = _as_lines(top[0][1], width)
+        top = list(islice(_content(lines), TOP_ROWS))
+    elif not printed:
+        # The first lines decide, so that a long table is never split as a run.
+        first = _split_lines([(number, line[:10_000]) for number, line in top], options, width)[0]
+        if not first or _is_in_columns(first, options, width, typed):
+            return None
+    _check_length(lines, width)
+    rows, used = _split_lines(list(_content(lines)), options, width)
+    if not rows or (len(rows) == 1 and not printed and _is_in_columns(rows, options, width, typed)):
         return None
-    used = next((mark for mark in marks if any(mark in line for _, line in content)), " ")
     observations = _observations(rows, width)
     return observations, replace(options, header=False, separator=options.separator or used)
+
+
+def _content(lines: list[str]) -> Iterator[tuple[int, str]]:
+    return (
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not line.startswith("# ")
+    )
+
+
+def _printed_by_r(lines: list[str]) -> list[str] | None:
+    """The lines without R's positions, such as [6], if they are a vector that it printed."""
+    first = next((line for line in lines if line.strip() and not _R_ASIDE.match(line)), "")
+    if not _R_POSITION.match(first):
+        return None
+    return ["" if _R_ASIDE.match(line) else _R_POSITION.sub("", line) for line in lines]
+
+
+def _check_length(lines: list[str], width: int) -> None:
+    """Refuse before splitting. A value has at most three words, as in "14 of 20"."""
+    if next(islice(_BREAK.finditer("\n".join(lines)), 3 * MAX_ROWS * width, None), None):
+        raise too_large(f"{MAX_ROWS:,} rows")
+
+
+def _split_lines(
+    content: list[tuple[int, str]], options: Options, width: int
+) -> tuple[list[Row], str]:
+    """The values on each line, and what parts them."""
+    content = [(number, _tidy(line)) for number, line in content]
+    if not content:
+        return [], " "
+    if options.separator is None:
+        _refuse_spaced_thousands(content)
+    marks = _separators(content[: 20 * TOP_ROWS], options, width)
+    rows = [Row(number, _split(line, marks)) for number, line in content]
+    used = next((mark for mark in marks if any(mark in line for _, line in content)), " ")
+    return [row for row in rows if row.cells], used
 
 
 def _may_be_run(top: list[str], typed: bool) -> bool:
@@ -87,16 +129,17 @@ def _tidy(line: str) -> str:
     if (wrapped := _WRAPPED.fullmatch(line)) and not wrapped[1].replace(".", "").isdigit():
         line = wrapped[1]
     line = _LOOSE_SPACE.sub(" ", line).replace("，", ",").replace("[", " ").replace("]", " ")
-    return _OUT_OF.sub("/", line).strip()
+    return _OUT_OF.sub("/", _LOOSE_BOUND.sub("", line)).strip()
 
 
 def _refuse_spaced_thousands(content: list[tuple[int, str]]) -> None:
     for number, line in content:
         if match := _SPACED_THOUSANDS.search(line):
-            raise Ambiguous(
+            raise Ambiguous.about(
+                "separator",
                 f"Row {number}: {quote(match[0])} could be one number or two. Write it without "
                 "the space, or choose the separator.",
-                "separator",
+                {"": "It is one number", " ": "They are two numbers"},
             )
 
 
@@ -143,10 +186,11 @@ def _commas_are_in_numbers(
     elif several and (len(inner) == len(chunks) or not any(", " in line for _, line in content)):
         return True
     number = next(number for number, line in content if inner[0] in line)
-    raise Ambiguous(
+    raise Ambiguous.about(
+        "decimal",
         f"Row {number}: {quote(inner[0])} could be two values, or one with a decimal comma. "
         "Put a space after the comma for two values, or choose the decimal mark.",
-        "decimal",
+        {",": "It is one value, with a decimal comma", ".": "They are two values"},
     )
 
 
@@ -160,7 +204,7 @@ def _split(line: str, marks: str) -> list[str]:
     return [piece.strip("\"'“”‘’:") for piece in pieces]
 
 
-def _is_in_columns(rows: list[Row], width: int, typed: bool) -> bool:
+def _is_in_columns(rows: list[Row], options: Options, width: int, typed: bool) -> bool:
     first = rows[0].cells
     may_be_header = len(set(first)) == len(first) and not any(map(is_numeric, first))
     is_header = may_be_header and any(map(is_column_name, first))
@@ -170,7 +214,7 @@ def _is_in_columns(rows: list[Row], width: int, typed: bool) -> bool:
         return True
     if len({len(row.cells) for row in rows}) > 1:
         return False
-    if is_header:
+    if is_header or (options.separator and len(first) > 1):
         return True
     columns = list(zip(*(row.cells for row in rows), strict=True))
     numeric = [sum(map(is_numeric, column)) for column in columns]
@@ -178,7 +222,19 @@ def _is_in_columns(rows: list[Row], width: int, typed: bool) -> bool:
         return True
     counter = [int(cell) for cell in columns[0] if cell.isdecimal() and len(cell) < 5]
     is_counted = len(counter) == len(rows) > 3 and all(b == a + 1 for a, b in pairwise(counter))
-    return is_counted and width == 1
+    return width == 1 and (is_counted or (len(rows) > 2 and _have_own_ranges(columns)))
+
+
+def _have_own_ranges(columns: list[tuple[str, ...]]) -> bool:
+    """Whether two or three columns of numbers don't overlap, as heights and weights don't."""
+    numbers = [[to_number(cell, ".") for cell in column] for column in columns]
+    ranges = sorted(sorted(x for x in column if x is not None) for column in numbers)
+    return (
+        1 < len(columns) <= 3
+        and all(len(column) == len(columns[0]) for column in ranges)
+        and all(low[-1] < high[0] for low, high in pairwise(ranges))
+        and ranges[-1][0] > 1
+    )
 
 
 def _observations(rows: list[Row], width: int) -> list[Row]:

@@ -1,129 +1,349 @@
-"""Which columns a model most likely wants."""
+"""Which columns a model most likely wants.
 
-from dataclasses import dataclass
+Each rule gives the readings that are plausible, the likeliest first. More than one is a question.
+"""
 
-import pandas as pd
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
 
 from . import words
-from .numerals import is_numeric
-from .records import Columns, Kind
-from .words import fold, is_missing, is_named, known_pair
+from .profiles import Profile, profile
+from .records import Ambiguous, Answer, Columns, Kind, listed, quote
+from .table import Table
 
-_SAMPLE_ROWS = 500
-_VALUE_NAMES = {
-    "successes": words.SUCCESS_NAMES,
-    "counts": words.COUNT_NAMES | words.VALUE_NAMES,
-    "numbers": words.VALUE_NAMES,
-    "labels": words.LABEL_NAMES,
-    "vectors": frozenset[str](),
+MOST_ANSWERS = 5
+_MOST_COORDINATES = 4
+_FREQUENCY = frozenset({"frequency", "freq", "frequencies", "häufigkeit"})
+
+Profiles = list[Profile]
+
+
+def suggest(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
+    """Fill in the roles that aren't chosen, or ask."""
+    everything = profile(table)
+    taken = (chosen.size, chosen.failures, chosen.frequency, chosen.group)
+    free = [column for column in everything if column.name not in taken]
+    filled = [column for column in free if column.size]
+    if chosen.values is not None:
+        leads = [column for column in filled if (column.name,) == chosen.values]
+        readings = _readings(kind, leads, filled, fixed=True) or [Columns(chosen.values)]
+    elif kind in ("vectors", "pairs"):
+        readings = _coordinates(filled, width, kind)
+    else:
+        leads = _VALUES[kind](filled)
+        if not leads:
+            _refuse_empty([column for column in free if not column.size], len(everything))
+            leads = _last_resort(filled or free, kind)
+        readings = _readings(kind, leads, filled, fixed=False)
+        readings = _with_one_list(readings, leads, filled)
+    readings = list(dict.fromkeys(_settled(reading, chosen) for reading in readings))
+    if len(readings) > 1:
+        raise _question(readings[:MOST_ANSWERS], kind)
+    return readings[0] if readings else _settled(Columns(()), chosen)
+
+
+def _settled(reading: Columns, chosen: Columns) -> Columns:
+    """The reading with what was chosen. A second column chosen is the only second column."""
+    is_open = not (chosen.size or chosen.failures or chosen.frequency)
+    seconds = {
+        role: getattr(reading if is_open and getattr(chosen, role) is None else chosen, role) or ""
+        for role in ("size", "failures", "frequency")
+    }
+    return replace(chosen, values=reading.values, **seconds)  # type: ignore[arg-type]
+
+
+def _question(readings: list[Columns], kind: Kind) -> Ambiguous:
+    def label(reading: Columns) -> str:
+        text = replace(reading, group="").describe(kind)
+        is_list = len(reading.values or ()) > 1 and kind not in ("vectors", "pairs")
+        return f"{text}, as one list" if is_list else text
+
+    names = list(dict.fromkeys(name for reading in readings for name in reading.roles(kind)))
+    return Ambiguous(
+        f"The columns {listed(names)} can be read in more than one way. Choose which is meant.",
+        answers=[Answer(label(reading), columns=reading) for reading in readings],
+    )
+
+
+def _refuse_empty(empty: Profiles, columns: int) -> None:
+    if empty and columns > 1:
+        raise ValueError(empty_message(empty[0].name))
+
+
+def empty_message(name: str) -> str:
+    return f"The column {quote(name)} has no values. Fill it in, or choose another column."
+
+
+def _first_of(*tiers: Iterable[Profile]) -> Profiles:
+    return next(filter(None, map(list, tiers)), [])
+
+
+def _called(columns: Profiles, names: frozenset[str]) -> Profiles:
+    return [column for column in columns if column.is_called(names)]
+
+
+def _data(columns: Profiles, names: frozenset[str] = frozenset()) -> Profiles:
+    """Those that aren't ids. A column that counts 1, 2, 3 is data only if its name says so."""
+    return [column for column in columns if not column.is_id or column.is_called(names)]
+
+
+def _varied(columns: Profiles) -> Profiles:
+    """Under a header, a column of one value, or of 0 and 1, describes the rows."""
+    varied = (c for c in columns if not (c.has_name and (c.is_constant or c.is_binary)))
+    return _first_of(varied, columns)
+
+
+def _last_resort(columns: Profiles, kind: Kind) -> Profiles:
+    """The column whose fault is best to report: "12 kg" before a year, and that before a name."""
+    ranked = sorted(columns, key=lambda c: (c.starts_with_digits, not c.is_id), reverse=True)
+    return (columns if kind == "labels" else ranked)[:1]
+
+
+def _measures(columns: Profiles) -> Profiles:
+    numbers = [c for c in _data(columns, words.VALUE_NAMES) if c.is_numbers]
+    numbers = _varied(_first_of((c for c in numbers if not c.is_just("n")), numbers))
+    named = [column for column in numbers if column.is_just(*words.VALUE_NAMES)]
+    return sorted(_first_of(named, numbers), key=lambda column: column.is_rising)
+
+
+def _counts(columns: Profiles) -> Profiles:
+    names = words.COUNT_NAMES | words.VALUE_NAMES
+    whole = [c for c in _data(columns, names) if c.is_whole or c.is_fractions]
+    whole = _first_of((c for c in whole if not c.is_called(words.EXPOSURE_NAMES)), whole)
+    named = _first_of(c for c in _called(whole, names) if not c.is_just("n"))
+    # Events are usually fewer than whatever else is counted.
+    return sorted(named or _varied(whole), key=lambda c: c.known.mean() if len(c.known) else 0)
+
+
+def _labels(columns: Profiles) -> Profiles:
+    data = _data(columns, words.LABEL_NAMES)
+    worded = [column for column in data if not column.is_numbers]
+    repeating = [column for column in worded if column.repeats and not column.is_constant]
+    coded = [c for c in data if c.is_whole and c.repeats and c.distinct <= 12]
+    tally = worded if any(column.is_whole for column in columns) else []
+    leads = _first_of(repeating, _called(data, words.LABEL_NAMES), tally, coded, worded, data)
+    return sorted(leads, key=lambda column: not column.is_called(words.LABEL_NAMES))
+
+
+def _successes(columns: Profiles) -> Profiles:
+    data = _data(columns, words.SUCCESS_NAMES | words.TRIAL_NAMES)
+    counts = [column for column in data if column.is_whole]
+    trials = _trials(counts)
+    usable = [
+        c for c in data if c not in trials and (c.is_whole or c.is_outcomes or c.distinct < 3)
+    ]
+    usable = [c for c in usable if c.is_whole or c.is_fractions or not c.is_numbers]
+    outcomes = [column for column in usable if column.is_outcomes]
+    opposed = [c for c in counts if any(words.are_opposites(c.name, o.name) for o in counts)]
+    free = [c for c in counts if c not in trials and not c.is_outcomes]
+    free = _first_of((c for c in free if not words.names_failures(c.name)), free)
+    bounded = [c for c in free if any(c.is_within(o, 0.8) for o in trials)]
+    paired = [c for c in free if any(o is not c and c.is_within(o) for o in counts)]
+    two_labels = [column for column in usable if not column.is_numbers and column.distinct == 2]
+    repeating = [column for column in two_labels if column.repeats]
+    # A long table has a row for each trial, and a short one a row for each batch.
+    is_long = any(column.size > 20 for column in data)
+    unpaired = free if len(counts) > 1 else []
+    return _first_of(
+        _called(usable, words.SUCCESS_NAMES),
+        opposed,
+        bounded + outcomes,
+        repeating + (paired or unpaired) if is_long else (paired or unpaired) + repeating,
+        two_labels if not trials or not free else [],
+        free,
+    )
+
+
+def _trials(counts: Profiles) -> Profiles:
+    named = _called(counts, words.TRIAL_NAMES)
+    return [column for column in named if not column.is_called(words.SUCCESS_NAMES)]
+
+
+_VALUES: dict[str, Callable[[Profiles], Profiles]] = {
+    "numbers": _measures,
+    "counts": _counts,
+    "labels": _labels,
+    "successes": _successes,
 }
 
 
-def as_text(column: pd.Series) -> list[str]:
-    if pd.api.types.is_numeric_dtype(column):
-        return [
-            "" if value != value else str(value).removesuffix(".0") for value in column.tolist()
-        ]
-    return column.fillna("").tolist()
+def _readings(kind: Kind, leads: Profiles, columns: Profiles, *, fixed: bool) -> list[Columns]:
+    """The leading columns, each alone or with a second."""
+    readings = [
+        reading
+        for lead in leads[:MOST_ANSWERS]
+        for reading in _with_second(kind, lead, [c for c in columns if c is not lead])
+    ]
+    if kind == "successes" or not (found := _frequency_table(columns, kind)):
+        return readings
+    table, sure = found
+    if fixed and [table.values] != [(lead.name,) for lead in leads]:
+        return readings
+    return [table] if sure else [table, *readings]
 
 
-@dataclass(frozen=True)
-class _Profile:
-    name: str
-    is_empty: bool
-    is_numbers: bool
-    has_digits: bool
-    is_whole: bool
-    is_counter: bool
-    is_id: bool
-    is_outcomes: bool
-    labels: int
-    repeats: bool
-
-
-def _profile(name: str, column: pd.Series) -> _Profile:
-    cells = [cell for cell in as_text(column.dropna()[:_SAMPLE_ROWS]) if not is_missing(cell)]
-    labels = set(map(fold, cells))
-    numbers = list(filter(is_numeric, cells))
-    is_counter = (
-        pd.api.types.is_numeric_dtype(column)
-        and len(cells) > 2
-        and bool((column.dropna().diff().iloc[1:] == 1).all())
-        and (column.min() in (0, 1) or column.min() > 1000 or len(cells) > 4)
-    )
-    return _Profile(
-        name,
-        is_empty=not cells,
-        is_numbers=2 * len(numbers) >= max(len(cells), 1),
-        has_digits=any(cell[0].isdigit() for cell in cells),
-        is_whole=all(cell.partition("/")[0].isdigit() for cell in numbers),
-        is_counter=is_counter,
-        is_id=is_named(name, words.ID_NAMES) or fold(name) == "no",
-        is_outcomes=bool(known_pair(labels)) or any("/" in cell for cell in numbers),
-        labels=len(labels),
-        repeats=len(labels) < len(cells),
-    )
-
-
-def suggest(frame: pd.DataFrame, kind: Kind, chosen: Columns, width: int) -> Columns:
-    """Fill in the values and the size where they aren't chosen."""
-    profiles = {name: _profile(name, frame[name]) for name in frame.columns}
-    values = chosen.values
-    if values is None:
-        free = [profile for name, profile in profiles.items() if name != chosen.size]
-        ranked = sorted(free, key=lambda profile: _merits(profile, kind), reverse=True)
-        best = {profile.name for profile in ranked[:width]}
-        values = tuple(name for name in profiles if name in best)
-    size = "" if kind in ("numbers", "vectors") else chosen.size
-    if size is None:
-        others = [
-            profile
-            for name, profile in profiles.items()
-            if name not in values and profile.is_numbers
-        ]
-        size = _size(frame, kind, profiles[values[0]], others) if len(values) == 1 else ""
-    return Columns(values, size, chosen.success)
-
-
-def _merits(column: _Profile, kind: Kind) -> tuple[bool, ...]:
-    """Reasons to choose a column, the weightiest first."""
-    named = is_named(column.name, _VALUE_NAMES[kind])
-    is_data = named or not column.is_counter, named or not column.is_id
-    if kind == "labels":
-        is_words = not column.is_numbers
-        return not column.is_empty, *is_data, is_words, column.repeats, named
-    if kind == "successes":
-        is_pair = not column.is_numbers and column.labels == 2
-        fits = column.is_outcomes or is_pair or (column.is_numbers and column.is_whole)
-        is_trials = not column.is_outcomes and is_named(column.name, words.TRIAL_NAMES)
-        tells = named, column.is_outcomes, not is_trials, column.is_numbers
-        return not column.is_empty, fits, *is_data, *tells
-    # Numbers with units beat the year, so that the error points at them.
-    is_usable = column.is_numbers or column.has_digits, *is_data, column.is_numbers
+def _with_second(kind: Kind, lead: Profile, others: Profiles) -> list[Columns]:
+    alone = Columns((lead.name,))
+    if lead.is_fractions:
+        return [alone]
     if kind == "counts":
-        is_exposure = is_named(column.name, words.EXPOSURE_NAMES)
-        return *is_usable, not is_exposure, column.is_whole, named
-    is_size = fold(column.name) == "n"
-    return *is_usable, not is_size, named, not column.is_outcomes
+        return _with_exposure(lead, others)
+    if kind == "successes" and lead.is_numbers:
+        return _with_trials(lead, others)
+    return _with_tally(lead, others) if kind in ("labels", "successes") else [alone]
 
 
-def _size(frame: pd.DataFrame, kind: Kind, values: _Profile, others: list[_Profile]) -> str:
-    is_tally = kind == "labels" or (kind == "successes" and not values.is_numbers)
-    names = words.TRIAL_NAMES if kind == "successes" else words.EXPOSURE_NAMES
-    for column in others:
-        # A column that counts 1, 2, 3 numbers the rows, unless its name leaves no doubt.
-        is_plain = is_named(column.name, frozenset({"trials", "exposure", "count"}))
-        if is_named(column.name, words.COUNT_NAMES if is_tally else names) and (
-            is_plain or not column.is_counter
-        ):
-            return column.name
-    whole = [other for other in others if other.is_whole and not (other.is_id or other.is_counter)]
-    if len(whole) != 1:
-        return ""
-    name = whole[0].name
-    if is_tally:
-        return name if not values.repeats and not values.is_numbers else ""
-    pair = frame[[values.name, name]].dropna()
-    if kind == "successes" and not values.is_outcomes and pair.select_dtypes("number").shape[1] > 1:
-        return name if (pair[values.name] <= pair[name]).all() else ""
-    return ""
+def _with_exposure(lead: Profile, others: Profiles) -> list[Columns]:
+    alone = Columns((lead.name,))
+    amounts = [
+        column
+        for column in others
+        if len(column.known) and column.is_numbers and column.has_name
+        if column.is_just("exposure") or not column.is_id
+    ]
+    is_called = lead.is_called(words.COUNT_NAMES)
+    if named := _called(amounts, words.EXPOSURE_NAMES):
+        first = named[0]
+        sure = first.is_just(*words.EXPOSURE_NAMES) or is_called or lead.correlation(first) > 0.5
+        return [replace(alone, size=column.name) for column in named] + [alone] * (not sure)
+    amounts = [c for c in amounts if c.known.min() > 0 and not c.is_binary]
+    # More exposure brings more events.
+    rising = [column for column in amounts if lead.correlation(column) > 0.8]
+    if is_called or len(amounts) != 1:
+        return [alone, *(replace(alone, size=column.name) for column in rising[:1])]
+    both = [alone, replace(alone, size=amounts[0].name)]
+    is_larger = amounts[0].known.mean() > lead.known.mean() if len(lead.known) else False
+    return both[::-1] if rising and is_larger else both
+
+
+def _with_trials(lead: Profile, others: Profiles) -> list[Columns]:
+    alone = Columns((lead.name,))
+    counts = [c for c in others if c.is_whole and (not c.is_id or c.is_just("trials"))]
+    opposite = [c for c in others if c.is_whole and words.are_opposites(lead.name, c.name)]
+    is_tally = lead.is_binary and lead.distinct == lead.size == 2
+    if trials := _trials(counts):
+        trials = _first_of((column for column in trials if lead.is_within(column)), trials)
+        readings = [replace(alone, size=column.name) for column in trials]
+        if lead.is_binary and trials[0].is_just("n", "total"):
+            tallies = _with_tally(lead, others)
+            return tallies + readings if is_tally else readings
+        return readings + [alone] * (lead.is_binary and not trials[0].is_just("trials"))
+    if lead.is_binary and not opposite:
+        # The same number in every row may be a batch's size.
+        batches = [c for c in counts if c.is_constant and c.known.min() > 1]
+        return _with_tally(lead, others) + [replace(alone, size=c.name) for c in batches]
+    bounds = [column for column in counts if lead.is_within(column) and column not in opposite]
+    wholes = [
+        whole
+        for whole in bounds[:MOST_ANSWERS]
+        if any(np.array_equal(lead.numbers + part.numbers, whole.numbers) for part in counts)
+    ]
+    if wholes or (len(counts) == len(bounds) == 1 and (bounds[0].is_constant or not lead.has_name)):
+        return [replace(alone, size=(wholes or bounds)[0].name)]
+    with_trials = [replace(alone, size=column.name) for column in bounds]
+    if opposite:
+        return [replace(alone, failures=opposite[0].name), *with_trials]
+    with_failures = [replace(alone, failures=column.name) for column in counts]
+    # Failures fill each row up to the same number of trials, or their name tells.
+    fill_up = any(
+        words.names_failures(column.name)
+        or (lead.size > 2 and np.ptp(lead.numbers + column.numbers) == 0)
+        for column in counts
+    )
+    readings = with_failures + with_trials if fill_up else with_trials + with_failures
+    return readings if len(readings) > 1 else [*readings, alone]
+
+
+def _with_tally(lead: Profile, others: Profiles) -> list[Columns]:
+    """Labels, with a column that says how many times each occurred."""
+    alone = Columns((lead.name,))
+    counts = [column for column in _data(others, words.COUNT_NAMES) if column.is_whole]
+    named = _called(counts, words.COUNT_NAMES | _FREQUENCY | {"total"})
+    plain = [column for column in named if column.is_just(*words.COUNT_NAMES, *_FREQUENCY)]
+    tallies = [replace(alone, frequency=c.name) for c in _first_of(plain, named, counts)]
+    worded = [column for column in others if not column.is_numbers]
+    if not lead.repeats and (named or not lead.is_numbers):
+        return tallies + [alone] * (not tallies or (not named and bool(worded)))
+    if not plain:
+        return [alone]
+    # A cross table has no more rows than its labels have combinations.
+    kinds = [lead, *(column for column in others if column not in plain and column.repeats)]
+    is_cross = len(kinds) > 1 and lead.size <= np.prod([float(c.distinct) for c in kinds])
+    return (
+        tallies
+        if is_cross and len(plain) == 1 and not plain[0].is_just("number")
+        else [
+            *tallies,
+            alone,
+        ]
+    )
+
+
+def _frequency_table(columns: Profiles, kind: Kind) -> tuple[Columns, bool] | None:
+    """Distinct numbers beside how often each occurred, and whether that is sure."""
+    numbers = [column for column in columns if column.is_numbers or column.starts_with_digits]
+    if len(numbers) < 2 or any(not c.is_numbers and c not in numbers for c in columns):
+        return None
+    values, *rest = numbers
+    named = _first_of(_called(rest, _FREQUENCY), _called(rest, words.COUNT_NAMES))
+    counts = next((c for c in named or rest[: len(rest) == 1] if c.is_whole), None)
+    is_row_names = values.is_first and not values.has_name and any(c.has_name for c in rest)
+    if not counts or values.repeats or values.is_named_id or is_row_names or values.size < 2:
+        return None
+    table = Columns((values.name,), frequency=counts.name)
+    is_sorted = values.is_rising or not values.is_numbers
+    if counts.is_called(_FREQUENCY):
+        return table, is_sorted or kind == "labels"
+    if named and kind == "labels":
+        return table, True
+    if not values.is_rising or values.is_called(words.EXPOSURE_NAMES):
+        return None
+    # Rows are numbered from 1, and frequencies rise to one peak.
+    steps = np.sign(np.diff(counts.known))
+    has_one_peak = bool(np.all(np.diff(steps[steps != 0]) <= 0)) and counts.distinct > 2
+    is_likely = (
+        (values.known[0] == 0 and values.is_whole and values.size > 2)
+        or (bool(named) and not values.is_id and values.size > 2)
+        or (has_one_peak and values.size >= (4 if named else 6))
+    )
+    return (table, False) if is_likely else None
+
+
+def _with_one_list(readings: list[Columns], leads: Profiles, columns: Profiles) -> list[Columns]:
+    """Columns that are alike may be one list, wrapped over lines or spread over a sheet."""
+    is_bare = not any(column.has_name for column in columns)
+    alike = [c for c in columns if not (c.is_counter and c.size > 3)] if is_bare else leads
+    if len(leads) < 2 or len(alike) < 2 or not all(_overlap(alike[0], c) for c in alike[1:2]):
+        return readings
+    if len({column.is_numbers for column in alike}) > 1:
+        return readings
+    together = Columns(tuple(column.name for column in columns if column in alike))
+    return [together, *readings] if is_bare else [*readings[: MOST_ANSWERS - 1], together]
+
+
+def _overlap(first: Profile, second: Profile) -> bool:
+    if len(first.known) and len(second.known) and (first.has_name or first.size > 3):
+        return first.known.min() <= second.known.max() and second.known.min() <= first.known.max()
+    return first.is_numbers or not first.has_name or bool(first.labels & second.labels)
+
+
+def _coordinates(columns: Profiles, width: int, kind: Kind) -> list[Columns]:
+    numbers = [column for column in columns if column.is_numbers]
+    tiers = [
+        [column for column in numbers if column.is_just("x", "y", "z")],
+        _varied(_data(numbers)),
+        _data(numbers),
+        # A year or a day may well be x.
+        numbers,
+        sorted(columns, key=lambda column: not column.starts_with_digits)[:width],
+    ]
+    names = [c.name for c in next((tier for tier in tiers if len(tier) >= width), tiers[-1])]
+    if kind == "pairs" and [name.casefold() for name in names] == ["y", "x"]:
+        names.reverse()
+    readings = [Columns(some) for some in combinations(names[:_MOST_COORDINATES], width)]
+    if kind == "vectors" and width < len(names) <= _MOST_COORDINATES:
+        readings.insert(1, Columns(tuple(names)))
+    return readings or [Columns(tuple(names))]

@@ -67,12 +67,40 @@ def known_pair(labels: Iterable[str]) -> tuple[list[str], list[str]] | None:
     return next((pair for pair in PAIRS if distinct <= {*pair[0], *pair[1]}), None)
 
 
-def is_named(name: str, names: frozenset[str]) -> bool:
-    """Whether a word of a column's name is among `names`; a unit in brackets doesn't count."""
+def name_words(name: str) -> list[str]:
+    """The words of a column's name, without a unit in brackets."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
-    words = re.findall(r"[^\W_]+|^#$", re.sub(r"[(\[].*|\bper\b.*", "", fold(spaced)))
+    return re.findall(
+        r"[^\W_]+|^#$", re.sub(r"[(\[].*|(?<![^\W_])per(?![^\W_]).*", "", fold(spaced))
+    )
+
+
+def is_named(name: str, names: frozenset[str]) -> bool:
+    """Whether a word of a column's name is among `names`."""
+    words = name_words(name)
     # One letter says little inside a longer name, such as n_heads.
     return any(word in names and (len(word) > 1 or len(words) == 1) for word in words)
+
+
+def _with_plurals(side: list[str]) -> frozenset[str]:
+    words = [word for word in side if word.isalpha()]
+    return frozenset(words + [word + end for word in words if len(word) > 2 for end in ("s", "es")])
+
+
+_NAMED_PAIRS = [(_with_plurals(good), _with_plurals(bad)) for good, bad in PAIRS]
+_FAILURE_NAMES = frozenset(word for _, bad in _NAMED_PAIRS for word in bad if len(word) > 3)
+
+
+def are_opposites(name: str, other: str) -> bool:
+    """Whether two columns are named as successes and failures, like "cured" and "not cured"."""
+    words, others = name_words(name), name_words(other)
+    if "".join(others) in [prefix + "".join(words) for prefix in ("not", "non", "un", "no")]:
+        return True
+    return any(is_named(name, good) and is_named(other, bad) for good, bad in _NAMED_PAIRS)
+
+
+def names_failures(name: str) -> bool:
+    return is_named(name, _FAILURE_NAMES)
 
 
 def is_column_name(cell: str) -> bool:

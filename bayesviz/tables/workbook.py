@@ -1,50 +1,107 @@
 """One sheet of an xlsx workbook as rows of text."""
 
 import io
+import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-import openpyxl
+import numpy as np
+from openpyxl.reader.excel import ExcelReader
 
-from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, TOP_ROWS, TooLargeError, check_shape, too_large
+from .grid import Grid
+from .limits import (
+    MAX_BYTES,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_UNPACKED_BYTES,
+    TOP_ROWS,
+    TooLargeError,
+    check_shape,
+    too_large,
+)
 from .numerals import find_decimal, is_numeric
-from .records import Options, Row, quote
+from .records import Ambiguous, Options, Row, quote
+from .table import Source
 
 _EXCEL_ROWS = 2**20
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(?:row|col) [^<>]*?\bhidden=["'](?:1|true)["'][^<>]*>""")
+_NUMBERED = re.compile(rb"""\s(r|min|max)=["'](\d+)""")
 _UNREADABLE = "This file is not a readable xlsx workbook. Save it again as xlsx or CSV."
 
 
-def split_workbook(raw: bytes, options: Options) -> tuple[list[Row], tuple[str, ...], Options]:
-    """The rows, the names of all sheets, and the options used."""
+def is_workbook(raw: str | bytes) -> bool:
+    return isinstance(raw, bytes) and raw.startswith(b"PK\x03\x04")
+
+
+def sheets_of(raw: str | bytes) -> tuple[str, ...]:
+    """A workbook's sheets, so that another can be chosen where one can't be read."""
+    if not isinstance(raw, bytes) or not is_workbook(raw) or len(raw) > MAX_BYTES:
+        return ()
     try:
-        _check_archive(raw)
+        with warnings.catch_warnings(action="ignore"):
+            return tuple(sheet.title for sheet in _open(raw).wb.worksheets)
+    except Exception:  # reading it reports the damage
+        return ()
+
+
+def _open(raw: bytes) -> ExcelReader:
+    _check_archive(raw)
+    reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
+    reader.read()
+    return reader
+
+
+def split_workbook(raw: bytes, options: Options) -> Source:
+    try:
         with warnings.catch_warnings(action="ignore"):  # openpyxl's would log cell contents
-            book = openpyxl.load_workbook(
-                io.BytesIO(raw), read_only=True, data_only=True, keep_links=False
-            )
-            sheet = _choose_sheet(book.worksheets, options.sheet)
-            values = _values(sheet) if sheet else []
-    except TooLargeError:
+            reader = _open(raw)
+            sheet = _choose_sheet(reader.wb.worksheets, options.sheet)
+            source = _split_sheet(reader, sheet, options) if sheet else None
+    except (TooLargeError, Ambiguous):
         raise
     except Exception:  # a damaged workbook raises errors of many kinds
         raise ValueError(_UNREADABLE) from None
-    if sheet is None:
+    if source is None:
         raise ValueError(f"The workbook has no sheet named {quote(options.sheet or '')}.")
+    return source
 
+
+def _split_sheet(reader: ExcelReader, sheet: Any, options: Options) -> Source:
+    values = _values(sheet)
+    top = list(islice(values, 20 * TOP_ROWS))
     decimal = options.decimal or find_decimal(
-        Row(number, [value for value in row if isinstance(value, str)])
-        for number, row in enumerate(values, 1)
+        Row(number, [value for value in row if isinstance(value, str)]) for number, row in top
     )
-    rows = [
-        Row(number, [_text(value, decimal) for value in row])
-        for number, row in enumerate(values, 1)
-    ]
-    names = tuple(sheet.title for sheet in book.worksheets)
-    return rows, names, replace(options, sheet=sheet.title, separator=None, decimal=decimal)
+    rows = (
+        Row(number, [_text(value, decimal) for value in row]) for number, row in chain(top, values)
+    )
+    grid = Grid.of(row for row in rows if any(row.cells))
+    paths = {listed.name: link.target for listed, link in reader.parser.find_sheets()}
+    hidden_rows, hidden_columns = _hidden(reader.archive.read(paths[sheet.title]))
+    return Source(
+        grid,
+        replace(options, sheet=sheet.title, separator=None, decimal=decimal),
+        sheets=tuple(sheet.title for sheet in reader.wb.worksheets),
+        hidden_rows=np.intersect1d(hidden_rows, grid.numbers),
+        hidden_columns=frozenset(at for at in hidden_columns if at < len(grid.columns)),
+    )
+
+
+def _hidden(xml: bytes) -> tuple[list[int], set[int]]:
+    """The numbers of hidden rows and the places of hidden columns, which a streamed sheet omits."""
+    rows, columns = [], set[int]()
+    for tag in _HIDDEN.finditer(xml):
+        numbers = {name: int(value) for name, value in _NUMBERED.findall(tag[0])}
+        if b"r" in numbers:
+            rows.append(numbers[b"r"])
+        elif b"min" in numbers:
+            columns.update(range(numbers[b"min"] - 1, min(numbers[b"max"], MAX_COLUMNS)))
+    return rows, columns
 
 
 def _check_archive(raw: bytes) -> None:
@@ -79,8 +136,8 @@ def _likeness_to_data(sheet: Any) -> tuple[int, int]:
     return min(max(numeric, brief - 1), 3), min(sum(map(bool, rows)), 1)
 
 
-def _values(sheet: Any) -> list[tuple[Any, ...]]:
-    rows: list[tuple[Any, ...]] = []
+def _values(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """The rows that hold something, with their numbers."""
     scanned = widest = 0
     for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS), 1):
         scanned += len(row)
@@ -92,9 +149,7 @@ def _values(sheet: Any) -> list[tuple[Any, ...]]:
                 end -= 1
             widest = max(widest, end)
             check_shape(number, widest)
-            rows.extend([()] * (number - 1 - len(rows)))
-            rows.append(row[:end])
-    return rows
+            yield number, row[:end]
 
 
 def _text(value: Any, decimal: str) -> str:

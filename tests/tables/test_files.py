@@ -103,7 +103,7 @@ def test_rows_that_only_resemble_summaries_are_data(last):
 def test_an_unlabelled_total_in_one_column_needs_more_than_a_sum():
     assert read("1\n2\n3\n").values.tolist() == [1, 2, 3]
     assert read("0\n1\n0\n0\n0\n0\n1\n").values.sum() == 2
-    assert read("4\n9\n3\n7\n5\n28\n").values.tolist() == [4, 9, 3, 7, 5]
+    assert read("4\n9\n3\n7\n5\n\n28\n").values.tolist() == [4, 9, 3, 7, 5]
     assert read("4\n9\nTotal\n13\n").values.tolist() == [4, 9]
 
 
@@ -147,18 +147,16 @@ def test_column_names_are_unique():
 
 
 @pytest.mark.parametrize(
-    ("kind", "width", "values", "size"),
+    ("kind", "roles"),
     [
-        ("successes", 1, ("hits",), "Trials"),
-        ("counts", 1, ("events",), "hours"),
-        ("labels", 1, ("site",), "events"),
-        ("vectors", 2, ("Trials", "hits"), ""),
+        ("successes", {"hits": "values", "Trials": "trials"}),
+        ("counts", {"events": "values", "hours": "exposure"}),
+        ("labels", {"site": "values", "events": "frequency"}),
     ],
 )
-def test_suggested_columns(kind, width, values, size):
+def test_suggested_columns(kind, roles):
     text = "ID,year,site,Trials,hits,hours,events\n7,1990,a,9,2,1.5,4\n3,1995,b,8,5,2,0\n"
-    columns = pick(read_bytes(text.encode()), kind, width=width).columns
-    assert columns == Columns(values, size)
+    assert read(text, kind).columns.roles(kind) == roles
 
 
 def test_chosen_columns():

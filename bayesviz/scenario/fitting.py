@@ -1,0 +1,105 @@
+"""Which of the dashboard's models can take a person's data, the likeliest first."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from bayesviz.families import MODELS, Model
+from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.tables import Profile, Reading, profile
+from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
+
+# The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
+REASONS = (
+    "outcomes, or successes with their trials",
+    "counts with their exposure",
+    "a tally of labels",
+    "small or named counts",
+    "many skewed waits",
+    "measurements",
+    "two measured columns",
+    "measurements, if their spread is known",
+    "a few skewed waits",
+    "outcomes among other columns",
+    "labels",
+    "it can take the data",
+)
+# Above this mean, whole numbers are more often rounded measurements than counts.
+_SMALL_COUNT = 15
+_MANY_WAITS = 10
+
+
+def fitting_models(entry: Entry) -> list[Model]:
+    """The models, with the names that the data bring. A question gets its likeliest answer."""
+    return list(entry.remembered(("models", str(entry.choices)), lambda: _ranked(entry)))
+
+
+def _ranked(entry: Entry) -> list[Model]:
+    ranked, readings, profiles = [], {}, {}
+    for family in MODELS.values():
+        starter = family.starter()
+        like = starter.data_kind, starter.size_keyword
+        if like not in readings:
+            readings[like] = entry.likeliest(starter)
+        read, in_doubt = readings[like]
+        if read.reading is None or not len(read.reading.values):
+            continue
+        try:
+            model, _ = data_spec(replace(read, model=starter), starter, "typed", adopt=True)
+        except ValueError:
+            continue
+        if read.table not in profiles:
+            profiles[read.table] = profile(read.table)
+        columns = profiles[read.table]
+        if model.width > 1 and not _has_columns(read):
+            continue
+        if reason := _reason(model, read.reading, columns, in_doubt):
+            ranked.append((REASONS.index(reason), model))
+    return [model for _, model in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _has_columns(entry: Entry) -> bool:
+    """Any even number of values can be cut into pairs, but that is no reason to."""
+    is_run = entry.table is not None and entry.table.source.is_run
+    return not is_run or bool(re.search(r"\n|\).*\(|\d +\S+;", str(entry.raw).strip()[:1000]))
+
+
+def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bool) -> str | None:
+    used = [column for column in columns if column.name in (reading.columns.values or ())]
+    others = [column for column in columns if column.name not in reading.columns.roles("labels")]
+    lead, values, has_sizes = used[0], reading.values, reading.sizes is not None
+    is_named = lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
+    # An id can be read as anything, but is no reason to offer a model.
+    if any(c.is_id for c in used) and others and not (is_named or reading.columns.frequency):
+        return None
+    match model.data_kind:
+        case "successes":
+            is_alone = not any(column.is_numbers and not column.is_id for column in others)
+            is_plain = lead.is_called(SUCCESS_NAMES) or (lead.is_outcomes and is_alone)
+            if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
+                return "outcomes, or successes with their trials"
+            return "outcomes among other columns"
+        case "counts":
+            if model.id == "poisson" and has_sizes and not in_doubt:
+                return "counts with their exposure"
+            if model.id == "poisson" and (is_named or values.mean() <= _SMALL_COUNT):
+                return "small or named counts"
+        case "numbers":
+            if model.id in ("normal", "normal-mean"):
+                return "measurements" + ", if their spread is known" * (model.id != "normal")
+            # Waits are about as spread as they are long.
+            is_skewed = values.std() > 0.7 * values.mean() and np.median(values) < values.mean()
+            if model.id == "exponential" and is_skewed:
+                return "many skewed waits" if len(values) >= _MANY_WAITS else "a few skewed waits"
+        case "labels":
+            repeats = has_sizes or len(values) > len(reading.labels)
+            if lead.is_numbers:
+                return "it can take the data" if lead.is_whole and repeats else None
+            if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
+                return "a tally of labels"
+            return "labels" if repeats or not others else None
+        case _:
+            if not any(column.is_outcomes for column in used):
+                return "two measured columns"
+    return "it can take the data"

@@ -1,0 +1,360 @@
+"""A person's table as it was read, with every guess shown and open to change."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from bayesviz.escaping import plain
+from bayesviz.families import Model
+from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.scenario import MOST_NAMES
+from bayesviz.tables import Columns, LeftOutRows, Table, listed, quote, shorten
+from bayesviz.ui.widgets import action, bound, complain, note, say
+from bayesviz.wording import exact, sentences
+
+OnChange = Callable[[Entry], None]
+
+AUTOMATIC = "Work it out"
+PAGE_ROWS, MOST_COLUMNS = 10, 20
+FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
+    "header": ("First row", {True: "Names of columns", False: "Data"}),
+    "separator": (
+        "Between columns",
+        {"\t": "Tab", ";": "Semicolon", ",": "Comma", " ": "Space", "": "One column only"},
+    ),
+    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+}
+# By the kind of data, the field of Columns, label and help of each second column.
+SECOND_ROLES = {
+    "successes": [
+        ("size", "Trials", "How many tries each row's successes came from."),
+        ("failures", "Failures", "How many tries failed. The trials are then the two added up."),
+    ],
+    "counts": [("size", "Exposure", "The time, area or population that each count covers.")],
+}
+FREQUENCY = "frequency", "Frequency", "How many times each row occurred, as in a tally."
+GROUP = "group", "Group", "A column that parts the rows into groups, so that you can use just one."
+
+
+def reading_summary(entry: Entry, model: Model) -> str:
+    """What was read and what went unused, in plain text. It is empty until reading succeeds."""
+    entry = entry.read_once(model)
+    if entry.reading is None or entry.table is None:
+        return ""
+    reading, columns = entry.reading, entry.reading.columns
+    left_out, rows = len(reading.left_out), len(reading.left_out.data())
+    what = (
+        _count(len(reading.values), "value") if entry.table.source.is_run else _count(rows, "row")
+    )
+    unused = [name for name in entry.table.names if name not in entry.roles]
+    groups = [name for name in entry.possible_groups if name in unused]
+    return sentences(
+        f"Read {what}" + f", and left out {exact(left_out)}" * bool(left_out) + ".",
+        len(entry.table.names) > 1 and entry.roles and f"{columns.describe(model.data_kind)}.",
+        columns.success not in (None, "1") and f"{quote(columns.success or '')} is a success.",
+        columns.only and f"Only the group {quote(columns.only)}.",
+        columns.group and not columns.only and "All groups are pooled.",
+        entry.roles and unused and f"Not used: {listed(unused)}.",
+        groups and f"Any groups in {listed(groups[:2])} are pooled.",
+        entry.table.source.hidden_columns
+        and not entry.options.hidden
+        and "Hidden columns are not used.",
+    )
+
+
+def show_question(entry: Entry, key: str, on_change: OnChange) -> None:
+    """The reader's question, if it has one, with a button for each answer."""
+    if entry.question is None:
+        return
+    with st.container(border=True, key=f"{key}-question"):
+        st.markdown(f":material/help: **{plain(entry.question.text)}**")
+        for at, answer in enumerate(entry.question.answers):
+            likeliest = at == 0 and len(entry.question.answers) > 1
+            action(
+                plain(answer.label) + " (likeliest)" * likeliest,
+                f"{key}-answer-{at}",
+                partial(lambda answer: on_change(entry.answered(answer)), answer),
+                type="secondary" if at else "primary",
+                wrap=True,
+            )
+
+
+def show_reading(entry: Entry, model: Model, key: str, on_change: OnChange) -> None:
+    """The whole view. `on_change` gets the entry with its new choices, not yet read."""
+    entry = entry.read_once(model)
+    view = _View(entry, model, key, on_change)
+    if entry.question:
+        show_question(entry, key, on_change)
+    elif entry.problem:
+        complain(entry.problem)
+    else:
+        say(reading_summary(entry, model))
+    with st.container(horizontal=True):
+        view.sheet()
+        if entry.table:
+            view.roles(entry.table)
+    if entry.table and len(entry.table.grid):
+        view.rows(entry.table)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        view.format()
+
+
+@dataclass(frozen=True)
+class _View:
+    entry: Entry
+    model: Model
+    key: str
+    on_change: OnChange
+
+    def set_options(self, **changes: Any) -> None:
+        self.on_change(self.entry.with_options(**changes))
+
+    def set_columns(self, columns: Columns) -> None:
+        self.on_change(self.entry.with_columns(columns))
+
+    def select(
+        self,
+        label: str,
+        name: str,
+        options: dict[Any, str],
+        now: Any,
+        apply: Callable[[Any], None],
+        help: str | None = None,
+    ) -> None:
+        # Two long names may be shortened to the same text, which a box can't tell apart.
+        values: dict[str, Any] = {}
+        for value, text in options.items():
+            values[f"{text} ({len(values)})" if text in values else text] = value
+        shown = next((text for text, value in values.items() if value == now), next(iter(values)))
+        bound(
+            st.selectbox,
+            label,
+            f"{self.key}-{name}",
+            shown,
+            lambda text: apply(values[text]),
+            options=list(values),
+            help=help,
+            width=165,
+        )
+
+    def sheet(self) -> None:
+        sheets, now = self.entry.sheets, self.entry.sheet
+        if len(sheets) > 1:
+            turn = lambda sheet: self.on_change(self.entry.with_sheet(sheet))  # noqa: E731
+            self.select("Sheet", "sheet", _named(sheets), now, turn)
+
+    def roles(self, table: Table) -> None:
+        if len(table.names) > 1:
+            self._values(list(table.names))
+            seconds = SECOND_ROLES.get(self.model.data_kind, []) if self.model.size_keyword else []
+            for role, label, help in (*seconds, FREQUENCY, GROUP):
+                options = {"": "None"} | _named(list(table.names))
+                now = getattr(self.entry.used, role) or ""
+                self.select(label, role, options, now, partial(self._give_role, role), help)
+        used = self.entry.used
+        if used.group:
+            groups = {"": "All together"} | _named(self.entry.labels_in(used.group))
+            choose = lambda only: self.set_columns(replace(used, only=only))  # noqa: E731
+            self.select("Which group", "only", groups, used.only, choose)
+        if self.model.data_kind == "successes" and (labels := self.entry.labels()):
+            choose = lambda label: self.set_columns(replace(used, success=label))  # noqa: E731
+            options = (
+                _named(labels) if used.success in labels else {None: AUTOMATIC} | _named(labels)
+            )
+            help = "The label whose chance you want to know. Any other is a failure."
+            self.select("A success is", "success", options, used.success, choose, help)
+
+    def _values(self, names: list[str]) -> None:
+        now = self.entry.used.values or ()
+        if self.model.data_kind == "pairs":
+            x, y = now if len(now) == 2 else names[:2]
+            self.select(
+                "x",
+                "x",
+                _named(names),
+                x,
+                lambda new: self._give_values((new, x if new == y else y)),
+            )
+            self.select(
+                "y",
+                "y",
+                _named(names),
+                y,
+                lambda new: self._give_values((y if new == x else x, new)),
+            )
+        elif self.model.data_kind == "vectors":
+            bound(
+                st.multiselect,
+                "Values",
+                f"{self.key}-coordinates",
+                list(now),
+                self._give_values,
+                options=names,
+                max_selections=MOST_NAMES["coordinates"],
+                help="A column for each coordinate.",
+                width=346,
+            )
+        else:
+            options: dict[Any, str] = {(): AUTOMATIC} if not now else {}
+            options |= {(name,): text for name, text in _named(names).items()}
+            options.setdefault(now, "Several, as one list")
+            options[tuple(names)] = "All, as one list"
+            self.select("Values", "values", options, now, self._give_values, "The observations.")
+
+    def _give_values(self, names: Sequence[str]) -> None:
+        """Other values may want another second column, so the rest is worked out afresh."""
+        used = self.entry.used
+        grouped = (
+            Columns(group=used.group, only=used.only) if used.group not in names else Columns()
+        )
+        self.set_columns(replace(grouped, values=tuple(names) or None))
+
+    def _give_role(self, role: str, name: str) -> None:
+        """The column gives up any other role. Trials and failures exclude each other."""
+        used = self.entry.used
+        changes: dict[str, Any] = {
+            other: ""
+            for other in ("size", "failures", "frequency", "group")
+            if name and (getattr(used, other) == name or {other, role} == {"size", "failures"})
+        }
+        if name in (used.values or ()):
+            changes |= {"values": None, "success": None}
+        changes[role] = name
+        self.set_columns(replace(used, **changes, only="" if "group" in changes else used.only))
+
+    def rows(self, table: Table) -> None:
+        left_out = table.left_out if self.entry.left_out is None else self.entry.left_out
+        places = left_out.places()
+        only_left_out = False
+        if len(table.grid) > PAGE_ROWS and len(places):
+            only_left_out = st.toggle("Show only the rows left out", key=f"{self.key}-left-out")
+        if not only_left_out:
+            places = np.setdiff1d(np.arange(len(table.grid)), left_out.header(), assume_unique=True)
+        editor = st.container()
+        if len(places) > PAGE_ROWS:
+            places = self._page(places, table, only_left_out)
+        with editor:
+            self._editor(table, left_out, places)
+        note(
+            "Untick a row to leave it out, or tick it to put it back.",
+            len(table.names) > MOST_COLUMNS and f"{MOST_COLUMNS} columns are shown.",
+            *(f"Left out, {why}: {_row_list(rows)}." for why, rows in left_out.by_reason().items()),
+        )
+
+    def _page(self, places: np.ndarray, table: Table, only_left_out: bool) -> np.ndarray:
+        """The rows of the page in view. At first, that is the one that a message is about."""
+        pages = -(-len(places) // PAGE_ROWS)
+        numbers, key = table.grid.numbers[places], f"{self.key}-page-{pages}-{only_left_out}"
+        start = int(np.searchsorted(numbers, self.entry.problem_row).clip(0, len(places) - 1))
+        key += f"-{self.entry.problem_row}"
+
+        def go_to_row() -> None:
+            at = np.searchsorted(numbers, st.session_state[f"{key}-row"] or 0)
+            st.session_state[key] = min(int(at) // PAGE_ROWS + 1, pages)
+
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.session_state.setdefault(key, start // PAGE_ROWS + 1)
+            page = st.pagination(pages, max_visible_pages=5, key=key)
+            if pages > 5:
+                st.number_input(
+                    "Go to row",
+                    min_value=1,
+                    value=None,
+                    placeholder="Go to row",
+                    label_visibility="collapsed",
+                    key=f"{key}-row",
+                    on_change=go_to_row,
+                    width=165,
+                )
+        return places[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+
+    def _editor(self, table: Table, left_out: LeftOutRows, places: np.ndarray) -> None:
+        roles = self.entry.roles
+        # The columns in use come first, where a phone shows them.
+        names = sorted(table.names, key=lambda name: name not in roles)[:MOST_COLUMNS]
+        numbers = table.grid.numbers[places].tolist()
+        reasons = [left_out.reason(place) for place in places]
+        frame = pd.DataFrame({"use": [not reason for reason in reasons], "row": numbers})
+        config: dict[str, Any] = {
+            "use": st.column_config.CheckboxColumn("Use", width=45, pinned=True),
+            "row": st.column_config.NumberColumn("Row", width=60, format="%d"),
+        }
+        for at, name in enumerate(names):
+            frame[f"c{at}"] = [shorten(cell, 80) for cell in table.cells(name)[places].tolist()]
+            config[f"c{at}"] = f"{shorten(name)} · {roles.get(name, 'ignored')}"
+        if any(reasons):
+            frame.insert(2 + min(len(roles), len(names)), "why", reasons)
+            config["why"] = "Left out as"
+        ignored = [f"c{at}" for at, name in enumerate(names) if name not in roles]
+        faded = np.array([[bool(why) or name in ignored for name in frame] for why in reasons])
+        styles = np.where(faded, "color: #85898f", "").reshape(frame.shape)
+        # A new key forgets the ticks of the last table, which are in the entry by now.
+        key = f"{self.key}-rows-{hash((self.entry.options, self.entry.used, *numbers))}"
+
+        def ticked() -> None:
+            entry = self.entry
+            for at, edit in st.session_state[key]["edited_rows"].items():
+                changes = entry.options.with_rows([numbers[int(at)]], used=edit.get("use", True))
+                entry = entry.with_options(**changes)
+            self.on_change(entry)
+
+        st.data_editor(
+            frame.style.apply(lambda _: styles, axis=None),
+            column_config=config,
+            disabled=[name for name in frame if name != "use"],
+            hide_index=True,
+            height="content",
+            key=key,
+            on_change=ticked,
+        )
+
+    def format(self) -> None:
+        entry = self.entry
+        for name, (label, options) in FORMAT.items():
+            if name != "separator" or not entry.sheets:
+                now = getattr(entry.options, name)
+                found = options.get(getattr(entry.table.options, name)) if entry.table else None
+                automatic = f"{found} (found)" if found and now is None else AUTOMATIC
+                choose = partial(lambda name, value: self.set_options(**{name: value}), name)
+                self.select(label, name, {None: automatic} | options, now, choose)
+        source = entry.table.source if entry.table else None
+        if source and (len(source.hidden_rows) or source.hidden_columns):
+            counts = (len(source.hidden_rows), "row"), (len(source.hidden_columns), "column")
+            what = " and ".join(_count(count, f"hidden {noun}") for count, noun in counts if count)
+            self._tick(f"Use the {what}", "hidden", entry.options.hidden, self._use_hidden)
+        labels = entry.table.options.not_missing or () if entry.table else ()
+        for at, marker in enumerate(entry.markers()):
+            others = tuple(label for label in labels if label != marker)
+            choose = partial(self._count_as_label, others, marker)
+            self._tick(f"{quote(marker)} is a label", f"marker-{at}", marker in labels, choose)
+        if entry.choices:
+            start_again = lambda: self.on_change(Entry(entry.raw))  # noqa: E731
+            action("Undo my choices", f"{self.key}-undo", start_again, type="tertiary")
+
+    def _tick(self, label: str, name: str, now: bool, apply: Callable[[bool], None]) -> None:
+        bound(st.checkbox, plain(label), f"{self.key}-{name}", now, apply)
+
+    def _use_hidden(self, hidden: bool) -> None:
+        self.set_options(hidden=hidden)
+
+    def _count_as_label(self, others: tuple[str, ...], marker: str, is_label: bool) -> None:
+        self.set_options(not_missing=others + (marker,) * is_label)
+
+
+def _named(names: Sequence[str]) -> dict[Any, str]:
+    return {name: quote(name) for name in names}
+
+
+def _count(count: int, noun: str) -> str:
+    return f"{exact(count)} {noun}{'s' * (count != 1)}"
+
+
+def _row_list(rows: np.ndarray) -> str:
+    first = ", ".join(map(str, rows[:5].tolist()))
+    more = f" and {exact(len(rows) - 5)} more" * (len(rows) > 5)
+    return f"row{'s' * (len(rows) > 1)} {first}{more}"
