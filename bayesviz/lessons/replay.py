@@ -1,0 +1,176 @@
+"""The posterior at each step of a series."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from bayesviz.beliefs import Belief
+from bayesviz.core.summary import Summary
+from bayesviz.dataset import Dataset
+from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.marginals import Marginal
+from bayesviz.numerics import Floats, ahead
+
+LEVEL = 0.95
+# Seconds of CPU for the series' own intervals, and for other orders. Drawing takes as long again.
+SECONDS = 0.4
+# Under the hand a series is worked out for every stop, so it is followed through fewer steps.
+HELD_STEPS = 21
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """Parameter j after each running summary.
+
+    Steps go down the first axis. A second holds a slider's stops, if the prior or data have them.
+    """
+
+    prior: Belief
+    running: Summary
+    j: int
+
+    @cached_property
+    def proper(self) -> Floats:
+        """Whether each step has a law. Once one has, all later ones do."""
+        try:
+            proper = self.prior.absorb(self.running).proper & (self.running.weight >= 0)
+        except ValueError as error:
+            raise NoAnswerError(str(error)) from None
+        if not proper[-1].all():
+            raise NoAnswerError(
+                "The prior is improper, and these data aren't enough to make the posterior proper."
+            )
+        return proper
+
+    @property
+    def first(self) -> Floats:
+        """The first step that has a law."""
+        return np.argmax(self.proper, axis=0)
+
+    def at(self, steps: int | Indices | slice) -> Marginal:
+        """The law at some steps. An improper step borrows the first law there is."""
+        running = self.running
+        if not self.proper.all():
+            each = np.indices(self.proper.shape)
+            running = running[(np.maximum(each[0], self.first), *each[1:])]
+        return self.prior.absorb(running[steps]).marginal(self.j)
+
+    @cached_property
+    def law(self) -> Marginal:
+        return self.at(slice(None))
+
+    @cached_property
+    def median(self) -> Floats:
+        return np.where(self.proper, self.law.median(), np.nan)
+
+    @cached_property
+    def interval(self) -> tuple[Floats, Floats]:
+        """The equal-tailed interval at each step, or nan while there is none."""
+        low, high = self.law.ppf(ahead([(1 - LEVEL) / 2, (1 + LEVEL) / 2], self.proper))
+        return np.where(self.proper, low, np.nan), np.where(self.proper, high, np.nan)
+
+    def worked_out(self) -> "Replay":
+        """Itself, with the dear numbers computed now, so that a budget can time them."""
+        _ = self.median, self.interval
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Playback:
+    """A replay as frames: every step of one series, or the last step at each stop of a slider."""
+
+    replay: Replay
+    # The median at each step, in other orders of the same data.
+    others: list[Floats]
+    # What each frame's step adds to the one before.
+    news: list[Summary]
+    # For a player, how many rows each frame has seen. Otherwise None.
+    seen: Indices | None = None
+
+    @classmethod
+    def whole(cls, prior: Belief, data: Dataset, j: int, orders: int = 0) -> "Playback":
+        """Every step that there is time for."""
+
+        def through(chosen: Indices) -> tuple[Indices, Replay]:
+            return chosen, Replay(prior, data.running[chosen], j).worked_out()
+
+        chosen, replay = Budget(SECONDS).spread(through, len(data.steps))
+        others = [
+            Replay(prior, data.running_shuffled(seed)[chosen], j).median
+            for seed in Budget(SECONDS).within(range(1, 1 + orders))
+        ]
+        seen = data.steps[chosen]
+        return cls(replay, others, [_added(data, *ends) for ends in pairwise([0, *seen])], seen)
+
+    @classmethod
+    def ending(
+        cls, prior: Belief, datasets: Sequence[Dataset], j: int, orders: int = 0
+    ) -> "Playback":
+        """The last step, and a few that lead to it. The prior or the data may be a batch."""
+        if all(data is datasets[0] for data in datasets):
+            datasets = datasets[:1]
+        size = min(max(len(data.steps) for data in datasets), HELD_STEPS)
+        lasts = np.array([len(data.steps) - 1 for data in datasets])
+        picks = np.linspace(0, np.maximum(lasts - 1, 0), max(size - 1, 1)).round().astype(np.intp)
+        pairs = list(zip(datasets, np.vstack([picks, lasts]).T, strict=True))
+        batch = slice(None) if len(datasets) > 1 or np.ndim(prior.proper) else 0
+
+        def replayed(seed: int) -> Replay:
+            each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
+            return Replay(prior, stacked(each, axis=1)[:, batch], j)
+
+        others = [replayed(seed).median for seed in Budget(SECONDS).within(range(1, 1 + orders))]
+        return cls(replayed(0), others, [_added(data, *data.steps[at[-2:]]) for data, at in pairs])
+
+    @property
+    def playing(self) -> bool:
+        return self.seen is not None
+
+    @property
+    def frames(self) -> int:
+        """How many steps a player takes."""
+        return len(self.news) if self.playing else 1
+
+    @property
+    def now(self) -> int | slice:
+        """Picks each frame's step from an array by step."""
+        return slice(None) if self.playing else -1
+
+    @property
+    def before(self) -> int | Indices:
+        """Picks the step before each frame's."""
+        return np.maximum(np.arange(len(self.news)) - 1, 0) if self.playing else -2
+
+    @cached_property
+    def final(self) -> Marginal:
+        return self.replay.at(-1)
+
+    @property
+    def posterior(self) -> Marginal:
+        """Each frame's law."""
+        return self.replay.law if self.playing else self.final
+
+    @property
+    def so_far(self) -> list[Summary]:
+        """All that each frame has seen. Like `news`, it is one summary if they all share it."""
+        running = self.replay.running[self.now]
+        return [running[i] for i in range(len(running))] if np.ndim(running.count) else [running]
+
+    @property
+    def widening(self) -> Floats:
+        """1 where a frame's step widened the interval, -1 where it narrowed it, or else 0."""
+        low, high = self.replay.interval
+        width, earlier = (high - low)[self.now], (high - low)[self.before]
+        return 1 * (width > earlier * (1 + 1e-6)) - (width < earlier * (1 - 1e-6))
+
+
+def _added(data: Dataset, start: int, stop: int) -> Summary:
+    return data.rows[start] if stop == start + 1 else data.rows[start:stop].pooled()
+
+
+def stacked(summaries: Sequence[Summary], axis: int = 0) -> Summary:
+    return Summary(*(np.stack(p, axis) for p in zip(*(s.parts for s in summaries), strict=True)))
