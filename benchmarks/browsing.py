@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.sync_api import Browser, Locator, Page
 
-CHART = ".stMain .stVegaLiteChart"
+CHART = ".stMain .bv-chart"
 # Counts the animation frames in which any chart changed, or the first one was blank.
 _WATCH = """(selector) => {
   const seen = window.seen = { redraws: 0, blanks: 0 };
@@ -54,8 +54,8 @@ class Tab:
             self.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
             self.page.wait_for_function(
                 """() => !document.querySelector("[data-testid=stSkeleton]") &&
-                [...document.querySelectorAll(".stVegaLiteChart")]
-                  .every(c => c.querySelector("svg, canvas"))"""
+                [...document.querySelectorAll(".bv-chart")]
+                  .every(c => "drawn" in c.dataset || !c.clientWidth)"""
             )
         return self
 

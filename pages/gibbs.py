@@ -180,7 +180,7 @@ def run_both(mixture: FiniteMixture) -> mixing.Race:
         if inputs == (shipped.prior.belief, shipped.data):
             shelf = mixing.shared_shelf(scenario.example)
     # A run is too slow to follow a held slider.
-    if "gibbs" not in shelf or (shelf["gibbs"][0] != key and not current().held):
+    if "gibbs" not in shelf or shelf["gibbs"][0] != key:
         shelf["gibbs"] = key, mixing.race(mixture, int(sweeps.value), int(seed.value))
     return shelf["gibbs"][1]
 

@@ -4,33 +4,38 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.charts import data_strip
 from bayesviz.charts import update as charts
-from bayesviz.charts.style import TRUTH
+from bayesviz.charts.extents import Range
+from bayesviz.charts.frames import Words, each, interval_words, moment_words, quantile_words, spread
+from bayesviz.charts.style import POSTERIOR, PRIOR
 from bayesviz.core.quantity import Domain
 from bayesviz.lessons import NoAnswerError, updating
 from bayesviz.lessons.equations import update_equations
 from bayesviz.lessons.evidence import evidence_of
-from bayesviz.lessons.phrases import data_text
-from bayesviz.marginals import Marginal, Piece
+from bayesviz.marginals import Marginal
+from bayesviz.notation import belief_text, law_text
 from bayesviz.scenario import Scenario
+from bayesviz.scripts.assembly import LEVELS
 from bayesviz.wording import (
     NUMERICAL,
     chance,
     exact,
     from_log,
-    interval_text,
-    moment,
     number,
-    quantile_text,
+    percent,
     range_text,
     region_text,
     resolution,
+    sentences,
 )
 
 scenario = ui.begin()
 model, j, symbol, s = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data.summary
-prior = scenario.prior.belief
+prior, words = scenario.prior.belief, scenario.words
+subject = f"the {words.name(j)}"
+unit = f" {words.unit_of(j)}".rstrip()
 
 EQUAL, DENSEST = "Equal-tailed", "Highest-density"
 level = ui.Slider(
@@ -38,8 +43,9 @@ level = ui.Slider(
     "Interval level",
     0.95,
     "The probability that the shaded interval holds.",
-    Domain(1e-6, 1 - 1e-9),
+    LEVELS,
     (0.5, 0.99),
+    color=POSTERIOR.color,
 )
 kind = ui.Choice(
     "interval",
@@ -51,40 +57,109 @@ kind = ui.Choice(
 zoomed = ui.Switch("zoom", "Zoom in", False, "Fit the axis to the posterior alone.")
 
 
-def region(law: Marginal) -> tuple[list[Piece], str]:
+def region(law: Marginal) -> tuple[list[Range], Words]:
     if kind.value == EQUAL:
-        return [law.interval(level.value)], interval_text(law, level.value)
+        return [law.interval(level.value)], interval_words(law, level.value)
     pieces = law.hdi(level.value)
-    return pieces, region_text(law, pieces)
+    return list(pieces), region_text(law, pieces)
 
 
-ui.question(f"What should we believe about {symbol} after the data?")
+def shares(belief: Belief) -> list[str]:
+    logs = updating.part_weights(belief)
+    sole = np.count_nonzero(logs > -np.inf) == 1
+    return [percent(np.exp(log), certain=sole or log == -np.inf) for log in logs]
 
 
-@ui.live
-def main_chart(now: Scenario) -> None:
-    belief, posterior = now.prior.belief, now.posterior
-    pieces: list[Piece] = []
-    sentence = f"After {data_text(model, now.data.summary)}, "
-    if posterior.proper:
-        law = posterior.marginal(j)
-        pieces, text = region(law)
-        at_least = "at least " if len(law.atoms()[0]) else ""
-        sentence += (
-            f"the posterior mean of {symbol} is {moment(law, 'mean')}, and {symbol} lies in {text} "
-            f"with {at_least}{exact(100 * level.value)}% probability."
+def verdict(now: Scenario) -> Words:
+    """What the posterior says, in a sentence."""
+    unchanged = np.ndim(now.data.summary.weight) == 0
+    data = (
+        words.data(now.data.summary)
+        if unchanged
+        else each(lambda one: words.data(one.data.summary), now)
+    )
+    if not np.all(now.posterior.proper):
+        return f"After {data}, the posterior is still improper: a shape, with no probabilities."
+    law = now.posterior.marginal(j)
+    at_least = "at least " * bool(len(law.atoms()[0]))
+    moves = [
+        f"from {a} to {b}"
+        for a, b in zip(shares(now.prior.belief), shares(now.posterior), strict=False)
+    ]
+    rest = sentences(
+        0 < len(moves) <= 4 and f"In order, the prior's parts go in weight {'; '.join(moves)}.",
+        law.approximate and NUMERICAL,
+    )
+    return each(
+        lambda seen, interval, p: sentences(
+            f"After {seen}, {subject} lies in {interval}{unit} with {at_least}{exact(100 * p)}% "
+            "probability.",
+            rest,
+        ),
+        data,
+        region(law)[1],
+        level.value,
+    )
+
+
+def conflict(now: Scenario) -> Words:
+    """A mean that is out of place also distorts the variance, so the first parameter counts too."""
+    texts = [
+        each(
+            lambda apart, k=k: (
+                apart
+                * (
+                    f"The prior and the data conflict about the {words.name(k)}: their "
+                    f"{percent(updating.CONFLICT_LEVEL)} ranges don't overlap. The posterior can't "
+                    "suit both, so check the prior and the data before you trust it."
+                )
+            ),
+            np.asarray(updating.conflicts(now.prior.belief, now.data, k), int)[()],
         )
-        sentence += f" {NUMERICAL}" if law.approximate else ""
-    else:
-        sentence += "the posterior is still improper, so it has a shape but no probabilities."
-    if 0 < len(weights := updating.weight_changes(belief, posterior)) <= 4:
-        moves = "; ".join(f"from {before} to {after}" for _, before, after in weights)
-        sentence += f" In order, the weights of the prior's parts go {moves}."
-    figure = ui.new_figure("Prior, likelihood and posterior", 400)
-    charts.draw_update(figure, now, pieces, zoomed.value)
-    if now.data.truth is not None:
-        figure.vertical(now.data.truth[j], "true value", TRUTH)
-    ui.show(figure, sentence)
+        for k in dict.fromkeys([j, 0])
+    ]
+    return each(lambda *found: next(filter(None, found), ""), *texts)
+
+
+def answer(now: Scenario) -> list[ui.Number]:
+    before, after = (
+        moment_words(belief.marginal(j), "mean") if np.all(belief.proper) else "none"
+        for belief in (now.prior.belief, now.posterior)
+    )
+    numbers = [
+        ui.Number("Prior mean", before, PRIOR.color),
+        ui.Number("Posterior mean", after, POSTERIOR.color),
+    ]
+    if not np.all(now.posterior.proper):
+        return numbers
+    interval = region(now.posterior.marginal(j))[1]
+    return [*numbers, ui.Number(charts.interval_name(level.value), interval, POSTERIOR.color)]
+
+
+ui.question(f"What should we believe about {subject}?")
+ui.look_for(
+    "The prior is the belief before the data, and the likelihood shows which values the data "
+    "favour. The posterior combines them, and leans to whichever is sharper."
+)
+
+
+@ui.live(batched=[level])
+def main_chart(now: Scenario) -> ui.Scene:
+    picture, posterior = ui.picture(charts.TITLE, 320), now.posterior
+    pieces = region(posterior.marginal(j))[0] if np.all(posterior.proper) else []
+    charts.draw_update(picture, now, pieces, charts.interval_name(level.value), zoomed.value)
+    charts.add_prior_handle(picture, now)
+    picture.description = verdict(now)
+    columns: list[ui.Scene] = [answer(now)]
+    if not now.data.empty:
+        columns.append([strip := ui.picture("The data", data_strip.HEIGHT)])
+        data_strip.draw_data(strip, now)
+    return [
+        picture,
+        ui.Beside(columns, (1.1, 1)),
+        ui.Sentence(picture.description),
+        ui.Message(conflict(now)),
+    ]
 
 
 ui.row(level, kind, zoomed)
@@ -106,42 +181,63 @@ def peaks(law: Marginal) -> str:
 
 @ui.aside
 def before_and_after() -> None:
-    def column(belief: Belief) -> list[str]:
+    beliefs, several = (prior, scenario.posterior), len(model.parameters) > 1
+
+    def column(belief: Belief) -> list[Words]:
         if not belief.proper:
-            return [repr(belief), *["none: improper"] * 5]
+            return [belief_text(belief), *["none: improper"] * (6 + several)]
         law = belief.marginal(j)
-        median = quantile_text(law, law.median(), resolution(law))
         return [
-            repr(belief),
-            moment(law, "mean"),
-            median,
+            belief_text(belief),
+            *[law_text(law) or "it has no name"] * several,
+            moment_words(law, "mean"),
+            quantile_words(law, law.median(), spread(law)),
             peaks(law),
-            moment(law, "std"),
+            moment_words(law, "std"),
+            moment_words(law, "var"),
             region(law)[1],
         ]
 
     names = [
         "Law",
+        *[f"Law of {symbol}"] * several,
         "Mean",
         "Median",
         "Mode",
         "Standard deviation",
-        f"{exact(100 * level.value)}% interval",
+        "Variance",
+        charts.interval_name(level.value),
     ]
-    ui.table(
-        [symbol, "Prior", "Posterior"],
-        zip(names, column(prior), column(scenario.posterior), strict=True),
-    )
-    if weights := updating.weight_changes(prior, scenario.posterior):
-        ui.table(["Part of the prior", "Weight before", "Weight after"], weights)
+    rows = list(zip(names, *map(column, beliefs), strict=True))
+    tables = [ui.Table([words.axis(j), "Prior", "Posterior"], rows)]
+    if isinstance(prior, Mixture | Points) and shares(prior):
+        parts = (
+            map(belief_text, prior.parts)
+            if isinstance(prior, Mixture)
+            else (", ".join(map(exact, point)) for point in prior.theta)
+        )
+        weights = list(zip(parts, *map(shares, beliefs), strict=True))
+        tables.append(ui.Table(["Part of the prior", "Weight before", "Weight after"], weights))
+    ui.still(*tables)
 
 
 if model.plane(j):
 
     @ui.folded("plane", "The parameters together")
     def joint_picture() -> None:
-        figure = ui.new_figure("The parameters together", 440)
-        ui.show(figure, charts.draw_plane(figure, prior, scenario.data, j, level.value))
+        picture = ui.picture("The parameters together", 440)
+        cloud = updating.cloud(prior, scenario.data, j, level.value)
+        outside = charts.draw_plane(picture, cloud, level.value)
+        sources = (
+            "the prior and the posterior"
+            if prior.proper
+            else "the posterior; an improper prior has none"
+        )
+        picture.description = sentences(
+            f"{updating.DRAWS} random draws from {sources}.",
+            outside and f"{outside} of the prior's lie outside the chart.",
+        )
+        ui.still(picture, ui.Sentence(picture.description))
 
 
 @ui.folded("range", "The probability of a range")
@@ -156,6 +252,7 @@ def probability_of_a_range() -> None:
             anywhere,
             field.typical,
             field.log,
+            POSTERIOR.color,
         )
         for end, start in (
             ("from", scenario.landmark),
@@ -163,45 +260,47 @@ def probability_of_a_range() -> None:
         )
     )
     ui.row(low, high)
-    if low.value > high.value:
-        raise NoAnswerError("The range is empty: its start is above its end.")
-    law = scenario.posterior.marginal(j)
-    figure = ui.new_figure("The probability of a range", 260)
-    charts.draw_update(figure, scenario, [(low.value, high.value)], zoomed.value)
-    before = (
-        f"{chance(prior.marginal(j), low.value, high.value)} before the data, and "
-        if prior.proper
-        else ""
-    )
-    ui.show(
-        figure,
-        f"The probability that {range_text(symbol, low.value, high.value)} is "
-        f"{before}{chance(law, low.value, high.value)} after the data.",
-    )
+
+    @ui.live
+    def shaded_range(now: Scenario) -> ui.Scene:
+        if low.value > high.value:
+            raise NoAnswerError("The range is empty: its start is above its end.")
+        ends, belief = (low.value, high.value), now.prior.belief
+        name, after = range_text(symbol, *ends), chance(now.posterior.marginal(j), *ends)
+        picture = ui.picture("The probability of a range", 260)
+        charts.draw_update(picture, now, [ends], name, zoomed.value)
+        before = (
+            f"{chance(belief.marginal(j), *ends)} before the data, and " if belief.proper else ""
+        )
+        picture.description = f"The probability that {name} is {before}{after} after the data."
+        return [picture, ui.Sentence(picture.description)]
 
 
 @ui.folded("average", "The posterior mean as a weighted average")
 def weighted_average() -> None:
-    average = updating.weighted_average(prior, s, j)
-    if average is None:
-        raise NoAnswerError(
-            "The posterior mean is a fixed blend of prior and data only when there are data, and a "
-            "proper conjugate prior that has a mean."
+    @ui.live
+    def see_saw(now: Scenario) -> ui.Scene:
+        average = updating.weighted_average(now.prior.belief, now.data.summary, j)
+        if average is None:
+            raise NoAnswerError(
+                "The posterior mean is a fixed blend of prior and data only when there are data, "
+                "and a proper conjugate prior that has a mean."
+            )
+        picture, w = (
+            ui.picture("The posterior mean as a weighted average", 190),
+            average.prior_weight,
         )
-    figure, w = ui.new_figure("The posterior mean as a weighted average", 190), average.prior_weight
-    charts.draw_weighted_average(figure, average, symbol)
-    scale = abs(average.prior_mean - average.data_estimate)
-    sentence = (
-        f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + {number(1 - w, w)} "
-        f"× {number(average.data_estimate, scale)} (the data's estimate) = "
-        f"{number(average.posterior_mean, scale)}."
-    )
-    if average.data_estimate != model.best_fit(s)[j]:
-        sentence += (
-            " That estimate also counts the gap between the sample mean and the prior mean as "
-            "spread."
+        charts.draw_weighted_average(picture, average, words.axis(j))
+        scale = abs(average.prior_mean - average.data_estimate)
+        picture.description = sentences(
+            f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + "
+            f"{number(1 - w, w)} × {number(average.data_estimate, scale)} (the data's estimate) = "
+            f"{number(average.posterior_mean, scale)}.",
+            average.data_estimate != now.model.best_fit(now.data.summary)[j]
+            and "That estimate also counts the gap between the sample mean and the prior mean as "
+            "spread.",
         )
-    ui.show(figure, sentence)
+        return [picture, ui.Sentence(picture.description)]
 
 
 @ui.folded("derivation", "The derivation, in symbols and with these numbers")
@@ -259,8 +358,8 @@ def denominator() -> None:
 
 
 ui.try_this(
-    "Make the prior stronger. How strong must it be before the data hardly move it?",
+    "Drag the knob on the prior upward, to make it stronger. How strong must it be before the "
+    "data hardly move it?",
     "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
-    "Under *Other kinds of prior*, draw a prior that is zero near the data. Can any data "
-    "overcome it?",
+    "Draw a free-form prior that is zero near the data. Can any data overcome it?",
 )

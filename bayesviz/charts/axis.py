@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +16,9 @@ SMALLEST_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Axis:
-    """Each end is a number, or an array with one for each frame."""
+    """Each end is a number, or an array with one for each frame. The title may be `Frames`."""
 
-    title: str
+    title: Any
     low: Floats
     high: Floats
     log: bool = False
@@ -48,7 +49,7 @@ class Axis:
     @quiet
     def between(
         cls,
-        title: str,
+        title: Any,
         low: Floats,
         high: Floats,
         log: bool = False,

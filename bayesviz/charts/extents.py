@@ -59,11 +59,15 @@ def parameter_axis(
     focus: Sequence[Marginal],
     context: Sequence[Marginal] = (),
     title: str = "",
+    also: Sequence[Floats] = (),
 ) -> Axis:
+    """An axis for parameter j that reaches the values in `also` too."""
     parameter = model.point_field(typical, j)
     fallback = (0, 3 * typical[j]) if parameter.log else parameter.typical
     title = title or f"{parameter.symbol}, {parameter.meaning}"
-    return axis_over(title, window(focus, context, fallback), parameter_support(model, j))
+    ends = [*window(focus, context, fallback), *also]
+    whole = reduce(np.fmin, ends), reduce(np.fmax, ends)
+    return axis_over(title, whole, parameter_support(model, j))
 
 
 def outcome_axis(

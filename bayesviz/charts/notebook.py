@@ -8,9 +8,9 @@ import numpy as np
 from bayesviz.beliefs import Belief
 from bayesviz.charts.figure import Figure
 from bayesviz.charts.laws import draw_laws
+from bayesviz.charts.old_update import belief_curve
 from bayesviz.charts.ranges import parameter_axis
 from bayesviz.charts.style import LOOKS, POSTERIOR
-from bayesviz.charts.update import belief_curve
 from bayesviz.core.mathematics import Of
 
 

@@ -118,7 +118,7 @@ class Picture:
     # The values of the names in the design's expressions: JSON, or `Frames` of it.
     params: dict[str, Any] = field(default_factory=dict)
     # What each "{name}" in the design stands for, such as a legend's title.
-    words: dict[str, str] = field(default_factory=dict)
+    words: dict[str, Words] = field(default_factory=dict)
     # The colour of each series, in the order in which a presenter reveals them.
     series: dict[str, str] = field(default_factory=dict)
     # How many steps a player takes it through. Set it first, so that the axes hold them all.
@@ -160,13 +160,17 @@ class Picture:
 
     def records(self, table: str, frame: int = LAST) -> list[dict[str, Any]]:
         """A table's rows in one frame, by default the last."""
-        blocks = self.tables.get(table, [])
-        last = max([self.frames, *(rows.frames for rows in blocks)]) - 1
-        return [row for rows in blocks for row in rows.records(min(frame, last))]
+        frame = min(frame, self.last)
+        return [row for rows in self.tables.get(table, []) for row in rows.records(frame)]
+
+    @property
+    def last(self) -> int:
+        counts = (rows.frames for table in self.tables.values() for rows in table)
+        return max([self.frames, *counts]) - 1
 
     def at(self, frame: int) -> "Picture":
         """One frame, as a still picture."""
-        frame = min(frame, self.frames - 1)
+        frame = min(frame, self.last)
         return replace(
             self,
             description=at_frame(self.description, frame),
@@ -174,6 +178,7 @@ class Picture:
                 name: [rows.at(frame) for rows in table] for name, table in self.tables.items()
             },
             params={name: at_frame(value, frame) for name, value in self.params.items()},
+            words={name: at_frame(text, frame) for name, text in self.words.items()},
             frames=1,
         )
 
@@ -187,18 +192,13 @@ class Picture:
         }
         return replace(self, tables=tables, series=shown, description="")
 
-    @property
-    def spec(self) -> str:
-        """The design with its words in place."""
-        return re.sub(
-            r'"\{(\w+)\}"',
-            lambda found: json.dumps(self.words.get(found[1], "")),
-            self.design.spec,
-        )
-
     def chart(self, frame: int = LAST, width: int = 560) -> Any:
         """One frame as an Altair chart that holds its own data, to restyle, combine or save."""
-        spec = json.loads(self.spec)
+
+        def worded(found: re.Match[str]) -> str:
+            return json.dumps(at_frame(self.words.get(found[1], ""), frame))
+
+        spec = json.loads(re.sub(r'"\{(\w+)\}"', worded, self.design.spec))
         values = [{"name": n, "value": at_frame(v, frame)} for n, v in self.params.items()]
         spec["params"] = [*values, *spec.get("params", [])]
         spec["datasets"] = {

@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import MARGINS, Figure
 from bayesviz.charts.laws import draw_laws
+from bayesviz.charts.old_update import belief_curve
 from bayesviz.charts.ranges import parameter_axis
 from bayesviz.charts.style import (
     LIKELIHOOD,
@@ -20,7 +21,6 @@ from bayesviz.charts.style import (
     TRUTH,
     Style,
 )
-from bayesviz.charts.update import belief_curve
 from bayesviz.lessons.sensitivity import PowerScaling
 from bayesviz.numerics import Floats
 from bayesviz.scenario import NamedPrior, Scenario

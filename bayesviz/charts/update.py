@@ -3,153 +3,190 @@
 from collections.abc import Sequence
 from typing import Any
 
+import altair as alt
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate, Restricted, conjugate_behind
+from bayesviz.beliefs import Conjugate
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import Figure
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import parameter_axis
+from bayesviz.charts.curves import Curve, belief_curve, draw_laws
+from bayesviz.charts.extents import Range, parameter_axis, span
+from bayesviz.charts.frames import Words, each
+from bayesviz.charts.naming import Label, add_labels
+from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, SOLID, Style
-from bayesviz.dataset import Dataset
-from bayesviz.lessons.updating import WeightedAverage
-from bayesviz.marginals import Piece
-from bayesviz.numerics import quiet
+from bayesviz.lessons.updating import Cloud, WeightedAverage
+from bayesviz.marginals import Marginal
+from bayesviz.numerics import Floats, quiet
 from bayesviz.scenario import Scenario
-from bayesviz.wording import number, percent
+from bayesviz.wording import exact, number, percent
 
-DRAWS = 300
+TITLE = "Prior, likelihood and posterior"
+# With no more data than this, a likelihood has far tails, which mustn't squeeze the posterior.
+FEW_DATA = 8
+# How many of the posterior's widths the axis then reaches out to show the likelihood's middle.
+REACH = 10
 
 
-def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any) -> Curve:
-    """A belief about one parameter. An improper one has a shape, but no height."""
-    whole = conjugate_behind(belief)
-    if whole is None or belief.proper:
-        return Curve(name, style, belief.marginal(j), **options)
-    cut = (belief.low, belief.high) if isinstance(belief, Restricted) and belief.j == j else None
-    return Curve(f"{name} (improper)", style, kernel=belief.model.marginal(whole.h, j), cut=cut)
+def _likelihood_ends(
+    likelihood: Marginal, weight: Floats, focus: Sequence[Marginal]
+) -> list[Floats]:
+    low, high = span(focus)
+    near = (
+        np.clip(end, low - REACH * (high - low), high + REACH * (high - low))
+        for end in likelihood.bulk(0.08)
+    )
+    enough = (weight > FEW_DATA) | (not focus)
+    return [np.where(enough, far, end) for far, end in zip(likelihood.bulk(), near, strict=True)]
 
 
 def draw_update(
-    figure: Figure,
+    picture: Picture,
     scenario: Scenario,
-    shaded: Sequence[Piece] = (),
+    shaded: Sequence[Range] = (),
+    shade_name: Words = "",
     zoomed: bool = False,
 ) -> None:
-    model, s, j = scenario.model, scenario.data.summary, scenario.j
+    model, data, j = scenario.model, scenario.data, scenario.j
     prior, posterior = scenario.prior.belief, scenario.posterior
     curves = [belief_curve(prior, j, "Prior", PRIOR)]
-    focus = [posterior.marginal(j)] if posterior.proper else []
-    context = [prior.marginal(j)] if prior.proper and not zoomed else []
-    if s.weight:
-        likelihood = scenario.data.likelihood(j)
-        name = (
-            "Likelihood (rescaled)"
-            if len(model.parameters) == 1
-            else "Likelihood (profile, rescaled)"
-        )
-        curves.append(Curve(name, LIKELIHOOD, kernel=likelihood))
-        if likelihood.proper and not (zoomed and focus):
-            # A likelihood from a few values has far tails, which mustn't squeeze the posterior.
-            (focus if s.weight > 8 or not focus else context).append(likelihood)
-    curves.append(belief_curve(posterior, j, "Posterior", POSTERIOR, filled=True, shaded=shaded))
-    figure.set_x(parameter_axis(model, j, scenario.typical, focus, context))
-    draw_laws(figure, curves)
-
-
-def draw_weighted_average(figure: Figure, average: WeightedAverage, symbol: str) -> None:
-    """A see-saw: the posterior mean is where the two weights balance."""
-    ends, weight = np.array([average.prior_mean, average.data_estimate]), average.prior_weight
-    gap = np.ptp(ends)
-    figure.set_x(Axis.covering(symbol, [ends.min() - gap / 2, ends.max() + gap / 2]))
-    figure.set_y(Axis("", 0, 1, ticks=()))
-    figure.line(ends, [0.35, 0.35], MARK.thick(3))
-    for x, share, name, style in zip(
-        ends, (weight, 1 - weight), ("Prior", "Data"), (PRIOR, LIKELIHOOD), strict=True
-    ):
-        figure.points(x, 0.35, Style(style.color, width=2 + 9 * np.sqrt(share)), name)
-        figure.text(x, 0.82 if style is PRIOR else 0.64, f"{name}: weight {percent(share)}", style)
-    figure.points(
-        average.posterior_mean,
-        0.24,
-        Style(POSTERIOR.color, symbol="triangle-up", width=5),
-        "Posterior mean",
-    )
-    figure.text(
-        average.posterior_mean,
-        0.04,
-        f"Posterior mean {number(average.posterior_mean, gap)}",
-        POSTERIOR,
+    focus = [posterior.marginal(j)] if np.all(posterior.proper) else []
+    context = [prior.marginal(j)] if np.all(prior.proper) and not zoomed else []
+    also = []
+    if not data.empty:
+        likelihood, profile = data.likelihood(j), "profile, " * (len(model.parameters) > 1)
+        curves.append(Curve(f"Likelihood ({profile}rescaled)", LIKELIHOOD, kernel=likelihood))
+        if np.all(likelihood.proper) and not (zoomed and focus):
+            also = _likelihood_ends(likelihood, data.summary.weight, focus)
+    shading: dict[str, Any] = {"filled": True, "shaded": shaded, "shade_name": shade_name}
+    curves.append(belief_curve(posterior, j, "Posterior", POSTERIOR, **shading))
+    title = scenario.words.axis(j)
+    picture.set_axis("x", parameter_axis(model, j, scenario.typical, focus, context, title, also))
+    draw_laws(
+        picture, curves, mark=None if data.truth is None else (data.truth[..., j], "true value")
     )
 
 
 @quiet
-def draw_plane(figure: Figure, prior: Belief, data: Dataset, j: int, level: float) -> str:
-    """Draws from the prior and the posterior, two parameters at a time."""
-    model, posterior = prior.model, prior.absorb(data.summary)
-    plane = model.plane(j)
-    assert plane is not None
-    after = np.array(plane.project(posterior.sample(DRAWS)))
-    before = np.array(plane.project(prior.sample(DRAWS))) if prior.proper else np.empty((2, 0))
-    regions = model.regions(posterior.h, j, level) if isinstance(posterior, Conjugate) else {}
-    rows = np.empty((2, 0))
-    if plane.data and data.given is not None:
-        rows = data.given.total[:: len(data.given) // 500 + 1, plane.data].T
+def add_prior_handle(picture: Picture, scenario: Scenario) -> None:
+    """Say where on the prior's curve its knob goes, if it has a mean and a strength to drag."""
+    prior, x = scenario.prior.belief, picture.axes["x"]
+    if isinstance(prior, Conjugate) and np.all(prior.proper):
+        law = prior.marginal(scenario.j)
+        mean = np.where(abs(x.place(law.mean()) - 0.5) < 0.5, law.mean(), np.nan)[()]
+        height = np.minimum(law.pdf(np.nan_to_num(mean)), picture.axes["y"].high)
+        picture.params["handle"] = each(lambda *at: None if np.isnan(at[0]) else at, mean, height)
+
+
+def interval_name(level: Floats) -> Words:
+    return each(lambda p: f"{exact(100 * p)}% interval", level)
+
+
+def update_picture(scenario: Scenario, *, level: float = 0.95, zoomed: bool = False) -> Picture:
+    picture, posterior = Picture(TITLE), scenario.posterior
+    shaded = [posterior.marginal(scenario.j).interval(level)] if posterior.proper else []
+    draw_update(picture, scenario, shaded, interval_name(level), zoomed)
+    return picture
+
+
+@design
+def see_saw_design() -> Any:
+    x, y = enc.x("value"), enc.y("height", hidden=True)
+    weights = enc.readout("series", value="{x_title}", weight="weight")
+    return alt.layer(
+        enc.lines("guides", x, y),
+        enc.points("weights", x, y).encode(tooltip=weights),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_weighted_average(picture: Picture, average: WeightedAverage, title: str) -> None:
+    """A see-saw: the posterior mean is where the two weights balance."""
+    picture.design = see_saw_design()
+    ends, weight = np.array([average.prior_mean, average.data_estimate]), average.prior_weight
+    gap, mean = np.ptp(ends), average.posterior_mean
+    picture.set_axis("x", Axis.covering(title, [ends.min() - gap / 2, ends.max() + gap / 2]))
+    picture.set_axis("y", Axis("", 0, 1))
+    picture.add("guides", MARK.thick(3), series="beam", value=ends, height=0.45)
+    sides = zip(ends, (weight, 1 - weight), ("Prior", "Data"), (PRIOR, LIKELIHOOD), strict=True)
+    for x, share, name, style in sides:
+        disc = Style(style.color, width=2 + 9 * np.sqrt(share))
+        picture.add("weights", disc, series=name, value=x, height=0.45, weight=share)
+        picture.add("labels", style, text=f"{name}: weight {percent(share)}", value=x,
+                    height=0.93 if style is PRIOR else 0.74)  # fmt: skip
+        picture.series[name] = style.color
+    pivot = Style(POSTERIOR.color, symbol="triangle-up", width=5)
+    picture.add("weights", pivot, series="Posterior mean", value=mean, height=0.35)
+    picture.add(
+        "labels", pivot, text=f"Posterior mean {number(mean, gap)}", value=mean, height=0.12
+    )
+    picture.series["Posterior mean"] = POSTERIOR.color
+
+
+@design
+def plane_design(simplex: bool) -> Any:
+    x, y = enc.x("first", hidden=simplex), enc.y("second", hidden=simplex)
+    place = {} if simplex else {"first": "{x_title}", "second": "{y_title}"}
+    return alt.layer(
+        enc.points("draws", x, y).encode(tooltip=enc.readout("series", **place)),
+        enc.lines("regions", x, y).encode(tooltip=enc.readout("series", **place)),
+        enc.lines("guides", x, y),
+        enc.texts("labels", x, y),
+    )
+
+
+@quiet
+def draw_plane(picture: Picture, cloud: Cloud, level: float) -> int:
+    """Draws from the prior and the posterior, two parameters at a time. Some may lie outside."""
+    plane, labels = cloud.plane, []
+    picture.design = plane_design(bool(plane.corners))
     if plane.corners:
-        _draw_simplex(figure, plane.corners)
-    else:
-        for axis, title, setter in (
-            (0, plane.x_title, figure.set_x),
-            (1, plane.y_title, figure.set_y),
-        ):
-            low, high = np.nanquantile(after[axis], [0.02, 0.98], method="nearest")
-            reach = 3 * (high - low) or np.inf
-            wider = np.nanquantile(np.append(before[axis], low), [0.02, 0.98], method="nearest")
-            outlines = (outline[axis] for outline in regions.values())
-            setter(
-                Axis.covering(
-                    title,
-                    [low, high],
-                    np.clip(wider, low - reach, high + reach),
-                    rows[axis],
-                    *outlines,
-                )
-            )
-    clouds = (
-        ("Data", rows, LIKELIHOOD),
-        ("Prior draws", before, PRIOR),
-        ("Posterior draws", after, POSTERIOR),
-    )
-    for name, (x, y), style in clouds:
-        if len(x):
-            figure.points(x, y, style.thick(1.6).faded(0.5), name)
-            figure.key(name, style, "point")
-    for (name, (x, y)), dash in zip(regions.items(), (SOLID, "6,4"), strict=False):
-        style, label = Style(POSTERIOR.color, dash, width=2), f"{percent(level)} for the {name}"
-        figure.line(x, y, style, label)
-        figure.key(label, style)
-    outside = np.count_nonzero(
-        ~np.all(
-            [
-                abs(figure.x.place(before[0]) - 0.5) <= 0.5,
-                abs(figure.y.place(before[1]) - 0.5) <= 0.5,
-            ],
-            axis=0,
+        top = np.sqrt(0.75)
+        x, y = (
+            picture.set_axis("x", Axis("", -0.25, 1.25)),
+            picture.set_axis("y", Axis("", -0.12, top + 0.1)),
         )
+        picture.add(
+            "guides", MUTED.thick(1.5), series="edge", first=[0, 1, 0.5, 0], second=[0, 0, top, 0]
+        )
+        picture.add("labels", MARK, text=list(plane.corners), first=[0, 1, 0.5], second=[0, 0, top],
+                    lift=[-14, -14, 14])  # fmt: skip
+    else:
+        x = picture.set_axis("x", _plane_axis(cloud, 0, plane.x_title))
+        y = picture.set_axis("y", _plane_axis(cloud, 1, plane.y_title))
+    clouds = (
+        ("Prior draws", cloud.before, PRIOR),
+        ("Data", cloud.rows, LIKELIHOOD),
+        ("Posterior draws", cloud.after, POSTERIOR),
     )
-    sources = (
-        "the prior and the posterior"
-        if prior.proper
-        else "the posterior; an improper prior has none"
-    )
-    beyond = f" {outside} of the prior's lie outside the chart." if outside else ""
-    return f"{DRAWS} random draws from {sources}.{beyond}"
+    for name, (first, second), style in clouds:
+        seen = (abs(x.place(first) - 0.5) <= 0.5) & (abs(y.place(second) - 0.5) <= 0.5)
+        picture.add(
+            "draws",
+            style.thick(1.6).faded(0.5),
+            series=name,
+            first=first[seen],
+            second=second[seen],
+        )
+        if style is PRIOR:
+            outside = int(np.count_nonzero(~seen))
+        if seen.any():
+            picture.series[name] = style.color
+            at = np.median(first[seen]), np.quantile(second[seen], 0.97)
+            labels.append(Label(name, *at, style))
+    for (name, (first, second)), dash in zip(cloud.regions.items(), (SOLID, "6,4"), strict=False):
+        style, text = Style(POSTERIOR.color, dash, width=2), f"{percent(level)} for the {name}"
+        picture.add("regions", style, series=text, first=first, second=second)
+        lowest = np.argmin(second)
+        labels.append(Label(text, first[lowest], y.at(y.place(second[lowest]) - 0.07), style))
+    add_labels(picture, labels[::-1], fields=("first", "second"))
+    return outside
 
 
-def _draw_simplex(figure: Figure, corners: tuple[str, ...]) -> None:
-    top = np.sqrt(0.75)
-    figure.set_x(Axis("", -0.25, 1.25, ticks=()))
-    figure.set_y(Axis("", -0.12, top + 0.1, ticks=()))
-    figure.line([0, 1, 0.5, 0], [0, 0, top, 0], MUTED.thick(1.5))
-    for name, x, y, lift in zip(corners, (0, 1, 0.5), (0, 0, top), (-14, -14, 14), strict=True):
-        figure.text(x, y, name, lift=lift)
+def _plane_axis(cloud: Cloud, axis: int, title: str) -> Axis:
+    low, high = np.nanquantile(cloud.after[axis], [0.02, 0.98], method="nearest")
+    reach = 3 * (high - low) or np.inf
+    wider = np.nanquantile(np.append(cloud.before[axis], low), [0.02, 0.98], method="nearest")
+    outlines = (outline[axis] for outline in cloud.regions.values())
+    near = np.clip(wider, low - reach, high + reach)
+    return Axis.covering(title, [low, high], near, cloud.rows[axis], *outlines)

@@ -1,16 +1,21 @@
 """One update, taken apart."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.core.declarations import Plane
 from bayesviz.core.mathematics import Mathematics
 from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.numerics import Floats, quiet
-from bayesviz.wording import exact, percent, resolution
+from bayesviz.wording import exact, resolution
+
+CONFLICT_LEVEL = 0.99
+DRAWS = 300
 
 
 @dataclass(frozen=True)
@@ -39,21 +44,35 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
     )
 
 
-def weight_changes(prior: Belief, posterior: Belief) -> list[tuple[str, str, str]]:
-    """Each part of a mixture or each point, with its probability before and after."""
-    if not isinstance(prior, Mixture | Points) or not isinstance(posterior, Mixture | Points):
-        return []
-    if isinstance(prior, Mixture):
-        names = [repr(part) for part in prior.parts]
-    else:
-        names = [", ".join(map(exact, point)) for point in prior.theta]
+@quiet
+def with_mean_and_sd(like: Conjugate, j: int, mean: float, sd: float) -> Conjugate:
+    """The conjugate prior with these moments of parameter j. `like` supplies the rest."""
+    model = like.model
+    # In every family, the precision at a fixed mean rises in a straight line with the strength.
+    weak, firm = (1 / model.from_mean(mean, n, j, like).marginal(j).var() for n in (100, 200))
+    strength = 100 + 100 * (sd**-2 - weak) / (firm - weak)
+    with suppress(ValueError):
+        prior = model.from_mean(mean, float(f"{strength:.11g}"), j, like)
+        if np.isclose(prior.marginal(j).std(), sd, rtol=1e-6, atol=0):
+            return prior
+    raise ValueError(f"No such prior has the mean {exact(mean)} and the sd {exact(sd)}.")
 
-    def shares(logs: Floats) -> list[str]:
-        sole = np.count_nonzero(logs > -np.inf) == 1
-        return [percent(np.exp(log), certain=sole or log == -np.inf) for log in logs]
 
-    rows = zip(names, shares(prior.log_weights), shares(posterior.log_weights), strict=True)
-    return list(rows) if len(names) > 1 else []
+@quiet
+def conflicts(prior: Belief, data: Dataset, j: int) -> Floats:
+    """Whether the values that the prior allows and those that the data support are apart."""
+    if data.empty or not np.all(prior.proper) or not np.all(data.likelihood(j).proper):
+        return False
+    (low, high), (first, last) = (
+        law.interval(CONFLICT_LEVEL) for law in (prior.marginal(j), data.likelihood(j))
+    )
+    return (high < first) | (last < low)
+
+
+def part_weights(belief: Belief) -> Floats:
+    """The log weight of each part of a mixture, or of each point, if there are several."""
+    several = isinstance(belief, Mixture | Points) and len(belief.log_weights) > 1
+    return belief.log_weights if several else np.empty(0)  # type: ignore[attr-defined]
 
 
 def log_likelihood_area(model: Mathematics, s: Summary) -> float | None:
@@ -86,3 +105,29 @@ def first_proper(prior: Belief, data: Dataset) -> int | None:
     start, end = data.steps[frame - 1 : frame + 1]
     between = data.running[frame - 1] + data.rows[start:end].running()
     return int(between.count[np.argmax(prior.absorb(between).proper)])
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """Points in a model's plane, each as a row of x and a row of y."""
+
+    plane: Plane
+    before: Floats
+    after: Floats
+    rows: Floats
+    regions: dict[str, tuple[Floats, Floats]]
+
+
+@quiet
+def cloud(prior: Belief, data: Dataset, j: int, level: float) -> Cloud:
+    """Draws from the prior and the posterior, with the data where they share the plane."""
+    model, posterior = prior.model, prior.absorb(data.summary)
+    plane, nothing = model.plane(j), np.empty((2, 0))
+    assert plane is not None
+    after = np.array(plane.project(posterior.sample(DRAWS)))
+    before = np.array(plane.project(prior.sample(DRAWS))) if prior.proper else nothing
+    regions = model.regions(posterior.h, j, level) if isinstance(posterior, Conjugate) else {}
+    if not plane.data or data.given is None:
+        return Cloud(plane, before, after, nothing, regions)
+    rows = data.given.total[:: len(data.given) // 500 + 1, plane.data].T
+    return Cloud(plane, before, after, rows, regions)

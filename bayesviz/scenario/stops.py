@@ -104,3 +104,8 @@ def batched(base: Scenario, scenarios: dict[int, Scenario]) -> tuple[list[int], 
     if len(kept) < 2:
         return [], None
     return kept, stops if regular.all() else _joined(base, [scenarios[place] for place in kept])
+
+
+def can_batch(base: Scenario, some: Sequence[Scenario]) -> bool:
+    """Whether stops like these differ from `base` in a way that can be a batch."""
+    return _joined(base, some) is not None

@@ -2,13 +2,26 @@
 
 from bayesviz.ui.controls import Choice, Slider, Switch, Text, row
 from bayesviz.ui.figures import new_figure, show
-from bayesviz.ui.page import aside, begin, explained, folded, live, presenting, question, try_this
+from bayesviz.ui.page import (
+    aside,
+    begin,
+    explained,
+    folded,
+    look_for,
+    presenting,
+    question,
+    try_this,
+)
+from bayesviz.ui.parts import live, picture, still
 from bayesviz.ui.player import player
+from bayesviz.ui.scene import Beside, Message, Note, Number, Player, Scene, Sentence, Table
 from bayesviz.ui.shell import run_dashboard
+from bayesviz.ui.stage import playhead
 from bayesviz.ui.widgets import action, complain, formulas, note, say, table
 
 __all__ = [
-    "Choice", "Slider", "Switch", "Text", "action", "aside", "begin", "complain", "explained",
-    "folded", "formulas", "live", "new_figure", "note", "player", "presenting", "question",
-    "row", "run_dashboard", "say", "show", "table", "try_this",
+    "Beside", "Choice", "Message", "Note", "Number", "Player", "Scene", "Sentence", "Slider",
+    "Switch", "Table", "Text", "action", "aside", "begin", "complain", "explained", "folded",
+    "formulas", "live", "look_for", "new_figure", "note", "picture", "player", "playhead",
+    "presenting", "question", "row", "run_dashboard", "say", "show", "still", "table", "try_this",
 ]  # fmt: skip

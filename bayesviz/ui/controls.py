@@ -12,9 +12,11 @@ import streamlit as st
 
 from bayesviz.core.quantity import Domain, Quantity
 from bayesviz.escaping import plain
-from bayesviz.ui.hand import together
+from bayesviz.ui.hand import Setting, together
 from bayesviz.ui.session import current
-from bayesviz.ui.slider import Span, slider
+from bayesviz.ui.slider import slider
+from bayesviz.ui.stage import stage
+from bayesviz.ui.track import Span
 from bayesviz.ui.widgets import bound, complain
 
 T = TypeVar("T")
@@ -39,6 +41,8 @@ class Control(ABC, Generic[T]):
 
     @property
     def value(self) -> T:
+        if self.key in (tried := stage().tried):
+            return tried[self.key]
         session = current()
         value = session.controls.get(self.key, self.default)
         from_link = self.key in session.drafts.get(UNCHECKED, ())
@@ -68,6 +72,8 @@ class Slider(Control[float]):
     # What the thumb spans. It is the whole domain unless given.
     span: Span | None = None
     log: bool = False
+    # That of the curve which it moves.
+    color: str = ""
 
     @classmethod
     def like(cls, quantity: Quantity, key: str, label: str, default: float, help: str) -> "Slider":
@@ -85,12 +91,13 @@ class Slider(Control[float]):
             self.label,
             self._widget_key,
             value,
-            self.set,
+            Setting(self.key, self.set),
             domain=self.domain,
             span=span,
             log=self.log,
             help=self.help,
             steady=False,
+            color=self.color,
         )
         return value
 

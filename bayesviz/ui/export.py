@@ -5,35 +5,47 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.charts import export
+from bayesviz.charts.picture import LAST
+from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.scripts import DEFAULT_HORIZON, horizon_domain, python_script, r_script
+from bayesviz.scripts.assembly import LEVELS
+from bayesviz.ui import wire
+from bayesviz.ui.browser import exported
 from bayesviz.ui.controls import Slider
 from bayesviz.ui.menu import LESSONS
 from bayesviz.ui.session import current
+from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import note
 from bayesviz.wording import exact
 
-FORMATS = (
-    ("Numbers (CSV)", export.to_csv, "csv", "text/csv"),
-    ("Figure (SVG)", export.to_svg, "svg", "image/svg+xml"),
-    ("Figure (PNG)", export.to_png, "png", "image/png"),
-)
 SCRIPTS = {"Python": (python_script, "py"), "R": (r_script, "R")}
 
 
 def _charts() -> None:
-    figures = current().figures
-    if not figures:
+    pictures = stage().pictures
+    if not pictures:
         st.caption("This page shows no chart now.")
         return
     title = st.selectbox(
-        "Chart", list(figures), help="Open a fold on the page to list its charts here."
+        "Chart", list(pictures), help="Open a fold on the page to list its charts here."
     )
-    name = re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
+    picture, name = pictures[title], re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
     with st.container(horizontal=True):
-        for label, convert, ending, mime in FORMATS:
-            make = partial(convert, figures[title])
-            st.download_button(label, make, f"{name}.{ending}", mime, on_click="ignore")
+        numbers = partial(to_csv, picture)
+        st.download_button("Numbers (CSV)", numbers, f"{name}.csv", "text/csv", on_click="ignore")
+        scene = [picture.at(LAST)]
+        data = wire.packet(scene, designs=wire.designs(scene), name=name)
+        exported("saver")(key="saver", data=data, width="content")
+
+
+def _interval() -> tuple[float, bool]:
+    """The level of this page's interval, or else of Update's, and whether it is the densest."""
+    session = current()
+    update = session.chosen.get("update", {})
+    chosen = session.controls if "level" in session.shown else update
+    level = chosen.get("level", 0.95)
+    valid = Slider("level", "", 0.95, "", LEVELS).accepts(level)
+    return level if valid else 0.95, chosen.get("interval") == "Highest-density"
 
 
 def _horizon() -> float:
@@ -55,7 +67,7 @@ def _scripts() -> None:
         return
     scenario, m = current().scenario, _horizon()
     write, ending = SCRIPTS[language]
-    code = write(scenario, m)
+    code = write(scenario, m, *_interval())
     name = f"{scenario.model.id}-scenario.{ending}"
     st.download_button(
         f"Download the {language} script", code, name, "text/plain", on_click="ignore"

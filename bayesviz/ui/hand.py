@@ -1,101 +1,101 @@
-"""Controls that report while they are dragged, and the browser code behind them."""
+"""Controls that the charts follow while they are dragged."""
 
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
-from importlib.resources import files
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import streamlit as st
-from streamlit import runtime
-
+from bayesviz.core.quantity import REAL, Domain
+from bayesviz.scenario import Scenario
+from bayesviz.ui.browser import exported, last_event, widget_key
 from bayesviz.ui.session import current
+from bayesviz.ui.stage import Hand, stage
 from bayesviz.ui.widgets import attempt
 
-LIVE_KEY = "live"
+
+@dataclass(frozen=True)
+class Edit:
+    """What a control does to the scenario. `change` is pure, so that a value can be tried."""
+
+    change: Callable[[Scenario, Any], Scenario]
+
+    def __call__(self, value: Any) -> None:
+        current().edit(lambda now: self.change(now, value))
 
 
-@lru_cache
-def web_file(name: str) -> str:
-    return files(__package__).joinpath("web", name).read_text(encoding="utf-8")
+@dataclass(frozen=True)
+class Setting:
+    """What one of a page's own controls does."""
 
+    key: str
+    set: Callable[[Any], object]
+    domain: Domain = REAL
 
-@lru_cache(maxsize=8)
-def _registered(scripts: tuple[str, ...], _server: object) -> Callable[..., Any]:
-    js = "\n".join(web_file(f"{script}.js") for script in scripts)
-    return st.components.v2.component(f"bayesviz_{scripts[-1]}", js=js, isolate_styles=False)
-
-
-def component(*scripts: str) -> Callable[..., Any]:
-    """The component made of these files, registered once with the running server."""
-    return _registered(scripts, runtime.get_instance())
-
-
-def _last_event(state: Any, name: str) -> dict[str, Any]:
-    event = (state or {}).get(name)
-    return event if isinstance(event, dict) else {}
+    def __call__(self, value: Any) -> None:
+        self.set(value)
 
 
 def hand_control(
-    script: str, key: str, data: dict[str, Any], apply: Callable[[Any], object]
+    script: str,
+    key: str,
+    data: dict[str, Any],
+    apply: Callable[[Any], object],
+    *,
+    typed: Callable[[str], object] | None = None,
 ) -> None:
-    """Show a control. A released or typed value reruns the page; a held one only its live part.
+    """Show a control. A released value goes to `apply`, and a typed one to `typed`.
 
-    In a fold, every value reruns the fold.
+    Charts follow the hand if `apply` is an `Edit` or a `Setting`.
     """
-    session, control = current(), {**data, "key": key}
-    session.handlers[key] = apply
-    if session.gathered is None:
+    now = stage()
+    now.hands[key] = Hand(now.fold, apply, typed, data.get("stops", ()))
+    control = {**data, "key": key, "fold": now.fold, "swept": isinstance(apply, Edit | Setting)}
+    if now.gathered is None:
         _mount(script, [control])
     else:
-        session.gathered.append(control)
+        now.gathered.append(control)
 
 
 @contextmanager
 def together() -> Iterator[None]:
     """Show the sliders made in this block as one element, which costs the server about as one."""
-    session, sliders = current(), list[dict[str, Any]]()
-    if session.gathered is not None:
+    now, sliders = stage(), list[dict[str, Any]]()
+    if now.gathered is not None:
         yield
         return
-    session.gathered = sliders
+    now.gathered = sliders
     try:
         yield
     finally:
-        session.gathered = None
-    _mount("slider", sliders)
+        now.gathered = None
+    if sliders:
+        _mount("slider", sliders)
+
+
+def take(key: str, event: dict[str, Any]) -> None:
+    """Apply what a person did with a control."""
+    now = stage()
+    now.tokens[key], now.released = event.get("token"), "text" not in event
+    if (hand := now.hands.get(key)) is None:
+        return
+    if now.released:
+        attempt(key, event.get("value"), hand.apply)
+    elif hand.typed:
+        attempt(key, str(event["text"])[:40], hand.typed)
 
 
 def _mount(script: str, controls: list[dict[str, Any]]) -> None:
-    session = current()
-    # Streamlit reserves double underscores in a component's key.
-    widget_key = controls[0]["key"].replace("__", "_-")
+    own_key = widget_key(controls[0]["key"])
 
     def changed(name: str, key: str) -> None:
-        event = _last_event(st.session_state.get(widget_key), name)
-        session.held = event.get("held") is True
-        entered = str(event["text"])[:40] if "text" in event else event.get("value")
-        session.tokens[key] = event.get("token")
-        if key in session.handlers:
-            attempt(key, entered, session.handlers[key])
+        take(key, last_event(own_key, name))
 
     callbacks = {}
     for place, control in enumerate(controls):
         name = f"event{place}"
-        control |= {"name": name, "token": session.tokens.get(control["key"])}
+        control |= {"name": name, "token": stage().tokens.get(control["key"])}
         callbacks[f"on_{name}_change"] = partial(changed, name, control["key"])
     # As text, because Streamlit would search each entry of a dict for DataFrames.
-    data = json.dumps({"controls": controls, "inFold": session.in_fold})
-    component("relay", script)(key=widget_key, data=data, **callbacks)
-
-
-def follow_the_hand() -> None:
-    """Apply the held control's newest value, and tell it so. The live part begins with this."""
-    session, event = current(), _last_event(st.session_state.get(LIVE_KEY), "event")
-    key = str(event.get("key"))
-    if not session.running and key in session.handlers:
-        session.held = True
-        attempt(key, event.get("value"), session.handlers[key])
-    data = {"token": event.get("token")}
-    component("live")(key=LIVE_KEY, data=data, on_event_change=lambda: None)
+    exported(script)(key=own_key, data=json.dumps(controls), **callbacks)

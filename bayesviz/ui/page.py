@@ -1,7 +1,8 @@
-"""What a page is built from: its question, its live chart, and what folds away beneath."""
+"""What a page is built from: its question, and what folds away beneath."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from html import escape
 
 import streamlit as st
 
@@ -9,9 +10,10 @@ from bayesviz.beliefs import ImproperError
 from bayesviz.escaping import plain
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
-from bayesviz.ui import address, hand, menu
+from bayesviz.ui import address, courier, menu
 from bayesviz.ui.controls import fold
 from bayesviz.ui.session import current
+from bayesviz.ui.stage import stage
 
 
 def begin() -> Scenario:
@@ -25,8 +27,15 @@ def begin() -> Scenario:
 
 
 def question(text: str) -> None:
-    """The one line above the chart."""
-    st.title(plain(text), anchor=False)
+    """The one line above the chart. A fold that is presented brings its own."""
+    if not stage().offstage:
+        st.title(plain(text), anchor=False)
+
+
+def look_for(*sentences: str) -> None:
+    """Two or three plain sentences, with no live numbers, that say what to look for."""
+    if not presenting():
+        st.html(f'<p class="bv-look-for">{escape(" ".join(sentences))}</p>')
 
 
 def presenting() -> bool:
@@ -39,30 +48,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except (NoAnswerError, ImproperError) as error:
-        if str(error) != current().last_explanation:
+        if str(error) != stage().last_explanation:
             st.info(plain(str(error)))
-        current().last_explanation = str(error)
-
-
-def live(draw: Callable[[Scenario], None]) -> None:
-    """Run the page's main chart now, and again for each value of a slider that is held.
-
-    A page has one such part. It reads controls, but shows none.
-    """
-    session = current()
-
-    @st.fragment
-    def part() -> None:
-        hand.follow_the_hand()
-        session.main_figure = session.last_explanation = ""
-        session.drawing_main = True
-        try:
-            with explained():
-                draw(session.scenario)
-        finally:
-            session.drawing_main = False
-
-    part()
+        stage().last_explanation = str(error)
 
 
 def aside(draw: Callable[[], None]) -> None:
@@ -73,30 +61,34 @@ def aside(draw: Callable[[], None]) -> None:
 
 
 def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
-    """Run a part of the page inside a fold, and only while that is open.
+    """Run a part of the page inside a fold, while that is open or a presenter has chosen it.
 
     A control inside it reruns that part alone, so nothing outside may read the control.
     """
-    session = current()
+    session, scenario = current(), current().scenario
 
     def run(draw: Callable[[], None]) -> None:
-        own: set[str] = set()
-
         def part() -> None:
-            # Export must not offer a chart that this run no longer draws.
-            session.figures = {t: figure for t, figure in session.figures.items() if t not in own}
-            elsewhere = set(session.figures)
-            session.last_explanation, session.in_fold = "", True
+            now = stage()
+            if not session.running:
+                if session.scenario is not scenario:
+                    st.rerun()
+                now.revision += 1
+            now.begin_fold(key)
             try:
                 with explained():
                     draw()
+                courier.attend()
             finally:
-                session.in_fold = False
-                own.update(session.figures.keys() - elsewhere)
-            if not session.running and not session.held:
+                now.fold = ""
+            if not session.running:
                 address.write()
 
-        if not presenting() and (box := fold(key, label).container()).open:
+        stage().folds[key] = label
+        if stage().presented == key:
+            st.title(plain(label), anchor=False)
+            st.fragment(part)()
+        elif not presenting() and (box := fold(key, label).container()).open:
             with box:
                 st.fragment(part)()
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from bayesviz.ui.hand import component
-from bayesviz.ui.session import current
+from bayesviz.ui.browser import component
+from bayesviz.ui.stage import stage
 
 SPEEDS = (1, 2, 5, 15, 30, 60)
 
@@ -17,6 +17,6 @@ def player(
     It opens paused, on the last frame unless `from_start`, and takes about `seconds` to play.
     """
     speed = min(SPEEDS, key=lambda speed: abs(len(captions) / speed - seconds))
-    captions = [""] * len(captions) if current().concealing else list(captions)
+    captions = [""] * len(captions) if stage().concealing else list(captions)
     data = {"name": name, "captions": captions, "speed": speed, "fromStart": from_start}
-    component("player")(key=f"player:{name}", data=json.dumps(data))
+    component("old_player")(key=f"player:{name}", data=json.dumps(data))

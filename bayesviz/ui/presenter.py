@@ -1,33 +1,38 @@
-"""Presenter mode: large type, axes that can be frozen, and curves revealed one at a time."""
+"""Presenter mode: one large chart, axes that can be frozen, and curves revealed one at a time."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from bayesviz.charts import Axis, Figure
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.frames import each
+from bayesviz.charts.picture import Picture
 from bayesviz.core.quantity import Domain
-from bayesviz.ui.controls import Control, Slider
+from bayesviz.ui.controls import Control, Slider, Text
+from bayesviz.ui.scene import Item, Note, Number, Player, Scene, Sentence, changed, items
 from bayesviz.ui.session import current
+from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound
 
-ZOOM = 1.5
 ALL = 99
+MOST_AXES = 8
 
 
 class FrozenAxes(Control[list[Any]]):
     """The main chart's axes, each as [title, low, high, log], or none while they are free."""
 
     def accepts(self, value: Any) -> bool:
-        return isinstance(value, list) and len(value) in (0, 2) and all(map(_is_axis, value))
+        return isinstance(value, list) and len(value) <= MOST_AXES and all(map(_is_axis, value))
 
     def show(self) -> list[Any]:
         def freeze(on: bool) -> None:
-            figure = current().figures.get(current().main_figure)
-            axes = (figure.x, figure.y) if figure and on else ()
-            self.set([[a.title, float(a.low), float(a.high), a.log] for a in axes])
+            picture = stage().pictures.get(stage().main)
+            axes = [axis.overall() for axis in picture.axes.values()] if picture and on else []
+            self.set([[str(a.title), a.low, a.high, a.log] for a in axes[:MOST_AXES]])
 
-        bound(st.toggle, self.label, self._widget_key, bool(self.value), freeze, help=self.help)
+        bound(st.toggle, self.label, self._widget_key, bool(self.value), freeze)
         return self.value
 
 
@@ -42,43 +47,88 @@ def _is_axis(entry: Any) -> bool:
     return False
 
 
-FREEZE = FrozenAxes(
-    "frozen axes", "Freeze axes", [], "Keep the axes as they are, whatever changes."
-)
+FREEZE = FrozenAxes("frozen axes", "Freeze axes", [], "")
 REVEALED = Slider("revealed", "Curves revealed", ALL, "", Domain(0, ALL, whole=True))
+PRESENTED = Text("presented", "What to present", "", "")
 
 
-def frozen_axes() -> tuple[Axis, Axis] | None:
-    if current().presenting and FREEZE.value:
-        x, y = (Axis(*entry) for entry in FREEZE.value)
-        return x, y
-    return None
+def begin() -> None:
+    """Call this after the sidebar, which stays whole, and before the page."""
+    stage().presented = PRESENTED.value if current().presenting else None
 
 
-def as_revealed(figure: Figure) -> Figure:
-    if current().presenting and REVEALED.value < len(figure.keys):
-        return figure.revealed(int(REVEALED.value))
-    return figure
+def frozen(wanted: Axis, place: int) -> Axis | None:
+    """The main chart's axis at this place, if it is frozen and is still about the same thing."""
+    entries = FREEZE.value if current().presenting else []
+    if place >= len(entries):
+        return None
+    title, low, high, log = entries[place]
+    # A story may reword a title, but leaves the symbol before its comma.
+    symbols = {text.partition(", ")[0] for text in (title, str(wanted.title)) if ", " in text}
+    return wanted.over(low, high) if log == wanted.log and len(symbols) < 2 else None
+
+
+def conceals(picture: Picture) -> bool:
+    hidden = current().presenting and REVEALED.value < len(picture.series)
+    return hidden and picture.title == stage().main
+
+
+def as_revealed(scene: Scene) -> Scene:
+    """While curves are hidden, nothing else may give the answer away."""
+    if not stage().concealing:
+        return scene
+    asked: list[Item] = []
+    main = [i for i in items(scene) if isinstance(i, Picture) and i.title == stage().main]
+    colors = {color for p in main for color in list(p.series.values())[: int(REVEALED.value)]}
+
+    def hide(item: Item) -> Item:
+        match item:
+            case Picture() if item.title == stage().main:
+                return item.revealed(int(REVEALED.value))
+            case Picture():
+                shown = item.series and set(item.series.values()) <= colors
+                return item if shown else replace(item, tables={}, description="")
+            case Number():
+                return item if item.color in colors else replace(item, value="?")
+            case Player():
+                return replace(item, captions=each(lambda _: "", item.captions))
+            case Sentence() if main and not asked:
+                asked.append(item)
+                return Sentence("What do you expect to see?")
+        return Note("")
+
+    return changed(scene, hide)
 
 
 def controls() -> None:
-    session = current()
-    figure = session.figures.get(session.main_figure)
-    if figure is None:
+    now = stage()
+    if now.presented not in ("", *now.folds):
+        PRESENTED.set("")
+        st.rerun()
+    if now.folds:
+        bound(
+            st.selectbox,
+            PRESENTED.label,
+            f"{current().page}:{PRESENTED.key}",
+            now.presented,
+            _present,
+            options=["", *now.folds],
+            format_func=lambda fold, labels=now.folds: labels.get(fold, "The main chart"),
+            label_visibility="collapsed",
+            width=300,
+        )
+    if (picture := now.pictures.get(now.main)) is None:
         return
     FREEZE.show()
-    count, total = int(REVEALED.value), len(figure.keys)
+    count, total = int(REVEALED.value), len(picture.series)
     if count < total:
-        action(
-            "Reveal the next curve",
-            "reveal",
-            lambda: REVEALED.set(count + 1 if count + 1 < total else ALL),
-            type="primary",
-        )
+        following = count + 1 if count + 1 < total else ALL
+        action("Reveal the next curve", "reveal", lambda: REVEALED.set(following), type="primary")
     elif total:
-        action(
-            "Hide the curves",
-            "reveal",
-            lambda: REVEALED.set(0),
-            help="Then reveal them one at a time, so the class can guess.",
-        )
+        action("Hide the curves", "reveal", lambda: REVEALED.set(0))
+
+
+def _present(fold: str) -> None:
+    PRESENTED.set(fold)
+    FREEZE.set([])
+    REVEALED.set(ALL)

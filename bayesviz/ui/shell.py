@@ -1,21 +1,20 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
 import gc
-import re
-from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.scenario import links
-from bayesviz.ui import address, menu, presenter
+from bayesviz.ui import address, arrival, courier, look, menu, presenter
+from bayesviz.ui.browser import component, web_file
 from bayesviz.ui.export import export_dialog
-from bayesviz.ui.hand import component, web_file
 from bayesviz.ui.page import explained
 from bayesviz.ui.session import Session, current, example_scenario
 from bayesviz.ui.share import open_file, share_dialog
 from bayesviz.ui.sidebar import sidebar
+from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound, complain
 
 # The server would otherwise spill any upload above 1 MB into a temporary file.
@@ -26,12 +25,6 @@ gc.freeze()
 gc.set_threshold(5000)
 
 
-@cache
-def _styles(presenting: bool) -> str:
-    css = re.sub(r"/\*.*?\*/", "", web_file("style.css") + web_file("presenter.css") * presenting)
-    return f"<style>{' '.join(css.split())}</style>"
-
-
 def run_dashboard() -> None:
     lesson, page = menu.navigate()
     session = current()
@@ -39,10 +32,10 @@ def run_dashboard() -> None:
     if came_from != lesson.id:
         st.set_page_config(layout="wide", page_icon=web_file("icon.svg"))
     address.read(came_from)
-    session.held = session.concealing = False
-    session.handlers, session.shown = {}, {}
-    session.figures, session.main_figure, session.last_explanation = {}, "", ""
-    st.html(_styles(session.presenting))
+    session.shown = {}
+    stage().begin()
+    st.html(look.styles(session.presenting))
+    menu.masthead(lesson)
     component("reconnect")(key="reconnect", on_at_change=lambda: None)
     if session.link_problem:
         _damaged_link(session)
@@ -65,18 +58,21 @@ def run_dashboard() -> None:
         _ask_for_data(session)
     else:
         above = session.presenting and st.container(horizontal=True, vertical_alignment="center")
+        if lesson.uses_scenario and not session.presenting:
+            arrival.story_card(session)
+        presenter.begin()
         session.running = True
         try:
             with explained():
                 page.run()
         finally:
             session.running = False
-        session.concealing &= not (share or export)
         if above:
             with above:
                 presenter.controls()
         else:
             menu.next_step(lesson)
+    courier.attend()
     address.write()
     if share:
         share_dialog()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.ui.session import current
+from bayesviz.ui.stage import stage
 from bayesviz.wording import sentences
 
 
@@ -52,13 +53,13 @@ def action(label: str, key: str, apply: Callable[[], object], **options: Any) ->
 
 def say(text: str) -> None:
     """A sentence that may hold a visitor's own words."""
-    if not current().concealing:
+    if not stage().hiding:
         st.markdown(plain(text))
 
 
 def note(*parts: object) -> None:
     """Small print, from whichever parts apply."""
-    if (text := sentences(*parts)) and not current().concealing:
+    if (text := sentences(*parts)) and not stage().hiding:
         st.caption(plain(text))
 
 
@@ -74,5 +75,5 @@ def complain(text: str) -> None:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [map(plain, header), ["---"] * len(header), *(map(plain, row) for row in rows)]
-    if not current().concealing:
+    if not stage().hiding:
         st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))

@@ -8,11 +8,8 @@ from scipy import integrate, stats
 
 import bayesviz as bv
 from bayesviz.dataset import Dataset
-from bayesviz.lessons import NoAnswerError, updating
+from bayesviz.lessons import updating
 from bayesviz.lessons.equations import latex, update_equations
-from bayesviz.lessons.phrases import data_text
-from bayesviz.lessons.sequence import Series, step_texts
-from bayesviz.scenario import Scenario
 from tests.maths.cases import every_model, lopsided, observations
 
 coin = bv.Binomial()
@@ -58,12 +55,6 @@ def test_no_weighted_average_without_a_conjugate_mean():
     assert updating.weighted_average(heavy, spread.rows([1, 2]).pooled(), 0) is None
 
 
-def test_a_weight_that_underflows_is_not_called_zero():
-    prior = coin.points([0, 0.01, 0.7])
-    changes = updating.weight_changes(prior, prior.update(7000, trials=10_000))
-    assert [after for *_, after in changes] == ["0%", "< 1e−300", "> 99.99%"]
-
-
 def test_the_likelihoods_area():
     assert math.exp(updating.log_likelihood_area(coin, FOURTEEN)) == pytest.approx(1 / 21)
     spread, values = bv.NormalVariance(mean=0), [1, -2, 0.5, 3, 1]
@@ -79,13 +70,6 @@ def test_equations_hold_the_live_numbers():
     assert alpha.endswith("2 + 14 = 16")
     assert beta.endswith("3 + 20 - 14 = 9")
     assert latex(-2.5e-7, guard=True) == r"({-2.5 \times 10^{-7}})"
-
-
-def test_data_in_words():
-    assert data_text(coin, FOURTEEN) == "14 successes in 20 trials"
-    assert data_text(coin, coin.rows([1]).pooled()) == "1 success in 1 trial"
-    counts = bv.Poisson()
-    assert data_text(counts, counts.rows([1]).pooled()) == "1 event in 1 unit of exposure"
 
 
 @pytest.mark.parametrize(
@@ -104,39 +88,3 @@ def test_data_in_words():
 )
 def test_first_proper_observation(model, reference, values, n):
     assert updating.first_proper(model.reference(reference), dataset(model, values)) == n
-
-
-def test_an_observation_can_widen_the_posterior():
-    series = Series.of(coin.prior(alpha=1, beta=10), dataset(coin, [1]).running, 0)
-    assert series.law.std() == pytest.approx([0.083, 0.103], abs=5e-4)
-
-
-def test_a_series_starts_where_it_is_proper():
-    haldane = coin.reference("Haldane")
-    series = Series.of(haldane, dataset(coin, [1, 1, 0, 1]).running, 0)
-    assert series.first == 3
-    expected = stats.beta.ppf([[0.025], [0.5], [0.975]], [2, 3], 1)
-    np.testing.assert_allclose(series.quantiles, expected)
-    with pytest.raises(NoAnswerError, match="improper"):
-        Series.of(haldane, dataset(coin, [1, 1]).running, 0)
-    with pytest.raises(NoAnswerError, match="impossible"):
-        Series.of(coin.points([1]), dataset(coin, [1, 0]).running, 0)
-
-
-def test_other_orders_take_other_paths_to_the_batch_posterior():
-    scenario = Scenario.from_example("coal")
-    real, other = (
-        Series.of(scenario.prior.belief, running, 0).median
-        for running in (scenario.data.running, scenario.data.running_shuffled(1))
-    )
-    assert real[40] > other[40] + 0.5
-    assert [real[-1], other[-1]] == pytest.approx([stats.gamma.median(193, scale=1 / 113)] * 2)
-
-
-def test_steps_in_words():
-    flips = dataset(coin, [1, 0, 3], trials=[1, 1, 5])
-    assert step_texts(flips) == ["Saw a success", "Saw a failure", "Saw 3 of 5"]
-    long = dataset(bv.Poisson(), np.arange(1000))
-    texts = step_texts(long)
-    assert texts[:3] == ["Saw 0", "Saw 1", "Saw 2"]
-    assert sum(int(text.split()[1]) if "more" in text else 1 for text in texts) == 1000

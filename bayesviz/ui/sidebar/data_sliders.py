@@ -6,28 +6,32 @@ from typing import Any
 
 import numpy as np
 
+from bayesviz.charts.style import LIKELIHOOD
 from bayesviz.core.quantity import Quantity, rounded
 from bayesviz.families.model import SEED
+from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import SIMULATED_SIZE
 from bayesviz.scenario.reading import Spec
+from bayesviz.ui.hand import Edit
 from bayesviz.ui.session import Session
 from bayesviz.ui.slider import quantity_slider, slider
 
 
-def _put(session: Session, **changes: Any) -> None:
-    session.edit(lambda s: s.with_data({**s.data_spec, **changes}))
+def _with(scenario: Scenario, **changes: Any) -> Scenario:
+    return scenario.with_data({**scenario.data_spec, **changes})
 
 
 def summary_sliders(session: Session) -> None:
     scenario = session.scenario
     fields, before = scenario.model.summary_fields(scenario.typical), scenario.data_spec["values"]
 
-    def write(field: Quantity, value: float, capped: tuple[Quantity, ...] = ()) -> None:
-        values: Spec = field.write(session.scenario.data_spec["values"], value)
+    def write(
+        field: Quantity, capped: tuple[Quantity, ...], now: Scenario, value: float
+    ) -> Scenario:
+        values: Spec = field.write(now.data_spec["values"], value)
         for other in capped:
-            # From the value before the drag, so that dragging down and up again loses nothing.
             values = other.write(values, min(other.read(before), value))
-        _put(session, values=values)
+        return _with(now, values=values)
 
     for field in fields:
         value, (low, high) = field.read(before), field.typical
@@ -40,8 +44,9 @@ def summary_sliders(session: Session) -> None:
             replace(field, typical=(low, high)),
             "summary",
             value,
-            partial(write, field),
-            drag=partial(write, field, capped=capped),
+            Edit(partial(write, field, ())),
+            drag=Edit(partial(write, field, capped)),
+            color=LIKELIHOOD.color,
             steady=not field.at_most,
         )
 
@@ -50,25 +55,26 @@ def simulation_sliders(session: Session) -> None:
     scenario = session.scenario
     model, spec = scenario.model, scenario.data_spec
 
-    def set_truth(j: int, value: float) -> None:
-        _put(
-            session, truth=model.with_entry(np.array(spec["truth"], dtype=float), j, value).tolist()
-        )
+    def with_truth(j: int, now: Scenario, value: float) -> Scenario:
+        truth = model.with_entry(np.array(spec["truth"], dtype=float), j, value)
+        return _with(now, truth=truth.tolist())
 
     for j, value in enumerate(spec["truth"]):
         field = model.point_field(scenario.typical, j)
         quantity_slider(
-            replace(field, symbol=f"True {field.symbol}"),
+            replace(field, symbol=f"True {field.symbol}", meaning=scenario.words.name(j)),
             "truth",
             value,
-            partial(set_truth, j),
+            Edit(partial(with_truth, j)),
+            color=LIKELIHOOD.color,
             help="The value that the data are drawn from. The posterior isn't told it.",
         )
     slider(
-        f"n, {model.units}",
+        f"n, {scenario.words.trial.many}",
         "simulated:n",
         spec["n"],
-        lambda n: _put(session, n=n),
+        Edit(lambda now, n: _with(now, n=n)),
+        color=LIKELIHOOD.color,
         domain=SIMULATED_SIZE,
         span=(1, 2000),
         log=True,
@@ -78,7 +84,8 @@ def simulation_sliders(session: Session) -> None:
         "Seed",
         "simulated:seed",
         spec["seed"],
-        lambda seed: _put(session, seed=seed),
+        Edit(lambda now, seed: _with(now, seed=seed)),
+        color=LIKELIHOOD.color,
         domain=SEED,
         span=(0, 100),
         help="Each seed gives another data set, the same for everyone.",

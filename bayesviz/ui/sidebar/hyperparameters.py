@@ -7,19 +7,30 @@ from functools import partial
 import streamlit as st
 
 from bayesviz.beliefs import Conjugate
+from bayesviz.charts.style import LOOKS, PRIOR
 from bayesviz.core.declarations import Hyper, Spelling
-from bayesviz.core.quantity import SHAPE, Quantity
+from bayesviz.core.quantity import POSITIVE, SHAPE, Quantity, decades
+from bayesviz.lessons.updating import with_mean_and_sd
 from bayesviz.numerics import quiet
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import base_prior
 from bayesviz.scenario.reading import Spec, as_spec
-from bayesviz.ui.hand import together
+from bayesviz.ui.hand import Edit, together
+from bayesviz.ui.prior_handle import STRENGTHS
+from bayesviz.ui.session import current
 from bayesviz.ui.slider import quantity_slider
 from bayesviz.ui.widgets import bound, note
 
-TEXTBOOK, PLAIN = "Textbook hyperparameters", "Mean and strength"
-# Applies a function to a prior's latest spec, which a held slider may since have changed.
-Change = Callable[[Callable[[Spec], Spec]], None]
+TEXTBOOK, PLAIN, MOMENTS = "Textbook hyperparameters", "Mean and strength", "Mean and sd"
+# The pages on which each prior has a colour of its own.
+COMPARING = ("sensitivity", "evidence")
+# Gives the scenario in which a function has changed one prior's spec, or one part's.
+Revise = Callable[[Scenario, Callable[[Spec], Spec]], Scenario]
+
+
+def prior_color(scenario: Scenario) -> str:
+    """That of the focused prior's curve on this page."""
+    return (LOOKS[scenario.prior.look] if current().page in COMPARING else PRIOR).color
 
 
 def _spellings(scenario: Scenario) -> dict[str, Spelling]:
@@ -29,12 +40,20 @@ def _spellings(scenario: Scenario) -> dict[str, Spelling]:
     mean = replace(parameter, name=f"mean {j}", meaning="prior mean", typical=span)
     worth = f"worth this many {model.units}"
     in_plain_terms = Spelling(
-        (mean, Quantity("strength", "Strength", worth, SHAPE, (0.1, 1000), log=True)),
+        (mean, Quantity("strength", "Strength", worth, SHAPE, STRENGTHS, log=True)),
         lambda h: {mean.name: model.marginal(h, j).mean(), "strength": model.strength(h, j)},
         lambda h, v: model.from_mean(v[mean.name], v["strength"], j, model.prior(**h)).h,
     )
+    reach = typical[j] if parameter.log else (span[1] - span[0]) / 4
+    spreads = (0.005, 0.45) if parameter.typical == (0, 1) else decades(reach, 2, 1)
+    by_moments = Spelling(
+        (mean, Quantity(f"sd {j}", "sd", "the prior's spread", POSITIVE, spreads, log=True)),
+        lambda h: {mean.name: model.marginal(h, j).mean(), f"sd {j}": model.marginal(h, j).std()},
+        lambda h, v: with_mean_and_sd(Conjugate(model, h), j, v[mean.name], v[f"sd {j}"]).h,
+    )
     textbook = Spelling(model.hyper_fields(typical), lambda h: h, lambda _, values: values)
-    return {TEXTBOOK: textbook, PLAIN: in_plain_terms, **model.other_spellings(typical)}
+    own = {TEXTBOOK: textbook, PLAIN: in_plain_terms, MOMENTS: by_moments}
+    return own | model.other_spellings(typical)
 
 
 def _chosen(spec: Spec, spellings: dict[str, Spelling]) -> str:
@@ -48,21 +67,21 @@ def _hyperparameters(scenario: Scenario, spec: Spec) -> Hyper:
     return base_prior(scenario.model, spec).h
 
 
-def spelling_picker(scenario: Scenario, key: str, spec: Spec, change: Change) -> None:
+def spelling_picker(scenario: Scenario, key: str, spec: Spec, revised: Revise) -> None:
     spellings = _spellings(scenario)
     bound(
         st.selectbox,
         "Set it by",
         f"{key}:spelling",
         _chosen(spec, spellings),
-        lambda name: change(lambda now: {**now, "spelling": name}),
+        Edit(lambda now, name: revised(now, lambda old: {**old, "spelling": name})),
         options=list(spellings),
         help="Different numbers that describe the same prior.",
     )
 
 
 @quiet
-def hyperparameter_sliders(scenario: Scenario, key: str, spec: Spec, change: Change) -> None:
+def hyperparameter_sliders(scenario: Scenario, key: str, spec: Spec, revised: Revise) -> None:
     spellings = _spellings(scenario)
     name, h = _chosen(spec, spellings), _hyperparameters(scenario, spec)
     spelling, values = spellings[name], spellings[name].read(h)
@@ -70,14 +89,15 @@ def hyperparameter_sliders(scenario: Scenario, key: str, spec: Spec, change: Cha
         note(f"“{name}” can't describe this prior, so its hyperparameters are shown.")
         spelling, values = spellings[TEXTBOOK], h
 
-    def set_value(quantity: Quantity, value: float) -> None:
+    def with_value(quantity: Quantity, now: Scenario, value: float) -> Scenario:
         def changed(latest: Spec) -> Spec:
-            now = _hyperparameters(scenario, latest)
-            written = spelling.write(now, quantity.write(spelling.read(now), value))
+            old = _hyperparameters(now, latest)
+            written = spelling.write(old, quantity.write(spelling.read(old), value))
             return {**latest, "hyperparameters": as_spec(written)}
 
-        change(changed)
+        return revised(now, changed)
 
     with together():
         for quantity in spelling.quantities:
-            quantity_slider(quantity, key, quantity.read(values), partial(set_value, quantity))
+            edit, color = Edit(partial(with_value, quantity)), prior_color(scenario)
+            quantity_slider(quantity, key, quantity.read(values), edit, color=color)

@@ -11,6 +11,7 @@ from bayesviz.families import MODELS
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.scenario import build_model
 from bayesviz.ui.controls import fold
+from bayesviz.ui.hand import Edit
 from bayesviz.ui.session import Session, example_scenario
 from bayesviz.ui.slider import quantity_slider
 from bayesviz.ui.widgets import bound, formulas, note
@@ -99,13 +100,13 @@ def _model_details(session: Session) -> None:
     note(f"For {model.about}.")
     formulas(model.formulas.sampling)
 
-    def set_constant(name: str, value: object) -> None:
-        session.edit(lambda s: s.with_constants({**s.model.constants, name: value}))
+    def constant(name: str) -> Edit:
+        return Edit(lambda s, value: s.with_constants({**s.model.constants, name: value}))
 
     for field in model.constant_fields:
         value = model.constants[field.name]
         span = decades(value, 1, 1) if field.log else around(value, max(abs(value) / 4, 5))
-        quantity_slider(field, "constant", value, partial(set_constant, field.name), span=span)
+        quantity_slider(field, "constant", value, constant(field.name), span=span)
     if model.names_are:
         bound(
             st.text_area,

@@ -12,14 +12,21 @@ from bayesviz.beliefs import conjugate_behind
 from bayesviz.charts.prediction import draw_prior_predictive
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, Quantity
 from bayesviz.families import Model
+from bayesviz.scenario import Scenario
 from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, MOST_PARTS, base_prior, build_prior, starting_spec
 from bayesviz.scenario.reading import Spec
 from bayesviz.ui.figures import new_figure, show
-from bayesviz.ui.hand import hand_control, together
+from bayesviz.ui.hand import Edit, hand_control, together
 from bayesviz.ui.session import Session
-from bayesviz.ui.sidebar.hyperparameters import Change, hyperparameter_sliders, spelling_picker
+from bayesviz.ui.sidebar.hyperparameters import (
+    Revise,
+    hyperparameter_sliders,
+    prior_color,
+    spelling_picker,
+)
 from bayesviz.ui.slider import slider
+from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound, complain, note
 from bayesviz.wording import exact
 
@@ -28,7 +35,7 @@ INNER_PROBABILITY = Domain(1e-9, 1 - 1e-9)
 
 def forget(session: Session, prefix: str) -> None:
     """Drop what was kept for a removed prior or part, as the next new one takes over its keys."""
-    for kept in session.drafts, session.refused, session.spans:
+    for kept in session.drafts, session.refused, stage().spans:
         for key in [key for key in kept if key.startswith(prefix)]:
             del kept[key]
 
@@ -40,21 +47,24 @@ class Editor:
     session: Session
     key: str
     spec: Spec
-    change: Change
+    revised: Revise
     is_part: bool = False
 
     @property
     def model(self) -> Model:
         return self.session.scenario.model
 
-    def put(self, name: str, value: Any, index: int | None = None) -> None:
-        def changed(spec: Spec) -> Spec:
+    def change(self, change: Callable[[Spec], Spec]) -> None:
+        self.session.edit(lambda scenario: self.revised(scenario, change))
+
+    def put(self, name: str, index: int | None = None) -> Edit:
+        def changed(spec: Spec, value: Any) -> Spec:
             entries = (
                 value if index is None else [*spec[name][:index], value, *spec[name][index + 1 :]]
             )
             return {**spec, name: entries}
 
-        self.change(changed)
+        return Edit(lambda now, value: self.revised(now, lambda spec: changed(spec, value)))
 
     def fields(self) -> None:
         getattr(self, f"_{self.spec['kind']}")()
@@ -78,7 +88,7 @@ class Editor:
             help="Bayes' theorem works for any of these. Only the arithmetic differs.",
         )
         if self.spec["kind"] in ("conjugate", "truncated") and not self.is_part:
-            spelling_picker(self.session.scenario, self.key, self.spec, self.change)
+            spelling_picker(self.session.scenario, self.key, self.spec, self.revised)
 
     def _become(self, kind: str) -> None:
         scenario, drafts = self.session.scenario, self.session.drafts
@@ -91,7 +101,7 @@ class Editor:
         self.session.refused.clear()
 
     def _conjugate(self) -> None:
-        hyperparameter_sliders(self.session.scenario, self.key, self.spec, self.change)
+        hyperparameter_sliders(self.session.scenario, self.key, self.spec, self.revised)
 
     def _parameter(self) -> Quantity:
         """The parameter that this prior is about, with a picker if there is a choice."""
@@ -125,10 +135,11 @@ class Editor:
             "domain": parameter.domain,
             "span": parameter.typical,
             "log": parameter.log,
+            "color": prior_color(self.session.scenario),
             **options,
         }
         key = f"{self.key}:{self.spec['kind']}:{parameter.name}:{name}{index}"
-        slider(label, key, float(value), partial(self.put, name, index=index), **options)
+        slider(label, key, float(value), self.put(name, index), **options)
 
     def _reference(self) -> None:
         names = list(self.model.references)
@@ -138,7 +149,7 @@ class Editor:
             "Reference prior",
             f"{self.key}:reference",
             name,
-            partial(self.put, "name"),
+            self.put("name"),
             options=names,
             help="Priors chosen by a rule, not by an opinion.",
         )
@@ -211,7 +222,7 @@ class Editor:
         label = "The prior's shape. Left and right choose a point; up and down move it."
         top = max(*self.spec["heights"], 1)
         data = {"label": label, "heights": [height / top for height in self.spec["heights"]]}
-        hand_control("sketch", key, data, partial(self.put, "heights"))
+        hand_control("sketch", key, data, self.put("heights"))
         if refusal := self.session.refused.pop(key, None):
             complain(refusal[1])
         ends = Domain(min(parameter.domain.low, 0), parameter.domain.high)
@@ -222,12 +233,13 @@ class Editor:
     def _mixture(self) -> None:
         parts, scenario = self.spec["parts"], self.session.scenario
 
-        def change_part(i: int, change: Callable[[Spec], Spec]) -> None:
-            self.change(
+        def change_part(i: int, now: Scenario, change: Callable[[Spec], Spec]) -> Scenario:
+            return self.revised(
+                now,
                 lambda spec: {
                     **spec,
                     "parts": [change(p) if k == i else p for k, p in enumerate(spec["parts"])],
-                }
+                },
             )
 
         def keep(kept: list[int]) -> None:

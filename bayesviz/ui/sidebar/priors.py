@@ -37,7 +37,7 @@ def prior_panel(session: Session) -> None:
         session,
         f"prior:{scenario.prior.look}",
         scenario.prior.spec,
-        lambda change: session.edit(lambda s: s.with_prior(prior=change(s.prior.spec))),
+        lambda s, change: s.with_prior(prior=change(s.prior.spec)),
     )
     editor.fields()
     if not session.presenting and (box := fold("prior", "Other kinds of prior").container()).open:

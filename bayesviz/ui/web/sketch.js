@@ -1,10 +1,13 @@
 // A row of heights to draw across with a pointer, or to set one by one with the arrow keys.
-export default control((pad, send) => {
+import { controls } from "./control.js";
+import * as hand from "./hand.js";
+
+export const sketch = controls((pad, send) => {
   pad.className = "bv-sketch";
   pad.tabIndex = 0;
   pad.setAttribute("role", "slider");
   pad.innerHTML = `<svg viewBox="0 0 1 1" preserveAspectRatio="none"><polygon/><line y1="0" y2="1"/></svg>`;
-  let heights = [], at = 0, drawing = false;
+  let control = null, heights = [], at = 0, drawing = false;
 
   const clamp = (x, top) => Math.min(Math.max(x, 0), top);
   const paint = () => {
@@ -22,7 +25,11 @@ export default control((pad, send) => {
       if (drawing || i === at) heights[i] = Math.round(clamp(between, 1) * 100) / 100;
     }
     paint();
-    send({ value: [...heights], held });
+    // The shape so far is a slider with one stop.
+    const now = { ...control, stops: [[...heights]] };
+    if (!drawing) hand.grab(now, 0, pad);
+    hand.move(0, now);
+    if (!held) hand.release(send({ value: [...heights] }));
   };
   const follow = (event, held) => {
     const { left, bottom, width, height } = pad.getBoundingClientRect();
@@ -32,7 +39,7 @@ export default control((pad, send) => {
   pad.onpointerdown = (event) => { pad.setPointerCapture(event.pointerId); follow(event, true); };
   pad.onpointermove = (event) => drawing && follow(event, true);
   pad.onpointerup = (event) => drawing && follow(event, false);
-  pad.onpointercancel = () => { drawing = false; send({ value: [...heights], held: false }); };
+  pad.onpointercancel = () => { drawing = false; hand.release(send({ value: [...heights] })); };
   pad.onkeydown = (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key], rise = { ArrowDown: -0.05, ArrowUp: 0.05 }[event.key];
     if (step) { at = clamp(at + step, heights.length - 1); paint(); }
@@ -43,6 +50,7 @@ export default control((pad, send) => {
   return (data, idle) => {
     pad.setAttribute("aria-label", data.label);
     if (drawing || !idle) return;
+    control = data;
     heights = [...data.heights];
     at = clamp(at, heights.length - 1);
     paint();

@@ -1,30 +1,42 @@
-export default control((box, send) => {
+import { controls } from "./control.js";
+import * as hand from "./hand.js";
+
+// A pointer that only passes over a slider asks for nothing.
+const LINGER_MS = 70;
+
+export const slider = controls((box, send) => {
   box.className = "bv-slider";
   box.innerHTML = `<div><span></span><button>?</button></div><input type="text" autocomplete="off" maxlength="40">
-    <input type="range"><small hidden></small><p role="alert"></p>`;
+    <input type="range" min="0" step="1"><small hidden></small><p role="alert"></p>`;
   const [{ children: [label, ask] }, exact, range, help, problem] = box.children;
-  let stops = null, grip = null, moved = false, typing = false;
+  let control = null, grip = null, moved = false, typing = false, lingering = null;
 
-  const value = () => (stops ? stops[range.value] : Number(range.value));
+  const at = () => Number(range.value);
   const paint = (text) => {
-    range.style.setProperty("--share", (range.value - range.min) / (range.max - range.min));
+    range.style.setProperty("--share", at() / (range.max || 1));
     range.setAttribute("aria-valuetext", text);
     if (!typing) exact.value = text;
   };
+  const take = (by) => { grip = by; hand.grab(control, at(), box); };
   const release = () => {
+    if (grip) hand.release(moved && send({ value: control.stops[at()] }));
     grip = null;
-    if (moved) send({ value: value(), held: false });
     moved = false;
   };
-  range.onpointerdown = () => (grip = "pointer");
+  range.onpointerenter = () => (lingering = setTimeout(() => hand.approach(control, at(), box), LINGER_MS));
+  range.onpointerleave = () => { clearTimeout(lingering); hand.leave(box); };
+  range.onpointerdown = () => take("pointer");
   // A key that is tapped gives a final value at once. One that repeats is a hand on the slider.
-  range.onkeydown = (event) => (grip = event.repeat ? "key" : null);
+  range.onkeydown = (event) => event.repeat && !grip && take("key");
   range.onpointerup = range.onkeyup = range.onblur = range.ontouchend = release;
   range.onchange = () => grip !== "key" && release();
   range.oninput = () => {
-    moved = Boolean(grip);
-    paint(String(value()));
-    send({ value: value(), held: moved });
+    const tapped = !grip;
+    if (tapped) { grip = "tap"; hand.grab({ ...control, swept: false }, at(), box); }
+    moved = true;
+    paint(String(control.stops[at()]));
+    hand.move(at());
+    if (tapped) release();
   };
   ask.onclick = () => ask.setAttribute("aria-expanded", !help.toggleAttribute("hidden"));
   exact.oninput = () => (typing = true);
@@ -33,6 +45,7 @@ export default control((box, send) => {
 
   return (data, idle) => {
     label.textContent = data.label;
+    box.style.setProperty("--bv-color", data.color || null);
     ask.title = help.textContent = data.help;
     ask.hidden = !data.help;
     ask.setAttribute("aria-label", `Explain ${data.label}`);
@@ -41,9 +54,9 @@ export default control((box, send) => {
     exact.setAttribute("aria-label", `${data.label}, exact value`);
     exact.setAttribute("aria-invalid", Boolean(data.problem));
     problem.textContent = data.problem;
-    if (moved || !idle) return;
-    stops = data.stops?.split(",").map(Number);
-    Object.assign(range, { min: data.min, max: data.max, step: data.step, value: data.position });
+    if (grip || !idle) return;
+    control = data;
+    Object.assign(range, { max: data.stops.length - 1, value: data.position });
     paint(data.text);
   };
 });

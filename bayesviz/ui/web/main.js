@@ -1,0 +1,13 @@
+// The components that Python mounts by name.
+import "./chart.js";
+import "./wire.js";
+import "./pointing.js";
+import "./player.js";
+import "./handle.js";
+import "./control.js";
+
+export { courier } from "./hand.js";
+export { part } from "./part.js";
+export { saver } from "./saver.js";
+export { sketch } from "./sketch.js";
+export { slider } from "./slider.js";

@@ -1,0 +1,209 @@
+// Draws a scene: charts, large numbers, sentences, tables and a player, all at one frame.
+import { Chart, designs, vegaLoaded } from "./chart.js";
+import { inHand, newToken, parts } from "./hand.js";
+import { handle } from "./handle.js";
+import { player } from "./player.js";
+import { inView, readOut } from "./pointing.js";
+import { inFrame, packets } from "./wire.js";
+
+const LAST = 1e6;
+
+const add = (parent, tag, className = "") => Object.assign(parent.appendChild(document.createElement(tag)), { className });
+const write = (element, text) => element.textContent !== text && (element.textContent = text);
+
+function sized(parent, count, tag) {
+  while (parent.children.length > count) parent.lastChild.remove();
+  while (parent.children.length < count) add(parent, tag);
+  return [...parent.children];
+}
+
+const words = (className) => (box) => {
+  box.className = className;
+  return { show: ({ text }, frame) => write(box, inFrame(text, frame)) };
+};
+
+function numbers(box) {
+  box.className = "bv-numbers";
+  return {
+    show: ({ all }, frame) => sized(box, all.length, "div").forEach((one, i) => {
+      const [label, value] = sized(one, 2, "span");
+      write(label, inFrame(all[i].label, frame));
+      write(value, inFrame(all[i].value, frame));
+      value.style.color = all[i].color;
+      value.classList.toggle("bv-long", value.textContent.length > 16);
+    }),
+  };
+}
+
+function table(box) {
+  Object.assign(box, { className: "bv-table", tabIndex: 0 });
+  const grid = add(box, "table");
+  return {
+    show({ header, rows }, frame) {
+      const lines = [header, ...rows];
+      sized(grid, lines.length, "tr").forEach((line, i) =>
+        sized(line, lines[i].length, i ? "td" : "th").forEach((cell, j) => write(cell, inFrame(lines[i][j], frame))));
+    },
+  };
+}
+
+function beside(box, part) {
+  box.className = "bv-beside";
+  const close = () => [...box.children].forEach((column) => showItems(column, []));
+  return {
+    async show({ columns, shares }, frame, packet) {
+      if (box.children.length !== columns.length) close();
+      await Promise.all(sized(box, columns.length, "div").map((column, i) => {
+        column.style.flexGrow = shares[i] ?? 1;
+        return showItems(column, columns[i], frame, packet, part);
+      }));
+    },
+    close,
+  };
+}
+
+function picture(box, part) {
+  box.className = "bv-chart";
+  const plot = add(box, "div"), tip = add(box, "div", "bv-tip"), placeHandle = handle(box, part);
+  add(tip, "span");
+  tip.hidden = true;
+  plot.setAttribute("role", "img");
+  let chart = null, built = null, fitted = null, shown = null, size = null, look = null;
+
+  const resizing = new ResizeObserver(() => {
+    const { fontFamily, fontSize } = getComputedStyle(box);
+    size = [box.clientWidth, box.clientHeight];
+    look = [fontFamily, parseFloat(fontSize)];
+    part.redraw();
+  });
+  resizing.observe(box);
+  plot.onpointermove = plot.onpointerdown = (event) => chart && !inHand() && readOut(chart, event, tip);
+  plot.onpointerleave = (event) => event.pointerType === "mouse" && (tip.hidden = true);
+  plot.onclick = (event) => {
+    if (!shown?.clickable || !chart) return;
+    const { view } = chart, [x, y] = inView(view, event);
+    if (x >= 0 && y >= 0 && x <= view.width() && y <= view.height()) part.act(`click:${shown.title}`, [view.scale("x").invert(x), view.scale("y").invert(y)]);
+  };
+
+  return {
+    async show(item, frame, packet) {
+      if (item !== shown) {
+        box.style.setProperty("--bv-own-height", `${item.height}px`);
+        box.classList.toggle("bv-main", item.title === part.rest.main);
+        box.classList.toggle("bv-clickable", item.clickable);
+      }
+      shown = item;
+      tip.hidden = true;
+      plot.setAttribute("aria-label", `${item.title}. ${inFrame(item.description, frame)}`);
+      await vegaLoaded;
+      if (!size?.[0]) return;
+      const wanted = [item.design, look, Object.keys(item.params).filter((name) => name !== "handle").sort()].join();
+      if (wanted !== built) {
+        chart?.view.finalize();
+        chart = new Chart(item, ...look, plot);
+        [built, fitted] = [wanted, null];
+      }
+      await chart.set(item, frame, packet);
+      // Axis labels may have grown, but the plot mustn't shift under the hand.
+      const room = [size, packet === part.rest || !fitted ? part.rest.revision : fitted.split(";")[1]].join(";");
+      if (room !== fitted) await chart.fit(...size);
+      fitted = room;
+      placeHandle(chart.view, inFrame(item.params.handle, frame));
+      box.dataset.drawn = "";
+    },
+    close() { resizing.disconnect(); chart?.view.finalize(); },
+  };
+}
+
+const BUILDERS = {
+  Picture: picture, Number: numbers, Table: table, Player: player, Beside: beside,
+  Sentence: words("bv-sentence"), Note: words("bv-note"), Message: words("bv-message"),
+};
+
+// An item keeps its element from frame to frame, also when others come and go around it.
+function showItems(parent, items, frame, packet, part) {
+  const grouped = [], counts = {}, old = parent.shown ?? new Map();
+  for (const item of items) {
+    if (item.kind === "Number" && grouped.at(-1)?.kind === "Number") grouped.at(-1).all.push(item);
+    else grouped.push(item.kind === "Number" ? { kind: "Number", all: [item] } : item);
+  }
+  const keys = grouped.map(({ kind }) => kind + (counts[kind] = (counts[kind] ?? 0) + 1));
+  for (const [key, { box, close }] of old) if (!keys.includes(key)) { close?.(); box.remove(); old.delete(key); }
+  parent.shown = old;
+  return Promise.all(grouped.map((item, i) => {
+    if (!old.has(keys[i])) {
+      const box = document.createElement("div");
+      old.set(keys[i], { box, ...BUILDERS[item.kind](box, part) });
+    }
+    const { box, show } = old.get(keys[i]);
+    if (parent.children[i] !== box) parent.insertBefore(box, parent.children[i] ?? null);
+    return show(item, frame, packet);
+  }));
+}
+
+const playerIn = (items) => items.flatMap((item) => (item.columns ? item.columns.map(playerIn) : item.kind === "Player" && item)).find(Boolean);
+
+class Part {
+  step = 0;
+  last = 0;
+  pause() {}
+
+  constructor(root) {
+    this.box = add(root, "div", "bv-part");
+    parts.add(this);
+  }
+
+  receive(rest) {
+    Object.assign(designs, rest.designs);
+    const steps = playerIn(rest.scene), last = (steps?.captions.frames?.length ?? 1) - 1, before = this.rest;
+    if (rest.subject !== before?.subject || rest.series !== before.series || last !== this.last) {
+      this.pause();
+      this.step = steps?.from_start ? 0 : last;
+    }
+    Object.assign(this, { rest, last });
+    this.box.classList.toggle("bv-still", !rest.live);
+    if (inHand()) this.redraw(); else this.letGo();
+  }
+
+  playhead() { return this.rest.toEnd || this.step === this.last ? LAST : this.step; }
+
+  go(step) { this.step = Math.min(Math.max(step, 0), this.last); this.redraw(); }
+
+  grabbed() { this.pause(); if (this.rest.toEnd && this.step < this.last) this.go(this.last); }
+
+  hold(frame, waiting) {
+    this.box.classList.toggle("bv-waiting", waiting);
+    if (frame && frame !== this.held) { this.held = frame; this.redraw(); }
+  }
+
+  letGo() { this.held = null; this.box.classList.remove("bv-waiting"); this.redraw(); }
+
+  // One drawing at a time, and always of the newest frame.
+  async redraw() {
+    this.stale = true;
+    if (this.drawing) return;
+    this.drawing = true;
+    try {
+      while (this.stale && parts.has(this)) {
+        this.stale = false;
+        const { packet, frame } = this.held ?? { packet: this.rest, frame: this.step };
+        await showItems(this.box, packet.scene, frame, packet, this);
+      }
+    } finally {
+      this.drawing = false;
+    }
+  }
+
+  close() { parts.delete(this); showItems(this.box, []); this.box.remove(); }
+}
+
+export function part({ parentElement: root, data, setStateValue }) {
+  const own = (root.drawn ??= new Part(root));
+  own.act = (key, value) => {
+    const token = newToken();
+    setStateValue("act", { key, value, token });
+    return token;
+  };
+  own.receive(packets(data)[0]);
+  return () => { own.close(); root.drawn = null; };
+}
