@@ -5,6 +5,7 @@ from bayesviz.marginals.averaged import Average, compound
 from bayesviz.marginals.base import Marginal, Piece
 from bayesviz.marginals.bell import Gaussian, StudentT
 from bayesviz.marginals.beta import Beta, BetaPrime
+from bayesviz.marginals.comparing import chance_largest, difference, ratio
 from bayesviz.marginals.continuous import Continuous
 from bayesviz.marginals.counts import (
     BetaBinomial,
@@ -24,5 +25,5 @@ __all__ = [
     "Atoms", "Average", "Beta", "BetaBinomial", "BetaPrime", "BinomialCount", "Blend",
     "Continuous", "Count", "Gamma", "Gaussian", "InverseGamma", "Marginal", "Moved",
     "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Stacked", "StudentT", "Truncated",
-    "compound",
+    "chance_largest", "compound", "difference", "ratio",
 ]  # fmt: skip

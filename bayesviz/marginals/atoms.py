@@ -3,10 +3,13 @@
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.scales import Scale
 from bayesviz.numerics import Floats, ahead, log_sum, quiet
 
 # Sums of probabilities that should tie with a level differ from it by rounding.
 TIE = 1e-11
+# Tails that a list of counts leaves out, and the longest such list.
+NEGLIGIBLE, MOST_LISTED = 1e-13, 250_000
 
 
 class Atoms(Marginal):
@@ -79,3 +82,21 @@ class Atoms(Marginal):
 
     def outline(self, size: int = 96) -> Floats:
         return np.empty((0, *self.batch.shape))
+
+    @quiet
+    def rescaled(self, scale: Scale) -> Marginal:
+        possible = (self.log_weights > -np.inf).reshape(len(self.values), -1).any(axis=1)
+        values = scale.forward(self.values[possible])
+        if np.isinf(values).any():
+            place = self.values[possible][np.isinf(values)][0]
+            raise ValueError(f"It can be exactly {place:g}, where the {scale.name} is infinite.")
+        return Atoms(values, self.log_weights[possible])
+
+
+def listed(counts: Marginal) -> Atoms:
+    """A law of counts as spikes, less its negligible tails."""
+    low, high = np.min(counts.ppf(NEGLIGIBLE)), np.max(counts.isf(NEGLIGIBLE))
+    if high - low > MOST_LISTED / (100 if counts.costly else 1):
+        raise ValueError("This law has too many possible counts to list them.")
+    values = np.arange(low, high + 1)
+    return Atoms(values, counts.logpmf(ahead(values, counts.batch)))

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesviz.marginals.atoms import Atoms
+from bayesviz.marginals.atoms import Atoms, listed
 from bayesviz.marginals.base import Marginal, Piece, elementwise
 from bayesviz.marginals.bell import StudentT
 from bayesviz.marginals.gamma import Gamma
+from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import (
@@ -75,6 +76,15 @@ class Average(Marginal):
     @property
     def support(self) -> tuple[Floats, Floats]:
         return np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
+
+    @property
+    def costly(self) -> bool:
+        return len(self.points) > FEWEST_NODES
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        if self.counts:
+            return listed(self).rescaled(scale)
+        return Marginal.rescaled(quick(self) if self.costly else self, scale)
 
     def _against(self, x: Floats) -> tuple[Marginal, Floats]:
         """The kernels and weights, with room between their axes for those of x."""

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from scipy import optimize, special
 
-from bayesviz.marginals.base import elementwise
+from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
+from bayesviz.marginals.scales import ODDS, RECIPROCAL, Scale
 from bayesviz.numerics import Floats, log_binomial, log_tail_integral, quiet
 
 
@@ -105,6 +106,9 @@ class Beta(Continuous):
         strength = self.alpha + self.beta
         return self.alpha * self.beta / (strength**2 * (strength + 1))
 
+    def rescaled(self, scale: Scale) -> Marginal:
+        return BetaPrime(self.alpha, self.beta, 1.0) if scale is ODDS else super().rescaled(scale)
+
     def turning_points(self) -> list[float]:
         a, b = self.alpha - 1, self.beta - 1
         return [a / (a + b)] if a * b > 0 else []
@@ -161,6 +165,11 @@ class BetaPrime(Continuous):
     def var(self) -> Floats:
         a, b = self.alpha, self.beta
         return np.where(b > 2, self.mean() ** 2 * (a + b - 1) / (a * (b - 2)), np.inf)[()]
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        if scale is RECIPROCAL:
+            return BetaPrime(self.beta, self.alpha, 1 / self.scale)
+        return super().rescaled(scale)
 
     def turning_points(self) -> list[float]:
         return [self.scale * (self.alpha - 1) / (self.beta + 1)]

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesviz.marginals.atoms import listed
 from bayesviz.marginals.averaged import Compound
-from bayesviz.marginals.base import elementwise
+from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.beta import Beta, log_beta_cdf
 from bayesviz.marginals.continuous import Named
 from bayesviz.marginals.gamma import Gamma, log_gamma_tail
+from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import Floats, ahead, log_binomial, log_poisson, quiet
 
@@ -48,6 +50,9 @@ class Count(Named):
 
     def quantile(self, tail: Floats, upper: bool) -> Floats:
         return count_quantile(self, tail, upper)
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return listed(self).rescaled(scale)
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         reach = np.sqrt(-2 * np.log(tail)) * self.std()

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from scipy import optimize, special
 
-from bayesviz.marginals.base import elementwise
+from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
+from bayesviz.marginals.scales import RECIPROCAL, Scale
 from bayesviz.numerics import Floats, log_poisson, log_tail_integral, quiet
 
 # Past this shape SciPy's incomplete gamma drifts, from about four standard deviations out.
@@ -91,6 +92,9 @@ class Gamma(Continuous):
     def var(self) -> Floats:
         return self.shape / self.rate**2
 
+    def rescaled(self, scale: Scale) -> Marginal:
+        return InverseGamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
+
     def turning_points(self) -> list[float]:
         return [(self.shape - 1) / self.rate]
 
@@ -142,6 +146,9 @@ class InverseGamma(Continuous):
     @quiet
     def var(self) -> Floats:
         return np.where(self.shape > 2, self.mean() ** 2 / (self.shape - 2), np.inf)[()]
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return Gamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
 
     def turning_points(self) -> list[float]:
         return [self.scale / (self.shape + 1)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import Floats, ahead, log_sum, quiet, stack
 
@@ -72,6 +73,8 @@ class Blend(Marginal):
         return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
 
     def quantile(self, tail: Floats, upper: bool) -> Floats:
+        if len(self.parts) == 1:
+            return self.parts[0].quantile(tail, upper)
         if self.counts:
             return count_quantile(self, tail, upper)
         bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
@@ -93,6 +96,9 @@ class Blend(Marginal):
         mean = self.mean()
         spread = self._average(lambda part: part.var() + (part.mean() - mean) ** 2)
         return np.where(np.isinf(mean), np.inf, spread)[()]
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return Blend([part.rescaled(scale) for part in self.parts], self.log_weights)
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         lows, highs = [], []

@@ -25,6 +25,14 @@ class Moved(Marginal):
         return low, high
 
     @property
+    def approximate(self) -> bool:
+        return self.law.approximate
+
+    @property
+    def costly(self) -> bool:
+        return self.law.costly
+
+    @property
     def support(self) -> tuple[Floats, Floats]:
         return self._range(self.law.support)
 
@@ -53,6 +61,11 @@ class Moved(Marginal):
 
     def turning_points(self) -> list[float]:
         return sorted(map(self._forward, self.law.turning_points()))
+
+    def outline(self, size: int = 96) -> Floats:
+        if np.ndim(self.shift + self.stretch):
+            return super().outline(size)
+        return np.sort(self._forward(self.law.outline(size)), axis=0)
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         return self._range(self.law.extent(tail))

@@ -54,6 +54,11 @@ class Readable(ABC):
         return False
 
     @property
+    def costly(self) -> bool:
+        """Whether each reading is itself an integral, so that a table should stand in for it."""
+        return False
+
+    @property
     @abstractmethod
     def support(self) -> tuple[Floats, Floats]: ...
 

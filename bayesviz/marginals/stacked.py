@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.scales import Scale
 from bayesviz.numerics import Floats, ahead, stack
 
 
@@ -67,6 +68,10 @@ class Stacked(Marginal):
     def atoms(self) -> tuple[Floats, Floats]:
         places = np.unique(np.concatenate([law.atoms()[0] for law in self.laws]))
         return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        laws = dict(zip(np.ndindex(self.shape), self.laws, strict=True))
+        return Stacked(lambda index: laws[index].rescaled(scale), self.shape)
 
     def extent(self, tail: float) -> tuple[Floats, Floats]:
         low, high = np.transpose([law.extent(tail) for law in self.laws])

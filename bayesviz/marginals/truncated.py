@@ -5,6 +5,7 @@ import numpy as np
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.cliff import Cliff
 from bayesviz.marginals.continuous import Continuous
+from bayesviz.marginals.scales import Scale
 from bayesviz.numerics import Floats, quiet, remembered, stack
 
 # Below this log mass, subtracting logs costs more digits than taking the decay as exponential.
@@ -92,6 +93,13 @@ class Truncated(Marginal):
     def var(self) -> Floats:
         (points, weights), mean = self.nodes(), self.mean()
         return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        whole = self.whole.rescaled(scale)
+        if isinstance(whole, Continuous) and not self.cliff:
+            low, high = scale.range(self.low, self.high)
+            return Truncated(whole, float(low), float(high))
+        return super().rescaled(scale)
 
     def turning_points(self) -> list[float]:
         return self.whole.turning_points()

@@ -11,9 +11,14 @@ FARTHEST = 1e300
 
 
 @quiet
-def count_quantile(law: Marginal, tail: Floats, upper: bool) -> Floats:
-    """The smallest count that reaches the tail, found by halving Cantelli's bounds."""
-    first, last = law.support
+def count_quantile(
+    law: Marginal, tail: Floats, upper: bool, within: tuple[float, float] | None = None
+) -> Floats:
+    """The smallest count that reaches the tail, found by halving Cantelli's bounds.
+
+    A law with negative counts gives finite ends to search `within`.
+    """
+    first, last = within or law.support
     odds = (1 - tail) / tail if upper else tail / (1 - tail)
     mean, sd = law.mean(), law.std()
     low = np.fmin(np.fmax(np.floor(mean - sd / np.sqrt(odds)) - 1, first), FARTHEST) - 1
@@ -23,10 +28,12 @@ def count_quantile(law: Marginal, tail: Floats, upper: bool) -> Floats:
     smaller = np.where(flipped, 1 - tail, tail)
     from_above = flipped != upper
     # Past 2^53, neighbouring floats are more than one apart.
-    while np.any(unsettled := high - low > np.maximum(np.spacing(high), 1)):
+    while np.any(unsettled := high - low > np.maximum(np.spacing(np.maximum(high, -low)), 1)):
         # A heavy tail leaves the bounds many decades apart, so those are halved first.
         by_log = np.sqrt(low + 2) * np.sqrt(high)
-        middle = np.ceil(np.where(high > 16 * (low + 2), by_log, low + (high - low) / 2))
+        middle = np.ceil(
+            np.where((high > 16 * (low + 2)) & (low > -2), by_log, low + (high - low) / 2)
+        )
         reached: Floats = False
         if np.any(from_above):
             reached = from_above & (law.sf(middle) <= smaller * (1 + TIE))
@@ -35,4 +42,5 @@ def count_quantile(law: Marginal, tail: Floats, upper: bool) -> Floats:
         reached = reached | (middle >= high)
         low = np.where(unsettled & ~reached, middle, low)
         high = np.where(unsettled & reached, middle, high)
-    return np.where((high >= FARTHEST) | ((smaller == 0) & from_above), last, high)
+    high = np.where((smaller == 0) & (within is not None), law.support[0], high)
+    return np.where((high >= FARTHEST) | ((smaller == 0) & from_above), law.support[1], high)

@@ -1,0 +1,219 @@
+"""The difference of two independent densities, or of two counts."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from bayesviz.marginals.atoms import listed
+from bayesviz.marginals.base import Marginal, capped, elementwise
+from bayesviz.marginals.scales import Scale
+from bayesviz.marginals.slices import NODES, WEIGHTS, Slices, running_weights, runs, sliced
+from bayesviz.marginals.tabulated import Tabulated
+from bayesviz.marginals.whole import count_quantile
+from bayesviz.numerics import Array, Floats, quiet, solve
+
+MOST_EDGES_AT_ONCE = 50_000
+ROUGH_POINTS = 80
+
+
+class Difference(Marginal):
+    """X − Y. To read it at z, both laws are cut at the edges of X and of Y + z.
+
+    So each slice is narrow for both, however much sharper one law is than the other.
+    """
+
+    def __init__(self, x: Marginal, y: Marginal, x_edges: Array, y_edges: Array) -> None:
+        self.x, self.y, self.x_edges, self.y_edges = x, y, x_edges, y_edges
+        self.inherit_error(x, y)
+
+    @property
+    def approximate(self) -> bool:
+        return True
+
+    @property
+    def batch(self) -> Floats:
+        return np.zeros(())
+
+    @cached_property
+    def support(self) -> tuple[Floats, Floats]:
+        return self.x.support[0] - self.y.support[1], self.x.support[1] - self.y.support[0]
+
+    @abstractmethod
+    def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
+        """Both cdfs at the edges; and by slice, P(X ≤ Y + z) given that both are in it, and the
+        density or mass that it adds at z."""
+
+    @quiet
+    def _read(self, z: Floats) -> Array:
+        """The probability up to z, the probability above it, and the density or mass at it."""
+        flat = np.clip(np.reshape(z, (-1, 1)), -1e300, 1e300)
+        size = len(flat) * (len(self.x_edges) + len(self.y_edges))
+        pieces = np.array_split(flat, size // MOST_EDGES_AT_ONCE + 1)
+        below, above, at = np.hstack([*map(self._read_column, pieces)]).reshape(3, *np.shape(z))
+        first, last = self.support
+        outside = (z < first) | (z >= last)
+        below, above = np.where(outside, z >= last, below), np.where(outside, z < first, above)
+        return np.array([below, above, np.where((z < first) | (z > last), 0, at)])
+
+    def _read_column(self, z: Array) -> Array:
+        # Each law keeps its own edges exactly: near a pole at 0, adding z would round them away.
+        x = np.hstack([self.y_edges + z, self.x_edges + 0 * z])
+        y = np.hstack([self.y_edges + 0 * z, self.x_edges - z])
+        order = np.arange(len(z))[:, None], np.lexsort((x, y))
+        x_below, y_below, x_first, at = self._within(np.maximum.accumulate(x[order], 1), y[order])
+        # Past the outermost edges the order of the two is unknown, and taken to be even.
+        zeros = np.zeros((len(z), 1))
+        x_below, y_below = (np.hstack([zeros, cdf, zeros + 1]) for cdf in (x_below, y_below))
+        x_first = np.hstack([zeros + 0.5, x_first, zeros + 0.5])
+        x_masses, y_masses = np.diff(x_below), np.diff(y_below)
+        below = y_masses * (x_below[:, :-1] + x_masses * x_first)
+        above = y_masses * (1 - x_below[:, 1:] + x_masses * (1 - x_first))
+        return np.array([np.clip(below.sum(1), 0, 1), np.clip(above.sum(1), 0, 1), at.sum(1)])
+
+    @quiet
+    def mean(self) -> Floats:
+        return self.x.mean() - self.y.mean()
+
+    def var(self) -> Floats:
+        return np.nan if np.isnan(self.mean()) else self.x.var() + self.y.var()
+
+
+class DensityDifference(Difference):
+    def __init__(self, x: Marginal, y: Marginal) -> None:
+        super().__init__(x, y, sliced(x).edges, sliced(y).edges)
+        # Probability that no slice resolves, as past the floats, is in doubt where both have some.
+        doubt = np.prod([_unresolved(sliced(law)) for law in (x, y)]) / 2
+        self.error += float(doubt) if doubt > 1e-6 else 0
+
+    @property
+    def costly(self) -> bool:
+        return True
+
+    def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
+        of_x, of_y = Slices.of(self.x, x), Slices.of(self.y, y)
+        (x_shapes, x_density), (y_shapes, y_density) = of_x.shapes(), of_y.shapes()
+        x_first = ((x_shapes @ running_weights().T) * y_shapes) @ WEIGHTS
+        # The coordinate nearer zero knows a slice's width to more digits.
+        by_x = abs(x[:, 1:] + x[:, :-1]) < abs(y[:, 1:] + y[:, :-1])
+        product = np.where(
+            by_x, np.diff(x) * x_density * y_density, np.diff(y) * y_density * x_density
+        )
+        at = product * ((x_shapes * y_shapes) @ WEIGHTS)
+        return of_x.below, of_y.below, np.clip(x_first, 0, 1), at
+
+    @elementwise
+    def logpdf(self, x: Floats) -> Floats:
+        return np.log(self._read(x)[2])
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return self._read(x)[0]
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return self._read(x)[1]
+
+    @cached_property
+    def _rough(self) -> tuple[Array, Array]:
+        """Probabilities and their quantiles, from all pairs of a few points of each law."""
+        (x, x_masses), (y, y_masses) = _few_points(sliced(self.x)), _few_points(sliced(self.y))
+        z, masses = np.subtract.outer(x, y).ravel(), np.outer(x_masses, y_masses).ravel()
+        order = np.argsort(z)
+        return np.cumsum(masses[order]) - masses[order] / 2, z[order]
+
+    @quiet
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        sign = -1 if upper else 1
+
+        # Normal scores are nearly straight in z, so Newton's method needs few steps.
+        def excess(z: Floats) -> tuple[Floats, Floats]:
+            below, above, density = self._read(z)
+            beyond = above if upper else below
+            score = special.ndtri(beyond)
+            near = abs(beyond - tail) < 1e-9 * np.minimum(tail, 1 - tail) + 1e-15
+            slope = density * np.sqrt(2 * np.pi) * np.exp(score**2 / 2)
+            return np.where(near, 0, sign * (score - special.ndtri(tail))), slope
+
+        low, high = self.x_edges[0] - self.y_edges[-1], self.x_edges[-1] - self.y_edges[0]
+        start = np.interp(1 - tail if upper else tail, *self._rough)
+        z = solve(excess, low + 0 * tail, high + 0 * tail, start)
+        first, last = self.support[::sign]
+        return np.where(
+            tail == 0, first, np.where(tail == 1, last, np.where(abs(z) > 1e299, z * np.inf, z))
+        )
+
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        low, high, *quartiles = np.interp([tail, 1 - tail, 0.25, 0.75], *self._rough)
+        # A small, far part of a mixture is no heavy tail, so each law's own range stays in view.
+        (x_low, x_high), (y_low, y_high) = self.x.extent(tail), self.y.extent(tail)
+        near = capped((low, high), (quartiles[0], quartiles[1]), tail)
+        return min(near[0], max(low, x_low - y_high)), max(near[1], min(high, x_high - y_low))
+
+    @quiet
+    def outline(self, size: int = 96) -> Floats:
+        low, high = self.bulk(1e-4)
+        even = np.linspace(low, high, size // 2)
+        # Quantiles find a narrow part, and the density has a corner where two ends meet.
+        likely = np.interp(special.ndtr(np.linspace(-2.8, 2.8, size // 2)), *self._rough)
+        corners = np.subtract.outer(self.x.support, self.y.support).ravel()
+        points = np.concatenate([even, likely, corners])
+        return np.sort(points[(points >= low) & (points <= high)])
+
+    def nodes(self) -> tuple[Floats, Floats]:
+        return Tabulated(self).nodes()
+
+
+def _unresolved(slices: Slices) -> float:
+    return float(slices.missed.sum() + slices.below[0] + 1 - slices.below[-1])
+
+
+def _few_points(slices: Slices) -> tuple[Array, Array]:
+    points = (slices.edges[:-1, None] + np.diff(slices.edges)[:, None] * NODES).ravel()
+    masses = (slices.shapes()[0] * WEIGHTS * slices.masses[:, None]).ravel()
+    starts = np.arange(0, len(points), -(-len(points) // ROUGH_POINTS))
+    middles = (starts + np.append(starts[1:], len(points)) - 1) // 2
+    return points[middles], np.add.reduceat(masses, starts)
+
+
+class CountDifference(Difference):
+    """Whole numbers, which may be negative. Within a run, counts are taken as equally likely."""
+
+    def __init__(self, x: Marginal, y: Marginal) -> None:
+        super().__init__(x, y, runs(x), runs(y))
+        self.x_below, self.y_below = x.cdf(self.x_edges), y.cdf(self.y_edges)
+
+    @property
+    def counts(self) -> bool:
+        return True
+
+    def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
+        x_below = np.interp(x, self.x_edges, self.x_below)
+        y_below = np.interp(y, self.y_edges, self.y_below)
+        tie = 1 / np.maximum(np.diff(y), 1)
+        return x_below, y_below, (1 + tie) / 2, np.diff(x_below) * np.diff(y_below) * tie
+
+    @elementwise
+    def logpmf(self, x: Floats) -> Floats:
+        return np.where(x == np.floor(x), np.log(np.maximum(self._read(x)[2], 0)), -np.inf)
+
+    @elementwise
+    def cdf(self, x: Floats) -> Floats:
+        return self._read(np.floor(x))[0]
+
+    @elementwise
+    def sf(self, x: Floats) -> Floats:
+        return self._read(np.floor(x))[1]
+
+    def quantile(self, tail: Floats, upper: bool) -> Floats:
+        ends = self.x_edges[0] - self.y_edges[-1], self.x_edges[-1] - self.y_edges[0]
+        return count_quantile(self, tail, upper, ends)
+
+    def extent(self, tail: float) -> tuple[Floats, Floats]:
+        low, lower, higher, high = self.ppf([tail, 0.25, 0.75, 1 - tail])
+        low, high = capped((low, high), (lower - 1, higher + 1), tail)
+        return np.floor(low), np.ceil(high)
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return listed(self).rescaled(scale)
