@@ -119,7 +119,7 @@ class Transformed(Marginal):
         points = self.scale.forward(x)
         # A node that rounds onto a pole stands for values that are large, but finite.
         weights = np.where(np.isfinite(points) | (x == np.inf), weights, 0)
-        return (points, weights) if self.scale.rising else (points[::-1], weights[::-1])
+        return (points, weights) if self.scale.rising else (np.flip(points, 0), weights[::-1])
 
     @quiet
     def _finite_moments(self) -> Floats:

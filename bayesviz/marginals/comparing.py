@@ -14,7 +14,7 @@ from bayesviz.marginals.mixture import Blend
 from bayesviz.marginals.moved import Moved
 from bayesviz.marginals.positive import PositivePart
 from bayesviz.marginals.scales import EXP, LOG, RECIPROCAL
-from bayesviz.marginals.slices import runs, sliced, subdivided
+from bayesviz.marginals.slices import MOST_RUNS, runs, sliced, subdivided
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.numerics import Array, Floats, legendre_rule, quiet, remembered
 
@@ -201,7 +201,8 @@ def ratio(x: Marginal, y: Marginal) -> Marginal:
 
 def _cell_edges(law: Marginal, size: int) -> Array:
     if law.counts:
-        return runs(law)
+        # Among very many laws, each one's runs can be longer.
+        return runs(law, min(MOST_RUNS, 25 * size))
     # A spike gets a cell of its own.
     places = law.atoms()[0]
     densities = [part for _, part in _parts(law) if not isinstance(part, Atoms)]
@@ -209,9 +210,9 @@ def _cell_edges(law: Marginal, size: int) -> Array:
     return np.concatenate([places, np.nextafter(places, -np.inf), *even])
 
 
-def _quick_cdf(law: Marginal, x: Array) -> Array:
+def _quick_cdf(law: Marginal, own_edges: Array, x: Array) -> Array:
     if law.counts:
-        return np.interp(np.floor(x), runs(law), law.cdf(runs(law)))
+        return np.interp(np.floor(x), own_edges, law.cdf(own_edges))
     return sum((share * part.cdf(x) for share, part in _parts(law)), np.zeros(len(x)))
 
 
@@ -234,13 +235,14 @@ def chance_largest(laws: Iterable[Marginal]) -> Array:
     """Each independent law's probability of being the largest. A tie is shared equally."""
     laws = list(laws) if isinstance(laws, Iterable) else []
     _check(laws)
-    edges = np.concatenate([_cell_edges(law, CELLS // len(laws)) for law in laws])
+    each = {law: _cell_edges(law, max(CELLS // len(laws), 16)) for law in laws}
+    edges = np.concatenate([*each.values()])
     if not all(law.counts for law in laws):
-        whole = [runs(law) for law in laws if law.counts]
+        whole = [each[law] for law in laws if law.counts]
         edges = np.concatenate([edges, *(np.nextafter(counts, -np.inf) for counts in whole)])
     edges = np.unique(edges)
     halved = np.insert(edges, range(1, len(edges)), edges[:-1] / 2 + edges[1:] / 2)
-    cdfs = np.array([_quick_cdf(law, halved) for law in laws])
+    cdfs = np.array([_quick_cdf(law, each[law], halved) for law in laws])
     # The error goes as the square of a cell's width, so two widths cancel it.
     wins = np.maximum(4 * _wins(cdfs) - _wins(cdfs[:, ::2]), 0)
     return wins / wins.sum()

@@ -118,7 +118,9 @@ def _above_a_level(law: Readable, wanted: float, x: Floats, height: Floats) -> l
         low, high = (np.clip(np.add(before, shift), first, last) for shift in (-1, 0))
         gap = grid[high] - grid[low]
         slope = np.where(gap < np.inf, abs(on_grid[high] - on_grid[low]) / gap, np.nan)
-        cut = solve(lambda at: (sign * (law.logpdf(at) - line), slope), grid[low], grid[high])
+        cut = solve(
+            lambda at: (sign * law.settled(law.logpdf(at) - line), slope), grid[low], grid[high]
+        )
         return np.minimum(cut, top), np.maximum(cut, top)
 
     def held(low: Floats, high: Floats) -> Floats:

@@ -9,10 +9,18 @@ from scipy import special
 from bayesviz.marginals.atoms import listed
 from bayesviz.marginals.base import Marginal, capped, elementwise
 from bayesviz.marginals.scales import Scale
-from bayesviz.marginals.slices import NODES, WEIGHTS, Slices, running_weights, runs, sliced
+from bayesviz.marginals.slices import (
+    NODES,
+    WEIGHTS,
+    Polynomials,
+    Slices,
+    running_weights,
+    runs,
+    sliced,
+)
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Array, Floats, quiet, solve
+from bayesviz.numerics import Array, Floats, quiet, remembered, solve
 
 MOST_EDGES_AT_ONCE = 50_000
 ROUGH_POINTS = 80
@@ -45,9 +53,17 @@ class Difference(Marginal):
         """Both cdfs at the edges; and by slice, P(X ≤ Y + z) given that both are in it, and the
         density or mass that it adds at z."""
 
-    @quiet
     def _read(self, z: Floats) -> Array:
         """The probability up to z, the probability above it, and the density or mass at it."""
+        # A search asks for a tail and then for the density, at the same point.
+        return self._read_one(float(z)) if np.ndim(z) == 0 else self._read_all(z)
+
+    @remembered
+    def _read_one(self, z: float) -> Array:
+        return self._read_all(np.float64(z))
+
+    @quiet
+    def _read_all(self, z: Floats) -> Array:
         flat = np.clip(np.reshape(z, (-1, 1)), -1e300, 1e300)
         size = len(flat) * (len(self.x_edges) + len(self.y_edges))
         pieces = np.array_split(flat, size // MOST_EDGES_AT_ONCE + 1)
@@ -83,6 +99,9 @@ class Difference(Marginal):
 class DensityDifference(Difference):
     def __init__(self, x: Marginal, y: Marginal) -> None:
         super().__init__(x, y, sliced(x).edges, sliced(y).edges)
+        self.quick_x, self.quick_y = (
+            Polynomials(law) if law.approximate else law for law in (x, y)
+        )
         # Probability that no slice resolves, as past the floats, is in doubt where both have some.
         doubt = np.prod([_unresolved(sliced(law)) for law in (x, y)]) / 2
         self.error += float(doubt) if doubt > 1e-6 else 0
@@ -92,7 +111,7 @@ class DensityDifference(Difference):
         return True
 
     def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
-        of_x, of_y = Slices.of(self.x, x), Slices.of(self.y, y)
+        of_x, of_y = Slices.of(self.quick_x, x), Slices.of(self.quick_y, y)
         (x_shapes, x_density), (y_shapes, y_density) = of_x.shapes(), of_y.shapes()
         x_first = ((x_shapes @ running_weights().T) * y_shapes) @ WEIGHTS
         # The coordinate nearer zero knows a slice's width to more digits.

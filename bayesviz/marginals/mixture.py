@@ -29,6 +29,10 @@ class Blend(Marginal):
         return any(part.approximate for part in self.parts)
 
     @property
+    def costly(self) -> bool:
+        return any(part.costly for part in self.parts)
+
+    @property
     def batch(self) -> Floats:
         return np.zeros(self.log_weights.shape[1:])
 
@@ -72,13 +76,28 @@ class Blend(Marginal):
         places = np.unique(np.concatenate([part.atoms()[0] for part in self.parts]))
         return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
 
+    @cached_property
+    def _landmarks(self) -> tuple[Floats, Floats]:
+        """The ends and some points of each part, with the probability up to each."""
+        tails = (1e-3, 0.03, 0.15, 0.4)
+        x = np.unique([part.extent(tail) for part in self.parts for tail in tails])
+        return np.hstack([self.support[0], x, self.support[1]]), self.cdf(x)
+
+    def _bracket(self, tail: Floats, upper: bool) -> tuple[Floats, Floats]:
+        """A quantile lies among those of the parts. Where those are slow, one reading places it."""
+        if self.costly and not self.batch.ndim:
+            x, below = self._landmarks
+            gap = np.searchsorted(below, 1 - tail if upper else tail)
+            return x[gap], x[gap + 1]
+        bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
+        return bounds.min(axis=0), bounds.max(axis=0)
+
     def quantile(self, tail: Floats, upper: bool) -> Floats:
         if len(self.parts) == 1:
             return self.parts[0].quantile(tail, upper)
         if self.counts:
             return count_quantile(self, tail, upper)
-        bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
-        low, high = bounds.min(axis=0), bounds.max(axis=0)
+        low, high = self._bracket(tail, upper)
         for place, mass in zip(*self.atoms(), strict=True):
             beyond = self.sf(place) if upper else self.cdf(place) - mass
             lands = (

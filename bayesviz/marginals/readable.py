@@ -196,13 +196,18 @@ class Readable(ABC):
             total = total + np.where(grows, np.sign(terms[end]) * np.inf, 0)
         return total[()]
 
+    def settled(self, gap: Floats) -> Floats:
+        """A gap between logs, or 0 where a search would only chase an integral's noise."""
+        return np.where(abs(gap) < 1e-9, 0, gap) if self.costly else gap
+
     @quiet
     def invert(self, tail: Floats, upper: bool, low: Floats, high: Floats) -> Floats:
         """A quantile known to lie in [low, high], by Newton's method on the log of the tail."""
 
         def excess(x: Floats) -> tuple[Floats, Floats]:
             beyond = self.sf(x) if upper else self.cdf(x)
-            return np.log(tail / beyond if upper else beyond / tail), self.pdf(x) / beyond
+            gap = np.log(tail / beyond if upper else beyond / tail)
+            return self.settled(gap), self.pdf(x) / beyond
 
         first, last = self.support[::-1] if upper else self.support
         inner = solve(excess, *stack(low, high, tail)[:2])

@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 from numpy.polynomial import legendre
-from scipy import special
+from scipy import interpolate, special
 
 from bayesviz.marginals.atoms import NEGLIGIBLE
 from bayesviz.marginals.base import Marginal
+from bayesviz.marginals.continuous import refine
 from bayesviz.marginals.mixture import Blend
 from bayesviz.numerics import Array, halfway, legendre_rule, quiet, remembered
 
@@ -38,7 +39,7 @@ class Slices:
 
     @classmethod
     @quiet
-    def of(cls, law: Marginal, edges: Array) -> "Slices":
+    def of(cls, law: "Marginal | Polynomials", edges: Array) -> "Slices":
         points = edges[..., :-1, None] + np.diff(edges)[..., None] * NODES
         heights = law.pdf(points)
         return cls(edges, law.cdf(edges), np.where(heights < np.inf, heights, 0))
@@ -64,6 +65,31 @@ class Slices:
         shapes = np.where(mean[..., None] > 0, self.heights / mean[..., None], 1)
         widths = np.diff(self.edges)
         return shapes, np.where((self.missed > 1e-10) & (widths > 0), self.masses / widths, mean)
+
+
+class Polynomials:
+    """A numerical law read from the polynomials through its slices' nodes, which is far quicker."""
+
+    @quiet
+    def __init__(self, law: Marginal) -> None:
+        self.law, self.slices = law, sliced(law)
+        powers = np.linalg.solve(np.vander(NODES), self.slices.shapes()[0].T) * self.slices.masses
+        # Slice i is stretched to [i, i + 1], so that its width can't underflow a coefficient.
+        self.places = np.arange(len(self.slices.edges), dtype=float)
+        self.height = interpolate.PPoly(powers, self.places)
+        self.area = self.height.antiderivative()
+
+    def cdf(self, x: Array) -> Array:
+        return self.slices.below[0] + self.area(np.interp(x, self.slices.edges, self.places))
+
+    def pdf(self, x: Array) -> Array:
+        edges = self.slices.edges
+        place = np.interp(x, edges, self.places)
+        widths = np.diff(edges).take(place.astype(int), mode="clip")
+        # A polynomial says little where there is next to no probability.
+        masses = np.append(self.slices.masses, 0).take(place.astype(int), mode="clip")
+        doubtful = ((masses < 1e-10) & (masses > 0)) | (x <= edges[0]) | (x >= edges[-1])
+        return refine(np.maximum(self.height(place), 0) / widths, doubtful, self.law.pdf, x)
 
 
 def _landmarks(law: Marginal, tails: Array) -> Array:
@@ -102,15 +128,15 @@ def _middle(law: Marginal, low: Array, high: Array, edges: Array) -> Array:
 
 @remembered
 @quiet
-def runs(law: Marginal) -> Array:
+def runs(law: Marginal, most: int = MOST_RUNS) -> Array:
     """The last count of each run: single counts, or short runs where there are very many."""
     low, high = np.clip([law.ppf(NEGLIGIBLE), law.isf(NEGLIGIBLE)], -1e300, 1e300)
-    if high - low < MOST_RUNS:
+    if high - low < most:
         return np.arange(low - 1, high + 1)
     marks = np.clip(_landmarks(law, special.ndtr(np.arange(-6, 0, 0.5))), low, high)
-    even = subdivided(np.unique(np.append(marks, [low, high])), MOST_RUNS)
+    even = subdivided(np.unique(np.append(marks, [low, high])), most)
     # Much of a vague law is in its first few counts, and the rest spans many powers of ten.
-    early = low - 2 + np.geomspace(1, high - low + 2, MOST_RUNS // 2)
+    early = low - 2 + np.geomspace(1, high - low + 2, most // 2)
     return np.unique(np.round(np.append(even, early)))
 
 
