@@ -76,7 +76,7 @@ EXAMPLES = {
         "A coin: 14 heads in 20",
         "A coin lands heads 14 times in 20 flips. Is it fair? Start from a belief about its"
         " chance of heads, and let the flips update it.",
-        "A textbook illustration, not an experiment.",
+        "A textbook illustration.",
         BINOMIAL,
         {
             "Gentle": conjugate(alpha=2, beta=2),
@@ -85,7 +85,7 @@ EXAMPLES = {
         },
         summary(successes=14, trials=20),
         {"parameter": "chance of heads", "success": "head", "failure": "tail", "trial": "flip"},
-        "Drag the prior’s sliders up. How sure must you be to outweigh 20 flips?",
+        "Drag the dot on the prior. How sure must you be to outweigh 20 flips?",
     ),
     "placenta": Example(
         "Girls in placenta previa births",
