@@ -35,6 +35,7 @@ def fitting_models(entry: Entry) -> list[Model]:
     return list(entry.remembered(("models", str(entry.choices)), lambda: _ranked(entry)))
 
 
+@np.errstate(all="ignore")
 def _ranked(entry: Entry) -> list[Model]:
     ranked, readings, profiles = [], {}, {}
     for family in MODELS.values():
@@ -71,19 +72,23 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
     lead, values, has_sizes = used[0], reading.values, reading.sizes is not None
     is_named = lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
     # An id can be read as anything, but is no reason to offer a model.
-    if any(c.is_id for c in used) and others and not (is_named or reading.columns.frequency):
-        return None
+    if any(c.is_id for c in used) and len(columns) > 1 and not (is_named or reading.repeated):
+        return "it can take the data" if has_sizes and model.data_kind == "labels" else None
     match model.data_kind:
         case "successes":
             is_alone = not any(column.is_numbers and not column.is_id for column in others)
-            is_plain = lead.is_called(SUCCESS_NAMES) or (lead.is_outcomes and is_alone)
+            # What a table is about tends to come last.
+            is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
+            is_plain = is_last or (lead.is_called(SUCCESS_NAMES) and not lead.is_counter)
             if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
                 return "outcomes, or successes with their trials"
             return "outcomes among other columns"
         case "counts":
             if model.id == "poisson" and has_sizes and not in_doubt:
                 return "counts with their exposure"
-            if model.id == "poisson" and (is_named or values.mean() <= _SMALL_COUNT):
+            is_measured = any(c.is_numbers and not c.is_whole for c in others)
+            is_small = values.mean() <= _SMALL_COUNT and not is_measured
+            if model.id == "poisson" and (is_named or is_small):
                 return "small or named counts"
         case "numbers":
             if model.id in ("normal", "normal-mean"):
@@ -98,7 +103,7 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
                 return "it can take the data" if lead.is_whole and repeats else None
             if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
                 return "a tally of labels"
-            return "labels" if repeats or not others else None
+            return "labels" if repeats or all(column.is_id for column in others) else None
         case _:
             if not any(column.is_outcomes for column in used):
                 return "two measured columns"

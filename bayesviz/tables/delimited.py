@@ -10,7 +10,7 @@ from .header import is_unit
 from .limits import MAX_COLUMNS, check_shape
 from .numerals import is_numeric
 from .records import Ambiguous, Options, Row, quote
-from .words import is_column_name, is_missing
+from .words import fold, is_column_name, is_missing
 
 _SAMPLE_LINES = 200
 _MOST_TITLES = 5
@@ -157,7 +157,8 @@ def _is_space_separated(sample: dict[int, str]) -> bool:
     if width == 2 and not all(numeric):
         # Not Group 1, Group 2; nor 3 kg, 4 kg; nor 1 star, 2 stars.
         words = {cell.removesuffix("s") for cell in columns[numeric.index(False)]}
-        return len(words) > 1 or (is_headed and numeric[0] and not any(map(is_unit, words)))
+        is_label = not is_headed or any(fold(word) in map(fold, header or ()) for word in words)
+        return len(words) > 1 or not (is_label or (numeric[0] and any(map(is_unit, words))))
     return True
 
 

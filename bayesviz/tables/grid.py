@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .limits import check_shape
 from .numerals import to_numbers
 from .records import Row
 from .words import is_missing
@@ -120,6 +121,12 @@ class Grid:
 
     def row(self, place: int) -> Row:
         return self.rows(np.array([place]))[0]
+
+    def transposed(self, places: np.ndarray, columns: Iterable[int]) -> "Grid":
+        """Some of the cells, with a row for each column."""
+        check_shape(len(self.columns), len(places))
+        rows = (Row(at + 1, self.columns[at][places].tolist()) for at in columns)
+        return Grid.of(row for row in rows if any(row.cells))
 
     def matching(self, pattern: str) -> np.ndarray:
         """Which rows have a cell that matches."""

@@ -26,8 +26,11 @@ def count_titles(rows: list[Row]) -> int:
         is_wider = min(widths[at], widths[at + 1]) > above
         is_apart = follows_gap[at] and widths[at] >= max(above, 2) and has_number[at + 1]
         is_words = not has_number[at] and not any(map(is_missing, top[at].filled))
+        # A header with numbers all the way down from it is a table of its own.
+        is_table = not has_number[0] and all(has_number[1:at]) and len(set(widths[:at])) == 1
         if (
             any(has_number[:at])
+            and not (is_table and at > (6 if is_wider else 2))
             and is_words
             and (is_wider or (is_apart and top[at].cells != top[0].cells))
         ):
@@ -122,6 +125,8 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
         return True
     if not labels:
         return None
+    if cell.endswith("?") or (len(below) > 2 and not _is_code(cell) and all(map(_is_code, below))):
+        return True
     if all(label[:1].isdigit() for label in labels) and not is_mistyped(word):
         return True
     if known_pair(labels):
@@ -133,6 +138,10 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
     if len(below) >= 8 and min(labels.values()) > 1:
         return True
     return None
+
+
+def _is_code(cell: str) -> bool:
+    return cell == cell.upper()
 
 
 def _ambiguous(first: Row) -> Ambiguous:

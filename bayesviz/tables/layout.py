@@ -17,6 +17,7 @@ BY_CHOICE, HIDDEN = "your choice", "hidden in the workbook"
 
 
 def lay_out(source: Source, options: Options) -> Table:
+    source = _turned(source, options) if options.sideways else source
     grid, left_out = source.grid, LeftOutRows(source.grid)
     kept = np.isin(grid.numbers, options.kept)
     hidden = frozenset() if options.hidden else source.hidden_columns
@@ -45,6 +46,16 @@ def lay_out(source: Source, options: Options) -> Table:
             left_out.blanks = between[~np.isin(between, grid.numbers)]
     names, unnamed = _name_columns(left_out, header, shown)
     return Table(source, names, left_out, options, unnamed)
+
+
+def _turned(source: Source, options: Options) -> Source:
+    """The source with a row for each column. Titles, which are one cell long, are lost."""
+    grid = source.grid
+    shown = options.hidden | ~np.isin(grid.numbers, source.hidden_rows)
+    is_long = grid.lengths > min(1, len(grid.columns) - 1)
+    columns = set(range(len(grid.columns))) - (set() if options.hidden else source.hidden_columns)
+    turned = grid.transposed(np.flatnonzero(shown & is_long), sorted(columns))
+    return Source(turned, source.options, source.typed, sheets=source.sheets)
 
 
 def _set_aside_comments(left_out: LeftOutRows, kept: np.ndarray) -> None:

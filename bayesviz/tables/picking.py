@@ -1,6 +1,5 @@
 """A Table's columns as the observations that a model takes."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +15,7 @@ from .words import fold
 
 _SUGGEST = Columns()
 _MOST_SLIPS = 200
+_NO_VALUE_CODES = (-9999, -999, -99, 999, 9999, 99999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,28 @@ class _Rows:
         numbers = cells.numbers(self.table.decimal) if numbers is None else numbers
         if len(slips := np.flatnonzero(np.isnan(numbers))):
             raise self._refusal(cells, slips)
+        self._ask_about_codes(numbers)
         return numbers
+
+    def _ask_about_codes(self, numbers: np.ndarray) -> None:
+        """Some programs write -999 for no value. It is told by lying far from all the rest."""
+        is_code = np.isin(numbers, _NO_VALUE_CODES)
+        rest = numbers[~is_code]
+        if not is_code.any() or len(rest) < 3:
+            return
+        gaps = np.maximum(rest.min() - numbers, numbers - rest.max())
+        is_far = is_code & (gaps > 3 * np.ptp(rest)) & (gaps > abs(numbers) / 2)
+        is_far &= ~np.isin(self.numbers, self.table.options.kept)
+        if is_far.any() and (answers := self._answers(np.flatnonzero(is_far))):
+            at = is_far.argmax()
+            text = f"Row {self.numbers[at]}: {numbers[at]:g} could be a value, or a code for none."
+            raise Ambiguous(text, "dropped", answers)
+
+    def _answers(self, doubtful: np.ndarray) -> list[Answer]:
+        """Leaving these values out, and keeping them; nothing if others share their rows."""
+        rows = self.numbers[doubtful].tolist()
+        has_own_rows = np.isin(self.numbers, rows).sum() == len(rows)
+        return self.table.options.answers_about(rows) if has_own_rows else []
 
     def counts(self, name: str, what: str) -> np.ndarray:
         numbers = self.read(self.cells(name))
@@ -55,16 +76,13 @@ class _Rows:
                 f"{start} with a decimal {mark}. Use one mark throughout, or choose the other."
             )
         # Words such as "absent" stand for no value. With a digit in it, a cell holds one.
-        rows = self.numbers[slips].tolist()
-        are_words = not any(re.search(r"\d", text) for text in texts)
-        has_own_rows = np.isin(self.numbers, rows).sum() == len(rows)
-        if not (are_words and has_own_rows and len(rows) <= min(len(cells) / 2, _MOST_SLIPS)):
+        are_words = 2 * len(slips) <= len(cells) and not cells[slips].matching(r"\d").any()
+        if not (are_words and (answers := self._answers(slips))):
             return ValueError(f"{start}. Correct it, or choose another column.")
-        which = f"the {len(rows)} rows without a number" if len(rows) > 1 else f"row {rows[0]}"
-        answer = Answer(f"Leave out {which}", self.table.options.with_rows(rows, used=False))
-        return Ambiguous(f"{start}. Correct it, or leave it out.", "dropped", [answer])
+        return Ambiguous(f"{start}. Correct it, or leave it out.", "dropped", answers[:1])
 
 
+@np.errstate(all="ignore")
 def pick(table: Table, kind: Kind, columns: Columns = _SUGGEST, *, width: int = 1) -> Reading:
     """Read the chosen or suggested columns. Whether values are in range is the caller's check."""
     width = {"vectors": width, "pairs": 2}.get(kind, 1)
@@ -105,6 +123,7 @@ def pick(table: Table, kind: Kind, columns: Columns = _SUGGEST, *, width: int = 
     return _repeated(reading, frequencies)
 
 
+@np.errstate(all="ignore")
 def settle(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
     """The role of every column: as chosen, or else as suggested."""
     if not len(table.left_out.data()):

@@ -32,6 +32,8 @@ class Profile:
     is_fractions: bool
     # Whether it goes up by one from row to row.
     is_counter: bool
+    # Whether it comes first, and is the one that the header doesn't name.
+    is_row_names: bool
 
     @property
     def known(self) -> np.ndarray:
@@ -64,20 +66,35 @@ class Profile:
         return len(self.known) > 1 and bool(np.all(np.diff(self.known) > 0))
 
     @property
+    def mean(self) -> float:
+        return float(self.known.mean()) if len(self.known) else 0
+
+    @property
+    def may_be_index(self) -> bool:
+        return self.is_first and self.is_whole and self.is_rising
+
+    @property
+    def is_codes(self) -> bool:
+        """Whether it holds a few whole numbers over and over, which may stand for groups."""
+        return self.is_whole and self.distinct <= min(5, self.size / 2)
+
+    @property
     def is_named_id(self) -> bool:
         """Whether the name ends as an id's does: "student" and "student no", not "student mass"."""
         words = name_words(self.name) if self.has_name else []
         is_serial = len(words) > 1 and words[-1] in _SERIAL_WORDS
         is_id = is_serial or "id" in words or (bool(words) and words[-1] in ID_NAMES)
+        # An index with a longer name, as of body mass, is a measure.
+        is_id = is_id and (words[-1] != "index" or len(words) == 1)
         is_id = is_id or words[:1] == ["unnamed"] or (words == ["no"] and self.is_rising)
         return is_id and (self.is_whole or not self.is_numbers) and "of" not in words
 
     @property
     def is_id(self) -> bool:
         """Whether it tells rows apart, and measures nothing."""
-        if self.is_named_id or self.is_counter:
+        if self.is_named_id or self.is_counter or self.is_row_names:
             return True
-        if not (self.is_first and self.is_whole and self.is_rising):
+        if not self.may_be_index:
             return False
         # Row numbers after a filter, or years.
         is_years = self.known[0] > 1800 and self.known[-1] < 2100
@@ -99,10 +116,10 @@ class Profile:
     def correlation(self, other: "Profile") -> float:
         both = np.array([self.numbers, other.numbers])
         both = both[:, ~np.isnan(both).any(axis=0)]
-        with np.errstate(all="ignore"):
-            return float(np.nan_to_num(np.corrcoef(both)[0, 1])) if both.shape[1] > 2 else 0
+        return float(np.nan_to_num(np.corrcoef(both)[0, 1])) if both.shape[1] > 2 else 0
 
 
+@np.errstate(all="ignore")
 def profile(table: Table) -> list[Profile]:
     """Every column's profile. Under a header, a first column without a name holds row names."""
     data = table.left_out.data()
@@ -122,7 +139,7 @@ def _profile(table: Table, name: str, data: np.ndarray, sample: np.ndarray) -> P
     numbers = column[sample].numbers(table.decimal)
     is_first, has_name = name == next(iter(table.names)), name not in table.unnamed
     is_counter = (
-        len(sample) > 2
+        (len(sample) > 2 or (len(sample) == 2 and has_name and numbers[0] == 1))
         and bool(np.all(np.diff(numbers) == np.diff(sample)))
         and (len(sample) > 4 or (is_first and (numbers[0] in (0, 1) or numbers[0] > 1000)))
     )
@@ -141,7 +158,8 @@ def _profile(table: Table, name: str, data: np.ndarray, sample: np.ndarray) -> P
             re.match(r"\W{0,2}\d", cell) and not _DATE_OR_TIME.fullmatch(cell) for cell in cells
         ),
         is_fractions=any("/" in cell for cell in numerals),
-        is_counter=is_counter or bool(is_row_names),
+        is_counter=is_counter,
+        is_row_names=bool(is_row_names),
     )
 
 
@@ -152,9 +170,5 @@ def possible_groups(table: Table) -> list[str]:
         for column in profile(table)
         if 1 < column.distinct <= MOST_GROUPS
         and column.repeats
-        and (
-            column.distinct <= 0.75 * column.size
-            if not column.is_numbers
-            else column.is_whole and column.distinct <= min(4, column.size / 3)
-        )
+        and (column.distinct <= 0.75 * column.size if not column.is_numbers else column.is_codes)
     ]

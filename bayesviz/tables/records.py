@@ -15,6 +15,8 @@ class Options:
     header: bool | None = None
     separator: str | None = None
     decimal: str | None = None
+    # Whether rows and columns change places.
+    sideways: bool | None = None
     # Whether to use a workbook's hidden rows and columns.
     hidden: bool = False
     # The numbers of rows that are data, and of rows that are not, whatever they look like.
@@ -34,6 +36,14 @@ class Options:
         kept, dropped = set(self.kept).difference(rows), set(self.dropped).difference(rows)
         (kept if used else dropped).update(rows)
         return {"kept": tuple(sorted(kept)), "dropped": tuple(sorted(dropped))}
+
+    def answers_about(self, rows: Sequence[int]) -> list["Answer"]:
+        """Leaving these rows out, and keeping them."""
+        which = f"the {len(rows):,} such rows" if len(rows) > 1 else f"row {rows[0]}"
+        return [
+            Answer(f"Leave out {which}", self.with_rows(rows, used=False)),
+            Answer(f"Keep {which} as data", self.with_rows(rows, used=True)),
+        ]
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ from .numerals import is_numeric, to_number
 from .records import Ambiguous, Options, Row, quote
 from .words import OUTCOMES, fold, is_column_name, is_missing, known_pair
 
-_WRAPPED = re.compile(r"\s*(?:c|np\.array|array)?\(([^()]*)\)\s*")
+_WRAPPED = re.compile(r"\s*\(([^()]*)\)\s*")
 _OUT_OF = re.compile(r"(?<=\d)(?: ?/ ?| (?:out )?of )(?=\d)")
 _LOOSE_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3}(?!\d))|\u3000")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2} 0\d\d(?!\d)")
 _COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _BREAK = re.compile(r"[\t;,] *| +")
+_OPENING = re.compile(r"\s*(?:[\w.]+ *(?:<-|=) *\[|(?:[\w.]+ *(?:<-|=) *)?(?:c|(?:np\.)?array)\()")
 _R_POSITION = re.compile(r"^(?:##|#>)? *\[\d+\] +(?=[^\s\[])")
 _R_ASIDE = re.compile(r"> *[^\W\d]|>\s*$|(?:## |#> )?(?:\d+ )?Levels:")
 _LOOSE_BOUND = re.compile(r"(?<=[<>≤≥=]) (?=\d)")
@@ -28,7 +29,7 @@ def split_run(
     """One row an observation, and the options used; None if the text is in columns."""
     if options.header or options.separator == "":
         return None
-    printed = _printed_by_r(lines)
+    printed = _printed_by_r(lines) or _written_as_code(lines)
     lines = printed or lines
     top = list(islice(_content(lines), TOP_ROWS))
     if not printed and not _may_be_run([line for _, line in top], typed):
@@ -64,6 +65,14 @@ def _printed_by_r(lines: list[str]) -> list[str] | None:
     if not _R_POSITION.match(first):
         return None
     return ["" if _R_ASIDE.match(line) else _R_POSITION.sub("", line) for line in lines]
+
+
+def _written_as_code(lines: list[str]) -> list[str] | None:
+    """The lines inside x <- c(…) or array([…]), which may be many."""
+    if not (opening := _OPENING.match(lines[0])) or not lines[-1].rstrip().endswith((")", "]")):
+        return None
+    inner = [lines[0][opening.end() :], *lines[1:]]
+    return [*inner[:-1], inner[-1].rstrip()[:-1]]
 
 
 def _check_length(lines: list[str], width: int) -> None:

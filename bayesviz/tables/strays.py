@@ -27,26 +27,27 @@ _STATISTIC = re.compile(
     r"(mean|avg|median|stdev|std|st(an)?d(ard)?\.? ?dev\w*|variance|mittelwert|moyenne)\W*"
 )
 # These are in labels too (a rating, a name, a state), so they need the numbers to agree.
+_SUMMED = re.compile(rf"\b({_TOTALS}|gesamt\w+|all|overall)\b")
+_AVERAGED = re.compile(r"\b(mean|avg|average|durchschnitt|mittelwert|moyenne|all|overall)\b")
 _HINT = re.compile(
-    rf"\b({_TOTALS}|gesamt\w+|{_STATISTIC.pattern}|average|durchschnitt|all|overall|sd|sem?"
-    r"|min(imum)?|max(imum)?|range|count|n)\b"
+    rf"{_SUMMED.pattern}|{_AVERAGED.pattern}"
+    rf"|\b({_STATISTIC.pattern}|sd|sem?|min(imum)?|max(imum)?|range|count|n)\b"
 )
 _CEILING = re.compile(r"\b(possible|max\w*|out of|full marks)\b")
 _NOTE = re.compile(r"[*†].*\w.*|(notes?|sources?|quelle|name|dtype)\s*:.*")
 
 Statistic = Callable[[np.ndarray], float]
-_OTHER_STATISTICS: tuple[Statistic, ...] = (
-    np.median,
-    np.min,
-    np.max,
-    np.ptp,
-    len,
-    np.std,
-    np.var,
-    lambda x: x.std(ddof=1),
-    lambda x: x.var(ddof=1),
-    lambda x: x.std(ddof=1) / np.sqrt(len(x)),
-)
+# What the other words of a summary claim.
+_CLAIMS: dict[str, tuple[Statistic, ...]] = {
+    "median": (np.median,),
+    "min": (np.min,),
+    "max": (np.max,),
+    "range": (np.ptp,),
+    r"count|\bn\b": (len,),
+    "var": (np.var, lambda x: x.var(ddof=1)),
+    "sd|std|dev": (np.std, lambda x: x.std(ddof=1)),
+    r"\bsem?\b": (lambda x: x.std(ddof=1) / np.sqrt(len(x)),),
+}
 
 
 class _Verdict(NamedTuple):
@@ -97,17 +98,34 @@ class _Body:
         numbers = self.numbers[column][others]
         return numbers[~np.isnan(numbers)]
 
-    def agreeing(self, row: Row, others: np.ndarray, statistic: Statistic) -> list[int]:
-        """The columns in which the row has this statistic of the others, to its last digit."""
-        found = []
+    def agreeing(
+        self, row: Row, others: np.ndarray, statistic: Statistic, share: float = 1 / 3
+    ) -> list[int]:
+        """The columns in which the row has this statistic of the others, to its last digit.
+
+        None do, unless this share of those that could tell do.
+        """
+        found, telling = [], 0
         for at in self.numbers:
             stated = to_number(row.cells[at], self.decimal)
-            if stated is not None and len(terms := self.terms(at, others)) > 1:
-                places = self.places_in(row.cells[at])
-                rounding = (0.51 * 10.0**-places if places else 0) + 1e-9 * abs(stated)
-                with np.errstate(all="ignore"):
-                    found += [at] * bool(abs(statistic(terms) - stated) <= rounding)
-        return found
+            if stated is None or len(terms := self.terms(at, others)) < 2:
+                continue
+            # A row that goes on as the others did, with 20, 20, 20 or 1, 2, 3, is no summary.
+            steps = np.diff(np.append(terms[-3:], stated))
+            if np.ptp(steps) == 0 and steps[0] in (0, 1):
+                continue
+            places, telling = self.places_in(row.cells[at]), telling + 1
+            rounding = (0.51 * 10.0**-places if places else 0) + 1e-9 * abs(stated)
+            found += [at] * bool(abs(statistic(terms) - stated) <= rounding)
+        return found if len(found) >= share * telling else []
+
+    def has_next_number(self, row: Row, others: np.ndarray) -> bool:
+        """Whether a first column numbers the rows, and this one with them."""
+        first = next(iter(self.numbers), None)
+        if first != self.shown[0] or len(self.numbers) < 2 or len(others) < 2:
+            return False
+        ids = np.append(self.numbers[first][others[-3:]], to_number(row.cells[first], ".") or 0)
+        return bool(np.all(np.diff(ids) == 1))
 
     def places_in(self, cell: str) -> int:
         return len(cell.partition(self.decimal)[2])
@@ -123,10 +141,12 @@ class _Body:
         )
 
 
+@np.errstate(all="ignore")
 def set_aside_strays(left_out: LeftOutRows, shown: list[int], options: Options) -> None:
     """Add the rows that surely aren't data to `left_out`, or ask about those that may not be."""
     body = _Body(left_out, shown, options.decimal or ".")
     kept = np.isin(body.grid.numbers[body.places], options.kept)
+    _ask_about_second_table(body, kept, options)
     for find in (_headers, _named_totals, _footers, _first_row):
         if find is _headers and not options.header:
             continue
@@ -138,16 +158,42 @@ def set_aside_strays(left_out: LeftOutRows, shown: list[int], options: Options) 
             left_out.add([body.places[at]], verdict.reason)
 
 
+def _ask_about_second_table(body: _Body, kept: np.ndarray, options: Options) -> None:
+    """After a blank row, new words above the numbers begin another table."""
+    grid, numbers = body.grid, body.grid.numbers[body.places]
+    has_number = np.logical_or.reduce([~np.isnan(x) for x in body.numbers.values()] or [kept])
+    follows_gap = np.diff(grid.numbers, prepend=0)[body.places] > 1
+    starts = np.flatnonzero(follows_gap & ~has_number & ~kept)
+    for at in starts[starts > 1][:_FOOT_ROWS].tolist():
+        heads = [body.row(near) for near in range(at, min(at + 2, body.size - 1))]
+        is_headed = any(
+            len(row.filled) >= min(2, len(body.shown))
+            and not any(is_missing(row.cells[column]) for column in body.numeric[:1])
+            and not any(map(is_numeric, row.filled))
+            and not _HINT.search(fold(row.filled[0]))
+            for row in heads
+            if row.filled
+        )
+        if is_headed and has_number[:at].any() and has_number[at:].any():
+            above, below = grid.numbers[: body.places[at]].tolist(), numbers[at:].tolist()
+            answers = [
+                Answer(f"Use the table {where} row {below[0]}", options.with_rows(rows, used=False))
+                for where, rows in (("above", below), ("from", above))
+            ]
+            whole = Answer("It is all one table", options.with_rows(below[:1], used=True))
+            raise Ambiguous(
+                f"Row {below[0]}: {quote(body.row(at).text)} seems to begin another table.",
+                "dropped",
+                [*(answers if 2 * at >= body.size else answers[::-1]), whole],
+            )
+
+
 def _question(body: _Body, doubts: dict[int, _Verdict], options: Options) -> Ambiguous:
     first = min(doubts)
     row, verdict = body.row(first), doubts[first]
     numbers = body.grid.numbers[body.places[sorted(doubts)]].tolist()
     more = len(numbers) - 1
-    which = f"these {len(numbers)} rows" if more else f"row {row.number}"
-    answers = [
-        Answer(f"Leave out {which}", options.with_rows(numbers, used=False)),
-        Answer(f"Keep {which} as data", options.with_rows(numbers, used=True)),
-    ]
+    answers = options.answers_about(numbers)
     also = f" So could row {numbers[1]}{f' and {more - 1} more' * (more > 1)}." if more else ""
     return Ambiguous(
         f"Row {row.number}: {quote(row.text)} could be data, or {verdict.reason}.{also}",
@@ -157,7 +203,8 @@ def _question(body: _Body, doubts: dict[int, _Verdict], options: Options) -> Amb
 
 
 def _words(row: Row) -> list[tuple[int, str]]:
-    return [(at, fold(cell)) for at, cell in enumerate(row.cells) if cell and not is_numeric(cell)]
+    cells = enumerate(row.cells)
+    return [(at, fold(cell)) for at, cell in cells if not (is_missing(cell) or is_numeric(cell))]
 
 
 def _headers(body: _Body) -> dict[int, _Verdict]:
@@ -188,9 +235,12 @@ def _describes(row: Row, below: list[Row]) -> bool:
         len(below) > 1
         and not any(cell in others for cell, others in later)
         and any(
-            (cell.count(" ") > 2 or cell.endswith(("?", "}")))
-            and len(cell) > 2 * max(map(len, others))
-            and (len(set(others)) < len(others) or all(map(is_numeric, others)))
+            len(cell) > 2 * max(map(len, others))
+            and (
+                cell.endswith(("?", "}"))
+                or (cell.count(" ") > 2 and len(set(others)) < len(others))
+                or (cell.count(" ") > 1 and all(map(is_numeric, others)) and not is_mistyped(cell))
+            )
             for cell, others in later
         )
     )
@@ -249,7 +299,7 @@ def _footer(body: _Body, at: int, above: np.ndarray, follows: bool) -> _Verdict 
     if words and any(words[0][1] == fold(peer.cells[words[0][0]]) for peer in peers):
         return None
     is_apart = row.is_apart_from(before) and _has_no_gaps(peers)
-    if len(words) == len(row.filled):
+    if not any(map(is_numeric, row.filled)):
         return _remark(body, row, peers, is_apart or follows)
     if follows and not words and len(before.filled) == len(_words(before)) == 1:
         is_stated = any(_agrees(body, row, above, rule) for rule in (np.sum, np.mean))
@@ -292,13 +342,18 @@ def _summary(
     # A word among numbers is no name. Nor is a row's own name ever only "Mean".
     if is_hinted and (words[0][0] in body.numeric or _STATISTIC.fullmatch(label)):
         return _Verdict(reason)
-    if (sums or means) and (is_hinted or follows or ((is_nameless or is_apart) and sums)):
-        return _Verdict(reason, sure=len(others) > 2 or is_nameless or bool(sums))
+    if body.has_next_number(row, others):
+        return None
+    if (sums and _SUMMED.search(label)) or (means and _AVERAGED.search(label)):
+        return _Verdict(reason, sure=len(others) > 2 or bool(sums) or lacks)
+    if not words and ((sums and (lacks or is_apart)) or ((sums or means) and follows)):
+        return _Verdict(reason, sure=lacks or len(others) > 2)
+    claimed = [rules for claim, rules in _CLAIMS.items() if follows or re.search(claim, label)]
     is_other = (is_hinted or follows) and any(
-        _agrees(body, row, others, rule) for rule in _OTHER_STATISTICS
+        body.agreeing(row, others, rule, share=1) for rules in claimed for rule in rules
     )
-    if is_other and (follows or is_apart):
-        return _Verdict(reason, sure=is_hinted or is_nameless)
+    if (is_other or sums or means) and (follows or (is_hinted and is_apart)):
+        return _Verdict(reason, sure=is_other and (is_hinted or is_nameless))
     if follows and (is_hinted or is_nameless):
         return _Verdict(reason, sure=False)
     is_rare = _is_rare_sum(body, sums, others) or _is_rare_mean(body, row, means, others)

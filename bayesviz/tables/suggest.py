@@ -15,7 +15,9 @@ from .records import Ambiguous, Answer, Columns, Kind, listed, quote
 from .table import Table
 
 MOST_ANSWERS = 5
-_MOST_COORDINATES = 4
+_MOST_COORDINATES, _MOST_TALLIED = 4, 30
+_GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment")
+_VALUE_WORDS = words.VALUE_NAMES - {"x"}
 _FREQUENCY = frozenset({"frequency", "freq", "frequencies", "häufigkeit"})
 
 Profiles = list[Profile]
@@ -27,6 +29,8 @@ def suggest(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
     taken = (chosen.size, chosen.failures, chosen.frequency, chosen.group)
     free = [column for column in everything if column.name not in taken]
     filled = [column for column in free if column.size]
+    if chosen.values is None and table.options.sideways is None:
+        _ask_if_sideways(everything, kind)
     if chosen.values is not None:
         leads = [column for column in filled if (column.name,) == chosen.values]
         readings = _readings(kind, leads, filled, fixed=True) or [Columns(chosen.values)]
@@ -68,6 +72,25 @@ def _question(readings: list[Columns], kind: Kind) -> Ambiguous:
     )
 
 
+def _ask_if_sideways(columns: Profiles, kind: Kind) -> None:
+    """A few long rows may each be a variable: "height, 171, 165, …", or values over counts."""
+    first, *rest = columns
+    if len(rest) < 2 or first.size > 3 or not all(c.is_numbers or not c.size for c in rest):
+        return
+    if any(column.has_name for column in columns):
+        is_sideways = kind == "labels" and first.size == 1 and all(c.is_whole for c in rest)
+    else:
+        tops = [column.numbers[0] for column in columns]
+        is_tally = first.size == 2 and tops == list(range(len(tops)))
+        is_sideways = len(rest) > max(first.size, 2) and (not first.is_numbers or is_tally)
+    if is_sideways:
+        raise Ambiguous.about(
+            "sideways",
+            "This table seems to lie on its side, with a column for each observation.",
+            {True: "Turn its columns into rows", False: "Read it as it stands"},
+        )
+
+
 def _refuse_empty(empty: Profiles, columns: int) -> None:
     if empty and columns > 1:
         raise ValueError(empty_message(empty[0].name))
@@ -98,24 +121,33 @@ def _varied(columns: Profiles) -> Profiles:
 
 def _last_resort(columns: Profiles, kind: Kind) -> Profiles:
     """The column whose fault is best to report: "12 kg" before a year, and that before a name."""
-    ranked = sorted(columns, key=lambda c: (c.starts_with_digits, not c.is_id), reverse=True)
-    return (columns if kind == "labels" else ranked)[:1]
+
+    def merits(column: Profile) -> tuple[bool, ...]:
+        return column.starts_with_digits, not column.is_id, not column.is_counter
+
+    return columns[:1] if kind == "labels" else sorted(columns, key=merits, reverse=True)[:1]
+
+
+def _amounts(columns: Profiles) -> Profiles:
+    """Those that don't only number groups. If one is called the value, that one."""
+    columns = _varied(_first_of((c for c in columns if not c.is_just(*_GROUP_NAMES)), columns))
+    # R calls row names X.
+    named = [c for c in columns if c.is_just(*words.VALUE_NAMES) and not c.may_be_index]
+    return _first_of(named, columns)
 
 
 def _measures(columns: Profiles) -> Profiles:
-    numbers = [c for c in _data(columns, words.VALUE_NAMES) if c.is_numbers]
-    numbers = _varied(_first_of((c for c in numbers if not c.is_just("n")), numbers))
-    named = [column for column in numbers if column.is_just(*words.VALUE_NAMES)]
-    return sorted(_first_of(named, numbers), key=lambda column: column.is_rising)
+    numbers = [column for column in _data(columns, _VALUE_WORDS) if column.is_numbers]
+    numbers = _amounts(_first_of((c for c in numbers if not c.is_just("n")), numbers))
+    return sorted(numbers, key=lambda column: (column.is_codes, column.is_rising))
 
 
 def _counts(columns: Profiles) -> Profiles:
-    names = words.COUNT_NAMES | words.VALUE_NAMES
-    whole = [c for c in _data(columns, names) if c.is_whole or c.is_fractions]
+    whole = [c for c in _data(columns, words.COUNT_NAMES) if c.is_whole or c.is_fractions]
     whole = _first_of((c for c in whole if not c.is_called(words.EXPOSURE_NAMES)), whole)
-    named = _first_of(c for c in _called(whole, names) if not c.is_just("n"))
+    named = [column for column in _called(whole, words.COUNT_NAMES) if not column.is_just("n")]
     # Events are usually fewer than whatever else is counted.
-    return sorted(named or _varied(whole), key=lambda c: c.known.mean() if len(c.known) else 0)
+    return sorted(named or _amounts(whole), key=lambda c: (c.may_be_index, len(f"{c.mean:.0f}")))
 
 
 def _labels(columns: Profiles) -> Profiles:
@@ -130,7 +162,7 @@ def _labels(columns: Profiles) -> Profiles:
 
 def _successes(columns: Profiles) -> Profiles:
     data = _data(columns, words.SUCCESS_NAMES | words.TRIAL_NAMES)
-    counts = [column for column in data if column.is_whole]
+    counts = [column for column in data if column.is_whole and not column.is_called(_FREQUENCY)]
     trials = _trials(counts)
     usable = [
         c for c in data if c not in trials and (c.is_whole or c.is_outcomes or c.distinct < 3)
@@ -146,15 +178,30 @@ def _successes(columns: Profiles) -> Profiles:
     repeating = [column for column in two_labels if column.repeats]
     # A long table has a row for each trial, and a short one a row for each batch.
     is_long = any(column.size > 20 for column in data)
-    unpaired = free if len(counts) > 1 else []
+    filling = [c for c in free if any(_fill_up(c, o) for o in free if o is not c)]
+    batches = filling or paired + [c for c in free if c not in paired] * (len(counts) > 1)
+    if len(counts) == 2 and len(paired) == 1 and _bounds_surely(paired[0], counts):
+        batches = paired
     return _first_of(
         _called(usable, words.SUCCESS_NAMES),
         opposed,
         bounded + outcomes,
-        repeating + (paired or unpaired) if is_long else (paired or unpaired) + repeating,
+        repeating + batches if is_long else batches + repeating,
         two_labels if not trials or not free else [],
         free,
     )
+
+
+def _fill_up(first: Profile, second: Profile) -> bool:
+    """Whether two columns add up to the same in every row, as successes and failures may."""
+    return first.size > 2 and not first.is_constant and np.ptp(first.numbers + second.numbers) == 0
+
+
+def _bounds_surely(lead: Profile, counts: Profiles) -> bool:
+    """Whether the one other column is the trials: a constant, or bare numbers as in 14/20."""
+    others = [column for column in counts if column is not lead]
+    is_bound = len(others) == 1 and lead.is_within(others[0])
+    return is_bound and (others[0].is_constant or not lead.has_name)
 
 
 def _trials(counts: Profiles) -> Profiles:
@@ -177,12 +224,14 @@ def _readings(kind: Kind, leads: Profiles, columns: Profiles, *, fixed: bool) ->
         for lead in leads[:MOST_ANSWERS]
         for reading in _with_second(kind, lead, [c for c in columns if c is not lead])
     ]
-    if kind == "successes" or not (found := _frequency_table(columns, kind)):
+    table, place = _frequency_table(columns, kind)
+    if table is None or (fixed and [table.values] != [(lead.name,) for lead in leads]):
         return readings
-    table, sure = found
-    if fixed and [table.values] != [(lead.name,) for lead in leads]:
-        return readings
-    return [table] if sure else [table, *readings]
+    return {
+        "only": [table],
+        "first": [table, *readings],
+        "second": [*readings[:1], table, *readings[1:]],
+    }[place]
 
 
 def _with_second(kind: Kind, lead: Profile, others: Profiles) -> list[Columns]:
@@ -215,13 +264,16 @@ def _with_exposure(lead: Profile, others: Profiles) -> list[Columns]:
     if is_called or len(amounts) != 1:
         return [alone, *(replace(alone, size=column.name) for column in rising[:1])]
     both = [alone, replace(alone, size=amounts[0].name)]
-    is_larger = amounts[0].known.mean() > lead.known.mean() if len(lead.known) else False
+    is_larger = amounts[0].mean > lead.mean
     return both[::-1] if rising and is_larger else both
 
 
 def _with_trials(lead: Profile, others: Profiles) -> list[Columns]:
     alone = Columns((lead.name,))
     counts = [c for c in others if c.is_whole and (not c.is_id or c.is_just("trials"))]
+    if frequencies := _called(counts, _FREQUENCY):
+        alone = replace(alone, frequency=frequencies[0].name)
+        counts = [column for column in counts if column not in frequencies]
     opposite = [c for c in others if c.is_whole and words.are_opposites(lead.name, c.name)]
     is_tally = lead.is_binary and lead.distinct == lead.size == 2
     if trials := _trials(counts):
@@ -241,20 +293,17 @@ def _with_trials(lead: Profile, others: Profiles) -> list[Columns]:
         for whole in bounds[:MOST_ANSWERS]
         if any(np.array_equal(lead.numbers + part.numbers, whole.numbers) for part in counts)
     ]
-    if wholes or (len(counts) == len(bounds) == 1 and (bounds[0].is_constant or not lead.has_name)):
+    if wholes or (bounds and _bounds_surely(lead, counts)):
         return [replace(alone, size=(wholes or bounds)[0].name)]
     with_trials = [replace(alone, size=column.name) for column in bounds]
     if opposite:
         return [replace(alone, failures=opposite[0].name), *with_trials]
-    with_failures = [replace(alone, failures=column.name) for column in counts]
-    # Failures fill each row up to the same number of trials, or their name tells.
-    fill_up = any(
-        words.names_failures(column.name)
-        or (lead.size > 2 and np.ptp(lead.numbers + column.numbers) == 0)
-        for column in counts
-    )
-    readings = with_failures + with_trials if fill_up else with_trials + with_failures
-    return readings if len(readings) > 1 else [*readings, alone]
+    filling = [c for c in counts if words.names_failures(c.name) or _fill_up(lead, c)]
+    with_failures = [replace(alone, failures=column.name) for column in filling or counts]
+    readings = with_failures + with_trials if filling else with_trials + with_failures
+    # One other column that can't be the trials may have nothing to do with them.
+    is_open = len(readings) == 1 and lead.is_called(words.SUCCESS_NAMES) and not filling
+    return [*readings, alone] if is_open or not readings else readings
 
 
 def _with_tally(lead: Profile, others: Profiles) -> list[Columns]:
@@ -266,7 +315,7 @@ def _with_tally(lead: Profile, others: Profiles) -> list[Columns]:
     tallies = [replace(alone, frequency=c.name) for c in _first_of(plain, named, counts)]
     worded = [column for column in others if not column.is_numbers]
     if not lead.repeats and (named or not lead.is_numbers):
-        return tallies + [alone] * (not tallies or (not named and bool(worded)))
+        return tallies if tallies and (named or not worded) else [alone, *tallies]
     if not plain:
         return [alone]
     # A cross table has no more rows than its labels have combinations.
@@ -282,43 +331,45 @@ def _with_tally(lead: Profile, others: Profiles) -> list[Columns]:
     )
 
 
-def _frequency_table(columns: Profiles, kind: Kind) -> tuple[Columns, bool] | None:
-    """Distinct numbers beside how often each occurred, and whether that is sure."""
-    numbers = [column for column in columns if column.is_numbers or column.starts_with_digits]
-    if len(numbers) < 2 or any(not c.is_numbers and c not in numbers for c in columns):
-        return None
-    values, *rest = numbers
+def _frequency_table(columns: Profiles, kind: Kind) -> tuple[Columns | None, str]:
+    """Distinct numbers beside how often each occurred, and that reading's place among others."""
+    columns = [column for column in columns if not column.is_row_names]
+    if kind == "successes" or len(columns) < 2:
+        return None, ""
+    values, *rest = columns
     named = _first_of(_called(rest, _FREQUENCY), _called(rest, words.COUNT_NAMES))
     counts = next((c for c in named or rest[: len(rest) == 1] if c.is_whole), None)
-    is_row_names = values.is_first and not values.has_name and any(c.has_name for c in rest)
-    if not counts or values.repeats or values.is_named_id or is_row_names or values.size < 2:
-        return None
+    are_numbers = all(column.is_numbers or column.starts_with_digits for column in columns)
+    if not counts or not are_numbers or values.repeats or values.is_named_id or values.size < 2:
+        return None, ""
     table = Columns((values.name,), frequency=counts.name)
-    is_sorted = values.is_rising or not values.is_numbers
+    if kind == "labels" and (named or counts.distinct > 0.6 * counts.size):
+        return table, "only" if named else "first"
     if counts.is_called(_FREQUENCY):
-        return table, is_sorted or kind == "labels"
-    if named and kind == "labels":
-        return table, True
-    if not values.is_rising or values.is_called(words.EXPOSURE_NAMES):
-        return None
-    # Rows are numbered from 1, and frequencies rise to one peak.
+        return table, "only" if values.is_rising or not values.is_numbers else "first"
+    if not values.is_rising or values.size < 3 or values.is_called(words.EXPOSURE_NAMES):
+        return None, ""
+    # Frequencies rise to one peak. Values often start at 0, where rows are numbered from 1.
     steps = np.sign(np.diff(counts.known))
     has_one_peak = bool(np.all(np.diff(steps[steps != 0]) <= 0)) and counts.distinct > 2
-    is_likely = (
-        (values.known[0] == 0 and values.is_whole and values.size > 2)
-        or (bool(named) and not values.is_id and values.size > 2)
-        or (has_one_peak and values.size >= (4 if named else 6))
-    )
-    return (table, False) if is_likely else None
+    has_one_peak = has_one_peak and counts.known.max() > 1.4 * counts.known.min()
+    if (
+        (values.known[0] == 0 and values.is_whole and values.size <= _MOST_TALLIED)
+        or (named and not values.is_id)
+        or (has_one_peak and values.size >= (5 if named else 6))
+    ):
+        return table, "first" if has_one_peak else "second"
+    return None, ""
 
 
 def _with_one_list(readings: list[Columns], leads: Profiles, columns: Profiles) -> list[Columns]:
     """Columns that are alike may be one list, wrapped over lines or spread over a sheet."""
     is_bare = not any(column.has_name for column in columns)
     alike = [c for c in columns if not (c.is_counter and c.size > 3)] if is_bare else leads
-    if len(leads) < 2 or len(alike) < 2 or not all(_overlap(alike[0], c) for c in alike[1:2]):
+    has_trials = any(reading.failures for reading in readings) and len(alike) < 4
+    if len(leads) < 2 or len(alike) < 2 or has_trials:
         return readings
-    if len({column.is_numbers for column in alike}) > 1:
+    if any(c.is_numbers != alike[0].is_numbers or not _overlap(alike[0], c) for c in alike[1:3]):
         return readings
     together = Columns(tuple(column.name for column in columns if column in alike))
     return [together, *readings] if is_bare else [*readings[: MOST_ANSWERS - 1], together]

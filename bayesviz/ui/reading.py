@@ -327,6 +327,12 @@ class _View:
             counts = (len(source.hidden_rows), "row"), (len(source.hidden_columns), "column")
             what = " and ".join(_count(count, f"hidden {noun}") for count, noun in counts if count)
             self._tick(f"Use the {what}", "hidden", entry.options.hidden, self._use_hidden)
+        if entry.options.sideways or (
+            entry.table and len(entry.table.grid) < len(entry.table.names)
+        ):
+            self._tick(
+                "Turn columns into rows", "sideways", bool(entry.options.sideways), self._turn
+            )
         labels = entry.table.options.not_missing or () if entry.table else ()
         for at, marker in enumerate(entry.markers()):
             others = tuple(label for label in labels if label != marker)
@@ -338,6 +344,9 @@ class _View:
 
     def _tick(self, label: str, name: str, now: bool, apply: Callable[[bool], None]) -> None:
         bound(st.checkbox, plain(label), f"{self.key}-{name}", now, apply)
+
+    def _turn(self, sideways: bool) -> None:
+        self.set_options(sideways=sideways, kept=(), dropped=())
 
     def _use_hidden(self, hidden: bool) -> None:
         self.set_options(hidden=hidden)
