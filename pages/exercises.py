@@ -8,59 +8,77 @@ from bayesviz.exercises import EXERCISES
 from bayesviz.scenario import links
 from bayesviz.ui import answers
 from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.session import current
+from bayesviz.ui.widgets import bound
 
 ui.begin()
-book, titles = answers.workbook(), list(EXERCISES)
+book, titles = current().workbook, list(EXERCISES)
 SEEDS = 10_000
 
-chosen = ui.Choice(
-    "exercise", "Exercise", book.title, "They follow the order of the lessons.", titles, menu=True
-)
+start = book.place.title if book.place.title in EXERCISES else titles[0]
+chosen = ui.Choice("exercise", "Exercise", start, "They follow the order of the lessons.", titles)
 seed = ui.Slider(
-    "seed", "Seed", book.seed, "The same seed gives everyone the same numbers.",
-    Domain(1, SEEDS, whole=True), (1, 100),
+    "seed", "Seed", min(max(book.place.seed, 1), SEEDS),
+    "The same seed gives everyone the same numbers.", Domain(1, SEEDS, whole=True), (1, 100),
 )  # fmt: skip
 title, place = chosen.value, titles.index(chosen.value)
-problem = EXERCISES[title].pose(int(seed.value))
-attempt = book.turn_to(title, int(seed.value))
+progress = book.progress(title)
+renewals = ui.Slider(
+    f"renewed:{place}", "Renewals", progress.renewals, "", Domain(0, 1e9, whole=True)
+)
+book.place.title, book.place.seed, progress.renewals = title, int(seed.value), int(renewals.value)
+own_seed = (book.place.seed + progress.renewals - 1) % SEEDS + 1
+problem, attempt = EXERCISES[title].pose(own_seed), book.attempt(title, own_seed)
+guesses, unread = attempt.guesses(problem)
+marked = attempt.committed and not unread
+
+
+def ticked(name: str) -> str:
+    done = book.progress(name)
+    return f"{'✓ ' if done.solved else '◐ ' * done.answered}{name}"
+
 
 ui.question(problem.question)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     # The longest title still fits beside the seed on a phone.
-    with st.container(width=200):
-        chosen.show()
-    with st.container(width=200 if ui.presenting() else 145):
+    with st.container(width=215):
+        bound(
+            st.selectbox, chosen.label, "exercises:exercise", title, chosen.set,
+            options=titles, format_func=ticked, help="✓ is wholly right, and ◐ is answered.",
+        )  # fmt: skip
+    with st.container(width=200 if ui.presenting() else 135):
         seed.show()
     ui.action(
-        "New numbers", "new-numbers", lambda: seed.set(book.seed % SEEDS + 1),
-        help="The same exercise, from the next seed.",
+        "New numbers", "new-numbers", lambda: renewals.set(progress.renewals + 1),
+        help="This exercise again, with other numbers. The others stay as they are.",
     )  # fmt: skip
     ui.action(
         "Next exercise", "next-exercise", lambda: chosen.set(titles[(place + 1) % len(titles)]),
         help="After the last comes the first.",
     )  # fmt: skip
+answered = sum(book.progress(name).answered for name in titles)
 st.progress(
-    len(book.solved) / len(titles),
-    f"Exercise {place + 1} of {len(titles)}. You have answered {len(book.solved)}, and got "
-    f"{sum(book.solved.values())} wholly right.",
+    answered / len(titles),
+    f"Exercise {place + 1} of {len(titles)}. You have answered {answered}, and got "
+    f"{sum(book.progress(name).solved for name in titles)} wholly right.",
 )
 
 left, right = st.columns(2, gap="large")
 left.markdown(problem.statement)
 
-if not attempt.guesses:
+if not (marked or attempt.shown):
     with left:
-        answers.ask(title, problem, attempt)
+        answers.ask(f"{place}:{own_seed}", problem, attempt, progress)
     with right, st.container(border=True):
         st.markdown("**Guess first.** The chart and the worked solution appear when you commit.")
         answers.offer_hints(problem, attempt)
 else:
     with left:
-        answers.show_marks(problem, attempt)
+        answers.show_marks(problem, attempt, guesses if marked else {})
     with right:
         for picture in problem.pictures:
             figure = ui.new_figure(picture.title, 320 if len(problem.pictures) == 1 else 250)
-            picture.draw(figure, attempt.guesses)
+            picture.draw(figure, guesses if marked else {})
             ui.show(figure, picture.caption)
     with st.container(border=True):
         st.markdown("\n\n".join(["**Worked solution**", *problem.solution]))
@@ -71,7 +89,7 @@ else:
                 label=f"**{label}** in {lesson.title} →",
                 query_params=links.to_query(saved),
             )
-        ui.note("A link replaces the scenario that you had open. Your answers are kept.")
+        ui.note("Your answers are kept, and so is any scenario of your own.")
 
 ui.try_this(
     "Before you calculate, write down a rough guess. Which way was your intuition off?",

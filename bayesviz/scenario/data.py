@@ -14,24 +14,22 @@ from bayesviz.examples import FILES, read_file
 from bayesviz.families import Model
 from bayesviz.families.model import SEED
 from bayesviz.numerics import Floats
+from bayesviz.scenario import format
+from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.priors import checked_summary
-from bayesviz.scenario.reading import Spec, numbers, one_number, one_of, only, take
+from bayesviz.scenario.reading import Spec, numbers, one_of
 
-MOST_ROWS = 200_000
-# Typed text this short is kept in links as typed. Of longer text, only the values are.
-LONGEST_KEPT_TEXT = 1000
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 SORTED = "The source lists these sorted, so their order is a seeded shuffle."
 MADE_UP = "This series began as made-up rows that match a summary, or in a made-up order."
+LONGEST_KEPT_TEXT = format.LONGEST_KEPT_TEXT
 NO_DATA: Spec = {"source": "typed", "values": []}
 # A class that opens one link shares one copy of its simulated data, while any of them stay.
 _SIMULATED: WeakValueDictionary[object, Dataset] = WeakValueDictionary()
 
 
 def build_data(model: Model, spec: Spec) -> Dataset:
-    build, fields = one_of(spec, "source", _SOURCES)
-    only(spec, ("source", *fields))
-    return build(model, spec)
+    return _SOURCES[spec["source"]](model, spec)
 
 
 def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
@@ -52,30 +50,27 @@ def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
 
 
 def _rows(model: Model, spec: Spec) -> Dataset:
-    values = numbers(spec, "values", MOST_ROWS * model.width)
-    sizes = numbers(spec, "sizes", MOST_ROWS) if "sizes" in spec else None
-    if "text" in spec:
-        take(spec, "text", str, LONGEST_KEPT_TEXT)
-    if "shared" in spec:
-        take(spec, "shared", bool)
+    values = numbers(spec, "values")
+    sizes = numbers(spec, "sizes") if "sizes" in spec else None
+    if len(values) > MOST_ROWS:
+        raise ValueError(f"The limit is {MOST_ROWS:,} rows.")
     in_rows = model.data_kind == "vectors"
     if np.ndim(values) != 1 + in_rows and np.shape(values) != (0,):
         raise ValueError(f"'values' must be a list of {'rows' if in_rows else 'numbers'}.")
     if sizes is not None and np.shape(sizes) != (len(values),):
         raise ValueError("'sizes' must be a list, with one number for each value.")
-    made_up = "made_up" in spec and take(spec, "made_up", bool) and len(values) > 0
+    made_up = spec.get("made_up", False) and len(values) > 0
     return Dataset.of_rows(model, rows_of(model, values, sizes), caveat=MADE_UP * made_up)
 
 
 def _summary(model: Model, spec: Spec) -> Dataset:
-    return Dataset(model, checked_summary(model, take(spec, "values", dict)))
+    return Dataset(model, checked_summary(model, spec["values"]))
 
 
 def _simulated(model: Model, spec: Spec) -> Dataset:
-    take(spec, "truth", list)
     truth = model.check_points([numbers(spec, "truth")])[0]
-    n = int(SIMULATED_SIZE.check(one_number(spec, "n"), "n"))
-    seed = int(SEED.check(one_number(spec, "seed"), "The seed"))
+    n = int(SIMULATED_SIZE.check(spec["n"], "n"))
+    seed = int(SEED.check(spec["seed"], "The seed"))
     key = model, truth.tobytes(), n, seed
     if (data := _SIMULATED.get(key)) is None:
         rows = model.rows(model.simulate(truth, n, seed))
@@ -84,7 +79,7 @@ def _simulated(model: Model, spec: Spec) -> Dataset:
 
 
 def _shipped(model: Model, spec: Spec) -> Dataset:
-    one_of(spec, "name", FILES)
+    one_of(spec["name"], "name", FILES)
     return _shipped_data(model, spec["name"])
 
 
@@ -100,8 +95,6 @@ def _shipped_data(model: Model, name: str) -> Dataset:
 
 
 def _withheld(model: Model, spec: Spec) -> Dataset:
-    if "rows" in spec:
-        Domain(0, MOST_ROWS).check(take(spec, "rows", int), "The number of rows")
     return _rows(model, NO_DATA)
 
 
@@ -122,12 +115,11 @@ def as_typed(data: Dataset) -> Spec:
     return spec | {"sizes": rows.weight}
 
 
-# How each source is built, and its fields.
-_SOURCES: dict[str, tuple[Callable[[Model, Spec], Dataset], tuple[str, ...]]] = {
-    "summary": (_summary, ("values",)),
-    "typed": (_rows, ("values", "sizes", "text", "made_up")),
-    "uploaded": (_rows, ("values", "sizes", "text", "shared", "made_up")),
-    "simulated": (_simulated, ("truth", "n", "seed")),
-    "shipped": (_shipped, ("name",)),
-    "withheld": (_withheld, ("rows",)),
+_SOURCES: dict[str, Callable[[Model, Spec], Dataset]] = {
+    "summary": _summary,
+    "typed": _rows,
+    "uploaded": _rows,
+    "simulated": _simulated,
+    "shipped": _shipped,
+    "withheld": _withheld,
 }

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from bayesviz.families import Model
+from bayesviz.scenario import format
 from bayesviz.scenario.data import NO_DATA
-from bayesviz.scenario.reading import Spec, take
+from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario
 
 # Each version only adds optional fields, so a document of an earlier one is read as it is.
@@ -24,7 +25,6 @@ LONGEST_LINKED_DATA = 3000
 MOST_LINKED_ROWS = 10_000
 LARGEST_UNPACKED_LINK = 200_000
 LARGEST_FILE = 20_000_000
-MOST_CONTROLS = 100
 LONGEST_CONTROLS = 20_000
 # What the address holds when even the priors don't fit in it.
 TOO_LARGE = "too-large"
@@ -87,7 +87,7 @@ def fits_in_link(data: Spec) -> bool:
 def _as_before_upload(saved: Saved) -> Spec:
     """A document that holds nothing which was chosen, named or worked out since the upload."""
     model, before = saved.scenario.model, saved.scenario.before_upload or {}
-    if before.get("model", {}).get("id") != model.id:
+    if (before.get("model") or {}).get("id") != model.id or not before.get("priors"):
         before = _starter(type(model))
     return {
         "version": VERSION,
@@ -122,11 +122,6 @@ def linked(saved: Saved, consent: Consent = Consent.NOTHING) -> Spec:
 
 def packed(document: Spec) -> str:
     return _pack(document, LONGEST_LINK) or TOO_LARGE
-
-
-def travels(data: Spec) -> bool:
-    """Whether a link carries these data: uploads only on request, and nothing too large."""
-    return (data["source"] != "uploaded" or data.get("shared", False)) and fits_in_link(data)
 
 
 def to_query(saved: Saved, consent: Consent = Consent.NOTHING) -> dict[str, str]:
@@ -180,22 +175,15 @@ def from_file(raw: bytes) -> Saved:
         ) from None
     except (ValueError, RecursionError):
         raise ValueError("It isn't a bayesviz scenario: it can't be read as JSON.") from None
-    version = take(document, "version", int)
+    format.check(document if isinstance(document, dict) else {}, format.Versioned)
+    version = document["version"]
     if not 1 <= version <= VERSION:
         raise ValueError(
             f"It has format version {version}, and this bayesviz reads versions 1 to {VERSION}."
         )
-    others = take(document, "other_pages", dict, MOST_CONTROLS) if "other_pages" in document else {}
-    return Saved(
-        Scenario.from_spec(document),
-        take(document, "page", str, 40),
-        _controls(document, "controls"),
-        {page: _controls(others, page) for page in others},
-    )
-
-
-def _controls(holder: Spec, key: str) -> dict[str, Any]:
-    controls = take(holder, key, dict, MOST_CONTROLS)
-    if len(as_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
-        raise ValueError("Its controls are too long, or too deeply nested.")
-    return controls
+    format.check(document, format.Document)
+    others = document.get("other_pages", {})
+    for controls in document["controls"], *others.values():
+        if len(as_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
+            raise ValueError("Its controls are too long, or too deeply nested.")
+    return Saved(Scenario.from_spec(document), document["page"], document["controls"], others)

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from bayesviz.families import Model
+from bayesviz.scenario.format import MOST_POINTS
 from bayesviz.scenario.reading import Spec
 from bayesviz.tables import read_number
 
@@ -20,6 +21,8 @@ def read_points(model: Model, text: str) -> Spec:
         except ValueError as error:
             raise ValueError(f"Line {number}: {error}") from None
         rows += [[*cells, 1][: len(symbols) + 1]] if cells else []
+    if len(rows) > MOST_POINTS:
+        raise ValueError(f"The limit is {MOST_POINTS} points.")
     return {"kind": "points", "values": [r[:-1] for r in rows], "weights": [r[-1] for r in rows]}
 
 

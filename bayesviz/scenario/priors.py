@@ -10,22 +10,17 @@ from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
 from bayesviz.core.summary import RowError, Summary
 from bayesviz.families import Model
 from bayesviz.numerics import Floats
-from bayesviz.scenario.reading import Spec, as_spec, numbers, one_number, one_of, only, take
+from bayesviz.scenario.reading import Spec, as_spec, numbers
 
-MOST_POINTS = 101
-MOST_PARTS = 4
 DRAWN_HEIGHTS = 21
 BOUND = Domain(-1e100, 1e100).with_boundary(-np.inf, np.inf)
 _SUMMARY_PARTS = ("count", "weight", "total", "scatter")
 
 
 def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belief:
-    kind = one_of(spec, "kind", KINDS)
+    kind = KINDS[spec["kind"]]
     if spec["kind"] in within:
         raise ValueError(f"A prior of the kind '{spec['kind']}' can't be part of another.")
-    only(spec, ("kind", *kind.fields))
-    if "spelling" in spec:
-        take(spec, "spelling", str, 60)
     return kind.build(model, spec, (*within, spec["kind"]))
 
 
@@ -33,7 +28,7 @@ def base_prior(model: Model, spec: Spec) -> Conjugate:
     """The conjugate prior that this one is made from."""
     if "hyperparameters" not in spec and len(model.parameters) == 1 and spec["kind"] in _BASELESS:
         return model.prior(**model.default_hyper(np.array(model.default_point)))
-    given = take(spec, "hyperparameters", dict, most=10)
+    given = spec.get("hyperparameters", {})
     if "self" in given:
         raise ValueError("There is no hyperparameter 'self'.")
     return model.prior(**{name: numbers(given, name) for name in given})
@@ -48,35 +43,31 @@ def _quantiles(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
     if np.shape(p) != (2,) or np.shape(x) != (2,):
         raise ValueError("Give two probabilities and two values.")
     pairs = dict(zip(p, x, strict=True))
-    return model.from_quantiles(pairs, take(spec, "of", int), base_prior(model, spec))
+    return model.from_quantiles(pairs, spec["of"], base_prior(model, spec))
 
 
 def _point(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
-    value = one_number(spec, "value")
-    return base_prior(model, spec).truncate(value, value, take(spec, "of", int))
+    value = spec["value"]
+    return base_prior(model, spec).truncate(value, value, spec["of"])
 
 
 def _points(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
-    values = take(spec, "values", list, MOST_POINTS)
-    if not all(isinstance(point, list) for point in values):
-        raise ValueError("Each point must be a list of numbers.")
-    return model.points(numbers(spec, "values", 100 * MOST_POINTS), numbers(spec, "weights"))
+    return model.points(numbers(spec, "values"), numbers(spec, "weights"))
 
 
 def _truncated(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
-    low, high = (BOUND.check(one_number(spec, end), "A bound") for end in ("low", "high"))
-    return base_prior(model, spec).truncate(low, high, take(spec, "of", int))
+    low, high = (BOUND.check(spec[end], "A bound") for end in ("low", "high"))
+    return base_prior(model, spec).truncate(low, high, spec["of"])
 
 
 def _mixture(model: Model, spec: Spec, within: tuple[str, ...]) -> Belief:
-    parts = [build_prior(model, part, within) for part in take(spec, "parts", list, MOST_PARTS)]
-    take(spec, "weights", list)
+    parts = [build_prior(model, part, within) for part in spec["parts"]]
     return mix(parts, numbers(spec, "weights"))
 
 
 def _drawn(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
-    size = len(take(spec, "heights", list, MOST_POINTS))
-    low, high = (Domain(-1e100, 1e100).check(one_number(spec, end), end) for end in ("low", "high"))
+    size = len(spec["heights"])
+    low, high = (Domain(-1e100, 1e100).check(spec[end], end) for end in ("low", "high"))
     if low >= high:
         raise ValueError("The shape's lower end must be below its upper end.")
     return model.free_form(np.linspace(low, high, size), numbers(spec, "heights"))
@@ -84,9 +75,8 @@ def _drawn(model: Model, spec: Spec, _: tuple[str, ...]) -> Belief:
 
 def earlier_data(model: Model, spec: Spec) -> Summary:
     """The data that a posterior-turned-prior has already seen."""
-    seen, nothing = take(spec, "seen", dict), model.nothing
-    only(seen, _SUMMARY_PARTS)
-    count, weight = (NOT_NEGATIVE.check(one_number(seen, key), key) for key in _SUMMARY_PARTS[:2])
+    seen, nothing = spec["seen"], model.nothing
+    count, weight = (NOT_NEGATIVE.check(seen[key], key) for key in _SUMMARY_PARTS[:2])
     total, scatter = numbers(seen, "total"), numbers(seen, "scatter")
     if np.shape(total) != nothing.total.shape or np.size(scatter) != nothing.scatter.size:
         raise ValueError("The earlier data don't fit this model.")
@@ -106,7 +96,8 @@ def checked_summary(model: Model, given: Spec) -> Summary:
     """A summary from the values of the model's summary sliders."""
     fields = model.summary_fields(np.array(model.default_point))
     values = {field.name: numbers(given, field.name) for field in fields}
-    only(given, values)
+    for name in given.keys() - values.keys():
+        raise ValueError(f"There is no field '{name[:40]}' here. Use: {', '.join(values)}.")
     for field in {field.name: field for field in fields}.values():
         if np.shape(values[field.name]) != tuple(i + 1 for i in field.index):
             raise ValueError(f"'{field.name}' has the wrong number of entries.")
@@ -119,7 +110,7 @@ def checked_summary(model: Model, given: Spec) -> Summary:
 
 
 def _updated(model: Model, spec: Spec, within: tuple[str, ...]) -> Belief:
-    prior = build_prior(model, take(spec, "prior", dict), within)
+    prior = build_prior(model, spec["prior"], within)
     return prior.absorb(earlier_data(model, spec))
 
 
@@ -138,24 +129,20 @@ def posterior_as_prior(model: Model, spec: Spec, s: Summary) -> Spec:
 class Kind:
     title: str
     build: Callable[[Model, Spec, tuple[str, ...]], Belief]
-    fields: tuple[str, ...]
 
 
-_BASE = ("hyperparameters", "spelling")
 KINDS = {
-    "conjugate": Kind("Conjugate", lambda model, spec, _: base_prior(model, spec), _BASE),
-    "quantiles": Kind("From two quantiles", _quantiles, ("of", "probabilities", "values", *_BASE)),
+    "conjugate": Kind("Conjugate", lambda model, spec, _: base_prior(model, spec)),
+    "quantiles": Kind("From two quantiles", _quantiles),
     "reference": Kind(
-        "Flat, Jeffreys or other reference",
-        lambda model, spec, _: model.reference(take(spec, "name", str)),
-        ("name",),
+        "Flat, Jeffreys or other reference", lambda model, spec, _: model.reference(spec["name"])
     ),
-    "point": Kind("Point hypothesis", _point, ("of", "value", *_BASE)),
-    "points": Kind("Table of points", _points, ("values", "weights")),
-    "truncated": Kind("Truncated to a range", _truncated, ("of", "low", "high", *_BASE)),
-    "mixture": Kind("Mixture", _mixture, ("parts", "weights")),
-    "drawn": Kind("Free-form: draw it", _drawn, ("low", "high", "heights")),
-    "updated": Kind("An earlier posterior", _updated, ("prior", "seen")),
+    "point": Kind("Point hypothesis", _point),
+    "points": Kind("Table of points", _points),
+    "truncated": Kind("Truncated to a range", _truncated),
+    "mixture": Kind("Mixture", _mixture),
+    "drawn": Kind("Free-form: draw it", _drawn),
+    "updated": Kind("An earlier posterior", _updated),
 }
 
 

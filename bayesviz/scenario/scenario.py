@@ -15,11 +15,11 @@ from bayesviz.lessons.updating import landmark
 from bayesviz.numerics import Floats
 from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
+from bayesviz.scenario.format import MOST_PRIORS
 from bayesviz.scenario.priors import build_prior
-from bayesviz.scenario.reading import Spec, one_number, one_of, take
+from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.story import Words, checked_nouns
 
-MOST_PRIORS = 4
 LONGEST_PRIOR_NAME = 24
 # More than this many names would need more sliders than a sidebar can hold.
 MOST_NAMES = {"categories": 12, "coordinates": 4}
@@ -82,23 +82,25 @@ class Scenario:
 
     @classmethod
     def from_spec(cls, spec: Spec) -> "Scenario":
-        model = build_model(take(spec, "model", dict))
-        priors = tuple(_named(model, entry) for entry in take(spec, "priors", list, MOST_PRIORS))
-        data_spec = take(spec, "data", dict)
-        example = spec.get("example")
-        if example is not None:
-            one_of(spec, "example", EXAMPLES)
-        j = model.parameter_index(take(spec, "parameter", int))
-        data = build_data(model, data_spec)
-        nouns = checked_nouns(spec.get("nouns", EXAMPLES[example].nouns if example else {}))
-        follow = spec["model"].get("follows") is True
-        before = take(spec, "private", dict) if "private" in spec else None
-        focus = take(spec, "focus", int)
-        return cls(model, priors, data_spec, data, example, focus, j, nouns, follow, before)
+        """From a spec whose shape is known to be right. `format.check` tells that."""
+        model, example = build_model(spec["model"]), spec.get("example")
+        supplied = {} if example is None else one_of(example, "example", EXAMPLES).nouns
+        return cls(
+            model,
+            tuple(_named(model, entry) for entry in spec["priors"]),
+            spec["data"],
+            build_data(model, spec["data"]),
+            example,
+            spec["focus"],
+            model.parameter_index(spec["parameter"]),
+            checked_nouns(spec.get("nouns", supplied)),
+            spec["model"].get("follows", False),
+            spec.get("private"),
+        )
 
     @classmethod
     def from_example(cls, name: str) -> "Scenario":
-        example = one_of({"example": name}, "example", EXAMPLES)
+        example = one_of(name, "example", EXAMPLES)
         spec = {"example": name, "model": example.model, "data": example.data}
         return cls.from_spec(
             {**spec, "priors": _listed(example.priors), "focus": 0, "parameter": 0}
@@ -310,17 +312,17 @@ def _starting(data: Dataset) -> tuple[NamedPrior, ...]:
 
 
 def build_model(spec: Spec) -> Model:
-    family, given = one_of(spec, "id", MODELS), take(spec, "constants", dict)
-    constants: Spec = {
-        known.name: one_number(given, known.name) for known in family.constant_fields
-    }
+    family, given = one_of(spec["id"], "id", MODELS), spec["constants"]
+    constants: Spec = {known.name: numbers(given, known.name) for known in family.constant_fields}
     if family.names_are:
-        constants["names"] = take(given, "names", list)
+        constants["names"] = given.get("names")
+        if not isinstance(constants["names"], list):
+            raise ValueError("'names' must be a list.")
         if len(constants["names"]) > MOST_NAMES[family.names_are]:
             raise ValueError(
                 f"The dashboard takes at most {MOST_NAMES[family.names_are]} {family.names_are}."
             )
-        if not all(isinstance(name, str) and name.isprintable() for name in constants["names"]):
+        if not all(name.isprintable() for name in constants["names"]):
             raise ValueError("Each name must be one line of text.")
     return family(**constants)
 
@@ -332,15 +334,12 @@ def _listed(priors: dict[str, Spec]) -> list[Spec]:
 
 
 def _named(model: Model, entry: Spec) -> NamedPrior:
-    name, look = take(entry, "name", str).strip(), take(entry, "look", int)
+    name, look = entry["name"].strip(), entry["look"]
     if not 0 < len(name) <= LONGEST_PRIOR_NAME or not name.isprintable():
         raise ValueError(f"A prior's name needs 1 to {LONGEST_PRIOR_NAME} characters, on one line.")
     # Pages show a run of spaces as one, so names mustn't differ by that alone.
     name = " ".join(name.split())
     if not 0 <= look < MOST_PRIORS:
         raise ValueError(f"A prior's look must be from 0 to {MOST_PRIORS - 1}.")
-    spec = take(entry, "prior", dict)
-    follows = entry.get("follows", "")
-    if follows not in ("", "weak", "firm"):
-        raise ValueError("A prior's 'follows' must be 'weak' or 'firm'.")
-    return NamedPrior(name, look, spec, build_prior(model, spec), follows)
+    spec = entry["prior"]
+    return NamedPrior(name, look, spec, build_prior(model, spec), entry.get("follows", ""))

@@ -27,13 +27,17 @@ def starting_priors(data: Dataset) -> dict[str, Spec]:
 def starting_constants(data: Dataset) -> Spec:
     """A known sd or mean that is the data's own, rounded."""
     model = data.model
-    if data.empty or not model.constant_fields:
+    if not model.constant_fields:
         return model.constants
+    if data.empty:
+        return model.starter().constants
     seen = model.to_summary(data.summary)
     found = {
         field: rounded(seen[field.name], seen["sd"] or None) for field in model.constant_fields
     }
-    return model.constants | {f.name: float(x) for f, x in found.items() if f.domain.holds(x)}
+    return model.starter().constants | {
+        f.name: float(x) for f, x in found.items() if f.domain.holds(x)
+    }
 
 
 def has_a_scale(model: Model) -> bool:

@@ -1,96 +1,63 @@
-"""A learner's answers. Unlike a page's controls, they stay out of links."""
+"""Taking a learner's answers, and marking them."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
 from bayesviz.escaping import plain
-from bayesviz.exercises import DEFAULT_SEED, EXERCISES
 from bayesviz.exercises.parts import Guesses, Part, Pick
 from bayesviz.exercises.problem import Problem
-from bayesviz.ui.widgets import action, complain, note
+from bayesviz.ui.widgets import action, bound, complain, note
+from bayesviz.work.workbook import Attempt, Progress
 
-MOST_ATTEMPTS = 100
 LONGEST_GUESS = 40
 
 
-@dataclass
-class Attempt:
-    """One exercise at one seed."""
-
-    key: str
-    hints: int = 0
-    # Empty until the learner commits, and fixed from then on.
-    guesses: Guesses = field(default_factory=dict)
-    # Why each part's entry couldn't be read.
-    unread: dict[str, str] = field(default_factory=dict)
-
-    def widget_key(self, part: Part) -> str:
-        return f"guess:{self.key}:{part.key}"
-
-
-@dataclass
-class Workbook:
-    # Where the learner was last, to come back to.
-    title: str = next(iter(EXERCISES))
-    seed: int = DEFAULT_SEED
-    attempts: dict[str, Attempt] = field(default_factory=dict)
-    # For each exercise answered: whether it has ever been wholly right.
-    solved: dict[str, bool] = field(default_factory=dict)
-
-    def turn_to(self, title: str, seed: int) -> Attempt:
-        self.title, self.seed, key = title, seed, f"{title}:{seed}"
-        attempt = self.attempts.pop(key, Attempt(key))
-        self.attempts[key] = attempt
-        if len(self.attempts) > MOST_ATTEMPTS:
-            del self.attempts[next(iter(self.attempts))]
-        return attempt
-
-
-def workbook() -> Workbook:
-    """Kept apart from the session's drafts, which following a link to a lesson would drop."""
-    return st.session_state.setdefault("workbook", Workbook())
-
-
-def ask(title: str, problem: Problem, attempt: Attempt) -> None:
-    """The form. It commits only when every part holds a guess that can be read."""
-
-    def commit() -> None:
-        guesses, attempt.unread = {}, {}
-        for part in problem.parts:
-            try:
-                guesses[part.key] = part.read(st.session_state.get(attempt.widget_key(part)) or "")
-            except ValueError as error:
-                attempt.unread[part.key] = str(error)
-        if not attempt.unread and not attempt.guesses:
-            attempt.guesses, solved = guesses, workbook().solved
-            solved[title] = solved.get(title) or all(v.right for v in problem.mark(guesses))
-
-    with st.form(f"form:{attempt.key}", border=False):
+def ask(key: str, problem: Problem, attempt: Attempt, progress: Progress) -> None:
+    """The boxes, which keep what is typed. They commit only when each holds a readable guess."""
+    form = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        committing = st.button("Commit to my guess", type="primary", key=f"commit:{key}")
+        action(
+            "Show the derivation",
+            "derivation",
+            lambda: setattr(attempt, "shown", True),
+            type="tertiary",
+            help="See it worked out without answering.",
+        )
+    guesses, unread = attempt.guesses(problem)
+    if committing and not unread:
+        right = all(verdict.right for verdict in problem.mark(guesses))
+        progress.solved |= right
+        attempt.committed = progress.answered = True
+        st.rerun()
+    entry = partial(_entry, key, attempt, unread if committing else {})
+    with form:
         if all(isinstance(part, Pick) for part in problem.parts):
             with st.container(gap="xxsmall"):
                 for part in problem.parts:
-                    _entry(part, attempt)
+                    entry(part)
         else:
             for start in range(0, len(problem.parts), 2):
                 for column, part in zip(st.columns(2), problem.parts[start:], strict=False):
                     with column:
-                        _entry(part, attempt)
-        st.form_submit_button("Commit to my guess", type="primary", on_click=commit)
-    rules = dict.fromkeys(part.rule for part in problem.parts if not isinstance(part, Pick))
-    note(*rules, "A committed guess can't be changed.")
+                        entry(part)
+    note(*dict.fromkeys(part.rule for part in problem.parts if not isinstance(part, Pick)))
 
 
-def _entry(part: Part, attempt: Attempt) -> None:
-    label, key = plain(part.label), attempt.widget_key(part)
+def _entry(key: str, attempt: Attempt, unread: dict[str, str], part: Part) -> None:
+    def enter(text: str) -> None:
+        attempt.entries[part.key] = text
+
+    label, key, text = plain(part.label), f"guess:{key}:{part.key}", attempt.entries.get(part.key)
     if isinstance(part, Pick):
-        st.radio(label, part.options, index=None, key=key, horizontal=True)
+        chosen = text if text in part.options else None
+        bound(st.radio, label, key, chosen, enter, options=part.options, horizontal=True)
     else:
-        st.text_input(
-            label, key=key, placeholder=part.example, max_chars=LONGEST_GUESS, autocomplete="off"
-        )
-    if part.key in attempt.unread:
-        complain(attempt.unread[part.key])
+        box = {"placeholder": part.example, "max_chars": LONGEST_GUESS, "autocomplete": "off"}
+        bound(st.text_input, label, key, text or "", enter, **box)
+    if part.key in unread:
+        complain(unread[part.key])
 
 
 def offer_hints(problem: Problem, attempt: Attempt) -> None:
@@ -103,8 +70,17 @@ def offer_hints(problem: Problem, attempt: Attempt) -> None:
         action(f"Show hint {attempt.hints + 1} of {len(problem.hints)}", "hint", one_more)
 
 
-def show_marks(problem: Problem, attempt: Attempt) -> None:
-    for part, verdict in zip(problem.parts, problem.mark(attempt.guesses), strict=True):
+def show_marks(problem: Problem, attempt: Attempt, guesses: Guesses) -> None:
+    """With no guesses, only the offer to try."""
+
+    def try_again() -> None:
+        attempt.committed = attempt.shown = False
+
+    verdicts = problem.mark(guesses) if guesses else []
+    for part, verdict in zip(problem.parts, verdicts, strict=False):
         box, word = (st.success, "✓ Right") if verdict.right else (st.warning, "✗ Wrong")
         # Not in italics, which turn θ into ϑ and α into a.
         box(f"{plain(part.label)}  \n**{word}.** {plain(verdict.text)}")
+    if not (verdicts and all(verdict.right for verdict in verdicts)):
+        label = "Try again" if verdicts else "Answer it myself"
+        action(label, "try-again", try_again, help="The same numbers, with what you had typed.")

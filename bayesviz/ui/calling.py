@@ -6,49 +6,58 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.entry import with_observations, with_values, without_last
 from bayesviz.ui.session import current
-from bayesviz.ui.widgets import action, bound
+from bayesviz.ui.widgets import action, attempt, complain
+from bayesviz.work import sources
 
 
 def called_observations(scenario: Scenario) -> None:
-    session, model = current(), scenario.model
+    session, model, words = current(), scenario.model, scenario.words
     choices = {
-        "successes": {"success": 1, "failure": 0},
-        "labels": {outcome.name: i for i, outcome in enumerate(model.outcomes)},
+        "successes": {words.saw(True): 1, words.saw(False): 0},
+        "labels": {f"Saw {outcome.name}": i for i, outcome in enumerate(model.outcomes)},
     }.get(model.data_kind, {})
 
     def add(value: int) -> None:
         session.edit(lambda now: with_values(now, {"values": [value]}))
 
-    def clear() -> None:
-        session.drafts["before clearing"] = session.scenario.data_spec
-        session.edit(lambda now: now.with_data(NO_DATA))
-
-    def undo() -> None:
-        if session.scenario.data.empty:
-            session.edit(lambda now: now.with_data(session.drafts.pop("before clearing", NO_DATA)))
-        else:
-            session.edit(without_last)
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for name, value in choices.items():
-            action(f"Add {plain(name)}", f"call:{value}", partial(add, value))
+    with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
+        for label, value in choices.items():
+            action(plain(label), f"call:{value}", partial(add, value))
         if not choices:
-            bound(
-                st.text_input,
-                "Add an observation",
-                "call",
-                "",
-                lambda text: session.edit(lambda now: with_observations(now, text)),
-                help="Type what the class calls out, and press Enter.",
-                width=220,
+            _typed_call(f"Add {words.trial.a}")
+        empty = scenario.data.empty
+        action("Undo", "call:undo", partial(session.edit, without_last), disabled=empty)
+        if empty and sources.CLEARED in session.work.study.data_aside:
+            action(
+                "Bring back the earlier data",
+                "call:back",
+                partial(session.revise, sources.uncleared),
             )
-        action(
-            "Undo",
-            "call:undo",
-            undo,
-            disabled=scenario.data.empty and "before clearing" not in session.drafts,
+        else:
+            action(
+                "Start with no data",
+                "call:clear",
+                partial(session.revise, sources.cleared),
+                disabled=empty,
+            )
+
+
+def _typed_call(label: str) -> None:
+    """A form empties its box and keeps the focus, so values can be typed one after another."""
+    session = current()
+
+    def add(text: str) -> None:
+        session.edit(lambda now: with_observations(now, text))
+
+    with (
+        st.form("call-form", clear_on_submit=True, border=False, width=290),
+        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+    ):
+        st.text_input(plain(label), key="call", placeholder=label, label_visibility="collapsed")
+        st.form_submit_button(
+            "Add", key="call:add", on_click=lambda: attempt("call", st.session_state["call"], add)
         )
-        action("Start with no data", "call:clear", clear, disabled=scenario.data.empty)
+    if refusal := session.refused.pop("call", None):
+        complain(f"“{refusal[0][:40]}”: {refusal[1]}")

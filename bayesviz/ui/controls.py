@@ -20,8 +20,6 @@ from bayesviz.ui.track import Span
 from bayesviz.ui.widgets import bound, complain
 
 T = TypeVar("T")
-# The names of a link's controls that no page has read yet.
-UNCHECKED = "unchecked controls"
 
 
 @dataclass
@@ -45,9 +43,8 @@ class Control(ABC, Generic[T]):
             return tried[self.key]
         session = current()
         value = session.controls.get(self.key, self.default)
-        from_link = self.key in session.drafts.get(UNCHECKED, ())
-        if from_link:
-            session.drafts[UNCHECKED].remove(self.key)
+        from_link = self.key in session.unchecked
+        session.unchecked.discard(self.key)
         if self.key in session.controls and not self.accepts(value):
             value = self.default
             del session.controls[self.key]
@@ -182,9 +179,7 @@ class Fold(Switch):
     def container(self) -> Any:
         # Streamlit shuts an expander whose label changes, unless its key changes too.
         key = f"{self._widget_key}:{self.label}"
-        if st.session_state.get(key) != self.value:
-            st.session_state[key] = self.value
-        return st.expander(self.label, key=key, on_change=lambda: self.set(st.session_state[key]))
+        return bound(st.expander, self.label, key, self.value, self.set)
 
 
 def fold(key: str, label: str) -> Fold:

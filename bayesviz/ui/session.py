@@ -1,55 +1,99 @@
-"""One visitor's state. Widgets only mirror it, so it outlives them from page to page."""
+"""One visitor's session: a copy of their work, and what this server knows of their browser tab."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.numerics import remembered
 from bayesviz.scenario import Scenario
+from bayesviz.work import Study, Work
+from bayesviz.work.memory import Memory
+from bayesviz.work.study import Controls
+from bayesviz.work.workbook import Workbook
 
-# A scenario never changes, so every visitor can start from the same few.
-example_scenario = cache(Scenario.from_example)
+Query = dict[str, str]
+
+
+@dataclass
+class Tab:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    memory: Memory = field(default_factory=Memory)
+    # The parcels that it holds.
+    sent: set[str] = field(default_factory=set)
+    # Whether it has sent the work that it held, and whether the page can't go on without that.
+    recalled: bool = False
+    awaited: bool = False
+    # Counts the messages to it, as only one that differs from the last is acted on.
+    messages: int = 0
+    # Names the latest order to forget everything, and says whether other tabs have yet to hear it.
+    forgotten: str = ""
+    tell_others: bool = False
+
+    # The page and query that it came with, and the study that those gave.
+    arrival: tuple[str, Query] = ("", {})
+    arrived_with: Study | None = None
+    # The controls set since arrival, once that address must be opened again on the recalled work.
+    reopening: Controls | None = None
+    # Where Back or Forward has just led, on the same page.
+    went_to: Query | None = None
+    # The query for what is on screen, and whether the address bar has another that means the same.
+    address: Query | None = None
+    just_opened: bool = False
 
 
 @dataclass
 class Session:
-    scenario: Scenario = field(default_factory=lambda: example_scenario(DEFAULT_EXAMPLE))
+    work: Work = field(default_factory=Work)
+    workbook: Workbook = field(default_factory=Workbook)
+    tab: Tab = field(default_factory=Tab)
     page: str = ""
     presenting: bool = False
-    # Each page's controls that the visitor, or a link, has set.
-    chosen: dict[str, dict[str, Any]] = field(default_factory=dict)
-    # Why the link that was opened can't be used.
+    # Whether the table behind the data is on the page.
+    reviewing: bool = False
+    # Why the link that was opened can't be used, and its controls that no page has read yet.
     link_problem: str = ""
+    unchecked: set[str] = field(default_factory=set)
 
-    # Input that was refused, by widget: what was typed, and why.
+    # By widget: what it was last given, and input that was refused, with the reason.
+    mirrors: dict[str, Any] = field(default_factory=dict)
     refused: dict[str, tuple[Any, str]] = field(default_factory=dict)
-    # Work set aside, such as typed data while sliders are in use. A new scenario drops it.
-    drafts: dict[str, Any] = field(default_factory=dict)
-
-    # The values of the controls that this run has drawn.
+    uploads: int = 0
+    # The values of the controls that this run has drawn, and whether it is now drawing the lesson.
     shown: dict[str, Any] = field(default_factory=dict)
     running: bool = False
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.work.study.scenario
+
+    @property
+    def chosen(self) -> Controls:
+        """Each page's controls that the visitor, or a link, has set."""
+        return self.work.study.controls
 
     @property
     def controls(self) -> dict[str, Any]:
         return self.chosen.setdefault(self.page, {})
 
-    def load(self, scenario: Scenario) -> None:
-        """Start afresh on another scenario. Of the controls, only open folds are kept."""
-        self.scenario = scenario
-        self.refused, self.drafts = {}, {}
-        self.chosen = {
-            page: {key: value for key, value in controls.items() if key.startswith("fold:")}
-            for page, controls in self.chosen.items()
-        }
-
     def edit(self, change: Callable[[Scenario], Scenario]) -> None:
-        self.scenario = change(self.scenario)
+        self.work.study = self.work.study.edited(change(self.scenario))
+
+    def move(self, act: Callable[[Work], object]) -> None:
+        """Turn to other data, or to another study. What was refused before doesn't follow."""
+        act(self.work)
+        self.refused = {}
+
+    def revise(self, change: Callable[[Study], Study]) -> None:
+        self.move(lambda work: work.become(change(work.study)))
+
+    def start_afresh(self) -> None:
+        self.work, self.workbook, self.refused = Work(), Workbook(), {}
+        self.tab = Tab(self.tab.id, messages=self.tab.messages)
+        self.reviewing, self.link_problem = False, ""
 
 
 def current() -> Session:

@@ -1,52 +1,64 @@
 """The Share dialog: a link, its QR code, and scenario files."""
 
-from dataclasses import replace
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import segno
 import streamlit as st
 
 from bayesviz.scenario import links
+from bayesviz.scenario.links import Consent
 from bayesviz.ui import address
 from bayesviz.ui.menu import HOME, LESSONS
 from bayesviz.ui.session import current
-from bayesviz.ui.widgets import bound, complain
+from bayesviz.ui.widgets import complain
 
 # The most that a QR code holds.
 LONGEST_QR = 2900
+CONSENTS = {
+    Consent.NOTHING: "Nothing of it",
+    Consent.SETTINGS: "My priors, names and settings, which can show the data's scale and labels",
+    Consent.EVERYTHING: "Those, and the values too",
+}
+
+
+def page_address(page: str) -> str:
+    """Where this copy serves a page."""
+    # In a frame, Streamlit gives the address of the site around it, where it can read that.
+    seen, here = urlsplit(st.context.url or ""), current().page
+    tail = "" if here == HOME else f"/{here}"
+    root = seen.path.rstrip("/")
+    if st.context.is_embedded or not root.endswith(tail):
+        root = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    else:
+        root = root.removesuffix(tail)
+    return f"{seen.scheme}://{seen.netloc}{root}/{'' if page == HOME else page}"
 
 
 def _link() -> str:
     """Show the link, if there can be one, and what it leaves out."""
-    session = current()
-    data = session.scenario.data_spec
-    if data["source"] == "uploaded" and links.fits_in_link(data):
-
-        def share_data(shared: bool) -> None:
-            session.edit(lambda scenario: replace(scenario, data_spec={**data, "shared": shared}))
-            address.write()
-
-        bound(
-            st.checkbox,
-            "Put the uploaded values in the link",
-            "share-data",
-            data.get("shared", False),
-            share_data,
-            help="Anyone who has the link can then read them.",
+    saved, consent = address.saved(), Consent.NOTHING
+    from_upload = saved.scenario.before_upload is not None
+    if from_upload:
+        consent = st.radio(
+            "This scenario was made from an upload. What may the link hold?",
+            list(CONSENTS),
+            format_func=CONSENTS.__getitem__,
+            key="share-consent",
+            help="Anyone who has a link can read what it holds.",
         )
-    query = links.to_query(address.saved())
+    document = links.linked(saved, consent)
+    query = {"s": links.packed(document)}
     if query["s"] == links.TOO_LARGE:
         st.warning("This scenario is too large for a link. Save it as a file instead.")
         return ""
-    if not links.fits_in_link(data):
+    if from_upload and consent is not Consent.EVERYTHING:
+        st.info("The link leaves out your data. Whoever opens it is asked for them.")
+    elif document["data"] is links.WITHHELD:
         st.warning(
             "These data are too large for a link, so it leaves them out. The scenario file "
             "has them."
         )
-    elif not links.travels(data):
-        st.info("The link leaves out your uploaded data. Whoever opens it is asked for them.")
-    page = (st.context.url or "").rstrip("/") + "/" * (session.page == HOME)
-    link = f"{page}?{urlencode(query)}"
+    link = f"{page_address(saved.page)}?{urlencode(query)}"
     st.code(link, language=None)
     if link.startswith(("http://localhost", "http://127.")):
         st.caption(
@@ -86,14 +98,14 @@ def share_dialog() -> None:
     left, right = st.columns(2)
     with left:
         link = _link()
-        saved = address.saved()
+        saved = address.whole()
         st.download_button(
             "Save as a scenario file",
             lambda: links.to_file(saved),
             "scenario.json",
             "application/json",
             on_click="ignore",
-            help="It holds everything, the data included.",
+            help="It holds everything: the data, and the controls of every page.",
         )
         open_file("open-scenario")
     if link:

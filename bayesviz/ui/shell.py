@@ -7,11 +7,12 @@ from starlette.formparsers import MultiPartParser
 
 from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.scenario import links
-from bayesviz.ui import address, arrival, courier, look, menu, presenter
-from bayesviz.ui.browser import component, web_file
+from bayesviz.ui import address, arrival, courier, keeper, look, menu, presenter
+from bayesviz.ui.browser import web_file
 from bayesviz.ui.export import export_dialog
+from bayesviz.ui.own_data import own_data
 from bayesviz.ui.page import explained
-from bayesviz.ui.session import Session, current, example_scenario
+from bayesviz.ui.session import Session, current
 from bayesviz.ui.share import open_file, share_dialog
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.stage import stage
@@ -36,7 +37,10 @@ def run_dashboard() -> None:
     stage().begin()
     st.html(look.styles(session.presenting))
     menu.masthead(lesson)
-    component("reconnect")(key="reconnect", on_at_change=lambda: None)
+    keeper.listen()
+    if session.tab.awaited:
+        st.caption("Fetching your work from this browser…")
+        return
     if session.link_problem:
         _damaged_link(session)
         return
@@ -55,11 +59,13 @@ def run_dashboard() -> None:
         )
         share, export = st.button("Share", type="tertiary"), st.button("Export", type="tertiary")
     if lesson.uses_scenario and session.scenario.withheld:
+        own_data(session)
         _ask_for_data(session)
     else:
         above = session.presenting and st.container(horizontal=True, vertical_alignment="center")
         if lesson.uses_scenario and not session.presenting:
             arrival.story_card(session)
+            own_data(session)
         presenter.begin()
         session.running = True
         try:
@@ -72,12 +78,26 @@ def run_dashboard() -> None:
                 presenter.controls()
         else:
             menu.next_step(lesson)
+    if not session.presenting:
+        _offer_to_forget(session)
     courier.attend()
-    address.write()
+    address.write(from_fold=False)
     if share:
         share_dialog()
     elif export:
         export_dialog()
+
+
+def _offer_to_forget(session: Session) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="forget"):
+        st.caption("Your work is kept in this browser, and not on the server.", width="content")
+        action(
+            "Forget everything",
+            "forget-all",
+            lambda: keeper.forget(session),
+            type="tertiary",
+            help="For a shared computer: erases your data, priors and answers in every tab.",
+        )
 
 
 def _damaged_link(session: Session) -> None:
@@ -86,7 +106,7 @@ def _damaged_link(session: Session) -> None:
 
     def start_afresh() -> None:
         session.link_problem = ""
-        session.load(example_scenario(DEFAULT_EXAMPLE))
+        session.move(lambda work: work.choose_example(DEFAULT_EXAMPLE))
 
     action("Start from an example instead", "start-afresh", start_afresh)
     open_file("open-instead")
@@ -95,7 +115,8 @@ def _damaged_link(session: Session) -> None:
 def _ask_for_data(session: Session) -> None:
     st.title("This scenario needs its data", anchor=False)
     st.info(
-        "The address leaves them out: they were uploaded, or too "
-        "large for a link. Give them again in the sidebar, or open the scenario file."
+        "The address leaves them out, because they were uploaded or are too large for a link. "
+        "They stay in the browser tab where they were given. Give them again in the sidebar, or "
+        "open the scenario file."
     )
     open_file("open-for-data")

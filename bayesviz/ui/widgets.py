@@ -1,6 +1,7 @@
 """Streamlit's widgets, bound to the session, and text that stays text."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -23,6 +24,36 @@ def attempt(key: str, entered: Any, apply: Callable[[Any], object]) -> bool:
     return True
 
 
+@dataclass
+class _Mirror:
+    """A widget on screen. The server never changes one, but puts another in its place.
+
+    A browser sends every widget's value with each click, also those that it shows from an earlier
+    answer or took before it had loaded. Unchanged by us, they differ only by a person's own act.
+    """
+
+    generation: int
+    choices: object
+    value: Any
+    # What it reports, which may be the value in another form.
+    reported: Any = None
+
+    def key(self, name: str) -> str:
+        return f"{name}~{self.generation}" if self.generation else name
+
+
+def _starting_at(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:
+    match widget.__name__:
+        case "selectbox" | "radio":
+            listed = list(options["options"])
+            return {"index": listed.index(value) if value in listed else None}
+        case "segmented_control" | "pills" | "multiselect":
+            return {"default": value}
+        case "expander":
+            return {"expanded": value}
+    return {"value": value}
+
+
 def bound(
     widget: Callable[..., Any],
     label: str,
@@ -30,14 +61,37 @@ def bound(
     value: Any,
     apply: Callable[[Any], object],
     **options: Any,
-) -> None:
+) -> Any:
     """Show a widget holding `value`, and call `apply` when the visitor changes it."""
-    entered, problem = current().refused.get(key, (value, ""))
-    if key not in st.session_state or st.session_state[key] != entered:
-        st.session_state[key] = entered
-    widget(label, key=key, on_change=lambda: attempt(key, st.session_state[key], apply), **options)
+    session = current()
+    entered, problem = session.refused.get(key, (value, ""))
+    choices = list(map(options.get("format_func", str), options.get("options", ())))
+    old = mirror = session.mirrors.get(key)
+    if mirror is None or (mirror.choices, mirror.value) != (choices, entered):
+        mirror = session.mirrors[key] = _Mirror(old.generation + 1 if old else 0, choices, entered)
+    own_key = mirror.key(key)
+
+    def changed() -> None:
+        if (new := st.session_state[own_key]) != mirror.reported:
+            mirror.value = mirror.reported = new
+            attempt(key, new, apply)
+
+    start = _starting_at(widget, entered, options)
+    shown = widget(label, key=own_key, on_change=changed, **start, **options)
+    reported = st.session_state[own_key]
+    if old is None and reported != entered:
+        # It is left over from a session that has ended.
+        mirror.choices = None
+        st.rerun()
+    elif mirror is not old:
+        mirror.reported = reported
+    elif reported != mirror.reported:
+        # Its change came with a run that was overtaken before it could be applied.
+        changed()
+        st.rerun()
     if problem:
         complain(problem)
+    return shown
 
 
 def action(label: str, key: str, apply: Callable[[], object], **options: Any) -> None:

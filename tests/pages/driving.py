@@ -17,6 +17,7 @@ from bayesviz.ui.scene import Number, Player, Table, items, one_frame
 from bayesviz.ui.session import Session, current
 from bayesviz.ui.stage import KEY
 from bayesviz.ui.sweep import Sweep
+from bayesviz.work import Study, Work
 
 ROOT = Path(__file__).parents[2]
 CORE_PAGES = ["update", "sensitivity", "sequential", "predictive", "evidence"]
@@ -32,7 +33,7 @@ def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
     scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
     controls = (all_folds(page) if unfolded else {}) | (controls or {})
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    app.session_state["bayesviz"] = Session(scenario, chosen={page: controls}, **state)
+    app.session_state["bayesviz"] = Session(Work(Study(scenario, {page: controls})), **state)
     with patch_config_options({"client.showErrorDetails": "full"}):
         return (app if page == "update" else app.switch_page(f"pages/{page}.py")).run()
 

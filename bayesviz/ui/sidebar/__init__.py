@@ -1,12 +1,17 @@
 """The sidebar, which holds the scenario."""
 
+import streamlit as st
+
 from bayesviz.ui.session import current
 from bayesviz.ui.sidebar.data import data_panel
-from bayesviz.ui.sidebar.model import model_panel
+from bayesviz.ui.sidebar.model import example_panel, model_panel
 from bayesviz.ui.sidebar.priors import prior_panel
+
+PANELS = {"example": example_panel, "data": data_panel, "model": model_panel, "prior": prior_panel}
 
 
 def sidebar() -> None:
     session = current()
-    for panel in (model_panel, prior_panel, data_panel):
-        panel(session)
+    for name, panel in PANELS.items():
+        with st.container(key=f"panel-{name}"):
+            panel(session)

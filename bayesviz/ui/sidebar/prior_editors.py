@@ -1,7 +1,7 @@
 """The controls for each kind of prior."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,9 +12,11 @@ from bayesviz.beliefs import conjugate_behind
 from bayesviz.charts.prediction import draw_prior_predictive
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, Quantity
 from bayesviz.families import Model
+from bayesviz.notation import belief_text, reference_labels
 from bayesviz.scenario import Scenario
+from bayesviz.scenario.format import MOST_PARTS
 from bayesviz.scenario.point_table import points_text, read_points
-from bayesviz.scenario.priors import KINDS, MOST_PARTS, base_prior, build_prior, starting_spec
+from bayesviz.scenario.priors import KINDS, base_prior, build_prior, starting_spec
 from bayesviz.scenario.reading import Spec
 from bayesviz.ui.figures import new_figure, show
 from bayesviz.ui.hand import Edit, hand_control, together
@@ -28,14 +30,14 @@ from bayesviz.ui.sidebar.hyperparameters import (
 from bayesviz.ui.slider import slider
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound, complain, note
-from bayesviz.wording import exact
 
 INNER_PROBABILITY = Domain(1e-9, 1 - 1e-9)
 
 
 def forget(session: Session, prefix: str) -> None:
     """Drop what was kept for a removed prior or part, as the next new one takes over its keys."""
-    for kept in session.drafts, session.refused, stage().spans:
+    session.work.study = session.work.study.forgetting(prefix)
+    for kept in session.refused, stage().spans:
         for key in [key for key in kept if key.startswith(prefix)]:
             del kept[key]
 
@@ -91,13 +93,14 @@ class Editor:
             spelling_picker(self.session.scenario, self.key, self.spec, self.revised)
 
     def _become(self, kind: str) -> None:
-        scenario, drafts = self.session.scenario, self.session.drafts
-        drafts[f"{self.key}:{self.spec['kind']}"] = self.spec
+        scenario, work = self.session.scenario, self.session.work
         like = conjugate_behind(build_prior(self.model, self.spec))
-        spec = drafts.get(f"{self.key}:{kind}") or starting_spec(
+        spec = work.study.kinds_aside.get(f"{self.key}:{kind}") or starting_spec(
             kind, self.model, like, scenario.typical, scenario.j
         )
         self.change(lambda _: spec)
+        aside = work.study.kinds_aside | {f"{self.key}:{self.spec['kind']}": self.spec}
+        work.study = replace(work.study, kinds_aside=aside)
         self.session.refused.clear()
 
     def _conjugate(self) -> None:
@@ -142,7 +145,7 @@ class Editor:
         slider(label, key, float(value), self.put(name, index), **options)
 
     def _reference(self) -> None:
-        names = list(self.model.references)
+        names = reference_labels(self.model)
         name = next(known for known in names if known.lower() == self.spec["name"].lower())
         bound(
             st.selectbox,
@@ -150,11 +153,12 @@ class Editor:
             f"{self.key}:reference",
             name,
             self.put("name"),
-            options=names,
+            options=list(names),
+            format_func=names.get,
             help="Priors chosen by a rule, not by an opinion.",
         )
         prior = self.model.reference(name)
-        note(f"{prior!r}" + ("" if prior.proper else ", which is improper."))
+        note(names[name] + ("." if prior.proper else ", which is improper."))
 
     def _quantiles(self) -> None:
         parameter = self._parameter()
@@ -283,7 +287,6 @@ class Editor:
             )
 
     def _updated(self) -> None:
-        seen = f"{exact(self.spec['seen']['weight'])} {self.model.units}"
-        note(
-            f"The posterior of an earlier study of {seen}: {build_prior(self.model, self.spec)!r}."
-        )
+        seen = self.session.scenario.words.size(self.spec["seen"]["weight"])
+        law = belief_text(build_prior(self.model, self.spec))
+        note(f"The posterior of an earlier study of {seen}: {law}.")

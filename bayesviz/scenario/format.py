@@ -1,0 +1,218 @@
+"""The form of a scenario in links and files, which may come from anyone. See docs/links.md.
+
+These types only check a document's shape. Whether its numbers suit its model is checked as the
+scenario is built.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+MOST_PRIORS = 4
+MOST_POINTS = 101
+MOST_PARTS = 4
+MOST_ROWS = 200_000
+MOST_CONTROLS = 100
+# Typed text this short is kept in links as typed. Of longer text, only the values are.
+LONGEST_KEPT_TEXT = 1000
+
+Row = Annotated[list[float], Meta(max_length=100)]
+Numbers = float | Annotated[list[float | Row], Meta(max_length=1000)]
+Named = Annotated[dict[str, Numbers], Meta(max_length=10)]
+Controls = Annotated[dict[str, Any], Meta(max_length=MOST_CONTROLS)]
+
+
+# A misspelt field would be passed over and change the answer, so these two refuse unknown ones.
+class PriorForm(Struct, tag_field="kind", forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class DataForm(Struct, tag_field="source", forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Conjugate(PriorForm, tag="conjugate", kw_only=True):
+    hyperparameters: Named = {}
+    spelling: Annotated[str, Meta(max_length=60)] = ""
+
+
+class Quantiles(Conjugate, tag="quantiles"):
+    of: int
+    probabilities: Row
+    values: Row
+
+
+class Point(Conjugate, tag="point"):
+    of: int
+    value: float
+
+
+class Truncated(Conjugate, tag="truncated"):
+    of: int
+    low: float
+    high: float
+
+
+class Reference(PriorForm, tag="reference"):
+    name: str
+
+
+class Points(PriorForm, tag="points"):
+    values: Annotated[list[Row], Meta(max_length=MOST_POINTS)]
+    weights: Numbers
+
+
+class Mixture(PriorForm, tag="mixture"):
+    parts: Annotated[list[Prior], Meta(max_length=MOST_PARTS)]
+    weights: Row
+
+
+class Drawn(PriorForm, tag="drawn"):
+    low: float
+    high: float
+    heights: Annotated[list[float], Meta(max_length=MOST_POINTS)]
+
+
+class Seen(Struct, forbid_unknown_fields=True):
+    count: float
+    weight: float
+    total: Numbers
+    scatter: Numbers
+
+
+class Updated(PriorForm, tag="updated"):
+    prior: Prior
+    seen: Seen
+
+
+Prior = Conjugate | Quantiles | Point | Truncated | Reference | Points | Mixture | Drawn | Updated
+
+
+class Summary(DataForm, tag="summary"):
+    values: Named
+
+
+class Typed(DataForm, tag="typed", kw_only=True):
+    values: Annotated[list[float | Row], Meta(max_length=MOST_ROWS)]
+    sizes: Annotated[list[float], Meta(max_length=MOST_ROWS)] = []
+    text: Annotated[str, Meta(max_length=LONGEST_KEPT_TEXT)] = ""
+    made_up: bool = False
+
+
+class Uploaded(Typed, tag="uploaded"):
+    shared: bool = False
+
+
+class Simulated(DataForm, tag="simulated"):
+    truth: Row
+    n: float
+    seed: float
+
+
+class Shipped(DataForm, tag="shipped"):
+    name: str
+
+
+class Withheld(DataForm, tag="withheld"):
+    rows: Annotated[int, Meta(ge=0)] = 0
+
+
+Data = Summary | Typed | Uploaded | Simulated | Shipped | Withheld
+
+
+class ModelEntry(Struct):
+    id: str
+    constants: dict[str, float | list[str]]
+    follows: bool = False
+
+
+class PriorEntry(Struct):
+    name: str
+    look: int
+    prior: Prior
+    follows: Literal["", "weak", "firm"] = ""
+
+
+Priors = Annotated[list[PriorEntry], Meta(max_length=MOST_PRIORS)]
+
+
+class BeforeUpload(Struct):
+    model: ModelEntry | None = None
+    priors: Priors = []
+
+
+class Scenario(Struct, kw_only=True):
+    example: str | None = None
+    model: ModelEntry
+    priors: Priors
+    focus: int
+    parameter: int
+    data: Data
+    nouns: dict[str, str] = {}
+    private: BeforeUpload = msgspec.field(default_factory=BeforeUpload)
+
+
+class Versioned(Struct):
+    version: int
+
+
+class Document(Scenario, kw_only=True):
+    page: Annotated[str, Meta(max_length=40)]
+    controls: Controls
+    other_pages: Annotated[dict[str, Controls], Meta(max_length=MOST_CONTROLS)] = {}
+
+
+_FORMS = {form.__struct_config__.tag: form for form in (*get_args(Prior), *get_args(Data))}
+_TAGS = {"kind": Prior, "source": Data}
+_CALLED = {
+    "object": "an object",
+    "array": "a list",
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "null": "null",
+}
+
+
+def check(value: Any, form: Any) -> None:
+    """Raise ValueError, with a sentence for whoever edited the file, unless it has this form."""
+    try:
+        msgspec.convert(value, form)
+    except msgspec.ValidationError as error:
+        raise ValueError(_in_words(str(error), value)) from None
+    except (RecursionError, UnicodeError):
+        raise ValueError("It is too deeply nested, or holds broken text.") from None
+
+
+def _in_words(message: str, document: Any) -> str:
+    fault, _, path = message.partition(" - at `$")
+    steps = re.findall(r"\.(\w+)|\[(\d+)\]", path)
+    name = next((field for field, _ in reversed(steps) if field), "")
+    subject = f"'{name}'" if name else "It"
+    quoted = re.findall(r"[`'](.*?)[`']", fault, re.DOTALL)
+    first = quoted[0][:40] if quoted else ""
+    if "missing required" in fault:
+        return f"'{first}' is missing."
+    if "unknown field" in fault:
+        for field, index in steps:
+            document = document[field or int(index)]
+        form = _FORMS.get(str(document.get("kind") or document.get("source")), Seen)
+        return f"There is no field '{first}' here. Use: {', '.join(form.__struct_fields__)}."
+    if fault.startswith("Invalid value") and name in _TAGS:
+        tags = (str(form.__struct_config__.tag) for form in get_args(_TAGS[name]))
+        return f"There is no {name} '{first}'. Choose from: {', '.join(tags)}."
+    if limit := re.search(r"length <= (\d+)", fault):
+        return f"{subject} is too long: the limit is {int(limit[1]):,}."
+    if ">= 0" in fault:
+        return f"{subject} can't be negative."
+    if not fault.startswith("Expected"):
+        return f"{subject} has a value that isn't allowed."
+    if "float" in first and path.endswith("]`"):
+        return f"{subject} must hold numbers only."
+    wanted = " or ".join(_CALLED.get(kind, kind) for kind in first.split(" | "))
+    return f"{'Each entry of ' * path.endswith(']`')}{subject} must be {wanted}."

@@ -1,0 +1,106 @@
+"""The visitor's browser keeps their work. A session here is a copy, which may vanish."""
+
+import json
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+import msgspec
+import streamlit as st
+
+from bayesviz.ui.browser import component
+from bayesviz.ui.session import Session, current
+
+LISTENER = "keeper"
+
+
+class _Recalled(msgspec.Struct):
+    work: str
+    parcels: dict[str, str]
+    answers: dict[str, Any]
+
+
+def _mount(key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
+    def heard(name: str) -> None:
+        with suppress(msgspec.ValidationError):
+            handlers[name](st.session_state[key][name])
+
+    callbacks = {f"on_{name}_change": partial(heard, name) for name in handlers}
+    component("keeper")(key=key, data=json.dumps(data), **callbacks)
+
+
+def listen() -> None:
+    """Hear from the browser: the work that it holds, Back and Forward, and a new connection."""
+    session = current()
+    tab = session.tab
+
+    def went(query: Any) -> None:
+        tab.went_to = dict(parse_qsl(msgspec.convert(query, str).lstrip("?")))
+
+    # Until the browser has answered, each run asks again.
+    tab.messages += 1
+    asking = 0 if tab.recalled else tab.messages
+    _mount(
+        LISTENER,
+        {"session": tab.id, "recalled": tab.recalled, "awaited": tab.awaited, "asking": asking},
+        recall=partial(_recall, session),
+        went=went,
+        forget=lambda _: forget(session, tell_other_tabs=False),
+        back=lambda _: None,
+    )
+
+
+def _recall(session: Session, message: Any) -> None:
+    tab, now = session.tab, session.work
+    if tab.recalled:
+        return
+    tab.recalled = True
+    kept = msgspec.convert(message, _Recalled)
+    session.workbook.take_in(kept.answers)
+    work = tab.memory.unpacked(kept.work, kept.parcels, now) if kept.work else None
+    if work is None:
+        return
+    tab.sent |= kept.parcels.keys()
+    session.work = work
+    if now.study is tab.arrived_with:
+        tab.reopening = now.study.controls
+    else:
+        # On a slow connection the visitor has gone on without it.
+        for record in now.shelf:
+            work.shelve(record)
+        work.turn_to(now.study)
+
+
+def keep(from_fold: bool) -> None:
+    """Send the work as it now stands."""
+    session = current()
+    tab = session.tab
+    work, keys = tab.memory.packed(session.work)
+    data = {
+        "session": tab.id,
+        "recalled": tab.recalled,
+        "forgotten": tab.forgotten,
+        "tellOthers": tab.tell_others,
+        "work": work,
+        "keys": keys,
+        "parcels": {key: session.work.stash.as_text(key) for key in keys if key not in tab.sent},
+        "answers": session.workbook.changes(),
+    }
+    tab.sent = set(keys)
+
+    def missing(lacking: Any) -> None:
+        tab.sent -= set(msgspec.convert(lacking, list[str]))
+
+    # A fold that reruns alone needs an element of its own.
+    tab.messages += 1
+    _mount(f"{LISTENER}-{tab.messages * from_fold}", data, missing=missing)
+
+
+def forget(session: Session, tell_other_tabs: bool = True) -> None:
+    """Start afresh, and have the browser drop all that it holds."""
+    session.start_afresh()
+    tab = session.tab
+    tab.recalled, tab.forgotten, tab.tell_others = True, secrets.token_hex(4), tell_other_tabs

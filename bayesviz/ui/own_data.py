@@ -1,0 +1,83 @@
+"""What the page itself says of a visitor's own data: what was guessed, and how they were read."""
+
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.starting import has_a_scale
+from bayesviz.ui.reading import show_reading
+from bayesviz.ui.session import Session
+from bayesviz.ui.widgets import action, bound, note
+from bayesviz.work import Brought
+
+MOST_OFFERED = 4
+
+
+def give(session: Session, source: str, brought: Brought, adopt: bool = False) -> None:
+    session.move(lambda work: work.give(source, brought, adopt))
+    entry = session.work.study.brought[source].entry
+    session.reviewing |= bool(entry.problem and not entry.question and source == "uploaded")
+
+
+def own_data(session: Session) -> None:
+    study = session.work.study
+    brought = study.brought.get(study.source)
+    session.reviewing &= brought is not None
+    if brought and (study.guessed or brought.entry.problem):
+        _offer_models(session, brought)
+    if study.has_own_data and not study.scenario.data.empty:
+        _admit_following(session)
+    if brought and (session.reviewing or brought.entry.question):
+        _review(session, brought)
+
+
+def _admit_following(session: Session) -> None:
+    scenario = session.scenario
+    model = scenario.model
+    following = [f"the prior “{scenario.prior.name}”"] * bool(scenario.prior.follows)
+    following += [known.symbol for known in model.constant_fields if scenario.constants_follow]
+    if following and has_a_scale(model):
+        note(
+            f"To start with, {' and '.join(following)} {'follow' if following[1:] else 'follows'} "
+            "your data's scale, which uses the data twice. Set what you believed beforehand."
+        )
+
+
+def _offer_models(session: Session, brought: Brought) -> None:
+    now = session.scenario.model.id
+    titles = {
+        model.id: model.title
+        for place, model in enumerate(brought.fits)
+        if place < MOST_OFFERED or model.id == now
+    }
+    if not titles.keys() - {now}:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="fitting-models"):
+        st.markdown("Models that fit your data:", width="content")
+        bound(
+            st.pills,
+            "Models that fit your data",
+            "fitting",
+            now if now in titles else None,
+            lambda name: session.move(lambda work: work.choose_model(name)),
+            options=list(titles),
+            format_func=titles.get,
+            required=now in titles,
+            label_visibility="collapsed",
+        )
+
+
+def _review(session: Session, brought: Brought) -> None:
+    """The table behind the data. It stays while the reader has a question about it."""
+    source = session.work.study.source
+
+    def changed(entry: Entry) -> None:
+        give(session, source, Brought(entry, brought.file_name))
+
+    with st.container(border=True, key="review-panel"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("How your data are read", anchor=False)
+            if not brought.entry.question:
+                action("Done", "reviewed", partial(setattr, session, "reviewing", False))
+        show_reading(brought.entry, session.scenario.model, f"reading:{source}", changed)

@@ -1,0 +1,192 @@
+"""Giving a study its data: from text or a file, or by turning to another source."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesviz.dataset import Dataset
+from bayesviz.examples import EXAMPLES
+from bayesviz.families import Model
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.data import NO_DATA, as_typed
+from bayesviz.scenario.entry import Entry, as_text, data_spec
+from bayesviz.scenario.reading import Spec, as_spec
+from bayesviz.scenario.scenario import build_model
+from bayesviz.scenario.starting import has_a_scale
+from bayesviz.work.study import OWN_ROWS, Brought, Study, folds, without
+
+MOST_LISTED = 2000
+# Where the data wait while a class calls out new ones.
+CLEARED = "cleared"
+
+
+def entered(study: Study, source: str, brought: Brought, adopt: bool = False) -> Study:
+    """Read the text or file, and make it the data if it can be. Either way it is kept."""
+    entry = brought.entry.read(study.scenario.model)
+    try:
+        if not entry.problem:
+            model, spec = data_spec(entry, study.scenario.model, source, adopt)
+            study = _with_rows(study.leaving(source), model, spec, entry)
+    except ValueError as error:
+        entry = replace(entry, problem=str(error))
+    waiting = source == "uploaded" and study.scenario.data_spec["source"] != source
+    kept = study.brought | {source: Brought(entry, brought.file_name)}
+    return replace(study, brought=kept, awaiting_file=waiting)
+
+
+def _with_rows(study: Study, model: Model, spec: Spec, entry: Entry) -> Study:
+    old = study.scenario
+    scenario = old.with_model(model, spec)
+    corrected = _is_correction(old.data, scenario.data)
+    # Text that was written out from private rows is as private as they are.
+    written_out = corrected and old.data_spec["source"] == "typed" and "typed" not in study.brought
+    if not (corrected and old.example):
+        supplied = EXAMPLES[old.example].nouns if old.example else study.suggested
+        own = {key: noun for key, noun in old.nouns.items() if supplied.get(key) != noun}
+        scenario = _apart_from_example(scenario).with_nouns(entry.nouns | own)
+        study = replace(study, suggested=entry.nouns)
+    study = replace(study, scenario=scenario.rescaled())
+    return _released(study, entry.raw) if isinstance(entry.raw, str) and not written_out else study
+
+
+def _is_correction(old: Dataset, new: Dataset) -> bool:
+    """Whether at least half of the old rows still stand at the start or the end of the new."""
+    if old.given is None or new.given is None or old.model != new.model or old.empty:
+        return False
+    before, after = old.given.total, new.given.total
+    n = min(len(before), len(after))
+    ends = (before[:n] == after[:n], before[::-1][:n] == after[::-1][:n])
+    return 2 * sum(np.cumprod(same.all(axis=-1)).sum() for same in ends) >= len(before)
+
+
+def _apart_from_example(scenario: Scenario) -> Scenario:
+    """What the example supplied and nobody has changed gives way to what suits the data."""
+    example, model = EXAMPLES.get(scenario.example or ""), scenario.model
+    scenario = replace(scenario, example=None)
+    if example is None or not has_a_scale(model):
+        return scenario
+    own = [prior for prior in scenario.priors if prior.spec not in example.priors.values()]
+    free = sorted({prior.look for prior in scenario.priors} - {prior.look for prior in own})
+    fresh = (p for p in scenario.restarted().priors if p.name not in {mine.name for mine in own})
+    added = (replace(prior, look=look) for prior, look in zip(fresh, free, strict=False))
+    return replace(
+        scenario,
+        priors=(*own, *added),
+        focus=own.index(scenario.prior) if scenario.prior in own else 0,
+        constants_follow=bool(model.constant_fields)
+        and model.constants == example.model["constants"],
+    )
+
+
+def _released(study: Study, typed: str) -> Study:
+    """Free for links again, if typed data have replaced all that came from an upload."""
+    scenario, before = study.scenario, study.scenario.before_upload
+    if (
+        before is None
+        or scenario.data_spec["source"] != "typed"
+        or not (typed or scenario.data.empty)
+    ):
+        return study
+    earlier = [entry["prior"] for entry in before.get("priors", ())]
+    constants = scenario.model.constants
+    clean_constants = (
+        scenario.constants_follow
+        or constants in ({}, before.get("model", {}).get("constants"))
+        or all(name in typed for name in constants.get("names", ["\0"]))
+    )
+    if not (clean_constants and all(p.follows or p.spec in earlier for p in scenario.priors)):
+        return study
+    nouns = scenario.nouns if typed else {}
+    return replace(
+        study,
+        scenario=replace(scenario.rescaled(), before_upload=None, nouns=nouns),
+        controls=study.controls | folds(study.controls),
+        kinds_aside={},
+        data_aside={key: x for key, x in study.data_aside.items() if key in OWN_ROWS},
+    )
+
+
+def current_entry(study: Study) -> Brought | None:
+    """The text or file behind the study's own rows, or else those rows written out."""
+    scenario, source = study.scenario, study.source
+    if source in study.brought:
+        return study.brought[source]
+    if source in OWN_ROWS and source == scenario.data_spec["source"]:
+        return Brought(Entry(as_text(scenario.model, scenario.data_spec)))
+    return None
+
+
+def has_shipped(study: Study) -> bool:
+    example = EXAMPLES.get(study.scenario.example or "")
+    sources = (study.source, *study.data_aside, example and example.data["source"])
+    return "shipped" in sources
+
+
+def from_source(study: Study, source: str) -> Study:
+    """Turn to another source. It has what it had when it was left, or else starts from the data."""
+    scenario, aside, brought = (
+        study.scenario,
+        study.data_aside.get(source),
+        study.brought.get(source),
+    )
+    if source == scenario.data_spec["source"]:
+        return replace(study, awaiting_file=False)
+    if aside is None and source == "uploaded" and not brought:
+        return replace(study, awaiting_file=True)
+    if aside:
+        scenario = _with_aside(scenario, aside)
+    elif source != "uploaded":
+        scenario = scenario.with_data(_first(scenario, source))
+    if source != "simulated" and scenario.off_scale:
+        scenario = scenario.rescaled()
+    study = replace(study.leaving(source), scenario=scenario)
+    return entered(study, source, brought) if brought else _released(study, "")
+
+
+def _first(scenario: Scenario, source: str) -> Spec:
+    """A source's first data, which are the present ones where it can hold them."""
+    model, data = scenario.model, scenario.data
+    if source == "summary":
+        return {"source": source, "values": as_spec(model.to_summary(data.summary))}
+    if source == "shipped":
+        return EXAMPLES[scenario.example or ""].data
+    if source == "simulated":
+        truth = [float(f"{x:.3g}") if abs(x) < 1e3 else float(x) for x in scenario.typical]
+        point = model.with_entry(np.array(truth), 0, truth[0]).tolist()
+        return {"source": source, "truth": point, "n": 20, "seed": 1}
+    real_or_flips = data.given is not None or model.data_kind in ("successes", "labels")
+    few = max(data.summary.weight, data.summary.count) <= MOST_LISTED
+    return as_typed(data) if real_or_flips and few and scenario.before_upload is None else NO_DATA
+
+
+def without_file(study: Study) -> Study:
+    """Stop using the upload. The data go back to the last source that had any, or to none."""
+    if study.scenario.data_spec["source"] == "uploaded":
+        earlier = [source for source in study.data_aside if source not in ("uploaded", CLEARED)]
+        study = from_source(study, earlier[-1] if earlier else "typed")
+    return replace(
+        study,
+        brought=without(study.brought, "uploaded"),
+        data_aside=without(study.data_aside, "uploaded"),
+        awaiting_file=True,
+    )
+
+
+def cleared(study: Study) -> Study:
+    """With no data, to be called out one by one. Those in use are put aside."""
+    scenario = study.scenario
+    aside = {CLEARED: {"data": scenario.data_spec, "names": scenario.model.constants.get("names")}}
+    empty = study.edited(scenario.with_data(NO_DATA))
+    return replace(empty, data_aside=empty.data_aside | aside)
+
+
+def uncleared(study: Study) -> Study:
+    back = study.edited(_with_aside(study.scenario, study.data_aside[CLEARED]))
+    return replace(back, data_aside=without(back.data_aside, CLEARED))
+
+
+def _with_aside(scenario: Scenario, aside: Spec) -> Scenario:
+    model = scenario.model
+    if aside["names"]:
+        model = build_model({"id": model.id, "constants": {"names": aside["names"]}})
+    return scenario.with_model(model, aside["data"])

@@ -1,0 +1,103 @@
+"""Data come first: they choose a model, and what nobody has touched follows their scale."""
+
+import numpy as np
+import pytest
+
+import bayesviz as bv
+from tests.work.doing import HEIGHTS, HEIGHTS_FILE, edit, give, mean, set_prior, spec, start, turn
+
+
+@pytest.mark.parametrize("raw", [HEIGHTS, HEIGHTS_FILE], ids=["typed", "uploaded"])
+def test_heights_on_the_start_page_give_their_own_mean(raw):
+    work = give(start(), raw)
+    assert work.study.scenario.model.id == "normal"
+    assert mean(work) == pytest.approx(171.1, abs=0.1)
+    work.choose_model("normal-mean")
+    assert mean(work) == pytest.approx(171.1, abs=0.1)
+    assert work.study.scenario.model.sd == pytest.approx(8.0, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("raw", "model"),
+    [("H T T H", "binomial"), ("3 0 5 2 1", "poisson"), ("red blue red green", "multinomial")],
+)
+def test_the_data_choose_the_model_until_somebody_does(raw, model):
+    work = give(give(start(), HEIGHTS), raw)
+    assert work.study.scenario.model.id == model
+    work.choose_model(model)
+    give(work, "-1.5 2.25 7.125")
+    assert work.study.scenario.model.id == model
+
+
+def test_a_slip_in_an_edit_is_reported_and_changes_no_model():
+    work = give(give(start(), "3 0 5 2 1 4"), "3 0 5 2 1 4.5")
+    assert "Row 6" in work.study.brought["typed"].entry.problem
+    assert work.study.scenario.data.summary.sum == 15
+
+
+@pytest.mark.parametrize("name", ["normal", "normal-mean"])
+@pytest.mark.parametrize(("centre", "spread"), [(171, 8), (-4e-7, 1e-8), (1e9, 3), (0.2, 900)])
+def test_untouched_priors_follow_any_scale(name, centre, spread):
+    values = np.random.RandomState(1).normal(centre, spread, 12)
+    work = start()
+    work.choose_model(name)
+    give(work, " ".join(map(repr, values.tolist())))
+    low, high = work.study.scenario.posterior.marginal().interval(0.95)
+    error = values.std(ddof=1) / np.sqrt(12)
+    assert mean(work) == pytest.approx(values.mean(), abs=error / 3)
+    assert (high - low) / (2 * 1.96 * error) == pytest.approx(1, abs=0.25)
+
+
+@pytest.mark.parametrize("example", ["michelson", "newcomb"])
+def test_an_examples_priors_and_constants_give_way_to_other_data(example):
+    work = give(start(example), HEIGHTS)
+    assert mean(work) == pytest.approx(171.1, abs=0.1)
+    assert work.study.scenario.example is None
+    assert not work.study.scenario.nouns
+
+
+def test_a_corrected_example_keeps_its_priors_and_story():
+    work = start("coal")
+    before = spec(work)
+    turn(work, "typed")
+    give(work, " ".join(f"{x:g}" for x in [9, *work.study.scenario.data.given.sum[1:]]))
+    assert (spec(work)["priors"], spec(work)["example"]) == (before["priors"], "coal")
+
+
+def test_what_was_set_is_never_changed():
+    work = start()
+    work.choose_model("normal-mean")
+    set_prior(work, mean=0, sd=1)
+    edit(work, lambda scenario: scenario.with_constants({"sd": 3}).with_nouns({"unit": "inch"}))
+    scenario = give(work, HEIGHTS_FILE).study.scenario
+    assert (scenario.prior.belief.hyperparameters, scenario.model.sd) == ({"mean": 0, "sd": 1}, 3)
+    assert scenario.priors[1].belief.marginal().mean() == pytest.approx(171, abs=1)
+    assert scenario.nouns == {"quantity": "height", "unit": "inch"}
+
+
+def test_a_summary_moves_a_starting_prior_only_by_leaving_its_scale():
+    work = start()
+    work.choose_model("normal-mean")
+    turn(work, "summary")
+    before = spec(work)["priors"]
+
+    def summary(**values):
+        edit(work, lambda scenario: scenario.with_data({"source": "summary", "values": values}))
+
+    summary(n=10, mean=1.5, sd=1)
+    assert spec(work)["priors"] == before
+    summary(n=10, mean=171.1, sd=8)
+    assert (mean(work), work.study.scenario.model.sd) == pytest.approx((171.1, 8), abs=0.1)
+
+
+@pytest.mark.parametrize("name", bv.MODELS)
+@pytest.mark.parametrize("raw", [HEIGHTS, HEIGHTS_FILE, "H T H"], ids=["typed", "file", "flips"])
+def test_simulated_data_never_replace_a_persons_own(name, raw):
+    work = give(start(), raw)
+    before = spec(work)
+    work.choose_model(name)
+    assert work.study.scenario.model.id == name
+    assert work.study.scenario.data.truth is None
+    assert work.study.brought[work.study.source].entry.raw == raw
+    work.choose_model(before["model"]["id"])
+    assert spec(work) == before
