@@ -1,21 +1,25 @@
 """Bayesian updating with conjugate models. Importing this loads NumPy and SciPy only."""
 
+from bayesviz import families as families
 from bayesviz.beliefs import Belief, ImproperError, mix
-from bayesviz.families import MODELS, Model
-from bayesviz.families.binomial import Binomial
-from bayesviz.families.exponential import Exponential
-from bayesviz.families.multinomial import Multinomial
-from bayesviz.families.multivariate_normal import MultivariateNormal
-from bayesviz.families.normal import Normal
-from bayesviz.families.normal_mean import NormalMean
-from bayesviz.families.normal_variance import NormalVariance
-from bayesviz.families.poisson import Poisson
-from bayesviz.marginals import Marginal
+from bayesviz.marginals import Marginal, chance_largest, difference, ratio
+from bayesviz.models import (
+    MODELS,
+    Binomial,
+    Exponential,
+    Geometric,
+    Model,
+    Multinomial,
+    MultivariateNormal,
+    Normal,
+    NormalMean,
+    NormalVariance,
+    Poisson,
+    Regression,
+)
 
 __all__ = [
-    "MODELS", "Belief", "Binomial", "Exponential", "ImproperError", "Marginal", "Model",
-    "Multinomial", "MultivariateNormal", "Normal", "NormalMean", "NormalVariance", "Poisson", "mix",
+    "MODELS", "Belief", "Binomial", "Exponential", "Geometric", "ImproperError", "Marginal",
+    "Model", "Multinomial", "MultivariateNormal", "Normal", "NormalMean", "NormalVariance",
+    "Poisson", "Regression", "chance_largest", "difference", "mix", "ratio",
 ]  # fmt: skip
-
-# A newly registered model is bv.Name at once.
-globals().update({model.__name__: model for model in MODELS.values()})

@@ -1,16 +1,18 @@
 """A scenario's data: their summary, and an order in which to replay them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core.quantity import SQUARED
 from bayesviz.core.summary import Summary
-from bayesviz.families import Model
 from bayesviz.marginals import Continuous
-from bayesviz.numerics import Floats, remembered
+from bayesviz.models import Model
+from bayesviz.numerics import Array, remembered
 
 # A series of up to MOST_STEPS rows is stepped one by one, and a longer one in LONG_STEPS.
 MOST_STEPS, LONG_STEPS = 120, 56
@@ -18,7 +20,7 @@ MOST_STEPS, LONG_STEPS = 120, 56
 LONG_SERIES = 2000
 
 
-def spaced_steps(n: int) -> Floats:
+def spaced_steps(n: int) -> Any:
     """0, 1, 2 … n, or for a long series the first twenty and a spread of the rest."""
     spread = np.linspace if n <= LONG_SERIES else np.geomspace
     later = spread(20, n, LONG_STEPS - 20).round() if n > MOST_STEPS else np.arange(n + 1)
@@ -29,18 +31,37 @@ def spaced_steps(n: int) -> Floats:
 class Dataset:
     model: Model
     summary: Summary
-    # One summary a row, or None where only the totals are known.
-    given: Summary | None = None
+    # What gives one summary a row, or None where only the totals are known.
+    stored: Callable[[], Summary] | None = None
     # The true point, for simulated data.
-    truth: Floats | None = None
+    truth: Array | None = None
     # What is made up about the given rows, if anything.
     caveat: str = ""
 
     @classmethod
     def of_rows(
-        cls, model: Model, rows: Summary, truth: Floats | None = None, caveat: str = ""
+        cls, model: Model, rows: Summary, truth: Array | None = None, caveat: str = ""
     ) -> "Dataset":
-        return cls(model, rows.pooled(), rows, truth, caveat)
+        return cls(model, rows.pooled(), model.kind.stored(rows), truth, caveat)
+
+    @property
+    def given(self) -> Summary | None:
+        """The rows as given, or None where only the totals are known."""
+        return self.stored() if self.stored else None
+
+    def read_by(self, rival: Model) -> "Dataset":
+        """The same rows as another model reads them, so that the two evidences can be compared."""
+        mine, theirs = self.model.kind, rival.kind
+        if (mine.name, mine.names) != (theirs.name, theirs.names):
+            raise ValueError(f"The {rival.title} model takes another kind of data.")
+        if self.empty:
+            return Dataset.of_rows(rival, rival.rows())
+        if self.stored is None:
+            raise ValueError("Models can be compared only on rows of data, not on their summary.")
+        values, sizes = mine.to_numbers(self.stored())
+        if sizes is not None and mine.size_keyword != theirs.size_keyword:
+            raise ValueError(f"The {rival.title} model has no place for the {mine.size_keyword}.")
+        return Dataset.of_rows(rival, theirs.from_numbers(values, sizes), caveat=self.caveat)
 
     @property
     def empty(self) -> bool:
@@ -49,27 +70,31 @@ class Dataset:
     @property
     def order_note(self) -> str:
         """What a page must admit when it shows these data one by one."""
-        if self.given is None and not self.empty:
+        if self.stored is None and not self.empty:
             return (
                 "Only a summary is known, so this series is made up to match it, by a seeded "
                 "shuffle."
             )
         return self.caveat
 
-    @cached_property
+    @property
     def rows(self) -> Summary:
         """The rows in order. Made-up rows of a long series each hold many observations."""
-        return self._deal(0) if self.given is None else self.given
+        return self.stored() if self.stored else self._dealt()
+
+    @cached_property
+    def _dealt(self) -> Callable[[], Summary]:
+        return self.model.kind.stored(self._deal(0))
 
     def _deal(self, seed: int) -> Summary:
         if self.empty:
             return self.model.rows()
         n = max(round(self.summary.weight), 1)
         sizes = np.ones(n) if n <= LONG_SERIES else np.diff(spaced_steps(n)).astype(float)
-        return self.model.deal(self.summary, sizes, RandomState(seed))
+        return self.model.kind.deal(self.summary, sizes, RandomState(seed))
 
     @cached_property
-    def steps(self) -> Floats:
+    def steps(self) -> Any:
         """How many rows each frame of an animation has seen."""
         return spaced_steps(len(self.rows))
 
@@ -81,12 +106,13 @@ class Dataset:
     @remembered
     def running_shuffled(self, seed: int) -> Summary:
         """`running` for the same data in another order."""
-        if self.given is None:
+        if self.stored is None:
             return self._deal(seed).running()[self.steps]
-        return self.given[RandomState(seed).permutation(len(self.given))].running()[self.steps]
+        rows = self.stored()
+        return rows[RandomState(seed).permutation(len(rows))].running()[self.steps]
 
     @cached_property
-    def typical(self) -> Floats:
+    def typical(self) -> Array:
         """A point to scale sliders by: the true one, unless that lies on a boundary."""
         truth = self.truth
         if truth is not None and all(
@@ -98,5 +124,5 @@ class Dataset:
             return self.model.typical(self.summary)
 
     @remembered
-    def likelihood(self, j: int) -> Continuous:
-        return self.model.profile(self.summary, j)
+    def likelihood(self, index: int) -> Continuous:
+        return self.model.profile(self.summary, index)

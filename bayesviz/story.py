@@ -12,7 +12,7 @@ import numpy as np
 
 from bayesviz.core.quantity import Quantity
 from bayesviz.core.summary import Summary
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.wording import exact, number
 
 LONGEST_NOUN, LONGEST_STORY = 60, 400
@@ -108,7 +108,7 @@ class Words:
     @cached_property
     def _own(self) -> dict[str, Noun]:
         """The nouns that the model itself uses."""
-        units, first = self.model.units, self.model.parameters[0].meaning
+        units, first = self.model.kind.units, self.model.parameters[0].meaning
         head, space, rest = units.partition(" ")
         own = {"trial": Noun(head.removesuffix("s") + space + rest, units)}
         if self.model.names_are:

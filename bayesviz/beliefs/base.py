@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.mathematics import Mathematics, Of
-from bayesviz.core.quantity import LONGEST_HORIZON, NOT_NEGATIVE, Domain, as_numbers
+from bayesviz.beliefs.display import as_markdown
+from bayesviz.core.contract import Of, SamplingModel
+from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, floats, log_sum, quiet, remembered
+from bayesviz.numerics import Array, Numbers, floats, quiet, remembered
 
 
 class ImproperError(ValueError):
@@ -22,41 +23,48 @@ class ImproperError(ValueError):
 class Belief(ABC):
     """An immutable prior or posterior, or a batch of them."""
 
-    model: Mathematics
+    model: SamplingModel
 
     # Each kind states these.
 
     @abstractmethod
-    def absorb(self, s: Summary) -> Self:
+    def absorb(self, data: Summary) -> Self:
         """The posterior, given sufficient statistics."""
 
     @abstractmethod
-    def _log_evidence(self, s: Summary) -> Floats: ...
+    def _log_evidence(self, data: Summary) -> Numbers: ...
 
     @abstractmethod
-    def _marginal(self, j: int) -> Marginal: ...
+    def _marginal(self, index: int) -> Marginal: ...
 
     @abstractmethod
-    def _predictive(self, m: Floats, k: int) -> Marginal: ...
+    def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
+        """`model` is the belief's own, set at the x to predict at if it has one."""
 
     @abstractmethod
-    def _sample(self, size: int, rng: RandomState) -> Floats: ...
+    def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
+        """Points, in a shape that ends with the batch's."""
 
     @abstractmethod
-    def _truncate(self, j: int, low: float, high: float) -> "Belief": ...
+    def _truncate(self, index: int, low: float, high: float) -> "Belief": ...
 
     @abstractmethod
     def tempered(self, power: float) -> "Belief":
         """The belief raised to a power: firmer above 1, vaguer below."""
 
     @property
-    def proper(self) -> Floats:
+    @abstractmethod
+    def batch_shape(self) -> tuple[int, ...]:
+        """() for one belief, and (steps,) for a path."""
+
+    @property
+    def proper(self) -> Any:
         return True
 
-    def mode(self) -> Floats:
+    def mode(self) -> Array:
         """The most probable point, parameter by parameter; nan where there is no single one."""
-        laws = [self.marginal(j) for j in range(len(self.model.parameters))]
-        return np.array([highest_peak(law) for law in laws])
+        laws = [self.marginal(index) for index in range(len(self.model.parameters))]
+        return np.array([law.mode() for law in laws])
 
     # The rest follows.
 
@@ -68,17 +76,17 @@ class Belief(ABC):
         """A batch of beliefs: this one, then the posterior after each row."""
         return self.absorb(self.model.rows(data, **sizes).running())
 
-    def log_evidence(self, data: Any = (), **sizes: Any) -> Floats:
+    def log_evidence(self, data: Any = (), **sizes: Any) -> Any:
         """The log probability, or log density, of the rows as given."""
         return self.log_evidence_of(self.model.rows(data, **sizes).pooled())
 
     @quiet
-    def log_evidence_of(self, s: Summary) -> Floats:
+    def log_evidence_of(self, data: Summary) -> Any:
         self._require_proper(
             "An improper prior has no evidence: its height is arbitrary, so the evidence would be"
             " too. Give it a proper prior instead."
         )
-        return floats(np.where(s.weight > 0, self._log_evidence(s), 0))
+        return floats(np.where(data.weight > 0, self._log_evidence(data), 0))
 
     def marginal(self, of: Of = None) -> Marginal:
         """The law of one parameter."""
@@ -86,33 +94,48 @@ class Belief(ABC):
 
     @remembered
     @quiet
-    def _proper_marginal(self, j: int) -> Marginal:
+    def _proper_marginal(self, index: int) -> Marginal:
         self._require_proper()
-        return self._marginal(j)
+        return self._marginal(index)
 
-    def predictive(self, m: float = 1, of: Of = None) -> Marginal:
-        """The law of the total over m more trials, units of exposure or observations."""
-        whole = self.model.whole_units
-        horizon = Domain(1 if whole else 1e-12, LONGEST_HORIZON, whole=whole)
-        return self.forecast(horizon.check_one(m, "The horizon m"), self.model.outcome_index(of))
+    def predictive(self, m: float = 1, of: Of = None, *, at: float | None = None) -> Marginal:
+        """The law of the total over m more trials, units of exposure or observations.
+
+        A regression predicts `at` an x.
+        """
+        m = self.model.kind.horizon.check_one(m, "The horizon m")
+        return self.forecast(m, self.model.outcome_index(of), at=at)
 
     @quiet
-    def forecast(self, m: float, k: int) -> Marginal:
+    def forecast(self, m: float, outcome: int, *, at: float | None = None) -> Marginal:
         """`predictive` for a data set of any allowed size, to set beside the real one."""
         self._require_proper()
-        return self._predictive(floats(m), k)
+        model = self.model if at is None else self.model.at(at)
+        return self._predictive(model, np.float64(m), outcome)
 
     @quiet
-    def sample(self, size: int, seed: int | RandomState = 0) -> Floats:
+    def sample(self, size: int, seed: int | RandomState = 0) -> Array:
         """Points drawn from the belief, one a row."""
-        if self.marginal().batch.ndim:
+        self._require_proper()
+        if self.batch_shape:
             raise ValueError("Draws come from one belief, not a path.")
-        return self._sample(size, seed if isinstance(seed, RandomState) else RandomState(seed))
+        return self._draw((size,), seed if isinstance(seed, RandomState) else RandomState(seed))
+
+    @quiet
+    def draw_each(self, rng: RandomState) -> Array:
+        """One point from each belief of a batch."""
+        self._require_proper()
+        return self._draw((1, *self.batch_shape), rng)[0]
+
+    def _draw_one(self, index: int, shape: tuple[int, ...], rng: RandomState) -> Array:
+        """Values of one parameter alone."""
+        domain = self.model.parameters[index].domain
+        return np.clip(self.marginal(index).ppf(rng.random_sample(shape)), domain.low, domain.high)
 
     @quiet
     def truncate(self, low: float = -np.inf, high: float = np.inf, of: Of = None) -> "Belief":
         """The belief given that a parameter lies in [low, high]. Equal ends pin it."""
-        j = self.model.parameter_index(of)
+        index = self.model.parameter_index(of)
         anywhere = Domain(-np.inf, np.inf)
         low, high = (
             anywhere.check_one(low, "The lower end"),
@@ -121,8 +144,8 @@ class Belief(ABC):
         if low > high:
             raise ValueError(f"The lower end, {low:g}, must not be above the upper end, {high:g}.")
         if low == high:
-            self.model.parameters[j].domain.check(low, self.model.parameters[j].symbol)
-        return self._truncate(j, low, high)
+            self.model.parameters[index].domain.check(low, self.model.parameters[index].symbol)
+        return self._truncate(index, low, high)
 
     def _require_proper(self, message: str | None = None) -> None:
         if not np.all(self.proper):
@@ -134,46 +157,11 @@ class Belief(ABC):
             )
 
     def _repr_markdown_(self) -> str:
-        from bayesviz.beliefs.display import as_markdown
-
-        return as_markdown(self)
-
-
-def highest_peak(law: Marginal) -> float:
-    peaks = law.modes()
-    heights = law.logpmf(peaks) if len(law.atoms()[0]) else law.logpdf(peaks)
-    best = [x for x, height in zip(peaks, heights, strict=True) if height >= heights.max() - 1e-9]
-    return best[0] if len(best) == 1 else np.nan
+        if not np.all(self.proper):
+            return f"{as_markdown(repr(self), {})} (improper)"
+        shown = () if self.batch_shape else enumerate(self.model.parameters)
+        return as_markdown(repr(self), {field.symbol: self.marginal(i) for i, field in shown})
 
 
 def no_mass(low: float, high: float) -> ValueError:
     return ValueError(f"This prior gives no probability to the range from {low:g} to {high:g}.")
-
-
-@quiet
-def checked_log_weights(weights: Any, size: int) -> Floats:
-    """Normalised logs of weights that a user gave, which are equal by default."""
-    weights = np.ones(size) if weights is None else np.atleast_1d(as_numbers(weights, "Weights"))
-    if weights.shape != (size,):
-        raise ValueError(f"Give {size} weights, one for each part.")
-    if not NOT_NEGATIVE.check(weights, "A weight").sum():
-        raise ValueError("At least one weight must be greater than 0.")
-    return np.log(weights / weights.sum())
-
-
-@quiet
-def normalised(log_weights: Floats) -> Floats:
-    # Centre first: a sum of logs near -1e9 keeps only seven decimals.
-    top = np.max(log_weights, axis=0)
-    if np.any(top == -np.inf):
-        raise ValueError(
-            "The data are impossible under this prior, so there is no posterior."
-            " Give some probability to values that could have produced them."
-        )
-    return log_weights - top - log_sum(log_weights - top)
-
-
-def weighed(log_weights: Floats, logs: Floats) -> Floats:
-    """Add weights, whose batch may have fewer axes, to one log for each part."""
-    room = (slice(None),) + (None,) * (logs.ndim - log_weights.ndim)
-    return log_weights[room] + logs

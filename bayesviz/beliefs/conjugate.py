@@ -8,73 +8,94 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief
-from bayesviz.core.declarations import Hyper
+from bayesviz.beliefs.restricted import Restricted, restrict
+from bayesviz.core.contract import SamplingModel
+from bayesviz.core.prior import ConjugatePrior
+from bayesviz.core.quantity import Quantity
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, Numbers, quiet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Conjugate(Belief):
-    h: Hyper
+    distribution: ConjugatePrior
+
+    @quiet
+    def absorb(self, data: Summary) -> Self:
+        return replace(self, distribution=self.model.posterior(self.distribution, data))
+
+    def _log_evidence(self, data: Summary) -> Numbers:
+        return self.model.log_evidence(self.distribution, data)
+
+    def _marginal(self, index: int) -> Marginal:
+        return self.distribution.marginal(index)
+
+    def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
+        return model.predictive(self.distribution, m, outcome)
+
+    def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
+        return self.distribution.draw_given(0, self._draw_one(0, shape, rng), rng)
+
+    def _truncate(self, index: int, low: float, high: float) -> Belief:
+        first, last = self.distribution.marginal(index).support
+        if low <= first and high >= last:
+            return self
+        return restrict(self.model, self.distribution, index, low, high)
+
+    def tempered(self, power: float) -> Self:
+        return replace(self, distribution=self.distribution.tempered(power))
+
+    @property
+    def batch_shape(self) -> tuple[int, ...]:
+        return self.distribution.batch_shape
+
+    @cached_property
+    @quiet
+    def proper(self) -> Any:
+        return self.distribution.proper & np.ones(self.batch_shape, bool)
+
+    @quiet
+    def mode(self) -> Array:
+        self._require_proper()
+        return self.distribution.mode()
 
     @property
     def hyperparameters(self) -> dict[str, Any]:
         """Textbook values by name: numbers and lists, or arrays for a path."""
-        if np.ndim(self.proper):
-            return {name: np.array(value) for name, value in self.h.items()}
-        return {name: np.asarray(value).tolist() for name, value in self.h.items()}
+        values = {name: np.array(value) for name, value in self.distribution.values.items()}
+        return values if self.batch_shape else {name: x.tolist() for name, x in values.items()}
 
-    @cached_property
-    @quiet
-    def proper(self) -> Floats:
-        return self.model.is_proper(self.h)
+    def strength(self, index: int) -> Any:
+        """How many units of data the belief about a parameter is worth."""
+        return self.model.strength(self.distribution, index)
 
-    @quiet
-    def absorb(self, s: Summary) -> Self:
-        return replace(self, h=self.model.posterior(self.h, s))
+    def mean_weight(self, index: int) -> Any:
+        """The weight that a parameter's mean carries in the next posterior mean."""
+        return self.distribution.weight(index)
 
-    def _log_evidence(self, s: Summary) -> Floats:
-        return self.model.log_evidence(self.h, s)
+    def with_mean(self, index: int, mean: Numbers, strength: Numbers) -> Self:
+        """The belief, or batch of them, with this mean and strength. Neither is checked."""
+        mean, strength = np.broadcast_arrays(mean, strength)
+        changed = self.model.with_mean(self.distribution, index, mean, strength)
+        return replace(self, distribution=changed)
 
-    def _marginal(self, j: int) -> Marginal:
-        return self.model.marginal(self.h, j)
+    def varied(self, field: Quantity, stops: Array) -> Self:
+        """The batch in which one hyperparameter takes each of these values, unchecked."""
+        return replace(self, distribution=self.distribution.varied(field, stops))
 
-    def _predictive(self, m: Floats, k: int) -> Marginal:
-        return self.model.predictive(self.h, m, k)
+    def regions(self, index: int, level: float) -> dict[str, tuple[Array, Array]]:
+        return self.distribution.regions(index, level)
 
-    def _sample(self, size: int, rng: RandomState) -> Floats:
-        return draw_given(self, 0, self._marginal(0), size, rng)
-
-    def _truncate(self, j: int, low: float, high: float) -> Belief:
-        from bayesviz.beliefs.restricted import restrict
-
-        return restrict(self, j, low, high)
-
-    def tempered(self, power: float) -> Self:
-        return replace(self, h=self.model.tempered(self.h, power))
-
-    @quiet
-    def mode(self) -> Floats:
-        self._require_proper()
-        return self.model.mode(self.h)
+    def __getitem__(self, step: Any) -> Self:
+        return replace(self, distribution=self.distribution[step])
 
     def __repr__(self) -> str:
-        if np.ndim(self.proper):
-            return f"{self.model.prior_name}(a path of {np.size(self.proper)} beliefs)"
-        shown = ", ".join(f"{name}={_brief(value)}" for name, value in self.hyperparameters.items())
-        return f"{self.model.prior_name}({shown})"
+        return repr(self.distribution)
 
 
-def _brief(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_brief, value))}]"
-    digits = 7 if abs(value) < 1e4 else 10
-    return f"{value:.{digits}g}".replace("inf", "∞")
-
-
-def draw_given(whole: Conjugate, j: int, law: Marginal, size: int, rng: RandomState) -> Floats:
-    """Draw parameter j from `law`, and the others from the belief given it."""
-    domain = whole.model.parameters[j].domain
-    values = np.clip(law.ppf(rng.random_sample(size)), domain.low, domain.high)
-    return whole.model.draw(whole.h, j, values, rng)
+def conjugate_behind(belief: Belief) -> Conjugate | None:
+    """The conjugate belief that this one is, or is cut from."""
+    if isinstance(belief, Restricted):
+        return Conjugate(belief.model, belief.distribution)
+    return belief if isinstance(belief, Conjugate) else None

@@ -1,21 +1,18 @@
 """A belief as a notebook shows it."""
 
-import numpy as np
+from collections.abc import Mapping
 
-from bayesviz.beliefs.base import Belief
 from bayesviz.escaping import plain
+from bayesviz.marginals import Marginal
 from bayesviz.wording import interval_text, moment
 
 
-def as_markdown(belief: Belief) -> str:
-    heading = f"**{plain(repr(belief))}**"
-    if not np.all(belief.proper):
-        return f"{heading} (improper)"
-    if belief.marginal().batch.ndim:
-        return heading
-    lines = [heading, "", "| | mean | sd | 95% interval |", "|---|---|---|---|"]
-    for j, parameter in enumerate(belief.model.parameters):
-        law = belief.marginal(j)
-        cells = [parameter.symbol, moment(law, "mean"), moment(law, "std"), interval_text(law)]
+def as_markdown(name: str, laws: Mapping[str, Marginal]) -> str:
+    """A heading, and a row for each parameter's symbol and law."""
+    lines = [f"**{plain(name)}**"]
+    if laws:
+        lines += ["", "| | mean | sd | 95% interval |", "|---|---|---|---|"]
+    for symbol, law in laws.items():
+        cells = [symbol, moment(law, "mean"), moment(law, "std"), interval_text(law)]
         lines.append(f"| {' | '.join(map(plain, cells))} |")
     return "\n".join(lines)

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief, no_mass
 from bayesviz.beliefs.points import Points
+from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
-from bayesviz.marginals import Marginal, Panels, Stacked, compound
-from bayesviz.numerics import Floats, ahead, quiet
+from bayesviz.marginals import Marginal, Panels, compound
+from bayesviz.marginals.chunked import Chunked, chunks_of, step_by_step
+from bayesviz.numerics import Array, Numbers, ahead, quiet
 
 # Panels halve toward the peak, so that a posterior of any sharpness is resolved.
 HALVINGS = 0.5 ** np.arange(1, 56)
@@ -22,14 +24,14 @@ HALVINGS = 0.5 ** np.arange(1, 56)
 class FreeForm(Belief):
     """exp(log_shape), smooth between its knots, times the likelihood of the data seen."""
 
-    log_shape: Callable[[Floats], Floats]
-    knots: Floats
+    log_shape: Callable[[Array], Array]
+    knots: Array
     seen: Summary
     name: str = "Free-form"
 
     @cached_property
     @quiet
-    def _peaks(self) -> tuple[Floats, Floats, Floats]:
+    def _peaks(self) -> tuple[Array, Array, Array]:
         """The best fit, and the nearest values that the shape allows on either side of it."""
         knots, seen = self.knots, self.seen
         live = self.log_shape((knots[1:] + knots[:-1]) / 2) > -np.inf
@@ -41,13 +43,13 @@ class FreeForm(Belief):
         right = np.where(nearest >= fit, nearest, nearest[-1]).min(axis=0)
         return fit, left, right
 
-    def _log_fit(self, x: Floats) -> Floats:
+    def _log_fit(self, x: Array) -> Array:
         logs = self.model.log_likelihood_of(np.asarray(x)[..., None], self.seen)
         return np.where(self.seen.weight > 0, logs, 0)
 
     @cached_property
     @quiet
-    def _anchor(self) -> tuple[Floats, Floats]:
+    def _anchor(self) -> tuple[Array, Array]:
         """The likeliest value allowed, and its log likelihood if the best fit is ruled out.
 
         Heights are then measured from there, as the logs themselves can be too large to subtract.
@@ -66,7 +68,7 @@ class FreeForm(Belief):
         edges = [ahead(knots, fit) + 0 * left, left - steps, right + steps, [left], near_zero]
         likelihood, ruled_out = self.model.profile(self.seen, 0), anchor != fit
 
-        def log_height(x: Floats) -> Floats:
+        def log_height(x: Array) -> Array:
             logs = self._log_fit(x)
             if ruled_out.any():
                 logs = np.where(ruled_out, likelihood.log_ratio(anchor, x - anchor), logs)
@@ -75,25 +77,41 @@ class FreeForm(Belief):
         ordered = np.sort(np.clip(np.concatenate(edges), knots[0], knots[-1]), axis=0)
         return Panels(log_height, ordered if ordered.ndim > 1 else np.unique(ordered))
 
-    def absorb(self, s: Summary) -> Self:
-        return replace(self, seen=self.seen + s)
+    def absorb(self, data: Summary) -> Self:
+        return replace(self, seen=self.seen + data)
 
-    def _log_evidence(self, s: Summary) -> Floats:
-        after = self.absorb(s)
-        return (after._anchor[1] - self._anchor[1]) + (after._law.log_area - self._law.log_area)
+    @property
+    def batch_shape(self) -> tuple[int, ...]:
+        return np.shape(self.seen.weight)
 
-    def _marginal(self, j: int) -> Marginal:
-        return self._law
+    def __getitem__(self, steps: Any) -> Self:
+        return replace(self, seen=self.seen[steps])
 
-    def _predictive(self, m: Floats, k: int) -> Marginal:
-        if shape := np.shape(self.seen.weight):
-            return Stacked(lambda i: replace(self, seen=self.seen[i])._predictive(m, k), shape)
-        return compound(self._law, lambda x: self.model.sampling(x[..., None], m, k))
+    def _log_area(self) -> tuple[Array, Array]:
+        """The log of the integral, in two parts that are too unlike in size to add yet."""
+        if len(chunks := chunks_of(self.batch_shape)) == 1:
+            return self._anchor[1], self._law.log_area
+        anchors, areas = zip(*(self[steps]._log_area() for steps in chunks), strict=True)
+        return np.concatenate(anchors), np.concatenate(areas)
 
-    def _sample(self, size: int, rng: RandomState) -> Floats:
-        return self._law.ppf(rng.random_sample(size))[:, None]
+    def _log_evidence(self, data: Summary) -> Numbers:
+        before, after = self._log_area(), self.absorb(data)._log_area()
+        return (after[0] - before[0]) + (after[1] - before[1])
 
-    def _truncate(self, j: int, low: float, high: float) -> Belief:
+    def _marginal(self, index: int) -> Marginal:
+        if len(chunks_of(self.batch_shape)) == 1:
+            return self._law
+        return Chunked(lambda steps: self[steps]._law, self.batch_shape)
+
+    def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
+        if self.batch_shape:
+            return step_by_step(self, lambda step: step._predictive(model, m, outcome))
+        return compound(self._law, lambda x: model.sampling(x[..., None], m, outcome))
+
+    def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
+        return np.asarray(self.marginal().ppf(rng.random_sample(shape)))[..., None]
+
+    def _truncate(self, index: int, low: float, high: float) -> Belief:
         if low == high and self._law.pdf(low) > 0:
             return Points(self.model, np.array([[low]]), np.zeros(1))
         if not self._law.between(low, high) > 0:

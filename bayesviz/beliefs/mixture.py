@@ -7,56 +7,65 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.beliefs.base import Belief, checked_log_weights, no_mass, normalised, weighed
+from bayesviz.beliefs.base import Belief, no_mass
+from bayesviz.beliefs.weights import checked_log_weights, chosen, normalised, weighed
+from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Blend, Marginal
-from bayesviz.numerics import Floats, log_sum, quiet, stack
+from bayesviz.numerics import Array, Numbers, log_sum, quiet, stack
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Mixture(Belief):
     parts: tuple[Belief, ...]
-    log_weights: Floats
+    log_weights: Array
 
     @property
-    def weights(self) -> Floats:
+    def batch_shape(self) -> tuple[int, ...]:
+        return self.log_weights.shape[1:]
+
+    @property
+    def weights(self) -> Array:
         """One probability a part; along a path, one row a step."""
         return np.moveaxis(np.exp(self.log_weights), 0, -1)
 
-    def _log_joint(self, s: Summary) -> Floats:
-        return weighed(self.log_weights, stack(*(part.log_evidence_of(s) for part in self.parts)))
+    def _log_joint(self, data: Summary) -> Array:
+        return weighed(
+            self.log_weights, stack(*(part.log_evidence_of(data) for part in self.parts))
+        )
 
-    def absorb(self, s: Summary) -> Self:
-        joint = self._log_joint(s)
+    def absorb(self, data: Summary) -> Self:
+        joint = self._log_joint(data)
         # A part that the data refute has no posterior. It keeps its prior, at weight zero.
         parts = tuple(
-            part.absorb(s.scaled(log > -np.inf))
+            part.absorb(data.scaled(log > -np.inf))
             for part, log in zip(self.parts, joint, strict=True)
         )
         return replace(self, parts=parts, log_weights=normalised(joint))
 
-    def _log_evidence(self, s: Summary) -> Floats:
-        return log_sum(self._log_joint(s))
+    def _log_evidence(self, data: Summary) -> Numbers:
+        return log_sum(self._log_joint(data))
 
-    def _marginal(self, j: int) -> Marginal:
-        return Blend([part.marginal(j) for part in self.parts], self.log_weights)
+    def _marginal(self, index: int) -> Marginal:
+        return Blend([part.marginal(index) for part in self.parts], self.log_weights)
 
-    def _predictive(self, m: Floats, k: int) -> Marginal:
-        return Blend([part.forecast(m, k) for part in self.parts], self.log_weights)
+    def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
+        return Blend([part._predictive(model, m, outcome) for part in self.parts], self.log_weights)
 
-    def _sample(self, size: int, rng: RandomState) -> Floats:
-        which = rng.choice(len(self.parts), size, p=self.weights)
-        return np.stack([part.sample(size, rng) for part in self.parts])[which, np.arange(size)]
+    def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
+        which = chosen(self.log_weights, shape, rng)
+        offers = np.stack([part._draw(shape, rng) for part in self.parts])
+        return np.take_along_axis(offers, which[None, ..., None], axis=0)[0]
 
-    def _truncate(self, j: int, low: float, high: float) -> Belief:
-        laws = [part.marginal(j) for part in self.parts]
+    def _truncate(self, index: int, low: float, high: float) -> Belief:
+        laws = [part.marginal(index) for part in self.parts]
         shares = np.array([law.log_between(low, high) for law in laws]) + self.log_weights
         if low == high and np.all(shares == -np.inf):
             shares = np.array([law.logpdf(low) for law in laws]) + self.log_weights
         kept = np.flatnonzero(shares > -np.inf)
         if not len(kept):
             raise no_mass(low, high)
-        parts = tuple(self.parts[i].truncate(low, high, j) for i in kept)
+        parts = tuple(self.parts[i].truncate(low, high, index) for i in kept)
         return replace(self, parts=parts, log_weights=normalised(shares[kept]))
 
     def tempered(self, power: float) -> Belief:

@@ -6,50 +6,56 @@ from typing import Self
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.beliefs.base import Belief, no_mass, normalised, weighed
+from bayesviz.beliefs.base import Belief, no_mass
+from bayesviz.beliefs.weights import chosen, normalised, weighed
+from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Atoms, Marginal, compound
-from bayesviz.numerics import Floats, ahead, log_sum, quiet
+from bayesviz.numerics import Array, Numbers, ahead, log_sum, quiet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Points(Belief):
-    theta: Floats
-    log_weights: Floats
+    theta: Array
+    log_weights: Array
 
     @property
-    def values(self) -> Floats:
+    def values(self) -> Array:
         return np.array(self.theta[:, 0] if self.theta.shape[1] == 1 else self.theta)
 
     @property
-    def weights(self) -> Floats:
+    def batch_shape(self) -> tuple[int, ...]:
+        return self.log_weights.shape[1:]
+
+    @property
+    def weights(self) -> Array:
         """One probability a point; along a path, one row a step."""
         return np.moveaxis(np.exp(self.log_weights), 0, -1)
 
     @quiet
-    def _log_joint(self, s: Summary) -> Floats:
-        room = (slice(None),) + (None,) * max(np.ndim(s.weight), self.log_weights.ndim - 1)
-        fit = np.where(s.weight > 0, self.model.log_likelihood_of(self.theta[room], s), 0)
+    def _log_joint(self, data: Summary) -> Array:
+        room = (slice(None),) + (None,) * max(np.ndim(data.weight), self.log_weights.ndim - 1)
+        fit = np.where(data.weight > 0, self.model.log_likelihood_of(self.theta[room], data), 0)
         return weighed(self.log_weights, fit)
 
-    def absorb(self, s: Summary) -> Self:
-        return replace(self, log_weights=normalised(self._log_joint(s)))
+    def absorb(self, data: Summary) -> Self:
+        return replace(self, log_weights=normalised(self._log_joint(data)))
 
-    def _log_evidence(self, s: Summary) -> Floats:
-        return log_sum(self._log_joint(s))
+    def _log_evidence(self, data: Summary) -> Numbers:
+        return log_sum(self._log_joint(data))
 
-    def _marginal(self, j: int) -> Marginal:
-        return Atoms(self.theta[:, j], self.log_weights)
+    def _marginal(self, index: int) -> Marginal:
+        return Atoms(self.theta[:, index], self.log_weights)
 
-    def _predictive(self, m: Floats, k: int) -> Marginal:
+    def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
         which = Atoms(np.arange(len(self.theta)), self.log_weights)
-        return compound(which, lambda i: self.model.sampling(self.theta[np.intp(i)], m, k))
+        return compound(which, lambda i: model.sampling(self.theta[np.intp(i)], m, outcome))
 
-    def _sample(self, size: int, rng: RandomState) -> Floats:
-        return self.theta[rng.choice(len(self.theta), size, p=self.weights)]
+    def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
+        return self.theta[chosen(self.log_weights, shape, rng)]
 
-    def _truncate(self, j: int, low: float, high: float) -> Belief:
-        inside = (self.theta[:, j] >= low) & (self.theta[:, j] <= high)
+    def _truncate(self, index: int, low: float, high: float) -> Belief:
+        inside = (self.theta[:, index] >= low) & (self.theta[:, index] <= high)
         kept = np.where(ahead(inside, self.log_weights[0]), self.log_weights, -np.inf)
         if np.all(kept == -np.inf):
             raise no_mass(low, high)
@@ -58,7 +64,7 @@ class Points(Belief):
     def tempered(self, power: float) -> Self:
         return replace(self, log_weights=normalised(self.log_weights * power))
 
-    def mode(self) -> Floats:
+    def mode(self) -> Array:
         best = np.unique(self.theta[self.log_weights >= self.log_weights.max() - 1e-9], axis=0)
         return best[0] if len(best) == 1 else best[0] * np.nan
 

@@ -2,72 +2,80 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief, no_mass
-from bayesviz.beliefs.conjugate import Conjugate, draw_given
 from bayesviz.beliefs.free_form import FreeForm
 from bayesviz.beliefs.points import Points
+from bayesviz.core.contract import SamplingModel
+from bayesviz.core.prior import MOST_DRAWS, REACH, ConjugatePrior, Restriction
 from bayesviz.core.summary import Summary
-from bayesviz.marginals import Atoms, Average, Continuous, Marginal, Stacked, Truncated
-from bayesviz.numerics import Floats, ahead
+from bayesviz.marginals import Average, Continuous, Marginal
+from bayesviz.marginals.chunked import step_by_step
+from bayesviz.numerics import Array, Numbers, ahead, quiet
 from bayesviz.wording import range_text
 
 CHECKED_LEVELS = (0.001, 0.025, 0.5, 0.975, 0.999)
+# Where this much probability lies beyond the reach of floats, as with shapes of 0.01 or less,
+# integrals over it are good only to the error below.
+UNREACHABLE, ROUGH_ERROR = 1e-4, 2e-4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Restricted(Belief):
-    whole: Conjugate
-    j: int
+    """`distribution`, given that the parameter `held` lies in [low, high]."""
+
+    distribution: ConjugatePrior
+    held: int
     low: float
     high: float
+    # How many points to draw, where a law must be simulated.
+    draws: int = MOST_DRAWS
 
     @property
-    def proper(self) -> Floats:
-        return self.whole.proper
+    def _restriction(self) -> Restriction:
+        return Restriction(self.held, self.low, self.high, self.draws)
+
+    @property
+    def batch_shape(self) -> tuple[int, ...]:
+        return self.distribution.batch_shape
 
     @cached_property
-    def _law(self) -> Marginal:
-        law = self.model.marginal(self.whole.h, self.j)
-        if self.low == self.high:
-            return Atoms.at(self.low, law.batch)
-        return Truncated(law, self.low, self.high)
+    @quiet
+    def proper(self) -> Any:
+        return self.distribution.proper & np.ones(self.batch_shape, bool)
 
-    def _log_share(self, whole: Conjugate) -> Floats:
-        """The log probability of the range, or the log density at the pin."""
-        law = self.model.marginal(whole.h, self.j)
-        return (
-            law.logpdf(self.low) if self.low == self.high else law.log_between(self.low, self.high)
-        )
+    @quiet
+    def absorb(self, data: Summary) -> Self:
+        return replace(self, distribution=self.model.posterior(self.distribution, data))
 
-    def absorb(self, s: Summary) -> Self:
-        return replace(self, whole=self.whole.absorb(s))
-
-    def _log_evidence(self, s: Summary) -> Floats:
+    def _log_evidence(self, data: Summary) -> Numbers:
         # For a pin this is the Savage-Dickey ratio.
-        shift = self._log_share(self.whole.absorb(s)) - self._log_share(self.whole)
-        return self.whole.log_evidence_of(s) + shift
+        before, after = self.distribution, self.absorb(data).distribution
+        shift = self._restriction.log_share(after) - self._restriction.log_share(before)
+        return self.model.log_evidence(before, data) + shift
 
-    def _marginal(self, j: int) -> Marginal:
-        if j == self.j:
-            return self._law
-        law = self.model.marginal_given(self.whole.h, self.j, self._law, j)
-        if isinstance(law, Average) and law.batch.ndim and not self._matches_its_steps(law, j):
-            return Stacked(lambda index: self._step(index)._marginal(j), law.batch.shape)
-        return law
+    def _marginal(self, index: int) -> Marginal:
+        law = self.distribution.marginal_given(self._restriction, index)
+        if (
+            isinstance(law, Average)
+            and self.batch_shape
+            and not self._matches_its_steps(law, index)
+        ):
+            return step_by_step(self, lambda step: step._marginal(index))
+        return law if index == self.held else self._owning_up(law)
 
-    def _matches_its_steps(self, path: Marginal, j: int) -> bool:
+    def _matches_its_steps(self, path: Marginal, index: int) -> bool:
         """A path's nodes can't follow a narrow or abrupt kernel, as a single belief's do.
 
         So it is compared with single beliefs, where it is vaguest and where it is sharpest.
         """
         steps = list(np.ndindex(path.batch.shape))
         for step in {*steps[:2], steps[-1]}:
-            single = self._step(step)._marginal(j)
+            single = self[step]._marginal(index)
             x = single.ppf(CHECKED_LEVELS)
             below, height = (
                 read(ahead(x, path.batch))[(..., *step)] for read in (path.cdf, path.pdf)
@@ -77,45 +85,51 @@ class Restricted(Belief):
                 return False
         return True
 
-    def _predictive(self, m: Floats, k: int) -> Marginal:
-        if shape := np.shape(self.proper):
+    def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
+        if self.batch_shape:
             # A batch's few shared nodes miss the narrow sampling law of a long horizon.
-            return Stacked(lambda index: self._step(index)._predictive(m, k), shape)
-        return self.model.predictive_given(self.whole.h, self.j, self._law, m, k)
+            return step_by_step(self, lambda step: step._predictive(model, m, outcome))
+        law = model.predictive_given(self.distribution, self._restriction, m, outcome)
+        return self._owning_up(law)
 
-    def _step(self, index: tuple[int, ...]) -> Self:
-        h = {name: values[index] for name, values in self.whole.h.items()}
-        return replace(self, whole=replace(self.whole, h=h))
+    def _owning_up(self, law: Marginal) -> Marginal:
+        """An integral over the held parameter, marked if that spreads beyond the floats."""
+        if isinstance(law, Average):
+            held = self.marginal(self.held)
+            below = held.cdf(1 / REACH if self.low >= 0 else -REACH)
+            if np.any(below + held.sf(REACH) > UNREACHABLE):
+                law.error = max(law.error, ROUGH_ERROR)
+        return law
 
-    def _sample(self, size: int, rng: RandomState) -> Floats:
-        return draw_given(self.whole, self.j, self._law, size, rng)
+    def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
+        return self.distribution.draw_given(self.held, self._draw_one(self.held, shape, rng), rng)
 
-    def _truncate(self, j: int, low: float, high: float) -> Belief:
-        if j != self.j:
+    def _truncate(self, index: int, low: float, high: float) -> Belief:
+        if index != self.held:
             raise ValueError("Only one parameter of a prior can be truncated or pinned.")
         if low > self.high or high < self.low:
             raise no_mass(low, high)
-        return restrict(self.whole, j, max(low, self.low), min(high, self.high))
+        low, high = max(low, self.low), min(high, self.high)
+        return restrict(self.model, self.distribution, index, low, high)
 
     def tempered(self, power: float) -> Self:
-        return replace(self, whole=self.whole.tempered(power))
+        return replace(self, distribution=self.distribution.tempered(power))
+
+    def __getitem__(self, steps: Any) -> Self:
+        draws = self._restriction.shared_by(self.batch_shape).draws
+        return replace(self, distribution=self.distribution[steps], draws=draws)
 
     def __repr__(self) -> str:
-        symbol = self.model.parameters[self.j].symbol
+        symbol = self.model.parameters[self.held].symbol
         if self.low == self.high:
-            return f"{self.whole!r} with {symbol} = {self.low:.10g}"
-        return f"{self.whole!r} with {range_text(symbol, self.low, self.high)}"
+            return f"{self.distribution!r} with {symbol} = {self.low:.10g}"
+        return f"{self.distribution!r} with {range_text(symbol, self.low, self.high)}"
 
 
-def conjugate_behind(belief: Belief) -> Conjugate | None:
-    """The conjugate belief that this one is, or is cut from."""
-    base = belief.whole if isinstance(belief, Restricted) else belief
-    return base if isinstance(base, Conjugate) else None
-
-
-def restrict(whole: Conjugate, j: int, low: float, high: float) -> Belief:
-    model = whole.model
-    law, alone = model.marginal(whole.h, j), len(model.parameters) == 1
+def restrict(
+    model: SamplingModel, whole: ConjugatePrior, index: int, low: float, high: float
+) -> Belief:
+    law, alone = whole.marginal(index), len(model.parameters) == 1
     first, last = law.support
     if low == high and alone:
         return Points(model, np.array([[low]]), np.zeros(1))
@@ -123,8 +137,6 @@ def restrict(whole: Conjugate, j: int, low: float, high: float) -> Belief:
         if low == high:
             raise ValueError(f"Pin it strictly between {first:g} and {last:g}, not at {low:g}.")
         raise no_mass(low, high)
-    if low <= first and high >= last:
-        return whole
     low, high = max(low, first), min(high, last)
     if not np.all(whole.proper) and _may_become_proper(law, low, high):
         if not alone or not np.all(law.log_kernel([low, high]) < np.inf) or np.isinf(high - low):
@@ -138,7 +150,7 @@ def restrict(whole: Conjugate, j: int, low: float, high: float) -> Belief:
             knots = np.concatenate([knots, crowd, high + low - crowd])
         knots = np.unique(np.clip(knots, low, high))
         return FreeForm(model, law.log_kernel, knots, model.nothing, repr(whole))
-    return Restricted(model, whole, j, low, high)
+    return Restricted(model, whole, index, low, high)
 
 
 def _may_become_proper(law: Continuous, low: float, high: float) -> bool:

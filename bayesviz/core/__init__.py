@@ -1,1 +1,1 @@
-"""What models are made of: checked quantities, sufficient statistics and the `Model` contract."""
+"""What models are made of: quantities, summaries, and the contracts of priors, data and models."""

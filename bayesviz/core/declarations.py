@@ -1,14 +1,11 @@
 """The small records in which a model describes itself to the pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
-from bayesviz.core.quantity import Quantity
-from bayesviz.numerics import Floats
-
-# Textbook hyperparameters by name. A batch takes each one's first axes.
-Hyper: TypeAlias = dict[str, Floats]
+from bayesviz.core.prior import ConjugatePrior
+from bayesviz.numerics import Array
 
 
 @dataclass(frozen=True)
@@ -16,14 +13,14 @@ class Outcome:
     """Something to predict about m more observations."""
 
     name: str
-    # With {m} for the horizon, as in "successes in {m}". The horizon brings its own units.
+    # The words before the horizon, as in "successes in". The horizon brings its own units.
     phrase: str
     coordinate: int = 0
     # A total grows with m. The other kind is a sum of squares.
     is_total: bool = True
 
     def describe(self, m: str) -> str:
-        return self.phrase.replace("{m}", m)
+        return f"{self.phrase} {m}"
 
 
 @dataclass(frozen=True)
@@ -42,12 +39,12 @@ class Formulas:
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """Another set of numbers that fixes the same prior."""
+class Reference:
+    """A prior that goes by a name, and its density as a textbook gives it."""
 
-    quantities: Sequence[Quantity]
-    read: Callable[[Hyper], dict[str, Any]]
-    write: Callable[[Hyper, dict[str, Any]], Hyper]
+    name: str
+    distribution: ConjugatePrior
+    formula: str
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class Plane:
 
     x_title: str
     y_title: str
-    project: Callable[[Floats], tuple[Floats, Floats]]
+    project: Callable[[Array], tuple[Array, Array]]
     # The names at the corners of a simplex, if it is one.
     corners: tuple[str, ...] = ()
     # The coordinates of the data that share these axes, if any do.
@@ -85,7 +82,7 @@ class NaturalForm:
     # Of a summary.
     statistic: Term
     h: Term
-    # Of hyperparameters. From χ itself, f would lose the spread of data far from zero.
+    # Of a conjugate prior. From χ itself, f would lose the spread of data far from zero.
     chi: Term
     nu: Term
     f: Term
@@ -94,4 +91,4 @@ class NaturalForm:
     # Whether the predictive is still an exponential family.
     compound: str
     # The entry of χ that says most about parameter j, from χ, ν and j: its name and value.
-    entry: Callable[[Any, Any, int], tuple[str, Floats]] = lambda chi, nu, j: ("χ", chi[0])
+    entry: Callable[[Any, Any, int], tuple[str, Array]] = lambda chi, nu, j: ("χ", chi[0])

@@ -78,6 +78,10 @@ NOT_NEGATIVE = Domain(0, LARGEST_VALUE)
 SQUARED = Domain(LARGEST_VALUE**-2, LARGEST_VALUE**2)
 PROBABILITY = Domain(0, 1)
 SHAPE = Domain(SMALLEST_SHAPE, MOST_OBSERVATIONS)
+# A shape, or the 0 that makes a prior improper.
+PSEUDO_COUNT = SHAPE.with_boundary(0)
+CORRELATION = Domain(-1, 1)
+PRODUCT = Domain(-SQUARED.high, SQUARED.high)
 SIZE = Domain(0, MOST_OBSERVATIONS, whole=True)
 COUNT = Domain(0, MOST_EVENTS, whole=True)
 

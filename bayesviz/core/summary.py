@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayesviz.core.quantity import Domain, as_numbers
-from bayesviz.numerics import Floats, floats, quiet
+from bayesviz.numerics import Array, Floats, Numbers, floats, quiet
 
 
 class RowError(ValueError):
@@ -35,10 +35,13 @@ def column(values: Any, domain: Domain, name: str, width: int | None = None) -> 
     return x
 
 
-def sized(values: Floats, sizes: Floats, name: str) -> Floats:
-    """Sizes such as trials: one for all rows, or one each."""
+def sized(values: Array, given: Any, domain: Domain, name: str, keyword: str) -> Array:
+    """Checked sizes such as trials: one for all rows, one each, or None for all ones."""
+    sizes = column(1 if given is None else given, domain, name)
     if len(sizes) not in (1, len(values)):
-        raise ValueError(f"There are {len(values)} observations but {len(sizes)} values of {name}.")
+        raise ValueError(
+            f"There are {len(values)} observations but {len(sizes)} values of {keyword}."
+        )
     return np.broadcast_to(sizes, len(values))
 
 
@@ -95,6 +98,10 @@ class Summary:
         """The scatter, in a model with one coordinate."""
         return self.scatter[..., 0, 0][()]
 
+    def squares_about(self, centre: Numbers) -> Floats:
+        """Σ(y − centre)², in a model with one coordinate."""
+        return self.squares + self.weight * (self.mean[..., 0] - centre) ** 2
+
     def running(self) -> "Summary":
         """From rows: nothing, the first row, the first two pooled, and so on."""
         count, weight, log_h = (_accumulate(x) for x in (self.count, self.weight, self.log_h))
@@ -129,6 +136,13 @@ class Summary:
 def gap_weight(first: Floats, second: Floats) -> Floats:
     """What the squared gap between two means of these weights adds to their pooled scatter."""
     return first * second / np.maximum(first + second, 1e-300)
+
+
+def pooled_mean(first: Numbers, weight: Numbers, second: Numbers, other_weight: Numbers) -> Array:
+    """A weighted average, taken from the heavier side so that a far, weak mean costs no digits."""
+    total, gap = np.where(weight + other_weight > 0, weight + other_weight, 1), second - first
+    from_second, from_first = second - gap * (weight / total), first + gap * (other_weight / total)
+    return np.where(other_weight > weight, from_second, from_first)[()]
 
 
 def outer(vector: Floats, factor: Floats = 1) -> Floats:

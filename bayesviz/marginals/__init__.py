@@ -20,9 +20,11 @@ from bayesviz.marginals.moved import Moved
 from bayesviz.marginals.panels import Panels
 from bayesviz.marginals.stacked import Stacked
 from bayesviz.marginals.truncated import Truncated
+from bayesviz.marginals.waiting import BetaNegativeBinomial
 
 __all__ = [
-    "Atoms", "Average", "Beta", "BetaBinomial", "BetaPrime", "BinomialCount", "Blend",
+    "Atoms", "Average", "Beta", "BetaBinomial", "BetaNegativeBinomial", "BetaPrime",
+    "BinomialCount", "Blend",
     "Continuous", "Count", "Gamma", "Gaussian", "InverseGamma", "Marginal", "Moved",
     "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Stacked", "StudentT", "Truncated",
     "chance_largest", "compound", "difference", "ratio",

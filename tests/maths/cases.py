@@ -15,7 +15,7 @@ every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 def lopsided(model, seed=0):
     """A conjugate prior with no symmetry for a swapped update to hide behind."""
     typical = np.array(model.default_point)
-    h, rng = model.default_hyper(typical), RandomState(seed)
+    h, rng = model.weak_prior().hyperparameters, RandomState(seed)
     for field in model.hyper_fields(typical):
         if field.log:
             h = field.write(h, field.read(h) * rng.uniform(1.3, 3))
@@ -89,7 +89,7 @@ def replicate(model, theta, m, rng):
     pooled = None
     for _ in range(m):
         totals = model.generate(theta, np.ones(len(theta)), rng)
-        rows = model.rows(model.as_data(totals))
+        rows = model.rows(model.kind.as_data(totals))
         pooled = rows if pooled is None else pooled + rows
     return pooled
 
@@ -101,3 +101,12 @@ def assert_drawn_from(law, draws):
     seen = (draws[:, None] <= x).mean(axis=0)
     error = np.sqrt(np.maximum(seen * (1 - seen), 1e-3) / len(draws))
     np.testing.assert_array_less(abs(law.cdf(x) - seen), 4.5 * error)
+
+
+def assert_near_simulated(law, exact, x):
+    """A simulated law is as close as it says. Its error is two standard errors, of several."""
+    assert law.error < 0.03
+    np.testing.assert_allclose(law.cdf(x), exact.cdf(x), atol=1.5 * law.error, rtol=0)
+    for moment, share in ("mean", 0.03), ("std", 0.08):
+        found, wanted = getattr(law, moment)(), getattr(exact, moment)()
+        assert np.all(np.isnan(found) | (abs(found - wanted) <= share * exact.std()))

@@ -82,7 +82,7 @@ def with_log_fields(model, value):
     h = lopsided(model).hyperparameters
     for field in model.hyper_fields(np.array(model.default_point)):
         if field.log:
-            h = field.write(h, value + (model.width - 1) * (field.name == "df"))
+            h = field.write(h, value + (model.kind.width - 1) * (field.name == "df"))
         elif len(field.index) == 2:
             h = field.write(h, 0)
     return model.prior(**h)
@@ -128,7 +128,7 @@ def test_a_prior_that_rules_out_the_data_piles_up_at_its_nearest_edge(model, n):
 
 @every_model
 def test_data_a_billion_away_from_the_prior(model):
-    if model.data_kind in ("successes", "labels"):
+    if model.kind.categorical:
         pytest.skip("these data are bounded")
     data = observations(model) + 1e9
     for kind in priors(model).keys() - {

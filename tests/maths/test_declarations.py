@@ -22,14 +22,14 @@ def assert_same_data(first, second):
 @pytest.mark.parametrize("n", [0, 1, 2, 40])
 def test_a_summary_survives_the_sliders(model, n):
     s = pooled(model, n)
-    assert_same_data(model.from_summary(model.to_summary(s)), s)
+    assert_same_data(model.kind.from_summary(model.to_summary(s)), s)
 
 
 @every_model
 @pytest.mark.parametrize("sizes", [[1], [1, 1], [1] * 40, [25, 1, 14]])
 def test_dealt_rows_pool_to_their_summary(model, sizes):
     s = pooled(model, sum(sizes))
-    assert_same_data(model.deal(s, np.array(sizes, float), RandomState(0)).pooled(), s)
+    assert_same_data(model.kind.deal(s, np.array(sizes, float), RandomState(0)).pooled(), s)
 
 
 @every_model
@@ -81,7 +81,7 @@ def test_a_prior_in_plain_terms_has_what_was_asked(model):
         low, high = like.marginal(j).ppf([0.3, 0.8])
         prior = model.from_mean(low, 7, of=j, like=like)
         assert prior.marginal(j).mean() == pytest.approx(low)
-        assert model.strength(prior.h, j) == pytest.approx(7)
+        assert prior.strength(j) == pytest.approx(7)
         prior = model.from_quantiles({0.1: low, 0.6: high}, of=j, like=like)
         assert prior.marginal(j).cdf([low, high]) == pytest.approx([0.1, 0.6])
 
@@ -96,7 +96,7 @@ def test_ellipses_hold_their_level():
     belief = model.prior(mean=[1, -2], kappa=2, df=4, scale=[[3, -1], [-1, 1]])
     theta = belief.sample(20000, rng)
     draws = {"mean": theta[:, :2], "next observation": replicate(model, theta, 1, rng).total}
-    for name, ring in model.regions(belief.h, 0, 0.9).items():
+    for name, ring in belief.regions(0, 0.9).items():
         corners = np.transpose(ring)
         sides, reach = np.diff(corners, axis=0), draws[name][:, None] - corners[:-1]
         turns = np.sign(sides[:, 0] * reach[..., 1] - sides[:, 1] * reach[..., 0])

@@ -70,7 +70,7 @@ def test_a_flat_prior_gives_m_over_m_plus_k_plus_one(m):
 @pytest.mark.parametrize(("a", "b"), SHAPES)
 @pytest.mark.parametrize(("n", "y"), [(3, 10**12), (10**9, 0), (10**9, 3 * 10**9)])
 def test_the_evidence_of_huge_totals(a, b, n, y):
-    s = model.from_summary({"n": n, "failures": y})
+    s = model.kind.from_summary({"n": n, "failures": y})
     exact = float(mp.log(sequence(a, b, n, y)))
     assert model.prior(alpha=a, beta=b).log_evidence_of(s) == pytest.approx(exact, rel=1e-9)
 

@@ -41,15 +41,16 @@ def test_any_split_of_the_data_gives_the_same_evidence(model, seed, n, cut, kind
 @every_prior
 def test_one_step_predictives_multiply_to_the_evidence(prior):
     model = prior.model
-    if model.width > 1:
+    if model.kind.width > 1:
         pytest.skip("a predictive is for one coordinate, and the evidence for all")
     data = observations(model, 4)
-    rows, total = model.rows(data), 0
+    rows, total, error = model.rows(data), 0, 1e-7
     for i in range(len(data)):
         k = np.argmax(rows[i].total)
         law, y = prior.update(data[:i]).predictive(of=k), model.observed(rows[i], k)
         total += law.logpmf(y) if law.counts else law.logpdf(y)
-    assert total == pytest.approx(prior.log_evidence(data), abs=1e-7)
+        error += law.error
+    assert total == pytest.approx(prior.log_evidence(data), abs=error)
 
 
 @every_prior

@@ -8,7 +8,15 @@ from numpy.random import RandomState
 from numpy.testing import assert_allclose
 
 import bayesviz as bv
-from tests.maths.cases import MODELS, assert_drawn_from, halved, lopsided, marginals, observations
+from tests.maths.cases import (
+    MODELS,
+    assert_drawn_from,
+    assert_near_simulated,
+    halved,
+    lopsided,
+    marginals,
+    observations,
+)
 
 # Taken in turn by a model's shapes, scales and counts.
 SIZES = {"vague": [0.2], "small then large": [0.3, 300], "large then small": [300, 0.3]}
@@ -19,10 +27,10 @@ def with_sizes(model, sizes):
     h, sizes = lopsided(model).hyperparameters, cycle(sizes)
     for field in model.hyper_fields(np.array(model.default_point)):
         if field.log:
-            h = field.write(h, next(sizes) + (model.width - 1) * (field.name == "df"))
-    if model.width > 1:
+            h = field.write(h, next(sizes) + (model.kind.width - 1) * (field.name == "df"))
+    if model.kind.width > 1:
         sd = np.sqrt(np.diag(h["scale"]))
-        h["scale"] = np.outer(sd, sd) * (0.9 + 0.1 * np.eye(model.width))
+        h["scale"] = np.outer(sd, sd) * (0.9 + 0.1 * np.eye(model.kind.width))
     return model.prior(**h)
 
 
@@ -83,6 +91,9 @@ def test_the_halves_of_a_prior_restore_its_path_and_its_predictive(whole):
     for j in first_and_last(model):
         for law, exact in zip(laws(halved(whole, j)), laws(whole), strict=True):
             x = exact.ppf(LEVELS[:, None])
+            if law.simulated:
+                assert_near_simulated(law, exact, x)
+                continue
             assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
             assert_allclose(law.pdf(x), exact.pdf(x), rtol=1e-2)
             assert_allclose([law.mean(), law.var()], [exact.mean(), exact.var()], 1e-3, 1e-9)
@@ -94,5 +105,6 @@ def test_chances_that_round_to_0_or_1_keep_their_probability(alpha):
     parts = [whole.truncate(high=0.3), whole.truncate(low=0.3)]
     halves = bv.mix(parts, [whole.marginal().cdf(0.3), whole.marginal().sf(0.3)])
     x, counts = [1e-200, 1e-30, 0.01, 0.5, 0.9, 1 - 1e-10], np.arange(10)
-    assert_allclose(halves.marginal(1).cdf(x), whole.marginal(1).cdf(x), atol=1e-5)
-    assert_allclose(*(b.predictive(10, 1).cdf(counts) for b in (halves, whole)), atol=2e-4)
+    for read, at in (lambda b: b.marginal(1), x), (lambda b: b.predictive(10, 1), counts):
+        law = read(halves)
+        assert_allclose(law.cdf(at), read(whole).cdf(at), atol=1.5 * law.error)

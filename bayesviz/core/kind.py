@@ -1,0 +1,131 @@
+"""What every kind of data answers to."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.core.quantity import (
+    LARGEST_VALUE,
+    LONGEST_HORIZON,
+    MOST_OBSERVATIONS,
+    Domain,
+    Quantity,
+)
+from bayesviz.core.summary import Summary
+from bayesviz.numerics import Array
+from bayesviz.wording import number
+
+UNLISTABLE = "There are too many observations to list one by one."
+
+
+class Kind(ABC):
+    """How one kind of data is read, summarised, dealt back into rows, drawn and told.
+
+    `centre` and `spread` are a typical observation's mean and sd, with an entry a coordinate.
+    """
+
+    # What `tables.pick` calls it. Models whose kinds share a name can be rivals.
+    name: ClassVar[Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]]
+    picture: ClassVar[Literal["coins", "bars", "dots", "scatter"]] = "dots"
+    # What a unit of weight is called, and the keyword that gives each row's weight.
+    units: ClassVar[str] = "observations"
+    size_keyword: ClassVar[str | None] = None
+    # How many more units can be predicted at once.
+    horizon: ClassVar[Domain] = Domain(1, LONGEST_HORIZON, whole=True)
+    # Whether rows have probabilities, not densities.
+    discrete: ClassVar[bool] = False
+    # Whether one observation is one of a few `choices`, and whether it is written as its name.
+    categorical: ClassVar[bool] = False
+    labelled: ClassVar[bool] = False
+    # Whether one observation is a list of `width` numbers.
+    in_rows: ClassVar[bool] = False
+    # The largest observation that can be computed with.
+    largest: ClassVar[float] = LARGEST_VALUE
+
+    # The names of its categories or coordinates.
+    names: tuple[str, ...] = ()
+    width: int = 1
+
+    @abstractmethod
+    def _read(self, data: Any, sizes: Any) -> Summary:
+        """One checked summary a row. `sizes` is None where none were given."""
+
+    @abstractmethod
+    def summary_fields(self, centre: Array, spread: Array) -> tuple[Quantity, ...]:
+        """The numbers that stand for a whole data set, as in "14 of 20"."""
+
+    @abstractmethod
+    def from_summary(self, values: dict[str, Any]) -> Summary: ...
+
+    @abstractmethod
+    def to_summary(self, data: Summary, centre: Array, spread: Array) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def deal(self, data: Summary, sizes: Array, rng: RandomState) -> Summary:
+        """Made-up rows, of this many observations each, that pool to exactly `data`."""
+
+    # Defaults that some kinds replace
+
+    @property
+    def choices(self) -> dict[str, int]:
+        """What one observation can be, and the number that stands for each."""
+        return {}
+
+    def as_data(self, totals: Array) -> Any:
+        """Rows of weight one, in the form that `update` takes."""
+        return totals if self.in_rows else totals[..., 0]
+
+    def as_numbers(self, values: Any) -> Any:
+        """Observations as the plain numbers that `from_numbers` takes."""
+        return values
+
+    def from_numbers(self, values: Any, sizes: Any = None) -> Summary:
+        """Rows from plain numbers. `sizes` is None where every row has size one."""
+        return self.read(values, **({} if sizes is None else {self.size_keyword or "sizes": sizes}))
+
+    def to_numbers(self, rows: Summary) -> tuple[Any, Array | None]:
+        """What `from_numbers` makes these rows from."""
+        single = np.all(rows.weight == 1)
+        if not (single or self.size_keyword):
+            raise ValueError(UNLISTABLE)
+        return self._numbers(rows.total), None if single else rows.weight
+
+    def _numbers(self, totals: Array) -> Any:
+        return self.as_data(totals)
+
+    def stored(self, rows: Summary) -> Callable[[], Summary]:
+        """The rows, kept in as little memory as they need until they are called for."""
+        return lambda: rows
+
+    def describe_row(self, total: Array, weight: float) -> str:
+        """One row in a few words."""
+        return ", ".join(number(x, digits=6 if abs(x) < 1e5 else 12) for x in total)
+
+    def _checked_size(self, rows: Summary) -> Summary:
+        if self.whole_units and rows.weight.sum() > MOST_OBSERVATIONS:
+            raise ValueError(f"The limit is {MOST_OBSERVATIONS:g} {self.units} in all.")
+        return rows
+
+    # What follows
+
+    @property
+    def whole_units(self) -> bool:
+        """Whether a horizon or a summary's weight must be a whole number."""
+        return self.horizon.whole
+
+    def read(self, data: Any = (), **sizes: Any) -> Summary:
+        """One checked summary for each row of data."""
+        for keyword in sizes.keys() - {self.size_keyword}:
+            raise ValueError(f"This model's data take no '{keyword}'.")
+        return self._checked_size(self._read(data, sizes.get(self.size_keyword or "")))
+
+    def fits(self, values: Any, sizes: Any = None) -> bool:
+        """Whether these observations, in rows of these sizes, could be data of this kind."""
+        try:
+            self.from_numbers(self.as_numbers(values), sizes)
+        except ValueError:
+            return False
+        return True

@@ -1,0 +1,99 @@
+"""Several numbers an observation: any few measurements, or a pair (x, y)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.core import matrices
+from bayesviz.core.kind import Kind
+from bayesviz.core.quantity import CORRELATION, NOT_NEGATIVE, REAL, SIZE, Quantity, around, decades
+from bayesviz.core.summary import Summary, column
+from bayesviz.data.dealing import deal_values
+from bayesviz.data.names import checked_names
+from bayesviz.numerics import Array, Numbers
+
+MOST_COORDINATES = 20
+
+
+class Vectors(Kind):
+    """A row has a number for each coordinate. Their summary keeps the means and the scatter."""
+
+    name = "vectors"
+    picture = "scatter"
+    in_rows = True
+
+    def __init__(self, names: int | Sequence[object]) -> None:
+        self.names = checked_names(names, "coordinates", 1, MOST_COORDINATES)
+        self.width = len(self.names)
+
+    def _read(self, data: Any, sizes: Any) -> Summary:
+        values = column(data, REAL, "a value", width=self.width)
+        return Summary.of(values, scatter=np.zeros((self.width, self.width)))
+
+    def summary_fields(self, centre: Array, spread: Array) -> tuple[Quantity, ...]:
+        fields = [Quantity("n", "n", "observations", SIZE, (0, 400))]
+        for i, name in enumerate(self.names):
+            means, sds = around(centre[i], 3 * spread[i]), decades(spread[i], 1, 1)
+            fields += [
+                Quantity("mean", "ȳ", f"mean {name}", REAL, means, index=(i,)),
+                Quantity("sd", "s", f"sd of {name}", NOT_NEGATIVE, sds, log=True, index=(i,)),
+            ]
+        for i, (first, second) in enumerate(combinations(self.names, 2)):
+            meaning = f"correlation of {first} and {second}"
+            fields.append(Quantity("correlation", "r", meaning, CORRELATION, (-1, 1), index=(i,)))
+        return tuple(fields)
+
+    def from_summary(self, values: dict[str, Any]) -> Summary:
+        n, pairs = values["n"], values.get("correlation", [])
+        spectrum = np.linalg.eigvalsh(matrices.covariance(np.ones(self.width), pairs))
+        if spectrum[0] < -1e-12:
+            raise ValueError("No data can have these correlations together.")
+        scatter = max(n - 1, 0) * matrices.covariance(np.square(values["sd"]), pairs)
+        if n > 1 and np.any(scatter) and np.count_nonzero(spectrum > 1e-9) >= n:
+            raise ValueError(f"{n:.0f} observations can't have these correlations. Raise n.")
+        return Summary.of(n * np.array(values["mean"]), weight=n, count=n, scatter=scatter)
+
+    def to_summary(self, data: Summary, centre: Array, spread: Array) -> dict[str, Any]:
+        n = data.weight
+        covariance = data.scatter / (n - 1) if n > 1 else np.eye(self.width)
+        values = {"n": n, "mean": data.mean, "sd": np.sqrt(matrices.diagonal(covariance))}
+        pairs = np.clip(matrices.above_diagonal(matrices.correlations(covariance)), -1, 1)
+        return values | ({"correlation": pairs} if len(pairs) else {})
+
+    def deal(self, data: Summary, sizes: Array, rng: RandomState) -> Summary:
+        return deal_values(data, sizes, rng)
+
+
+class Pairs(Vectors):
+    """A row is (x, y), where x is given and y is to be explained."""
+
+    name = "pairs"
+
+    def __init__(self) -> None:
+        super().__init__(["x", "y"])
+
+
+@dataclass(frozen=True)
+class LeastSquares:
+    """The best line through n pairs. It passes through their means, `x` and `y`."""
+
+    n: Numbers
+    x: Array
+    y: Array
+    # Σ(x − x̄)². Where it is 0 no slope is best, and `slope` is 0.
+    spread: Array
+    slope: Array
+    residual: Array
+
+    @classmethod
+    def of(cls, pairs: Summary) -> "LeastSquares":
+        (spread, cross), (_, squares) = np.moveaxis(pairs.scatter, (-2, -1), (0, 1))
+        slope = cross / np.where(spread > 0, spread, 1)
+        residual = squares - slope * cross
+        # What points exactly on a line leave is rounding error.
+        residual = np.where(residual > matrices.SINGULAR / 100 * squares, residual, 0)
+        return cls(pairs.weight, pairs.mean[..., 0], pairs.mean[..., 1], spread, slope, residual)

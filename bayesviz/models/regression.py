@@ -1,0 +1,165 @@
+"""A straight line, y = intercept + slope x + normal error, with a Normal-Inverse-Gamma prior."""
+
+from copy import copy
+from typing import Self
+
+import numpy as np
+from numpy.random import RandomState
+from scipy import special
+
+from bayesviz.core.declarations import Formulas, Outcome, Plane, Reference
+from bayesviz.core.quantity import REAL, Quantity, around, rounded
+from bayesviz.core.summary import Summary, gap_weight, pooled_mean
+from bayesviz.data import Pairs
+from bayesviz.data.vectors import LeastSquares
+from bayesviz.marginals import Continuous, Gaussian, InverseGamma, Marginal, StudentT
+from bayesviz.models.model import Model
+from bayesviz.models.normal import Normal
+from bayesviz.models.normal_values import VARIANCE, log_normal
+from bayesviz.numerics import Array, Numbers, quiet, stack
+from bayesviz.priors import NormalInverseGammaLine as Line
+
+# Simulated x are spread evenly from 0 to here.
+SIMULATED_RANGE = 10.0
+
+
+class Regression(Model[Line]):
+    """Everything is given the x values. Predictions are of y, at the x that `at` sets."""
+
+    @quiet
+    def posterior(self, prior: Line, data: Summary) -> Line:
+        """The prior acts as earlier points, and the two sets' least-squares sums are pooled."""
+        fit, n = LeastSquares.of(data), data.weight
+        slope, added_precision, squares = _pooled_slope(prior, fit)
+        variance = prior.variance.given_squares(n, squares)
+        return Line(
+            centre=pooled_mean(prior.centre, prior.kappa, fit.x, n),
+            height=pooled_mean(prior.height, prior.kappa, fit.y, n),
+            kappa=prior.kappa + n,
+            slope=slope,
+            slope_precision=prior.slope_precision + added_precision,
+            **variance.values,
+        )
+
+    def predictive(self, prior: Line, m: Numbers, outcome: int) -> Marginal:
+        return Normal().predictive(prior.height_at(self._x), m, 0)
+
+    def log_evidence(self, prior: Line, data: Summary) -> Numbers:
+        _, added_precision, squares = _pooled_slope(prior, LeastSquares.of(data))
+        narrowing = np.log1p(data.weight / prior.kappa)
+        narrowing = narrowing + np.log1p(added_precision / prior.slope_precision)
+        return prior.variance.log_evidence_of_squares(data.weight, squares) - narrowing / 2
+
+    def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
+        intercept, slope, variance = np.moveaxis(theta, -1, 0)
+        return Gaussian(m * (intercept + slope * self._x), np.sqrt(m * variance))
+
+    def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
+        intercept, slope, variance = np.moveaxis(theta, -1, 0)
+        fit = LeastSquares.of(data)
+        misses = fit.spread * (slope - fit.slope) ** 2
+        misses = misses + fit.n * (fit.y - intercept - slope * fit.x) ** 2
+        return log_normal(fit.n, fit.residual + misses, variance)
+
+    @quiet
+    def best_fit(self, data: Summary) -> Array:
+        fit = LeastSquares.of(data)
+        slope = np.where(fit.spread > 0, fit.slope, np.nan)
+        return stack(fit.y - slope * fit.x, slope, fit.residual / fit.n, axis=-1)
+
+    def generate(self, theta: Array, weight: Array, rng: RandomState) -> Array:
+        shape = np.broadcast_shapes(theta.shape[:-1], weight.shape)
+        across, error = np.moveaxis(rng.standard_normal((*shape, 2)), -1, 0)
+        x = SIMULATED_RANGE * special.ndtr(across) if self.place is None else self.place
+        intercept, slope, variance = np.moveaxis(theta, -1, 0)
+        y = weight * (intercept + slope * x) + np.sqrt(weight * variance) * error
+        return stack(weight * x, y, axis=-1)
+
+    def weak(self, typical: Array) -> Line:
+        """It is worth one observation at x = 0, and one unit of spread in x."""
+        intercept, slope = rounded(typical[:2], 10 * np.sqrt(typical[2]))
+        return Line(0, intercept, 1, slope, 1, 3, rounded(2 * typical[2]))
+
+    @quiet
+    def profile(self, data: Summary, index: int) -> Continuous:
+        fit = LeastSquares.of(data)
+        if index == 2:
+            return InverseGamma(fit.n / 2 - 1, fit.residual / 2)
+        leverage = 1 / fit.spread if index else 1 / fit.n + fit.x**2 / fit.spread
+        return StudentT(fit.n - 1, self.best_fit(data)[..., index], fit.residual * leverage)
+
+    def at(self, place: float) -> Self:
+        placed = copy(self)
+        placed.place = REAL.check_one(place, "The x to predict at")
+        return placed
+
+    @property
+    def _x(self) -> float:
+        if self.place is None:
+            raise ValueError("Say at which x to predict, as in predictive(at=16).")
+        return self.place
+
+    def outcome_for(self, index: int) -> int:
+        return 0
+
+    def slider_range(self, typical: Array, index: int) -> tuple[tuple[float, float], bool]:
+        if index == 2:
+            return super().slider_range(typical, index)
+        return around(typical[index], 3 * np.sqrt(typical[2])), False
+
+    def observation_at(self, theta: Array) -> tuple[Array, Array]:
+        intercept, slope, variance = theta
+        x, sd = SIMULATED_RANGE / 2, SIMULATED_RANGE / np.sqrt(12)
+        spread = np.sqrt(variance + (slope * sd) ** 2)
+        return np.array([x, intercept + slope * x]), np.array([sd, spread])
+
+    def plane(self, index: int) -> Plane:
+        return Plane("α, intercept", "β, slope", lambda theta: (theta[..., 0], theta[..., 1]))
+
+    id, title, about = "regression", "Straight line", "pairs of x and y"
+    family, kind, default_point = Line, Pairs(), (0.0, 0.0, 1.0)
+    place: float | None = None
+    parameters = (
+        Quantity("intercept", "α", "intercept", REAL),
+        Quantity("slope", "β", "slope", REAL),
+        VARIANCE,
+    )
+    outcomes = (Outcome("y", "total y of", coordinate=1),)
+    reference_priors = (
+        Reference("independence Jeffreys", Line(0, 0, 0, 0, 0, -1, 0), "p(α, β, σ²) ∝ 1/σ²"),
+        Reference("Jeffreys", Line(0, 0, 0, 0, 0, 0, 0), "p(α, β, σ²) ∝ 1/σ⁴"),
+        Reference("flat", Line(0, 0, 0, 0, 0, -2, 0), "p(α, β, σ²) ∝ 1"),
+    )
+    formulas = Formulas(
+        sampling=r"y_i \mid \alpha, \beta, \sigma^2 \sim "
+        r"\mathrm{Normal}(\alpha + \beta x_i, \sigma^2)",
+        prior=r"(\sigma^2)^{-a-2}e^{-[2b+(\mathbf w-\mathbf m)^\top\Lambda(\mathbf w-\mathbf m)]"
+        r"/2\sigma^2},\quad\allowbreak{\mathbf w = (\alpha, \beta)^\top}",
+        likelihood=r"(\sigma^2)^{-n/2}e^{-\sum(y_i-\alpha-\beta x_i)^2/2\sigma^2}",
+        product=r"(\sigma^2)^{-a'-2}e^{-[2b'+(\mathbf w-\mathbf m')^\top\Lambda'"
+        r"(\mathbf w-\mathbf m')]/2\sigma^2}",
+        predictive="Student t",
+        updates={"shape": r"<shape> + \tfrac12 \cdot <weight>"},
+        symbols={"shape": "a", "weight": "n"},
+    )
+
+
+@quiet
+def _pooled_slope(prior: Line, fit: LeastSquares) -> tuple[Numbers, Numbers, Numbers]:
+    """The posterior's slope, the precision that it gains, and the squares that add to the scale.
+
+    Three slopes are averaged: the prior's, the data's, and that from the one's centre to the
+    other's. The squares are the residual, and what the three disagree by.
+    """
+    run, rise = fit.x - prior.centre, fit.y - prior.height
+    own, between = prior.slope_precision, gap_weight(prior.kappa, fit.n)
+    gain = fit.spread + between * run**2
+    total = own + gain
+    slope = (own * prior.slope + fit.spread * fit.slope + between * run * rise) / total
+    disagreement = (
+        own * fit.spread * (prior.slope - fit.slope) ** 2
+        + own * between * (rise - prior.slope * run) ** 2
+        + fit.spread * between * (rise - fit.slope * run) ** 2
+    ) / total
+    squares = fit.residual + np.where(total > 0, disagreement, between * rise**2)
+    return np.where(gain > 0, slope, prior.slope), gain, squares

@@ -1,0 +1,34 @@
+"""The beta family, for a chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bayesviz import marginals
+from bayesviz.core.quantity import PSEUDO_COUNT, Quantity, decades
+from bayesviz.numerics import Numbers
+from bayesviz.priors.univariate import Univariate
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Beta(Univariate):
+    """p(θ) ∝ θ^(alpha − 1) (1 − θ)^(beta − 1)."""
+
+    alpha: Numbers
+    beta: Numbers
+    law = marginals.Beta
+
+    def weight(self, index: int) -> Numbers:
+        return self.alpha + self.beta
+
+    def with_mean(self, index: int, mean: Numbers, weight: Numbers) -> "Beta":
+        return Beta(mean * weight, (1 - mean) * weight)
+
+    def tempered(self, power: float) -> "Beta":
+        return Beta(1 + power * (self.alpha - 1), 1 + power * (self.beta - 1))
+
+    def fields(self, names: Sequence[str]) -> tuple[Quantity, ...]:
+        successes, failures = (decades(max(count, 10)) for count in (self.alpha, self.beta))
+        return (
+            Quantity("alpha", "α", "prior successes", PSEUDO_COUNT, successes, log=True),
+            Quantity("beta", "β", "prior failures", PSEUDO_COUNT, failures, log=True),
+        )

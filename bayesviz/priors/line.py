@@ -1,0 +1,164 @@
+"""The Normal-Inverse-Gamma family for a straight line: its intercept, slope and error variance."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.core import matrices
+from bayesviz.core.prior import ConjugatePrior, Restriction, Spelling, written
+from bayesviz.core.quantity import PRODUCT, PSEUDO_COUNT, REAL, SQUARED, Quantity, around, decades
+from bayesviz.marginals import Continuous, Marginal
+from bayesviz.numerics import Array, Numbers, quiet, stack
+from bayesviz.priors.inverse_gamma import InverseGamma
+from bayesviz.priors.normal_inverse_gamma import NormalInverseGamma
+
+INTERCEPT, SLOPE, VARIANCE = range(3)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NormalInverseGammaLine(ConjugatePrior):
+    """σ² ~ InverseGamma(shape, scale), and (intercept, slope) | σ² ~ Normal(mean, σ² precision⁻¹).
+
+    It is kept as a `height` at the x, `centre`, where that is independent of the slope, each with
+    its own precision. The textbook matrix would lose all its digits for x near 1e8.
+    """
+
+    centre: Numbers
+    height: Numbers
+    kappa: Numbers
+    slope: Numbers
+    slope_precision: Numbers
+    shape: Numbers
+    scale: Numbers
+
+    @property
+    def values(self) -> dict[str, Any]:
+        cross = self.kappa * self.centre
+        entries = stack(
+            self.kappa, cross, cross, self.slope_precision + cross * self.centre, axis=-1
+        )
+        mean = stack(self.height - self.slope * self.centre, self.slope, axis=-1)
+        precision = entries.reshape(*entries.shape[:-1], 2, 2)
+        return {"mean": mean, "precision": precision, **self.variance.values}
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any]) -> Self:
+        (intercept, slope), precision = np.moveaxis(values["mean"], -1, 0), values["precision"]
+        if precision.ndim == 2:
+            matrices.check_scale(precision, "precision")
+        kappa, cross = precision[..., 0, 0], precision[..., 0, 1]
+        centre = cross / np.where(kappa > 0, kappa, 1)
+        height, own = intercept + slope * centre, precision[..., 1, 1] - cross * centre
+        return cls(centre, height, kappa, slope, own, values["shape"], values["scale"])
+
+    @property
+    def variance(self) -> InverseGamma:
+        return InverseGamma(self.shape, self.scale)
+
+    @quiet
+    def height_at(self, x: Numbers) -> NormalInverseGamma:
+        """The prior of the line's height at x, and of σ²."""
+        gap = x - self.centre
+        tilt = np.where(gap == 0, 0, gap**2 / self.slope_precision)
+        height, kappa = self.height + self.slope * gap, 1 / (1 / self.kappa + tilt)
+        return NormalInverseGamma(height, kappa, self.shape, self.scale)
+
+    def alone(self, index: int) -> tuple[NormalInverseGamma, int]:
+        """The prior of a parameter together with σ², and the parameter's index in it."""
+        if index == INTERCEPT:
+            return self.height_at(0.0), 0
+        slope = self.slope + np.zeros(self.batch_shape)
+        return NormalInverseGamma(slope, self.slope_precision, self.shape, self.scale), index - 1
+
+    def marginal(self, index: int) -> Continuous:
+        own, which = self.alone(index)
+        return own.marginal(which)
+
+    def marginal_given(self, held: Restriction, index: int) -> Marginal:
+        if {held.index, index} == {INTERCEPT, SLOPE}:
+            return super().marginal_given(held, index)
+        own = self.alone(min(held.index, index))[0]
+        within = replace(held, index=int(held.index == VARIANCE))
+        return own.marginal_given(within, int(index == VARIANCE))
+
+    def draw_given(self, index: int, values: Array, rng: RandomState) -> Array:
+        own, which = self.alone(index)
+        drawn, variance = np.moveaxis(own.draw_given(which, values, rng), -1, 0)
+        if index != INTERCEPT:
+            height = rng.normal(self.height, np.sqrt(variance / self.kappa))
+            return stack(height - drawn * self.centre, drawn, variance, axis=-1)
+        # The precision matrix's second row gives the slope's law, given the intercept.
+        cross = self.kappa * self.centre
+        precision = self.slope_precision + cross * self.centre
+        likeliest = self.slope - cross / precision * (drawn - own.mean)
+        return stack(drawn, rng.normal(likeliest, np.sqrt(variance / precision)), variance, axis=-1)
+
+    @property
+    def proper(self) -> Any:
+        return (self.kappa > 0) & (self.slope_precision > 0) & self.variance.proper
+
+    def mode(self) -> Array:
+        return np.append(self.values["mean"], self.scale / (self.shape + 2))
+
+    def weight(self, index: int) -> Numbers:
+        own, which = self.alone(index)
+        return own.weight(which)
+
+    def _with_own(self, index: int, own: NormalInverseGamma) -> Self:
+        """A new slope turns the line about its centre, and a new intercept lifts it."""
+        if index == VARIANCE:
+            return replace(self, **own.variance.values)
+        if index == SLOPE:
+            return replace(self, slope=own.mean, slope_precision=own.kappa)
+        firmer = own.kappa / self.weight(INTERCEPT)
+        return replace(
+            self,
+            height=own.mean + self.slope * self.centre,
+            kappa=firmer * self.kappa,
+            slope_precision=firmer * self.slope_precision,
+        )
+
+    def with_mean(self, index: int, mean: Numbers, weight: Numbers) -> Self:
+        own, which = self.alone(index)
+        return self._with_own(index, own.with_mean(which, mean, weight))
+
+    def with_quantiles(self, index: int, chances: Array, values: Array) -> Self:
+        own, which = self.alone(index)
+        return self._with_own(index, own.with_quantiles(which, chances, values))
+
+    def tempered(self, power: float) -> Self:
+        precisions = {"kappa": power * self.kappa, "slope_precision": power * self.slope_precision}
+        return replace(self, **precisions, **self.variance.tempered(power, means=2).values)
+
+    def check(self) -> None:
+        self.variance.check()
+
+    def fields(self, names: Sequence[str]) -> tuple[Quantity, ...]:
+        means = []
+        for i, name in enumerate(("intercept", "slope")):
+            own = self.alone(i)[0]
+            span = around(own.mean, 3 * np.sqrt(own.scale / 2 / own.kappa))
+            means.append(Quantity("mean", "m", f"prior mean of the {name}", REAL, span, index=(i,)))
+        first, second = matrices.diagonal(self.values["precision"])
+        entries = {
+            (0, 0): ("intercept", PSEUDO_COUNT, decades(first), True),
+            (0, 1): ("intercept × slope", PRODUCT, around(0, np.sqrt(first * second)), False),
+            (1, 1): ("slope", SQUARED.with_boundary(0), decades(second), True),
+        }
+        precisions = (
+            Quantity("precision", "Λ", f"prior precision: {name}", domain, span, log, index)
+            for index, (name, domain, span, log) in entries.items()
+        )
+        return *means, *precisions, *self.variance.fields(names, means=2)
+
+    def spellings(self) -> dict[str, Spelling]:
+        return self.variance.spellings()
+
+    @property
+    def notation(self) -> str:
+        return "Normal-inverse-gamma(m = {}, Λ = {}, a = {}, b = {})".format(
+            *map(written, self.values.values())
+        )
