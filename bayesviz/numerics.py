@@ -5,13 +5,17 @@ from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-# One float or an array of them. A batch (a path's steps, a map's cells) takes the last axes,
-# so that points to evaluate, on the first axes, broadcast against it.
+# A batch (a path's steps, a map's cells) takes an array's last axes, so that points to evaluate,
+# on the first axes, broadcast against it.
 Array: TypeAlias = NDArray[np.float64]
 Numbers: TypeAlias = float | Array
+Flags: TypeAlias = bool | np.bool_ | NDArray[np.bool_]
+# A result that is a float for one law and an array for a batch. Only the caller knows which, so
+# its type is left open, as NumPy leaves that of a sum over an axis. Arguments never have this type.
+Reading: TypeAlias = Any
 Floats: TypeAlias = Any
 
 S = TypeVar("S")
@@ -39,20 +43,20 @@ def remembered(work: Callable[Concatenate[S, P], T]) -> Callable[Concatenate[S, 
     return wrapper
 
 
-def floats(values: Any) -> Floats:
+def floats(values: Any) -> Reading:
     return np.asarray(values, dtype=float)[()]
 
 
-def ahead(values: Floats, *batch: Floats) -> Floats:
+def ahead(values: ArrayLike, *batch: ArrayLike) -> Array:
     """Put a list of values on a new axis, in front of a batch."""
     return np.reshape(values, (-1,) + (1,) * max(map(np.ndim, batch)))
 
 
-def stack(*values: Floats, axis: int = 0) -> Floats:
+def stack(*values: ArrayLike, axis: int = 0) -> Array:
     return np.stack(np.broadcast_arrays(*values), axis=axis)
 
 
-def _stirling_remainder(x: Floats) -> Floats:
+def _stirling_remainder(x: Numbers) -> Numbers:
     """log x! - (x log x - x), without subtracting two huge numbers."""
     direct = special.gammaln(x + 1) - special.xlogy(x, x) + x
     r = 1 / (x * x)
@@ -60,38 +64,38 @@ def _stirling_remainder(x: Floats) -> Floats:
     return np.where(x < 25, direct, 0.5 * np.log(2 * np.pi * x) + series)
 
 
-def _deviance(x: Floats, mean: Floats) -> Floats:
+def _deviance(x: Numbers, mean: Numbers) -> Numbers:
     gap = x - mean
-    log_ratio = np.where(abs(gap) < mean / 2, np.log1p(gap / mean), np.log(x) - np.log(mean))
+    log_ratio = np.where(np.abs(gap) < mean / 2, np.log1p(gap / mean), np.log(x) - np.log(mean))
     return np.where(np.isinf(mean), np.inf, np.where(x > 0, x * log_ratio, 0) - gap)
 
 
 @quiet
-def log_poisson(x: Floats, mean: Floats) -> Floats:
+def log_poisson(x: Numbers, mean: Numbers) -> Numbers:
     """log(mean^x e^-mean / x!) for real x, in the saddle-point form of Loader (2000)."""
     return -_stirling_remainder(x) - _deviance(x, mean)
 
 
 @quiet
-def log_binomial(hits: Floats, misses: Floats, p: Floats, q: Floats) -> Floats:
+def log_binomial(hits: Numbers, misses: Numbers, p: Numbers, q: Numbers) -> Numbers:
     """The binomial's log mass for real counts. q is 1 - p, which callers know more exactly."""
     n = hits + misses
     return log_poisson(hits, n * p) + log_poisson(misses, n * q) + _stirling_remainder(n)
 
 
-def log_choose(n: Floats, k: Floats) -> Floats:
+def log_choose(n: Numbers, k: Numbers) -> Numbers:
     return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
 
 
 @quiet
-def log_rising(a: Floats, k: Floats) -> Floats:
+def log_rising(a: Numbers, k: Numbers) -> Numbers:
     """log Gamma(a + k) - log Gamma(a), accurate when k is tiny beside a."""
     remainders = _stirling_remainder(a + k) - _stirling_remainder(a)
     return (a - 1) * np.log1p(k / a) + k * np.log(a + k) - k + remainders
 
 
 @quiet
-def log_sum(logs: Floats) -> Floats:
+def log_sum(logs: ArrayLike) -> Reading:
     """log(sum(exp(logs))) over the first axis, at a tenth of the overhead of SciPy's."""
     top = np.max(logs, axis=0)
     top = np.where(np.isfinite(top), top, 0)
@@ -99,14 +103,14 @@ def log_sum(logs: Floats) -> Floats:
 
 
 @cache
-def legendre_rule(size: int) -> tuple[Floats, Floats]:
+def legendre_rule(size: int) -> tuple[Array, Array]:
     """Gauss-Legendre nodes and weights on [0, 1]."""
     nodes, weights = special.roots_legendre(size)
     return (nodes + 1) / 2, weights / 2
 
 
 @cache
-def tanh_sinh_rule(per_unit: int, reach: int) -> tuple[Floats, Floats]:
+def tanh_sinh_rule(per_unit: int, reach: int) -> tuple[Array, Array]:
     """Half of a rule on [0, 1] that crowds toward the ends: distances from an end, and weights."""
     t = (np.arange(per_unit * reach)[::-1] + 0.5) / per_unit
     distance = special.expit(-np.pi * np.sinh(t))
@@ -117,39 +121,39 @@ def tanh_sinh_rule(per_unit: int, reach: int) -> tuple[Floats, Floats]:
 _LAGUERRE = special.roots_laguerre(32)
 
 
-def log_tail_integral(log_ratio: Callable[[Floats], Floats], slope: Floats) -> Floats:
+def log_tail_integral(log_ratio: Callable[[Array], Numbers], slope: Numbers) -> Numbers:
     """log of the integral of exp(log_ratio(s)) over s > 0, where log_ratio is near -slope * s."""
     nodes, weights = (ahead(part, slope) for part in _LAGUERRE)
     return np.log((weights * np.exp(log_ratio(nodes / slope) + nodes)).sum(axis=0) / slope)
 
 
-def halfway(low: Floats, high: Floats) -> Floats:
+def halfway(low: Numbers, high: Numbers) -> Array:
     """The float with as many floats below it as above, so any bracket closes in 64 halvings."""
     first, last = (np.copysign(np.abs(x).view(np.int64) // 2, 1) for x in (low, high))
     rank = (np.sign(low) * first + np.sign(high) * last).astype(np.int64)
     by_rank = np.copysign(np.abs(rank).view(np.float64), rank)
-    close = high - low < np.minimum(abs(low), abs(high))
+    close = high - low < np.minimum(np.abs(low), np.abs(high))
     return np.where(close, low + (high - low) / 2, by_rank)
 
 
 @quiet
 def solve(
-    excess: Callable[[Floats], tuple[Floats, Floats]],
-    low: Floats,
-    high: Floats,
-    start: Floats = np.nan,
-) -> Floats:
+    excess: Callable[[Array], tuple[Numbers, Numbers]],
+    low: Numbers,
+    high: Numbers,
+    start: Numbers = np.nan,
+) -> Reading:
     """Where a rising function crosses zero. `excess` gives its value and slope (nan if unknown)."""
     low, high = stack(floats(low), floats(high))
     x = np.where(np.isfinite(high - low), low + (high - low) / 2, halfway(low, high))
     x = np.where((start >= low) & (start <= high), start, x)
-    done: Floats = False
+    done = np.zeros(x.shape, bool)
     for attempt in range(140):
         value, slope = excess(x)
         low, high = np.where(value < 0, x, low), np.where(value < 0, high, x)
         step = value / slope
-        settled = (abs(step) <= 2e-16 * abs(x)) & np.isfinite(slope)
-        done = done | settled | (abs(value) < 1e-13) | (np.nextafter(low, high) >= high)
+        settled = (np.abs(step) <= 2e-16 * np.abs(x)) & np.isfinite(slope)
+        done = done | settled | (np.abs(value) < 1e-13) | (np.nextafter(low, high) >= high)
         if np.all(done):
             break
         # Newton's method can crawl, so past its usual need every other step is a halving.

@@ -1,10 +1,11 @@
 """A law that is all spikes."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.scales import Scale
-from bayesviz.numerics import Floats, ahead, log_sum, quiet
+from bayesviz.numerics import Array, Numbers, Reading, ahead, log_sum, quiet
 
 # Sums of probabilities that should tie with a level differ from it by rounding.
 TIE = 1e-11
@@ -15,49 +16,49 @@ NEGLIGIBLE, MOST_LISTED = 1e-13, 250_000
 class Atoms(Marginal):
     """Probability exp(log_weights[i]) at values[i]. A batch shares its values."""
 
-    def __init__(self, values: Floats, log_weights: Floats) -> None:
+    def __init__(self, values: ArrayLike, log_weights: Array) -> None:
         self.values, place = np.unique(values, return_inverse=True)
         self.log_weights = np.full(self.values.shape + np.shape(log_weights)[1:], -np.inf)
         np.logaddexp.at(self.log_weights, place, log_weights)
         self.weights = np.exp(self.log_weights)
 
     @classmethod
-    def at(cls, value: float, batch: Floats = 0) -> "Atoms":
+    def at(cls, value: float, batch: Numbers = 0) -> "Atoms":
         return cls([value], np.zeros((1, *np.shape(batch))))
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return np.zeros(self.weights.shape[1:])
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return self.values[0], self.values[-1]
 
-    def _against(self, x: Floats) -> tuple[Floats, Floats]:
+    def _against(self, x: Numbers) -> tuple[Numbers, Numbers]:
         values = ahead(self.values, x, self.batch)
         return values, self.log_weights.reshape(
             values.shape[: values.ndim - self.batch.ndim] + self.batch.shape
         )
 
-    def atoms(self) -> tuple[Floats, Floats]:
+    def atoms(self) -> tuple[Array, Array]:
         return self.values, self.weights
 
     @elementwise
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: Array) -> Reading:
         values, log_weights = self._against(x)
         return log_sum(np.where(values == x, log_weights, -np.inf))
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         values, log_weights = self._against(x)
         return np.minimum((np.exp(log_weights) * (values <= x)).sum(axis=0), 1)
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         values, log_weights = self._against(x)
         return np.minimum((np.exp(log_weights) * (values > x)).sum(axis=0), 1)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         weights = np.exp(self._against(tail)[1])
         if upper:
             short = np.cumsum(weights[::-1], axis=0)[:-1] > tail * (1 + TIE)
@@ -66,21 +67,21 @@ class Atoms(Marginal):
             short = (below < tail * (1 - TIE)) | (below == 0)
         return self.values[short.sum(axis=0)]
 
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> tuple[Array, Array]:
         return ahead(self.values, self.batch), self.weights
 
     @quiet
-    def expect(self, values: Floats, weights: Floats) -> Floats:
+    def expect(self, values: Array, weights: Array) -> Reading:
         return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.expect(*self.nodes())
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         values, weights = self.nodes()
         return self.expect((values - self.mean()) ** 2, weights)
 
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         return np.empty((0, *self.batch.shape))
 
     @quiet

@@ -13,8 +13,11 @@ from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import (
-    Floats,
+    Array,
+    Numbers,
+    Reading,
     ahead,
+    floats,
     halfway,
     log_sum,
     quiet,
@@ -31,7 +34,7 @@ MOST_AT_ONCE = 2_000_000
 
 
 def compound(
-    mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
+    mixing: Marginal, kernel: Callable[[Array], Marginal], monotone: bool = True
 ) -> Marginal:
     """The law of Y, where Y is kernel(value) and the value is drawn from `mixing`.
 
@@ -44,9 +47,9 @@ def compound(
     return Atoms.at(law.kernels.values[0], law.batch) if isinstance(law.kernels, Atoms) else law
 
 
-def _place_and_width(law: Marginal) -> tuple[Floats, Floats]:
+def _place_and_width(law: Marginal) -> tuple[Array, Array]:
     """A Student t has these even where it has no mean or variance."""
-    return (law.loc, law.scale) if isinstance(law, StudentT) else (law.mean(), law.std())
+    return (floats(law.loc), law.scale) if isinstance(law, StudentT) else (law.mean(), law.std())
 
 
 def quick(law: Marginal) -> Marginal:
@@ -59,9 +62,7 @@ class Average(Marginal):
 
     approximate = True
 
-    def __init__(
-        self, kernel: Callable[[Floats], Marginal], points: Floats, weights: Floats
-    ) -> None:
+    def __init__(self, kernel: Callable[[Array], Marginal], points: Array, weights: Array) -> None:
         self.kernel, self.points, self.weights = kernel, points, weights
         self.kernels = kernel(points)
 
@@ -70,11 +71,11 @@ class Average(Marginal):
         return self.kernels.counts
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return np.zeros(np.broadcast(self.kernels.batch, self.weights).shape[1:])
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
 
     @property
@@ -86,12 +87,12 @@ class Average(Marginal):
             return listed(self).rescaled(scale)
         return Marginal.rescaled(quick(self) if self.costly else self, scale)
 
-    def _against(self, x: Floats) -> tuple[Marginal, Floats]:
+    def _against(self, x: Numbers) -> tuple[Marginal, Numbers]:
         """The kernels and weights, with room between their axes for those of x."""
         room = (slice(None),) + (None,) * (np.ndim(x) - self.weights.ndim + 1)
         return self.kernel(self.points[room]), self.weights[room]
 
-    def _read(self, x: Floats, method: str) -> Floats:
+    def _read(self, x: Array, method: str) -> Numbers:
         if (
             np.ndim(x) >= self.weights.ndim
             and len(x) > 1
@@ -105,22 +106,22 @@ class Average(Marginal):
         return np.minimum((values * weights).sum(axis=0), 1)
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         return super().logpdf(x) if self.counts else self._read(x, "logpdf")
 
     @elementwise
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: Array) -> Reading:
         return self._read(x, "logpmf") if self.counts else super().logpmf(x)
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return self._read(x, "cdf")
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return self._read(x, "sf")
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         if self.counts:
             return count_quantile(self, tail, upper)
         low, high = self.bulk(1e-4)
@@ -132,21 +133,21 @@ class Average(Marginal):
         return np.where(abs(x) > 1e308, x * np.inf, x)
 
     @quiet
-    def _expect(self, values: Floats) -> Floats:
+    def _expect(self, values: Array) -> Numbers:
         return np.where(self.weights > 0, values * self.weights, 0).sum(axis=0)[()]
 
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self._expect(self.kernels.mean())
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         mean = self.mean()
         spread = self._expect(self.kernels.var() + (self.kernels.mean() - mean) ** 2)
         return np.where(np.isinf(mean), np.inf, spread)[()]
 
     @quiet
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, high = self.kernels.extent(tail)
         return np.quantile(low, 0.2, axis=0), np.quantile(high, 0.8, axis=0)
 
@@ -155,7 +156,7 @@ class Compound(Average):
     """An average over the nodes of a mixing law."""
 
     def __init__(
-        self, mixing: Marginal, kernel: Callable[[Floats], Marginal], monotone: bool = True
+        self, mixing: Marginal, kernel: Callable[[Array], Marginal], monotone: bool = True
     ) -> None:
         self.monotone = monotone
         self.inherit_error(mixing)
@@ -167,14 +168,14 @@ class Compound(Average):
     def approximate(self) -> bool:  # type: ignore[override]
         return not self.exact
 
-    def _usable(self, points: Floats) -> Floats:
+    def _usable(self, points: Array) -> Array:
         """Quantiles can round to 0 or infinity, where a kernel has no law."""
         if self.exact:
             return points
         return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
 
     @quiet
-    def _expect(self, values: Floats) -> Floats:
+    def _expect(self, values: Array) -> Numbers:
         values, weights = np.broadcast_arrays(values, self.weights)
         total = self.mixing.expect(values, weights)
         if self.exact:
@@ -186,7 +187,7 @@ class Compound(Average):
         return np.where(diverges, total * np.inf, total)[()]
 
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         mean = super().mean()
         if self.support[0] > -np.inf:
             return mean
@@ -196,7 +197,7 @@ class Compound(Average):
 
     @remembered
     @quiet
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         # The two sources of spread add in quadrature, so each contributes a nearer quantile.
         near = min(tail**0.6, 0.25)
         ends = self._usable(stack(*self.mixing.extent(near), *self.mixing.extent(0.4)))
@@ -205,7 +206,7 @@ class Compound(Average):
         lows, highs = [low[:2], inner_low[2:], far_low], [high[:2], inner_high[2:], far_high]
         return np.concatenate(lows).min(axis=0), np.concatenate(highs).max(axis=0)
 
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         if not self.exact or self.batch.ndim:
             return super().outline(size)
         likely = self.points[np.argsort(-self.weights)[:12]]
@@ -226,12 +227,12 @@ class Compound(Average):
         gaps = gaps[np.isfinite(gaps)]
         return int(np.sign(gaps.sum())) if np.any(abs(gaps) > 0.75) else 0
 
-    def _window(self, x: Floats) -> tuple[Floats, Floats]:
+    def _window(self, x: Numbers) -> tuple[Array, Array]:
         """The values of the parameter outside which x is all but impossible."""
         low, high = self._values_at(x, ahead([REACH, -REACH], x))
         return low, high
 
-    def _values_at(self, x: Floats, widths: Floats) -> Floats:
+    def _values_at(self, x: Numbers, widths: Numbers) -> Array:
         """The values whose kernels lie so many of their widths short of x."""
         ends = np.array(self.mixing.support, float)
         ends = np.where(np.isfinite(ends), self._usable(ends), self.points[[0, -1]])
@@ -244,7 +245,7 @@ class Compound(Average):
             low, high = np.where(edge < 0, middle, low), np.where(edge < 0, high, middle)
         return np.where(widths > 0, low, high)
 
-    def _read(self, x: Floats, method: str) -> Floats:
+    def _read(self, x: Array, method: str) -> Numbers:
         if not self._narrow:
             return np.array(super()._read(x, method))
         if isinstance(self.kernels, StudentT):
@@ -271,7 +272,7 @@ class Compound(Average):
             result[sparse] = self._read_closely(method, *chosen)
         return result
 
-    def _read_around(self, method: str, x: Floats, centre: Floats) -> Floats:
+    def _read_around(self, method: str, x: Array, centre: Numbers) -> Numbers:
         """Integrate over all of the mixing law, with nodes that crowd at each x's `centre`."""
         below, above = self.mixing.cdf(centre), self.mixing.sf(centre)
         # A mixing law that needed more nodes of its own needs more here too.
@@ -285,9 +286,7 @@ class Compound(Average):
         weights = np.concatenate([below * weights, above * weights])
         return Average(self.kernel, self._usable(points), weights)._read(x, method)
 
-    def _read_closely(
-        self, method: str, x: Floats, low: Floats, high: Floats, mass: Floats
-    ) -> Floats:
+    def _read_closely(self, method: str, x: Array, low: Array, high: Array, mass: Array) -> Numbers:
         reach, half = (part[:, None] for part in tanh_sinh_rule(20, 3))
         points = np.concatenate([low + reach * (high - low), high - reach[::-1] * (high - low)])
         weights = np.concatenate([half, half[::-1]]) * (high - low) * self.mixing.pdf(points)

@@ -7,7 +7,7 @@ import numpy as np
 from bayesviz.marginals import count_shape, density_shape
 from bayesviz.marginals.readable import Piece, Readable, check_probability, elementwise
 from bayesviz.marginals.scales import EXP, LOG, SCALES, SQUARE_ROOT, Scale
-from bayesviz.numerics import Floats, ahead, quiet, remembered
+from bayesviz.numerics import Array, Numbers, Reading, ahead, quiet, remembered
 
 __all__ = ["Marginal", "Piece", "capped", "elementwise"]
 
@@ -73,87 +73,87 @@ class Transformed(Marginal):
         return self.law.costly
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return self.law.batch
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return self.scale.range(*self.law.support)
 
-    def _back(self, u: Floats) -> Floats:
+    def _back(self, u: Numbers) -> Numbers:
         """The old value, kept in the old support so that rounding can't step over a cliff."""
-        return np.clip(self.scale.back(abs(np.clip(u, *self.support))), *self.law.support)
+        return np.clip(self.scale.back(np.abs(np.clip(u, *self.support))), *self.law.support)
 
-    def _log_height(self, u: Floats) -> Floats:
+    def _log_height(self, u: Numbers) -> Array:
         return self.law.logpdf(self._back(u)) + self.scale.log_slope(u)
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         low, high = self.support
         logs = self._log_height(x)
         if np.any(x == 0):
             # At zero the density and the slope can be 0 and infinity, so take their limit.
             near, nearer = self._log_height(ahead([1e-90, 1e-100], self.batch))
-            limit = np.where(abs(nearer - near) < 1e-3, nearer, (nearer - near) * np.inf)
+            limit = np.where(np.abs(nearer - near) < 1e-3, nearer, (nearer - near) * np.inf)
             logs = np.where(x == 0, limit, logs)
         return np.where((x < low) | (x > high) | np.isnan(logs), -np.inf, logs)
 
-    def _tail(self, u: Floats, upper: bool) -> Floats:
+    def _tail(self, u: Numbers, upper: bool) -> Reading:
         return (self.law.sf if upper == self.scale.rising else self.law.cdf)(self._back(u))
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return self._tail(x, upper=False)
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return self._tail(x, upper=True)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return self.scale.forward(self.law.quantile(tail, upper == self.scale.rising))
 
     @remembered
     @quiet
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> tuple[Array, Array]:
         x, weights = self.law.nodes()
-        points = self.scale.forward(x)
+        points = np.asarray(self.scale.forward(x))
         # A node that rounds onto a pole stands for values that are large, but finite.
         weights = np.where(np.isfinite(points) | (x == np.inf), weights, 0)
-        return (points, weights) if self.scale.rising else (np.flip(points, 0), weights[::-1])
+        return (points, weights) if self.scale.rising else (points[::-1], weights[::-1])
 
     @quiet
-    def _finite_moments(self) -> Floats:
+    def _finite_moments(self) -> Numbers:
         """The order below which moments are finite, from the density's power beside the pole."""
         pole = self.scale.pole
         if pole is None:
             return np.inf
         gaps = np.array([2.0**-40, 2.0**-46] if pole else [1e-40, 1e-50])
-        near, nearer = self.law.logpdf(ahead(abs(pole - gaps), self.batch))
+        near, nearer = self.law.logpdf(ahead(np.abs(pole - gaps), self.batch))
         power = (near - nearer) / np.log(gaps[0] / gaps[1])
         return np.where(nearer == -np.inf, np.inf, power + 1 - 1e-3)
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return np.where(self._finite_moments() > 1, self.expect(*self.nodes()), np.inf)[()]
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         (points, weights), mean = self.nodes(), self.mean()
         finite = np.isfinite(mean) & (self._finite_moments() > 2)
         return np.where(finite, self.expect((points - mean) ** 2, weights), np.inf)[()]
 
-    def expect(self, values: Floats, weights: Floats) -> Floats:
+    def expect(self, values: Array, weights: Array) -> Reading:
         order = slice(None, None, 1 if self.scale.rising else -1)
         return self.law.expect(values[order], weights[order])
 
     def rescaled(self, scale: Scale) -> Marginal:
         return self.law if (self.scale, scale) == (EXP, LOG) else super().rescaled(scale)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         ends, quartiles = (self.scale.range(*self.law.extent(each)) for each in (tail, 0.25))
         return ends if self.scale is SQUARE_ROOT else capped(ends, quartiles, tail)
 
     @quiet
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         # The old points hold the cliffs and the narrow parts.
         old = self.scale.forward(self.law.outline(size // 2))
         own = super().outline(size // 2)
@@ -168,35 +168,35 @@ class Logarithm(Transformed):
     def __init__(self, law: Marginal) -> None:
         super().__init__(law, LOG)
 
-    def _back(self, u: Floats) -> Floats:
+    def _back(self, u: Numbers) -> Numbers:
         return np.clip(np.exp(np.clip(u, -self.EDGE, self.EDGE)), *self.law.support)
 
     @remembered
-    def _past_edge(self, upper: bool) -> tuple[Floats, Floats]:
+    def _past_edge(self, upper: bool) -> tuple[Numbers, Numbers]:
         """The probability past an edge, and the rate at which it dies away."""
         edge = self.EDGE if upper else -self.EDGE
         mass = super()._tail(edge, upper)
         return mass, np.where(mass > 0, np.exp(self._log_height(edge)) / mass, np.inf)
 
-    def _decay(self, u: Floats, upper: bool) -> Floats:
+    def _decay(self, u: Numbers, upper: bool) -> Numbers:
         past = (u if upper else -u) - self.EDGE
         return np.where(past > 0, -past * self._past_edge(upper)[1], 0) if np.any(past > 0) else 0
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         low, high = self.support
         logs = self._log_height(np.clip(x, -self.EDGE, self.EDGE))
         logs = logs + self._decay(x, False) + self._decay(x, True)
         return np.where((x < low) | (x > high) | np.isnan(logs), -np.inf, logs)
 
-    def _tail(self, u: Floats, upper: bool) -> Floats:
+    def _tail(self, u: Numbers, upper: bool) -> Reading:
         tail = super()._tail(u, upper)
-        if np.any(abs(u) > self.EDGE):
+        if np.any(np.abs(u) > self.EDGE):
             passed = -self._past_edge(not upper)[0] * np.expm1(self._decay(u, not upper))
             tail = tail * np.exp(self._decay(u, upper)) + passed
         return tail
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         u = super().quantile(tail, upper)
         for side, sign in ((False, -1), (True, 1)):
             if np.any(sign * u > self.EDGE):
@@ -207,25 +207,25 @@ class Logarithm(Transformed):
 
     @remembered
     @quiet
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> tuple[Array, Array]:
         if np.any(self._past_edge(False)[0] + self._past_edge(True)[0] > 1e-12):
             return Marginal.nodes(self)
         points, weights = super().nodes()
         return points, np.where(np.isfinite(points), weights, 0)
 
     @quiet
-    def expect(self, values: Floats, weights: Floats) -> Floats:
+    def expect(self, values: Array, weights: Array) -> Reading:
         # The log of a power law has every moment.
         return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         return self.ppf(tail), self.isf(tail)
 
 
 @quiet
 def capped(
-    ends: tuple[Floats, Floats], quartiles: tuple[Floats, Floats], tail: float
-) -> tuple[Floats, Floats]:
+    ends: tuple[Numbers, Numbers], quartiles: tuple[Numbers, Numbers], tail: float
+) -> tuple[Numbers, Numbers]:
     """A range's ends, drawn in where a heavy tail takes them far past the quartiles."""
     reach = np.log(1 / tail) * (quartiles[1] - quartiles[0])
     return np.fmax(ends[0], quartiles[0] - reach), np.fmin(ends[1], quartiles[1] + reach)

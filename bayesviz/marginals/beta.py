@@ -4,23 +4,24 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import optimize, special
 
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
 from bayesviz.marginals.scales import ODDS, RECIPROCAL, Scale
-from bayesviz.numerics import Floats, log_binomial, log_tail_integral, quiet
+from bayesviz.numerics import Array, Numbers, Reading, log_binomial, log_tail_integral, quiet
 
 
-def _log_scaled_density(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
+def _log_scaled_density(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
     """log(x (1 - x) density), where `rest` is 1 - x."""
     return log_binomial(a, b, x, rest) + np.log(a * b / (a + b))
 
 
-def _log_far_tail(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
+def _log_far_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
     slope = a * rest - b * x
 
-    def log_ratio(s: Floats) -> Floats:
+    def log_ratio(s: Numbers) -> Numbers:
         # Two spellings of one function. Each cancels badly where the other doesn't.
         near_zero = -a * s - (a + b) * np.log1p(x * np.expm1(-s))
         near_one = b * s - (a + b) * np.log1p(rest * np.expm1(s))
@@ -30,7 +31,7 @@ def _log_far_tail(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
 
 
 @quiet
-def log_beta_cdf(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
+def log_beta_cdf(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
     """log P(Beta(a, b) <= x), using whichever of x and `rest` = 1 - x is known more exactly."""
     small = np.asarray(rest > 1e-3)
     tail = special.betainc(a, b, x, where=small, out=np.zeros(np.broadcast(a, b, x).shape))
@@ -43,13 +44,13 @@ def log_beta_cdf(a: Floats, b: Floats, x: Floats, rest: Floats) -> Floats:
 class Beta(Continuous):
     """x^(alpha - 1) (1 - x)^(beta - 1) on [0, 1]."""
 
-    alpha: Floats
-    beta: Floats
+    alpha: Numbers
+    beta: Numbers
     name = "Beta"
     support = (0.0, 1.0)
 
     @classmethod
-    def through(cls, p: Floats, x: Floats) -> Self:
+    def through(cls, p: Array, x: Array) -> Self:
         def beta_for(alpha: float) -> float:
             return special.btdtrib(alpha, p[0], x[0])
 
@@ -59,19 +60,19 @@ class Beta(Continuous):
         alpha = np.exp(optimize.brentq(miss, np.log(1e-6), np.log(1e10), xtol=1e-13))
         return cls(alpha, beta_for(alpha))
 
-    def finite_ends(self) -> tuple[Floats, Floats]:
+    def finite_ends(self) -> tuple[Reading, Reading]:
         return self.alpha > 0, self.beta > 0
 
     @elementwise
-    def log_kernel(self, x: Floats) -> Floats:
+    def log_kernel(self, x: Array) -> Reading:
         return special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x)
 
-    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
         a, b = self.alpha - 1, self.beta - 1
         return special.xlog1py(a, step / x) + special.xlog1py(b, -step / (1 - x))
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         a, b = self.alpha, self.beta
         inside = _log_scaled_density(a, b, x, 1 - x) - np.log(x) - np.log1p(-x)
         at_end = self.log_kernel(x) - special.betaln(a, b)
@@ -79,13 +80,13 @@ class Beta(Continuous):
             (x > 1e-290) & (x < 1), inside, np.where((x < 0) | (x > 1), -np.inf, at_end)
         )
 
-    def log_tail(self, x: Floats, upper: bool) -> Floats:
+    def log_tail(self, x: Numbers, upper: bool) -> Reading:
         x = np.clip(x, 0, 1)
         if upper:
             return log_beta_cdf(self.beta, self.alpha, 1 - x, x)
         return log_beta_cdf(self.alpha, self.beta, x, 1 - x)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         inverse = special.betainccinv if upper else special.betaincinv
         x = inverse(self.alpha, self.beta, tail)
         # SciPy's inverse is far off for some shapes, such as (1000, 1e9), so check it.
@@ -94,15 +95,15 @@ class Beta(Continuous):
         allowed = 1e-7 + 4e-16 * upper * self.beta / (1 - x)
         failed = ~(abs(miss) < allowed) & (tail > 0) & (tail < 1) & ~(x < 1e-300) & ~(x > 1 - 1e-9)
 
-        def exactly(alpha: Floats, beta: Floats, tail: Floats) -> Floats:
+        def exactly(alpha: Numbers, beta: Numbers, tail: Numbers) -> Numbers:
             return Beta(alpha, beta).log_quantile(np.log(tail), upper, 0, 1)
 
         return refine(np.where(x < 1e-307, 0, x), failed, exactly, self.alpha, self.beta, tail)
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.alpha / (self.alpha + self.beta)
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         strength = self.alpha + self.beta
         return self.alpha * self.beta / (strength**2 * (strength + 1))
 
@@ -111,9 +112,9 @@ class Beta(Continuous):
 
     def turning_points(self) -> list[float]:
         a, b = self.alpha - 1, self.beta - 1
-        return [a / (a + b)] if a * b > 0 else []
+        return [float(a / (a + b))] if a * b > 0 else []
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         # With a tiny shape even the far quantiles are all but at one end.
         return np.minimum(self.ppf(tail), self.mean()), np.maximum(self.isf(tail), self.mean())
 
@@ -122,47 +123,47 @@ class Beta(Continuous):
 class BetaPrime(Continuous):
     """`scale` times the odds of a Beta(alpha, beta). With alpha = 1 it is the Lomax law."""
 
-    alpha: Floats
-    beta: Floats
-    scale: Floats
+    alpha: Numbers
+    beta: Numbers
+    scale: Numbers
     name = "Beta prime"
     support = (0.0, np.inf)
 
-    def _shares(self, x: Floats) -> tuple[Floats, Floats]:
+    def _shares(self, x: Numbers) -> tuple[Numbers, Numbers]:
         odds = np.maximum(x, 0) / self.scale
         return 1 / (1 + 1 / odds), 1 / (1 + odds)
 
-    def finite_ends(self) -> tuple[Floats, Floats]:
+    def finite_ends(self) -> tuple[Reading, Reading]:
         return self.alpha > 0, self.beta > 0
 
-    def log_kernel(self, x: Floats) -> Floats:
+    def log_kernel(self, x: ArrayLike) -> Reading:
         return self.logpdf(x)
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         a, b = self.alpha, self.beta
         inside = _log_scaled_density(a, b, *self._shares(x)) - np.log(x)
         at_zero = special.xlogy(a - 1, 0) + np.log(b / self.scale)
         return np.where(x > 0, inside, np.where(x == 0, at_zero, -np.inf))
 
     @quiet
-    def log_tail(self, x: Floats, upper: bool) -> Floats:
+    def log_tail(self, x: Numbers, upper: bool) -> Reading:
         share, rest = self._shares(x)
         if upper:
             return log_beta_cdf(self.beta, self.alpha, rest, share)
         return log_beta_cdf(self.alpha, self.beta, share, rest)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         share = Beta(self.alpha, self.beta).quantile(tail, upper)
         rest = Beta(self.beta, self.alpha).quantile(tail, not upper)
         return self.scale * share / rest
 
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return np.where(self.beta > 1, self.scale * self.alpha / (self.beta - 1), np.inf)[()]
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         a, b = self.alpha, self.beta
         return np.where(b > 2, self.mean() ** 2 * (a + b - 1) / (a * (b - 2)), np.inf)[()]
 
@@ -172,9 +173,9 @@ class BetaPrime(Continuous):
         return super().rescaled(scale)
 
     def turning_points(self) -> list[float]:
-        return [self.scale * (self.alpha - 1) / (self.beta + 1)]
+        return [float(self.scale * (self.alpha - 1) / (self.beta + 1))]
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         reach = self.scale * (self.alpha + 1) / (self.beta + 1) * 2 * np.log(1 / tail)
         low, high = self.ppf(tail), self.isf(tail)
         return np.where(high < reach, low, np.minimum(low, reach / 50))[()], np.fmin(high, reach)

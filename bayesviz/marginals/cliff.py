@@ -1,9 +1,10 @@
 """What is left of a density that was cut very far into its tail."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.marginals.continuous import Continuous
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Numbers, Reading, quiet
 
 
 class Cliff:
@@ -18,15 +19,15 @@ class Cliff:
         self.mass = -np.expm1(-self.rate * (high - low))
         self.left_out = np.exp(-self.rate * (high - low))
 
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: ArrayLike) -> Reading:
         return np.log(self.rate / self.mass) - self.rate * abs(x - self.edge)
 
-    def log_between(self, low: Floats, high: Floats) -> Floats:
+    def log_between(self, low: Numbers, high: Numbers) -> Reading:
         start = abs(np.where(self.falls, low, high) - self.edge)
         share = -np.expm1(-self.rate * (high - low)) / self.mass
         return np.where(low < high, np.log(share) - self.rate * start, -np.inf)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         outward = np.log(tail * self.mass + self.left_out)
         depth = -np.where(self.falls == upper, outward, np.log1p(-tail * self.mass)) / self.rate
         return self.edge + np.where(self.falls, depth, -depth)

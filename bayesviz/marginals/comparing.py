@@ -16,7 +16,7 @@ from bayesviz.marginals.positive import PositivePart
 from bayesviz.marginals.scales import EXP, LOG, RECIPROCAL
 from bayesviz.marginals.slices import MOST_RUNS, runs, sliced, subdivided
 from bayesviz.marginals.tabulated import Tabulated
-from bayesviz.numerics import Array, Floats, legendre_rule, quiet, remembered
+from bayesviz.numerics import Array, Reading, legendre_rule, quiet, remembered
 
 # A share of a law, and the law given that share.
 Part = tuple[float, Marginal]
@@ -85,7 +85,7 @@ def _subtract(x: Marginal, y: Marginal) -> Marginal:
     return DensityDifference(x, y)
 
 
-def _shifted(spikes: Atoms, law: Marginal, moved: Callable[[Floats], Marginal]) -> Marginal:
+def _shifted(spikes: Atoms, law: Marginal, moved: Callable[[Array], Marginal]) -> Marginal:
     # A few copies keep their own cliffs and peaks. Many are read together, for speed.
     if len(spikes.values) <= 8:
         return _blend([*zip(spikes.weights, map(moved, spikes.values), strict=True)])
@@ -153,7 +153,7 @@ class Ratio(Blend):
         super().__init__(laws, np.log(shares) - np.log(sum(shares)))
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         # At zero both signs would give the same density, which must count once.
         low, high = self.support
         return super().logpdf(np.where((x == 0) & (low < 0 < high), 1e-100, x))
@@ -173,14 +173,14 @@ class Ratio(Blend):
         return reciprocal.mean(), reciprocal.var()
 
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         mean = self.x.mean() * self._reciprocal_moments[0]
         # Where both signs are possible, both tails are infinite, and they don't cancel.
         signed = any(law.support[0] < 0 < law.support[1] for law in (self.x, self.y))
         return np.nan if np.isinf(mean) and signed else mean
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         if not np.isfinite(mean := self.mean()):
             return abs(mean)
         centre, spread = self._reciprocal_moments

@@ -5,9 +5,21 @@ from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, Flags
 
 from bayesviz.marginals.base import Marginal, elementwise
-from bayesviz.numerics import Floats, ahead, floats, legendre_rule, log_sum, quiet, solve, stack
+from bayesviz.numerics import (
+    Array,
+    Numbers,
+    Reading,
+    ahead,
+    floats,
+    legendre_rule,
+    log_sum,
+    quiet,
+    solve,
+    stack,
+)
 
 # Below this a tail is near the end of the floats, and is integrated in logs instead.
 UNDERFLOW = 1e-280
@@ -23,12 +35,12 @@ class Named(Marginal):
             object.__setattr__(self, field, floats(value))
 
     @property
-    def arguments(self) -> list[Floats]:
+    def arguments(self) -> list[Reading]:
         this: Any = self
         return [getattr(self, field.name) for field in fields(this)]
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return np.zeros(np.broadcast(*self.arguments).shape)
 
     def __repr__(self) -> str:
@@ -40,40 +52,40 @@ class Continuous(Named):
     """A density with at most one turning point."""
 
     @abstractmethod
-    def log_tail(self, x: Floats, upper: bool) -> Floats:
+    def log_tail(self, x: Numbers, upper: bool) -> Reading:
         """log P(X <= x), or log P(X > x) if `upper`."""
 
     @abstractmethod
-    def log_kernel(self, x: Floats) -> Floats:
+    def log_kernel(self, x: ArrayLike) -> Reading:
         """The log density up to a constant, which an improper law has too."""
 
-    def log_ratio(self, x: Floats, step: Floats) -> Floats:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
         """The change in the log kernel over a step. Families keep it exact far into a tail."""
         return self.log_kernel(x + step) - self.log_kernel(x)
 
     @abstractmethod
-    def finite_ends(self) -> tuple[Floats, Floats]:
+    def finite_ends(self) -> tuple[Reading, Reading]:
         """Whether the kernel has a finite area toward the lower end, and toward the upper."""
 
     @classmethod
-    def through(cls, p: Floats, x: Floats) -> Self:
+    def through(cls, p: Array, x: Array) -> Self:
         """The member of the family with these two quantiles."""
         raise ValueError(f"A {cls.name} law can't be set from two quantiles.")
 
     @property
-    def proper(self) -> Floats:
+    def proper(self) -> Reading:
         return np.logical_and(*self.finite_ends())
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return np.exp(self.log_tail(x, upper=False))
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return np.exp(self.log_tail(x, upper=True))
 
     @quiet
-    def log_between(self, low: Floats, high: Floats) -> Floats:
+    def log_between(self, low: Numbers, high: Numbers) -> Reading:
         """log P(low < X < high), even far below the smallest float."""
         below, above = self.log_tail(high, upper=False), self.log_tail(low, upper=True)
         outer = np.minimum(below, above)
@@ -84,7 +96,7 @@ class Continuous(Named):
             mass = np.where(cancels, self._log_sliver(*stack(low, high, mass)[:2]), mass)
         return np.where(outer == -np.inf, -np.inf, mass)[()]
 
-    def _log_sliver(self, low: Floats, high: Floats) -> Floats:
+    def _log_sliver(self, low: Numbers, high: Numbers) -> Numbers:
         """Integrate the density where two tails are too alike to subtract."""
         share, weights = (ahead(part, low) for part in legendre_rule(24))
         span = np.log1p((high - low) / low)
@@ -94,12 +106,12 @@ class Continuous(Named):
 
     @quiet
     def log_quantile(
-        self, log_tail: Floats, upper: bool, low: Floats, high: Floats, start: Floats = np.nan
-    ) -> Floats:
+        self, log_tail: Numbers, upper: bool, low: Numbers, high: Numbers, start: Numbers = np.nan
+    ) -> Reading:
         """The point in [low, high] whose tail has this log, sought from `start` if given."""
         sign = -1 if upper else 1
 
-        def excess(x: Floats) -> tuple[Floats, Floats]:
+        def excess(x: Numbers) -> tuple[Numbers, Numbers]:
             here = self.log_tail(x, upper)
             return sign * (here - log_tail), np.exp(self.logpdf(x) - here)
 
@@ -107,12 +119,12 @@ class Continuous(Named):
         return solve(excess, low, high, start)
 
 
-def refine(value: Floats, doubtful: Floats, better: Any, *arguments: Floats) -> Floats:
+def refine(value: Numbers, doubtful: Flags, better: Any, *arguments: Numbers) -> Reading:
     """Replace the doubtful entries with `better(*arguments)`, computed for those alone."""
     if not np.any(doubtful):
         return value
-    value, doubtful, *spread = (
+    refined, chosen, *spread = (
         np.array(x) for x in np.broadcast_arrays(value, doubtful, *arguments)
     )
-    value[doubtful] = better(*(argument[doubtful] for argument in spread))
-    return value[()]
+    refined[chosen] = better(*(argument[chosen] for argument in spread))
+    return refined[()]

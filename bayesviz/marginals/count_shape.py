@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from bayesviz.marginals.readable import Piece, Readable
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, Flags, quiet
 
 TIE = 1e-10
 FEW_COUNTS = 500
@@ -26,25 +26,25 @@ class _Cells:
         self.edges = np.unique(np.clip(np.append(np.floor(inner), [low, high + 1]), low, high + 1))
         self._known: dict[str, dict[float, float]] = {"cdf": {}, "logpmf": {}}
 
-    def _read(self, method: str, x: Floats) -> Floats:
+    def _read(self, method: str, x: Array) -> Array:
         known = self._known[method]
         if new := [count for count in x if count not in known]:
             known.update(zip(new, getattr(self.law, method)(new), strict=True))
         return np.array([known[count] for count in x])
 
     @property
-    def middles(self) -> Floats:
+    def middles(self) -> Array:
         return self.edges[:-1] + np.diff(self.edges) // 2
 
     @property
-    def log_heights(self) -> Floats:
+    def log_heights(self) -> Array:
         return self._read("logpmf", self.middles)
 
     @property
-    def masses(self) -> Floats:
+    def masses(self) -> Array:
         return np.diff(self._read("cdf", self.edges - 1))
 
-    def settle(self, choose: Callable[[], Floats]) -> list[tuple[int, int]]:
+    def settle(self, choose: Callable[[], Flags]) -> list[tuple[int, int]]:
         """The runs of chosen cells, once those at each border are split into single counts."""
         for attempt in range(40, -1, -1):
             chosen = choose()
@@ -78,7 +78,7 @@ def highest_region(law: Readable, level: float) -> list[Piece]:
     cells = _Cells(law)
     centre = cells.edges[[0, -1]].mean()
 
-    def likeliest() -> Floats:
+    def likeliest() -> Flags:
         heights = cells.log_heights
         # On a plateau rounding would scatter the region, so it is taken from the middle outward.
         depths = np.floor((heights.max() - heights) / _tie(law))

@@ -14,7 +14,7 @@ from bayesviz.marginals.continuous import Named
 from bayesviz.marginals.gamma import Gamma, log_gamma_tail
 from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Floats, ahead, log_binomial, log_poisson, quiet
+from bayesviz.numerics import Array, Numbers, Reading, ahead, log_binomial, log_poisson, quiet
 
 LONGEST_TABLE = 1_000_000
 
@@ -25,84 +25,84 @@ class Count(Named):
     counts = True
 
     @abstractmethod
-    def log_mass(self, k: Floats) -> Floats: ...
+    def log_mass(self, k: Array) -> Reading: ...
 
     @abstractmethod
-    def tail(self, k: Floats, upper: bool) -> Floats: ...
+    def tail(self, k: Array, upper: bool) -> Reading: ...
 
     @elementwise
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: Array) -> Reading:
         possible = (x >= 0) & (x <= self.support[1]) & (x == np.floor(x)) & (x < np.inf)
         return np.where(possible, self.log_mass(np.where(possible, x, 0)), -np.inf)
 
-    def _tail(self, x: Floats, upper: bool) -> Floats:
+    def _tail(self, x: Numbers, upper: bool) -> Reading:
         inside = (x >= 0) & (x < self.support[1])
         tail = np.minimum(self.tail(np.where(inside, np.floor(x), 0), upper), 1)
         return np.where(inside, tail, (x < 0) == upper)
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return self._tail(x, upper=False)
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return self._tail(x, upper=True)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return count_quantile(self, tail, upper)
 
     def rescaled(self, scale: Scale) -> Marginal:
         return listed(self).rescaled(scale)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         reach = np.sqrt(-2 * np.log(tail)) * self.std()
         low, high = np.floor(self.mean() - reach), np.ceil(self.mean() + reach + 1)
         return np.maximum(low, 0), np.minimum(high, self.support[1])
 
 
-def _beta_tail(a: Floats, b: Floats, p: Floats, q: Floats, upper: bool) -> Floats:
+def _beta_tail(a: Numbers, b: Numbers, p: Numbers, q: Numbers, upper: bool) -> Numbers:
     return np.exp(log_beta_cdf(b, a, q, p) if upper else log_beta_cdf(a, b, p, q))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BinomialCount(Count):
-    trials: Floats
-    p: Floats
+    trials: Numbers
+    p: Numbers
     name = "Binomial"
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return 0.0, self.trials
 
-    def log_mass(self, k: Floats) -> Floats:
+    def log_mass(self, k: Array) -> Reading:
         return log_binomial(k, self.trials - k, self.p, 1 - self.p)
 
-    def tail(self, k: Floats, upper: bool) -> Floats:
+    def tail(self, k: Array, upper: bool) -> Reading:
         return _beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper)
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.trials * self.p
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         return self.trials * self.p * (1 - self.p)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PoissonCount(Count):
-    expected: Floats
+    expected: Numbers
     name = "Poisson"
     support = (0.0, np.inf)
 
-    def log_mass(self, k: Floats) -> Floats:
+    def log_mass(self, k: Array) -> Reading:
         return log_poisson(k, self.expected)
 
-    def tail(self, k: Floats, upper: bool) -> Floats:
+    def tail(self, k: Array, upper: bool) -> Reading:
         return np.exp(log_gamma_tail(k + 1, self.expected, not upper))
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.expected
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         return self.expected
 
 
@@ -110,29 +110,29 @@ class PoissonCount(Count):
 class NegativeBinomial(Count):
     """A Poisson count whose mean is Gamma(shape, rate): in textbooks, p = rate / (rate + 1)."""
 
-    shape: Floats
-    rate: Floats
+    shape: Numbers
+    rate: Numbers
     name = "Negative binomial"
     support = (0.0, np.inf)
 
     @property
-    def _chances(self) -> tuple[Floats, Floats]:
+    def _chances(self) -> tuple[Numbers, Numbers]:
         return 1 / (1 + 1 / self.rate), 1 / (1 + self.rate)
 
-    def log_mass(self, k: Floats) -> Floats:
+    def log_mass(self, k: Array) -> Reading:
         return log_binomial(self.shape, k, *self._chances) - np.log1p(k / self.shape)
 
-    def tail(self, k: Floats, upper: bool) -> Floats:
+    def tail(self, k: Array, upper: bool) -> Reading:
         p, q = self._chances
         return _beta_tail(self.shape, k + 1, p, q, upper)
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.shape / self.rate
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         return self.mean() * (1 + 1 / self.rate)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, high = Gamma(self.shape, self._chances[0]).extent(tail)
         # That gamma has this law's variance; shift it to have its mean.
         shift, noise = self.shape, np.sqrt(-2 * np.log(tail) * self.mean())
@@ -141,20 +141,20 @@ class NegativeBinomial(Count):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BetaBinomial(Count):
-    trials: Floats
-    alpha: Floats
-    beta: Floats
+    trials: Numbers
+    alpha: Numbers
+    beta: Numbers
     name = "Beta-binomial"
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return 0.0, self.trials
 
     @property
     def approximate(self) -> bool:
         return bool(np.max(self.trials) > LONGEST_TABLE)
 
-    def log_mass(self, k: Floats) -> Floats:
+    def log_mass(self, k: Array) -> Reading:
         # Likelihood times prior over posterior, at the posterior mean, where each is stable.
         a, b, misses = self.alpha, self.beta, self.trials - k
         total = a + b + self.trials
@@ -169,7 +169,7 @@ class BetaBinomial(Count):
 
     @cached_property
     @quiet
-    def _tables(self) -> tuple[Floats, Floats]:
+    def _tables(self) -> tuple[Array, Array]:
         """Both tails at every count, each summed from its own end."""
         m = self.trials
         k = ahead(np.arange(np.max(m)), self.batch)
@@ -181,19 +181,19 @@ class BetaBinomial(Count):
         above = np.concatenate([np.cumsum(mass[:0:-1], axis=0)[::-1], self.batch[None]])
         return np.cumsum(mass, axis=0), above
 
-    def tail(self, k: Floats, upper: bool) -> Floats:
+    def tail(self, k: Array, upper: bool) -> Reading:
         if self.approximate:
             return self._integrated.sf(k) if upper else self._integrated.cdf(k)
         return self._tables[upper][(k.astype(int), *np.indices(self.batch.shape))]
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.trials * Beta(self.alpha, self.beta).mean()
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         spread = self.trials * (self.alpha + self.beta + self.trials)
         return spread * Beta(self.alpha, self.beta).var()
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         # A beta with this law's mean and variance spares the table.
         m, strength = self.trials, self.alpha + self.beta
         shrink = np.maximum(m - 1, 1e-3) / (strength + m)

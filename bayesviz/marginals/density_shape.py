@@ -4,7 +4,7 @@ import numpy as np
 from scipy import optimize
 
 from bayesviz.marginals.readable import Piece, Readable
-from bayesviz.numerics import Floats, quiet, solve
+from bayesviz.numerics import Array, Numbers, quiet, solve
 
 TIE = 1e-10
 # The log density where the heaviest tails run off the end of the floats.
@@ -33,14 +33,14 @@ def find_turning_points(law: Readable) -> list[float]:
     return sorted(map(float, best))
 
 
-def _corners(law: Readable) -> tuple[Floats, Floats]:
+def _corners(law: Readable) -> tuple[Array, Array]:
     """The ends and turning points, and the log density at each."""
     low, high = law.support
     x = np.array([low, *(turn for turn in law.turning_points() if low < turn < high), high], float)
     return x, np.where(np.isfinite(x), law.logpdf(np.nan_to_num(x)), -np.inf)
 
 
-def _heavy_spikes(law: Readable, light: float) -> tuple[Floats, Floats]:
+def _heavy_spikes(law: Readable, light: float) -> tuple[Array, Array]:
     """Places and masses, heaviest first, until the spikes that remain hold less than `light`."""
     x, mass = law.atoms()
     order = np.argsort(-mass, kind="stable")
@@ -101,7 +101,7 @@ def _balance(law: Readable, tails: float, sign: int) -> float:
     return optimize.brentq(tilt, 0, tails, xtol=1e-30, rtol=1e-11, disp=False)
 
 
-def _above_a_level(law: Readable, wanted: float, x: Floats, height: Floats) -> list[Piece]:
+def _above_a_level(law: Readable, wanted: float, x: Array, height: Array) -> list[Piece]:
     """Lower a horizontal line until the density above it holds enough."""
     rising = height[1:] > height[:-1]
     sign, top = np.where(rising, 1, -1), np.where(rising, x[1:], x[:-1])
@@ -110,7 +110,7 @@ def _above_a_level(law: Readable, wanted: float, x: Floats, height: Floats) -> l
     first, last = np.searchsorted(grid, x[:-1]), np.searchsorted(grid, x[1:])
     places, masses = law.atoms()
 
-    def pieces(line: float) -> tuple[Floats, Floats]:
+    def pieces(line: float) -> tuple[Array, Array]:
         before = [
             start + np.count_nonzero(direction * (on_grid[start : end + 1] - line) < 0)
             for start, end, direction in zip(first, last, sign, strict=True)
@@ -123,7 +123,7 @@ def _above_a_level(law: Readable, wanted: float, x: Floats, height: Floats) -> l
         )
         return np.minimum(cut, top), np.maximum(cut, top)
 
-    def held(low: Floats, high: Floats) -> Floats:
+    def held(low: Numbers, high: Numbers) -> Array:
         spikes = (places[:, None] > low) & (places[:, None] <= high)
         return law.cdf(high) - law.cdf(low) - masses @ spikes
 

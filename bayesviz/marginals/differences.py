@@ -20,7 +20,7 @@ from bayesviz.marginals.slices import (
 )
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Array, Floats, quiet, remembered, solve
+from bayesviz.numerics import Array, Numbers, Reading, quiet, remembered, solve
 
 MOST_EDGES_AT_ONCE = 50_000
 ROUGH_POINTS = 80
@@ -41,11 +41,11 @@ class Difference(Marginal):
         return True
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return np.zeros(())
 
     @cached_property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return self.x.support[0] - self.y.support[1], self.x.support[1] - self.y.support[0]
 
     @abstractmethod
@@ -53,7 +53,7 @@ class Difference(Marginal):
         """Both cdfs at the edges; and by slice, P(X ≤ Y + z) given that both are in it, and the
         density or mass that it adds at z."""
 
-    def _read(self, z: Floats) -> Array:
+    def _read(self, z: Numbers) -> Array:
         """The probability up to z, the probability above it, and the density or mass at it."""
         # A search asks for a tail and then for the density, at the same point.
         return self._read_one(float(z)) if np.ndim(z) == 0 else self._read_all(z)
@@ -63,7 +63,7 @@ class Difference(Marginal):
         return self._read_all(np.float64(z))
 
     @quiet
-    def _read_all(self, z: Floats) -> Array:
+    def _read_all(self, z: Numbers) -> Array:
         flat = np.clip(np.reshape(z, (-1, 1)), -1e300, 1e300)
         size = len(flat) * (len(self.x_edges) + len(self.y_edges))
         pieces = np.array_split(flat, size // MOST_EDGES_AT_ONCE + 1)
@@ -89,10 +89,10 @@ class Difference(Marginal):
         return np.array([np.clip(below.sum(1), 0, 1), np.clip(above.sum(1), 0, 1), at.sum(1)])
 
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self.x.mean() - self.y.mean()
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         return np.nan if np.isnan(self.mean()) else self.x.var() + self.y.var()
 
 
@@ -123,15 +123,15 @@ class DensityDifference(Difference):
         return of_x.below, of_y.below, np.clip(x_first, 0, 1), at
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         return np.log(self._read(x)[2])
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return self._read(x)[0]
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return self._read(x)[1]
 
     @cached_property
@@ -143,11 +143,11 @@ class DensityDifference(Difference):
         return np.cumsum(masses[order]) - masses[order] / 2, z[order]
 
     @quiet
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         sign = -1 if upper else 1
 
         # Normal scores are nearly straight in z, so Newton's method needs few steps.
-        def excess(z: Floats) -> tuple[Floats, Floats]:
+        def excess(z: Numbers) -> tuple[Numbers, Numbers]:
             below, above, density = self._read(z)
             beyond = above if upper else below
             score = special.ndtri(beyond)
@@ -163,7 +163,7 @@ class DensityDifference(Difference):
             tail == 0, first, np.where(tail == 1, last, np.where(abs(z) > 1e299, z * np.inf, z))
         )
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, high, *quartiles = np.interp([tail, 1 - tail, 0.25, 0.75], *self._rough)
         # A small, far part of a mixture is no heavy tail, so each law's own range stays in view.
         (x_low, x_high), (y_low, y_high) = self.x.extent(tail), self.y.extent(tail)
@@ -171,7 +171,7 @@ class DensityDifference(Difference):
         return min(near[0], max(low, x_low - y_high)), max(near[1], min(high, x_high - y_low))
 
     @quiet
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         low, high = self.bulk(1e-4)
         even = np.linspace(low, high, size // 2)
         # Quantiles find a narrow part, and the density has a corner where two ends meet.
@@ -180,7 +180,7 @@ class DensityDifference(Difference):
         points = np.concatenate([even, likely, corners])
         return np.sort(points[(points >= low) & (points <= high)])
 
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> tuple[Array, Array]:
         return Tabulated(self).nodes()
 
 
@@ -214,22 +214,22 @@ class CountDifference(Difference):
         return x_below, y_below, (1 + tie) / 2, np.diff(x_below) * np.diff(y_below) * tie
 
     @elementwise
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: Array) -> Reading:
         return np.where(x == np.floor(x), np.log(np.maximum(self._read(x)[2], 0)), -np.inf)
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return self._read(np.floor(x))[0]
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return self._read(np.floor(x))[1]
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         ends = self.x_edges[0] - self.y_edges[-1], self.x_edges[-1] - self.y_edges[0]
         return count_quantile(self, tail, upper, ends)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, lower, higher, high = self.ppf([tail, 0.25, 0.75, 1 - tail])
         low, high = capped((low, high), (lower - 1, higher + 1), tail)
         return np.floor(low), np.ceil(high)

@@ -4,18 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Floats, ahead, log_sum, quiet, stack
+from bayesviz.numerics import Array, Numbers, Reading, ahead, log_sum, quiet, stack
 
 
 class Blend(Marginal):
     """Part i with probability exp(log_weights[i])."""
 
-    def __init__(self, parts: Sequence[Marginal], log_weights: Floats) -> None:
+    def __init__(self, parts: Sequence[Marginal], log_weights: Array) -> None:
         alive = [i for i, weight in enumerate(log_weights) if np.any(weight > -np.inf)]
         self.parts, self.log_weights = [parts[i] for i in alive], log_weights[alive]
         self.inherit_error(*self.parts)
@@ -33,11 +34,11 @@ class Blend(Marginal):
         return any(part.costly for part in self.parts)
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return np.zeros(self.log_weights.shape[1:])
 
     @cached_property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         lows, highs = zip(*(part.support for part in self.parts), strict=True)
         return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
 
@@ -45,8 +46,8 @@ class Blend(Marginal):
         return zip(self.parts, self.log_weights, strict=True)
 
     @quiet
-    def _average(self, read: Callable[[Marginal], Floats]) -> Floats:
-        total: Floats = 0
+    def _average(self, read: Callable[[Marginal], Numbers]) -> Numbers:
+        total: Numbers = 0
         for part, log_weight in self._each():
             value = read(part)
             # An infinite moment survives a weight too small for a float.
@@ -54,36 +55,36 @@ class Blend(Marginal):
             total = total + np.where(log_weight > -np.inf, term, 0)
         return np.asarray(total)[()]
 
-    def _log_average(self, read: Callable[[Marginal], Floats]) -> Floats:
+    def _log_average(self, read: Callable[[Marginal], Numbers]) -> Numbers:
         terms = (np.where(log > -np.inf, read(part) + log, log) for part, log in self._each())
         return log_sum(stack(*terms))
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         return self._log_average(lambda part: part.logpdf(x))
 
     @elementwise
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: Array) -> Reading:
         return self._log_average(lambda part: part.logpmf(x))
 
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: ArrayLike) -> Reading:
         return np.minimum(self._average(lambda part: part.cdf(x)), 1)
 
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: ArrayLike) -> Reading:
         return np.minimum(self._average(lambda part: part.sf(x)), 1)
 
-    def atoms(self) -> tuple[Floats, Floats]:
+    def atoms(self) -> tuple[Array, Array]:
         places = np.unique(np.concatenate([part.atoms()[0] for part in self.parts]))
         return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
 
     @cached_property
-    def _landmarks(self) -> tuple[Floats, Floats]:
+    def _landmarks(self) -> tuple[Array, Array]:
         """The ends and some points of each part, with the probability up to each."""
         tails = (1e-3, 0.03, 0.15, 0.4)
         x = np.unique([part.extent(tail) for part in self.parts for tail in tails])
         return np.hstack([self.support[0], x, self.support[1]]), self.cdf(x)
 
-    def _bracket(self, tail: Floats, upper: bool) -> tuple[Floats, Floats]:
+    def _bracket(self, tail: Numbers, upper: bool) -> tuple[Numbers, Numbers]:
         """A quantile lies among those of the parts. Where those are slow, one reading places it."""
         if self.costly and not self.batch.ndim:
             x, below = self._landmarks
@@ -92,7 +93,7 @@ class Blend(Marginal):
         bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
         return bounds.min(axis=0), bounds.max(axis=0)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         if len(self.parts) == 1:
             return self.parts[0].quantile(tail, upper)
         if self.counts:
@@ -107,11 +108,11 @@ class Blend(Marginal):
         x = self.invert(tail, upper, low, high)
         return np.where(abs(x) > 1e308, x * np.inf, x)
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self._average(lambda part: part.mean())
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         mean = self.mean()
         spread = self._average(lambda part: part.var() + (part.mean() - mean) ** 2)
         return np.where(np.isinf(mean), np.inf, spread)[()]
@@ -119,7 +120,7 @@ class Blend(Marginal):
     def rescaled(self, scale: Scale) -> Marginal:
         return Blend([part.rescaled(scale) for part in self.parts], self.log_weights)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         lows, highs = [], []
         for part, log_weight in self._each():
             low, high = part.extent(tail)
@@ -128,6 +129,6 @@ class Blend(Marginal):
             highs.append(np.where(matters, high, -np.inf))
         return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
 
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         each = max(size // len(self.parts), min(size, 48))
         return np.sort(np.concatenate([part.outline(each) for part in self.parts]), axis=0)

@@ -3,24 +3,24 @@
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
-from bayesviz.numerics import Floats, quiet, stack
+from bayesviz.numerics import Array, Numbers, Reading, quiet, stack
 
 
 class Moved(Marginal):
     """shift + stretch * X, for a continuous X. The stretch is all positive or all negative."""
 
-    def __init__(self, law: Marginal, shift: Floats, stretch: Floats) -> None:
+    def __init__(self, law: Marginal, shift: Numbers, stretch: Numbers) -> None:
         self.law, self.shift, self.stretch = law, shift, stretch
         self.mirrored = bool(np.all(stretch < 0))
         self.inherit_error(law)
 
-    def _forward(self, x: Floats) -> Floats:
+    def _forward(self, x: Numbers) -> Numbers:
         return self.shift + self.stretch * x
 
-    def _back(self, x: Floats) -> Floats:
+    def _back(self, x: Numbers) -> Numbers:
         return (x - self.shift) / self.stretch
 
-    def _range(self, ends: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+    def _range(self, ends: tuple[Numbers, Numbers]) -> tuple[Numbers, Numbers]:
         low, high = np.sort(stack(*map(self._forward, ends)), axis=0)
         return low, high
 
@@ -33,39 +33,39 @@ class Moved(Marginal):
         return self.law.costly
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return self._range(self.law.support)
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
-        return self.law.logpdf(self._back(x)) - np.log(abs(self.stretch))
+    def logpdf(self, x: Array) -> Reading:
+        return self.law.logpdf(self._back(x)) - np.log(np.abs(self.stretch))
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return (self.law.sf if self.mirrored else self.law.cdf)(self._back(x))
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return (self.law.cdf if self.mirrored else self.law.sf)(self._back(x))
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return self._forward(self.law.quantile(tail, upper != self.mirrored))
 
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self._forward(self.law.mean())
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         return self.stretch**2 * self.law.var() + 0 * self.shift
 
     def turning_points(self) -> list[float]:
-        return sorted(map(self._forward, self.law.turning_points()))
+        return sorted(float(self._forward(turn)) for turn in self.law.turning_points())
 
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         if np.ndim(self.shift + self.stretch):
             return super().outline(size)
         return np.sort(self._forward(self.law.outline(size)), axis=0)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         return self._range(self.law.extent(tail))

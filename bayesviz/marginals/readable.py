@@ -7,25 +7,37 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from bayesviz.numerics import Floats, ahead, floats, quiet, remembered, solve, stack, tanh_sinh_rule
+from bayesviz.numerics import (
+    Array,
+    Numbers,
+    Reading,
+    ahead,
+    floats,
+    quiet,
+    remembered,
+    solve,
+    stack,
+    tanh_sinh_rule,
+)
 
 Piece = tuple[float, float]
 NODES_PER_UNIT, MOST_REFINEMENT = 16, 32
 
 
-def elementwise(method: Callable[[Any, Floats], Floats]) -> Callable[[Any, Floats], Floats]:
+def elementwise(method: Callable[[Any, Array], Any]) -> Callable[[Any, ArrayLike], Reading]:
     """Let a method take a number or any sequence, and give back a number or an array."""
 
     @wraps(method)
     @quiet
-    def wrapper(self: Any, x: Floats) -> Floats:
+    def wrapper(self: Any, x: ArrayLike) -> Reading:
         return floats(method(self, floats(x)))
 
     return wrapper
 
 
-def check_probability(q: Floats, name: str = "A probability") -> None:
+def check_probability(q: Numbers, name: str = "A probability") -> None:
     q = np.asarray(q)
     if q.dtype.kind not in "iuf" or not ((q >= 0) & (q <= 1)).all():
         raise ValueError(f"{name} must lie between 0 and 1: write 95% as 0.95.")
@@ -60,72 +72,72 @@ class Readable(ABC):
 
     @property
     @abstractmethod
-    def support(self) -> tuple[Floats, Floats]: ...
+    def support(self) -> tuple[Reading, Reading]: ...
 
     @abstractmethod
-    def cdf(self, x: Floats) -> Floats: ...
+    def cdf(self, x: ArrayLike) -> Reading: ...
 
     @abstractmethod
-    def sf(self, x: Floats) -> Floats: ...
+    def sf(self, x: ArrayLike) -> Reading: ...
 
     @abstractmethod
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         """The point that leaves this probability below it, or above it if `upper`."""
 
     @abstractmethod
-    def mean(self) -> Floats: ...
+    def mean(self) -> Reading: ...
 
     @abstractmethod
-    def var(self) -> Floats: ...
+    def var(self) -> Reading: ...
 
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: ArrayLike) -> Reading:
         return np.full(np.shape(x), -np.inf)[()]
 
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: ArrayLike) -> Reading:
         return np.full(np.shape(x), -np.inf)[()]
 
-    def atoms(self) -> tuple[Floats, Floats]:
+    def atoms(self) -> tuple[Array, Array]:
         """The places and probabilities of its spikes. A law of counts lists none."""
         return np.empty(0), np.empty(0)
 
     @elementwise
-    def pdf(self, x: Floats) -> Floats:
+    def pdf(self, x: Array) -> Reading:
         return np.exp(self.logpdf(x))
 
     @elementwise
-    def pmf(self, x: Floats) -> Floats:
+    def pmf(self, x: Array) -> Reading:
         return np.exp(self.logpmf(x))
 
     @elementwise
-    def ppf(self, q: Floats) -> Floats:
+    def ppf(self, q: Array) -> Reading:
         check_probability(q)
         return self.quantile(q, upper=False)
 
     @elementwise
-    def isf(self, q: Floats) -> Floats:
+    def isf(self, q: Array) -> Reading:
         check_probability(q)
         return self.quantile(q, upper=True)
 
-    def median(self) -> Floats:
+    def median(self) -> Reading:
         return self.ppf(0.5)
 
-    def std(self) -> Floats:
+    def std(self) -> Reading:
         return np.sqrt(self.var())
 
-    def at_least(self, x: Floats) -> Floats:
+    def at_least(self, x: Numbers) -> Reading:
         return np.minimum(self.sf(x) + self.pmf(x), 1)
 
-    def between(self, low: Floats, high: Floats) -> Floats:
+    def between(self, low: Numbers, high: Numbers) -> Reading:
         """P(low <= X <= high), taken from the nearer tail so that a far range isn't zero."""
         below = self.cdf(low)
         inside = np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high))
         return np.clip(inside + self.pmf(low), 0, 1)[()]
 
     @quiet
-    def log_between(self, low: Floats, high: Floats) -> Floats:
+    def log_between(self, low: Numbers, high: Numbers) -> Reading:
         return np.log(self.between(low, high))
 
-    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+    def interval(self, level: float = 0.95) -> tuple[Reading, Reading]:
         """The equal-tailed interval."""
         check_probability(level, "An interval's level")
         if np.ndim(level) or self.batch.ndim:
@@ -140,13 +152,13 @@ class Readable(ABC):
     def turning_points(self) -> list[float]:
         """Places that cut the support into stretches where the density only rises or falls."""
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         """All but these tails, or less where the tails are very heavy. It may be one point."""
         return self.ppf(tail), self.isf(tail)
 
     @remembered
     @quiet
-    def bulk(self, tail: float = 1e-3) -> tuple[Floats, Floats]:
+    def bulk(self, tail: float = 1e-3) -> tuple[Reading, Reading]:
         """A range worth drawing: the extent, kept finite and given some width."""
         low, high = np.clip(stack(*self.extent(tail)), -1e300, 1e300)
         least = 1 if self.counts else np.where(high == 0, 1, abs(high)) * 1e-12
@@ -158,7 +170,7 @@ class Readable(ABC):
         )
 
     @quiet
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         """Sorted points, from the law's own scale, that are enough to draw it."""
         (low, high), (inner_low, inner_high) = self.bulk(1e-4), self.bulk(0.08)
         edges = np.sort(stack(low, inner_low, inner_high, high), axis=0)
@@ -168,12 +180,12 @@ class Readable(ABC):
         )
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         """Zeros in the shape of the batch: one for each step of a path."""
         return np.zeros(np.shape(self.cdf(0.0)))
 
     @quiet
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> tuple[Array, Array]:
         """Sorted points and weights for taking expectations, out to tails of 1e-100."""
         points, weights = self._nodes_of_rule(NODES_PER_UNIT)
         # In a heavy tail or at a pole, neighbouring nodes can be powers of ten apart.
@@ -181,13 +193,13 @@ class Readable(ABC):
         finer = int(min(leaps[np.isfinite(leaps)].max(initial=0), MOST_REFINEMENT))
         return self._nodes_of_rule(NODES_PER_UNIT * finer) if finer > 1 else (points, weights)
 
-    def _nodes_of_rule(self, per_unit: int) -> tuple[Floats, Floats]:
+    def _nodes_of_rule(self, per_unit: int) -> tuple[Array, Array]:
         tails, weights = (ahead(part, self.batch) for part in tanh_sinh_rule(per_unit, 5))
         points = np.concatenate([self.ppf(tails), self.isf(tails)[::-1]])
         return points, np.concatenate([weights, weights[::-1]])
 
     @quiet
-    def expect(self, values: Floats, weights: Floats) -> Floats:
+    def expect(self, values: Array, weights: Array) -> Reading:
         """Sum values taken at `nodes`. Terms that still grow at an end mean divergence."""
         terms = np.where(weights > 0, values * weights, 0)
         total = terms.sum(axis=0)
@@ -196,15 +208,15 @@ class Readable(ABC):
             total = total + np.where(grows, np.sign(terms[end]) * np.inf, 0)
         return total[()]
 
-    def settled(self, gap: Floats) -> Floats:
+    def settled(self, gap: Numbers) -> Reading:
         """A gap between logs, or 0 where a search would only chase an integral's noise."""
-        return np.where(abs(gap) < 1e-9, 0, gap) if self.costly else gap
+        return np.where(np.abs(gap) < 1e-9, 0, gap) if self.costly else gap
 
     @quiet
-    def invert(self, tail: Floats, upper: bool, low: Floats, high: Floats) -> Floats:
+    def invert(self, tail: Numbers, upper: bool, low: Numbers, high: Numbers) -> Reading:
         """A quantile known to lie in [low, high], by Newton's method on the log of the tail."""
 
-        def excess(x: Floats) -> tuple[Floats, Floats]:
+        def excess(x: Numbers) -> tuple[Numbers, Numbers]:
             beyond = self.sf(x) if upper else self.cdf(x)
             gap = np.log(tail / beyond if upper else beyond / tail)
             return self.settled(gap), self.pdf(x) / beyond

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.scales import Scale
-from bayesviz.numerics import Floats, ahead, stack
+from bayesviz.numerics import Array, Numbers, Reading, ahead, stack
 
 
 class Stacked(Marginal):
@@ -27,45 +27,45 @@ class Stacked(Marginal):
         return any(law.approximate for law in self.laws)
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return np.zeros(self.shape)
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         lows, highs = zip(*(law.support for law in self.laws), strict=True)
         return min(lows), max(highs)
 
-    def _each(self, read: Callable[[Marginal, Floats], Floats], x: Floats = 0.0) -> Floats:
+    def _each(self, read: Callable[[Marginal, Numbers], Numbers], x: Numbers = 0.0) -> Numbers:
         x = x + self.batch
         columns = np.moveaxis(x.reshape(*x.shape[: x.ndim - len(self.shape)], -1), -1, 0)
         return stack(*map(read, self.laws, columns), axis=-1).reshape(x.shape)
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         return self._each(lambda law, at: law.logpdf(at), x)
 
     @elementwise
-    def logpmf(self, x: Floats) -> Floats:
+    def logpmf(self, x: Array) -> Reading:
         return self._each(lambda law, at: law.logpmf(at), x)
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return self._each(lambda law, at: law.cdf(at), x)
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return self._each(lambda law, at: law.sf(at), x)
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return self._each(lambda law, at: law.quantile(at, upper), tail)
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return self._each(lambda law, _: law.mean())
 
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         return self._each(lambda law, _: law.var())
 
-    def atoms(self) -> tuple[Floats, Floats]:
+    def atoms(self) -> tuple[Array, Array]:
         places = np.unique(np.concatenate([law.atoms()[0] for law in self.laws]))
         return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
 
@@ -73,6 +73,6 @@ class Stacked(Marginal):
         laws = dict(zip(np.ndindex(self.shape), self.laws, strict=True))
         return Stacked(lambda index: laws[index].rescaled(scale), self.shape)
 
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, high = np.transpose([law.extent(tail) for law in self.laws])
         return low.reshape(self.shape), high.reshape(self.shape)

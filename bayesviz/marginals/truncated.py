@@ -6,7 +6,7 @@ from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.cliff import Cliff
 from bayesviz.marginals.continuous import Continuous
 from bayesviz.marginals.scales import Scale
-from bayesviz.numerics import Floats, quiet, remembered, stack
+from bayesviz.numerics import Array, Numbers, Reading, quiet, remembered, stack
 
 # Below this log mass, subtracting logs costs more digits than taking the decay as exponential.
 FAR = -3e7
@@ -24,22 +24,22 @@ class Truncated(Marginal):
         self.cliff = Cliff(whole, low, high) if np.any(self.far) else None
 
     @property
-    def batch(self) -> Floats:
+    def batch(self) -> Array:
         return self.whole.batch
 
     @property
-    def support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Reading, Reading]:
         return self.low, self.high
 
     @elementwise
-    def logpdf(self, x: Floats) -> Floats:
+    def logpdf(self, x: Array) -> Reading:
         height = self.whole.logpdf(x) - self.log_mass
         if self.cliff:
             height = np.where(self.far, self.cliff.logpdf(x), height)
         return np.where((x >= self.low) & (x <= self.high), height, -np.inf)
 
     @quiet
-    def log_between(self, low: Floats, high: Floats) -> Floats:
+    def log_between(self, low: Numbers, high: Numbers) -> Reading:
         low, high = np.maximum(low, self.low), np.minimum(high, self.high)
         share = self.whole.log_between(low, high) - self.log_mass
         if self.cliff:
@@ -47,14 +47,14 @@ class Truncated(Marginal):
         return np.minimum(share, 0)
 
     @elementwise
-    def cdf(self, x: Floats) -> Floats:
+    def cdf(self, x: Array) -> Reading:
         return np.exp(self.log_between(self.low, x))
 
     @elementwise
-    def sf(self, x: Floats) -> Floats:
+    def sf(self, x: Array) -> Reading:
         return np.exp(self.log_between(x, self.high))
 
-    def quantile(self, tail: Floats, upper: bool) -> Floats:
+    def quantile(self, tail: Numbers, upper: bool) -> Reading:
         left, right = np.log(tail), np.log1p(-tail)
         if upper:
             left, right = right, left
@@ -75,7 +75,7 @@ class Truncated(Marginal):
         x = np.where(left == -np.inf, self.low, np.where(right == -np.inf, self.high, x))
         return np.clip(x, self.low, self.high)
 
-    def _at_log_tail(self, log_tail: Floats, upper: bool) -> Floats:
+    def _at_log_tail(self, log_tail: Numbers, upper: bool) -> Numbers:
         nearby = self.whole.quantile(np.exp(np.maximum(log_tail, DEEP)), upper)
         if np.all((log_tail > DEEP) | (log_tail == -np.inf)):
             return nearby
@@ -83,14 +83,14 @@ class Truncated(Marginal):
         return self.whole.log_quantile(log_tail, upper, self.low, self.high, start)
 
     @remembered
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> tuple[Array, Array]:
         return super().nodes()
 
-    def mean(self) -> Floats:
+    def mean(self) -> Reading:
         return np.clip(self.expect(*self.nodes()), self.low, self.high)
 
     @quiet
-    def var(self) -> Floats:
+    def var(self) -> Reading:
         (points, weights), mean = self.nodes(), self.mean()
         return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
 
@@ -106,7 +106,7 @@ class Truncated(Marginal):
 
     @remembered
     @quiet
-    def extent(self, tail: float) -> tuple[Floats, Floats]:
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, high = self.ppf(tail), self.isf(tail)
         # Heavy tails are capped as the whole law caps them, measured from the nearer end.
         first, last = self.whole.extent(tail)
@@ -117,7 +117,7 @@ class Truncated(Marginal):
         return low, np.where(high < start - reach / 2, start, np.minimum(high, start + reach))
 
     @quiet
-    def outline(self, size: int = 96) -> Floats:
+    def outline(self, size: int = 96) -> Array:
         # Both sides of each cut, so that it is drawn as a cliff.
         cuts = np.nan_to_num([self.low, self.high])
         edges = stack(*cuts, *np.nextafter(cuts, [-np.inf, np.inf]), self.batch)[:-1]

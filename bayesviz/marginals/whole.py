@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Flags, Numbers, Reading, quiet
 
 # A quantile past this is reported as infinite.
 FARTHEST = 1e300
@@ -12,8 +12,8 @@ FARTHEST = 1e300
 
 @quiet
 def count_quantile(
-    law: Marginal, tail: Floats, upper: bool, within: tuple[float, float] | None = None
-) -> Floats:
+    law: Marginal, tail: Numbers, upper: bool, within: tuple[float, float] | None = None
+) -> Reading:
     """The smallest count that reaches the tail, found by halving Cantelli's bounds.
 
     A law with negative counts gives finite ends to search `within`.
@@ -34,7 +34,7 @@ def count_quantile(
         middle = np.ceil(
             np.where((high > 16 * (low + 2)) & (low > -2), by_log, low + (high - low) / 2)
         )
-        reached: Floats = False
+        reached: Flags = False
         if np.any(from_above):
             reached = from_above & (law.sf(middle) <= smaller * (1 + TIE))
         if not np.all(from_above):
