@@ -34,7 +34,7 @@ class Marginal(Readable):
         best = peaks[heights >= heights.max(initial=-np.inf) - 1e-9]
         return float(best[0]) if len(best) == 1 else np.nan
 
-    def turning_points(self) -> list[float]:
+    def turning_points(self) -> list[Reading]:
         return density_shape.find_turning_points(self)
 
     @quiet

@@ -55,8 +55,8 @@ class Gaussian(Continuous):
     def var(self) -> Reading:
         return self.sd**2 + self.batch
 
-    def turning_points(self) -> list[float]:
-        return [float(self.loc)]
+    def turning_points(self) -> list[Reading]:
+        return [self.loc]
 
 
 def _log_tail_constant(df: Numbers) -> Numbers:
@@ -135,8 +135,8 @@ class StudentT(Continuous):
         without = np.where(self.df > 1, np.inf, np.nan)
         return np.where(self.df > 2, self.spread / (self.df - 2) + self.batch, without)[()]
 
-    def turning_points(self) -> list[float]:
-        return [float(self.loc)]
+    def turning_points(self) -> list[Reading]:
+        return [self.loc]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         cap = 1.5 * np.log(1 / tail) * np.sqrt(self.spread / (self.df + 1))

@@ -110,9 +110,9 @@ class Beta(Continuous):
     def rescaled(self, scale: Scale) -> Marginal:
         return BetaPrime(self.alpha, self.beta, 1.0) if scale is ODDS else super().rescaled(scale)
 
-    def turning_points(self) -> list[float]:
+    def turning_points(self) -> list[Reading]:
         a, b = self.alpha - 1, self.beta - 1
-        return [float(a / (a + b))] if a * b > 0 else []
+        return [a / (a + b)] if a * b > 0 else []
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         # With a tiny shape even the far quantiles are all but at one end.
@@ -172,8 +172,8 @@ class BetaPrime(Continuous):
             return BetaPrime(self.beta, self.alpha, 1 / self.scale)
         return super().rescaled(scale)
 
-    def turning_points(self) -> list[float]:
-        return [float(self.scale * (self.alpha - 1) / (self.beta + 1))]
+    def turning_points(self) -> list[Reading]:
+        return [self.scale * (self.alpha - 1) / (self.beta + 1)]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         reach = self.scale * (self.alpha + 1) / (self.beta + 1) * 2 * np.log(1 / tail)

@@ -5,11 +5,12 @@ from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, Flags
+from numpy.typing import ArrayLike
 
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.numerics import (
     Array,
+    Flags,
     Numbers,
     Reading,
     ahead,

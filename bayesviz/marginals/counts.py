@@ -14,7 +14,15 @@ from bayesviz.marginals.continuous import Named
 from bayesviz.marginals.gamma import Gamma, log_gamma_tail
 from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Array, Numbers, Reading, ahead, log_binomial, log_poisson, quiet
+from bayesviz.numerics import (
+    Array,
+    Numbers,
+    Reading,
+    log_binomial,
+    log_poisson,
+    quiet,
+    stack,
+)
 
 LONGEST_TABLE = 1_000_000
 
@@ -139,6 +147,18 @@ class NegativeBinomial(Count):
         return np.maximum(np.floor(low - shift - noise / 4), 0), np.ceil(high - shift + 1)
 
 
+@quiet
+def _beta_binomial_tails(m: Array, alpha: Array, beta: Array) -> Array:
+    """For columns of parameters: P(Y <= k) and P(Y > k) along a row, each summed from its end."""
+    k, zeros = np.arange(m.max()), np.zeros(m.shape)
+    ratio = (m - k) * (alpha + k) / ((k + 1) * (beta + (m - k - 1)))
+    logs = np.hstack([zeros, np.cumsum(np.where(k < m, np.log(ratio), -np.inf), axis=1)])
+    mass = np.exp(logs - logs.max(axis=1, keepdims=True))
+    mass /= mass.sum(axis=1, keepdims=True)
+    above = np.hstack([np.cumsum(mass[:, :0:-1], axis=1)[:, ::-1], zeros])
+    return np.array([np.cumsum(mass, axis=1), above])
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class BetaBinomial(Count):
     trials: Numbers
@@ -168,23 +188,22 @@ class BetaBinomial(Count):
         return Compound(Beta(self.alpha, self.beta), lambda p: BinomialCount(self.trials, p))
 
     @cached_property
-    @quiet
-    def _tables(self) -> tuple[Array, Array]:
-        """Both tails at every count, each summed from its own end."""
-        m = self.trials
-        k = ahead(np.arange(np.max(m)), self.batch)
-        ratio = (m - k) * (self.alpha + k) / ((k + 1) * (self.beta + (m - k - 1)))
-        steps = np.where(k < m, np.log(ratio), -np.inf) + self.batch
-        logs = np.concatenate([self.batch[None], np.cumsum(steps, axis=0)])
-        mass = np.exp(logs - logs.max(axis=0))
-        mass /= mass.sum(axis=0)
-        above = np.concatenate([np.cumsum(mass[:0:-1], axis=0)[::-1], self.batch[None]])
-        return np.cumsum(mass, axis=0), above
+    def _tables(self) -> Array:
+        """Both tails at every count, with a row for each law of the batch."""
+        m, alpha, beta = stack(*self.arguments).reshape(3, -1, 1)
+        tables = np.zeros((2, len(m), int(m.max()) + 1))
+        # Laws of like size are summed together, so that short ones aren't padded to the longest.
+        sizes = np.frexp(m[:, 0])[1]
+        for rows in sizes == np.unique(sizes)[:, None]:
+            tails = _beta_binomial_tails(m[rows], alpha[rows], beta[rows])
+            tables[:, rows, : tails.shape[-1]] = tails
+        return tables
 
     def tail(self, k: Array, upper: bool) -> Reading:
         if self.approximate:
             return self._integrated.sf(k) if upper else self._integrated.cdf(k)
-        return self._tables[upper][(k.astype(int), *np.indices(self.batch.shape))]
+        rows = np.arange(self.batch.size).reshape(self.batch.shape)
+        return self._tables[int(upper), rows, k.astype(int)]
 
     def mean(self) -> Reading:
         return self.trials * Beta(self.alpha, self.beta).mean()

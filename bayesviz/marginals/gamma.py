@@ -97,8 +97,8 @@ class Gamma(Continuous):
     def rescaled(self, scale: Scale) -> Marginal:
         return InverseGamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
 
-    def turning_points(self) -> list[float]:
-        return [float((self.shape - 1) / self.rate)]
+    def turning_points(self) -> list[Reading]:
+        return [(self.shape - 1) / self.rate]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         # With a tiny shape even the upper quantiles are all but zero.
@@ -152,8 +152,8 @@ class InverseGamma(Continuous):
     def rescaled(self, scale: Scale) -> Marginal:
         return Gamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
 
-    def turning_points(self) -> list[float]:
-        return [float(self.scale / (self.shape + 1))]
+    def turning_points(self) -> list[Reading]:
+        return [self.scale / (self.shape + 1)]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         mode = self.scale / (self.shape + 1)

@@ -101,7 +101,7 @@ class Truncated(Marginal):
             return Truncated(whole, float(low), float(high))
         return super().rescaled(scale)
 
-    def turning_points(self) -> list[float]:
+    def turning_points(self) -> list[Reading]:
         return self.whole.turning_points()
 
     @remembered

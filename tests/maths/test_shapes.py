@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import bayesviz as bv
 
@@ -164,3 +165,10 @@ def test_many_light_spikes_count_together():
     coin = bv.Binomial()
     law = bv.mix([coin.points(np.linspace(0, 0.3, 200)), coin.prior(alpha=91, beta=11)]).marginal()
     assert sum(law.between(*piece) for piece in law.hdi(0.95)) == pytest.approx(0.95)
+
+
+def test_a_batch_of_horizons_has_the_tails_of_each():
+    horizons, k = np.array([1, 2, 3, 40, 900]), np.array([[0], [2], [30], [700]])
+    law = beta(16, 8).forecast(horizons, 0)
+    np.testing.assert_allclose(law.cdf(k), stats.betabinom.cdf(k, horizons, 16, 8), 1e-9)
+    np.testing.assert_allclose(law.sf(k), stats.betabinom.sf(k, horizons, 16, 8), 1e-9, 1e-12)
