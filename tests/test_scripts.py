@@ -28,6 +28,7 @@ from bayesviz.scripts.source.report import report
 from bayesviz.scripts.source.steps import conjugate
 from bayesviz.scripts.to_r import to_r
 from bayesviz.ui.session import Session
+from bayesviz.work import Study, Work
 from tests.pages.test_every_page import CORNERS, far_prior, starter, with_kind
 
 M = 7
@@ -265,9 +266,9 @@ def test_a_scenario_needs_no_more_than_it_uses():
     assert not {"mixture", "truncated", "gamma_law"} & defined
 
 
-def dialog(page="update", language=None, **state):
+def dialog(page="update", language=None, scenario=CASES["chapter"], chosen=None):
     app = AppTest.from_string("from bayesviz.ui.export import export_dialog\nexport_dialog()")
-    app.session_state["bayesviz"] = Session(page=page, **state)
+    app.session_state["bayesviz"] = Session(Work(Study(scenario, chosen or {})), page=page)
     app.session_state["export:script"] = language
     assert not app.run(timeout=60).exception
     return [code.value for code in app.code]
@@ -277,6 +278,13 @@ def dialog(page="update", language=None, **state):
 def test_the_dialog_takes_the_predictive_pages_horizon_if_it_is_valid(chosen, used):
     (code,) = dialog(language="R", chosen={"predictive": {"horizon": chosen}})
     assert f"\nm <- {used}\n" in code
+
+
+def test_the_dialog_takes_the_update_pages_interval():
+    chosen = {"update": {"level": 0.8, "interval": "Highest-density"}}
+    output = run(*dialog(language="Python", chosen=chosen))
+    assert "posterior 10%, 50%, 90%:" in output
+    assert "highest-density region (trust about four digits) of 80%:" in output
 
 
 def test_the_dialog_builds_a_script_only_when_asked_and_when_there_is_a_scenario():
