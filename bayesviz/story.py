@@ -205,6 +205,16 @@ class Words:
             return f"{'mean' if meaning == 'mean' else 'variance of'} {self.quantity}"
         return self.tell(meaning)
 
+    def subject(self, j: int) -> str:
+        """`name` for a sentence, as in "the rate of deaths per year" or "the mean height"."""
+        name = self.name(j)
+        if self.model.names_are and name in ("mean", "variance", "correlation"):
+            # The coordinate is named in the symbol alone, as in μ(length).
+            return f"the {name} of {self.model.point_fields[j].symbol.partition('(')[2][:-1]}"
+        if not self.model.names_are and name.startswith(f"{self.success.many} per "):
+            return f"the rate of {name}"
+        return name if name.startswith("the ") else f"the {name}"
+
     def unit_of(self, j: int) -> str:
         """The unit to put after a value of parameter j, if it has one."""
         return self._unit_to(_UNIT_POWERS.get(self.model.point_fields[j].meaning, 0))

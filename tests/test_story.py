@@ -91,3 +91,15 @@ def test_nouns_from_a_link_are_checked(given):
 
 def test_a_capital_spares_symbols():
     assert list(map(capital, ["heads in NY", "θ is", "pH"])) == ["Heads in NY", "θ is", "pH"]
+
+
+@pytest.mark.parametrize(
+    ("example", "subject"),
+    [
+        ("chapter", "the chance of heads"),
+        ("horse-kicks", "the rate of deaths per corps-year"),
+        ("penguins", "the mean of length"),
+    ],
+)
+def test_a_parameter_can_be_the_subject_of_a_sentence(example, subject):
+    assert told(example)[0].subject(0) == subject

@@ -66,11 +66,11 @@ def _first_step(scenario: Scenario, example: Example | None) -> str:
 
 def _bare_story(scenario: Scenario) -> str:
     words, data = scenario.words, scenario.data
-    unknown = f"{scenario.parameter.symbol}, the {words.name(scenario.j)}"
+    unknown = f"The unknown is {scenario.parameter.symbol}, {words.subject(scenario.j)}."
     if data.empty:
-        return f"There are no data yet, so all that is known about {unknown}, is the prior."
+        return f"There are no data yet, only a prior. {unknown}"
     origin = "The data are" if data.truth is None else "A simulation gives"
-    return f"{origin} {words.data(data.summary)}. What do they say about {unknown}?"
+    return f"{origin} {words.data(data.summary)}. {unknown}"
 
 
 def _editor(session: Session, story: str) -> None:
