@@ -1,52 +1,68 @@
-"""Typed and uploaded data when the model changes, and the choice of columns."""
+"""What the page says of a visitor's own data, and offers for them."""
 
 import pytest
 
-from tests.pages.driving import assert_sound, session, text
-from tests.pages.test_sidebar import MARKS, click, now, put, ran, start, totals, upload
+from tests.pages.driving import assert_sound, text
+from tests.pages.test_sidebar import click, now, put, start, totals, upload, widget
+from tests.work.doing import HEIGHTS
 
 
-def test_the_last_file_is_read_afresh_for_another_model():
-    app = start("newcomb")
-    put(app, "source", "uploaded")
-    assert "Use the last file" not in [button.label for button in app.button]
-    upload(app, MARKS)
-    assert "Values from “mark”" in text(app)
-    put(app, "model", "poisson")
-    put(app, "source", "uploaded")
-    assert now(app).data_spec["source"] == "simulated"
-    assert app.button("reread").label == "Use the last file"
-    click(app, "reread")
-    assert "Values from “age”" in text(app)
-    assert totals(app) == [4, 82]
+def test_pasted_heights_get_a_model_and_say_what_was_guessed():
+    app = start()
+    put(app, "source", "typed")
+    put(app, "typed-data", HEIGHTS)
     assert_sound(app)
+    assert "Posterior mean 171.1" in text(app)
+    assert "the prior “Weak” follows your data's scale" in text(app)
+    put(app, "fitting", "normal-mean")
+    assert "Posterior mean 171.1" in text(app)
+    assert "the prior “Weak” and σ follow" in text(app)
+    assert widget(app, "typed-data").value == HEIGHTS
 
 
 @pytest.mark.parametrize("source", ["typed", "uploaded"])
-def test_one_models_refusal_is_not_held_against_another(source):
+def test_data_that_a_chosen_model_refuses_are_offered_others(source):
     app = start("aircon")
     if source == "typed":
         put(app, "source", "typed")
-        put(app, "typed-data", "3 -1 4")
+        put(app, "typed-data", "3.5 -1 4")
     else:
-        upload(app, b"x\n3\n-1\n4\n")
+        upload(app, b"x\n3.5\n-1\n4\n")
     assert "can't be negative" in text(app)
-    put(app, "model", "normal")
-    put(app, "source", source)
-    assert_sound(app)
     assert totals(app) == [24, 1539]
-    click(app, "reread")
-    assert totals(app) == [3, 6]
+    put(app, "fitting", "normal")
+    assert totals(app) == [3, 6.5]
     assert_sound(app)
 
 
-def test_columns_and_the_success_can_be_chosen():
+def test_a_question_stays_on_the_page_until_it_is_answered():
+    app = start("newcomb")
+    upload(app, b"height,mass\n171.5,60.5\n160.25,72\n182.75,80.25\n")
+    assert totals(app)[0] == 66
+    click(app, "reading:uploaded-answer-1")
+    assert totals(app) == [3, 212.75]
+    assert "Not used: “height”" in text(app)
+
+
+def test_an_example_leaves_ones_own_scenario_in_the_menu():
     app = start()
-    upload(app, b"side,count,spare\nup,14,2\ndown,6,3\n")
-    session(app).controls["fold:reading"] = True
-    put(ran(app), "value-column", "“side”")
-    assert totals(app) == [20, 14]
-    put(app, "size-column", "“spare”")
-    assert totals(app) == [5, 2]
-    put(app, "success", "“down”")
-    assert totals(app) == [5, 3]
+    put(app, "source", "typed")
+    put(app, "typed-data", HEIGHTS)
+    put(app, "example", "coal")
+    put(app, "example", "own")
+    assert widget(app, "typed-data").value == HEIGHTS
+    click(app, "forget-all")
+    put(app, "example", "own")
+    assert (now(app).model.id, totals(app)) == ("binomial", [20, 14])
+
+
+def test_gibbs_opens_on_clusters_only_for_a_visitor_who_has_chosen_nothing():
+    app = start()
+    click(app, "forget-all")
+    app.query_params.clear()
+    assert now(app.switch_page("pages/gibbs.py").run()).example == "penguins"
+    app.query_params.clear()
+    assert now(app.switch_page("pages/evidence.py").run()).example == "chapter"
+    put(app, "source", "typed")
+    app.query_params.clear()
+    assert now(app.switch_page("pages/gibbs.py").run()).model.id == "binomial"

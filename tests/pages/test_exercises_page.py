@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from bayesviz.exercises import EXERCISES
 from bayesviz.exercises.parts import Pick
 from bayesviz.scenario import links
-from tests.pages.driving import ROOT, assert_sound, open_page, session, text
+from tests.pages.driving import ROOT, assert_sound, open_page, pictures, session, stage, text
 
 titles = pytest.mark.parametrize("title", EXERCISES)
 
@@ -32,7 +32,9 @@ def commit(app, problem, **typed):
 
 
 def revealed(app):
-    return bool(session(app).figures or app.success or app.warning or "Worked" in text(app))
+    return bool(
+        pictures(app) or stage(app).figures or app.success or app.warning or "Worked" in text(app)
+    )
 
 
 def address(app):
@@ -117,3 +119,37 @@ def test_a_bad_link_says_so(controls):
     app = follow(links.to_query(saved), "exercises")
     assert not app.exception
     assert "isn't valid" in app.error[0].value
+
+
+def test_typed_answers_outlast_a_look_at_a_lesson_and_their_errors_dont():
+    app, problem = opened("A positive test")
+    assert commit(app, problem, twice="25").error
+    app.switch_page("pages/evidence.py").run().switch_page("pages/exercises.py").run()
+    assert "25" in [box.value for box in app.text_input]
+    assert not app.error
+
+
+def test_a_miss_can_be_tried_again_and_is_then_ticked():
+    app, problem = opened("A positive test")
+    commit(app, problem, once="0.999")
+    assert "◐ A positive test" in app.selectbox[0].options
+    assert not revealed(press(app, "Try again"))
+    commit(app, problem)
+    assert "✓ A positive test" in app.selectbox[0].options
+
+
+def test_new_numbers_renew_one_exercise_and_travel_in_its_link():
+    app, _ = opened("A positive test", 5)
+    press(app, "New numbers")
+    renewed = EXERCISES["A positive test"].pose(6).statement
+    assert renewed in text(app)
+    assert renewed in text(follow(address(app), "exercises"))
+    assert list(EXERCISES.values())[1].pose(5).statement in text(press(app, "Next exercise"))
+
+
+@titles
+def test_the_derivation_can_be_had_without_an_answer(title):
+    app, problem = opened(title)
+    assert_sound(press(app, "Show the derivation"), charts=len(problem.pictures))
+    assert "Worked solution" in text(app)
+    assert "answered 0" in app.get("progress")[0].proto.text

@@ -12,7 +12,7 @@ from tests.pages.driving import acting_on, assert_sound, open_page, pictures, se
 from tests.scenario.samples import unpack
 
 models = pytest.mark.parametrize("name", bv.MODELS)
-MARKS = b"pupil,mark,age\nAda,61.25,19\nBen,,20\nCy,48.5,22\nDi,70,21\n"
+MARKS = b"pupil,mark\nAda,61.25\nBen,\nCy,48.5\nDi,70\n"
 
 
 def start(scenario="chapter", page="update"):
@@ -32,8 +32,12 @@ def ran(app):
     return app
 
 
+def widget(app, key):
+    return app.get_by_key(session(app).mirrors[key].key(key))
+
+
 def put(app, key, value):
-    app.get_by_key(key).set_value(value)
+    widget(app, key).set_value(value)
     ran(app)
 
 
@@ -52,7 +56,13 @@ def slide(app, key, value):
 
 def upload(app, raw):
     put(app, "source", "uploaded")
-    put(app, "upload", ("marks.csv", raw, "text/csv"))
+    app.get_by_key(f"upload:{session(app).uploads}").set_value(("marks.csv", raw, "text/csv"))
+    ran(app)
+
+
+def call(app, typed):
+    app.text_input("call").set_value(typed)
+    click(app, "call:add")
 
 
 def address(app):
@@ -72,7 +82,7 @@ def test_changing_the_prior_keeps_the_data():
     put(app, "prior:0:kind", "point")
     put(app, "focus", "Firm")
     assert now(app).posterior.hyperparameters == {"alpha": 22, "beta": 21}
-    assert app.text_area("typed-data").value == "H H T"
+    assert widget(app, "typed-data").value == "H H T"
 
 
 def test_priors_are_added_renamed_and_removed():
@@ -81,7 +91,7 @@ def test_priors_are_added_renamed_and_removed():
     assert app.button("add-prior").disabled
     put(app, "prior:3:name", "Flat")
     assert "can't share a name" in text(app)
-    assert app.text_input("prior:3:name").value == "Flat"
+    assert widget(app, "prior:3:name").value == "Flat"
     put(app, "prior:3:name", "*Mine*")
     assert [prior["name"] for prior in address(app)["priors"]][2:] == ["Firm", "*Mine*"]
     for _ in range(3):
@@ -125,14 +135,17 @@ def test_each_kind_can_be_chosen_and_shows_its_controls(name):
     app = start(scenario)
     for kind, control in CONTROLS.items():
         if kind == "drawn" and scenario.j:
-            assert KINDS[kind].title not in app.selectbox("prior:0:kind").options
+            assert KINDS[kind].title not in widget(app, "prior:0:kind").options
             continue
         put(app, "prior:0:kind", kind)
         assert_sound(app)
         assert address(app)["priors"][0]["prior"]["kind"] == kind
-        keys = [*stage(app).hands, *(w.key for w in [*app.selectbox, *app.text_area])]
+        keys = [
+            *stage(app).hands,
+            *(w.key.partition("~")[0] for w in [*app.selectbox, *app.text_area]),
+        ]
         assert any(key.startswith("prior:0") and key.endswith(control) for key in keys), kind
-    assert now(app).spec == scenario.spec
+    assert now(app).prior.spec == scenario.prior.spec
 
 
 def test_another_kind_starts_from_the_prior_on_screen():
@@ -221,7 +234,7 @@ def test_sources_carry_the_data_and_keep_their_own(name):
     for source in "typed", "summary", "uploaded", "simulated":
         put(app, "source", source)
         assert_sound(app)
-        assert app.selectbox("source").value == source
+        assert widget(app, "source").value == source
         assert totals(app) == pytest.approx(simulated)
     slide(app, "simulated:seed", 2)
     drawn = now(app).model.simulate(now(app).data.truth, 7, seed=2)
@@ -254,11 +267,11 @@ def test_bad_typed_data_stay_with_a_message():
     app = start("coal")
     put(app, "source", "typed")
     put(app, "typed-data", "3 0 2.5")
-    assert app.text_area("typed-data").value == "3 0 2.5"
+    assert widget(app, "typed-data").value == "3 0 2.5"
     assert "Row 3" in app.error[0].value
     assert totals(app) == [112, 191]
     slide(app, "prior:0:shape", 3)
-    assert app.text_area("typed-data").value == "3 0 2.5"
+    assert widget(app, "typed-data").value == "3 0 2.5"
     put(app, "typed-data", "3 0 2")
     assert_sound(app)
     assert totals(app) == [3, 5]
@@ -268,24 +281,25 @@ def test_an_ambiguity_is_settled_by_a_choice():
     app = start("newcomb")
     put(app, "source", "typed")
     put(app, "typed-data", "1,5")
-    assert "decimal" in app.error[0].value
-    put(app, "decimal", "Comma: 1,5")
-    assert totals(app) == [1, 1.5]
+    assert "decimal" in text(app)
+    assert totals(app)[0] == 66
+    next(button for button in app.button if "decimal" in button.label.lower()).click()
+    assert totals(ran(app)) == [1, 1.5]
+    assert "How your data are read" not in [heading.value for heading in app.subheader]
 
 
 def test_an_upload_is_reported_and_stays_out_of_the_address():
     app = start("newcomb")
     upload(app, MARKS)
     assert totals(app) == [3, 179.75]
-    assert "Left out 1 row" in text(app)
-    assert address(app)["data"] == {"source": "withheld", "rows": 3}
-    session(app).controls["fold:reading"] = True
-    put(ran(app), "value-column", "“age”")
-    assert totals(app) == [4, 82]
+    assert "left out 1" in text(app)
+    assert address(app)["data"] == {"source": "withheld"}
     put(app, "source", "typed")
     assert address(app)["data"]["values"] == []
     put(app, "source", "uploaded")
-    assert totals(app) == [4, 82]
+    assert totals(app) == [3, 179.75]
+    click(app, "remove-file")
+    assert now(app).data.empty
 
 
 def test_withheld_data_are_asked_for_again():
@@ -330,7 +344,7 @@ def test_a_second_study_counts_no_data_twice():
     assert now(app).posterior.marginal().mean() == pytest.approx(both.marginal().mean())
     assert_sound(app)
     click(app, "first-study")
-    assert now(app) is first
+    assert now(app).spec == first.spec
 
 
 def test_a_second_study_names_a_prior_without_a_posterior():
@@ -349,21 +363,23 @@ def test_flips_are_called_out():
     for key in "call:1", "call:1", "call:0", "call:1", "call:undo":
         click(app, key)
     assert address(app)["data"]["values"] == [1, 1, 0]
-    assert app.text_area("typed-data").value == "1 1 0"
+    assert widget(app, "typed-data").value == "1 1 0"
     assert_sound(app)
-    for _ in range(4):
+    for _ in range(3):
         click(app, "call:undo")
+    assert now(app).data.empty
+    assert app.button("call:undo").disabled
+    click(app, "call:back")
     assert totals(app) == [20, 14]
 
 
 def test_numbers_are_called_out():
     app = start("aircon", "sequential")
     for _ in range(2):
-        put(app, "call", "30")
-        assert app.text_input("call").value == ""
+        call(app, "30")
     assert totals(app) == [26, 1599]
-    put(app, "call", "-3")
-    assert app.text_input("call").value == "-3"
+    call(app, "-3")
+    assert "“-3”" in text(app)
     assert "can't be negative" in text(app)
     assert totals(app) == [26, 1599]
 
@@ -376,6 +392,6 @@ def test_every_model_takes_a_first_call(name):
     if scenario.model.data_kind in ("successes", "labels"):
         click(app, "call:1")
     else:
-        put(app, "call", " ".join(["2"] * scenario.model.width))
+        call(app, " ".join(["2"] * scenario.model.width))
     assert np.array_equal(now(app).data.running.count, [0, 1])
     assert_sound(app)

@@ -1,6 +1,7 @@
 """The links in the docs open, and show the figures that the lecturer's guide quotes."""
 
 import re
+from typing import get_args
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -8,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES, FILES
-from bayesviz.scenario import links
+from bayesviz.scenario import format, links
 from bayesviz.scenario.priors import KINDS
 from bayesviz.ui.menu import LESSONS
 from tests.pages.driving import ROOT, assert_sound, session, text
@@ -66,7 +67,8 @@ def test_the_formats_own_example_opens():
 
 
 def test_the_format_lists_every_name():
-    fields = [field for kind in KINDS.values() for field in kind.fields]
+    forms = (*get_args(format.Prior), *get_args(format.Data), format.Document, format.PriorEntry)
+    fields = [field for form in forms for field in form.__struct_fields__]
     quoted = set(re.findall(r"`([^`\n]+)`", FORMAT))
     assert {*EXAMPLES, *FILES, *KINDS, *LESSONS, *fields} <= quoted
     for name, cells in re.findall(r"^\| `([\w-]+)` (\|(?:[^|\n]*\|){4})$", FORMAT, re.MULTILINE):
