@@ -7,12 +7,11 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.quantity import SIZE, Domain
-from bayesviz.core.summary import Summary, column
+from bayesviz.core.quantity import Domain
+from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
-from bayesviz.families import Model
-from bayesviz.families.model import SEED
+from bayesviz.models import SEED, Model
 from bayesviz.numerics import Floats
 from bayesviz.scenario import format
 from bayesviz.scenario.format import MOST_ROWS
@@ -33,20 +32,7 @@ def build_data(model: Model, spec: Spec) -> Dataset:
 
 
 def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
-    """Rows from plain numbers. A label is its category's index, and its size is how many.
-
-    `sizes` is None where every row has size one.
-    """
-    if model.data_kind == "labels":
-        categories = len(model.parameters)
-        chosen = np.eye(categories)[
-            Domain(0, categories - 1, whole=True).check(values, "A label").astype(int)
-        ]
-        if chosen.ndim != 2:
-            raise ValueError("Each observation must be one label.")
-        counts = 1 if sizes is None else column(sizes, SIZE, "a count")[:, None]
-        return model.rows(counts=chosen * counts)
-    return model.rows(values, **({} if sizes is None else {model.size_keyword or "sizes": sizes}))
+    return model.kind.from_numbers(values, sizes)
 
 
 def _rows(model: Model, spec: Spec) -> Dataset:
@@ -54,13 +40,13 @@ def _rows(model: Model, spec: Spec) -> Dataset:
     sizes = numbers(spec, "sizes") if "sizes" in spec else None
     if len(values) > MOST_ROWS:
         raise ValueError(f"The limit is {MOST_ROWS:,} rows.")
-    in_rows = model.data_kind == "vectors"
+    in_rows = model.kind.in_rows
     if np.ndim(values) != 1 + in_rows and np.shape(values) != (0,):
         raise ValueError(f"'values' must be a list of {'rows' if in_rows else 'numbers'}.")
     if sizes is not None and np.shape(sizes) != (len(values),):
         raise ValueError("'sizes' must be a list, with one number for each value.")
     made_up = spec.get("made_up", False) and len(values) > 0
-    return Dataset.of_rows(model, rows_of(model, values, sizes), caveat=MADE_UP * made_up)
+    return Dataset.of_rows(model, model.kind.from_numbers(values, sizes), caveat=MADE_UP * made_up)
 
 
 def _summary(model: Model, spec: Spec) -> Dataset:
@@ -89,7 +75,7 @@ def _shipped_data(model: Model, name: str) -> Dataset:
     file, table = FILES[name], read_file(name)
     values = np.array([[row[column] for column in file.values] for row in table]).squeeze()
     sizes = np.array([row[file.size] for row in table]) if file.size else None
-    rows = rows_of(model, values, sizes)
+    rows = model.kind.from_numbers(values, sizes)
     order = RandomState(0).permutation(len(rows)) if file.sorted else slice(None)
     return Dataset.of_rows(model, rows[order], caveat=SORTED * file.sorted)
 
@@ -100,19 +86,9 @@ def _withheld(model: Model, spec: Spec) -> Dataset:
 
 def as_typed(data: Dataset) -> Spec:
     """The same rows, in the same order, as values that can be edited or added to."""
-    model, rows = data.model, data.rows
-    if model.data_kind == "labels":
-        if np.any(np.count_nonzero(rows.total, axis=-1) > 1):
-            raise ValueError("There are too many observations to list one by one.")
-        values = rows.total.argmax(axis=-1)
-    else:
-        values = rows.total if model.data_kind == "vectors" else rows.sum
+    values, sizes = data.model.kind.to_numbers(data.rows)
     spec = {"source": "typed", "values": values} | ({"made_up": True} if data.order_note else {})
-    if np.all(rows.weight == 1):
-        return spec
-    if not model.size_keyword:
-        raise ValueError("There are too many observations to list one by one.")
-    return spec | {"sizes": rows.weight}
+    return spec if sizes is None else spec | {"sizes": sizes}
 
 
 _SOURCES: dict[str, Callable[[Model, Spec], Dataset]] = {

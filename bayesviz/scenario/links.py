@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.scenario import format
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.reading import Spec

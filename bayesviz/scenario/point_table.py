@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.scenario.format import MOST_POINTS
 from bayesviz.scenario.reading import Spec
 from bayesviz.tables import read_number

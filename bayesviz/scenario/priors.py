@@ -8,7 +8,7 @@ import numpy as np
 from bayesviz.beliefs import Belief, Conjugate, mix
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
 from bayesviz.core.summary import RowError, Summary
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.numerics import Floats
 from bayesviz.scenario.reading import Spec, as_spec, numbers
 
@@ -27,7 +27,7 @@ def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belie
 def base_prior(model: Model, spec: Spec) -> Conjugate:
     """The conjugate prior that this one is made from."""
     if "hyperparameters" not in spec and len(model.parameters) == 1 and spec["kind"] in _BASELESS:
-        return model.prior(**model.default_hyper(np.array(model.default_point)))
+        return model.weak_prior()
     given = spec.get("hyperparameters", {})
     if "self" in given:
         raise ValueError("There is no hyperparameter 'self'.")
@@ -104,7 +104,7 @@ def checked_summary(model: Model, given: Spec) -> Summary:
     for field in fields:
         field.domain.check(field.read(values), field.meaning.capitalize())
     try:
-        return model.from_summary(values)
+        return model.kind.from_summary(values)
     except RowError as error:
         raise ValueError(f"{error.problem[0].upper()}{error.problem[1:]}.") from None
 
@@ -149,7 +149,7 @@ KINDS = {
 def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floats, j: int) -> Spec:
     """A sensible prior of this kind, near `base`, for when the user switches to it."""
     if not (base and base.proper and _tame(base, j)):
-        base = model.prior(**model.default_hyper(typical))
+        base = model.weak_prior(typical)
     law = base.marginal(j)
     scale = law.ppf(0.75) - law.ppf(0.25)
 
@@ -163,7 +163,7 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floa
     if kind == "points":
         centre = np.array(typical)
         values = [model.with_entry(centre, j, near(q)).tolist() for q in (0.15, 0.5, 0.85)]
-        if model.data_kind == "labels" and np.min(values) > 0.01:
+        if model.kind.labelled and np.min(values) > 0.01:
             values = [[*p[:-1], round(1 - sum(p[:-1]), 3)] for p in np.round(values, 3).tolist()]
         return {"kind": kind, "values": values, "weights": [1, 1, 1]}
     if kind == "drawn":

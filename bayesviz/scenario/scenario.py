@@ -9,9 +9,9 @@ from bayesviz.core.quantity import Quantity
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.examples import EXAMPLES
-from bayesviz.families import MODELS, Model
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.updating import landmark
+from bayesviz.models import MODELS, Model
 from bayesviz.numerics import Floats
 from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
@@ -181,7 +181,7 @@ class Scenario:
         base = conjugate_behind(self.prior.belief)
         if base and base.proper:
             return base
-        return self.model.prior(**self.model.default_hyper(self.typical))
+        return self.model.weak_prior(self.typical)
 
     @cached_property
     def _results(self) -> dict[NamedPrior, Result]:
@@ -276,8 +276,7 @@ class Scenario:
         """With the priors and constants that nobody has touched put on the data's scale."""
         scenario = self
         if self.constants_follow:
-            constants = starting.starting_constants(self.data)
-            scenario = self.with_model(type(self.model)(**constants), self.data_spec)
+            scenario = self.with_model(starting.starting_model(self.data), self.data_spec)
         specs = starting.starting_priors(scenario.data)
         priors = (
             _named(scenario.model, p.entry | {"prior": specs[p.follows]}) if p.follows else p

@@ -3,10 +3,9 @@
 import numpy as np
 
 from bayesviz.beliefs import Belief
-from bayesviz.core.quantity import rounded
 from bayesviz.dataset import Dataset
-from bayesviz.families import Model
-from bayesviz.scenario.reading import Spec, as_spec
+from bayesviz.models import Model
+from bayesviz.scenario.reading import Spec
 
 FIRMER = 10
 # A known sd this many times too large or too small has lost the data's scale.
@@ -15,40 +14,28 @@ OUT_OF_PROPORTION = 3
 
 def starting_priors(data: Dataset) -> dict[str, Spec]:
     """A weak prior near the data, and one with the same mean that is worth ten times as much."""
-    model = data.model
-    weak = model.prior(**model.default_hyper(model.typical(data.summary)))
-    firm = model.with_mean(weak.h, 0, weak.marginal().mean(), FIRMER * model.strength(weak.h, 0))
+    weak = data.model.weak_prior(data.model.typical(data.summary))
+    firm = weak.with_mean(0, weak.marginal().mean(), FIRMER * weak.strength(0))
     return {
-        name: {"kind": "conjugate", "hyperparameters": as_spec(h)}
-        for name, h in (("weak", weak.h), ("firm", firm))
+        name: {"kind": "conjugate", "hyperparameters": prior.hyperparameters}
+        for name, prior in (("weak", weak), ("firm", firm))
     }
 
 
-def starting_constants(data: Dataset) -> Spec:
-    """A known sd or mean that is the data's own, rounded."""
-    model = data.model
-    if not model.constant_fields:
-        return model.constants
-    if data.empty:
-        return model.starter().constants
-    seen = model.to_summary(data.summary)
-    found = {
-        field: rounded(seen[field.name], seen["sd"] or None) for field in model.constant_fields
-    }
-    return model.starter().constants | {
-        f.name: float(x) for f, x in found.items() if f.domain.holds(x)
-    }
+def starting_model(data: Dataset) -> Model:
+    """With a known sd or mean that is the data's own, and owes nothing to earlier data."""
+    return data.model.starter().scaled_to(data.summary)
 
 
 def has_a_scale(model: Model) -> bool:
     """Whether a prior that suits one data set can be senseless for another. A chance's can't."""
     point = np.array(model.default_point)
-    near, far = (as_spec(model.default_hyper(x)) for x in (point, point / 50 + 1e-3))
+    near, far = (model.weak_prior(x).hyperparameters for x in (point, point / 50 + 1e-3))
     return near != far or bool(model.constant_fields)
 
 
 def constants_astray(data: Dataset) -> bool:
-    model, wanted = data.model, starting_constants(data)
+    model, wanted = data.model, starting_model(data).constants
     for field in model.constant_fields:
         now, then = model.constants[field.name], wanted[field.name]
         spread = model.to_summary(data.summary)["sd"]

@@ -14,10 +14,11 @@ from bayesviz.work import sources
 
 def called_observations(scenario: Scenario) -> None:
     session, model, words = current(), scenario.model, scenario.words
+    kind = model.kind
     choices = {
-        "successes": {words.saw(True): 1, words.saw(False): 0},
-        "labels": {f"Saw {outcome.name}": i for i, outcome in enumerate(model.outcomes)},
-    }.get(model.data_kind, {})
+        f"Saw {name}" if kind.labelled else words.saw(bool(value)): value
+        for name, value in kind.choices.items()
+    }
 
     def add(value: int) -> None:
         session.edit(lambda now: with_values(now, {"values": [value]}))

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesviz.dataset import Dataset
 from bayesviz.examples import EXAMPLES
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA, as_typed
 from bayesviz.scenario.entry import Entry, as_text, data_spec
@@ -154,7 +154,7 @@ def _first(scenario: Scenario, source: str) -> Spec:
         truth = [float(f"{x:.3g}") if abs(x) < 1e3 else float(x) for x in scenario.typical]
         point = model.with_entry(np.array(truth), 0, truth[0]).tolist()
         return {"source": source, "truth": point, "n": 20, "seed": 1}
-    real_or_flips = data.given is not None or model.data_kind in ("successes", "labels")
+    real_or_flips = data.given is not None or model.kind.categorical
     few = max(data.summary.weight, data.summary.count) <= MOST_LISTED
     return as_typed(data) if real_or_flips and few and scenario.before_upload is None else NO_DATA
 

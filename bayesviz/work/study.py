@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from bayesviz.examples import EXAMPLES
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.scenario.fitting import fitting_models

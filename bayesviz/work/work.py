@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from bayesviz.examples import DEFAULT_EXAMPLE
-from bayesviz.families import MODELS, Model
 from bayesviz.lessons import NoAnswerError
+from bayesviz.models import MODELS, Model
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.entry import Entry
@@ -143,10 +143,9 @@ class Work:
         """Summaries and shipped rows go to a model that takes the same kind of data."""
         old, scenario = self.study.scenario, study.scenario
         source = old.data_spec["source"]
-        carried = (
-            source in ("summary", "shipped") and old.model.data_kind == scenario.model.data_kind
-        )
-        if not carried or scenario.data_spec == old.data_spec:
+        if source not in ("summary", "shipped") or scenario.data_spec == old.data_spec:
+            return study
+        if old.model.kind.name != scenario.model.kind.name:
             return study
         if study.has_own_data and _holds_data(study) and not self.study.has_own_data:
             return study

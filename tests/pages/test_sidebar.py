@@ -183,9 +183,7 @@ def test_plain_terms(name):
     slide(app, "prior:0:mean 0", 0.3)
     slide(app, "prior:0:strength", 40)
     belief = now(app).prior.belief
-    assert (belief.marginal().mean(), belief.model.strength(belief.h, 0)) == pytest.approx(
-        (0.3, 40)
-    )
+    assert (belief.marginal().mean(), belief.strength(0)) == pytest.approx((0.3, 40))
     if name == "binomial":
         assert belief.hyperparameters == pytest.approx({"alpha": 12, "beta": 28})
 
@@ -389,9 +387,9 @@ def test_every_model_takes_a_first_call(name):
     scenario = starter(name)
     app = start(scenario, "sequential")
     click(app, "call:clear")
-    if scenario.model.data_kind in ("successes", "labels"):
+    if scenario.model.kind.categorical:
         click(app, "call:1")
     else:
-        call(app, " ".join(["2"] * scenario.model.width))
+        call(app, " ".join(["2"] * scenario.model.kind.width))
     assert np.array_equal(now(app).data.running.count, [0, 1])
     assert_sound(app)

@@ -101,7 +101,7 @@ def _report(session: Session, source: str, brought: Brought | None) -> None:
     elif entry and entry.problem:
         kept = not session.scenario.data.empty and " The charts keep the data that they had."
         complain(entry.problem + (kept or ""))
-        if entry.reading and model.data_kind == "labels":
+        if entry.reading and model.kind.labelled:
             adopt = partial(give, session, source, brought, adopt=True)
             action("Use these labels as the categories", "adopt", adopt)
     elif count := len(session.scenario.data_spec.get("values", ())):

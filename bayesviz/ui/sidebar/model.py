@@ -6,7 +6,7 @@ import streamlit as st
 
 from bayesviz.core.quantity import around, decades
 from bayesviz.examples import EXAMPLES
-from bayesviz.families import MODELS
+from bayesviz.models import MODELS
 from bayesviz.ui.controls import fold
 from bayesviz.ui.hand import Edit
 from bayesviz.ui.session import Session

@@ -11,7 +11,7 @@ import streamlit as st
 from bayesviz.beliefs import conjugate_behind
 from bayesviz.charts.prediction import draw_prior_predictive
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, Quantity
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.notation import belief_text, reference_labels
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.format import MOST_PARTS
