@@ -1,113 +1,170 @@
 """Which prior predicted the data best, and by how much."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from bayesviz import ui
 from bayesviz.beliefs import mix
-from bayesviz.charts import LOOKS, POSTERIOR
+from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import evidence as charts
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import outcome_axis, parameter_axis
+from bayesviz.charts.curves import Curve, draw_laws
+from bayesviz.charts.evidence import contenders
+from bayesviz.charts.extents import outcome_axis, parameter_axis
+from bayesviz.charts.frames import Frames, each
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain
-from bayesviz.lessons import NoAnswerError, evidence
-from bayesviz.lessons.evidence import evidence_of, verdict
-from bayesviz.lessons.phrases import units_text
+from bayesviz.lessons import NoAnswerError, evidence, prediction, rival_models
+from bayesviz.lessons.evidence import NO_EVIDENCE, Contest, evidence_of
+from bayesviz.notation import belief_text
+from bayesviz.numerics import Floats
 from bayesviz.scenario import NamedPrior, Scenario
-from bayesviz.wording import exact, from_log, interval_text, moment, number, percent
+from bayesviz.story import Words, capital
+from bayesviz.wording import exact, from_log, interval_text, moment, number, percent, sentences
 
 scenario = ui.begin()
-model, j, symbol, data = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data
-s = data.summary
+model, j, words = scenario.model, scenario.j, scenario.words
+symbol = scenario.parameter.symbol
+PICK_ANOTHER = "Pick another prior in the sidebar."
 
-
-def contenders(now: Scenario) -> list[NamedPrior]:
-    if now.data.empty:
-        raise NoAnswerError("With no data, every proper prior has evidence 1. Add some data.")
-    if proper := [prior for prior in now.priors if prior.belief.proper]:
-        return proper
-    raise NoAnswerError(NO_EVIDENCE)
-
-
-NO_EVIDENCE = (
-    "An improper prior has no evidence: it could be multiplied by any constant, and its evidence "
-    "would be multiplied too."
-)
-
-ui.question("Which prior predicted these data best?")
-
-
-@ui.live
-def main_chart(now: Scenario) -> None:
-    priors, figure = contenders(now), ui.new_figure("What each prior predicted", 380)
-    charts.draw_predictions(figure, now, priors)
-    ranked = sorted(((now.log_evidence_of(p), p.name) for p in priors), reverse=True)
-    if len(ranked) == 1:
-        sentence = (
-            f"“{ranked[0][1]}” has evidence {from_log(ranked[0][0])}. Add a proper prior to "
-            "compare."
-        )
-    else:
-        (best, first), (next_best, second) = ranked[:2]
-        sentence = verdict(best - next_best, f"“{first}”", f"“{second}”")
-    if len(model.parameters) > 1:
-        sentence += " That uses all of the data; the chart shows one statistic."
-    ui.show(figure, sentence)
-
-
-priors = contenders(scenario)
-logs = np.array([scenario.log_evidence_of(prior) for prior in priors])
-weights = [
-    ui.Slider(
+weights = {
+    prior.look: ui.Slider(
         f"weight:{prior.look}",
-        f"Prior weight of “{prior.name}”",
+        f"Weight of “{prior.name}”",
         0.5,
         "How plausible it was before the data. Weights are rescaled to add up to 1.",
         NOT_NEGATIVE,
         (0, 1),
+        color=LOOKS[prior.look].color,
     )
-    for prior in priors
-]
+    for prior in scenario.priors
+}
 
 
-def probabilities() -> tuple[np.ndarray, np.ndarray]:
-    before = np.array([weight.value for weight in weights], dtype=float)
-    after = evidence.model_probabilities(logs, before)
-    return before / before.sum(), after
+def contest_of(now: Scenario, priors: list[NamedPrior]) -> Contest:
+    logs = [now.log_evidence_of(prior) for prior in priors]
+    return Contest.of(logs, [weights[prior.look].value for prior in priors])
 
 
-with ui.explained():
-    rows = []
-    for prior, log, before, after in zip(priors, logs, *probabilities(), strict=True):
-        sure = before == 0 or log == -np.inf or len(priors) == 1
-        shown = number(log, 0.1) if log > -np.inf else "impossible"
-        rows.append(
+def verdict(log_factor: float, first: str, second: str) -> str:
+    """A Bayes factor for `first` over `second`, with its direction in words."""
+    if np.isnan(log_factor):
+        return f"The data are impossible under both {first} and {second}."
+    winner, loser = (first, second) if log_factor >= 0 else (second, first)
+    if np.isinf(log_factor):
+        return f"The data are impossible under {loser}, which leaves {winner}."
+    if abs(log_factor) < 0.005:
+        return f"{capital(first)} and {second} predicted the data equally well."
+    return (
+        f"The data are {from_log(abs(log_factor))} times as likely under {winner} as under {loser}."
+        f" By convention, that is {evidence.grade(log_factor)} evidence for {winner}."
+    )
+
+
+def log_text(log: float) -> str:
+    return number(log, 0.1) if log > -np.inf else "impossible"
+
+
+def share_text(share: float, certain: bool) -> str:
+    return "–" if np.isnan(share) else percent(share, certain=certain)
+
+
+def obstacle(weight: float, after: float) -> str:
+    if not weight:
+        return "Every weight is 0. Give at least one prior some weight."
+    return "No prior that has any weight could have produced these data." * bool(np.isnan(after))
+
+
+ui.question("Which prior predicted these data best?")
+ui.look_for(
+    "Each row is what one prior expected, before the data. The taller its lit mark, the better it "
+    "predicted what happened. A prior that spreads its bets has less to put on any one outcome."
+)
+
+
+@ui.live(batched=list(weights.values()))
+def main_chart(now: Scenario) -> ui.Scene:
+    priors = contenders(now)
+    contest, picture = contest_of(now, priors), ui.picture("What each prior predicted", 300)
+    charts.draw_prior_rows(picture, now, priors)
+    names, logs = [f"“{prior.name}”" for prior in priors], contest.log_evidences
+    factors, before, after, settled = (
+        contest.log_factors,
+        contest.before,
+        contest.after,
+        contest.settled,
+    )
+    if len(priors) == 1:
+        amount = each(from_log, logs[0])
+        answers = [ui.Number(f"Evidence of {names[0]}", amount)]
+        sentence = each(
+            "{} has evidence {}. Add a proper prior to compare.".format, names[0], amount
+        )
+    else:
+        first, second = (each(names.__getitem__, place) for place in contest.ranking[:2])
+        lead = -np.sort(factors, axis=0)[-2]
+        label = each("Bayes factor, {} against {}".format, first, second)
+        winning = (np.take_along_axis(v, contest.ranking, axis=0)[0] for v in (after, settled))
+        answers = [
+            ui.Number(
+                "Predicted best", each(lambda n, x: n if x >= 0.005 else "a tie", first, lead)
+            ),
+            ui.Number(label, each(from_log, lead)),
+            ui.Number(each("Probability of {}".format, first), each(share_text, *winning)),
+        ]
+        sentence = each(verdict, lead, first, second)
+    picture.description = each(
+        sentences,
+        sentence,
+        len(model.parameters) > 1 and "That uses all of the data; the chart shows one statistic.",
+        each(obstacle, contest.weights.sum(axis=0), after[0]),
+    )
+    table = ui.Table(
+        ["Prior", "Log evidence", "Against the best", "Probability before", "Probability after"],
+        [
             [
                 prior.name,
-                shown,
-                from_log(log - logs.max()),
-                percent(before, certain=True),
-                percent(after, certain=sure),
+                each(log_text, logs[i]),
+                each(from_log, factors[i]),
+                each(share_text, before[i], True),
+                each(share_text, after[i], settled[i]),
             ]
-        )
-    ui.table(
-        [
-            "Prior",
-            "Log evidence",
-            "Bayes factor against the best",
-            "Probability before",
-            "Probability after",
+            for i, prior in enumerate(priors)
         ],
-        rows,
     )
-ui.row(*weights)
+    return [*answers, ui.Beside([[picture], [table, ui.Sentence(picture.description)]], (11, 9))]
+
+
+priors = contenders(scenario)
+ui.row(*(weights[prior.look] for prior in priors))
 left_out = [f"“{prior.name}”" for prior in scenario.priors if prior not in priors]
-numerical = any(prior.belief.marginal(0).approximate for prior in priors)
 ui.note(
-    f"The evidence shown is {evidence_of(data)}. Logs are natural. Evidence becomes the "
-    "probability of a prior only through the weights that you set."
-    + (f" Left out: {', '.join(left_out)}. {NO_EVIDENCE}" if left_out else "")
-    + (" Some of it is computed by numerical integration." if numerical else "")
+    f"The evidence is {evidence_of(scenario.data)}. Logs are natural. The weights give each "
+    "prior's probability before the data, and only through them does evidence become a "
+    "probability after.",
+    bool(left_out) and f"Left out: {', '.join(left_out)}. {NO_EVIDENCE}",
+    any(prior.belief.marginal(0).approximate for prior in priors)
+    and "Some of it is computed by numerical integration.",
 )
+
+
+def crossing_text(crossing: evidence.Crossing, rival: str, against: str, threshold: float) -> str:
+    if crossing.n is None:
+        among = "" if crossing.exact else " at any step checked"
+        return f"Neither “{rival}” nor “{against}” leads the other by that much{among}."
+    winner, loser = (rival, against) if crossing.favours_first else (against, rival)
+    when = f"{'first at' if crossing.exact else 'by'} observation {exact(crossing.n)}"
+    return f"The Bayes factor for “{winner}” against “{loser}” reaches {exact(threshold)} {when}."
+
+
+def step_captions(running: dict[NamedPrior, Floats], n: Floats) -> Frames:
+    """For each step, what each prior's prediction gave to what then happened."""
+    gains = {prior.name: evidence.log_predictions(logs) for prior, logs in running.items()}
+    lines = ["Before any data, every Bayes factor is 1."]
+    for step, (start, end) in enumerate(pairwise(n)):
+        what = f"s {exact(start + 1)} to" * bool(end - start > 1)
+        given = ", ".join(f"{name} {from_log(gain[step])}" for name, gain in gains.items())
+        lines.append(f"Observation{what} {exact(end)}, as predicted: {given}")
+    return Frames(lines)
 
 
 @ui.folded("accumulation", "Evidence, one prediction at a time")
@@ -122,123 +179,190 @@ def accumulation() -> None:
         Domain(1.01, 1e12),
         (2, 1000),
         log=True,
-    ).show()
-    against = scenario.prior if scenario.prior in priors else priors[0]
-    running = {prior: prior.belief.log_evidence_of(data.running) for prior in priors}
-    if running[against][-1] == -np.inf:
-        raise NoAnswerError(
-            f"The data are impossible under “{against.name}”. Pick another prior in the sidebar."
-        )
-    rivals = {
-        prior: log - running[against] for prior, log in running.items() if prior is not against
-    }
-    figure, n = ui.new_figure("The Bayes factor over time", 340), data.running.count
-    charts.draw_accumulation(figure, n, rivals, against, threshold)
-    sentences = []
-    for prior in rivals:
-        crossing = evidence.first_crossing(prior.belief, against.belief, data, threshold)
-        if crossing is None:
-            among = (
-                " at any step checked"
-                if n[-1] > min(evidence.EVERY_ROW_UP_TO, len(data.rows))
-                else ""
-            )
-            sentences.append(
-                f"Neither “{prior.name}” nor “{against.name}” leads the other by that much{among}."
-            )
-        else:
-            winner, loser = (prior, against) if crossing.favours_first else (against, prior)
-            when = f"{'first at' if crossing.exact else 'by'} observation {exact(crossing.n)}"
-            sentences.append(
-                f"The Bayes factor for “{winner.name}” against “{loser.name}” reaches "
-                f"{exact(threshold)} {when}."
-            )
-    ui.show(figure, " ".join(sentences))
-    ui.player(
-        charts.PLAYER, evidence.prediction_captions({p.name: log for p, log in running.items()}, n)
     )
-    product = (
-        f"Each prior predicts the next observation from those before it. For “{against.name}” the "
-        f"predictions multiply to {from_log(running[against][-1])}, the evidence of the sequence."
-    )
-    if not np.isclose(running[against][-1], logs[priors.index(against)], rtol=1e-9):
-        product += (
-            " The table's count has more evidence, as many sequences give it. That factor is the "
-            "same for every prior, so Bayes factors agree."
+    threshold.show()
+
+    @ui.live(to_end=True)
+    def race(now: Scenario) -> ui.Scene:
+        data, priors, bar = now.data, contenders(now), threshold.value
+        against = now.prior if now.prior in priors else priors[0]
+        running = {prior: prior.belief.log_evidence_of(data.running) for prior in priors}
+        if (whole := running[against][-1]) == -np.inf:
+            raise NoAnswerError(f"The data are impossible under “{against.name}”. {PICK_ANOTHER}")
+        rivals = {p: logs - running[against] for p, logs in running.items() if p is not against}
+        picture, n = ui.picture("The Bayes factor over time", 340), data.running.count
+        charts.draw_accumulation(picture, n, rivals, against, bar)
+        picture.description = " ".join(
+            crossing_text(
+                evidence.first_crossing(p.belief, against.belief, data, bar),
+                p.name,
+                against.name,
+                bar,
+            )
+            for p in rivals
         )
-    ui.note(f"{product} {data.order_note}")
+        note = sentences(
+            f"Each prior predicts the next observation from those before it. For “{against.name}” "
+            f"the predictions multiply to {from_log(whole)}, the evidence of the sequence.",
+            not np.isclose(whole, now.log_evidence_of(against), rtol=1e-9)
+            and "The table's count has more evidence, as many sequences give it. That factor is "
+            "the same for every prior, so Bayes factors agree.",
+            data.order_note,
+        )
+        player = ui.Player(step_captions(running, n))
+        return [picture, player, ui.Sentence(picture.description), ui.Note(note)]
 
 
-def width_chart(value: float) -> None:
-    domain, like = scenario.parameter.domain, scenario.conjugate_like
-    if not domain.low < value < domain.high:
-        return
-    strengths = np.geomspace(1e-3, np.clip(1e3 * s.weight, 1e3, 1e10), 70)
-    factors = evidence.log_factor_by_strength(like, s, j, value, strengths)
-    figure = ui.new_figure("The Bayes factor against prior width", 300)
-    charts.draw_factor_by_width(figure, strengths, factors, model.units)
-    ui.show(
-        figure,
+def one_side(logs: dict[str, float], null: float, name: str) -> ui.Scene:
+    below, above = (f"{symbol} {relation} {exact(null)}" for relation in "<≥")
+    if not {"<", "≥"} <= logs.keys():
+        reason = (
+            f"“{name}” can't be split into {below} and {above}. One side against the other needs "
+            "a prior with some probability on each, and no other parameter held."
+        )
+        return [ui.Sentence(reason)]
+    lead = logs["<"] - logs["≥"]
+    factor = number(np.exp(lead), digits=4) if abs(lead) < 9 else from_log(lead)
+    label = f"Bayes factor, {below} against {above}"
+    return [ui.Number(label, factor), ui.Sentence(verdict(lead, below, above))]
+
+
+def point_null(now: Scenario, logs: dict[str, float], null: float) -> ui.Scene:
+    prior, equal = now.prior, f"{symbol} = {exact(null)}"
+    before, after = prior.belief.marginal(j), now.posterior.marginal(j)
+    if len(before.atoms()[0]) or not np.isfinite(before.logpdf(null)):
+        return [
+            ui.Sentence(
+                "A point null needs a prior without spikes, whose density at the null is finite "
+                "and above zero. Pick another prior or null, or compare priors in the table above."
+            )
+        ]
+    picture, lead = (
+        ui.picture("The Savage-Dickey ratio", 300),
+        after.logpdf(null) - before.logpdf(null),
+    )
+    charts.draw_two_dots(picture, now, null)
+    picture.description = (
+        f"At the null the posterior's height is {from_log(after.logpdf(null))} and the prior's "
+        f"{from_log(before.logpdf(null))}. Their ratio is the Bayes factor. "
+        + verdict(lead, equal, f"“{prior.name}”")
+    )
+    whole = now.log_evidence_of(prior)
+    named = {equal: whole + lead}
+    named |= {f"{symbol} {side} {exact(null)}": logs[side] for side in "<≥" if side in logs}
+    rows = [
+        [name, log_text(log), from_log(log - named[equal])]
+        for name, log in (named | {f"All of “{prior.name}”": whole}).items()
+    ]
+    table = ui.Table(["Hypothesis", "Log evidence", "Against the null"], rows)
+    return [
+        ui.Number(f"Bayes factor, {equal} against “{prior.name}”", from_log(lead)),
+        ui.Beside([[picture], [table, ui.Sentence(picture.description)]], (11, 9)),
+    ]
+
+
+def by_width(now: Scenario, null: float) -> ui.Scene:
+    domain, s = now.parameter.domain, now.data.summary
+    if not domain.low < null < domain.high:
+        return []
+    strengths = evidence.strengths_around(s)
+    factors = evidence.log_factor_by_strength(now.conjugate_like, s, j, null, strengths)
+    picture = ui.picture("The Bayes factor against prior width", 300)
+    charts.draw_factor_by_width(picture, strengths, factors, words.trial.many)
+    picture.description = (
         "Against conjugate priors centred on the null, its Bayes factor runs from "
         f"{from_log(factors.min())} to {from_log(factors.max())}. A vague prior spreads its bets "
         "over values that the data rule out, and pays for it. When that makes a null win which a "
-        "significance test rejects, it is Lindley's paradox.",
+        "significance test rejects, it is Lindley's paradox."
     )
+    return [picture, ui.Sentence(picture.description)]
 
 
-@ui.folded("null", "Test a point null, or one side")
+@ui.folded("null", "Test a point null, or one side against the other")
 def null_test() -> None:
     null = ui.Slider.like(
         model.point_field(scenario.typical, j),
         f"null:{j}",
-        f"Null value of {symbol}",
+        f"Null value of {words.axis(j)}",
         scenario.landmark,
-        "The value to test.",
+        "The value to test, which also divides the two sides.",
     )
-    value, prior = null.show(), scenario.prior
-    log_whole = scenario.log_evidence_of(prior)
-    before, after = prior.belief.marginal(j), scenario.posterior.marginal(j)
-    if len(before.atoms()[0]) or not np.isfinite(before.logpdf(value)):
+    null.show()
+
+    @ui.live
+    def tests(now: Scenario) -> ui.Scene:
+        if now.prior not in contenders(now):
+            raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
+        value, s = null.value, now.data.summary
+        sides = evidence.hypotheses(now.prior.belief, j, value)
+        logs = {side: float(belief.log_evidence_of(s)) for side, belief in sides.items()}
+        sided = one_side(logs, value, now.prior.name)
+        scene = [*point_null(now, logs, value), *sided, *by_width(now, value)]
+        return sorted(scene, key=lambda item: not isinstance(item, ui.Number))
+
+
+@ui.folded("models", "Compare models, not only priors")
+def rival_model() -> None:
+    rivals = {rival.title: rival for rival in rival_models.rivals_of(model)}
+    if not rivals:
         raise NoAnswerError(
-            "This test needs a prior without spikes, whose density at the null is finite and above "
-            "zero. Pick another prior or null, or compare priors in the table above."
+            f"Only one model here takes {model.about}. Counts, waits and measurements have rivals: "
+            "try the coal-mine disasters."
         )
-    figure = ui.new_figure("The Savage-Dickey ratio", 300)
-    charts.draw_two_dots(figure, scenario, value)
-    ratio = (
-        f"At the null the posterior's height is {from_log(after.logpdf(value))} and the prior's "
-        f"{from_log(before.logpdf(value))}. Their ratio is the Bayes factor. "
-    )
-    ui.show(
-        figure,
-        ratio
-        + verdict(
-            after.logpdf(value) - before.logpdf(value),
-            f"{symbol} = {exact(value)}",
-            f"“{prior.name}”",
-        ),
-    )
-    sides = {
-        relation: float(belief.log_evidence_of(s))
-        for relation, belief in evidence.hypotheses(prior.belief, j, value).items()
+    if scenario.prior not in priors:
+        raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
+    titles = list(rivals)
+    choice = ui.Choice("rival", "Rival model", titles[0], "It reads the same rows.", titles)
+    rival = rivals[choice.show() if len(titles) > 1 else titles[0]]
+    rival_models.read_by(rival, scenario.data)
+    size = float(scenario.data.rows.weight[0])
+    point = rival_models.expected_point(rival, scenario.prior.belief, size)
+    start = rival.weak_prior(point).hyperparameters
+    sliders = {
+        field.name: ui.Slider.like(
+            field,
+            f"rival:{rival.id}:{field.name}",
+            f"{rival.title}: {Words.of(rival).label(field)}",
+            field.read(start),
+            "The rival's own prior.",
+        )
+        for field in rival.hyper_fields(point)
     }
-    if {"<", "≥"} <= sides.keys():
-        below, above = (f"{symbol} {relation} {exact(value)}" for relation in "<≥")
-        ui.say(verdict(sides["<"] - sides["≥"], below, above))
-    if "=" in sides:
-        named = {f"{symbol} {relation} {exact(value)}": log for relation, log in sides.items()} | {
-            "Either side": log_whole
-        }
-        ui.table(
-            ["Hypothesis", "Log evidence", "Bayes factor against the null"],
-            ([name, number(log, 0.1), from_log(log - sides["="])] for name, log in named.items()),
+    ui.row(*sliders.values())
+
+    @ui.live
+    def duel(now: Scenario) -> ui.Scene:
+        s = rival_models.read_by(rival, now.data).summary
+        prior = rival_models.prior_for(rival, {name: c.value for name, c in sliders.items()})
+        logs = now.log_evidence_of(now.prior), float(prior.log_evidence_of(s))
+        laws = now.posterior.forecast(size, 0), prior.absorb(s).forecast(1, 0)
+        names, picture = (model.title, rival.title), ui.picture("What each model expects", 280)
+        title = words.outcome_axis(size, 0, more=False)
+        histograms.draw_fits(picture, now.data.rows.sum, dict(zip(names, laws, strict=True)), title)
+        lead = logs[0] - logs[1]
+        picture.description = verdict(lead, *(f"the {name} model" for name in names))
+        rows = zip(
+            names, map(belief_text, (now.prior.belief, prior)), map(log_text, logs), strict=True
         )
-    width_chart(value)
+        table = ui.Table(["Model", "Its prior", "Log evidence"], list(rows))
+        winner, loser = names if lead >= 0 else names[::-1]
+        color = (POSTERIOR if lead >= 0 else PLUG_IN).color
+        return [
+            ui.Number(f"Bayes factor, {winner} against {loser}", from_log(abs(lead)), color),
+            ui.Beside([[picture], [table, ui.Sentence(picture.description)]], (11, 9)),
+        ]
+
+    ui.note(
+        "Both evidences are for the same rows, with every constant, and each depends on its own "
+        "prior. Until you move it, the rival's is a weak one, centred on what "
+        f"“{scenario.prior.name}” expects. The bars show what each model predicts after seeing "
+        "the data. The winner can still fit badly.",
+        scenario.data.caveat,
+    )
 
 
 @ui.folded("average", "Don't choose: average over the priors")
 def averaging() -> None:
-    before, after = probabilities()
     what = ui.Choice(
         "averaged",
         "Average the",
@@ -254,47 +378,46 @@ def averaging() -> None:
         ["Alone", "Weighted", "Summed"],
     )
     ui.row(what, stage)
-    alive = [
-        (prior, share)
-        for prior, share, log in zip(priors, after, logs, strict=True)
-        if log > -np.inf
-    ]
-    beliefs = [scenario.posterior_of(prior) for prior, _ in alive]
-    beliefs.append(mix([prior.belief for prior in priors], before).absorb(s))
-    figure, k = (
-        ui.new_figure("Model averaging", 340),
-        model.outcomes[model.outcome_for(j)].coordinate,
-    )
-    if what.value == "Posteriors":
-        subject, laws = symbol, [belief.marginal(j) for belief in beliefs]
-        figure.set_x(parameter_axis(model, j, scenario.typical, laws))
-    else:
-        subject = model.outcomes[k].describe(f"the next {units_text(model, 10)}")
-        laws = [belief.predictive(10, k) for belief in beliefs]
-        figure.set_x(outcome_axis(subject, laws))
-    curves = [
-        Curve(
-            prior.name,
-            LOOKS[prior.look],
-            law,
-            weight=1 if stage.value == "Alone" else max(share, 1e-300),
+
+    @ui.live
+    def average(now: Scenario) -> ui.Scene:
+        priors = contenders(now)
+        contest = contest_of(now, priors)
+        if reason := obstacle(contest.weights.sum(), contest.after[0]):
+            raise NoAnswerError(reason)
+        results = zip(priors, contest.after, contest.log_evidences, strict=True)
+        alive = {prior: share for prior, share, log in results if log > -np.inf}
+        beliefs = [now.posterior_of(prior) for prior in alive]
+        beliefs.append(mix([p.belief for p in priors], contest.before).absorb(now.data.summary))
+        picture = ui.picture("Model averaging", 340)
+        if what.value == "Posteriors":
+            subject, laws = symbol, [belief.marginal(j) for belief in beliefs]
+            axis = parameter_axis(model, j, now.typical, laws, title=words.axis(j))
+        else:
+            m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
+            subject, laws = (
+                f"the {words.outcome(m, k)}",
+                [belief.forecast(m, k) for belief in beliefs],
+            )
+            axis = outcome_axis(words.outcome_axis(m, k), laws)
+        picture.set_axis("x", axis)
+        alone = stage.value == "Alone"
+        curves = [
+            Curve(prior.name, LOOKS[prior.look], law, weight=1 if alone else max(share, 1e-300))
+            for (prior, share), law in zip(alive.items(), laws, strict=False)
+        ]
+        summed = [Curve("Average", POSTERIOR, laws[-1], filled=True)] * (stage.value == "Summed")
+        draw_laws(picture, curves + summed)
+        picture.description = (
+            f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
+            f"{moment(laws[-1], 'mean')} and a 95% interval of {interval_text(laws[-1])}."
         )
-        for (prior, share), law in zip(alive, laws, strict=False)
-    ]
-    draw_laws(
-        figure,
-        curves
-        + ([Curve("Average", POSTERIOR, laws[-1], filled=True)] if stage.value == "Summed" else []),
-    )
-    ui.show(
-        figure,
-        f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
-        f"{moment(laws[-1], 'mean')} and a 95% interval of {interval_text(laws[-1])}.",
-    )
+        return [picture, ui.Sentence(picture.description)]
 
 
 ui.try_this(
     "Make a prior as vague as you can. Is a vague prior harmless here?",
     "Load *Lindley's paradox* and open the point-null test. Which widths favour the null?",
     "Give the best prior a weight of 0.01. Does it still end up the most probable?",
+    "Load the coal-mine disasters and compare models. Can a prior make the Poisson model win?",
 )

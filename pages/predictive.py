@@ -1,36 +1,44 @@
 """Predicting with the whole posterior, against plugging in one estimate."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
 from bayesviz import ui
-from bayesviz.charts import PLUG_IN, POSTERIOR, PRIOR
+from bayesviz.charts import PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import prediction as charts
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import outcome_axis
-from bayesviz.core.quantity import LONGEST_HORIZON, REAL, Domain, rounded
-from bayesviz.lessons import NoAnswerError, checking, prediction
-from bayesviz.lessons.phrases import units_text
+from bayesviz.charts.frames import Words, each, interval_words, moment_words
+from bayesviz.charts.update import interval_name
+from bayesviz.core.quantity import REAL
+from bayesviz.lessons import checking, prediction
+from bayesviz.lessons.prediction import PlugIn, Predictions
 from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
-from bayesviz.wording import NUMERICAL, chance, exact, interval_text, number, percent
+from bayesviz.scripts.assembly import LEVELS
+from bayesviz.story import capital
+from bayesviz.wording import NUMERICAL, chance, exact, number, percent, sentences
 
 scenario = ui.begin()
-model = scenario.model
-# The total of the coordinate that the chosen parameter belongs to.
-k = model.outcomes[model.outcome_for(scenario.j)].coordinate
+model, words = scenario.model, scenario.words
+k = prediction.total_for(model, scenario.j)
 
 horizon = ui.Slider(
     "horizon",
-    f"Horizon m, {model.units}",
-    10,
+    f"Horizon m, {words.trial.many} to predict",
+    prediction.usual_horizon(model),
     "How much more data to predict.",
-    Domain(1 if model.whole_units else 1e-6, LONGEST_HORIZON, model.whole_units),
+    model.kind.horizon,
     (1, 10_000),
     log=True,
+)
+level = ui.Slider(
+    "level",
+    "Interval level",
+    0.95,
+    "The probability that each interval claims to hold.",
+    LEVELS,
+    (0.5, 0.99),
+    color=PLUG_IN.color,
 )
 estimate = ui.Choice(
     "estimate",
@@ -42,189 +50,174 @@ estimate = ui.Choice(
 log_axis = ui.Switch(
     "log", "Log axis", False, "Shows the tails, where the predictions differ most."
 )
-with_prior = ui.Switch("prior", "Prior predictive", True, "What was expected before any data.")
+with_prior = ui.Switch("prior", "Prior predictive", False, "What was expected before any data.")
 
 
-def plug_in(now: Scenario, m: float) -> Marginal:
-    theta = prediction.estimate(estimate.value, now.posterior, now.data.summary, k)
-    return model.sampling(theta, np.float64(m), k)
+def predictions(now: Scenario, before: bool = False) -> Predictions:
+    prior, s = now.prior.belief if before else None, now.data.summary
+    return Predictions.of(prior, now.posterior, s, horizon.value, k, estimate.value, level.value)
 
 
-def predictions(now: Scenario, m: float) -> tuple[dict[str, Marginal], str]:
-    """Whichever of the three exist, and why the plug-in doesn't, if it doesn't."""
-    laws = (
-        {"Prior predictive": now.prior.belief.predictive(m, k)} if now.prior.belief.proper else {}
-    )
-    posterior, missing = now.posterior.predictive(m, k), ""
-    try:
-        laws["Plug-in"] = plug_in(now, m)
-    except NoAnswerError as error:
-        missing = str(error)
-    return laws | {"Posterior predictive": posterior}, missing
+def moments(law: Marginal) -> Words:
+    return each("mean {} and variance {}".format, *(moment_words(law, n) for n in ("mean", "var")))
 
 
-def future(m: float) -> str:
-    return model.outcomes[k].describe(f"the next {units_text(model, m)}")
+def plugged_in(single: PlugIn) -> Words:
+    used = prediction.entries_used(model, k)
+    equations = " and ".join(f"{model.point_fields[j].symbol} = {{}}" for j in used)
+    values = (each(number, single.point[..., j][()], None, 4) for j in used)
+    return each(equations.format, *values)
+
+
+def comparison(found: Predictions) -> Words:
+    subject = each(lambda m: capital(words.outcome(m, k)), horizon.value)
+    parts = [each("{}: the predictive has {}.".format, subject, moments(found.posterior))]
+    if single := found.plug_in:
+        text = "Plugging in the {}, {}, gives {}."
+        parts.append(each(text.format, estimate.value, plugged_in(single), moments(single.law)))
+    if found.prior:
+        parts.append(each("The prior predictive had {}.".format, moments(found.prior)))
+    return each(sentences, *parts, found.missing, found.posterior.approximate and NUMERICAL)
 
 
 ui.question("What will happen next, and what does one best guess miss?")
+ui.look_for(
+    f"The posterior predictive allows for not knowing the {words.name(scenario.j)}. The plug-in "
+    "takes one best guess for the truth. Drag the horizon up, and watch how much of the "
+    "predictive stays inside the plug-in's interval."
+)
 
 
-@ui.live
-def main_chart(now: Scenario) -> None:
-    m = horizon.value
-    laws, missing = predictions(now, m)
-    prior = [laws.pop("Prior predictive")] if "Prior predictive" in laws else []
-    prior, full = prior * with_prior.value, laws["Posterior predictive"]
-    figure = ui.new_figure("Posterior predictive against plug-in", 390)
-    figure.set_x(
-        outcome_axis(future(m), list(laws.values()), prior, tail=1e-6 if log_axis.value else 1e-3)
-    )
-    curves = [Curve("Prior predictive", PRIOR, law) for law in prior]
-    curves += [Curve("Plug-in", PLUG_IN, laws["Plug-in"])] if not missing else []
-    draw_laws(
-        figure,
-        [*curves, Curve("Posterior predictive", POSTERIOR, full, filled=True)],
-        log=log_axis.value,
-    )
-    sentence = f"The posterior predictive's 95% interval is {interval_text(full)}. "
-    if missing:
-        sentence += missing
-    else:
-        covered = percent(prediction.coverage(full, laws["Plug-in"]), approximate=full.approximate)
-        sentence += (
-            f"The plug-in's is {interval_text(laws['Plug-in'])}, which really covers {covered}."
-        )
-    ui.show(figure, sentence + (f" {NUMERICAL}" if full.approximate else ""))
+@ui.live(batched=[horizon, level])
+def main_chart(now: Scenario) -> ui.Scene:
+    found, claimed = predictions(now, with_prior.value), interval_name(level.value)
+    picture = ui.picture("Posterior predictive against plug-in", 280)
+    charts.draw_prediction(picture, found, words, horizon.value, k, log_axis.value)
+    picture.description = comparison(found)
+    full, single = found.posterior, found.plug_in
+    label = each("Predictive's {}".format, claimed)
+    answers = [ui.Number(label, interval_words(full, level.value), POSTERIOR.color)]
+    if single:
+        label = each("Plug-in's {}".format, claimed)
+        covered = each(lambda p: percent(p, approximate=full.approximate), single.coverage(full))
+        answers += [
+            ui.Number(label, interval_words(single.law, level.value), PLUG_IN.color),
+            ui.Number("The plug-in's really covers", covered, PLUG_IN.color),
+        ]
+    return [*answers, picture, ui.Sentence(picture.description)]
 
 
-ui.row(horizon, estimate, log_axis, with_prior)
-m = horizon.value
+ui.row(horizon, level)
+ui.aside(lambda: ui.row(estimate, log_axis, with_prior))
 
 
 @ui.folded("variance", "Where the variance comes from")
 def variance() -> None:
-    noise, uncertainty = prediction.variance_split(scenario.posterior, m, k)
-    single = None
-    with suppress(NoAnswerError):
-        single = float(plug_in(scenario, m).var())
-    figure = ui.new_figure("The variance, split", 190)
-    charts.draw_variance_split(figure, noise, uncertainty, single)
-    total = noise + uncertainty
-    sentence = (
-        f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus "
-        f"{number(uncertainty)} of parameter uncertainty."
-    )
-    if single is not None:
-        relation = (
-            "the same"
-            if np.isclose(single, total, 1e-9, 0)
-            else "smaller"
-            if single < total
-            else "larger"
+    @ui.live
+    def split(now: Scenario) -> ui.Scene:
+        noise, uncertainty = prediction.variance_split(now.posterior, horizon.value, k)
+        total, plug_in = noise + uncertainty, predictions(now).plug_in
+        single, against = None, ""
+        if plug_in:
+            single = float(plug_in.law.var())
+            relation = "smaller" if single < total else "larger"
+            relation = "the same" if np.isclose(single, total, 1e-9, 0) else relation
+            against = f"The plug-in's is {relation}: {number(single)}."
+        picture = ui.picture("The variance, split", 190)
+        charts.draw_variance_split(picture, noise, uncertainty, single)
+        picture.description = sentences(
+            f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus "
+            f"{number(uncertainty)} of parameter uncertainty.",
+            against,
+            bool(uncertainty)
+            and f"Noise grows as m but uncertainty as m², because all m {words.trial.many} share "
+            "the parameter.",
         )
-        sentence += f" The plug-in's is {relation}: {number(single)}."
-    if uncertainty:
-        sentence += (
-            " Noise grows as m but uncertainty as m², because all m future observations share "
-            "the parameter."
-        )
-    ui.show(figure, sentence)
+        return [picture, ui.Sentence(picture.description)]
 
 
 @ui.folded("extreme", "The chance of an extreme")
 def extreme() -> None:
-    laws, _ = predictions(scenario, m)
-    usual, (low, high) = (
-        model.sampling(scenario.typical, np.float64(m), k),
-        laws["Posterior predictive"].bulk(1e-5),
-    )
-    start = usual.isf(0.01) if usual.counts else rounded(usual.isf(0.01), usual.std())
+    usual = model.sampling(scenario.typical, np.float64(horizon.value), k)
+    start, span = prediction.extreme(usual, predictions(scenario).posterior)
     side = ui.Choice(
         "side", "Extreme", "At least", "Which tail to ask about.", ["At least", "At most"]
     )
     cut = ui.Slider(
         f"extreme:{k}",
-        future(m),
-        float(start),
+        capital(words.outcome_axis(horizon.value, k)),
+        start,
         "Where the extreme begins.",
         replace(REAL, whole=usual.counts),
-        (float(min(low, start)), float(max(high, start))),
+        span,
     )
     ui.row(side, cut)
-    ends = (cut.value, np.inf) if side.value == "At least" else (-np.inf, cut.value)
-    ui.table(
-        ["Prediction", f"Probability of {side.value.lower()} {exact(cut.value)}"],
-        ([name, chance(law, *ends)] for name, law in laws.items()),
-    )
+
+    @ui.live
+    def chances(now: Scenario) -> ui.Scene:
+        found = predictions(now, before=True)
+        laws = {
+            "Prior predictive": found.prior,
+            "Plug-in": found.plug_in.law if found.plug_in else None,
+            "Posterior predictive": found.posterior,
+        }
+        ends = (cut.value, np.inf) if side.value == "At least" else (-np.inf, cut.value)
+        header = ["Prediction", f"Probability of {side.value.lower()} {exact(cut.value)}"]
+        return [ui.Table(header, [[name, chance(law, *ends)] for name, law in laws.items() if law])]
 
 
-@ui.folded("coverage", "What the plug-in's 95% interval really covers")
+@ui.folded("coverage", "What the plug-in's interval really covers")
 def coverage() -> None:
-    horizons = 10.0 ** np.arange(5)
-    shares = [
-        prediction.coverage(scenario.posterior.predictive(size, k), plug_in(scenario, size))
-        for size in horizons
-    ]
-    figure = ui.new_figure("Coverage of the plug-in's interval", 280)
-    charts.draw_coverage(figure, horizons, shares)
-    ui.show(
-        figure,
-        f"It covers {percent(shares[1])} at m = 10, {percent(shares[2])} at 100 and "
-        f"{percent(shares[3])} at 1,000.",
-    )
-    ui.note(
+    point = prediction.estimate(estimate.value, scenario.posterior, scenario.data.summary, k)
+    shares = prediction.coverage_by_horizon(scenario.posterior, point, k, level.value)
+    picture = ui.picture("Coverage of the plug-in's interval", 280)
+    charts.draw_coverage(picture, shares, level.value, words.trial.many)
+    listed = ", ".join(f"{percent(share)} for {words.size(m)}" for m, share in shares.items())
+    picture.description = f"Its {interval_name(level.value)} covers {listed}."
+    note = sentences(
         "Coverage is the posterior predictive probability of the interval. An interval of counts "
-        "can hold more than 95%, because it can't split a count."
+        "can hold more than it claims, because it can't split a count.",
+        len(shares) < len(prediction.HORIZONS) and "Longer horizons are too slow for this prior.",
     )
+    ui.still(picture, ui.Sentence(picture.description), ui.Note(note))
+
+
+VERDICTS = {
+    True: "The model can't explain this feature of the data.",
+    False: "That is no surprise under the model.",
+    None: "Data this large leave time for too few replicates to tell whether that is a surprise.",
+}
 
 
 @ui.folded("check", "Does the model fit? Replicated data beside the real")
 def check() -> None:
-    data = scenario.data
-    replicates, names = (
-        checking.replicate(scenario.posterior, data, k),
-        checking.statistics_for(data),
-    )
+    data, names = scenario.data, checking.statistics_for(scenario.data)
+    replicates = checking.replicate(scenario.posterior, data, k)
     statistic = ui.Choice(
         "statistic", "Statistic", names[0], "The feature of the data to check.", names, menu=True
     ).show()
-    left, right = st.columns(2)
-    with left:
-        figure = ui.new_figure("Replicated data sets", 340)
-        what = "the whole data set" if data.given is None else "one row"
-        charts.draw_replicates(
-            figure,
-            replicates,
-            model.outcomes[k].describe(what)
-            if model.size_keyword
-            else model.outcomes[k].name.replace("total", "value"),
-        )
-        drawn = (
-            f"The real data run from {number(replicates.real.min())} to "
-            f"{number(replicates.real.max())}."
-        )
-        ui.show(
-            figure,
-            f"{drawn} Each replicate draws a parameter from the posterior, then data like yours.",
-        )
-    with right:
-        result, figure = (
-            replicates.check(statistic),
-            ui.new_figure("A statistic of the replicates", 340),
-        )
-        charts.draw_check(figure, result, statistic)
-        (count, side), total = result.tail, len(result.replicated)
-        verdict = (
-            "The model can't explain this feature of the data."
-            if count < 0.025 * total
-            else "That is no surprise under the model."
-        )
-        ui.show(
-            figure,
-            f"{exact(count)} of {exact(total)} simulated data sets have a {statistic} as {side} "
-            f"as the real {number(result.observed)}. {verdict}",
-        )
+    result = replicates.check(statistic)
+
+    sets, spread = (
+        ui.picture(title, 340)
+        for title in ("Replicated data sets", "A statistic of the replicates")
+    )
+    each_row = words.outcome_axis(replicates.size, k, more=False) if replicates.size else ""
+    histograms.draw_replicates(
+        sets, replicates, each_row or f"{words.tell(model.outcomes[k].name)} in a row"
+    )
+    sets.description = (
+        f"The real data run from {number(replicates.real.min())} to "
+        f"{number(replicates.real.max())}. Each replicate draws a parameter from the posterior, "
+        "then data like yours."
+    )
+    histograms.draw_check(spread, result, statistic)
+    count, side = result.tail
+    spread.description = (
+        f"{exact(count)} of {exact(len(result.replicated))} simulated data sets have a {statistic} "
+        f"as {side} as the real {number(result.observed)}. {VERDICTS[result.surprising]}"
+    )
+    ui.still(ui.Beside([[picture, ui.Sentence(picture.description)] for picture in (sets, spread)]))
     if data.given is None:
         ui.note(
             "Only a summary is known, so only the total can be checked. Give the rows for more."

@@ -1,64 +1,196 @@
 """Pictures of evidence."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import altair as alt
 import numpy as np
 
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import FOREVER, Figure, When
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import outcome_axis, parameter_axis
-from bayesviz.charts.style import LOOKS, MUTED, POSTERIOR, PRIOR, TRUTH
+from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.extents import axis_over, parameter_axis
+from bayesviz.charts.frames import each, one_row
+from bayesviz.charts.naming import Label, add_labels
+from bayesviz.charts.old_evidence import draw_predictions  # noqa: F401
+from bayesviz.charts.outlines import count_stride, density_outline, mass_outline
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import LOOKS, MARK, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES
-from bayesviz.families import Model
+from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.evidence import NO_EVIDENCE, telling_outcome
 from bayesviz.marginals import Atoms, Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Floats, quiet, stack
 from bayesviz.scenario import NamedPrior, Scenario
-from bayesviz.wording import exact, from_log, number
+from bayesviz.story import Words
+from bayesviz.wording import exact, from_log, number, percent
 
-PLAYER = "evidence"
-
-
-def _average_title(model: Model, k: int) -> str:
-    outcome = model.outcomes[k]
-    if model.data_kind in ("successes", "labels"):
-        return f"share of {outcome.name} in the data"
-    of = f" of {model.outcomes[outcome.coordinate].name}" if model.data_kind == "vectors" else ""
-    return ("mean" if outcome.is_total else "mean squared deviation") + (of or " of the data")
+# The share of its row that a prediction may fill. Its name goes above.
+ROW_FILL = 0.7
 
 
-def draw_predictions(
-    figure: Figure, scenario: Scenario, priors: Sequence[NamedPrior]
-) -> list[Marginal]:
-    """What each prior expected of a data set this size, per unit, so that the axis outlasts n."""
-    model, s = scenario.model, scenario.data.summary
-    k = model.outcome_for(scenario.j)
-    laws, observed = [prior.belief.forecast(s.weight, k) for prior in priors], model.observed(s, k)
-    narrowest, *wider = sorted(laws, key=lambda law: np.ptp(law.bulk()))
-    centres = [float(np.mean(law.bulk(0.3))) for law in wider]
-    near = [
-        x for x in centres if abs(x - observed) < 12 * float(np.ptp([*narrowest.bulk(), observed]))
-    ]
-    figure.set_x(
-        outcome_axis(
-            _average_title(model, k), [narrowest], wider, per=s.weight, also=[observed, *near]
+def contenders(scenario: Scenario) -> list[NamedPrior]:
+    """The priors that have an evidence, and so a row."""
+    if scenario.data.empty:
+        raise NoAnswerError("With no data, every proper prior has evidence 1. Add some data.")
+    if proper := [prior for prior in scenario.priors if np.all(prior.belief.proper)]:
+        return proper
+    raise NoAnswerError(NO_EVIDENCE)
+
+
+@design
+def _rows_design() -> Any:
+    x, left, y = enc.x("value"), enc.x("left"), enc.y("top", hidden=True)
+    for across in x, left:
+        # Room for the bars at either end.
+        across["scale"]["padding"] = alt.ExprRef("width / 24")
+
+    def in_rows(table: str, field: str) -> alt.Chart:
+        """All rows share one scale of height, so that they can be compared."""
+        share = f"min(datum.{field} / height_domain[1], 1)"
+        return enc.table(table).transform_calculate(top=f"datum.row + {ROW_FILL} * {share}")
+
+    def bars(table: str) -> alt.Chart:
+        readout = enc.readout("series", count="count", probability="probability")
+        ends = {"left": "datum.count / size - half_bar", "right": "datum.count / size + half_bar"}
+        marks = in_rows(table, "probability").transform_calculate(**ends).mark_rect(clip=True)
+        return marks.encode(
+            left, y, enc.color(), enc.opacity(), x2="right:Q", y2="row:Q", tooltip=readout
         )
+
+    readout = enc.readout("series", value="{x_title}", density="density")
+    curves = in_rows("curves", "density")
+    floors = enc.table("floor guides").mark_rule()
+    observed = enc.table("observed guides").mark_rule(clip=True)
+    return alt.layer(
+        floors.encode(y, **enc.stroke()),
+        observed.encode(x, **enc.stroke()),
+        curves.mark_area(clip=True, order=False, opacity=0.15).encode(
+            x, y.stack(None), enc.color(), y2="row:Q", detail="series:N"
+        ),
+        curves.mark_line(clip=True, order=False).encode(
+            x, y, detail="series:N", **enc.stroke(), tooltip=readout
+        ),
+        bars("bars"),
+        bars("observed bars"),
+        in_rows("observed heights", "density")
+        .mark_rule(clip=True, strokeWidth=5)
+        .encode(x, y, enc.color(), y2="row:Q", tooltip=readout),
+        enc.texts("labels", x, y),
     )
-    curves = [
-        Curve(p.name, LOOKS[p.look], law, filled=True) for p, law in zip(priors, laws, strict=True)
-    ]
-    seen = (
-        f"{exact(observed)} in {exact(s.weight)}"
-        if laws[0].counts
-        else number(observed / s.weight, digits=4)
+
+
+def _average_title(words: Words, k: int, counts: bool) -> str:
+    outcome, outcomes = words.model.outcomes[k], words.model.outcomes
+    if counts:
+        return f"{words.counted.many if words.counted else outcome.name} per {words.trial.one}"
+    what = outcomes[outcome.coordinate].name if words.model.names_are else words.values_axis
+    return f"mean {what}" if outcome.is_total else f"mean squared deviation of {what}"
+
+
+def _rows_axis(title: str, laws: Sequence[Marginal], observed: Floats, per: Floats) -> Axis:
+    """What was observed and all of the narrowest law, with as much of the others as suits that."""
+    lows, highs = (
+        stack(*ends, observed)[:-1] for ends in zip(*(law.bulk() for law in laws), strict=True)
     )
-    draw_laws(figure, curves, per=s.weight, mark=(observed, f"observed: {seen}"), rivals=True)
-    # Bars show the observed count's height themselves.
-    if not any(shape.kind == "rect" for shape in figure.shapes):
-        for curve, law in zip(curves, laws, strict=True):
-            height = law.pmf(observed) if law.counts else law.pdf(observed) * s.weight
-            figure.points(observed / s.weight, height, curve.style.thick(3.8))
-    return laws
+    narrowest = np.argmin(highs - lows, axis=0)[None]
+    low, high = (np.take_along_axis(ends, narrowest, axis=0)[0] for ends in (lows, highs))
+    low, high = np.minimum(low, observed), np.maximum(high, observed)
+    reach = 1.5 * (high - low)
+    low, high = (
+        np.maximum(lows.min(axis=0), low - reach),
+        np.minimum(highs.max(axis=0), high + reach),
+    )
+    ends = np.minimum(low, observed) / per, np.maximum(high, observed) / per
+    first, last = laws[0].support
+    return axis_over(title, ends, (first / per, last / per))
+
+
+def _row_name(name: str, log_height: float, counts: bool, cut_off: bool) -> str:
+    gave = percent(np.exp(log_height), certain=log_height in (0, -np.inf))
+    text = f"{name} gave it {gave if counts else f'density {from_log(log_height)}'}"
+    return text + " (peak cut off)" * bool(cut_off)
+
+
+def _observed_text(total: float, size: float, counts: bool, spread: float) -> str:
+    seen = f"{exact(total)} in {exact(size)}" if counts else number(total / size, spread / 10)
+    return f"observed: {seen}"
+
+
+@quiet
+def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[NamedPrior]) -> None:
+    """A row for what each prior expected of a data set this size, with the real outcome lit.
+
+    Outcomes are per unit of data, so that the axis outlasts a change in their number.
+    """
+    model, s = scenario.model, scenario.data.summary
+    k, per = telling_outcome(model, s, scenario.j), s.weight
+    laws, observed = [prior.belief.forecast(per, k) for prior in priors], model.observed(s, k)
+    counts = laws[0].counts
+    picture.design = _rows_design()
+    title = _average_title(scenario.words, k, counts)
+    x = picture.set_axis("x", _rows_axis(title, laws, observed, per))
+    picture.set_axis("y", Axis("", 0, len(priors), ticks=()))
+    own, stretch = x.over(x.low * per, x.high * per), 1 if counts else per
+    lines = [(mass_outline if counts else density_outline)(law, own) for law in laws]
+    logs = stack(*((law.logpmf if counts else law.logpdf)(observed) for law in laws), per)[:-1]
+    logs, tops = logs + np.log(stretch), stack(*(line.top * stretch for line in lines), per)[:-1]
+    # A needle is cut off, where it would flatten both a broader law and what was observed.
+    enough = 6 * np.maximum(tops.min(axis=0), np.exp(logs).max(axis=0))
+    tallest = np.where(tops <= enough, tops, 0).max(axis=0)
+    tallest = np.maximum(tallest, np.minimum(tops.max(axis=0), enough / 2))
+    wanted = Axis("height", 0, np.clip(tallest, 1e-280, 1e300), within=(0, np.inf))
+    ceiling = picture.set_axis("height", wanted).high
+    half = np.minimum(0.43 * count_stride(own) / per, (x.high - x.low) / 24)
+    at = observed / per
+    picture.params |= {"size": each(float, per), "half_bar": each(float, half)}
+    picture.add("observed guides", TRUTH.faded(0.5), value=one_row(at))
+    for place, (prior, line) in enumerate(zip(priors, lines, strict=True)):
+        style, row, height = LOOKS[prior.look], len(priors) - 1 - place, np.exp(logs[place])
+        lit = {"series": f"{prior.name}: observed", "row": row}
+        picture.series[prior.name] = style.color
+        picture.add("floor guides", MUTED, top=row)
+        points, heights = (v.reshape(len(v), -1) for v in (line.x, line.y))
+        if counts:
+            # A browser is spared the bars that are too low to see.
+            count = np.where(heights > 0.004 * ceiling, points, np.nan)
+            bars = {"count": count, "probability": heights}
+            picture.add("bars", style.faded(0.3), series=prior.name, row=row, **bars)
+            bar = {"count": one_row(observed), "probability": one_row(height)}
+            picture.add("observed bars", style, **lit, **bar)
+        else:
+            curve = {"value": points / per, "density": heights * per}
+            picture.add("curves", style.thick(2), series=prior.name, row=row, **curve)
+            picture.add(
+                "observed heights", style, value=one_row(at), density=one_row(height), **lit
+            )
+        text = each(_row_name, prior.name, logs[place], counts, tops[place] > 1.001 * ceiling)
+        # On the side that the observed line leaves free.
+        on_left = x.place(at) > 0.5
+        picture.add(
+            "labels",
+            color=style.color,
+            text=text,
+            value=one_row(np.where(on_left, x.low, x.high)[()]),
+            align=one_row(np.where(on_left, "left", "right")[()]),
+            top=one_row(row + ROW_FILL * np.minimum(tops[place] / ceiling, 1)),
+            lift=9,
+        )
+    seen = each(_observed_text, observed, per, counts, x.high - x.low)
+    seen = each(
+        lambda text, gaps: text + " (some counts omitted)" * bool(gaps),
+        seen,
+        counts & (count_stride(own) > 1),
+    )
+    middle = x.at(np.clip(x.place(at), 0.2, 0.8))
+    picture.add("labels", text=seen, value=one_row(middle), top=len(priors), lift=9)
+
+
+def evidence_picture(scenario: Scenario) -> Picture:
+    """The main chart of the Evidence page."""
+    picture = Picture("What each prior predicted")
+    draw_prior_rows(picture, scenario, contenders(scenario))
+    return picture
 
 
 def factor_axis(title: str, *logs: Floats) -> Axis:
@@ -74,53 +206,85 @@ def factor_axis(title: str, *logs: Floats) -> Axis:
     return Axis(title, decades.low * np.log(10), decades.high * np.log(10), ticks=ticks)
 
 
+@design
+def _factor_design(across: str, log: bool) -> Any:
+    x, y = enc.x(across, log=log), enc.y("log_factor", named=True)
+    readout = enc.readout("series", **{across: "{x_title}"}, factor="Bayes factor")
+    lines = enc.lines("factors", x, y).transform_calculate(factor="exp(datum.log_factor)")
+    return alt.layer(
+        enc.table("guides").mark_rule(clip=True).encode(y, **enc.stroke()),
+        lines.encode(tooltip=readout),
+        enc.texts("labels", x, y),
+    )
+
+
 def draw_accumulation(
-    figure: Figure,
+    picture: Picture,
     n: Floats,
     rivals: dict[NamedPrior, Floats],
     against: NamedPrior,
     threshold: float,
 ) -> None:
     """Each rival's running log Bayes factor against one prior."""
-    figure.frames, figure.player = len(n), PLAYER
-    log, bound = n[-1] > LONG_SERIES, np.log(threshold)
-    figure.set_x(Axis("observations so far", float(log), max(n[-1], 1), log=log, whole=True))
-    figure.set_y(
-        factor_axis(f"Bayes factor against “{against.name}”", *rivals.values(), [-bound, bound])
+    log, bound = bool(n[-1] > LONG_SERIES), np.log(threshold)
+    picture.design, picture.frames = _factor_design("observations", log), len(n)
+    x = picture.set_axis(
+        "x", Axis("observations so far", float(log), max(n[-1], 1), log=log, whole=True)
     )
-    figure.horizontal(0, style=LOOKS[against.look].thick(1.5))
-    figure.key(against.name, LOOKS[against.look].thick(1.5))
-    upper, lower = exact(threshold), f"1/{exact(threshold)}"
-    if np.ptp(figure.y.place([-bound, bound])) < 0.15:
-        upper, lower = f"{lower} to {upper}", ""
-    figure.horizontal(bound, upper, TRUTH)
-    figure.horizontal(-bound, lower, TRUTH)
+    title = f"Bayes factor against “{against.name}”"
+    y = picture.set_axis("y", factor_axis(title, *rivals.values(), [-bound, bound]))
+    picture.add("guides", LOOKS[against.look].thick(1.5), log_factor=0)
+    picture.add("guides", TRUTH, log_factor=[-bound, bound])
+    seen, labels = np.maximum(n, 0.999 * log), []
+    lines = [(seen, level + 0 * seen) for level in (-bound, 0, bound)]
     for prior, logs in rivals.items():
-        name = f"{prior.name}: natural log of the Bayes factor"
-        figure.line(
-            np.maximum(n, 0.999 * log), logs, LOOKS[prior.look], name, When(0, FOREVER, "grow")
+        style, shown = LOOKS[prior.look], np.maximum(logs, y.at(-1))
+        picture.add(
+            "factors",
+            style,
+            since=np.arange(len(n)),
+            series=prior.name,
+            observations=seen,
+            log_factor=np.where(np.isfinite(logs), logs, shown),
         )
-        figure.key(prior.name, LOOKS[prior.look])
+        labels.append(Label(prior.name, np.maximum(n, x.low), shown, style))
+        lines.append((seen, shown))
+    name = f"threshold: {exact(threshold)} either way"
+    labels += [
+        Label(name, x.low, bound, MARK),
+        Label(against.name, x.at(0.5), 0, LOOKS[against.look]),
+    ]
+    add_labels(picture, labels, lines, fields=("observations", "log_factor"))
 
 
-def draw_two_dots(figure: Figure, scenario: Scenario, null: float) -> None:
-    """The Savage-Dickey ratio: the posterior's height at the null over the prior's."""
-    j = scenario.j
-    before, after = scenario.prior.belief.marginal(j), scenario.posterior.marginal(j)
-    figure.set_x(
-        parameter_axis(scenario.model, j, scenario.typical, [after, Atoms.at(null)], [before])
-    )
-    curves = [Curve("Prior", PRIOR, before), Curve("Posterior", POSTERIOR, after, filled=True)]
-    draw_laws(figure, curves, mark=(null, "null"))
-    for curve, law in zip(curves, (before, after), strict=True):
-        figure.points(null, law.pdf(null), curve.style.thick(4.5), f"{curve.name} at the null")
-
-
-def draw_factor_by_width(figure: Figure, strengths: Floats, logs: Floats, units: str) -> None:
-    figure.set_x(
-        Axis.covering(f"← wider prior · its strength, in {units} · narrower →", strengths, log=True)
+def draw_factor_by_width(picture: Picture, strengths: Floats, logs: Floats, units: str) -> None:
+    picture.design = _factor_design("strength", True)
+    picture.set_axis(
+        "x", Axis.covering(f"← wider · prior's worth in {units} · narrower →", strengths, log=True)
     )
     reached = np.maximum(logs, min(-25, logs.max() - 10))
-    figure.set_y(factor_axis("← alternative · Bayes factor · null →", reached))
-    figure.horizontal(0, style=MUTED.thick(1.5))
-    figure.line(strengths, logs, POSTERIOR, "natural log of the Bayes factor for the null")
+    picture.set_axis("y", factor_axis("Bayes factor for the null", reached))
+    picture.add("guides", MUTED.thick(1.5), log_factor=0)
+    picture.add("factors", POSTERIOR, series="For the null", strength=strengths, log_factor=logs)
+
+
+@design
+def _two_dots_design() -> Any:
+    dots = enc.points("null", enc.x("value"), enc.y("height"))
+    readout = enc.readout("series", value="{x_title}", height="density")
+    return alt.layer(*law_layers(), dots.encode(tooltip=readout))
+
+
+def draw_two_dots(picture: Picture, scenario: Scenario, null: float) -> None:
+    """The Savage-Dickey ratio: the posterior's height at the null over the prior's."""
+    j, picture.design = scenario.j, _two_dots_design()
+    before, after = scenario.prior.belief.marginal(j), scenario.posterior.marginal(j)
+    focus, title = [after, Atoms.at(null)], scenario.words.axis(j)
+    picture.set_axis(
+        "x", parameter_axis(scenario.model, j, scenario.typical, focus, [before], title)
+    )
+    curves = [Curve("Prior", PRIOR, before), Curve("Posterior", POSTERIOR, after, filled=True)]
+    draw_laws(picture, curves, mark=(null, "null"))
+    for curve, law in zip(curves, (before, after), strict=True):
+        name = f"{curve.name} at the null"
+        picture.add("null", curve.style.thick(4), series=name, value=null, height=law.pdf(null))

@@ -1,99 +1,184 @@
-"""Pictures of predictions and of replicated data."""
+"""Pictures of predictions."""
 
+from typing import Any
+
+import altair as alt
 import numpy as np
 
 from bayesviz.beliefs import Belief
+from bayesviz.charts import encodings as enc
+from bayesviz.charts import laws, ranges
 from bayesviz.charts.axis import Axis
+from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.extents import outcome_axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import outcome_axis
-from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, PRIOR
-from bayesviz.lessons.checking import Check, Replicates
+from bayesviz.charts.frames import each, one_row
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
+from bayesviz.charts.update import interval_name
 from bayesviz.lessons.phrases import units_text
+from bayesviz.lessons.prediction import ESTIMATES, Predictions, total_for, usual_horizon
+from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats
-from bayesviz.wording import interval_text, number, percent
+from bayesviz.scenario import Scenario
+from bayesviz.story import Words, capital
+from bayesviz.wording import interval_text, percent
 
-SHOWN_REPLICATES = 7
+
+@design
+def _prediction_design(log: bool) -> Any:
+    band = enc.table("interval").mark_rect(clip=True)
+    ends = enc.readout("series", low="from", high="to")
+    shaded = band.encode(enc.x("left"), enc.color(), enc.opacity(), x2="right:Q", tooltip=ends)
+    return alt.layer(shaded, *law_layers(log=log))
+
+
+def _name_on_flank(picture: Picture, name: str, law: Marginal) -> None:
+    """The plug-in shares the predictive's peak, so the name goes on the side with more room."""
+    x, y, (low, high) = picture.axes["x"], picture.axes["y"], law.extent(0.2)
+    right = x.place(low) < 1 - x.place(high)
+    at = np.clip(np.where(right, high, low), x.low, x.high)
+    height = law.pmf(np.round(at)) if law.counts else law.pdf(at)
+    picture.add(
+        "labels",
+        color=POSTERIOR.color,
+        text=name,
+        value=one_row(x.at(np.clip(x.place(at), 0.2, 0.8))),
+        height=one_row(y.at(np.clip(y.place(height), 0.1, 0.8))),
+        align=one_row(np.where(right, "left", "right")[()]),
+        lift=14,
+    )
+
+
+def draw_prediction(
+    picture: Picture, found: Predictions, words: Words, m: Floats, k: int, log: bool = False
+) -> None:
+    """The posterior predictive, beside the plug-in with its interval shaded."""
+    full, single = found.posterior, found.plug_in
+    before = [Curve("Prior predictive", PRIOR, found.prior)] if found.prior else []
+    plugged = [Curve("Plug-in", PLUG_IN, single.law)] if single else []
+    axis = outcome_axis(
+        each(lambda size: words.outcome_axis(size, k), m),
+        [full, single.law] if single else [full],
+        [found.prior] if found.prior else [],
+        tail=1e-6 if log else 1e-3,
+    )
+    picture.design = _prediction_design(log)
+    x = picture.set_axis("x", axis)
+    after = Curve("Posterior predictive", POSTERIOR, full, filled=True, labelled=False)
+    draw_laws(picture, [*before, *plugged, after], log=log)
+    _name_on_flank(picture, after.name, full)
+    if single:
+        (low, high), room = single.interval, 0.5 * full.counts
+        name = each("plug-in's {}".format, interval_name(single.level))
+        ends = {"low": low, "high": high, "left": low - room, "right": high + room}
+        picture.add(
+            "interval", PLUG_IN.faded(0.1), series=name, **{n: one_row(v) for n, v in ends.items()}
+        )
+        middle = x.at(np.clip(x.place((low + high) / 2), 0.25, 0.75))
+        top = picture.axes["y"].high
+        picture.add(
+            "labels",
+            color=PLUG_IN.color,
+            text=each("shaded: {}".format, name),
+            value=one_row(middle),
+            height=one_row(top),
+            lift=8,
+        )
+
+
+def prediction_picture(
+    scenario: Scenario,
+    *,
+    horizon: float | None = None,
+    estimate: str = ESTIMATES[0],
+    level: float = 0.95,
+    log: bool = False,
+) -> Picture:
+    """The main chart of the Predictive page."""
+    model, picture = scenario.model, Picture("Posterior predictive against plug-in")
+    m, k = usual_horizon(model) if horizon is None else horizon, total_for(model, scenario.j)
+    found = Predictions.of(None, scenario.posterior, scenario.data.summary, m, k, estimate, level)
+    draw_prediction(picture, found, scenario.words, m, k, log)
+    return picture
+
+
+def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) -> None:
+    """What a prior expects to see, which the picture's description puts in words."""
+    k = prior.model.outcome_for(j)
+    m = usual_horizon(prior.model) if prior.model.outcomes[k].is_total else 10
+    law = prior.forecast(m, k)
+    picture.set_axis("x", outcome_axis(words.outcome_axis(m, k, more=False), [law]))
+    draw_laws(picture, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
+    picture.description = (
+        f"{capital(words.outcome(m, k, more=False))}: this prior is at least 90% sure of "
+        f"{interval_text(law, 0.9)}."
+    )
+
+
+@design
+def _variance_design() -> Any:
+    x, y = enc.x("start"), enc.y("bottom", named=True, grid=False)
+    parts = enc.table("variance").mark_rect(clip=True)
+    readout = enc.readout("series", variance="variance")
+    return alt.layer(
+        parts.encode(x, y, enc.color(), enc.opacity(), x2="end:Q", y2="top:Q", tooltip=readout),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_variance_split(
+    picture: Picture, noise: float, uncertainty: float, plug_in: float | None
+) -> None:
+    picture.design = _variance_design()
+    rows = ((1.0, "predictive"), (0.0, "plug-in"))[: 1 + (plug_in is not None)]
+    x = picture.set_axis("x", Axis.covering("variance", [0, noise + uncertainty, plug_in or 0]))
+    picture.set_axis("y", Axis("", -0.5, 1.9, ticks=rows))
+    parts = [
+        ("Sampling noise", 1, 0.0, noise, PRIOR),
+        ("Parameter uncertainty", 1, noise, uncertainty, POSTERIOR),
+        ("Plug-in's sampling noise", 0, 0.0, plug_in, PRIOR),
+    ]
+    for name, row, start, size, style in parts:
+        if size is not None:
+            ends = {"start": start, "end": start + size, "bottom": row - 0.35, "top": row + 0.35}
+            picture.add("variance", style.faded(0.75), series=name, variance=size, **ends)
+    picture.add("labels", PRIOR, text="noise", start=x.low, bottom=1.62, align="left")
+    if uncertainty:
+        end = max(noise + uncertainty, x.at(0.6))
+        picture.add("labels", POSTERIOR, text="uncertainty", start=end, bottom=1.62, align="right")
+
+
+@design
+def _coverage_design() -> Any:
+    x, y = enc.x("horizon", log=True), enc.y("coverage", named=True)
+    readout = enc.readout(horizon="{x_title}", coverage="coverage")
+    return alt.layer(
+        enc.lines("coverage", x, y),
+        enc.points("coverage", x, y).encode(tooltip=readout),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_coverage(picture: Picture, shares: dict[float, float], level: float, units: str) -> None:
+    picture.design = _coverage_design()
+    points = {"horizon": np.array(list(shares)), "coverage": np.array(list(shares.values()))}
+    picture.set_axis("x", Axis(f"horizon, in {units}", 0.6, max(shares) / 0.6, log=True))
+    ticks = ((0.0, "0%"), (level, percent(level)))
+    picture.set_axis("y", Axis("real coverage", 0, 1.15, ticks=ticks))
+    picture.add("coverage", PLUG_IN, series="Coverage of the plug-in's interval", **points)
+    picture.add("labels", PLUG_IN, text=list(map(percent, shares.values())), lift=14, **points)
 
 
 def draw_prior_predictive(figure: Figure, prior: Belief, j: int) -> str:
     model = prior.model
     k = model.outcome_for(j)
     law, what = prior.forecast(10, k), model.outcomes[k].describe(units_text(model, 10))
-    figure.set_x(outcome_axis(what, [law]))
-    draw_laws(figure, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
+    figure.set_x(ranges.outcome_axis(what, [law]))
+    laws.draw_laws(
+        figure, [laws.Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)]
+    )
     return (
         f"This prior expects the {what} to lie in {interval_text(law, 0.9)}, with at least 90% "
         "probability."
-    )
-
-
-def draw_variance_split(
-    figure: Figure, noise: float, uncertainty: float, plug_in: float | None
-) -> None:
-    bars = [(1.0, "predictive")] + ([(0.0, "plug-in")] if plug_in is not None else [])
-    figure.set_x(Axis.covering("variance", [0, noise + uncertainty, plug_in or 0]))
-    figure.set_y(Axis("", -0.6, 1.6, ticks=tuple(bars), grid=False))
-    parts = [
-        ("Sampling noise", 0, noise, PRIOR.faded(0.55)),
-        ("Parameter uncertainty", noise, noise + uncertainty, POSTERIOR),
-    ]
-    for name, start, end, style in parts:
-        figure.rects(start, 0.65, end, 1.35, style, name)
-        figure.key(name, style, "rect")
-    if plug_in is not None:
-        figure.rects(0, -0.35, plug_in, 0.35, PRIOR.faded(0.55), "Plug-in's sampling noise")
-
-
-def draw_coverage(figure: Figure, horizons: Floats, coverages: Floats) -> None:
-    figure.set_x(Axis.covering("horizon m", horizons, log=True))
-    figure.set_y(Axis("real coverage", 0, 1.12, ticks=((0, "0"), (0.5, "50%"), (0.95, "95%"))))
-    figure.line(horizons, coverages, PLUG_IN, "Coverage of the plug-in's 95% interval")
-    figure.points(horizons, coverages, PLUG_IN.thick(3))
-    for m, share in zip(horizons, coverages, strict=True):
-        figure.label(m, share, percent(share), PLUG_IN, always=True)
-
-
-def _bins(values: Floats, size: int) -> Floats:
-    """Edges that give each count its own bar, where there are few counts."""
-    low, high = values.min(), values.max()
-    if np.all(values == np.round(values)) and high - low < 2**52:
-        width = np.ceil((high - low + 1) / size)
-        return low - 0.5 + width * np.arange(np.ceil((high - low + 1) / width) + 1)
-    return np.linspace(low, max(high, low + 1e-12 * abs(low) + 1e-300), size + 1)
-
-
-def draw_replicates(figure: Figure, replicates: Replicates, title: str) -> None:
-    """A histogram of the real data, above those of a few replicates."""
-    sets = np.vstack([replicates.real, replicates.drawn[:SHOWN_REPLICATES]])
-    edges = _bins(sets[np.isfinite(sets)], 40)
-    counts = np.array([np.histogram(values, edges)[0] for values in sets])
-    names = ["real data", *(f"replicate {i}" for i in range(1, len(sets)))]
-    floors = np.arange(len(sets))[::-1]
-    figure.set_x(Axis(title, edges[0], edges[-1], whole=edges[0] % 1 == 0.5))
-    figure.set_y(
-        Axis("", 0, len(sets), ticks=tuple(zip(floors + 0.3, names, strict=True)), grid=False)
-    )
-    for name, floor, row, style in zip(
-        names, floors, counts, [LIKELIHOOD] + [POSTERIOR.faded(0.7)] * len(sets), strict=False
-    ):
-        # A lone outlier must still show.
-        heights, used = np.maximum(0.9 * row / counts.max(), 0.12), row > 0
-        inset = 0.04 * (edges[1] - edges[0])
-        figure.rects(
-            edges[:-1][used] + inset, floor, edges[1:][used] - inset, floor + heights[used], style
-        )
-        figure.record((edges[:-1] + edges[1:]) / 2, row, f"{name}: count")
-
-
-def draw_check(figure: Figure, check: Check, statistic: str) -> None:
-    low, high = np.quantile(check.replicated, [0.002, 0.998], method="nearest")
-    values = np.clip(check.replicated, low, high)
-    edges = _bins(values, 30)
-    counts = np.histogram(values, edges)[0]
-    figure.set_x(Axis.covering(statistic, edges, check.observed))
-    figure.set_y(Axis.covering("replicates", [0, counts.max() * 1.2], whole=True))
-    figure.rects(edges[:-1], counts, edges[1:], 0, POSTERIOR.faded(0.6), "Replicates")
-    figure.vertical(
-        check.observed, f"real data: {number(check.observed, high - low)}", LIKELIHOOD.thick(3)
     )

@@ -9,11 +9,14 @@ from numpy.random import RandomState
 from bayesviz.beliefs import Belief
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.budget import Budget
 from bayesviz.numerics import Floats, quiet
 
 MOST_REPLICATES = 1000
 FEWEST_REPLICATES = 40
 MOST_NUMBERS = 1_000_000
+# Data this far out in either tail of the replicates are a surprise.
+SURPRISING = 0.025
 
 
 def _lag_correlation(y: Floats) -> Floats:
@@ -34,11 +37,12 @@ STATISTICS: dict[str, Callable[[Floats], Floats]] = {
 
 def statistics_for(data: Dataset) -> list[str]:
     """The statistics that mean something for these data, the most telling first."""
-    if data.given is None or len(data.given) < 3:
+    rows = data.given
+    if rows is None or len(rows) < 3:
         return ["total"]
     names = ["minimum", "maximum", "standard deviation"]
-    if data.model.data_kind not in ("numbers", "vectors"):
-        single = data.model.data_kind != "counts" and data.given.total.max() <= 1
+    if data.model.kind.discrete:
+        single = data.model.kind.categorical and rows.total.max() <= 1
         names = [] if single else ["variance over mean", "share of zeros", "maximum"]
     return [*names, *(["correlation of neighbours"] if not data.order_note else []), "total"]
 
@@ -58,6 +62,14 @@ class Check:
         )
         return (int(below), "low") if below < above else (int(above), "high")
 
+    @property
+    def surprising(self) -> bool | None:
+        """Whether the data lie far out, or None if the replicates are too few to tell."""
+        count, total = self.tail[0], len(self.replicated)
+        if count >= SURPRISING * total:
+            return False
+        return True if total >= FEWEST_REPLICATES else None
+
 
 @dataclass(frozen=True)
 class Replicates:
@@ -65,6 +77,8 @@ class Replicates:
 
     real: Floats
     drawn: Floats
+    # The size that every row has, or 0 if they differ.
+    size: float
 
     @quiet
     def check(self, statistic: str) -> Check:
@@ -75,15 +89,18 @@ class Replicates:
 
 
 @quiet
-def replicate(posterior: Belief, data: Dataset, coordinate: int, seed: int = 0) -> Replicates:
+def replicate(
+    posterior: Belief, data: Dataset, coordinate: int, seed: int = 0, seconds: float = 0.6
+) -> Replicates:
     """Where only a summary is known, the whole data set is one row."""
     if data.empty:
         raise NoAnswerError("There are no data to check the model against.")
-    rows, rng = data.summary[None] if data.given is None else data.given, RandomState(seed)
+    rows, rng = data.summary[None] if data.stored is None else data.rows, RandomState(seed)
     count = int(np.clip(MOST_NUMBERS // rows.total.size, FEWEST_REPLICATES, MOST_REPLICATES))
     points = posterior.sample(count, rng)
     drawn = [
         data.model.generate(batch[:, None], rows.weight[None], rng)[..., coordinate].copy()
-        for batch in np.array_split(points, FEWEST_REPLICATES)
+        for batch in Budget(seconds).within(np.array_split(points, FEWEST_REPLICATES))
     ]
-    return Replicates(rows.total[:, coordinate], np.concatenate(drawn))
+    size = 0.0 if np.ptp(rows.weight) else float(rows.weight[0])
+    return Replicates(rows.total[:, coordinate], np.concatenate(drawn), size)

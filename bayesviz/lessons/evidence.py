@@ -1,79 +1,99 @@
 """Comparing priors by how well each predicted the data."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.beliefs.weights import normalised
+from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
-from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.sensitivity import priors_over
-from bayesviz.numerics import Floats, log_sum, quiet
-from bayesviz.wording import exact, from_log
+from bayesviz.numerics import Floats, quiet, stack
 
 # The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
 GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "anecdotal"))
 EVERY_ROW_UP_TO = 20_000
+NO_EVIDENCE = (
+    "An improper prior has no evidence: it could be multiplied by any constant, and its evidence "
+    "would be multiplied too."
+)
 
 
-def verdict(log_factor: float, first: str, second: str) -> str:
-    """A Bayes factor for `first` over `second`, with its direction in words."""
-    if np.isnan(log_factor):
-        return f"The data are impossible under both {first} and {second}."
-    winner, loser = (first, second) if log_factor >= 0 else (second, first)
-    if np.isinf(log_factor):
-        return f"The data are impossible under {loser}, which leaves {winner}."
-    if abs(log_factor) < 0.005:
-        return f"{first} and {second} predicted the data equally well: the Bayes factor is 1.00."
-    grade = next(word for bound, word in GRADES if abs(log_factor) >= np.log(bound))
-    return (
-        f"The data are {from_log(abs(log_factor))} times as likely under {winner} as under {loser}."
-        f" By convention, that Bayes factor is {grade} evidence for {winner}."
-    )
+def grade(log_factor: float) -> str:
+    """The conventional word for a Bayes factor this far from 1."""
+    return next(word for bound, word in GRADES if abs(log_factor) >= np.log(bound))
 
 
 def evidence_of(data: Dataset) -> str:
     """What the evidence is the probability of."""
-    if data.model.data_kind in ("numbers", "vectors"):
+    if not data.model.kind.discrete:
         return "a density for the sequence of values, so it can exceed 1"
     if data.summary.count == 1 and data.summary.weight != 1:
         return "the probability of the count, whatever the order"
     return "the probability of this sequence of rows, in its order"
 
 
-@quiet
-def prediction_captions(running: dict[str, Floats], n: Floats) -> list[str]:
-    """For each step, what each prior's prediction gave to what then happened."""
-    gains = {
-        name: np.nan_to_num(np.diff(logs), nan=-np.inf, neginf=-np.inf)
-        for name, logs in running.items()
-    }
-    lines = ["Before any data, every Bayes factor is 1."]
-    for step, (start, end) in enumerate(pairwise(n)):
-        what = (
-            f"Observation {exact(end)}"
-            if end - start == 1
-            else f"Observations {exact(start + 1)} to {exact(end)}"
-        )
-        lines.append(
-            f"{what}, as predicted: "
-            + ", ".join(f"{name} {from_log(gain[step])}" for name, gain in gains.items())
-        )
-    return lines
+def telling_outcome(model: SamplingModel, s: Summary, j: int) -> int:
+    """The outcome that says most about parameter j. One value has no spread, so its total does."""
+    k = model.outcome_for(j)
+    spreadless = s.weight == 1
+    if np.ndim(spreadless) and spreadless.any() and not model.outcomes[k].is_total:
+        raise ValueError("Only some of this batch has a spread.")
+    return model.outcomes[k].coordinate if np.all(spreadless) else k
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Rival explanations of the same data. They go down the first axis, ahead of any batch."""
+
+    log_evidences: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, log_evidences: Sequence[Floats], weights: Sequence[Floats]) -> "Contest":
+        return cls(*np.split(stack(*log_evidences, *weights).astype(float), 2))
+
+    @property
+    def ranking(self) -> Floats:
+        """The rivals' places in the list, best predictor first."""
+        return np.argsort(-self.log_evidences, axis=0, kind="stable")
+
+    @property
+    @quiet
+    def log_factors(self) -> Floats:
+        """Each against the best, or nan where none could have produced the data."""
+        return self.log_evidences - self.log_evidences.max(axis=0)
+
+    @property
+    @quiet
+    def before(self) -> Floats:
+        """Probabilities before the data, or nan where every weight is 0."""
+        return self.weights / self.weights.sum(axis=0)
+
+    @property
+    @quiet
+    def after(self) -> Floats:
+        """Probabilities after the data, or nan where none with any weight could produce them."""
+        joint = np.log(self.weights) + self.log_factors
+        possible = (joint > -np.inf).any(axis=0)
+        return np.where(possible, np.exp(normalised(np.where(possible, joint, 0))), np.nan)
+
+    @property
+    def settled(self) -> Floats:
+        """Whether each probability after is exactly 0 or 1, and not only rounded to it."""
+        possible = (self.weights > 0) & (self.log_evidences > -np.inf)
+        return ~possible | (possible.sum(axis=0) == 1)
 
 
 @quiet
-def model_probabilities(log_evidences: Floats, weights: Floats) -> Floats:
-    if not weights.any():
-        raise NoAnswerError("Every weight is 0. Give at least one prior some weight.")
-    joint = np.log(weights) + log_evidences
-    if np.all(joint == -np.inf):
-        raise NoAnswerError("No prior that has any probability could have produced these data.")
-    joint -= joint.max()
-    return np.exp(joint - log_sum(joint))
+def log_predictions(running_log_evidence: Floats) -> Floats:
+    """What a prior gave to each step's data, having seen those before."""
+    return np.nan_to_num(np.diff(running_log_evidence), nan=-np.inf, neginf=-np.inf)
 
 
 @quiet
@@ -84,24 +104,35 @@ def log_factors(first: Belief, second: Belief, s: Summary) -> Floats:
 
 @dataclass(frozen=True)
 class Crossing:
-    n: int
+    # The number of observations, or None if the threshold is never seen to be reached.
+    n: int | None
     favours_first: bool
     # Whether every observation up to n was looked at, and not only the steps drawn.
     exact: bool
 
 
 def first_crossing(
-    first: Belief, second: Belief, data: Dataset, threshold: float
-) -> Crossing | None:
-    """When the Bayes factor first reaches the threshold, in either direction."""
-    early = data.rows[:EVERY_ROW_UP_TO].running()
-    chunks = [early[start : start + 500] for start in range(0, len(early), 500)]
-    for chunk in [*chunks, data.running]:
-        logs = log_factors(first, second, chunk)
+    first: Belief, second: Belief, data: Dataset, threshold: float, seconds: float = 0.2
+) -> Crossing:
+    """When the Bayes factor first reaches the threshold, in either direction.
+
+    Rows are looked at one by one while there is time, and after that only at the steps drawn.
+    """
+    early, seen = data.rows[:EVERY_ROW_UP_TO].running(), 0
+
+    def crossing_in(part: Summary) -> Crossing | None:
+        logs = log_factors(first, second, part)
         for step in np.flatnonzero(abs(logs) >= np.log(threshold) - 1e-12)[:1]:
-            n = int(chunk.count[step])
-            return Crossing(n, bool(logs[step] > 0), n < len(early) and early.count[n] == n)
-    return None
+            n = int(part.count[step])
+            return Crossing(n, bool(logs[step] > 0), n < seen and early.count[n] == n)
+        return None
+
+    for start in Budget(seconds).within(range(0, len(early), 250)):
+        seen = min(start + 250, len(early))
+        if found := crossing_in(early[start:seen]):
+            return found
+    everything = bool(seen > data.running.count[-1])
+    return (not everything and crossing_in(data.running)) or Crossing(None, False, everything)
 
 
 def hypotheses(prior: Belief, j: int, null: float) -> dict[str, Belief]:
@@ -123,3 +154,8 @@ def log_factor_by_strength(
     """The log Bayes factor for the null, against conjugate priors centred on it."""
     priors = priors_over(like, j, null, strengths)
     return priors.absorb(s).marginal(j).logpdf(null) - priors.marginal(j).logpdf(null)
+
+
+def strengths_around(s: Summary) -> Floats:
+    """From far vaguer than one observation to far firmer than all the data."""
+    return np.geomspace(1e-3, np.clip(1e3 * s.weight, 1e3, 1e10), 70)

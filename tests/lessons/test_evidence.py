@@ -9,7 +9,7 @@ from scipy import special, stats
 
 import bayesviz as bv
 from bayesviz.dataset import Dataset
-from bayesviz.lessons import NoAnswerError, evidence
+from bayesviz.lessons import evidence
 from bayesviz.lessons.sensitivity import priors_over
 from bayesviz.scenario import Scenario
 from tests.maths.cases import every_model, lopsided, observations
@@ -42,11 +42,15 @@ def test_a_density_can_exceed_one():
 
 
 def test_evidence_needs_prior_probabilities_to_become_one():
-    logs = np.log([0.3, 0.1, 0.5]) - 1e6
-    found = evidence.model_probabilities(logs, np.array([1, 9, 0]))
-    assert found == pytest.approx([0.25, 0.75, 0])
-    with pytest.raises(NoAnswerError):
-        evidence.model_probabilities(np.array([-np.inf, -1]), np.array([1, 0]))
+    contest = evidence.Contest.of(np.log([0.3, 0.1, 0.5]) - 1e6, [1, 9, 0])
+    assert contest.after == pytest.approx([0.25, 0.75, 0])
+    assert (list(contest.ranking), list(contest.settled)) == ([2, 0, 1], [False, False, True])
+    assert np.isnan(evidence.Contest.of([-np.inf, -1], [1, 0]).after).all()
+
+
+def test_a_contest_takes_a_batch_of_weights():
+    contest = evidence.Contest.of(np.log([0.2, 0.1]), [np.array([0, 1, 3]), 1])
+    assert contest.after[0] == pytest.approx([0, 2 / 3, 6 / 7])
 
 
 @every_model
@@ -94,11 +98,6 @@ def test_a_spike_at_the_null_belongs_to_one_side_only():
     assert math.exp(log) == pytest.approx(0.3**14 * 0.7**6 / 0.5**20)
 
 
-def test_weights_that_are_all_zero_ask_for_a_weight():
-    with pytest.raises(NoAnswerError, match="some weight"):
-        evidence.model_probabilities(np.array([-2.0, -1]), np.zeros(2))
-
-
 def test_lindleys_paradox():
     s = Scenario.from_example("lindley").data.summary
     assert stats.binomtest(49_581, 98_451).pvalue < 0.05
@@ -117,14 +116,23 @@ def test_first_crossing_against_looking_at_every_flip(chance, threshold):
     n, y = np.arange(1, 6001), flips.cumsum()
     logs = special.betaln(1 + y, 1 + n - y) + n * math.log(2)
     crossed = np.flatnonzero(abs(logs) >= math.log(threshold))[:1]
-    found = evidence.first_crossing(flat, fair, Dataset.of_rows(coin, coin.rows(flips)), threshold)
-    assert [found] == ([evidence.Crossing(n[i], logs[i] > 0, True) for i in crossed] or [None])
+    found = evidence.first_crossing(
+        flat, fair, Dataset.of_rows(coin, coin.rows(flips)), threshold, seconds=60
+    )
+    expected = [evidence.Crossing(n[i], logs[i] > 0, True) for i in crossed]
+    assert [found] == (expected or [evidence.Crossing(None, False, True)])
 
 
 def test_a_crossing_seen_only_at_a_step_is_not_called_exact():
     flips = np.append(np.tile([0, 1], evidence.EVERY_ROW_UP_TO // 2), np.ones(5000))
     found = evidence.first_crossing(flat, fair, Dataset.of_rows(coin, coin.rows(flips)), 1e4)
     assert (found.n > evidence.EVERY_ROW_UP_TO, found.exact) == (True, False)
+
+
+def test_with_no_time_only_the_steps_are_checked():
+    data = Dataset.of_rows(coin, coin.rows(np.tile([0, 1], 1000)))
+    found = evidence.first_crossing(flat, fair, data, 1e4, seconds=0)
+    assert found == evidence.Crossing(None, False, False)
 
 
 def test_a_refutation_crosses_at_once():
@@ -134,27 +142,15 @@ def test_a_refutation_crosses_at_once():
 
 
 @pytest.mark.parametrize(
-    ("log", "words"),
-    [
-        (math.log(2), "2 times as likely under A as under B"),
-        (-math.log(20), "strong evidence for B"),
-        (math.log(101), "extreme evidence for A"),
-        (1000, "2.0e434 times"),
-        (0.001, "equally well"),
-        (-math.inf, "impossible under A"),
-        (math.nan, "impossible under both"),
-    ],
+    ("factor", "word"),
+    [(2, "anecdotal"), (1 / 20, "strong"), (31, "very strong"), (101, "extreme")],
 )
-def test_verdicts(log, words):
-    assert words in evidence.verdict(log, "A", "B")
+def test_grades(factor, word):
+    assert evidence.grade(math.log(factor)) == word
 
 
-def test_captions_give_each_one_step_prediction():
+def test_each_one_step_prediction():
     running = coin.rows([1, 0, 1]).running()
-    logs = {
-        "Flat": flat.log_evidence_of(running),
-        "Sure": coin.points([1]).log_evidence_of(running),
-    }
-    lines = evidence.prediction_captions(logs, running.count)[1:]
-    expected = ["Flat 0.5, Sure 1", "Flat 0.333, Sure 0", "Flat 0.5, Sure 0"]
-    assert [line.split(": ")[1] for line in lines] == expected
+    for prior, given in (flat, [1 / 2, 1 / 3, 1 / 2]), (coin.points([1]), [1, 0, 0]):
+        found = evidence.log_predictions(prior.log_evidence_of(running))
+        assert np.exp(found) == pytest.approx(given)

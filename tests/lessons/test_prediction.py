@@ -22,11 +22,39 @@ def plug_in(name, prior, s, m):
 @pytest.mark.parametrize(("m", "share"), [(10, 0.923), (100, 0.649), (1000, 0.239)])
 def test_what_the_plug_in_really_covers(m, share):
     chapter = Scenario.from_example("chapter")
-    single = plug_in("posterior mean", chapter.prior.belief, chapter.data.summary, m)
-    found = prediction.coverage(chapter.posterior.predictive(m), single)
+    found = prediction.coverage_by_horizon(chapter.posterior, np.array([2 / 3]), 0, 0.95, 60)[m]
     low, high = stats.binom.interval(0.95, m, 2 / 3)
     assert found == pytest.approx(stats.betabinom.pmf(np.arange(low, high + 1), m, 16, 8).sum())
     assert found == pytest.approx(share, abs=5e-4)
+
+
+def test_a_light_spike_is_not_the_map():
+    prior = bv.mix([coin.points([0.5]), coin.prior(alpha=1, beta=1)])
+    assert plug_in("MAP", prior, coin.rows(90, trials=100).pooled(), 10).mean() == pytest.approx(9)
+
+
+def test_coverage_at_a_batch_of_levels():
+    model, levels = bv.NormalMean(sd=2), np.array([0.5, 0.8, 0.99])
+    found = prediction.Predictions.of(
+        None, model.prior(mean=1, sd=3), model.nothing, 4, 0, level=levels
+    )
+    half = stats.norm.isf((1 - levels) / 2) * 4
+    assert found.plug_in.coverage(found.posterior) == pytest.approx(
+        1 - 2 * stats.norm.sf(half / np.hypot(4, 12))
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "k", "symbols"),
+    [
+        (coin, 0, [0]),
+        (bv.Normal(), 0, [0, 1]),
+        (bv.Multinomial(["a", "b", "c"]), 1, [1]),
+        (bv.MultivariateNormal(["a", "b"]), 1, [1, 3]),
+    ],
+)
+def test_only_the_entries_that_matter_are_plugged_in(model, k, symbols):
+    assert prediction.entries_used(model, k) == symbols
 
 
 def test_the_three_estimates():
@@ -87,7 +115,7 @@ def test_variance_split_at_its_extremes():
 def checked(name, statistic):
     scenario = Scenario.from_example(name)
     assert statistic in checking.statistics_for(scenario.data)
-    return checking.replicate(scenario.posterior, scenario.data, 0).check(statistic)
+    return checking.replicate(scenario.posterior, scenario.data, 0, seconds=60).check(statistic)
 
 
 def test_replicates_expose_newcombs_outliers():
@@ -118,6 +146,12 @@ def test_replicated_totals_follow_the_predictive(model, rows_known):
 
 def test_ties_count_on_both_sides():
     assert checking.Check(1, np.array([0, 1, 1, 2, 3])).tail == (3, "low")
+
+
+def test_too_few_replicates_give_no_verdict():
+    assert checking.Check(9, np.arange(5.0)).surprising is None
+    assert checking.Check(99, np.arange(50.0)).surprising
+    assert checking.Check(2, np.arange(5.0)).surprising is False
 
 
 def test_a_made_up_order_is_not_checked():

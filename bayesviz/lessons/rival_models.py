@@ -1,0 +1,42 @@
+"""Comparing models that take the same kind of data, by their evidence for the same rows."""
+
+import numpy as np
+
+from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.dataset import Dataset
+from bayesviz.lessons import NoAnswerError
+from bayesviz.models import MODELS, Model
+from bayesviz.numerics import Array, quiet
+
+# The quantiles of a prediction that stand for the data it expects.
+IMAGINED_LEVELS = np.linspace(0.02, 0.98, 25)
+
+
+def rivals_of(model: Model) -> list[Model]:
+    """The other models for its kind of data, short of those that need a constant to be known."""
+    others = (family.starter() for family in MODELS.values() if family.id != model.id)
+    return [other for other in others if other.kind.name == model.kind.name and not other.constants]
+
+
+def read_by(rival: Model, data: Dataset) -> Dataset:
+    try:
+        return data.read_by(rival)
+    except ValueError as error:
+        raise NoAnswerError(f"The {rival.title} model can't be a rival here. {error}") from None
+
+
+@quiet
+def expected_point(rival: Model, prior: Belief, size: float) -> Array:
+    """The rival's fit to the rows of this size that a prior expects.
+
+    A prior centred there starts level with this one. Centred on the data, it would use them twice.
+    """
+    imagined = np.clip(prior.forecast(size, 0).ppf(IMAGINED_LEVELS), -1e10, 1e10)
+    return rival.typical(rival.rows([y for y in imagined if rival.kind.fits([y])]).pooled())
+
+
+def prior_for(rival: Model, hyperparameters: dict[str, float]) -> Conjugate:
+    try:
+        return rival.prior(**hyperparameters)
+    except ValueError as error:
+        raise NoAnswerError(f"The rival's prior can't be used: {error}") from None
