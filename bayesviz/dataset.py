@@ -60,7 +60,13 @@ class Dataset:
             raise ValueError("Models can be compared only on rows of data, not on their summary.")
         values, sizes = mine.to_numbers(self.stored())
         if sizes is not None and mine.size_keyword != theirs.size_keyword:
-            raise ValueError(f"The {rival.title} model has no place for the {mine.size_keyword}.")
+            if np.ptp(sizes):
+                raise ValueError(
+                    f"These rows differ in {mine.size_keyword}, which the {rival.title} model has"
+                    " no place for."
+                )
+            # Rows of one size are the same numbers to a model that knows no sizes.
+            sizes = None
         return Dataset.of_rows(rival, theirs.from_numbers(values, sizes), caveat=self.caveat)
 
     @property

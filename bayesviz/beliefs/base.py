@@ -12,7 +12,7 @@ from bayesviz.core.contract import Of, SamplingModel
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array, Numbers, floats, quiet, remembered
+from bayesviz.numerics import Array, Numbers, Reading, floats, quiet, remembered
 
 
 class ImproperError(ValueError):
@@ -76,12 +76,12 @@ class Belief(ABC):
         """A batch of beliefs: this one, then the posterior after each row."""
         return self.absorb(self.model.rows(data, **sizes).running())
 
-    def log_evidence(self, data: Any = (), **sizes: Any) -> Any:
+    def log_evidence(self, data: Any = (), **sizes: Any) -> Reading:
         """The log probability, or log density, of the rows as given."""
         return self.log_evidence_of(self.model.rows(data, **sizes).pooled())
 
     @quiet
-    def log_evidence_of(self, data: Summary) -> Any:
+    def log_evidence_of(self, data: Summary) -> Reading:
         self._require_proper(
             "An improper prior has no evidence: its height is arbitrary, so the evidence would be"
             " too. Give it a proper prior instead."
@@ -98,7 +98,7 @@ class Belief(ABC):
         self._require_proper()
         return self._marginal(index)
 
-    def predictive(self, m: float = 1, of: Of = None, *, at: float | None = None) -> Marginal:
+    def predictive(self, m: float = 1, of: Of = None, *, at: Numbers | None = None) -> Marginal:
         """The law of the total over m more trials, units of exposure or observations.
 
         A regression predicts `at` an x.
@@ -107,7 +107,7 @@ class Belief(ABC):
         return self.forecast(m, self.model.outcome_index(of), at=at)
 
     @quiet
-    def forecast(self, m: float, outcome: int, *, at: float | None = None) -> Marginal:
+    def forecast(self, m: float, outcome: int, *, at: Numbers | None = None) -> Marginal:
         """`predictive` for a data set of any allowed size, to set beside the real one."""
         self._require_proper()
         model = self.model if at is None else self.model.at(at)

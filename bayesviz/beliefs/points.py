@@ -65,6 +65,8 @@ class Points(Belief):
         return replace(self, log_weights=normalised(self.log_weights * power))
 
     def mode(self) -> Array:
+        if self.batch_shape:
+            raise ValueError("A table of points gives the mode of one belief, not a path.")
         best = np.unique(self.theta[self.log_weights >= self.log_weights.max() - 1e-9], axis=0)
         return best[0] if len(best) == 1 else best[0] * np.nan
 

@@ -93,9 +93,13 @@ class SamplingModel(ABC, Generic[Prior]):
         """The model with known constants that suit these data."""
         return self
 
-    def at(self, place: float) -> Self:
+    def at(self, place: Numbers) -> Self:
         """The model for observations at one x, if it has an x."""
         raise ValueError(f"The {self.title} model has no x to predict at.")
+
+    def given(self, data: Summary) -> Self:
+        """The model for other data sets with the same x values as these, if it has an x."""
+        return self
 
     def strength(self, prior: Prior, index: int) -> Numbers:
         """How many units of data the belief about a parameter is worth."""

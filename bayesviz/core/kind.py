@@ -18,6 +18,7 @@ from bayesviz.core.summary import Summary
 from bayesviz.numerics import Array
 from bayesviz.wording import number
 
+Name = Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]
 UNLISTABLE = "There are too many observations to list one by one."
 
 
@@ -28,7 +29,7 @@ class Kind(ABC):
     """
 
     # What `tables.pick` calls it. Models whose kinds share a name can be rivals.
-    name: ClassVar[Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]]
+    name: ClassVar[Name]
     picture: ClassVar[Literal["coins", "bars", "dots", "scatter"]] = "dots"
     # What a unit of weight is called, and the keyword that gives each row's weight.
     units: ClassVar[str] = "observations"
@@ -42,6 +43,8 @@ class Kind(ABC):
     labelled: ClassVar[bool] = False
     # Whether one observation is a list of `width` numbers.
     in_rows: ClassVar[bool] = False
+    # Whether each row comes with a given x, which the model doesn't explain.
+    explained: ClassVar[bool] = False
     # The largest observation that can be computed with.
     largest: ClassVar[float] = LARGEST_VALUE
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array, Numbers
 
 MOST_OBSERVATIONS = 1e10
 MOST_EVENTS = 1e12
@@ -14,7 +14,7 @@ LARGEST_VALUE = 1e50
 SMALLEST_SHAPE = 1e-6
 
 
-def as_numbers(values: Any, name: str) -> Floats:
+def as_numbers(values: Any, name: str) -> Array:
     """A copy as floats, with nan for a missing value."""
     if hasattr(values, "isna"):
         values = np.where(values.isna(), np.nan, np.asarray(values, dtype=object))
@@ -35,7 +35,7 @@ class Domain:
     whole: bool = False
     also: tuple[float, ...] = ()
 
-    def holds(self, x: Floats) -> Floats:
+    def holds(self, x: Numbers) -> Any:
         inside = (x >= self.low) & (x <= self.high)
         for boundary in self.also:
             inside = inside | (x == boundary)
@@ -55,7 +55,7 @@ class Domain:
             return f"must be {zero}at least {self.low:g}, not {x:.12g}"
         return f"must be a whole number, not {x:.12g}"
 
-    def check(self, values: Any, name: str) -> Floats:
+    def check(self, values: Any, name: str) -> Any:
         x = as_numbers(values, name)
         wrong = ~self.holds(x)
         if np.any(wrong):
@@ -114,20 +114,20 @@ class Quantity:
         return {**values, self.name: entries.tolist()}
 
 
-def decades(centre: float, below: float = 2, above: float = 2) -> tuple[float, float]:
+def decades(centre: Numbers, below: float = 2, above: float = 2) -> tuple[float, float]:
     """A slider's range in whole powers of ten around a positive value."""
     power = np.round(np.log10(centre)) if centre > 0 else 0
     return float(10 ** (power - below)), float(10 ** (power + above))
 
 
-def around(centre: float, reach: float) -> tuple[float, float]:
+def around(centre: Numbers, reach: Numbers) -> tuple[float, float]:
     """A slider's range with round ends that covers centre ± reach."""
     unit = 10 ** np.floor(np.log10(reach))
     low, high = np.floor((centre - reach) / unit), np.ceil((centre + reach) / unit)
     return float(low * unit), float(high * unit)
 
 
-def rounded(value: Floats, scale: Floats | None = None) -> Floats:
+def rounded(value: Any, scale: Any = None) -> Any:
     """A value as a person would type it: to two digits of `scale`, which is itself by default."""
     if np.ndim(value):
         sizes = np.broadcast_to(value if scale is None else scale, np.shape(value))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.core.quantity import Domain, as_numbers
-from bayesviz.numerics import Array, Floats, Numbers, floats, quiet
+from bayesviz.numerics import Array, Numbers, Reading, floats, quiet
 
 
 class RowError(ValueError):
@@ -17,7 +18,7 @@ class RowError(ValueError):
         self.row, self.problem = row, problem
 
 
-def column(values: Any, domain: Domain, name: str, width: int | None = None) -> Floats:
+def column(values: Any, domain: Domain, name: str, width: int | None = None) -> Array:
     """Checked data, a row an entry: numbers, or rows of `width` numbers."""
     x = as_numbers(values, "The data")
     if width is None:
@@ -49,16 +50,16 @@ def sized(values: Array, given: Any, domain: Domain, name: str, keyword: str) ->
 class Summary:
     """A batch takes the first axes. `total` adds one axis for coordinates, and `scatter` two."""
 
-    count: Floats  # observations
-    weight: Floats  # trials, exposure, or observations again
-    total: Floats
-    scatter: Floats  # centred sums of squares and products; 0 by 0 where a model needs none
-    log_h: Floats  # the log of the factors that only count arrangements, such as n choose y
+    count: Reading  # observations
+    weight: Reading  # trials, exposure, or observations again
+    total: Array
+    scatter: Array  # centred sums of squares and products; 0 by 0 where a model needs none
+    log_h: Reading  # the log of the factors that only count arrangements, such as n choose y
 
     @classmethod
     def of(
-        cls, total: Floats, *, weight: Floats = 1, count: Floats = 1, log_h: Floats = 0,
-        scatter: Floats | None = None,
+        cls, total: ArrayLike, *, weight: Numbers = 1, count: Numbers = 1, log_h: Numbers = 0,
+        scatter: ArrayLike | None = None,
     ) -> "Summary":  # fmt: skip
         """Fill out a summary. `total` already has its axis for coordinates."""
         total = floats(total)
@@ -72,7 +73,7 @@ class Summary:
         )
 
     @property
-    def parts(self) -> tuple[Floats, ...]:
+    def parts(self) -> tuple[Array, ...]:
         return self.count, self.weight, self.total, self.scatter, self.log_h
 
     def __getitem__(self, index: Any) -> "Summary":
@@ -83,22 +84,22 @@ class Summary:
 
     @property
     @quiet
-    def mean(self) -> Floats:
+    def mean(self) -> Array:
         """The total for each unit of weight, or zeros where there are no data."""
         weight = self.weight[..., None]
         return np.where(weight > 0, self.total / weight, 0)
 
     @property
-    def sum(self) -> Floats:
+    def sum(self) -> Reading:
         """The total, in a model with one coordinate."""
         return self.total[..., 0][()]
 
     @property
-    def squares(self) -> Floats:
+    def squares(self) -> Reading:
         """The scatter, in a model with one coordinate."""
         return self.scatter[..., 0, 0][()]
 
-    def squares_about(self, centre: Numbers) -> Floats:
+    def squares_about(self, centre: Numbers) -> Reading:
         """Σ(y − centre)², in a model with one coordinate."""
         return self.squares + self.weight * (self.mean[..., 0] - centre) ** 2
 
@@ -126,14 +127,14 @@ class Summary:
             scatter = scatter + outer(self.mean - other.mean, gap_weight(self.weight, other.weight))
         return Summary(count, weight, total, scatter, log_h)
 
-    def scaled(self, factor: Floats) -> "Summary":
+    def scaled(self, factor: Numbers) -> "Summary":
         """The same pattern with `factor` times the data: the likelihood to that power."""
         f = floats(factor)
         total, scatter = self.total * f[..., None], self.scatter * f[..., None, None]
         return Summary(self.count * f, self.weight * f, total, scatter, self.log_h * f)
 
 
-def gap_weight(first: Floats, second: Floats) -> Floats:
+def gap_weight(first: Numbers, second: Numbers) -> Array:
     """What the squared gap between two means of these weights adds to their pooled scatter."""
     return first * second / np.maximum(first + second, 1e-300)
 
@@ -145,9 +146,9 @@ def pooled_mean(first: Numbers, weight: Numbers, second: Numbers, other_weight: 
     return np.where(other_weight > weight, from_second, from_first)[()]
 
 
-def outer(vector: Floats, factor: Floats = 1) -> Floats:
+def outer(vector: Array, factor: Numbers = 1) -> Array:
     return vector[..., :, None] * vector[..., None, :] * floats(factor)[..., None, None]
 
 
-def _accumulate(rows: Floats) -> Floats:
+def _accumulate(rows: Array) -> Array:
     return np.concatenate([np.zeros((1, *rows.shape[1:])), np.cumsum(rows, axis=0)])

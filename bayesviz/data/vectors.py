@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core import matrices
-from bayesviz.core.kind import Kind
+from bayesviz.core.kind import Kind, Name
 from bayesviz.core.quantity import CORRELATION, NOT_NEGATIVE, REAL, SIZE, Quantity, around, decades
 from bayesviz.core.summary import Summary, column
 from bayesviz.data.dealing import deal_values
@@ -22,7 +22,7 @@ MOST_COORDINATES = 20
 class Vectors(Kind):
     """A row has a number for each coordinate. Their summary keeps the means and the scatter."""
 
-    name = "vectors"
+    name: ClassVar[Name] = "vectors"
     picture = "scatter"
     in_rows = True
 
@@ -33,6 +33,10 @@ class Vectors(Kind):
     def _read(self, data: Any, sizes: Any) -> Summary:
         values = column(data, REAL, "a value", width=self.width)
         return Summary.of(values, scatter=np.zeros((self.width, self.width)))
+
+    def fits(self, values: Any, sizes: Any = None) -> bool:
+        # `read` would take a column of `width` numbers for one row.
+        return super().fits(values, sizes) and (np.ndim(values) == 2 or self.width == 1)
 
     def summary_fields(self, centre: Array, spread: Array) -> tuple[Quantity, ...]:
         fields = [Quantity("n", "n", "observations", SIZE, (0, 400))]
@@ -72,6 +76,7 @@ class Pairs(Vectors):
     """A row is (x, y), where x is given and y is to be explained."""
 
     name = "pairs"
+    explained = True
 
     def __init__(self) -> None:
         super().__init__(["x", "y"])

@@ -54,7 +54,8 @@ class Chunked(Marginal):
         return np.zeros(self.shape)
 
     def _each(self, read: Callable[[Marginal, Array], Any], x: Numbers = 0.0) -> Array:
-        spread, others = x + self.batch, (slice(None),) * (len(self.shape) - 1)
+        spread: Any = x + self.batch
+        others = (slice(None),) * (len(self.shape) - 1)
         readings = [
             read(self.law_of(steps), spread[(..., steps, *others)])
             for steps in chunks_of(self.shape)

@@ -40,7 +40,7 @@ class Spline(Marginal):
             self.u, self.log_odds, np.pad(slopes, 1, mode="edge")
         )
 
-    def _stretch(self, x: Array) -> Array:
+    def _stretch(self, x: Numbers) -> Array:
         if np.isinf(self.first):
             return np.arcsinh((x - self.centre) / self.scale)
         return np.log(x - self.first) - (np.log(self.last - x) if self.last < np.inf else 0)
@@ -60,7 +60,7 @@ class Spline(Marginal):
         return np.clip(self._stretch(np.clip(x, *self.support)), self.u[0], self.u[-1])
 
     @property
-    def support(self) -> tuple[Array, Array]:
+    def support(self) -> tuple[Numbers, Numbers]:
         return self.first, self.last
 
     @elementwise

@@ -8,6 +8,7 @@ from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.core.declarations import Formulas, Outcome, Plane, Reference
+from bayesviz.core.prior import Restriction
 from bayesviz.core.quantity import REAL, Quantity, around, rounded
 from bayesviz.core.summary import Summary, gap_weight, pooled_mean
 from bayesviz.data import Pairs
@@ -16,15 +17,16 @@ from bayesviz.marginals import Continuous, Gaussian, InverseGamma, Marginal, Stu
 from bayesviz.models.model import Model
 from bayesviz.models.normal import Normal
 from bayesviz.models.normal_values import VARIANCE, log_normal
-from bayesviz.numerics import Array, Numbers, quiet, stack
+from bayesviz.numerics import Array, Numbers, Reading, quiet, stack
 from bayesviz.priors import NormalInverseGammaLine as Line
+from bayesviz.priors.line import SLOPE
 
 # Simulated x are spread evenly from 0 to here.
 SIMULATED_RANGE = 10.0
 
 
 class Regression(Model[Line]):
-    """Everything is given the x values. Predictions are of y, at the x that `at` sets."""
+    """The x values are given. Predictions are of y, at the x that `at` or `given` sets."""
 
     @quiet
     def posterior(self, prior: Line, data: Summary) -> Line:
@@ -42,6 +44,9 @@ class Regression(Model[Line]):
         )
 
     def predictive(self, prior: Line, m: Numbers, outcome: int) -> Marginal:
+        if outcome:
+            spread = 2 * prior.scale * (1 / self._spread + 1 / prior.slope_precision)
+            return StudentT(2 * prior.shape, m * prior.slope, m**2 * spread)
         return Normal().predictive(prior.height_at(self._x), m, 0)
 
     def log_evidence(self, prior: Line, data: Summary) -> Numbers:
@@ -52,6 +57,8 @@ class Regression(Model[Line]):
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
         intercept, slope, variance = np.moveaxis(theta, -1, 0)
+        if outcome:
+            return Gaussian(m * slope, m * np.sqrt(variance / self._spread))
         return Gaussian(m * (intercept + slope * self._x), np.sqrt(m * variance))
 
     def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
@@ -88,19 +95,41 @@ class Regression(Model[Line]):
         leverage = 1 / fit.spread if index else 1 / fit.n + fit.x**2 / fit.spread
         return StudentT(fit.n - 1, self.best_fit(data)[..., index], fit.residual * leverage)
 
-    def at(self, place: float) -> Self:
+    def predictive_given(self, prior: Line, held: Restriction, m: float, outcome: int) -> Marginal:
+        if held.index == SLOPE and held.pinned:
+            return self.predictive(prior.given_slope(held.low), m, outcome)
+        if np.ndim(self._x):
+            raise ValueError("A truncated prior predicts at one x at a time.")
+        return super().predictive_given(prior, held, m, outcome)
+
+    def at(self, place: Numbers) -> Self:
         placed = copy(self)
-        placed.place = REAL.check_one(place, "The x to predict at")
+        placed.place = REAL.check(place, "The x to predict at")
+        return placed
+
+    def given(self, data: Summary) -> Self:
+        fit = LeastSquares.of(data)
+        placed = self.at(fit.x)
+        placed.spread = fit.spread
         return placed
 
     @property
-    def _x(self) -> float:
+    def _x(self) -> Numbers:
         if self.place is None:
             raise ValueError("Say at which x to predict, as in predictive(at=16).")
         return self.place
 
+    @property
+    def _spread(self) -> Numbers:
+        if not np.all(self.spread > 0):
+            raise ValueError("A fitted slope can be predicted only for given x values that differ.")
+        return self.spread
+
     def outcome_for(self, index: int) -> int:
-        return 0
+        return int(index == SLOPE)
+
+    def observed(self, data: Summary, outcome: int) -> Reading:
+        return data.weight * LeastSquares.of(data).slope if outcome else data.total[..., 1][()]
 
     def slider_range(self, typical: Array, index: int) -> tuple[tuple[float, float], bool]:
         if index == 2:
@@ -118,13 +147,19 @@ class Regression(Model[Line]):
 
     id, title, about = "regression", "Straight line", "pairs of x and y"
     family, kind, default_point = Line, Pairs(), (0.0, 0.0, 1.0)
-    place: float | None = None
+    # Where it predicts, and Σ(x − x̄)² of a data set to come.
+    place: Numbers | None = None
+    spread: Numbers = 0.0
     parameters = (
         Quantity("intercept", "α", "intercept", REAL),
         Quantity("slope", "β", "slope", REAL),
         VARIANCE,
     )
-    outcomes = (Outcome("y", "total y of", coordinate=1),)
+    # Like a total, the second is m times what it averages.
+    outcomes = (
+        Outcome("y", "total y of", coordinate=1),
+        Outcome("slope", "least-squares slope of", coordinate=1, is_total=False),
+    )
     reference_priors = (
         Reference("independence Jeffreys", Line(0, 0, 0, 0, 0, -1, 0), "p(α, β, σ²) ∝ 1/σ²"),
         Reference("Jeffreys", Line(0, 0, 0, 0, 0, 0, 0), "p(α, β, σ²) ∝ 1/σ⁴"),

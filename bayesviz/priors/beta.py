@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from bayesviz import marginals
 from bayesviz.core.quantity import PSEUDO_COUNT, Quantity, decades
 from bayesviz.numerics import Numbers
@@ -16,6 +18,12 @@ class Beta(Univariate):
     alpha: Numbers
     beta: Numbers
     law = marginals.Beta
+
+    def _peak(self) -> Numbers:
+        left, right = np.maximum(self.alpha - 1, 0), np.maximum(self.beta - 1, 0)
+        # With neither shape above 1, there is one peak only if just one end is a pole.
+        pole = np.where((self.alpha < 1) != (self.beta < 1), self.beta < 1, np.nan)
+        return np.where(left + right > 0, left / (left + right), pole)
 
     def weight(self, index: int) -> Numbers:
         return self.alpha + self.beta

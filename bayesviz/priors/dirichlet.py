@@ -52,7 +52,7 @@ class Dirichlet(ConjugatePrior):
     @quiet
     def mode(self) -> Array:
         excess = np.maximum(self.alpha - 1, 0)
-        return excess / excess.sum()
+        return excess / excess.sum(axis=-1, keepdims=True)
 
     def weight(self, index: int) -> Numbers:
         return self.alpha.sum(axis=-1)

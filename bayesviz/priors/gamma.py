@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from scipy import special
 
 from bayesviz import marginals
@@ -25,6 +26,9 @@ class Gamma(Univariate):
     def log_constant(self) -> Numbers:
         """The log of what normalises the kernel."""
         return special.xlogy(self.shape, self.rate) - special.gammaln(self.shape)
+
+    def _peak(self) -> Numbers:
+        return np.maximum(self.shape - 1, 0) / self.rate
 
     def weight(self, index: int) -> Numbers:
         return self.rate

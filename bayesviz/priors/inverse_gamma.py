@@ -49,6 +49,9 @@ class InverseGamma(Univariate):
     def log_constant(self) -> Numbers:
         return Gamma(self.shape, self.scale).log_constant
 
+    def _peak(self) -> Numbers:
+        return self.scale / (self.shape + 1)
+
     def weight(self, index: int) -> Numbers:
         return 2 * (self.shape - 1)
 

@@ -63,8 +63,16 @@ class NormalInverseGammaLine(ConjugatePrior):
         """The prior of the line's height at x, and of σ²."""
         gap = x - self.centre
         tilt = np.where(gap == 0, 0, gap**2 / self.slope_precision)
-        height, kappa = self.height + self.slope * gap, 1 / (1 / self.kappa + tilt)
+        height, kappa = (
+            self.height + self.slope * gap + np.zeros(self.batch_shape),
+            1 / (1 / self.kappa + tilt),
+        )
         return NormalInverseGamma(height, kappa, self.shape, self.scale)
+
+    def given_slope(self, slope: float) -> Self:
+        """The prior once the slope is known. The height at the centre doesn't depend on it."""
+        variance = self.alone(SLOPE)[0].variance_given(slope)
+        return replace(self, slope=slope, slope_precision=np.inf, **variance.values)
 
     def alone(self, index: int) -> tuple[NormalInverseGamma, int]:
         """The prior of a parameter together with σ², and the parameter's index in it."""
@@ -78,6 +86,8 @@ class NormalInverseGammaLine(ConjugatePrior):
         return own.marginal(which)
 
     def marginal_given(self, held: Restriction, index: int) -> Marginal:
+        if held.index == SLOPE and held.pinned and index == INTERCEPT:
+            return self.given_slope(held.low).marginal(INTERCEPT)
         if {held.index, index} == {INTERCEPT, SLOPE}:
             return super().marginal_given(held, index)
         own = self.alone(min(held.index, index))[0]
@@ -101,7 +111,7 @@ class NormalInverseGammaLine(ConjugatePrior):
         return (self.kappa > 0) & (self.slope_precision > 0) & self.variance.proper
 
     def mode(self) -> Array:
-        return np.append(self.values["mean"], self.scale / (self.shape + 2))
+        return stack(self.height_at(0.0).mean, self.slope, self.scale / (self.shape + 2), axis=-1)
 
     def weight(self, index: int) -> Numbers:
         own, which = self.alone(index)

@@ -40,7 +40,7 @@ class NormalInverseGamma(ConjugatePrior):
         return Gaussian(self.mean, np.sqrt(variance / self.kappa))
 
     def variance_given(self, mean: Numbers) -> InverseGamma:
-        gap = np.minimum(abs(mean - self.mean), 1e140)
+        gap = np.minimum(np.abs(mean - self.mean), 1e140)
         return self.variance.given_squares(1, self.kappa * gap**2)
 
     @quiet
@@ -71,7 +71,9 @@ class NormalInverseGamma(ConjugatePrior):
         return (self.kappa > 0) & (self.shape > 0) & (self.scale > 0)
 
     def mode(self) -> Array:
-        return np.array([self.mean, self.scale / (self.shape + 1.5)])
+        return stack(
+            self.mean + np.zeros(self.batch_shape), self.scale / (self.shape + 1.5), axis=-1
+        )
 
     def weight(self, index: int) -> Numbers:
         return self.variance.weight(0) if index else self.kappa

@@ -103,7 +103,10 @@ class NormalInverseWishart(ConjugatePrior):
         return spread & (self.kappa > 0)
 
     def mode(self) -> Array:
-        return as_point(self.mean, self.scale / (self.df + self.width + 2))
+        whole = self[...]
+        return as_point(
+            whole.mean, whole.scale / np.asarray(whole.df + self.width + 2)[..., None, None]
+        )
 
     def regions(self, index: int, level: float) -> dict[str, tuple[Array, Array]]:
         if self.width == 1:

@@ -1,5 +1,6 @@
 """What the families on one parameter share."""
 
+from abc import abstractmethod
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.random import RandomState
 
 from bayesviz.core.prior import ConjugatePrior, written
 from bayesviz.marginals import Continuous
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Numbers
 
 
 class Univariate(ConjugatePrior):
@@ -22,8 +23,12 @@ class Univariate(ConjugatePrior):
     def proper(self) -> Any:
         return self.marginal(0).proper
 
+    @abstractmethod
+    def _peak(self) -> Numbers:
+        """Where the density is highest, or nan."""
+
     def mode(self) -> Array:
-        return np.array([self.marginal(0).mode()])
+        return (self._peak() + np.zeros(self.batch_shape))[..., None]
 
     def with_quantiles(self, index: int, chances: Array, values: Array) -> Self:
         return type(self)(*self.law.through(chances, values).arguments)
