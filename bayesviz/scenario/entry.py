@@ -31,7 +31,6 @@ from bayesviz.tables import (
     is_workbook,
     lay_out,
     pick,
-    possible_groups,
     read_known,
     settle,
     sheets_of,
@@ -227,13 +226,6 @@ class Entry:
         """The row that the problem names, or 0."""
         named = re.match(r"Row (\d+)", self.problem)
         return int(named[1]) if named else 0
-
-    @property
-    def possible_groups(self) -> list[str]:
-        table = self.table
-        if table is None or len(table.names) < 2:
-            return []
-        return self.remembered(("groups", table), lambda: possible_groups(table))
 
     def labels_in(self, name: str) -> tuple[str, ...]:
         """The first labels of a column."""

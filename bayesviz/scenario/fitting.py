@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.families import MODELS, Model
 from bayesviz.scenario.entry import Entry, data_spec
-from bayesviz.tables import Profile, Reading, profile
+from bayesviz.tables import Profile, Reading
 from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
 
 # The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
@@ -37,25 +37,22 @@ def fitting_models(entry: Entry) -> list[Model]:
 
 @np.errstate(all="ignore")
 def _ranked(entry: Entry) -> list[Model]:
-    ranked, readings, profiles = [], {}, {}
+    ranked, readings = [], {}
     for family in MODELS.values():
         starter = family.starter()
         like = starter.data_kind, starter.size_keyword
         if like not in readings:
             readings[like] = entry.likeliest(starter)
         read, in_doubt = readings[like]
-        if read.reading is None or not len(read.reading.values):
+        if read.reading is None or read.table is None or not len(read.reading.values):
             continue
         try:
             model, _ = data_spec(replace(read, model=starter), starter, "typed", adopt=True)
         except ValueError:
             continue
-        if read.table not in profiles:
-            profiles[read.table] = profile(read.table)
-        columns = profiles[read.table]
         if model.width > 1 and not _has_columns(read):
             continue
-        if reason := _reason(model, read.reading, columns, in_doubt):
+        if reason := _reason(model, read.reading, read.table.profiles, in_doubt):
             ranked.append((REASONS.index(reason), model))
     return [model for _, model in sorted(ranked, key=lambda pair: pair[0])]
 

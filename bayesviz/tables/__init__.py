@@ -5,7 +5,7 @@ from .layout import lay_out
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from .numerals import read_number
 from .picking import pick, settle
-from .profiles import Profile, possible_groups, profile
+from .profiles import Profile
 from .records import Ambiguous, Answer, Columns, Kind, Options, listed, quote, shorten
 from .sources import read_bytes, read_table, read_text, split
 from .table import LeftOut, LeftOutRows, Reading, Source, Table
@@ -33,8 +33,6 @@ __all__ = [
     "lay_out",
     "listed",
     "pick",
-    "possible_groups",
-    "profile",
     "quote",
     "read_bytes",
     "read_known",

@@ -9,7 +9,7 @@ from .grid import Grid
 from .header import is_unit
 from .limits import MAX_COLUMNS, check_shape
 from .numerals import is_numeric
-from .records import Ambiguous, Options, Row, quote
+from .records import Ambiguous, Options, quote
 from .words import fold, is_column_name, is_missing
 
 _SAMPLE_LINES = 200
@@ -45,7 +45,7 @@ def _is_remark(line: str) -> bool:
     return bool(_REMARK.match(line))
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[Row]:
+def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
         (line + "\n" for line in lines), delimiter=separator or "\0", skipinitialspace=True
     )
@@ -58,8 +58,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
             if len(cells) > widest:
                 widest = len(cells)
                 check_shape(len(lines), widest)
-            if any(stripped := list(map(str.strip, cells))):
-                yield Row(number, stripped)
+            yield number, cells
     except csv.Error:
         raise ValueError(
             f"Row {number + 1} has a very long cell, or a quotation mark that is never closed."
@@ -73,7 +72,8 @@ def _top(lines: list[str]) -> dict[int, str]:
         for number, line in enumerate(lines, 1)
         if line.strip() and not _is_remark(line)
     )
-    return dict(islice(content, _SAMPLE_LINES))
+    longest = max(map(len, lines[:_SAMPLE_LINES]))
+    return dict(islice(content, _SAMPLE_LINES if longest < 500 else _SAMPLE_LINES // 4))
 
 
 def _with_room_for_row_names(lines: list[str], separator: str) -> list[str]:

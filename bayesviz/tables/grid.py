@@ -1,8 +1,8 @@
 """A source's cells as text. Each column holds a text once, so memory follows the file's size."""
 
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 from .limits import check_shape
 from .numerals import to_numbers
 from .records import Row
-from .words import is_missing
+from .words import MISSING
 
 # So many cells at most exist as Python strings at one time.
 _BATCH_CELLS = 50_000
-_LONGEST_MARKER = 10
+_MARKERS = pa.array(sorted(MISSING))
 
 Index = np.ndarray | slice
 
@@ -29,15 +29,15 @@ class Cells:
     texts: pa.Array
 
     @classmethod
-    def of(cls, pieces: list[pa.Array]) -> "Cells":
-        coded = pa.concat_arrays(pieces).dictionary_encode()
+    def of(cls, cells: pa.Array) -> "Cells":
+        coded = cells.dictionary_encode()
         smallest = np.min_scalar_type(len(coded.dictionary))
         return cls(coded.indices.to_numpy().astype(smallest), coded.dictionary)
 
     @classmethod
     def interleaved(cls, columns: list["Cells"]) -> "Cells":
         """Several columns as one, read row by row."""
-        joined = cls.of([column.texts.take(column.codes) for column in columns])
+        joined = cls.of(pa.concat_arrays([column.texts.take(column.codes) for column in columns]))
         return cls(joined.codes.reshape(len(columns), -1).T.ravel(), joined.texts)
 
     def __len__(self) -> int:
@@ -49,9 +49,6 @@ class Cells:
     def tolist(self) -> list[str]:
         return self.texts.take(self.codes).to_pylist()
 
-    def text(self, at: int) -> str:
-        return self.texts[self.codes[at]].as_py()
-
     def distinct(self) -> tuple[list[str], np.ndarray]:
         """The texts in the order that they first appear, and each cell's place among them."""
         places, used = pd.factorize(self.codes)
@@ -61,26 +58,23 @@ class Cells:
         return int(np.count_nonzero(np.bincount(self.codes)))
 
     def matching(self, pattern: str) -> np.ndarray:
-        return self._spread(pc.match_substring_regex(self.texts, pattern, ignore_case=True))
+        return _matches(self.texts, pattern)[self.codes]
 
     def among(self, texts: Iterable[str]) -> np.ndarray:
-        return self._spread(pc.is_in(self.texts, pa.array(texts, pa.string())))
+        found = pc.is_in(self.texts, pa.array(texts, pa.string()))
+        return found.to_numpy(zero_copy_only=False)[self.codes]
 
     def missing(self, not_missing: Iterable[str] = ()) -> np.ndarray:
         """Which cells are empty, or hold a marker such as NA."""
-        brief = self.texts.filter(
-            pc.match_substring_regex(self.texts, rf"^\D{{0,{_LONGEST_MARKER}}}$|^#")
-        ).to_pylist()
-        labels = {*not_missing, *(["-"] if "+" in brief else [])}
-        return self.among(set(filter(is_missing, brief)) - labels)
+        folded = pc.utf8_rtrim(pc.ascii_lower(self.texts), ".")
+        markers = set(self.texts.filter(pc.is_in(folded, _MARKERS)).to_pylist())
+        is_sign = "-" in markers and pc.index(self.texts, "+").as_py() >= 0
+        return self.among(markers - {*not_missing, *["-"] * is_sign})
 
     def numbers(self, decimal: str) -> np.ndarray:
         """Each cell's number, or nan."""
         places, used = pd.factorize(self.codes)
         return to_numbers(self.texts.take(used), decimal)[places]
-
-    def _spread(self, found: pa.Array) -> np.ndarray:
-        return found.to_numpy(zero_copy_only=False)[self.codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,20 +86,30 @@ class Grid:
     columns: tuple[Cells, ...]
 
     @classmethod
-    def of(cls, rows: Iterable[Row]) -> "Grid":
-        numbers: list[int] = []
-        lengths: list[int] = []
-        pieces: list[list[pa.Array]] = []
-        for batch in _batches(rows):
-            cells = [row.cells for row in batch]
-            columns = list(zip_longest(*cells, fillvalue=""))
-            pieces += [[pa.repeat("", len(numbers))] for _ in columns[len(pieces) :]]
-            for column, texts in zip_longest(pieces, columns, fillvalue=[""] * len(batch)):
-                column.append(pa.array(texts, pa.string()))
-            numbers += [row.number for row in batch]
-            lengths += map(len, cells)
-        coded = tuple(Cells.of(pieces.pop(0)) for _ in range(len(pieces)))
-        return cls(np.array(numbers, np.int32), np.array(lengths, np.int16), coded)
+    def of(cls, rows: Iterable[tuple[int, list[str]]], *, keep_blank: bool = False) -> "Grid":
+        """From each row's number and cells, which are stripped here."""
+        numbers, lengths, cells = array("i"), array("h"), []
+        # All the cells in one line, after an empty one that pads the short rows.
+        pieces = [pa.array([""])]
+        for number, row in rows:
+            numbers.append(number)
+            lengths.append(len(row))
+            cells += row
+            if len(cells) > _BATCH_CELLS:
+                pieces.append(_stripped(cells))
+                cells = []
+        line = pa.concat_arrays([*pieces, _stripped(cells)])
+        del pieces
+        length = np.array(lengths)
+        start = 1 + np.cumsum(length, dtype=np.int32) - length
+        offsets = np.frombuffer(line.buffers()[1], np.int32)
+        used = keep_blank | (offsets[start + length] > offsets[start])
+        start, length = start[used], length[used]
+        columns = tuple(
+            Cells.of(line.take(np.where(length > at, start + at, 0)))
+            for at in range(length.max(initial=0))
+        )
+        return cls(np.array(numbers)[used], length, columns)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -125,28 +129,28 @@ class Grid:
     def transposed(self, places: np.ndarray, columns: Iterable[int]) -> "Grid":
         """Some of the cells, with a row for each column."""
         check_shape(len(self.columns), len(places))
-        rows = (Row(at + 1, self.columns[at][places].tolist()) for at in columns)
-        return Grid.of(row for row in rows if any(row.cells))
+        return Grid.of((at + 1, self.columns[at][places].tolist()) for at in columns)
 
     def matching(self, pattern: str) -> np.ndarray:
         """Which rows have a cell that matches."""
-        found = np.zeros(len(self), bool)
+        found, start = np.zeros(len(self), bool), 0
+        # In one call, as each compiles the pattern anew.
+        texts = pa.concat_arrays([_stripped([]), *(column.texts for column in self.columns)])
+        matches = _matches(texts, pattern)
         for column in self.columns:
-            found |= column.matching(pattern)
+            found |= matches[start:][column.codes]
+            start += len(column.texts)
         return found
 
     def sample_size(self) -> int:
         """How many rows can be looked at one by one in little time."""
-        return int(np.clip(10_000 // max(len(self.columns), 1), 50, 500))
+        return int(np.clip(10_000 // max(len(self.columns), 1), 30, 500))
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        size += len(row.cells) + 4
-        if size > _BATCH_CELLS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _stripped(cells: list[str]) -> pa.Array:
+    return pc.utf8_trim_whitespace(pa.array(cells, pa.string()))
+
+
+def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
+    found = pc.match_substring_regex(texts, pattern, ignore_case=True)
+    return found.to_numpy(zero_copy_only=False)

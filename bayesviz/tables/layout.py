@@ -7,7 +7,6 @@ import numpy as np
 
 from .grid import Grid
 from .header import count_titles, has_header
-from .limits import TOP_ROWS
 from .numerals import find_decimal
 from .records import Options, Row, quote
 from .strays import set_aside_strays
@@ -61,7 +60,7 @@ def _turned(source: Source, options: Options) -> Source:
 def _set_aside_comments(left_out: LeftOutRows, kept: np.ndarray) -> None:
     first, *others = left_out.grid.columns
     is_alone = np.logical_and.reduce([column.among([""]) for column in others])
-    is_comment = first.matching("^# .*:") | (first.matching(r"^#+ |^> \pL|^dtype: ") & is_alone)
+    is_comment = first.matching("^# .*:") | (first.matching(r"^#+ |^> [a-z]|^dtype: ") & is_alone)
     left_out.add(np.flatnonzero(is_comment & ~kept), "a comment")
 
 
@@ -87,8 +86,8 @@ def _find_header(
 
 def _find_decimal(source: Source, data: np.ndarray) -> str:
     grid = source.grid
-    marked = data[grid.matching(r"^[^\pL]*[.,][^\pL]*(e[-+]?\d+)?$")[data]]
-    rows = grid.rows(marked[: max(4 * grid.sample_size(), TOP_ROWS)])
+    marked = data[grid.matching(r"^[^a-z]*[.,][^a-z]*(e[-+]?\d+)?$")[data]]
+    rows = grid.rows(marked[: 4 * grid.sample_size()])
     return find_decimal(rows, doubt_points=source.options.separator == ";" and not source.is_run)
 
 

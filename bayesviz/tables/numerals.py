@@ -53,13 +53,11 @@ def to_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
     found = fits.to_numpy(zero_copy_only=False)
     numbers[found] = pc.replace_substring(digits, decimal, ".").cast(pa.float64()).to_numpy()
     # Other scripts' digits, spaces and signs.
-    exotic = pc.and_not(
-        pc.match_substring_regex(texts, r"^[^\pL]*\pN[^\pL]*([eE]\PL*)?$"),
-        pc.string_is_ascii(texts),
-    )
-    places = exotic.to_numpy(zero_copy_only=False)
-    others = [to_number(text, decimal) for text in texts.filter(exotic).to_pylist()]
-    numbers[places] = np.array(others, dtype=float)
+    exotic = ~found & ~pc.string_is_ascii(texts).to_numpy(zero_copy_only=False)
+    if exotic.any():
+        exotic &= ~pc.match_substring_regex(texts, "[a-df-zA-DF-Z]").to_numpy(zero_copy_only=False)
+        others = [to_number(text, decimal) for text in texts.filter(exotic).to_pylist()]
+        numbers[exotic] = np.array(others, dtype=float)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 

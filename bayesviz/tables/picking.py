@@ -264,7 +264,7 @@ def _with_labels(reading: Reading, rows: _Rows, cells: Cells, *, flips: bool) ->
 
 
 def _with_successes(reading: Reading, rows: _Rows, cells: Cells, success: str | None) -> Reading:
-    if reading.columns.failures or (reading.sizes is not None and cells.matching(r"^\PL+$").any()):
+    if reading.columns.failures or (reading.sizes is not None and cells.matching(r"\d").any()):
         return _with_counts(reading, rows, cells)
     labelled = _with_labels(reading, rows, cells, flips=True)
     labels = labelled.labels

@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.random import RandomState
 
-from .numerals import is_numeric
-from .table import Table
+from .grid import Cells
+from .numerals import is_numeric, to_number
+from .records import Options
 from .words import ID_NAMES, fold, is_named, known_pair, name_words
 
 _DATE_OR_TIME = re.compile(r"\d+[-/.]\w+[-/.]\d+.*|\d\d?:\d\d.*|\d{4}-\d\d")
 _SERIAL_WORDS = ("number", "no", "num", "code")
-MOST_GROUPS = 100
+_MOST_GROUPS, _MOST_LABELS = 100, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Profile:
     # Whether it comes first, and is the one that the header doesn't name.
     is_row_names: bool
 
-    @property
+    @cached_property
     def known(self) -> np.ndarray:
         return self.numbers[~np.isnan(self.numbers)]
 
@@ -43,17 +45,17 @@ class Profile:
     def repeats(self) -> bool:
         return self.distinct < self.size
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         """Whether it holds counts. One slip in many is let through, to be reported with its row."""
         fits = (self.known >= 0) & (self.known % 1 == 0)
         return self.is_numbers and len(fits) > 0 and fits.mean() > 0.9
 
-    @property
+    @cached_property
     def is_binary(self) -> bool:
         return self.is_numbers and len(self.known) > 0 and set(self.known) <= {0, 1}
 
-    @property
+    @cached_property
     def is_outcomes(self) -> bool:
         return self.is_binary or self.is_fractions or bool(self.size and known_pair(self.labels))
 
@@ -78,7 +80,7 @@ class Profile:
         """Whether it holds a few whole numbers over and over, which may stand for groups."""
         return self.is_whole and self.distinct <= min(5, self.size / 2)
 
-    @property
+    @cached_property
     def is_named_id(self) -> bool:
         """Whether the name ends as an id's does: "student" and "student no", not "student mass"."""
         words = name_words(self.name) if self.has_name else []
@@ -89,7 +91,7 @@ class Profile:
         is_id = is_id or words[:1] == ["unnamed"] or (words == ["no"] and self.is_rising)
         return is_id and (self.is_whole or not self.is_numbers) and "of" not in words
 
-    @property
+    @cached_property
     def is_id(self) -> bool:
         """Whether it tells rows apart, and measures nothing."""
         if self.is_named_id or self.is_counter or self.is_row_names:
@@ -99,6 +101,11 @@ class Profile:
         # Row numbers after a filter, or years.
         is_years = self.known[0] > 1800 and self.known[-1] < 2100
         return self.size > 5 and (is_years or self.known[-1] <= 3 * self.size)
+
+    @property
+    def may_be_group(self) -> bool:
+        is_few = self.is_codes if self.is_numbers else self.distinct <= 0.75 * self.size
+        return is_few and 1 < self.distinct <= _MOST_GROUPS
 
     def is_called(self, names: frozenset[str]) -> bool:
         return self.has_name and is_named(self.name, names) and not self.is_named_id
@@ -120,55 +127,50 @@ class Profile:
 
 
 @np.errstate(all="ignore")
-def profile(table: Table) -> list[Profile]:
-    """Every column's profile. Under a header, a first column without a name holds row names."""
-    data = table.left_out.data()
-    sample = np.arange(len(data))
-    if len(data) > (most := table.grid.sample_size()):
+def profile(
+    columns: dict[str, Cells], unnamed: frozenset[str], options: Options, most_rows: int
+) -> list[Profile]:
+    first = next(iter(columns))
+    sample = np.arange(len(columns[first]))
+    if len(sample) > most_rows:
         # At random, as sorted or alternating rows would mislead a regular sample.
-        sample = np.sort(RandomState(0).permutation(len(data))[:most])
-    return [_profile(table, name, data, sample) for name in table.names]
+        sample = np.sort(RandomState(0).permutation(sample)[:most_rows])
+    return [
+        _profile(name, column, sample, options, name == first, name not in unnamed)
+        for name, column in columns.items()
+    ]
 
 
-def _profile(table: Table, name: str, data: np.ndarray, sample: np.ndarray) -> Profile:
-    column = table.cells(name)[data]
-    present = ~column.missing(table.options.not_missing or ())
+def _profile(
+    name: str, column: Cells, sample: np.ndarray, options: Options, is_first: bool, has_name: bool
+) -> Profile:
+    present = ~column.missing(options.not_missing or ())
+    numbers = [to_number(cell, options.decimal or ".") for cell in column[sample].tolist()]
+    steps = np.diff(np.array(numbers, dtype=float))
     seen = sample[present[sample]]
     cells = column[seen if len(seen) else np.flatnonzero(present)[: len(sample)]].tolist()
-    numerals = set(filter(is_numeric, set(cells)))
-    numbers = column[sample].numbers(table.decimal)
-    is_first, has_name = name == next(iter(table.names)), name not in table.unnamed
-    is_counter = (
-        (len(sample) > 2 or (len(sample) == 2 and has_name and numbers[0] == 1))
-        and bool(np.all(np.diff(numbers) == np.diff(sample)))
-        and (len(sample) > 4 or (is_first and (numbers[0] in (0, 1) or numbers[0] > 1000)))
-    )
+    texts = list(dict.fromkeys(cells))
+    numerals = set(filter(is_numeric, texts))
+    # The fewer the rows, the more it takes to tell numbering from chance.
+    is_telling = len(sample) > 4 or (is_first and len(sample) + has_name > 2)
+    is_counter = is_telling and bool(np.all(steps == np.diff(sample)))
+    if is_counter and len(sample) <= 4:
+        start = numbers[0] or 0
+        is_counter = start == 1 or (len(sample) > 2 and (start == 0 or start > 1000))
     distinct = column[present].count_distinct()
-    is_row_names = is_first and not has_name and table.options.header and distinct == len(data)
     return Profile(
         name,
         has_name,
         is_first,
         size=int(present.sum()),
         distinct=distinct,
-        numbers=numbers,
-        labels=frozenset(map(fold, set(cells))),
+        numbers=np.array(numbers, dtype=float),
+        labels=frozenset(map(fold, texts[:_MOST_LABELS])),
         is_numbers=2 * sum(cell in numerals for cell in cells) >= max(len(cells), 1),
         starts_with_digits=any(
-            re.match(r"\W{0,2}\d", cell) and not _DATE_OR_TIME.fullmatch(cell) for cell in cells
+            re.match(r"\W{0,2}\d", text) and not _DATE_OR_TIME.fullmatch(text) for text in texts
         ),
-        is_fractions=any("/" in cell for cell in numerals),
+        is_fractions=any("/" in text for text in numerals),
         is_counter=is_counter,
-        is_row_names=bool(is_row_names),
+        is_row_names=is_first and not has_name and bool(options.header) and distinct == len(column),
     )
-
-
-def possible_groups(table: Table) -> list[str]:
-    """The columns that part the rows into a few groups."""
-    return [
-        column.name
-        for column in profile(table)
-        if 1 < column.distinct <= MOST_GROUPS
-        and column.repeats
-        and (column.distinct <= 0.75 * column.size if not column.is_numbers else column.is_codes)
-    ]

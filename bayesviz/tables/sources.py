@@ -50,7 +50,7 @@ def split(raw: str | bytes, options: Options, width: int = 1) -> Source:
     options = replace(options, sheet=None)
     if run := split_run(lines, options, width, typed=typed):
         rows, used = run
-        return Source(Grid.of(rows), used, typed, is_run=True)
+        return Source(Grid.of(rows, keep_blank=True), used, typed, is_run=True)
     grid, separator = split_table(lines, options)
     return Source(grid, replace(options, separator=separator), typed)
 

@@ -250,7 +250,7 @@ def _named_totals(body: _Body) -> dict[int, _Verdict]:
     """Rows anywhere that are called a total, as subtotals are."""
     if not body.numeric:
         return {}
-    named = body.grid.matching(rf"^{_TOTALS}\PL*$|\pL\PL* total$")[body.places] & body.is_data
+    named = body.grid.matching(rf"^{_TOTALS}\W*$|\S total$")[body.places] & body.is_data
     rows = np.flatnonzero(named).tolist()
     others = body.is_data & ~named
     everything, start, adds_up, plain = np.flatnonzero(others), 0, [], []

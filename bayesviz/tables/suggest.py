@@ -10,12 +10,14 @@ from itertools import combinations
 import numpy as np
 
 from . import words
-from .profiles import Profile, profile
+from .profiles import Profile
 from .records import Ambiguous, Answer, Columns, Kind, listed, quote
 from .table import Table
 
 MOST_ANSWERS = 5
 _MOST_COORDINATES, _MOST_TALLIED = 4, 30
+# Among so many columns, every pair is compared.
+_MOST_PAIRED = 20
 _GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment")
 _VALUE_WORDS = words.VALUE_NAMES - {"x"}
 _FREQUENCY = frozenset({"frequency", "freq", "frequencies", "häufigkeit"})
@@ -25,7 +27,7 @@ Profiles = list[Profile]
 
 def suggest(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
     """Fill in the roles that aren't chosen, or ask."""
-    everything = profile(table)
+    everything = table.profiles
     taken = (chosen.size, chosen.failures, chosen.frequency, chosen.group)
     free = [column for column in everything if column.name not in taken]
     filled = [column for column in free if column.size]
@@ -163,6 +165,7 @@ def _labels(columns: Profiles) -> Profiles:
 def _successes(columns: Profiles) -> Profiles:
     data = _data(columns, words.SUCCESS_NAMES | words.TRIAL_NAMES)
     counts = [column for column in data if column.is_whole and not column.is_called(_FREQUENCY)]
+    counts = counts if len(counts) <= _MOST_PAIRED else _trials(counts)[:2] + counts[:_MOST_PAIRED]
     trials = _trials(counts)
     usable = [
         c for c in data if c not in trials and (c.is_whole or c.is_outcomes or c.distinct < 3)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 
 from .grid import Cells, Grid
 from .labels import unify
+from .profiles import Profile, profile
 from .records import Columns, Options
 
 HEADER, BLANK = "the header", "a blank row"
@@ -110,6 +112,17 @@ class Table:
     options: Options
     # The columns whose names the source doesn't give.
     unnamed: frozenset[str] = frozenset()
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        data, most = self.left_out.data(), self.grid.sample_size()
+        columns = {name: self.cells(name)[data] for name in self.names}
+        return profile(columns, self.unnamed, self.options, most) if columns else []
+
+    @property
+    def possible_groups(self) -> list[str]:
+        """The columns that part the rows into a few groups."""
+        return [column.name for column in self.profiles if column.may_be_group]
 
     @property
     def grid(self) -> Grid:

@@ -80,7 +80,7 @@ def _split_sheet(reader: ExcelReader, sheet: Any, options: Options) -> Source:
     rows = (
         Row(number, [_text(value, decimal) for value in row]) for number, row in chain(top, values)
     )
-    grid = Grid.of(row for row in rows if any(row.cells))
+    grid = Grid.of(rows)
     paths = {listed.name: link.target for listed, link in reader.parser.find_sheets()}
     hidden_rows, hidden_columns = _hidden(reader.archive.read(paths[sheet.title]))
     return Source(

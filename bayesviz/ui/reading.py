@@ -52,7 +52,7 @@ def reading_summary(entry: Entry, model: Model) -> str:
         _count(len(reading.values), "value") if entry.table.source.is_run else _count(rows, "row")
     )
     unused = [name for name in entry.table.names if name not in entry.roles]
-    groups = [name for name in entry.possible_groups if name in unused]
+    groups = [name for name in entry.table.possible_groups if name in unused]
     return sentences(
         f"Read {what}" + f", and left out {exact(left_out)}" * bool(left_out) + ".",
         len(entry.table.names) > 1 and entry.roles and f"{columns.describe(model.data_kind)}.",
