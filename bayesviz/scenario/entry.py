@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.random import RandomState
 
 from bayesviz.core.summary import RowError
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.scenario.choices import Choice, as_json, columns_to_try, from_json, turned
-from bayesviz.scenario.data import LONGEST_KEPT_TEXT, as_typed, rows_of
+from bayesviz.scenario.data import as_typed
+from bayesviz.scenario.format import LONGEST_KEPT_TEXT
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario, build_model
 from bayesviz.story import suggested_nouns
@@ -141,7 +141,7 @@ class Entry:
         return last, first.columns != last.columns
 
     def _attempts(self, model: Model) -> tuple["Entry", "Entry"]:
-        entry = self._choosing(turned(self._choices, self.options.sheet, model.data_kind))
+        entry = self._choosing(turned(self._choices, self.options.sheet, model.kind.name))
         first = last = entry._attempt(model)
         for _ in range(_MOST_QUESTIONS):
             if last.question:
@@ -153,7 +153,7 @@ class Entry:
         try:
             if known := self._known_labels(model):
                 return replace(entry, table=known[0])._holding(known[1])
-            entry = replace(entry, table=self._table(model.width))
+            entry = replace(entry, table=self._table(model.kind.width))
             *carried, columns = columns_to_try(self._choices)
             for other in carried:
                 with suppress(ValueError):
@@ -170,8 +170,8 @@ class Entry:
         return replace(self, reading=reading, used=reading.columns, left_out=reading.left_out)
 
     def _known_labels(self, model: Model) -> tuple[Table, Reading] | None:
-        if model.data_kind == "labels" and isinstance(self.raw, str) and not self.choices:
-            return read_known(self.raw, model.constants["names"])
+        if model.kind.labelled and isinstance(self.raw, str) and not self.choices:
+            return read_known(self.raw, model.kind.names)
         return None
 
     def _table(self, width: int) -> Table:
@@ -193,11 +193,11 @@ class Entry:
 
     def _width(self, columns: Columns) -> int:
         assert self.model is not None
-        return max(len(columns.values or ()), 2) if columns.values else self.model.width
+        return max(len(columns.values or ()), 2) if columns.values else self.model.kind.width
 
     def _settle(self, columns: Columns) -> Columns:
         assert self.table and self.model and self.kind  # noqa: PT018
-        if not self.model.size_keyword:
+        if not self.model.kind.size_keyword:
             columns = replace(columns, size="")
         return settle(self.table, self.kind, columns, self._width(columns))
 
@@ -258,21 +258,16 @@ class Entry:
         others = [label for label in self.reading.labels if label != success]
         return suggested_nouns(success, others[0] if len(others) == 1 else "")
 
-    def columns_text(self, model: Model) -> str:
-        is_wide = self.table is not None and len(self.table.names) > 1
-        success = f" “{self.used.success}” is a success." * (self.used.success not in (None, "1"))
-        return (f"{self.used.describe(model.data_kind)}." * is_wide + success).strip()
-
 
 def _names_for(model: Model, reading: Reading, table: Table, adopt: bool) -> list[str] | None:
     """New names for the categories or coordinates, where the data plainly bring their own."""
-    if model.data_kind == "vectors":
+    if model.names_are == "coordinates":
         columns = list(reading.columns.values or ())
-        named = table.options.header or len(columns) != model.width
+        named = table.options.header or len(columns) != model.kind.width
         return columns if columns and named else None
-    if model.data_kind == "labels" and (labels := list(reading.labels)):
+    if model.kind.labelled and (labels := list(reading.labels)):
         # Pieces of the names count too: a slip can make "dark red" read as "dark" and "red".
-        names = [name.casefold() for name in model.constants["names"]]
+        names = [name.casefold() for name in model.kind.names]
         known = {*names, *(word for name in names for word in re.split(r"[ ,;]+", name))}
         unrelated = len(labels) > 1 and not known & {label.casefold() for label in labels}
         if all(label.isdecimal() for label in labels):
@@ -283,27 +278,12 @@ def _names_for(model: Model, reading: Reading, table: Table, adopt: bool) -> lis
 
 def _values(model: Model, reading: Reading) -> Spec:
     """The reading as plain numbers. A value that the model can't take is refused with its row."""
-    values = reading.values
     try:
-        if model.data_kind == "labels":
-            values = _categories(model, values)
-        rows_of(model, values, reading.sizes)
+        values = model.kind.as_numbers(reading.values)
+        model.kind.from_numbers(values, reading.sizes)
     except RowError as error:
         raise ValueError(f"Row {reading.rows[error.row]}: {error.problem}.") from None
     return {"values": values} | ({} if reading.sizes is None else {"sizes": reading.sizes})
-
-
-def _categories(model: Model, labels: np.ndarray) -> np.ndarray:
-    """Each label's category. Only distinct labels are looked up, so a long one pads no other."""
-    places, distinct = pd.factorize(labels)
-    exact = {name: at for at, name in enumerate(model.constants["names"])}
-    found = []
-    for place, label in enumerate(distinct):
-        try:
-            found.append(exact[label] if label in exact else model.rows([label]).total.argmax())
-        except RowError as error:
-            raise RowError(int(np.argmax(places == place)), error.problem) from None
-    return np.array(found, dtype=float)[places]
 
 
 def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> tuple[Model, Spec]:
@@ -328,14 +308,6 @@ def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> t
     if isinstance(entry.raw, str) and len(entry.raw) <= LONGEST_KEPT_TEXT and is_whole:
         spec["text"] = entry.raw
     return model, spec
-
-
-def with_reading(scenario: Scenario, entry: Entry, source: str, adopt: bool = False) -> Scenario:
-    """The scenario with these data."""
-    model, spec = data_spec(entry, scenario.model, source, adopt)
-    if model == scenario.model:
-        return scenario.with_data(spec)
-    return replace(scenario.with_constants(model.constants, spec), example=None)
 
 
 def with_observations(scenario: Scenario, text: str) -> Scenario:
@@ -380,12 +352,12 @@ def as_text(model: Model, spec: Spec, first: int | None = None) -> str:
     if first is None and "text" in spec:
         return spec["text"]
     values = np.asarray(spec["values"], dtype=float)[:first]
-    if model.data_kind == "vectors":
+    if model.kind.in_rows:
         return "\n".join("  ".join(f"{x:.15g}" for x in np.atleast_1d(row)) for row in values)
-    is_label = model.data_kind == "labels"
-    cells = [model.constants["names"][int(x)] if is_label else f"{x:.15g}" for x in values]
+    is_label = model.kind.labelled
+    cells = [model.kind.names[int(x)] if is_label else f"{x:.15g}" for x in values]
     if "sizes" in spec:
-        mark = count_mark(model.constants["names"]) if is_label else "/"
+        mark = count_mark(model.kind.names) if is_label else "/"
         sized = zip(cells, spec["sizes"], strict=False)
         cells = [f"{cell}{mark}{size:.15g}" for cell, size in sized]
     return (", " if is_label else " ").join(cells)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesviz.families import MODELS, Model
+from bayesviz.models import MODELS, Model
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.tables import Profile, Reading
 from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
@@ -50,7 +50,7 @@ def _ranked(entry: Entry) -> list[Model]:
             model, _ = data_spec(replace(read, model=starter), starter, "typed", adopt=True)
         except ValueError:
             continue
-        if model.width > 1 and not _has_columns(read):
+        if model.kind.width > 1 and not _has_columns(read):
             continue
         if reason := _reason(model, read.reading, read.table.profiles, in_doubt):
             ranked.append((REASONS.index(reason), model))
@@ -70,8 +70,8 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
     is_named = lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
     # An id can be read as anything, but is no reason to offer a model.
     if any(c.is_id for c in used) and len(columns) > 1 and not (is_named or reading.repeated):
-        return "it can take the data" if has_sizes and model.data_kind == "labels" else None
-    match model.data_kind:
+        return "it can take the data" if has_sizes and model.kind.labelled else None
+    match model.kind.name:
         case "successes":
             is_alone = not any(column.is_numbers and not column.is_id for column in others)
             # What a table is about tends to come last.

@@ -11,7 +11,7 @@ import pandas as pd
 from .delimited import split_table
 from .grid import Grid
 from .layout import lay_out
-from .limits import MAX_BYTES, check_bytes, check_shape
+from .limits import MAX_BYTES, MAX_ROWS, TOP_ROWS, check_bytes, check_shape
 from .records import Options
 from .runs import split_run
 from .table import Source, Table
@@ -20,7 +20,8 @@ from .workbook import is_workbook, split_workbook
 _WORK_IT_OUT = Options()
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _IGNORED = re.compile("[\ufeff\u200b\u200e\u200f\x1a]|```[a-z]*")  # invisible marks, code fences
-_LINE_END = re.compile(r"\r?\r\n|\r")  # Python's csv module writes \r\r\n on Windows
+_LINE_END = re.compile(r"\r{0,2}\n|\r")  # Python's csv module writes \r\r\n on Windows
+_CONTENT = re.compile(r"[^\s;,]")
 _NOT_TEXT = "This file is not CSV, text or xlsx. Save it in one of those formats."
 
 
@@ -70,8 +71,10 @@ def _lines(text: str, typed: bool) -> list[str]:
     text = _IGNORED.sub("", text)
     if _CONTROL.search(text):
         raise ValueError("The text holds control characters. Retype it." if typed else _NOT_TEXT)
-    text = text[: len(text.rstrip("\r\n\t ;,")) + 1].rstrip("\r\n")  # exports pad with empty rows
-    check_shape(text.count("\n") or text.count("\r"))
-    text = _LINE_END.sub("\n", text)
-    check_shape(text.count("\n") + 1)
-    return text.split("\n")
+    *lines, last = _LINE_END.split(text, MAX_ROWS + TOP_ROWS)
+    if _CONTENT.search(last):
+        lines.append(last)
+    while lines and not _CONTENT.search(lines[-1]):  # exports pad with empty rows
+        lines.pop()
+    check_shape(len(lines))
+    return lines or [""]

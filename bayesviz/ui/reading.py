@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from bayesviz.escaping import plain
-from bayesviz.families import Model
+from bayesviz.models import Model
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.scenario import MOST_NAMES
 from bayesviz.tables import Columns, LeftOutRows, Table, listed, quote, shorten
@@ -55,7 +55,7 @@ def reading_summary(entry: Entry, model: Model) -> str:
     groups = [name for name in entry.table.possible_groups if name in unused]
     return sentences(
         f"Read {what}" + f", and left out {exact(left_out)}" * bool(left_out) + ".",
-        len(entry.table.names) > 1 and entry.roles and f"{columns.describe(model.data_kind)}.",
+        len(entry.table.names) > 1 and entry.roles and f"{columns.describe(model.kind.name)}.",
         columns.success not in (None, "1") and f"{quote(columns.success or '')} is a success.",
         columns.only and f"Only the group {quote(columns.only)}.",
         columns.group and not columns.only and "All groups are pooled.",
@@ -151,7 +151,9 @@ class _View:
     def roles(self, table: Table) -> None:
         if len(table.names) > 1:
             self._values(list(table.names))
-            seconds = SECOND_ROLES.get(self.model.data_kind, []) if self.model.size_keyword else []
+            seconds = (
+                SECOND_ROLES.get(self.model.kind.name, []) if self.model.kind.size_keyword else []
+            )
             for role, label, help in (*seconds, FREQUENCY, GROUP):
                 options = {"": "None"} | _named(list(table.names))
                 now = getattr(self.entry.used, role) or ""
@@ -161,7 +163,7 @@ class _View:
             groups = {"": "All together"} | _named(self.entry.labels_in(used.group))
             choose = lambda only: self.set_columns(replace(used, only=only))  # noqa: E731
             self.select("Which group", "only", groups, used.only, choose)
-        if self.model.data_kind == "successes" and (labels := self.entry.labels()):
+        if self.entry.kind == "successes" and (labels := self.entry.labels()):
             choose = lambda label: self.set_columns(replace(used, success=label))  # noqa: E731
             options = (
                 _named(labels) if used.success in labels else {None: AUTOMATIC} | _named(labels)
@@ -171,7 +173,7 @@ class _View:
 
     def _values(self, names: list[str]) -> None:
         now = self.entry.used.values or ()
-        if self.model.data_kind == "pairs":
+        if self.entry.kind == "pairs":
             x, y = now if len(now) == 2 else names[:2]
             self.select(
                 "x",
@@ -187,7 +189,7 @@ class _View:
                 y,
                 lambda new: self._give_values((y if new == x else x, new)),
             )
-        elif self.model.data_kind == "vectors":
+        elif self.model.kind.in_rows:
             bound(
                 st.multiselect,
                 "Values",

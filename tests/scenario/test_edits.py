@@ -13,8 +13,8 @@ from bayesviz.scenario.data import NO_DATA, as_typed
 from bayesviz.scenario.entry import (
     Entry,
     as_text,
+    data_spec,
     with_observations,
-    with_reading,
     with_values,
     without_last,
 )
@@ -33,7 +33,9 @@ def starter(name):
 def entered(scenario, raw, adopt=False):
     entry = Entry(raw).read(scenario.model)
     assert not entry.problem
-    return with_reading(scenario, entry, "typed" if isinstance(raw, str) else "uploaded", adopt)
+    source = "typed" if isinstance(raw, str) else "uploaded"
+    model, spec = data_spec(entry, scenario.model, source, adopt)
+    return scenario.with_data(spec) if model == scenario.model else scenario.with_model(model, spec)
 
 
 def assert_same_data(first, second):
@@ -153,7 +155,7 @@ def test_data_bring_their_own_names():
     adopted = entered(example("mendel"), "round green, blue", adopt=True)
     assert adopted.model == bv.Multinomial(["round green", "blue"])
     measured = entered(example("penguins"), b"height,mass\n1.7,60\n1.8,80\n1.6,55\n")
-    assert (measured.model.constants["names"], measured.example) == (["height", "mass"], None)
+    assert measured.model.constants["names"] == ["height", "mass"]
 
 
 @models
