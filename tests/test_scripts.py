@@ -10,6 +10,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -31,7 +32,7 @@ from bayesviz.ui.session import Session
 from bayesviz.work import Study, Work
 from tests.pages.test_every_page import CORNERS, far_prior, starter, with_kind
 
-M = 7
+M, AT = 7, 12.5
 LEVEL, LEVELS = 0.89, np.array([0.055, 0.5, 0.945])
 SHAPES = [(0.5, 0.7), (1, 9), (40, 9), (9, 60)]
 AWKWARD = ['a"); stop("b', "it's \\", "é 🎲 # %s {x}", "'''\"\"\" \\n"]
@@ -61,10 +62,11 @@ def model_cases(name):
         second = posterior_as_prior(model, specs.pop("drawn"), base.data.summary.scaled(2))
         yield "mixed", with_priors(base, [specs[kind] for kind in ("point", "mixture", "updated")])
         yield "numerical", with_priors(base, [specs["truncated"], cut, second])
-    for corner in "no data", "a billion", "near 1e9":
-        if corner != "near 1e9" or model.data_kind in ("numbers", "vectors"):
-            scenario = CORNERS[corner](base)
-            yield corner, scenario.without_prior()
+    for corner in "no data", "a billion":
+        yield corner, CORNERS[corner](base).without_prior()
+    if not model.kind.discrete:
+        far = {"source": "typed", "values": model.kind.as_data(base.data.rows.total) + 1e9}
+        yield "near 1e9", Scenario.for_model(model, far).without_prior()
 
 
 def special_cases():
@@ -98,11 +100,13 @@ def special_cases():
     yield "improper", with_kind(starter("poisson"), "reference").with_data(NO_DATA)
 
 
-CASES = {
-    **{name: Scenario.from_example(name) for name in EXAMPLES},
-    **{f"{name}: {case}": s for name in bv.MODELS for case, s in model_cases(name)},
-    **dict(special_cases()),
-}
+# A model's script is tested whether or not the dashboard offers the model.
+with patch.dict(bv.MODELS, regression=bv.Regression):
+    CASES = {
+        **{name: Scenario.from_example(name) for name in EXAMPLES},
+        **{f"{name}: {case}": s for name in bv.MODELS for case, s in model_cases(name)},
+        **dict(special_cases()),
+    }
 REGIONS = {
     *dict(special_cases()),
     *(name for name in CASES if name.startswith(("binomial", "normal:", "poisson: n"))),
@@ -116,7 +120,7 @@ def run(code):
 
 
 def options(name):
-    return {"m": M, "level": LEVEL, "highest_density": name in REGIONS}
+    return {"m": M, "at": AT, "level": LEVEL, "highest_density": name in REGIONS}
 
 
 @pytest.fixture(scope="module")
@@ -141,12 +145,14 @@ def run_r(tmp_path_factory):
 def expected(name):
     scenario = CASES[name]
     k = scenario.model.outcomes[scenario.model.outcome_for(scenario.j)].coordinate
+    of = {"at": AT} if isinstance(scenario.model, bv.Regression) else {"of": k}
     posteriors = {prior: scenario.posterior_of(prior) for prior in scenario.answered()[0]}
-    return [(p, b, b.marginal(scenario.j), b.predictive(M, k)) for p, b in posteriors.items()]
+    return [(p, b, b.marginal(scenario.j), b.predictive(M, **of)) for p, b in posteriors.items()]
 
 
 def assert_quantiles(law, printed, error):
     """Each printed value, give or take its rounding, is where the cdf crosses its level."""
+    error += law.error
     slack = 0.5 if law.counts else abs(printed) * (1e-13 if abs(printed[1]) > 1e6 else 1e-6) + 1e-12
     assert np.all(law.cdf(printed + slack) >= LEVELS - error), printed
     assert np.all(law.cdf(printed - slack) <= LEVELS + error), printed
@@ -183,7 +189,7 @@ def check(name, output):
         assert_quantiles(law, printed["posterior 5.5%, 50%, 94.5%"], error)
         assert_quantiles(predictive, printed["predictive 5.5%, 50%, 94.5%"], error)
         if "mean of the posterior" in printed:
-            slack = (0.01 if numerical else 1e-5) * np.ptp(law.interval(0.5))
+            slack = (0.01 + 2 * law.error if numerical else 1e-5) * np.ptp(law.interval(0.5))
             assert_allclose(printed["mean of the posterior"], law.mean(), rtol=1e-6, atol=slack)
         else:
             assert not np.isfinite(law.var() if numerical else law.mean())
@@ -195,7 +201,7 @@ def check(name, output):
         else:
             assert "log evidence" not in printed
             assert "no evidence" in block
-        details = posterior.h if isinstance(posterior, Conjugate) else {}
+        details = posterior.distribution.values if isinstance(posterior, Conjugate) else {}
         details = {"weights": posterior.weights} if isinstance(posterior, Mixture) else details
         for key, value in details.items():
             assert_allclose(printed[f"posterior {key}"], np.ravel(value), rtol=1e-5, atol=1e-9)

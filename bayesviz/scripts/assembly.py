@@ -1,6 +1,6 @@
 """Putting a script together from only the pieces that its scenario needs."""
 
-from bayesviz.core.quantity import LONGEST_HORIZON, Domain
+from bayesviz.core.quantity import REAL, Domain
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.scripts import statements
@@ -19,16 +19,18 @@ np.seterr(divide="ignore", over="ignore")"""
 
 
 def horizon_domain(scenario: Scenario) -> Domain:
-    whole = scenario.model.whole_units
-    return Domain(1 if whole else 1e-6, LONGEST_HORIZON, whole)
+    return scenario.model.kind.horizon
 
 
-def _scenario(scenario: Scenario, m: float, level: float, highest_density: bool) -> str:
+def _scenario(
+    scenario: Scenario, m: float, level: float, highest_density: bool, at: float | None
+) -> str:
     if scenario.withheld:
         raise NoAnswerError("The data were left out of this link, so there is no script.")
-    m = horizon_domain(scenario).check_one(m, "The horizon m")
+    m = scenario.model.kind.horizon.check_one(m, "The horizon m")
+    at = None if at is None else REAL.check_one(at, "The x to predict at")
     parts = (
-        statements.settings(scenario, m, LEVELS.check_one(level, "The interval's level")),
+        statements.settings(scenario, m, LEVELS.check_one(level, "The interval's level"), at),
         statements.data(scenario),
         statements.reports(scenario, highest_density),
     )
@@ -67,12 +69,14 @@ def python_script(
     m: float = DEFAULT_HORIZON,
     level: float = 0.95,
     highest_density: bool = False,
+    at: float | None = None,
 ) -> str:
     """A script that prints each prior's posterior, predictive of m more, and evidence.
 
     Intervals are equal-tailed, at `level`. `highest_density` adds the posterior's densest region.
+    A regression predicts `at` an x, which is the data's mean unless given.
     """
-    main = _scenario(scenario, m, level, highest_density)
+    main = _scenario(scenario, m, level, highest_density, at)
     sections = _sections(scenario.model.id, main, "helpers.py", str)
     return "\n\n".join([_heading(scenario, "NumPy and SciPy"), PREAMBLE, *sections]) + "\n"
 
@@ -82,8 +86,9 @@ def r_script(
     m: float = DEFAULT_HORIZON,
     level: float = 0.95,
     highest_density: bool = False,
+    at: float | None = None,
 ) -> str:
     """`python_script` in base R."""
-    main = _scenario(scenario, m, level, highest_density)
+    main = _scenario(scenario, m, level, highest_density, at)
     sections = _sections(scenario.model.id, main, "helpers.R", to_r)
     return "\n\n".join([_heading(scenario, "base R"), *sections]) + "\n"

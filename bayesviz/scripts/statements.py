@@ -1,6 +1,7 @@
 """A scenario's settings, data and priors as statements. Users' words appear only in literals."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from textwrap import indent
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate, FreeForm, Mixture, Points, Restricted
 from bayesviz.core.summary import Summary
-from bayesviz.families import Model
-from bayesviz.numerics import Floats
+from bayesviz.models import Model
+from bayesviz.numerics import Array
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.priors import KINDS, base_prior
 from bayesviz.scenario.reading import Spec
@@ -49,25 +50,32 @@ def _record(values: dict[str, Any]) -> str:
     return _listed("dict(", [f"{name}={literal(x)}" for name, x in values.items()], ")")
 
 
-def settings(scenario: Scenario, m: float, level: float) -> str:
+def _reads(model: Model, name: str) -> bool:
+    return any(name in code for code in model_definitions(model.id).values())
+
+
+def settings(scenario: Scenario, m: float, level: float, at: float | None) -> str:
     model, j = scenario.model, scenario.j
     k = model.outcomes[model.outcome_for(j)].coordinate
-    counts = model.sampling(np.array(model.default_point), np.float64(1), k).counts
+    outcome = next(outcome for outcome in model.outcomes if outcome.coordinate == k)
+    predicted, place = outcome.describe(f"{m:g} more {model.kind.units}"), []
+    if _reads(model, "new_x"):
+        x = float(scenario.data.summary.mean[0]) if at is None else at
+        predicted += f" at x = {x:.10g}"
+        place = ["# The x at which to predict.", f"new_x = {literal(x)}"]
     far_from_zero = np.any(abs(scenario.data.summary.mean) > 1e4)
-    topic = (
-        f"Posterior of: {model.parameters[j].name}."
-        f" Predictive of: {model.outcomes[k].describe(f'{m:g} more {model.units}')}."
-    )
+    topic = f"Posterior of: {model.parameters[j].name}. Predictive of: {predicted}."
     lines = [
-        f"# The horizon, in {model.units}.",
+        f"# The horizon, in {model.kind.units}.",
         f"m = {literal(m)}",
+        *place,
         "# The parameter to report and the coordinate to predict, both counted from 0.",
         f"j = {j}",
         f"k = {k}",
         "# The probability that an interval holds.",
         f"level = {literal(level)}",
         "# Whether predictions are whole numbers, and how many digits to print.",
-        f"counts = {counts}",
+        f"counts = {model.kind.discrete}",
         f"digits = {14 if far_from_zero else 7}",
     ]
     for name, value in model.constants.items():
@@ -84,9 +92,8 @@ def _statistics(model: Model, s: Summary) -> str:
         "scatter": s.scatter,
         "log_h": s.log_h,
     }
-    plain = np.asarray if model.data_kind == "vectors" else np.squeeze
-    code = "".join(model_definitions(model.id).values())
-    return _record({key: plain(x) for key, x in values.items() if f'data["{key}"]' in code})
+    plain = np.asarray if model.kind.in_rows else np.squeeze
+    return _record({key: plain(x) for key, x in values.items() if _reads(model, f'data["{key}"]')})
 
 
 def data(scenario: Scenario) -> str:
@@ -94,15 +101,15 @@ def data(scenario: Scenario) -> str:
     if rows is None or scenario.data.empty or len(rows) > MOST_ROWS:
         summary = _statistics(model, scenario.data.summary)
         return f"# The data, as sufficient statistics.\ndata = {summary}"
-    columns = {"y": model.as_data(rows.total)}
-    if model.size_keyword:
+    columns = {"y": model.kind.as_data(rows.total)}
+    if model.kind.size_keyword:
         columns["size"] = rows.weight
     lines = [f"{name} = {literal(values)}" for name, values in columns.items()]
-    sizes = f", with each row's {model.size_keyword}" if model.size_keyword else ""
+    sizes = f", with each row's {model.kind.size_keyword}" if model.kind.size_keyword else ""
     return "\n".join([f"# The data{sizes}.", *lines, f"data = summarise({', '.join(columns)})"])
 
 
-def _mixture(parts: Sequence[str], log_weights: Floats) -> str:
+def _mixture(parts: Sequence[str], log_weights: Array) -> str:
     if len(parts) == 1:
         return parts[0]
     weights = [float(f"{weight:.13g}") for weight in np.exp(log_weights)]
@@ -117,7 +124,7 @@ def _free_form(model: Model, belief: FreeForm, spec: Spec) -> str:
         grid = f"np.linspace({literal(knots[0])}, {literal(knots[-1])}, {len(knots)})"
         shape = f"np.log(np.interp(x, {grid}, {literal(spec['heights'])}))"
     else:
-        shape = f"log_kernel(x, {_record(base_prior(model, spec).h)})"
+        shape = f"log_kernel(x, {_record(asdict(base_prior(model, spec).distribution))})"
     if belief.seen.weight:
         shape += f" + log_likelihood(x, {_statistics(model, belief.seen)})"
     return _listed("free_form(", [f"lambda x: {shape}", literal(knots[0]), literal(knots[-1])], ")")
@@ -130,10 +137,10 @@ def _belief(model: Model, belief: Belief, spec: Spec) -> str:
     improper = [] if belief.proper else ["proper=False"]
     match belief:
         case Conjugate():
-            return _listed("conjugate(", [_record(belief.h), *improper], ")")
-        case Restricted(whole=whole, j=j, low=low, high=high):
+            return _listed("conjugate(", [_record(asdict(belief.distribution)), *improper], ")")
+        case Restricted(distribution=whole, held=j, low=low, high=high):
             ends = [f"held={j}", f"low={literal(low)}", f"high={literal(high)}"]
-            return _listed("truncated(", [_record(whole.h), *ends, *improper], ")")
+            return _listed("truncated(", [_record(asdict(whole)), *ends, *improper], ")")
         case Points():
             return _mixture([f"point({literal(x)})" for x in belief.values], belief.log_weights)
         case Mixture():

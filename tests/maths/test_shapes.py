@@ -63,10 +63,6 @@ def normal(shape):
     return bv.Normal().prior(mean=0, kappa=1, shape=shape, scale=1)
 
 
-def vectors(df):
-    return bv.MultivariateNormal(2).prior(mean=[0, 0], kappa=1, df=df, scale=[[2, 1], [1, 2]])
-
-
 waits = bv.Exponential()
 from_zero = waits.free_form([0, 2], [1, 1])
 
@@ -93,13 +89,6 @@ from_zero = waits.free_form([0, 2], [1, 1])
         (from_zero.predictive(), "infinite", "infinite"),
         (from_zero.update([1]).predictive(), "finite", "infinite"),
         (from_zero.update([1, 1]).predictive(), "finite", "finite"),
-        (vectors(3).truncate(low=1, of=2).marginal(3), "infinite", "infinite"),
-        (vectors(3).truncate(low=1, of=2).predictive(3, of=3), "infinite", "infinite"),
-        (vectors(5).truncate(low=1, of=2).predictive(3, of=3), "finite", "infinite"),
-        (vectors(3).truncate(low=0).marginal(1), "finite", "infinite"),
-        (vectors(1.5).truncate(low=0).marginal(1), "undefined", "undefined"),
-        (vectors(1.5).truncate(low=1, of=2).predictive(3, of=1), "undefined", "undefined"),
-        (vectors(1.5).truncate(-1, 1).marginal(1), "finite", "infinite"),
     ],
 )
 def test_a_moment_that_does_not_exist_is_not_a_number_from_quadrature(law, mean, variance):

@@ -9,6 +9,7 @@ Record: TypeAlias = dict[str, Any]
 Curve: TypeAlias = Callable[[Values], Values]
 
 m = 10.0
+new_x = 0.0
 j = 0
 k = 0
 level = 0.95

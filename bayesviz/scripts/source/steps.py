@@ -24,6 +24,11 @@ def given(h: Record, held: int, values: Values) -> Values:
     return values
 
 
+# Hyperparameters as they are printed.
+def as_in_textbooks(h: Record) -> Record:
+    return h
+
+
 # A conjugate prior is updated by arithmetic on its hyperparameters. Every posterior is a curve,
 # whose area up to x is `area(x)`, plus spikes, which have `places` and `masses`.
 def conjugate(h: Record, proper: bool = True) -> Record:
@@ -31,7 +36,7 @@ def conjugate(h: Record, proper: bool = True) -> Record:
     law = marginal(after, j)
     return {
         "log_evidence": log_evidence(h, data) if proper else None,
-        "details": after,
+        "details": as_in_textbooks(after),
         "mean": law.mean,
         "area": law.cdf,
         "density": lambda x: np.exp(law.logpdf(x)),
