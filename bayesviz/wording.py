@@ -12,6 +12,14 @@ from bayesviz.numerics import remembered
 SMALLEST_APPROXIMATE = 1e-12
 SMALLEST_FLOAT = 1e-300
 NUMERICAL = "Computed by numerical integration."
+SIMULATED = "Estimated by simulation, so only the digits that hold are shown."
+ROUGH = "This prior is too vague to integrate closely, so only the digits that hold are shown."
+UNKNOWN = "not known"
+
+
+def method(law: Marginal) -> str:
+    """What a page must admit about how this law was computed, if anything."""
+    return SIMULATED if law.simulated else ROUGH if law.error else NUMERICAL * law.approximate
 
 
 def number(x: float, scale: float | None = None, digits: int = 3) -> str:
@@ -35,6 +43,20 @@ def number(x: float, scale: float | None = None, digits: int = 3) -> str:
         mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
         text = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
     return text.replace("-", "−")
+
+
+def roughly(x: float, doubt: float) -> str:
+    """A number that may be off by `doubt`, down to the last digit that is good to within one."""
+    if not (math.isfinite(x) and math.isfinite(doubt)):
+        return UNKNOWN
+    if doubt <= 1e-15 * abs(x):
+        return number(x)
+    place = math.ceil(math.log10(doubt))
+    x = round(x, -place)
+    if not x:
+        return "0"
+    digits = math.floor(math.log10(abs(x))) - place + 1
+    return f"{x:,.{-place}f}".replace("-", "−") if -7 < place < 0 else number(x, digits=digits)
 
 
 def exact(x: float) -> str:
@@ -67,7 +89,18 @@ def chance(law: Marginal, low: float, high: float) -> str:
         return "0%"
     if low <= law.support[0] and high >= law.support[1]:
         return "100%"
+    if law.error:
+        return _rough_percent(p, law.error)
     return percent(p, approximate=law.approximate)
+
+
+def _rough_percent(p: float, error: float) -> str:
+    step = 10.0 ** math.ceil(math.log10(100 * error))
+    if step > 10:
+        return UNKNOWN
+    if min(p, 1 - p) < step / 100:
+        return f"< {exact(step)}%" if p < 0.5 else f"> {exact(100 - step)}%"
+    return f"{roughly(100 * p, 100 * error)}%"
 
 
 def _impossible(law: Marginal, low: float, high: float) -> bool:
@@ -105,11 +138,34 @@ def resolution(law: Marginal) -> float:
 @remembered
 def moment(law: Marginal, name: str) -> str:
     """The law's "mean", "std" or "var"."""
-    return number(float(getattr(law, name)()), resolution(law) if name == "mean" else None)
+    value = float(getattr(law, name)())
+    if law.simulated or (law.error and math.isfinite(value)):
+        # Two standard errors of a mean are about 2 sds times the error, and more for a spread.
+        size = 2 * resolution(law) if name == "mean" else 5 * value
+        return roughly(value, law.error * size)
+    return number(value, resolution(law) if name == "mean" else None)
+
+
+def _rough_quantile(law: Marginal, x: float) -> str:
+    """A quantile is in doubt by as far as the error in its probability would move it."""
+    if abs(x) > 1e100:
+        return "> 1e100" if x > 0 else "< −1e100"
+    p = float(law.cdf(x))
+    shift = law.error * (2 * math.sqrt(p * (1 - p)) if law.simulated and law.error < 0.03 else 1)
+    low, high = law.ppf(np.clip([p - shift, p + shift], 0, 1))
+    doubt = float(high - low) / 2
+    if law.counts and doubt <= 1:
+        return exact(x)
+    if law.support[0] >= 0 and doubt > x / 10:
+        # Rounding would leave nothing of a positive number.
+        return number(float(f"{x:.0e}")) if doubt < x / 2 else UNKNOWN
+    return roughly(x, doubt) if doubt < max(abs(x), resolution(law)) else UNKNOWN
 
 
 def quantile_text(law: Marginal, x: float, scale: float) -> str:
     """A quantile, or a bound where the floats run out before it is reached."""
+    if law.error and not (law.pmf(x) and not law.counts):
+        return _rough_quantile(law, x)
     if abs(x) > 1 / SMALLEST_FLOAT:
         return "> 1e300" if x > 0 else "< −1e300"
     if law.counts:
