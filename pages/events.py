@@ -2,15 +2,15 @@
 
 import math
 
-import numpy as np
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.charts import PRIOR
 from bayesviz.charts import events as charts
+from bayesviz.charts.frames import Frames
 from bayesviz.core.quantity import NOT_NEGATIVE, PROBABILITY, Domain
 from bayesviz.lessons import events
 from bayesviz.lessons.events import Screening
-from bayesviz.numerics import Floats
 from bayesviz.scenario import Scenario
 from bayesviz.tables import read_number
 from bayesviz.wording import exact, from_log, number, percent, sentences
@@ -52,7 +52,7 @@ def shown_test() -> Screening:
 
 def chance(p: float) -> str:
     """0% and 100% are real only where a slider is at an end."""
-    return percent(p, certain=bool({0, 1} & set(vars(first_test()).values())))
+    return percent(p, certain=first_test().at_an_end)
 
 
 def reading(test: Screening) -> str:
@@ -90,7 +90,7 @@ def reading(test: Screening) -> str:
     )
 
 
-def show_table(names: list[str], likelihoods: Floats, w: events.Weighing) -> None:
+def tabled(names: list[str], likelihoods: list[float], w: events.Weighing) -> ui.Table:
     columns = (
         map(from_log, w.log_prior),
         map(number, likelihoods),
@@ -98,27 +98,39 @@ def show_table(names: list[str], likelihoods: Floats, w: events.Weighing) -> Non
         map(from_log, w.log_posterior),
     )
     total = ("Total", "1", "", from_log(w.log_evidence), "1")
-    ui.table(
+    return ui.Table(
         ["Hypothesis", "Prior", "Likelihood", "Product", "Posterior"],
         [*zip(names, *columns, strict=True), total],
     )
 
 
 ui.question("You test positive. How likely is it that you are ill?")
+ui.look_for(
+    "Compare the first two groups: both test positive, but only one is ill. When an illness is "
+    "rare, a few false alarms among the many healthy can outnumber the real cases."
+)
 left, right = st.columns([3, 8], gap="medium")
-with left:
-    ui.row(prevalence, sensitivity, specificity)
 with right:
 
     @ui.live
-    def main_chart(now: Scenario) -> None:
-        test, figure = shown_test(), ui.new_figure("Who is ill, and who tests positive", 420)
-        if view.value == CROWD:
-            charts.draw_people(figure, test.people)
-        else:
-            charts.draw_areas(figure, test)
-        ui.show(figure, reading(test))
+    def main_chart(_: Scenario) -> ui.Scene:
+        test, picture = shown_test(), ui.picture("Who is ill, and who tests positive", 330)
+        charts.events_picture(**vars(test), areas=view.value == AREAS, picture=picture)
+        answer, picture.description = test.ill_given(positive=True), reading(test)
+        return [
+            ui.Number("Ill, before this test", chance(test.prevalence), PRIOR.color),
+            ui.Number(
+                "Ill, given a positive result",
+                "undefined" if answer is None else chance(answer),
+                charts.FOUND.color,
+            ),
+            picture,
+            ui.Sentence(picture.description),
+        ]
 
+
+with left:
+    ui.row(prevalence, sensitivity, specificity)
     ui.row(view, tested)
     ui.note(
         tested.value != FIRST
@@ -129,18 +141,22 @@ with right:
 
 @ui.folded("theorem", "That was Bayes' theorem")
 def theorem() -> None:
-    test = shown_test()
     st.markdown(
         "The chance before the test is the **prior**. The chance of the result, if you are ill or "
         "if you are healthy, is the **likelihood**. Multiply them. Each product's share of the "
         "total is the **posterior**: the chance after the test."
     )
     ui.formulas(r"P(\text{ill} \mid +) = \frac{P(\text{ill})\,P(+ \mid \text{ill})}{P(+)}")
-    likelihoods = [test.sensitivity, 1 - test.specificity]
-    weighing = events.weigh([test.prevalence, 1 - test.prevalence], likelihoods)
-    show_table(["Ill", "Healthy"], likelihoods, weighing)
-    if (missed := test.ill_given(positive=False)) is not None:
-        ui.say(f"After a negative result, the same steps leave a chance of {chance(missed)}.")
+
+    @ui.live
+    def steps(_: Scenario) -> ui.Scene:
+        test = shown_test()
+        likelihoods, missed = [test.sensitivity, 1 - test.specificity], test.ill_given(False)
+        weighing = events.weigh([test.prevalence, 1 - test.prevalence], likelihoods)
+        negative = missed is not None and (
+            f"After a negative result, the same steps leave a chance of {chance(missed)}."
+        )
+        return [tabled(["Ill", "Healthy"], likelihoods, weighing), ui.Sentence(sentences(negative))]
 
 
 STARTING_ROWS = (
@@ -184,22 +200,21 @@ def hypotheses() -> None:
         numbers.append([read_cell(cell) for cell in cells[1:]])
     if any(None in row for row in numbers):
         return
-    priors, likelihoods = np.array(numbers).T
+    priors, likelihoods = ([row[column] or 0.0 for row in numbers] for column in (0, 1))
     weighing = events.weigh(priors, likelihoods)
-    show_table(names, likelihoods, weighing)
+    leaders = " and ".join(f"“{names[i]}”" for i in weighing.leaders)
+    best = percent(math.exp(weighing.log_posterior.max()), certain=weighing.settled)
+    picture = ui.picture("Each hypothesis, before and after", 70 + 66 * len(names))
+    charts.draw_hypotheses(picture, names, likelihoods, weighing)
+    each = " each" * (len(weighing.leaders) > 1)
+    picture.description = f"Most probable now: {leaders}, at {best}{each}."
+    ui.still(tabled(names, likelihoods, weighing), picture, ui.Sentence(picture.description))
     ui.note(
-        not math.isclose(priors.sum(), 1)
-        and f"Your priors add up to {exact(priors.sum())}, so they were rescaled to add up to 1.",
-        likelihoods.max() > 1
+        not math.isclose(sum(priors), 1)
+        and f"Your priors add up to {exact(sum(priors))}, so they were rescaled to add up to 1.",
+        max(likelihoods) > 1
         and "A likelihood above 1 can't be a chance. The table still works: only ratios matter.",
     )
-    figure = ui.new_figure("Each hypothesis, before and after", 120 + 55 * len(names))
-    charts.draw_hypotheses(figure, names, likelihoods, weighing)
-    logs = weighing.log_posterior
-    leaders = [f"“{name}”" for name, x in zip(names, logs, strict=True) if x > logs.max() - 1e-9]
-    best = percent(math.exp(logs.max()), certain=np.isfinite(logs).sum() == 1)
-    each = " each" * (len(leaders) > 1)
-    ui.show(figure, f"Most probable now: {' and '.join(leaders)}, at {best}{each}.")
 
 
 @ui.folded("grid", "Ever more possibilities: from a table to a curve")
@@ -212,21 +227,23 @@ def grid() -> None:
     heads = ui.Slider("heads", "Heads", 14, "How many flips landed heads.", flips, (0, 50))
     tails = ui.Slider("tails", "Tails", 6, "How many flips landed tails.", flips, (0, 50))
     ui.row(heads, tails)
-    grids, limit = events.refine(heads.value, tails.value)
-    figure = ui.new_figure("A grid becomes a density", 340)
-    charts.draw_grids(figure, grids, limit)
-    ending = (
-        "Each bar's area is its probability. As the slices thin, every probability shrinks "
-        "toward 0, but the outline settles on a curve: the density. The next lesson starts there."
-    )
-    ui.show(figure, ending, spoken_only=True)
-    captions = [
-        f"{len(g.values)} hypotheses: the best has probability {percent(g.posterior.max())}. "
-        f"The mean is {number(g.mean, digits=4)}; the curve's is {number(limit.mean(), digits=4)}."
-        for g in grids
-    ]
-    ui.player(charts.GRID_PLAYER, captions, from_start=True)
-    ui.say(ending)
+
+    @ui.live
+    def finer_and_finer(_: Scenario) -> ui.Scene:
+        grids, limit = events.refine(heads.value, tails.value)
+        picture, mean = ui.picture("A grid becomes a density"), number(limit.mean(), digits=4)
+        charts.draw_grids(picture, grids, limit)
+        picture.description = (
+            "Each bar's area is its probability. As the slices thin, every probability shrinks "
+            "toward 0, but the outline settles on a curve: the density. The next lesson starts "
+            "there."
+        )
+        captions = Frames(
+            f"{len(g.values)} hypotheses: the best has probability {percent(g.posterior.max())}. "
+            f"The mean is {number(g.mean, digits=4)}; the curve's is {mean}."
+            for g in grids
+        )
+        return [picture, ui.Player(captions, from_start=True), ui.Sentence(picture.description)]
 
 
 ui.try_this(

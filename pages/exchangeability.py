@@ -4,20 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import streamlit as st
-from numpy.random import RandomState
 
 from bayesviz import ui
 from bayesviz.beliefs import Belief
 from bayesviz.charts import POSTERIOR, PRIOR
 from bayesviz.charts import exchangeability as charts
-from bayesviz.charts.laws import Curve
-from bayesviz.charts.ranges import parameter_support
+from bayesviz.charts import urn as urn_charts
+from bayesviz.charts.frames import Frames, Words, each
 from bayesviz.core.quantity import PROBABILITY, Domain
-from bayesviz.lessons import NoAnswerError, urn
+from bayesviz.core.summary import Summary
 from bayesviz.lessons import exchangeability as lesson
+from bayesviz.lessons import urn
 from bayesviz.numerics import Floats
 from bayesviz.scenario import Scenario
-from bayesviz.ui.session import current, example_scenario
 from bayesviz.wording import (
     NUMERICAL,
     bracketed,
@@ -30,9 +29,9 @@ from bayesviz.wording import (
 )
 
 scenario = ui.begin()
-model, j, symbol, data = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data
+model, j, symbol, words = scenario.model, scenario.j, scenario.parameter.symbol, scenario.words
 SEEDS = Domain(1, 10**6, whole=True)
-LONGEST_SEQUENCE = 8
+LONGEST_SEQUENCE = 20
 # Made-up coins, as heads and flips.
 COINS = ((4, 4), (17, 20), (7, 10), (46, 80), (18, 40), (3, 10), (1, 6), (0, 3))
 
@@ -43,84 +42,123 @@ start = ui.Choice(
 seed = ui.Slider("seed", "Random seed", 1, "Another seed gives other runs.", SEEDS, (1, 50))
 
 
-def starting_belief(now: Scenario) -> Belief:
-    belief = now.prior.belief if start.value == "Prior" else now.posterior
-    if not belief.proper:
-        raise NoAnswerError(
-            f"This {start.value.lower()} is improper, so nothing can be drawn from it. Choose a "
-            "proper prior, or start from the posterior once the data have made it proper."
-        )
-    return belief
+def middle(runs: Floats) -> Words:
+    def between(low: float, high: float) -> str:
+        return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
 
-
-def fans_of(now: Scenario, belief: Belief) -> urn.Fans:
-    """The last simulation is kept, so that opening a fold doesn't repeat it."""
-    if now.example and start.value == "Prior":
-        example = example_scenario(now.example)
-        for shipped in example.priors:
-            if example.model == now.model and shipped.spec == now.prior.spec:
-                return urn.example_fan_out(shipped.belief, j, int(seed.value))
-    drafts, key = current().drafts, (belief, j, int(seed.value))
-    if drafts.get("fans", [None])[0] != key:
-        drafts["fans"] = key, urn.fan_out(*key)
-    return drafts["fans"][1]
-
-
-def middle(estimates: Floats) -> str:
-    ordered, tenth = np.sort(estimates), len(estimates) // 10
-    low, high = ordered[[tenth, -1 - tenth]].tolist()
-    return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
+    return each(between, *urn.middle(runs))
 
 
 ui.question("If order doesn't matter, where does the parameter come from?")
-drawn: list[urn.Fans] = []
+ui.look_for(
+    f"On the left, each {words.trial.one} is drawn from a prediction, and then updates it: no "
+    f"{symbol} is ever fixed. On the right, {symbol} is drawn first. Press Play, and see both fan "
+    "out alike."
+)
 
 
 @ui.live
-def main_chart(now: Scenario) -> None:
-    belief = starting_belief(now)
-    fans, law = fans_of(now, belief), belief.marginal(j)
-    drawn[:] = [fans]
-    title = "running mean" if fans.is_mean else f"running estimate of {symbol}"
-    axis = charts.fan_axis(title, law, fans, parameter_support(model, j))
-    limit = Curve(f"{start.value} of {symbol}", PRIOR if start.value == "Prior" else POSTERIOR, law)
-    generators = (
-        ("Urn: predict, draw, update", charts.URN, fans.urn),
-        (f"Draw {symbol}, then i.i.d. data", charts.IID, fans.iid),
-    )
-    for column, (name, style, runs) in zip(st.columns(2), generators, strict=True):
-        figure = ui.new_figure(name, 330)
-        charts.draw_fan(figure, name, style, runs, axis, limit)
-        if runs is fans.iid:
-            charts.mark_parameter(figure, fans)
-        with column:
-            ui.show(figure, f"{name}. The middle 80% of runs end in {middle(runs[-1])}.", True)
-
-
-if drawn:
-    fans, belief = drawn[0], starting_belief(scenario)
-    steps, runs = fans.urn.shape
-    ui.player(
-        charts.FAN_PLAYER,
-        [
-            f"After draw {n}, the middle 80% of runs lie in {middle(a)} for the urn, and "
-            f"{middle(b)} for i.i.d."
-            for n, (a, b) in enumerate(zip(fans.urn, fans.iid, strict=True), 1)
-        ],
-    )
-    ui.say(
-        f"The urn never fixes {symbol}, yet its sequences have the same law as the i.i.d. ones. "
-        f"Run for ever, both end spread as the {start.value.lower()}, whose middle 80% is "
-        f"{interval_text(belief.marginal(j), 0.8)}. This is de Finetti's theorem at work."
-    )
-ui.row(start, seed)
-if drawn:
-    ui.note(
-        f"Simulated: {runs} runs a side, tallied in the bars. The lines are an even spread of "
-        f"them. After only {steps} draws, noise still blurs the bars. What lies beyond the axis is "
-        f"cut off. The dashed level is the {symbol} that the bold i.i.d. run drew.",
+def main_chart(now: Scenario) -> ui.Scene:
+    source, continued = start.value.lower(), start.value == "Posterior"
+    fans = urn.fan_out(now.posterior if continued else now.prior.belief, j, int(seed.value))
+    picture, (draws, runs) = ui.picture("Two ways to one law", 290), fans.urn.shape
+    urn_charts.draw_fans(picture, now, fans, continued)
+    by_urn, by_iid = middle(fans.urn), middle(fans.iid)
+    told = "The middle 80% of runs lie in {} for the urn, and {} for i.i.d. draws."
+    picture.description = each(told.format, by_urn, by_iid)
+    small_print = sentences(
+        f"Simulated: {runs} runs a side, tallied in the bars. The lines are an even spread of them,"
+        f" and the outline is the {source}'s probability of each bar. After only"
+        f" {words.size(draws)}, noise still blurs the bars. What lies beyond the axis is cut off.",
+        (runs, draws) != urn.FULL_SIZE and "This prior is slow to update, so the runs are fewer.",
         len(model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
+    return [
+        ui.Number("Middle 80% of the urn's runs", by_urn, urn_charts.URN.color),
+        ui.Number("Of the i.i.d. runs", by_iid, urn_charts.IID.color),
+        ui.Number(
+            f"Of the {source}",
+            interval_text(fans.limit, 0.8),
+            (POSTERIOR if continued else PRIOR).color,
+        ),
+        picture,
+        ui.Player(Frames(f"After {words.size(n)}" for n in range(1, draws + 1))),
+        ui.Sentence(
+            f"The urn's sequences have the same law as the i.i.d. ones. Run for ever, both end "
+            f"spread as the {source}. This is de Finetti's theorem at work."
+        ),
+        ui.Note(small_print),
+    ]
+
+
+ui.aside(lambda: ui.row(start, seed))
+
+
+def row_text(row: Summary) -> str:
+    kind, total, size = model.kind, row.total, float(row.weight)
+    if kind.labelled:
+        return kind.describe_row(total, size)
+    if size != 1:
+        return f"{exact(total[0])} in {number(size)}"
+    if kind.categorical:
+        return (words.success if total[0] else words.failure).one
+    return kind.describe_row(total, size)
+
+
+def dependence(prior: Belief, sizes: Floats) -> str:
+    k = model.outcomes[model.outcome_for(j)].coordinate
+    if len(sizes) < 2:
+        return ""
+    least, most = lesson.correlation_range(prior, k, sizes)
+    if not np.isfinite(least + most):
+        return "These rows have no correlation to report: their variance is 0 or not finite."
+    law = prior.forecast(1, k)
+    if most < max(10 * law.error, 1e-5 if law.approximate else 1e-12):
+        return (
+            "Any two rows have a correlation of about 0. That alone doesn't make them "
+            "independent: they may share an unknown spread."
+        )
+    low, high = (number(r, digits=2) if law.simulated else number(r, 1 - r) for r in (least, most))
+    amount = low if low == high else f"from {low} to {high}, by their sizes"
+    which = f" in “{model.outcomes[k].name}”" if model.kind.names else ""
+    return sentences(
+        f"Yet the rows aren't independent. Before any is seen, any two have correlation {amount}"
+        f"{which}, because each tells you about the parameter behind the other.",
+        law.approximate and NUMERICAL,
+    )
+
+
+@ui.folded("permute", "Shuffle the data: their probability stays")
+def permute() -> None:
+    shuffle = ui.Slider("shuffle", "Shuffle", 1, "Each number is one shuffle.", SEEDS, (1, 50))
+    ui.action(
+        "Shuffle the data", "shuffle-data", lambda: shuffle.set(shuffle.value % SEEDS.high + 1),
+        type="primary",
+    )  # fmt: skip
+
+    @ui.live
+    def two_orders(now: Scenario) -> ui.Scene:
+        prior, rows = now.prior.belief, now.data.rows[:LONGEST_SEQUENCE]
+        order, logs = lesson.shuffle(prior, rows, int(shuffle.value))
+        unit = "probability" if model.kind.discrete else "density"
+        picture = ui.picture("The same rows in two orders", 50 + 19 * len(rows))
+        charts.draw_orders(
+            picture, [row_text(rows[i]) for i in range(len(rows))], order, logs, unit
+        )
+        given, shuffled = (from_log(steps.sum()) for steps in logs)
+        picture.description = f"The rows' {unit} is {given} as given, and {shuffled} shuffled."
+        which = "a row" if len(rows) == len(now.data.rows) else f"one of the first {len(rows)} rows"
+        return [
+            ui.Number("Product, as given", given, charts.GIVEN.color),
+            ui.Number("Product, shuffled", shuffled, charts.SHUFFLED.color),
+            picture,
+            ui.Sentence(
+                f"Each bar is the {unit} of {which}, predicted from those above it. Shuffling "
+                f"can change the bars, but never their product. "
+                f"{dependence(prior, rows.weight[rows.weight > 0])}"
+            ),
+            ui.Note(now.data.order_note),
+        ]
 
 
 @ui.folded("theorem", "The urn, and what de Finetti's theorem says")
@@ -142,51 +180,6 @@ def theorem() -> None:
         "coins, θ is the long-run share of heads. In general it is the whole long-run "
         "distribution, and taking that to be Poisson or normal is a further assumption."
     )
-
-
-def dependence(prior: Belief, sizes: Floats) -> str:
-    coordinate = model.outcomes[model.outcome_for(j)].coordinate
-    if len(sizes) < 2:
-        return ""
-    least, r = lesson.correlation_range(prior, coordinate, sizes)
-    if not np.isfinite(r):
-        return "These draws have no correlation to report: their variance is 0 or not finite."
-    if r < (1e-5 if prior.forecast(1, coordinate).approximate else 1e-12):
-        return (
-            "Any two draws have a correlation of about 0. That alone doesn't make them "
-            "independent: they may share an unknown spread."
-        )
-    low, high = number(least, 1 - least), number(r, 1 - r)
-    amount = low if low == high else f"from {low} to {high}, by their sizes"
-    return (
-        f"Yet the rows aren't independent. Any two have correlation {amount}, because "
-        "each tells you about the parameter behind the other."
-    )
-
-
-@ui.folded("permute", "Reorder a sequence, and its probability stays")
-def permute() -> None:
-    prior, rows = scenario.prior.belief, data.rows[:LONGEST_SEQUENCE]
-    if len(rows) < 2:
-        raise NoAnswerError("Reordering takes at least two rows of data.")
-    shuffle = ui.Slider("shuffle", "Shuffle", 1, "Each number is one shuffle.", SEEDS, (1, 50))
-    order = RandomState(int(shuffle.show())).permutation(len(rows))
-    logs = {
-        "As given": lesson.log_steps(prior, rows),
-        "Shuffled": lesson.log_steps(prior, rows[order]),
-    }
-    unit = "density" if model.data_kind in ("numbers", "vectors") else "probability"
-    figure = ui.new_figure("The same rows in two orders", 280)
-    charts.draw_orders(figure, logs, unit)
-    given, shuffled = (from_log(steps.sum()) for steps in logs.values())
-    ui.show(
-        figure,
-        f"Each bar is one of the first {len(rows)} rows, predicted from those before it. As given, "
-        f"the bars multiply to a {unit} of {given}. In the order "
-        f"{', '.join(map(str, order + 1))}, they multiply to {shuffled}. "
-        f"{dependence(prior, rows.weight[rows.weight > 0])}",
-    )
-    ui.note(data.order_note, prior.forecast(1, 0).approximate and NUMERICAL)
 
 
 BALLS = Domain(2, 1000, whole=True)
@@ -252,17 +245,21 @@ def counterexamples() -> None:
         "Three counterexamples, and Pólya's urn to compare them with.", list(PROCESSES),
     )  # fmt: skip
     make, setting = PROCESSES[process.show()]
-    law = make(setting.show())
-    figure = ui.new_figure("Every sequence of four flips", 400)
-    charts.draw_flips(figure, law)
-    ui.show(figure, verdict(law))
+    setting.show()
+
+    @ui.live
+    def every_sequence(_: Scenario) -> ui.Scene:
+        law, picture = make(setting.value), ui.picture("Every sequence of four flips", 380)
+        charts.draw_flips(picture, law)
+        picture.description = verdict(law)
+        return [picture, ui.Sentence(picture.description)]
 
 
 @ui.folded("check", "Does order matter in these data? A permutation check")
 def permutation_check() -> None:
+    data, picture = scenario.data, ui.picture("The data's order among shuffled ones")
     check = lesson.check_order(data, j)
-    figure = ui.new_figure("The data's order among shuffled ones", 340)
-    charts.draw_order_check(figure, check, "Made-up order" if data.order_note else "Real order")
+    charts.draw_order_check(picture, check, "Made-up order" if data.order_note else "Real order")
     if data.order_note:
         meaning = f"{data.order_note} So this check says nothing about the real order."
     elif check.p_value <= 0.05:
@@ -271,12 +268,12 @@ def permutation_check() -> None:
         )
     else:
         meaning = "That is no clear sign of drift. It doesn't prove that the data are exchangeable."
-    ui.show(
-        figure,
-        f"The line adds up each row's {'squared ' * check.squared}departure from the average"
+    picture.description = (
+        f"The bold line adds up each row's {'squared ' * check.squared}departure from the average"
         f"{', less the usual one' * check.squared}. Of {lesson.SHUFFLES} random shuffles, "
-        f"{check.as_extreme} stray as far from 0 (p = {number(check.p_value)}). {meaning}",
+        f"{check.as_extreme} stray as far from 0 (p = {number(check.p_value)}). {meaning}"
     )
+    ui.still(picture, ui.Sentence(picture.description))
     ui.note(
         "This check looks for drift, and can miss other patterns, such as alternation.",
         check.block > 1
@@ -294,23 +291,21 @@ def partial_pooling() -> None:
     )
     heads, flips = np.array(COINS).T
     pooling = lesson.pool_coins(heads, flips, np.geomspace(0.1, 1000, 49))
-    figure = ui.new_figure("Eight coins shrink toward a shared prior", 400)
-    charts.draw_pooling(figure, pooling, [f"{y} of {n}" for y, n in COINS])
+    picture = ui.picture("Eight coins shrink toward a shared prior", 400)
+    charts.draw_pooling(picture, pooling, [f"{y} of {n}" for y, n in COINS])
     best = pooling.strengths[pooling.log_evidence.argmax()]
-    ending = (
+    picture.description = (
         "A weak prior leaves each coin alone, and a strong one treats them as one coin. Coins "
         f"with few flips give way first. A strength near {number(best, digits=1)} predicts these "
         "data best. A hierarchical model learns the centre and the strength from the data."
     )
-    ui.show(figure, ending, spoken_only=True)
     few, many = flips.min(), flips.max()
     captions = [
         f"Strength {number(s, digits=2)}: the coin with {few} flips moves {percent(s / (s + few))} "
         f"of the way to the centre, and the one with {many} moves {percent(s / (s + many))}."
         for s in pooling.strengths
     ]
-    ui.player(charts.POOL_PLAYER, captions)
-    ui.say(ending)
+    ui.still(picture, ui.Player(Frames(captions)), ui.Sentence(picture.description))
 
 
 ui.try_this(

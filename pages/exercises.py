@@ -76,10 +76,10 @@ else:
     with left:
         answers.show_marks(problem, attempt, guesses if marked else {})
     with right:
+        alone = len(problem.pictures) == 1
         for picture in problem.pictures:
-            figure = ui.new_figure(picture.title, 320 if len(problem.pictures) == 1 else 250)
-            picture.draw(figure, guesses if marked else {})
-            ui.show(figure, picture.caption)
+            drawn = picture.picture(guesses if marked else {}, 320 if alone else 250)
+            ui.still(drawn, ui.Sentence(picture.caption))
     with st.container(border=True):
         st.markdown("\n\n".join(["**Worked solution**", *problem.solution]))
         for label, saved in problem.links.items():

@@ -6,33 +6,31 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.charts import LIKELIHOOD, LOOKS, POSTERIOR, PRIOR
 from bayesviz.charts import exponential_family as charts
-from bayesviz.charts import sequential
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import outcome_axis, parameter_axis
-from bayesviz.charts.style import LOOKS
+from bayesviz.charts.curves import Curve
+from bayesviz.charts.extents import outcome_axis
+from bayesviz.charts.frames import Frames, Words, each
+from bayesviz.charts.replay import draw_step, news_words
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.equations import latex
-from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk, lookalikes
-from bayesviz.lessons.phrases import units_text
-from bayesviz.lessons.sequence import Series, step_texts
+from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk, form_of, lookalikes
+from bayesviz.lessons.replay import Playback
+from bayesviz.notation import belief_text
+from bayesviz.numerics import Floats
 from bayesviz.scenario import Scenario
 from bayesviz.wording import bracketed, exact, from_log, interval_text, number, sentences
 
 scenario = ui.begin()
-model, data, j = scenario.model, scenario.data, scenario.j
-form, prior = model.natural_form, scenario.conjugate_like
+model, data, j, words = scenario.model, scenario.data, scenario.j, scenario.words
+prior = scenario.conjugate_like
 posterior = prior.absorb(data.summary)
 k = model.outcomes[model.outcome_for(j)].coordinate
 
 
-def point(nu: float, chi: float) -> str:
-    return bracketed(number(nu, 10, 4), number(chi, 10, 4), "()")
-
-
-def pair(walk: Walk, i: int) -> str:
-    return point(walk.nu[i], walk.chi[i])
+def point(nu: Floats, chi: Floats) -> Words:
+    return each(lambda *pair: bracketed(*(number(x, 10, 4) for x in pair), "()"), nu, chi)
 
 
 def stand_in(now: Scenario) -> str:
@@ -40,53 +38,46 @@ def stand_in(now: Scenario) -> str:
         return ""
     return (
         f"“{now.prior.name}” is not a proper conjugate prior, so this page uses"
-        f" {now.conjugate_like!r} in its place."
+        f" {belief_text(now.conjugate_like)} in its place."
     )
 
 
 ui.question("Why is the update always an addition?")
+ui.look_for(
+    f"A conjugate belief is a point: ν counts {words.trial.many}, and χ totals a statistic T of "
+    "the data. Press Play. Each row moves the point across by its size and up by its T, and "
+    "nothing else about it matters."
+)
 
 
 @ui.live
-def main_chart(now: Scenario) -> None:
-    belief, running = now.conjugate_like, now.data.running
-    walk, series = Walk.of(belief, running, j), Series.of(belief, running, j)
-    names = f"({walk.nu_name}, {walk.chi_name})"
-    added = point(running.weight[-1], walk.chi[-1] - walk.chi[0])
-    sentence = (
-        f"The prior is the point {names} = {pair(walk, 0)}. There are no data to move it."
-        if now.data.empty
-        else f"The prior is the point {names} = {pair(walk, 0)}. The data add their size and"
-        f" their summed statistic, {added}, so the posterior is {pair(walk, -1)}."
+def main_chart(now: Scenario) -> ui.Scene:
+    playback = Playback.whole(now.conjugate_like, now.data, j)
+    running = playback.replay.running
+    walk = Walk.of(now.conjugate_like, running, j)
+    route = ui.picture("The update as a walk", 290)
+    belief = ui.picture("The belief at each point of the walk", 290)
+    charts.draw_walk(route, walk, words.trial.many)
+    draw_step(belief, now, playback)
+    names, start = f"({walk.nu_name}, {walk.chi_name})", point(walk.nu[0], walk.chi[0])
+    added, reached = point(running.weight, walk.chi - walk.chi[0]), point(walk.nu, walk.chi)
+    told = "The prior is the point {} = {}. The data add {}, so the posterior is {}."
+    route.description = each(told.format, names, start, added, reached)
+    small_print = sentences(
+        form_of(model).scale,
+        now.data.order_note,
+        len(running) <= running.count[-1] and "A long series is shown at a spread of steps.",
     )
-    left, right = st.columns(2)
-    with left:
-        figure = ui.new_figure("The update as a walk", 360)
-        charts.draw_walk(figure, walk, model.units, sequential.PLAYER)
-        ui.show(figure, sentence, spoken_only=True)
-    with right:
-        figure = ui.new_figure("The belief at each point of the walk", 360)
-        final = belief.absorb(now.data.summary).marginal(j)
-        axis = sequential.parameter_range(series, final, now.data, j, now.typical)
-        sequential.draw_steps(figure, series, axis, now.data, j)
-        ending = interval_text(final)
-        ui.show(figure, f"The belief ends with 95% interval {ending}.", spoken_only=True)
-    ui.say(sentences(stand_in(now), sentence))
-
-
-walk = Walk.of(prior, data.running, j)
-ui.player(
-    sequential.PLAYER,
-    [
-        f"{event}: ({walk.nu_name}, {walk.chi_name}) = {pair(walk, i)}."
-        for i, event in enumerate(["Before any data", *step_texts(data)])
-    ],
-)
-ui.note(
-    form.scale,
-    data.order_note,
-    len(data.steps) <= data.running.count[-1] and "A long series is shown at a spread of steps.",
-)
+    news = each(lambda saw: saw or "Before any data", news_words(now, playback))
+    return [
+        ui.Number(f"Prior {names}", start, PRIOR.color),
+        ui.Number("+ the data's size and T", added, LIKELIHOOD.color),
+        ui.Number("= posterior", reached, POSTERIOR.color),
+        ui.Beside([[route], [belief]]),
+        ui.Player(news),
+        ui.Sentence(sentences(stand_in(now), now.data.empty and "There are no data to move it.")),
+        ui.Note(small_print),
+    ]
 
 
 def listed(parts: list[Any]) -> str:
@@ -101,8 +92,8 @@ def exponential(log_value: float) -> str:
 
 @ui.folded("form", "This model as an exponential family")
 def pieces() -> None:
-    theta, s = scenario.typical, data.running[-1]
-    two = len(form.nu.value(prior.h)) > 1
+    form, theta, s = form_of(model), scenario.typical, data.running[-1]
+    two = len(form.nu.value(prior.distribution)) > 1
     st.markdown("The sampling law and its conjugate prior share one shape:")
     power = r"g_1(\eta)^{\nu_1} g_2(\eta)^{\nu_2}" if two else r"g(\eta)^{\nu}"
     own = r"[g_1(\eta)\,g_2(\eta)]^n" if two else r"g(\eta)^n"
@@ -110,7 +101,7 @@ def pieces() -> None:
         rf"p(y \mid \eta) = h(y)\,{own}\,e^{{\eta \cdot T(y)}}",
         rf"p(\eta \mid \chi, \nu) = f(\chi, \nu)\,{power}\,e^{{\eta \cdot \chi}}",
     )
-    size = f"its {model.units}" if model.size_keyword else "always 1"
+    size = f"its {words.trial.many}" if model.kind.size_keyword else "always 1"
     ui.say(
         f"Here y is one row of data, and n is its size: {size}. Multiply the two lines, and the"
         f" exponents add: χ gains T(y), and {'each count' if two else 'ν'} gains n."
@@ -130,47 +121,56 @@ def pieces() -> None:
     ui.note("The belief's pieces, from prior to posterior:")
     for symbol, term in (r"\chi", form.chi), (r"\nu", form.nu), (r"f(\chi, \nu)", form.f):
         before, after = (
-            (exponential if term is form.f else listed)(term.value(belief.h))
+            (exponential if term is form.f else listed)(term.value(belief.distribution))
             for belief in (prior, posterior)
         )
         ui.formulas(rf"{symbol} = {term.latex} = {before} \;\to\; {after}")
     ui.note(form.scale)
 
 
+def ratio_table(now: Scenario, place: int) -> ui.Scene:
+    before, rows = now.conjugate_like, now.data.rows
+    if now.data.empty:
+        row = model.rows(model.simulate(now.typical, 1)).pooled()
+        source = "There are no data, so y is one simulated row"
+    else:
+        place = min(place, len(rows))
+        row, source = rows[place - 1 : place].pooled(), f"Here y is like row {exact(place)}"
+    statistic = np.hstack([np.ravel(part) for part in form_of(model).statistic.value(row)])
+    values = ", ".join(number(x, digits=4).replace(",", "") for x in statistic)
+    found = {
+        "Prior predictive of y": Ratio.of(before, row),
+        "Posterior predictive of y": Ratio.of(before.absorb(now.data.summary), row),
+        "Evidence: all rows at once": Ratio.of(before, now.data.running[-1]),
+    }
+    lines = [
+        [
+            name,
+            *map(from_log, (r.log_h, r.log_f_before, r.log_f_after)),
+            from_log(r.log_value) if r.agrees else "lost to rounding",
+            from_log(r.closed_form),
+        ]
+        for name, r in found.items()
+    ]
+    lost = not all(r.agrees for r in found.values())
+    return [
+        ui.Sentence(f"{source}. Its size is n = {number(row.weight)}, and its T(y) is {values}."),
+        ui.Table(["", "h", "f before", "f after", "Ratio", "Closed form"], lines),
+        ui.Note("Normalisers this extreme leave a computer too few digits for their ratio." * lost),
+    ]
+
+
 @ui.folded("ratio", "Every prediction is a ratio of normalisers")
 def ratios() -> None:
     st.markdown("Integrate η out. What is left under the integral is the next belief's kernel, so:")
     ui.formulas(r"p(y) = h(y)\,\frac{f(\chi, \nu)}{f(\chi + T(y),\ \nu + n)}")
-    if data.empty:
-        row = model.rows(model.simulate(scenario.typical, 1)).pooled()
-        source = "There are no data, so y is one simulated row"
-    else:
-        choice = ui.Slider(
-            "row", "Take y to be like row", 1, "Which row of the data to predict.",
-            Domain(1, max(len(data.rows), 2), whole=True),
-        )  # fmt: skip
-        i = int(choice.show()) if len(data.rows) > 1 else 1
-        row, source = data.rows[i - 1 : i].pooled(), f"Here y has the values of row {exact(i)}"
-    ui.note(f"{source}:")
-    statistic = listed(form.statistic.value(row))
-    ui.formulas(rf"T(y) = {statistic},\quad\allowbreak n = {latex(row.weight)}")
-    found = {
-        "Prior predictive of y": Ratio.of(prior, row),
-        "Posterior predictive of y": Ratio.of(posterior, row),
-        "Evidence: all rows at once": Ratio.of(prior, data.running[-1]),
-    }
-    ui.table(
-        ["", "h", "f before", "f after", "Ratio", "Closed form"],
-        (
-            [
-                name,
-                *map(from_log, (r.log_h, r.log_f_before, r.log_f_after)),
-                from_log(r.log_value) if r.agrees else "lost to rounding",
-                from_log(r.closed_form),
-            ]
-            for name, r in found.items()
-        ),
-    )
+    choice = ui.Slider(
+        "row", "Take y to be like row", 1, "Which row of the data to predict.",
+        Domain(1, max(len(data.rows), 2), whole=True),
+    )  # fmt: skip
+    if len(data.rows) > 1:
+        choice.show()
+    ui.live(lambda now: ratio_table(now, int(choice.value)))
     ui.say(
         "The posterior predictive is the same ratio, started from the updated χ and ν. Predict"
         " every row in turn and multiply: each f cancels the next, and the evidence remains."
@@ -181,8 +181,6 @@ def ratios() -> None:
         and "This is the evidence of the rows in order. That of their total is larger by a factor"
         f" of {from_log(data.summary.log_h - data.running.log_h[-1])}, as many orders give it.",
         not prior.forecast(1, k).counts and "These are densities, so they can exceed 1.",
-        not all(r.agrees for r in found.values())
-        and "Normalisers this extreme leave a computer too few digits for their ratio.",
     )
 
 
@@ -199,21 +197,25 @@ def sufficiency() -> None:
     sets = dict(zip(names, [data.running, *lookalikes(data, 2)], strict=True))
     walks = {name: Walk.of(prior, running, j) for name, running in sets.items()}
     laws = {name: prior.absorb(running[-1]).marginal(j) for name, running in sets.items()}
-    left, right = st.columns([11, 9])
-    with left:
-        figure = ui.new_figure("Three data sets' walks", 320)
-        charts.draw_routes(figure, walks, model.units)
-        ui.show(figure, f"All three walks end at {pair(walk, -1)}.")
-    with right:
-        figure = ui.new_figure("Their posteriors", 320)
-        figure.set_x(parameter_axis(model, j, scenario.typical, list(laws.values())))
-        looks = (look.thick(width) for look, width in zip(LOOKS, (8, 5, 2.5), strict=False))
-        curves = zip(laws.items(), looks, strict=True)
-        draw_laws(figure, [Curve(name, look, law, labelled=False) for (name, law), look in curves])
-        ui.show(figure, "So the three posteriors are one curve.")
-    ui.table(
-        ["Data", f"First rows: {model.outcomes[k].name}", "Ends at", "95% interval"],
-        ([n, opening(sets[n]), pair(walks[n], -1), interval_text(laws[n])] for n in names),
+    ends = {name: point(walk.nu[-1], walk.chi[-1]) for name, walk in walks.items()}
+    routes, beliefs = ui.picture("Three data sets' walks", 320), ui.picture("Their posteriors", 320)
+    charts.draw_routes(routes, walks, words.trial.many)
+    looks = (look.thick(width) for look, width in zip(LOOKS, (8, 5, 2.5), strict=False))
+    curves = [Curve(name, look, laws[name]) for name, look in zip(names, looks, strict=True)]
+    charts.draw_beliefs(beliefs, scenario, curves)
+    routes.description = f"All three walks end at {ends[names[0]]}."
+    beliefs.description = "So the three posteriors are one curve."
+    ui.still(
+        ui.Beside([[p, ui.Sentence(p.description)] for p in (routes, beliefs)], (11, 9)),
+        ui.Table(
+            [
+                "Data",
+                f"First rows: {words.tell(model.outcomes[k].name)}",
+                "Ends at",
+                "95% interval",
+            ],
+            [[name, opening(sets[name]), ends[name], interval_text(laws[name])] for name in names],
+        ),
     )
     ui.note(
         "The made-up rows are random, but built to have the same size and the same sum of T.",
@@ -228,30 +230,29 @@ def compounding() -> None:
         ["prior", "posterior"],
     )  # fmt: skip
     horizon = ui.Slider(
-        "horizon", f"Horizon m, {model.units}", 10 if prior.forecast(1, k).counts else 1,
+        "horizon", f"Horizon m, {words.trial.many}", 10 if prior.forecast(1, k).counts else 1,
         "How much data each sampling law describes.", Domain(1, 100, whole=True),
     )  # fmt: skip
     ui.row(source, horizon)
-    belief, m = prior if source.value == "prior" else posterior, horizon.value
-    law = belief.forecast(m, k)
-    figure = ui.new_figure("Sampling laws and their average", 340)
-    axis = figure.set_x(outcome_axis(model.outcomes[k].describe(units_text(model, m)), [law]))
-    parts = Compounding.of(belief, m, k, charts.places(law, axis))
-    charts.draw_compounding(figure, parts, law.counts)
-    ui.show(
-        figure,
-        f"Each of {DRAWS} simulated draws from the {source.value} gives one sampling law. Their"
-        f" average tends to the {source.value} predictive ({getattr(law, 'name', 'exact')})."
-        f" {form.compound}",
-    )
-    ui.player(
-        charts.COMPOUNDING,
-        [
+
+    @ui.live
+    def averaging(now: Scenario) -> ui.Scene:
+        belief, m = now.conjugate_like, horizon.value
+        belief = belief if source.value == "prior" else belief.absorb(now.data.summary)
+        law, picture = belief.forecast(m, k), ui.picture("Sampling laws and their average")
+        axis = picture.set_axis("x", outcome_axis(words.outcome_axis(m, k), [law]))
+        parts = Compounding.of(belief, m, k, charts.places(law, axis))
+        charts.draw_compounding(picture, parts, law.counts)
+        picture.description = (
+            f"Each of {DRAWS} simulated draws from the {source.value} gives one sampling law. Their"
+            f" average tends to the {source.value} predictive ({getattr(law, 'name', 'exact')})."
+            f" {form_of(model).compound}"
+        )
+        captions = Frames(
             f"After {n} of {DRAWS} draws, the largest gap from exact is {number(gap, digits=2)}."
             for n, gap in zip(parts.draws, parts.gaps, strict=True)
-        ],
-        from_start=True,
-    )
+        )
+        return [picture, ui.Player(captions, from_start=True), ui.Sentence(picture.description)]
 
 
 ui.try_this(

@@ -2,23 +2,30 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import streamlit as st
 
 from bayesviz import ui
 from bayesviz.charts import gibbs as charts
+from bayesviz.charts import mixing as mixing_charts
 from bayesviz.charts import network
 from bayesviz.charts.clusters import NAMES, Layout
+from bayesviz.charts.frames import Frames
 from bayesviz.core.quantity import Domain
 from bayesviz.dataset import spaced_steps
 from bayesviz.lessons import mixing
 from bayesviz.lessons.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tour
-from bayesviz.lessons.gibbs import FiniteMixture
+from bayesviz.notation import belief_text
 from bayesviz.scenario import Scenario
-from bayesviz.ui.session import current, example_scenario
+from bayesviz.ui.session import current
 from bayesviz.wording import exact, from_log, number, percent, sentences
 
 scenario = ui.begin()
+words = scenario.words
+OBSTACLES = {
+    "improper": "is improper, so an empty cluster would have no predictive",
+    "slow": "needs a long sum or an integral for each predictive, which is too slow here",
+    "impossible": "makes some groupings of these data impossible, which could trap a sampler",
+}
 KNOWN_GROUPS = {"penguins": 3}
 # A smaller ratio of effective sizes is well within the noise of one short run.
 CLEAR_LEAD = 1.5
@@ -41,12 +48,6 @@ sweeps = ui.Slider(
 )  # fmt: skip
 
 
-def mixture_for(now: Scenario) -> tuple[Sample, FiniteMixture]:
-    sample = Sample.of(now.data)
-    prior = now.conjugate_like if obstacle(now.prior.belief, sample.rows) else now.prior.belief
-    return sample, FiniteMixture(prior, sample.rows, int(clusters.value), alpha.value)
-
-
 def listed(texts: Iterator[str]) -> str:
     return ", ".join(f"{name} {text}" for name, text in zip(NAMES, texts, strict=False))
 
@@ -57,7 +58,7 @@ def story(move: Move) -> list[str]:
     predictives = listed(map(from_log, move.log_predictives))
     chances = listed(map(percent, move.chances))
     return [
-        f"Take a point. It is now in cluster {source}.",
+        f"Take the ringed point. It is now in cluster {source}.",
         f"Take it out. The clusters are left with: {listed(map(exact, move.others.sum(axis=1)))}.",
         f"Each cluster predicts it from its other points: {predictives}.",
         f"Multiply by the weights, and rescale to add up to 100%: {chances}.",
@@ -66,49 +67,17 @@ def story(move: Move) -> list[str]:
     ]
 
 
-ui.question("Which cluster does this point belong to?")
-drawn: dict[str, tuple[Sample, list[Move]]] = {}
-
-
-@ui.live
-def main_chart(now: Scenario) -> None:
-    sample, mixture = mixture_for(now)
-    moves = tour(mixture, int(seed.value))
-    drawn["moves"] = sample, moves
-    left, right = st.columns([3, 2])
-    with left:
-        figure = ui.new_figure("One point leaves its cluster and draws another", 330)
-        layout = Layout.of(now.model, sample.rows, mixture.clusters, now.j)
-        charts.draw_moves(figure, layout, moves, now.j)
-        told = f"{len(sample.rows)} points in {mixture.clusters} clusters. {story(moves[-1])[-1]}"
-        ui.show(figure, told, spoken_only=True)
-    with right:
-        figure = ui.new_figure("Predictive times weight", 330)
-        charts.draw_scores(figure, moves)
-        ui.show(figure, sentences(*story(moves[-1])[2:4]), spoken_only=True)
-
-
-def offer_old_faithful(reason: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        ui.say(reason)
-        ui.action(
-            "Load Old Faithful", "load-faithful",
-            lambda: current().load(example_scenario("faithful")), type="primary",
-        )  # fmt: skip
-
-
-def small_print(sample: Sample, moves: list[Move]) -> None:
-    n, mixture = len(sample.rows), moves[0].mixture
-    layout = Layout.of(scenario.model, sample.rows, mixture.clusters, scenario.j)
-    if reason := obstacle(scenario.prior.belief, sample.rows):
-        ui.say(f"“{scenario.prior.name}” {reason}. This page uses {mixture.prior!r} instead.")
-    ui.note(
-        not reason and f"Each cluster's parameters have the prior “{scenario.prior.name}”.",
+def small_print(now: Scenario, move: Move) -> str:
+    sample, mixture = Sample.of(now.data), move.mixture
+    layout, n = Layout.of(words, sample.rows, mixture.clusters, now.j), len(sample.rows)
+    return sentences(
+        mixture.prior is now.prior.belief
+        and f"Each cluster's parameters have the prior “{now.prior.name}”.",
         "A weight is (the cluster's other points + α) ÷ (all other points + Kα).",
         layout.y_axis
-        and moves[0].outlines(scenario.j, charts.OUTLINE_LEVEL)
+        and move.outlines(now.j, charts.OUTLINE_LEVEL)
         and f"An ellipse holds {charts.OUTLINE_LEVEL:.0%} of a cluster's predictive.",
-        scenario.model.width > 2 and "Two coordinates are drawn, but the sampler uses them all.",
+        now.model.kind.width > 2 and "Two coordinates are drawn, but the sampler uses them all.",
         layout.discrete and "Points are nudged apart so that all can be seen.",
         "These moves start from a rough k-means grouping, and most are picked near a border.",
         n < sample.available
@@ -119,24 +88,57 @@ def small_print(sample: Sample, moves: list[Move]) -> None:
     )
 
 
-if drawn:
-    sample, moves = drawn["moves"]
-    if sample.single_trials:
-        offer_old_faithful(
-            "There is nothing to find here. Each point is a single draw, and a blend of coins or"
-            " dice lands just like one with the average chances."
-        )
-    captions = [
+def offer_penguins(reason: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ui.say(reason)
+        ui.action(
+            "Load the penguins", "load-penguins",
+            lambda: current().move(lambda work: work.choose_example("penguins")), type="primary",
+        )  # fmt: skip
+
+
+ui.question("Which cluster does this point belong to?")
+ui.look_for(
+    "Step through a move. The ringed point leaves its cluster, and each cluster predicts it from "
+    "its other points. Then it draws a new home, which needn't be the likeliest."
+)
+
+
+@ui.live
+def main_chart(now: Scenario) -> ui.Scene:
+    mixture = charts.mixture_of(now, int(clusters.value), alpha.value)
+    moves = tour(mixture, int(seed.value))
+    points = ui.picture("One point leaves its cluster and draws another", 330)
+    scores = ui.picture("Predictive times weight", 330)
+    charts.draw_moves(points, words, moves, now.j)
+    charts.draw_scores(scores, moves)
+    captions = Frames(
         f"Move {i} of {len(moves)}. {line}"
         for i, move in enumerate(moves, 1)
         for line in story(move)
+    )
+    points.description = scores.description = captions
+    reason = obstacle(now.prior.belief, mixture.rows)
+    stand_in = reason and (
+        f"“{now.prior.name}” {OBSTACLES[reason]}. This page uses {belief_text(mixture.prior)} "
+        "instead."
+    )
+    return [
+        ui.Beside([[points], [scores]], (3, 2)),
+        ui.Player(captions, seconds=30, from_start=True),
+        ui.Sentence(stand_in),
+        ui.Note(small_print(now, moves[0])),
     ]
-    ui.player(charts.MOVE_PLAYER, captions, seconds=30)
-elif scenario.data.empty:
-    offer_old_faithful("Add data in the sidebar, or try a geyser with two kinds of eruption.")
+
+
+if scenario.data.empty:
+    offer_penguins("Add data in the sidebar, or try the bills of three species of penguin.")
+elif Sample.of(scenario.data).single_trials:
+    offer_penguins(
+        "There is nothing to find here. Each point is a single draw, and a blend of coins or dice"
+        " lands just like one with the average chances."
+    )
 ui.row(clusters, alpha, seed)
-if drawn:
-    small_print(*drawn["moves"])
 
 
 @ui.folded("network", "What is collapsed? The network before and after")
@@ -149,14 +151,13 @@ def _() -> None:
         "Integrate π and θ out, and only the labels are left to draw."
         " They now depend on each other, so they move one at a time."
     )
-    for column, title, words in zip(
-        st.columns(2), ("Before collapsing", "After collapsing"), (before, after), strict=True
-    ):
-        with column:
-            st.markdown(f"**{title}**")
-            figure = ui.new_figure(title, network.HEIGHT)
-            network.draw_network(figure, collapsed=words is after)
-            ui.show(figure, words)
+    columns: list[ui.Scene] = []
+    for title, told in ("Before collapsing", before), ("After collapsing", after):
+        picture = ui.picture(title, network.HEIGHT)
+        network.draw_network(picture, collapsed=told is after)
+        picture.description = told
+        columns.append([picture, ui.Sentence(f"{title}. {told}")])
+    ui.still(ui.Beside(columns))
     ui.formulas(
         r"p(z_i = k \mid z_{-i}, x) \propto p(x_i \mid x_{k,-i})\,"
         r"\frac{n_{k,-i} + \alpha}{n - 1 + K\alpha}"
@@ -169,25 +170,8 @@ def _() -> None:
     ui.formulas(r"p(x_i \mid x_{k,-i}) = \frac{p(x_i,\, x_{k,-i})}{p(x_{k,-i})}")
 
 
-def run_both(mixture: FiniteMixture) -> mixing.Race:
-    """The last run is kept, and is shared only if nothing in it is the visitor's own."""
-    settings = clusters, alpha, seed, sweeps
-    inputs = scenario.prior.belief, scenario.data
-    key = inputs, [control.value for control in settings]
-    shelf = current().drafts
-    if scenario.example and all(control.value == control.default for control in settings):
-        shipped = example_scenario(scenario.example)
-        if inputs == (shipped.prior.belief, shipped.data):
-            shelf = mixing.shared_shelf(scenario.example)
-    # A run is too slow to follow a held slider.
-    if "gibbs" not in shelf or shelf["gibbs"][0] != key:
-        shelf["gibbs"] = key, mixing.race(mixture, int(sweeps.value), int(seed.value))
-    return shelf["gibbs"][1]
-
-
 def sizes(chain: mixing.Chain, sweep: int) -> str:
-    counts = np.bincount(chain.groupings[sweep], minlength=int(clusters.value))
-    return listed(map(exact, counts))
+    return listed(map(exact, chain.sizes(sweep, int(clusters.value))))
 
 
 def verdict(chains: mixing.Race) -> str:
@@ -226,18 +210,16 @@ def verdict(chains: mixing.Race) -> str:
 
 @ui.folded("sweeps", "Play whole sweeps, and race the uncollapsed sampler")
 def _() -> None:
-    sample, mixture = mixture_for(scenario)
+    rows, count = Sample.of(scenario.data).rows, int(clusters.value)
     ui.row(sweeps)
-    chains = run_both(mixture)
-    layout = Layout.of(scenario.model, sample.rows, mixture.clusters, scenario.j)
-    last = chains[0].sweeps
-    for column, chain in zip(st.columns(2), chains, strict=True):
-        with column:
-            st.markdown(f"**{chain.name}**")
-            figure = ui.new_figure(f"{chain.name} sweeps", 300)
-            charts.draw_sweeps(figure, layout, chain)
-            told = f"After {last} sweeps the clusters hold: {sizes(chain, last)}."
-            ui.show(figure, told, spoken_only=True)
+    chains = mixing_charts.race_of(scenario, count, alpha.value, int(sweeps.value), int(seed.value))
+    layout, last = Layout.of(words, rows, count, scenario.j), chains[0].sweeps
+    columns: list[ui.Scene] = []
+    for chain in chains:
+        picture = ui.picture(f"{chain.name} sweeps", 280)
+        mixing_charts.draw_sweeps(picture, layout, chain)
+        picture.description = f"After {last} sweeps the clusters hold: {sizes(chain, last)}."
+        columns.append([ui.Sentence(f"{chain.name} sampler"), picture])
     captions = [
         sentences(
             f"Sweep {sweep} of {last}.",
@@ -245,19 +227,19 @@ def _() -> None:
         )
         for sweep in spaced_steps(last)[1:]
     ]
-    start = "Both samplers start from the same random grouping."
-    ui.player(charts.SWEEP_PLAYER, [start, *captions], seconds=20)
-    left, right = st.columns(2)
-    with left:
-        figure = ui.new_figure("The log probability of each grouping", 260)
-        charts.draw_traces(figure, chains)
-        ends = " and ".join(number(chain.log_joints[-1], 1) for chain in chains)
-        ui.show(figure, f"The collapsed and uncollapsed chains end at {ends}.", spoken_only=True)
-    with right:
-        figure = ui.new_figure("How long each sampler remembers", 260)
-        charts.draw_autocorrelations(figure, chains)
-        ui.show(figure, verdict(chains), spoken_only=True)
-    ui.say(verdict(chains))
+    traces = ui.picture("The log probability of each grouping", 260)
+    memory = ui.picture("How long each sampler remembers", 260)
+    mixing_charts.draw_traces(traces, chains)
+    mixing_charts.draw_autocorrelations(memory, chains)
+    ends = " and ".join(number(chain.log_joints[-1], 1) for chain in chains)
+    traces.description = f"The collapsed and uncollapsed chains end at {ends}."
+    memory.description = verdict(chains)
+    ui.still(
+        ui.Beside(columns),
+        ui.Player(Frames(["Both start from the same random grouping.", *captions]), seconds=20),
+        ui.Beside([[traces], [memory]]),
+        ui.Sentence(memory.description),
+    )
     ui.note(
         last < sweeps.value
         and f"Sweeps are slow with this prior and these data, so the run stopped after {last}.",
@@ -272,7 +254,7 @@ def _() -> None:
 
 
 ui.try_this(
-    "Step through a move on Old Faithful. Does the point always go to its likeliest cluster?",
+    "Step through the moves on the penguins. Does the point always go to its likeliest cluster?",
     "Drag α up to 1,000. Which column of bars changes, and which can't?",
     "Race the samplers on the penguins with several seeds. Does the same one always win?",
     "Give Old Faithful five clusters and an α of 0.01. What becomes of the spare ones?",

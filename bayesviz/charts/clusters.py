@@ -2,29 +2,29 @@
 
 from dataclasses import dataclass, replace
 
+import altair as alt
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import Figure, When
-from bayesviz.charts.style import LOOKS, MUTED, POSTERIOR, Style
+from bayesviz.charts.picture import Picture
+from bayesviz.charts.style import LOOKS, POSTERIOR, Style
 from bayesviz.core.summary import Summary
-from bayesviz.families import Model
 from bayesviz.numerics import Floats
+from bayesviz.story import Words
 
 STYLES = (*LOOKS, Style(POSTERIOR.color, "5,5", "cross", 3))
 NAMES = "ABCDE"
-MOST_STEMS = 25
+MOST_BARS = 25
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    model: Model
-    rows: Summary
     clusters: int
-    # Each point's value, and where it is drawn: counts are nudged apart.
-    values: Floats
+    # Each point's value, and how far it is drawn from there: counts are nudged apart.
     x: Floats
+    nudges: Floats
     # Its second coordinate, or else its place within a lane, from -1 to 1.
     y: Floats
     x_axis: Axis
@@ -33,79 +33,90 @@ class Layout:
     discrete: bool = False
 
     @classmethod
-    def of(cls, model: Model, rows: Summary, clusters: int, j: int) -> "Layout":
-        plane = model.plane(j)
+    def of(cls, words: Words, rows: Summary, clusters: int, j: int) -> "Layout":
+        model, plane, kind = words.model, words.model.plane(j), words.model.kind
         if plane and len(plane.data) == 2:
             x, y = rows.mean[:, list(plane.data)].T
-            return cls(
-                model, rows, clusters, x, x, y, _around(plane.x_title, x), _around(plane.y_title, y)
-            )
+            return cls(clusters, x, 0, y, _around(plane.x_title, x), _around(plane.y_title, y))
         across, up = RandomState(0).uniform(-1, 1, (2, len(rows)))
-        if model.data_kind == "labels":
-            x, names = rows.total.argmax(axis=-1), [field.name for field in model.parameters]
-            axis = Axis("label", -0.6, len(names) - 0.4, ticks=tuple(enumerate(names)), grid=False)
-            return cls(model, rows, clusters, x, x + 0.3 * across, up, axis, discrete=True)
+        if kind.labelled:
+            axis = Axis("label", -0.6, len(kind.names) - 0.4, ticks=tuple(enumerate(kind.names)))
+            return cls(clusters, rows.total.argmax(axis=-1), 0.3 * across, up, axis, discrete=True)
         law, x = model.sampling(np.array(model.default_point), 1.0, 0), rows.mean[:, 0]
         if not law.counts:
-            return cls(model, rows, clusters, x, x, up, _around("value", x, law.support))
+            return cls(clusters, x, 0, up, _around(words.values_axis, x, law.support))
         plain, unit = bool(np.all(rows.weight == 1)), 1 / rows.weight.max()
-        title = model.outcomes[0].name + ("" if plain else f" ÷ {model.size_keyword}")
+        title = words.values_axis + ("" if plain else f" per {words.trial.one}")
         axis = _around(title, np.append(x, [x.min() - unit, x.max() + unit]), law.support, plain)
         margin = min(0.6 * unit, 0.6 * (axis.high - axis.low))
-        axis = replace(axis, low=axis.low - margin, high=axis.high + margin)
-        return cls(model, rows, clusters, x, x + margin / 2 * across, up, axis, discrete=True)
+        ends = axis.low - margin, axis.high + margin
+        axis = replace(axis.over(*ends), within=ends)
+        return cls(clusters, x, margin / 2 * across, up, axis, discrete=True)
 
-    def candidates(self, point: int) -> tuple[Floats, Summary]:
-        """Places along the line that this point might have had, and the row for each."""
-        model, size = self.model, self.rows.weight[point]
-        if model.data_kind == "labels":
-            totals = np.eye(len(model.parameters))
-            return np.arange(len(totals)), model.rows(model.as_data(totals))
+    @property
+    def options(self) -> tuple[bool, bool]:
+        """What a design needs to know: whether there are lanes, and whether x is of labels."""
+        return self.y_axis is None, self.x_axis.ticks is not None
+
+    def candidates(self, words: Words, size: float, own: float) -> tuple[Floats, Summary]:
+        """Places along the line that a point of this size might have had, and the row for each."""
+        model = words.model
+        if model.kind.labelled:
+            indices = np.arange(len(model.kind.names))
+            return indices, model.kind.from_numbers(indices)
         first, last = model.sampling(np.array(model.default_point), size, 0).support
         low, high = max(self.x_axis.low * size, first), min(self.x_axis.high * size, last)
         if self.discrete:
-            grid = np.linspace(np.ceil(low), np.floor(high), MOST_STEMS).round()
+            grid = np.linspace(np.ceil(low), np.floor(high), MOST_BARS).round()
+            own = np.round(own * size)
         else:
             grid = np.linspace(low, high, 82)[1:-1]
-            grid = np.append(grid, np.quantile(self.values, np.linspace(0, 1, 21)))
-        totals = np.unique(np.append(grid, self.rows.total[point, 0]))
-        sizes = {model.size_keyword: size} if model.size_keyword else {}
-        return totals / size, model.rows(model.as_data(totals[:, None]), **sizes)
-
-    def set_axes(self, figure: Figure, top: float = 0, title: str = "cluster") -> float:
-        """Lanes go below zero, under curves as high as `top`. This gives the height of a lane."""
-        figure.set_x(self.x_axis)
-        for name, style in zip(NAMES[: self.clusters], STYLES, strict=False):
-            figure.key(name, style, "point")
-        if self.y_axis:
-            figure.set_y(self.y_axis)
-            return 0
-        above = Axis.covering("", [0, top * 1.05])
-        lane = 0.8 * above.high / self.clusters if top else 1
-        ticks = [(-(k + 0.5) * lane, NAMES[k]) for k in range(self.clusters)]
-        ticks += above.marks()[::2] if top else []
-        # Not `set_y`: the lanes must fill their share of the plot even while a slider is held.
-        figure.y = Axis(
-            title, -lane * self.clusters, above.high if top else 0, ticks=tuple(ticks), grid=False
+            grid = np.append(grid, np.quantile(self.x, np.linspace(0, 1, 21)))
+        totals = np.unique(np.append(grid, own))
+        rows = model.kind.from_numbers(
+            model.kind.as_data(totals[:, None]), None if size == 1 else size
         )
-        borders = -lane * np.arange(self.clusters + 1)
-        figure.rules(figure.x.low, borders, figure.x.high, borders, MUTED)
-        return lane
+        return totals / size, rows
 
-    def heights(self, z: Floats, lane: float) -> Floats:
-        return self.y if self.y_axis else lane * (0.32 * self.y - z - 0.5)
+    def set_axes(self, picture: Picture) -> None:
+        picture.set_axis("x", self.x_axis)
+        ticks = tuple((-k, NAMES[k]) for k in range(self.clusters))
+        lanes = Axis("cluster", 0.5 - self.clusters, 0.5, ticks=ticks)
+        picture.set_axis("y", self.y_axis or lanes)
+        picture.series |= {f"Cluster {NAMES[k]}": STYLES[k].color for k in range(self.clusters)}
 
-    def scatter(
-        self, figure: Figure, z: Floats, shown: Floats, lane: float, when: When, width: float = 2.3
-    ) -> None:
-        """Some of the points, each in its cluster's colour and shape."""
-        y = self.heights(z, lane)
-        for k in np.unique(z[shown]):
-            here, name = shown & (z == k), f"Cluster {NAMES[k]}"
-            style = STYLES[k].thick(width).faded(0.8)
-            figure.points(self.x[here], y[here], style, name if self.y_axis else "", when)
-            if not self.y_axis:
-                figure.record(self.values[here], k + 1, name, when)
+    def heights(self, cluster: Floats, points: Floats = ...) -> Floats:
+        return self.y[points] if self.y_axis else 0.32 * self.y[points] - cluster
+
+    def scatter(self, picture: Picture, groupings: Floats, widths: Floats) -> None:
+        """The points in their clusters' colours and shapes. A grouping is a frame's column."""
+        for k in range(self.clusters):
+            picture.add(
+                "points", STYLES[k].faded(0.8), series=f"Cluster {NAMES[k]}", value=self.x,
+                nudge=self.nudges, height=self.heights(k),
+                width=np.where(groupings == k, widths, np.nan),
+            )  # fmt: skip
+
+    def name_clusters(self, picture: Picture, groupings: Floats) -> Floats:
+        """Letters at the clusters' centres in a plane, which this gives by cluster and frame."""
+        members = groupings == np.arange(self.clusters)[:, None, None]
+        sizes = np.where(members.any(axis=1), members.sum(axis=1), np.nan)
+        x, y = (values @ members / sizes for values in (self.x, self.y))
+        picture.add("labels", text=list(NAMES[: self.clusters]), across=x, height=y)
+        return np.stack([x, y])
+
+
+def encodings(lanes: bool, labelled: bool) -> tuple[alt.X, alt.Y]:
+    return enc.x("across", named=labelled), enc.y("height", named=lanes, grid=not lanes)
+
+
+def point_layer(table: str, lanes: bool, labelled: bool) -> alt.Chart:
+    numbers = (
+        {} if labelled else {"value": "{x_title}"} | ({} if lanes else {"height": "{y_title}"})
+    )
+    points = enc.points(table, *encodings(lanes, labelled))
+    nudged = points.transform_calculate(across="datum.value + datum.nudge")
+    return nudged.encode(tooltip=enc.readout("series", **numbers))
 
 
 def _around(

@@ -2,130 +2,188 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+import altair as alt
 import numpy as np
 
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import Figure, When
-from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, POSTERIOR, PRIOR
-from bayesviz.lessons.events import PEOPLE, Grid, Groups, Screening, Weighing
+from bayesviz.charts.naming import Label, add_labels
+from bayesviz.charts.outlines import density_outline
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import LIKELIHOOD, LOOKS, POSTERIOR, PRIOR
+from bayesviz.lessons.events import Grid, Groups, Screening, Weighing
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats
 from bayesviz.wording import exact, percent
 
-GRID_PLAYER = "grid"
-ROWS = 20
-COLUMNS = PEOPLE // ROWS
-# In this order the ill stand together, and so do the positives.
+FOUND, FALSE_ALARMS = LOOKS[3], LOOKS[1]
+# The positives come first, as the question is about them.
 GROUPS = {
-    "missed": ("Ill, negative", LOOKS[2]),
-    "found": ("Ill, positive", LOOKS[3]),
-    "false_alarms": ("Healthy, positive", LOOKS[1]),
-    "cleared": ("Healthy, negative", replace(PRIOR, symbol="circle", opacity=0.45)),
+    "found": ("ill, and positive", FOUND),
+    "false_alarms": ("healthy, but positive", FALSE_ALARMS),
+    "missed": ("ill, but negative", LOOKS[2]),
+    "cleared": ("healthy, and negative", replace(PRIOR, symbol="circle", opacity=0.55)),
 }
-# The crowd fills heights 0 to 1. The bar of positives lies beneath it.
-BAR_BOTTOM, BAR_TOP = -0.27, -0.16
+# The crowd's width in people. Heights are in its rows: a group's name, and all four groups.
+ACROSS, HEADING, CROWD_HEIGHT = 50, 2.1, 31.5
 
 
-def _stage(figure: Figure) -> None:
-    figure.set_x(Axis("", 0, 1, ticks=()))
-    figure.set_y(Axis("", BAR_BOTTOM - 0.09, 1, ticks=()))
-
-
-def _draw_positives(figure: Figure, groups: Groups, ill: str, healthy: str) -> None:
-    """Those who test positive, stretched to the full width."""
-    if not groups.positive:
-        figure.text(0, BAR_TOP, "Nobody here tests positive", MARK, "left", lift=12)
-        return
-    figure.text(0, BAR_TOP, "Only those who test positive", MARK, "left", lift=12)
-    split = groups.found / groups.positive
-    found, false_alarms = GROUPS["found"][1], GROUPS["false_alarms"][1]
-    figure.rects(0, BAR_BOTTOM, split, BAR_TOP, found)
-    figure.rects(split, BAR_BOTTOM, 1, BAR_TOP, false_alarms.faded(0.6))
-    figure.text(0, BAR_BOTTOM, f"{ill} ill", found, "left", lift=-12)
-    figure.text(1, BAR_BOTTOM, f"{healthy} healthy", false_alarms, "right", lift=-12)
-
-
-def draw_people(figure: Figure, people: Groups) -> None:
-    _stage(figure)
-    start = 0
-    for place, (group, (name, style)) in enumerate(GROUPS.items(), 1):
-        count = getattr(people, group)
-        column, row = np.divmod(np.arange(start, start + count), ROWS)
-        size = 0.65 if group == "cleared" else 1
-        x, y = (column + 0.5) / COLUMNS, 1 - (row + 0.5) / ROWS
-        figure.crowd(x, y, style.thick(2.9 * size), 0.85 * size / COLUMNS)
-        figure.record(place, count, f"People: {name}")
-        figure.key(name, style, "point")
-        start += count
-    _draw_positives(figure, people, exact(people.found), exact(people.false_alarms))
-
-
-def draw_areas(figure: Figure, test: Screening) -> None:
-    """Widths are the shares who are ill and healthy, and heights the chances of each result."""
-    _stage(figure)
-    split, alarm, shares = test.prevalence, 1 - test.specificity, test.shares
-    boxes = {
-        "missed": (0, test.sensitivity, split, 1),
-        "found": (0, 0, split, test.sensitivity),
-        "false_alarms": (split, 0, 1, alarm),
-        "cleared": (split, alarm, 1, 1),
-    }
-    for place, (group, (name, style)) in enumerate(GROUPS.items(), 1):
-        left, bottom, right, top = boxes[group]
-        share = getattr(shares, group)
-        fill = style.faded({"found": 0.85, "cleared": 0.2}.get(group, 0.6))
-        figure.rects(left, bottom, right, top, fill)
-        figure.record(place, share, f"Share: {name}")
-        figure.key(name, fill, "rect")
-        if top - bottom > 0.045 and right - left > 0.2:
-            text = f"{name}: {percent(share)}" if right - left > 0.6 else percent(share)
-            figure.text((left + right) / 2, (bottom + top) / 2, text)
-    heights = [test.sensitivity, alarm]
-    figure.rules([split, 0, split], [0, *heights], [split, split, 1], [1, *heights], MARK.thick(1))
-    ill, healthy = (
-        percent(part / (shares.positive or 1), certain=not shares.found * shares.false_alarms)
-        for part in (shares.found, shares.false_alarms)
-    )
-    _draw_positives(figure, shares, ill, healthy)
-
-
-def draw_hypotheses(figure: Figure, names: Sequence[str], likelihoods: Floats, w: Weighing) -> None:
-    rows = -np.arange(len(names), dtype=float)
-    figure.set_x(Axis("share of the column's total", 0, 1))
-    ticks = tuple(zip(rows.tolist(), names, strict=True))
-    figure.set_y(Axis("", rows[-1] - 0.5, 0.5, ticks=ticks, grid=False))
-    relative = likelihoods / likelihoods.max()
-    bars = (
-        ("Prior", PRIOR, np.exp(w.log_prior)),
-        ("Likelihood (rescaled)", LIKELIHOOD, relative / relative.sum()),
-        ("Posterior", POSTERIOR, np.exp(w.log_posterior)),
-    )
-    for slot, (name, style, lengths) in enumerate(bars):
-        y = rows + 0.26 * (1 - slot)
-        figure.rects(0, y - 0.11, lengths, y + 0.11, style.faded(0.6))
-        figure.points(lengths, y, style.thick(3))
-        figure.record(1 - rows, lengths, name)
-        figure.key(name, style, "point")
-
-
-def draw_grids(figure: Figure, grids: Sequence[Grid], limit: Marginal) -> None:
-    """One grid a frame. A bar's area is its probability, so the bars can meet the density."""
-    figure.frames, figure.player = len(grids), GRID_PLAYER
-    x = np.unique(np.clip(np.append(np.linspace(0, 1, 41), limit.outline(60)), 0, 1))
-    curve = limit.pdf(x)
-    top = max(curve.max(), *(grid.density.max() for grid in grids))
-    figure.set_x(Axis("the coin's chance of heads", 0, 1))
-    figure.set_y(Axis.covering("probability ÷ width of a slice", [0, 1.08 * top]))
-    for frame, grid in enumerate(grids):
-        seen, when = grid.density > top / 1000, When.at(frame)
-        middle, half = grid.values[seen], 0.47 / len(grid.values)
-        figure.rects(
-            middle - half, grid.density[seen], middle + half, 0, POSTERIOR.faded(0.45), when=when
+@design
+def people_design() -> Any:
+    x, y = enc.x("column", hidden=True), enc.y("row", hidden=True)
+    size = alt.ExprRef(f"pow(0.85 * min(width / {ACROSS}, height / {CROWD_HEIGHT}), 2)")
+    crowd = (
+        enc.table("groups")
+        .transform_calculate(person="sequence(0, datum.people)")
+        .transform_flatten(["person"])
+        .transform_calculate(
+            column=f"datum.person % {ACROSS} + 0.5",
+            row=f"datum.top - floor(datum.person / {ACROSS}) - 0.5",
         )
-        figure.record(grid.values, grid.posterior, "Posterior probability", when)
-    figure.line([0, 1], [1, 1], PRIOR, "Prior density")
-    figure.line(x, curve, POSTERIOR, "Posterior density")
-    figure.key("Prior", PRIOR)
-    figure.key("Posterior on the grid", POSTERIOR.faded(0.45), "rect")
-    figure.key("Posterior density", POSTERIOR)
+        .mark_point(filled=True, size=size)
+        .encode(x, y, enc.color(), enc.opacity(), alt.Shape("symbol:N", scale=None))
+        .encode(tooltip=enc.readout("series", people="people"))
+    )
+    return alt.layer(crowd, enc.texts("labels", x, y))
+
+
+def draw_people(picture: Picture, people: Groups) -> None:
+    """Each group in rows of its own, under its name."""
+    picture.design = people_design()
+    picture.set_axis("x", Axis("", 0, ACROSS))
+    picture.set_axis("y", Axis("", 0, CROWD_HEIGHT))
+    top = CROWD_HEIGHT
+    for group, (name, style) in GROUPS.items():
+        count, top = getattr(people, group), top - HEADING
+        picture.add("groups", style, series=name, people=[count], top=[top])
+        picture.add("labels", text=[f"{exact(count)} {name}"], column=0, row=[top], lift=8,
+                    align="left", color=style.color)  # fmt: skip
+        top -= np.ceil(count / ACROSS)
+
+
+@design
+def areas_design() -> Any:
+    x, y = enc.x("left", format="%", labelExpr=alt.Undefined), enc.y("bottom", named=True)
+    boxes = enc.table("groups").mark_rect()
+    read = enc.readout("series", share="share of everyone")
+    return alt.layer(
+        boxes.encode(x, y, enc.color(), enc.opacity(), x2="right:Q", y2="top:Q", tooltip=read),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_areas(picture: Picture, test: Screening) -> None:
+    """Widths are the shares who are ill and healthy, and heights the chances of each result."""
+    picture.design = areas_design()
+    picture.set_axis("x", Axis("everyone, with the ill on the left", 0, 1))
+    ticks = ((0, "0%"), (0.5, "50%"), (1, "100%"))
+    picture.set_axis("y", Axis("share who test positive", -0.1, 1.1, ticks=ticks))
+    split, caught, alarm = test.prevalence, test.sensitivity, 1 - test.specificity
+    # Left, bottom, right and top. Each group is named at its own corner of the square.
+    boxes = {
+        "found": ((0, 0, split, caught), 0, -0.05),
+        "false_alarms": ((split, 0, 1, alarm), 1, -0.05),
+        "missed": ((0, caught, split, 1), 0, 1.05),
+        "cleared": ((split, alarm, 1, 1), 1, 1.05),
+    }
+    for group, ((left, bottom, right, top), side, height) in boxes.items():
+        (name, style), share = GROUPS[group], getattr(test.shares, group)
+        fill = style.faded(0.25 if group == "cleared" else 0.8)
+        picture.add("groups", fill, series=name, share=[share], left=[left], bottom=[bottom],
+                    right=[right], top=[top])  # fmt: skip
+        state, *_, result = name.split()
+        text = f"{state} {result} {percent(share, certain=test.at_an_end)}"
+        picture.add("labels", text=[text], left=side, bottom=height, color=style.color,
+                    align="right" if side else "left")  # fmt: skip
+
+
+def events_picture(
+    _scenario: object = None,
+    *,
+    prevalence: float = 0.02,
+    sensitivity: float = 0.9,
+    specificity: float = 0.95,
+    areas: bool = False,
+    picture: Picture | None = None,
+) -> Picture:
+    """Who is ill and who tests positive, among 1,000 people or as `areas`."""
+    picture, test = picture or Picture(), Screening(prevalence, sensitivity, specificity)
+    if areas:
+        draw_areas(picture, test)
+    else:
+        draw_people(picture, test.people)
+    return picture
+
+
+@design
+def hypotheses_design() -> Any:
+    x, y = enc.x("share"), enc.y("row", named=True, grid=False)
+    bars = enc.table("bars").transform_calculate(below="datum.row - 0.25").mark_rect()
+    read = enc.readout("hypothesis", "series", share="{x_title}")
+    return alt.layer(
+        bars.encode(x, y, enc.color(), enc.opacity(), alt.X2Datum(0), y2="below:Q", tooltip=read),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_hypotheses(
+    picture: Picture, names: Sequence[str], likelihoods: Floats, weighing: Weighing
+) -> None:
+    picture.design, rows = hypotheses_design(), -np.arange(len(names), dtype=float)
+    picture.set_axis("x", Axis("share of the column's total", 0, 1))
+    ticks = tuple(zip(rows.tolist(), names, strict=True))
+    picture.set_axis("y", Axis("", rows[-1] - 0.5, 0.5, ticks=ticks))
+    relative = np.divide(likelihoods, max(likelihoods))
+    bars = (
+        ("prior", PRIOR, np.exp(weighing.log_prior)),
+        ("likelihood", LIKELIHOOD, relative / relative.sum()),
+        ("posterior", POSTERIOR, np.exp(weighing.log_posterior)),
+    )
+    for slot, (name, style, shares) in enumerate(bars):
+        middle, inside = rows + 0.28 * (1 - slot), shares > 0.6
+        picture.add("bars", style.faded(0.55), series=name, hypothesis=list(names), share=shares,
+                    row=middle + 0.125)  # fmt: skip
+        picture.add("labels", text=name, share=shares + np.where(inside, -0.01, 0.01), row=middle,
+                    align=np.where(inside, "right", "left"))  # fmt: skip
+
+
+@design
+def grids_design() -> Any:
+    x, y = enc.x("value"), enc.y("density")
+    bars = (
+        enc.table("slices")
+        .transform_calculate(
+            left="datum.value - 0.47 / datum.slices",
+            right="datum.value + 0.47 / datum.slices",
+            density="datum.probability * datum.slices",
+        )
+        .mark_rect(clip=True)
+        .encode(enc.x("left"), y, enc.color(), enc.opacity(), alt.Y2Datum(0), x2="right:Q")
+        .encode(tooltip=enc.readout(value="{x_title}", probability="posterior probability"))
+    )
+    return alt.layer(bars, enc.lines("curves", x, y), enc.texts("labels", x, y))
+
+
+def draw_grids(picture: Picture, grids: Sequence[Grid], limit: Marginal) -> None:
+    """One grid a frame. A bar's area is its probability, so the bars can meet the density."""
+    picture.design, picture.frames = grids_design(), len(grids)
+    curve = density_outline(limit, picture.set_axis("x", Axis("the coin's chance of heads", 0, 1)))
+    top = max(curve.top, *(grid.density.max() for grid in grids))
+    picture.set_axis("y", Axis.between("probability ÷ width of a slice", 0, 1.12 * top))
+    sizes = np.array([len(grid.values) for grid in grids])
+    frame = np.repeat(np.arange(len(grids)), sizes)
+    picture.add(
+        "slices", POSTERIOR.faded(0.4), since=frame, until=frame, series="Posterior on the grid",
+        value=np.concatenate([grid.values for grid in grids]), slices=sizes[frame],
+        probability=np.concatenate([grid.posterior for grid in grids]),
+    )  # fmt: skip
+    picture.add("curves", PRIOR, series="Prior density", value=[0, 1], density=1)
+    picture.add("curves", POSTERIOR, series="Posterior density", value=curve.x, density=curve.y)
+    peak = curve.x[curve.y.argmax()]
+    labels = [
+        Label("Posterior density", peak, curve.top, POSTERIOR),
+        Label("Prior", 0.1 if peak > 0.5 else 0.9, 1, PRIOR),
+    ]
+    add_labels(picture, labels, [(curve.x, curve.y)], fields=("value", "density"))

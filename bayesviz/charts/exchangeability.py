@@ -1,161 +1,156 @@
-"""Runs that fan out, reordered sequences, a permutation check and partial pooling."""
+"""Reordered sequences, every sequence of four flips, a permutation check and partial pooling."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
+import altair as alt
 import numpy as np
 
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import FOREVER, Figure, When
-from bayesviz.charts.laws import Curve, draw_laws
-from bayesviz.charts.ranges import axis_over, window
-from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, SOLID, TRUTH, Style
+from bayesviz.charts.naming import Label, add_labels
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, TRUTH, Style
 from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck, Pooling
-from bayesviz.lessons.urn import Fans
-from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats
-from bayesviz.wording import number
+from bayesviz.wording import from_log, number
 
-FAN_PLAYER, POOL_PLAYER = "fan", "pooling"
-URN, IID = LOOKS[0], replace(LOOKS[2], dash=SOLID)
+GIVEN, SHUFFLED = LOOKS[0], LOOKS[2]
 OBSERVED = Style(LIKELIHOOD.color, width=3.5)
-RUNS_DRAWN = 12
-# Which of them stands out.
-BOLD_RUN = 9
-BINS = 12
-# The law at the edge is this wide, beside runs of width 1.
-EDGE = 0.4
+# Half the gap between two orders, each of which is 1 wide.
+GUTTER = 0.13
+LONGEST_VALUE = 18
 SHUFFLES_DRAWN = 20
-GROWING = When(0, FOREVER, "grow")
 
 
-def fan_axis(title: str, law: Marginal, fans: Fans, support: tuple[float, float]) -> Axis:
-    """Room for the law, and for nearly all runs once their first swings are over."""
-    settled = np.concatenate([fans.urn[len(fans.urn) // 4 :], fans.iid[len(fans.iid) // 4 :]])
-    ends = np.quantile(np.minimum(settled, 1e300), [0.02, 0.98])
-    low, high = window([law], [], (ends[0], ends[1]), tail=0.01)
-    return axis_over(title, (min(low, ends[0]), max(high, ends[1])), support)
+@design
+def orders_design() -> Any:
+    x, y = enc.x("across", hidden=True), enc.y("up", hidden=True)
+    bars = enc.table("factors").transform_calculate(
+        start=f"datum.side * {GUTTER}",
+        across=f"datum.side * ({GUTTER} + datum.relative)",
+        up="0.42 - datum.place",
+        down="-0.42 - datum.place",
+    )
+    read = enc.readout("series", "value", place="place", factor="{factor_title}")
+    return alt.layer(
+        bars.mark_rect().encode(
+            x, y, enc.color(), enc.opacity(), x2="start:Q", y2="down:Q", tooltip=read
+        ),
+        enc.table("guides").mark_rule().encode(x, y, x2="to:Q", y2="moved:Q", **enc.stroke()),
+        enc.texts("labels", x, y),
+    )
 
 
-def _typical_runs(runs: Floats) -> Floats:
-    """Runs spread evenly by where they end, as a random handful would often mislead."""
-    ranks = (np.arange(RUNS_DRAWN) + 0.5) / RUNS_DRAWN * runs.shape[1]
-    return np.argsort(runs[-1], kind="stable")[ranks.astype(int)]
-
-
-def draw_fan(
-    figure: Figure, name: str, style: Style, runs: Floats, axis: Axis, limit: Curve
+def draw_orders(
+    picture: Picture, values: Sequence[str], order: Floats, logs: Floats, unit: str
 ) -> None:
-    """A few runs as lines. At the edge, all of them as bars, beside the law that they approach."""
-    steps = len(runs)
-    figure.frames, figure.player = steps, FAN_PLAYER
-    ticks = tuple((n, str(n)) for n in (1, *range(steps // 3, steps + 1, steps // 3)))
-    figure.set_x(Axis("draws so far", 1, steps * (1.02 + EDGE), ticks=ticks))
-    y = figure.set_y(axis)
-    n, reach = np.arange(1, steps + 1), np.clip(runs, y.at(-50), y.at(50))
-    for place, run in enumerate(_typical_runs(runs)):
-        look = style.thick(3.2) if place == BOLD_RUN else style.thick(1.2).faded(0.7)
-        figure.line(n, reach[:, run], look, f"Run {run + 1}", GROWING)
-    figure.key(name, style)
-    _draw_edge(figure, runs, style, limit, steps * 1.02, steps * EDGE)
-
-
-def _draw_edge(
-    figure: Figure, runs: Floats, style: Style, limit: Curve, start: float, width: float
-) -> None:
-    assert limit.law is not None
-    y, upright = figure.y, Figure(x=figure.y)
-    draw_laws(upright, [replace(limit, labelled=False)])
-    edges = y.at(np.linspace(0, 1, BINS + 1))
-    places = y.place(runs)
-    # The nudge keeps a value that lies on a bin's edge from falling either way by rounding.
-    bins = np.where(abs(places - 0.5) <= 0.5, np.minimum(places * BINS + 1e-9, BINS - 1) // 1, -1)
-    shares = (bins[..., None] == np.arange(BINS)).mean(axis=1)
-    # Beside spikes a bar is a probability. Beside a density, its area is.
-    heights = shares if upright.y.title == "probability" else shares / (edges[1] - edges[0])
-    top = max(upright.y.high, heights[-1].max())
-    for frame, row in enumerate(heights):
-        ends = start + width * np.minimum(row / top, 1)
-        figure.rects(start, edges[:-1], ends, edges[1:], style.faded(0.4), when=When.at(frame))
-    figure.record((edges[:-1] + edges[1:]) / 2, shares[-1], "Share of runs that end in each bin")
-    for shape in upright.shapes:
-        if shape.name:
-            figure.record(shape.columns[0], shape.columns[1], shape.name)
-        if shape.kind != "unseen":
-            pairs = zip(shape.columns[::2], shape.columns[1::2], strict=True)
-            turned = [c for x, h in pairs for c in (start + width * np.minimum(h / top, 1.1), x)]
-            figure.shapes.append(replace(shape, columns=tuple(turned), name=""))
-    figure.rules(start, y.low, start, y.high, MUTED)
-    figure.key(limit.name, limit.style)
-
-
-def mark_parameter(figure: Figure, fans: Fans) -> None:
-    value = fans.parameters[_typical_runs(fans.iid)[BOLD_RUN]]
-    figure.rules(1, value, len(fans.iid), value, TRUTH, "The bold run's parameter")
-
-
-def draw_orders(figure: Figure, orders: dict[str, Floats], unit: str) -> None:
-    """Each order's log factors, as bars side by side."""
-    steps = np.arange(1, 1 + len(next(iter(orders.values()))))
-    figure.set_x(Axis("place in the sequence", 0.5, len(steps) + 0.5, whole=True, grid=False))
-    factors = {name: np.exp(np.minimum(logs, 690)) for name, logs in orders.items()}
-    figure.set_y(Axis.covering(f"{unit}, given the past", [0], *factors.values()))
-    for shift, style, (name, heights) in zip((-0.2, 0.2), (URN, IID), factors.items(), strict=True):
-        x = steps + shift
-        figure.rects(x - 0.17, heights, x + 0.17, 0, style.faded(0.55))
-        figure.points(x, heights, style.thick(3))
-        figure.record(steps, heights, name)
-        figure.key(name, style, "point")
+    """The rows as given and in another `order`. `logs` has each one's factors, as a row."""
+    picture.design, picture.words["factor_title"] = orders_design(), f"{unit}, given the past"
+    places, edge = np.arange(1, len(values) + 1), 1 + GUTTER
+    picture.set_axis("x", Axis("", -edge, edge))
+    picture.set_axis("y", Axis("", -len(values) - 0.6, 0.7))
+    short = [v if len(v) <= LONGEST_VALUE else f"{v[: LONGEST_VALUE - 1]}…" for v in values]
+    sides = ("As given", GIVEN, -1, places - 1), ("Shuffled", SHUFFLED, 1, order)
+    for (name, style, side, rows), steps in zip(sides, logs, strict=True):
+        picture.series[name] = style.color
+        inward, outward = ("left", "right")[::side]
+        picture.add(
+            "factors", style.faded(0.3), series=name, side=side, place=places,
+            value=[values[row] for row in rows], factor=np.exp(np.minimum(steps, 690)),
+            relative=np.exp(steps - logs.max()),
+        )  # fmt: skip
+        inner, outer = side * (GUTTER + 0.02), side * (edge - 0.02)
+        picture.add("labels", text=[name], across=inner, up=0.1, align=inward, color=style.color)
+        picture.add("labels", text=[unit], across=outer, up=0.1, align=outward, color=style.color)
+        picture.add("labels", text=[short[i] for i in rows], across=inner, up=-places, align=inward)
+        picture.add("labels", text=[*map(from_log, steps)], across=outer, up=-places, align=outward)
+    picture.add("guides", MUTED, across=-GUTTER, up=-places[order], to=GUTTER, moved=-places)
 
 
 def flips_text(index: int) -> str:
     return "".join("TH"[flip] for flip in SEQUENCES[index])
 
 
-def draw_flips(figure: Figure, law: FlipLaw) -> None:
+@design
+def flips_design() -> Any:
+    x, y = enc.x("probability"), enc.y("row", named=True, grid=False, labelOverlap=False)
+    bars = enc.table("sequences").mark_bar(orient="horizontal", size=alt.ExprRef("height / 23"))
+    read = enc.readout("series", probability="probability")
+    return alt.layer(
+        bars.encode(x.stack(None), y, enc.color(), enc.opacity(), tooltip=read),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_flips(picture: Picture, law: FlipLaw) -> None:
     """A bar for each sequence, in groups that have the same number of heads."""
+    picture.design = flips_design()
     heads, p = SEQUENCES.sum(axis=1), law.probabilities
-    y = -(np.arange(len(p)) + 0.6 * heads)
-    ticks = tuple((float(at), flips_text(i)) for i, at in enumerate(y))
-    figure.set_y(Axis("", y[-1] - 0.6, 0.6, ticks=ticks, grid=False))
-    figure.set_x(Axis.covering("probability of the sequence", [0, 1.35 * p.max()]))
-    for count in np.unique(heads):
-        group = heads == count
-        style = (URN, IID)[count % 2]
-        figure.rects(0, y[group] - 0.4, p[group], y[group] + 0.4, style.faded(0.7))
-        label = f"{count} head{'s' * int(count != 1)}"
-        figure.text(figure.x.high, y[group].mean(), label, style, "right")
-    for i, probability in enumerate(p):
-        figure.record(heads[i], probability, flips_text(i))
+    rows, names = -(np.arange(len(p)) + 0.6 * heads), np.array([*map(flips_text, range(len(p)))])
+    ticks = tuple(zip(rows.tolist(), names.tolist(), strict=True))
+    picture.set_axis("y", Axis("", rows[-1] - 0.6, 0.6, ticks=ticks))
+    wanted = Axis.between("probability of the sequence", 0, 1.35 * p.max(), within=(0, np.inf))
+    x = picture.set_axis("x", wanted)
+    for count in np.unique(heads).tolist():
+        group, style = heads == count, (GIVEN, SHUFFLED)[count % 2]
+        picture.add("sequences", style.faded(0.7), series=names[group], probability=p[group],
+                    row=rows[group])  # fmt: skip
+        picture.add("labels", text=[f"{count} head{'s' * (count != 1)}"], probability=[x.high],
+                    row=rows[group].mean(), align="right", color=style.color)  # fmt: skip
 
 
-def draw_order_check(figure: Figure, check: OrderCheck, name: str) -> None:
-    shown = check.shuffled[:SHUFFLES_DRAWN]
-    bound = np.quantile(abs(check.shuffled).max(axis=1), 0.95, method="higher")
-    figure.set_x(Axis("rows so far", 0, check.rows_seen[-1], whole=True))
-    reach = [-1.25 * bound, 1.25 * bound]
-    figure.set_y(Axis.covering("running total of departures, in sds", check.real, shown, reach))
-    figure.rects(0, -bound, figure.x.high, bound, MUTED.faded(0.07))
+@design
+def order_check_design() -> Any:
+    x, y = enc.x("rows"), enc.y("total", grid=False)
+    band = enc.table("band").mark_rect().encode(y, enc.color(), enc.opacity(), y2="high:Q")
+    read = enc.readout("series", rows="{x_title}", total="running total")
+    return alt.layer(band, enc.lines("paths", x, y).encode(tooltip=read), enc.texts("labels", x, y))
+
+
+def draw_order_check(picture: Picture, check: OrderCheck, name: str) -> None:
+    picture.design, shown, bound = (
+        order_check_design(),
+        check.shuffled[:SHUFFLES_DRAWN],
+        check.bound,
+    )
+    x = picture.set_axis("x", Axis("rows so far", 0, check.rows_seen[-1], whole=True))
+    reach = [-1.3 * bound, 1.3 * bound]
+    title = "running total of departures, in sds"
+    picture.set_axis("y", Axis.covering(title, 1.15 * check.real, shown, reach))
+    band = "95% of shuffles stay inside"
+    picture.add("band", MUTED.faded(0.1), series=band, total=[-bound], high=[bound])
     for i, path in enumerate(shown, 1):
-        figure.line(check.rows_seen, path, MUTED.faded(0.25), f"Shuffle {i}")
-    figure.rules(0, [-bound, bound], figure.x.high, [-bound, bound], TRUTH, "95% of shuffles")
-    figure.line(check.rows_seen, check.real, OBSERVED, name)
-    figure.key(name, OBSERVED)
-    figure.key("Shuffles", MUTED)
-    figure.key("95% of shuffles stay inside", TRUTH)
+        picture.add("paths", MUTED.faded(0.25), series=f"Shuffle {i}", rows=check.rows_seen,
+                    total=path)  # fmt: skip
+    picture.add("paths", OBSERVED, series=name, rows=check.rows_seen, total=check.real)
+    picture.series[name], farthest = OBSERVED.color, abs(check.real).argmax()
+    side = np.sign(check.real[farthest])
+    label = Label(name, check.rows_seen[farthest], check.real[farthest], OBSERVED)
+    add_labels(picture, [label], [(check.rows_seen, check.real)], fields=("rows", "total"))
+    picture.add("labels", text=[f"shaded: {band}"], rows=x.high, total=-side * bound,
+                lift=-10 * side, align="right")  # fmt: skip
 
 
-def draw_pooling(figure: Figure, pooling: Pooling, names: Sequence[str]) -> None:
+@design
+def pooling_design() -> Any:
+    x, y = enc.x("strength", log=True), enc.y("mean", grid=False)
+    read = enc.readout("series", strength="{x_title}", mean="posterior mean")
+    return alt.layer(enc.lines("means", x, y).encode(tooltip=read), enc.texts("labels", x, y))
+
+
+def draw_pooling(picture: Picture, pooling: Pooling, names: Sequence[str]) -> None:
     strengths = pooling.strengths
-    figure.frames, figure.player = len(strengths), POOL_PLAYER
-    title = "strength of the shared prior, in flips"
-    figure.set_x(Axis(title, strengths[0], strengths[-1], log=True))
-    figure.set_y(Axis("each coin's posterior mean", 0, 1.05))
-    figure.horizontal(pooling.centre, style=TRUTH)
+    picture.design, picture.frames = pooling_design(), len(strengths)
+    first, last = strengths[[0, -1]].tolist()
+    picture.set_axis("x", Axis("strength of the shared prior, in flips", first, last, log=True))
+    picture.set_axis("y", Axis("each coin's posterior mean", 0, 1.05))
+    together = f"All flips together: {number(pooling.centre)}"
+    picture.add("means", TRUTH, series=together, strength=[first, last], mean=pooling.centre)
     for name, means in zip(names, pooling.means.T, strict=True):
-        figure.line(strengths, means, POSTERIOR.thick(2), name, GROWING)
-        figure.text(strengths[0], means[0], name, MARK, "left", lift=9)
-    for frame, (strength, means) in enumerate(zip(strengths, pooling.means, strict=True)):
-        figure.points(strength, means, POSTERIOR.thick(3), when=When.at(frame))
-    figure.key("One coin", POSTERIOR.thick(2))
-    figure.key(f"All flips together: {number(pooling.centre)}", TRUTH)
+        picture.add("means", POSTERIOR.thick(2), since=range(len(strengths)), series=name,
+                    strength=strengths, mean=means)  # fmt: skip
+    picture.add("labels", text=list(names), strength=first, mean=pooling.means[0], align="left",
+                lift=9)  # fmt: skip
+    picture.add("labels", text=[together], strength=last, mean=pooling.centre, align="right",
+                lift=34, color=MARK.color)  # fmt: skip

@@ -1,166 +1,204 @@
-"""Single moves, whole sweeps and their mixing, as frames for the player."""
+"""Single moves of the collapsed sampler, a few frames each: the points, and each cluster's bid."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import altair as alt
 import numpy as np
 
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.clusters import NAMES, STYLES, Layout
-from bayesviz.charts.figure import FOREVER, Figure, When
-from bayesviz.charts.style import MARK, MUTED, PLUG_IN, POSTERIOR, TRUTH
-from bayesviz.dataset import spaced_steps
-from bayesviz.lessons.clustering import Move
-from bayesviz.lessons.mixing import Chain, Race, autocorrelation
+from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, point_layer
+from bayesviz.charts.frames import one_row
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import MARK, MUTED, TRUTH
+from bayesviz.lessons.clustering import Move, Sample, obstacle, tour
+from bayesviz.lessons.gibbs import FiniteMixture
 from bayesviz.numerics import Floats
+from bayesviz.scenario import Scenario
+from bayesviz.story import Words
 from bayesviz.wording import from_log, number, percent
 
-MOVE_PLAYER, SWEEP_PLAYER = "move", "sweep"
 # The frames of one move.
 STAGES = CHOSEN, OUT, PREDICTED, WEIGHED, PLACED = range(5)
 OUTLINE_LEVEL = 0.9
-SAMPLERS = POSTERIOR.thick(2), PLUG_IN.thick(2)
-LAGS = 20
+# What a move has yet to reach is drawn this faintly, so that a slider's effect always shows.
+PREVIEW = 0.25
 
 
-def _during(move: int, first: int, last: int = PLACED) -> When:
-    return When(move * len(STAGES) + first, move * len(STAGES) + last)
+def mixture_of(scenario: Scenario, clusters: int, alpha: float) -> FiniteMixture:
+    """Each cluster has the scenario's prior, or its conjugate stand-in where that can't serve."""
+    rows, prior = Sample.of(scenario.data).rows, scenario.prior.belief
+    return FiniteMixture(
+        scenario.conjugate_like if obstacle(prior, rows) else prior, rows, clusters, alpha
+    )
 
 
-def draw_moves(figure: Figure, layout: Layout, moves: Sequence[Move], j: int) -> None:
+def _frames(picture: Picture, moves: Sequence[Move]) -> tuple[Floats, Floats]:
+    """Each frame's move and stage."""
+    picture.frames = len(moves) * len(STAGES)
+    return np.divmod(np.arange(picture.frames), len(STAGES))
+
+
+def _during(move: int) -> dict[str, Any]:
+    return {"since": move * len(STAGES), "until": move * len(STAGES) + PLACED}
+
+
+@design
+def moves_design(lanes: bool, labelled: bool) -> Any:
+    x, y = encodings(lanes, labelled)
+    ring = enc.table("mover").transform_calculate(across="datum.value + datum.nudge")
+    points = [
+        point_layer("points", lanes, labelled),
+        ring.mark_point(size=620, strokeWidth=2).encode(x, y, enc.color(), enc.opacity()),
+        enc.texts("labels", x, y),
+    ]
+    if not lanes:
+        pulls = enc.table("guides").mark_rule().encode(x, y, x2="x:Q", y2="y:Q", **enc.stroke())
+        outlines = enc.lines("outlines", x, y).encode(tooltip=enc.readout("series"))
+        return alt.layer(outlines, pulls, *points)
+    over, up = enc.x("across", hidden=True), enc.y("predictive", "upper")
+    read = enc.readout("series", value="{x_title}", predictive="{upper_title}")
+    curves = enc.lines("curves", over, up).transform_calculate(across="datum.value")
+    bars = enc.table("bars").mark_rect(clip=True)
+    predictives = alt.layer(
+        curves.encode(tooltip=read),
+        bars.encode(over, up, enc.color(), enc.opacity(), alt.Y2Datum(0), x2="to:Q", tooltip=read),
+        enc.table("guides").mark_rule().encode(over, **enc.stroke()),
+        enc.texts("upper labels", over, up),
+    )
+    return alt.vconcat(
+        predictives.properties(height=130), alt.layer(*points).properties(height=130)
+    )
+
+
+def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) -> None:
     """The points, with one taken out and each cluster's predictive made from the rest."""
-    figure.frames, figure.player = len(moves) * len(STAGES), MOVE_PLAYER
-    if layout.y_axis:
-        lane = layout.set_axes(figure)
-        for i, move in enumerate(moves):
-            _draw_plane(figure, layout, move, i, j)
-    else:
-        lane = _draw_line(figure, layout, moves)
-    for i, move in enumerate(moves):
-        z, point = move.before, move.point
-        layout.scatter(figure, z, np.arange(len(z)) != point, lane, _during(i, CHOSEN))
-        x = layout.x[point]
-        for first, last, k in (
-            (CHOSEN, CHOSEN, move.source), (OUT, WEIGHED, None), (PLACED, PLACED, move.target),
-        ):  # fmt: skip
-            when, out = _during(i, first, last), k is None
-            y = 0 if out and lane else layout.heights(np.full(len(z), k or 0), lane)[point]
-            at = layout.values[point] if out else x
-            figure.points(at, y, MARK.thick(9).faded(0.22), when=when)
-            if k is None:
-                figure.text(at, y, "?", lift=24 * bool(lane), when=when)
-            else:
-                figure.points(at, y, STYLES[k].thick(4.6), when=when)
+    mixture, (move, stage) = moves[0].mixture, _frames(picture, moves)
+    layout = Layout.of(words, mixture.rows, mixture.clusters, j)
+    picture.design = moves_design(*layout.options)
+    layout.set_axes(picture)
+    point, source, target = np.transpose([(m.point, m.source, m.target) for m in moves])[:, move]
+    cluster, out = np.where(stage == PLACED, target, source), (stage >= OUT) & (stage < PLACED)
+    moving = np.arange(len(layout.x))[:, None] == point
+    before = np.transpose([m.before for m in moves])[:, move]
+    groupings = np.where(moving, np.where(out, -1, cluster), before)
+    layout.scatter(picture, groupings, np.where(moving, 4.6, 2.3))
+    x, y = layout.x[point], layout.heights(cluster, point)
+    nudge = np.broadcast_to(layout.nudges, len(layout.x))[point]
+    picture.add("mover", MARK, series="The point that moves", value=one_row(x),
+                nudge=one_row(nudge), height=one_row(y))  # fmt: skip
+    picture.add("labels", text="?", across=one_row(np.where(out, x + nudge, np.nan)),
+                height=one_row(y))  # fmt: skip
+    lit = one_row(np.where(stage >= PREDICTED, 1, PREVIEW))
+    if not layout.y_axis:
+        _draw_predictives(picture, words, layout, moves, lit)
+        picture.add("guides", TRUTH, across=one_row(np.where(layout.discrete, np.nan, x)))
+        return
+    for i, each in enumerate(moves):
+        for k, (across, up) in enumerate(each.outlines(j, OUTLINE_LEVEL)):
+            name = f"{OUTLINE_LEVEL:.0%} of the predictive of {NAMES[k]}"
+            picture.add("outlines", STYLES[k].thick(2), **_during(i), series=name, across=across,
+                        height=up, opacity=lit)  # fmt: skip
+    centres = layout.name_clusters(picture, np.where(moving, -1, before))
+    chances = np.transpose([m.chances for m in moves])[:, move]
+    picture.add("guides", MUTED, across=one_row(np.where(stage == WEIGHED, x, np.nan)),
+                height=one_row(y), x=centres[0], y=centres[1], width=0.5 + 7 * chances)  # fmt: skip
 
 
-def _draw_plane(figure: Figure, layout: Layout, move: Move, i: int, j: int) -> None:
-    for k, (x, y) in enumerate(move.outlines(j, OUTLINE_LEVEL)):
-        name = f"{OUTLINE_LEVEL:.0%} of the predictive of {NAMES[k]}"
-        figure.line(x, y, STYLES[k].thick(2), name, _during(i, PREDICTED))
-    here = layout.x[move.point], layout.y[move.point]
-    for k in np.flatnonzero(move.others.any(axis=1)).tolist():
-        x, y = layout.x[move.others[k]].mean(), layout.y[move.others[k]].mean()
-        pull = MARK.thick(0.5 + 7 * move.chances[k]).faded(0.45)
-        figure.rules(*here, x, y, pull, when=_during(i, WEIGHED))
-        figure.text(x, y, NAMES[k], when=_during(i, CHOSEN))
-
-
-def _draw_line(figure: Figure, layout: Layout, moves: Sequence[Move]) -> float:
-    # Points of one size share their candidates.
-    by_size = {layout.rows.weight[move.point]: move.point for move in moves}
-    grids = {size: layout.candidates(point) for size, point in by_size.items()}
-    places = [grids[layout.rows.weight[move.point]] for move in moves]
-    curves = [move.predictives(rows) for move, (_, rows) in zip(moves, places, strict=True)]
-    at_point = np.exp([move.log_predictives for move in moves])
-    top = max(max(curve.max() for curve in curves), at_point.max(), 1e-290)
+def _draw_predictives(
+    picture: Picture, words: Words, layout: Layout, moves: Sequence[Move], lit: Floats
+) -> None:
+    """Over the lanes. For counts, the bars at the point's own value stand out."""
+    sizes = moves[0].mixture.rows.weight
+    grids = [layout.candidates(words, sizes[m.point], layout.x[m.point]) for m in moves]
+    curves = [move.predictives(rows) for move, (_, rows) in zip(moves, grids, strict=True)]
+    top = max(*(curve.max() for curve in curves), 1e-290)
     title = "probability" if layout.discrete else "density"
-    lane = layout.set_axes(figure, top, f"cluster and {title}")
-    for i, (move, (x, _), curve) in enumerate(zip(moves, places, curves, strict=True)):
-        when, value = _during(i, PREDICTED), layout.values[move.point]
-        pitch = (figure.x.high - figure.x.low) / max(len(x), 4) * 0.7 / layout.clusters
-        figure.rules(value, 0, value, figure.y.high, TRUTH.faded(0.6), when=_during(i, OUT))
+    picture.set_axis("upper", Axis.between(title, 0, 1.2 * top, within=(0, np.inf)))
+    span = picture.axes["x"].high - picture.axes["x"].low
+    for i, (move, (x, _), curve) in enumerate(zip(moves, grids, curves, strict=True)):
+        pitch = span / max(len(x), 4) * 0.7 / layout.clusters
+        own = abs(x - layout.x[move.point]) == abs(x - layout.x[move.point]).min()
         for k, y in enumerate(curve.T):
-            name, style = f"Predictive of {NAMES[k]}", STYLES[k]
-            shift = (k - (layout.clusters - 1) / 2) * pitch * layout.discrete
+            left = x + (k - layout.clusters / 2) * pitch
+            rows = {
+                **_during(i),
+                "series": f"Predictive of {NAMES[k]}",
+                "value": x,
+                "predictive": y,
+            }
             if layout.discrete:
-                left, right = x + shift - 0.45 * pitch, x + shift + 0.45 * pitch
-                figure.rects(left, y, right, 0, style.faded(0.5), when=when)
-                figure.record(x, y, name, when)
+                for part, opacity in (own, lit), (~own, PREVIEW):
+                    shown = rows | {"value": x[part], "predictive": y[part], "opacity": opacity}
+                    picture.add("bars", STYLES[k], **shown, across=left[part],
+                                to=left[part] + 0.9 * pitch)  # fmt: skip
             else:
-                figure.line(x, y, style.thick(2.5), name, when)
-            figure.points(value + shift, at_point[i, k], style.thick(3.6), when=when)
-    return lane
+                picture.add("curves", STYLES[k].thick(2.5), **rows, opacity=lit)
+        peaks, shifts = curve.argmax(axis=0), np.arange(layout.clusters) - (layout.clusters - 1) / 2
+        picture.add(
+            "upper labels", **_during(i), text=list(NAMES[: layout.clusters]), lift=9,
+            across=x[peaks] + shifts * pitch * layout.discrete, predictive=curve.max(axis=0),
+            color=[style.color for style in STYLES[: layout.clusters]],
+        )  # fmt: skip
 
 
-def draw_scores(figure: Figure, moves: Sequence[Move]) -> None:
-    """A row of bars for each cluster: predictive × weight, then the chance that follows."""
-    figure.frames, figure.player = len(moves) * len(STAGES), MOVE_PLAYER
-    clusters = moves[0].mixture.clusters
-    headings = (0.45, "predictive"), (1.45, "× weight"), (2.45, "∝ chance")
-    figure.x = Axis("", 0, 3, ticks=headings, grid=False)
-    ticks = tuple((-k, NAMES[k]) for k in range(clusters))
-    figure.y = Axis("cluster", 0.55 - clusters, 0.5, ticks=ticks, grid=False)
-    columns, thickness = np.arange(3), 0.07 * clusters
-    for k in range(clusters):
-        figure.rects(columns, -k, columns + 0.9, -k - thickness, MUTED.faded(0.08))
-    for i, move in enumerate(moves):
-        logs = move.log_predictives
-        parts = (
-            ("Predictive", PREDICTED, np.exp(logs - logs.max()), map(from_log, logs), np.exp(logs)),
-            ("Weight", WEIGHED, move.weights, map(number, move.weights), move.weights),
-            ("Chance", WEIGHED, move.chances, map(percent, move.chances), move.chances),
+def gibbs_picture(
+    scenario: Scenario,
+    *,
+    clusters: int = 2,
+    alpha: float = 1,
+    seed: int = 1,
+    picture: Picture | None = None,
+) -> Picture:
+    """A few collapsed Gibbs moves among the scenario's data, five frames each."""
+    picture, moves = picture or Picture(), tour(mixture_of(scenario, clusters, alpha), seed)
+    draw_moves(picture, scenario.words, moves, scenario.j)
+    return picture
+
+
+@design
+def scores_design() -> Any:
+    x, y = enc.x("across", named=True, orient="top"), enc.y("row", named=True, grid=False)
+
+    def bars(table: str) -> alt.Chart:
+        marks = enc.table(table).transform_calculate(
+            across="datum.column", to="datum.column + 0.9 * datum.length", down="datum.row - thick"
         )
-        for column, (name, stage, lengths, texts, values) in enumerate(parts):
-            when = _during(i, stage)
-            figure.record(np.arange(clusters) + 1, values, f"{name} of each cluster", when)
-            for k, text in enumerate(texts):
-                end = column + 0.9 * lengths[k]
-                figure.rects(column, -k, end, -k - thickness, STYLES[k], when=when)
-                figure.text(column, -k, text, align="left", lift=10, when=when)
-        row, when = -move.target, _during(i, PLACED)
-        figure.rects(-0.03, row + 0.42, 3, row - 0.44, STYLES[move.target].faded(0.14), when=when)
-        figure.text(2.96, row - 0.33, "✓ drawn", align="right", when=when)
+        return marks.mark_rect().encode(x, y, enc.color(), enc.opacity(), x2="to:Q", y2="down:Q")
+
+    read = enc.readout("series", "factor", value="value")
+    return alt.layer(bars("guides"), bars("scores").encode(tooltip=read), enc.texts("labels", x, y))
 
 
-def draw_sweeps(figure: Figure, layout: Layout, chain: Chain) -> None:
-    """The grouping after each sweep, with the points that have just moved drawn larger."""
-    shown = spaced_steps(chain.sweeps)
-    figure.frames, figure.player = len(shown), SWEEP_PLAYER
-    lane = layout.set_axes(figure)
-    for frame, sweep in enumerate(shown):
-        z, moved = chain.groupings[sweep], chain.moved(sweep)
-        layout.scatter(figure, z, ~moved, lane, When.at(frame))
-        layout.scatter(figure, z, moved, lane, When.at(frame), width=3.8)
-
-
-def draw_traces(figure: Figure, chains: Race) -> None:
-    shown = spaced_steps(chains[0].sweeps)
-    figure.frames, figure.player = len(shown), SWEEP_PLAYER
-    figure.set_x(Axis("sweep", 0, chains[0].sweeps, whole=True))
-    figure.set_y(Axis.covering("log p(grouping, data)", *(chain.log_joints for chain in chains)))
-    sweeps = np.arange(chains[0].sweeps + 1)
-    dropped = len(sweeps) - len(chains[0].kept) - 1
-    figure.rects(0, figure.y.low, dropped, figure.y.high, MUTED.faded(0.08))
-    for chain, style in zip(chains, SAMPLERS, strict=True):
-        figure.line(shown, chain.log_joints[shown], style, when=When(0, FOREVER, "grow"))
-        figure.record(sweeps, chain.log_joints, chain.name)
-        figure.key(chain.name, style)
-    figure.key("Warm-up", MUTED.faded(0.2), "area")
-
-
-def draw_autocorrelations(figure: Figure, chains: Race) -> None:
-    """Of the chains that moved at all."""
-    rhos: dict[int, Floats] = {
-        i: autocorrelation(chain.kept)[: LAGS + 1]
-        for i, chain in enumerate(chains)
-        if not chain.still
-    }
-    figure.set_x(Axis("sweeps apart", -0.5, LAGS + 0.5, whole=True))
-    figure.set_y(Axis.covering("autocorrelation", [0, 1], *rhos.values()))
-    figure.horizontal(0, style=MUTED)
-    for i, rho in rhos.items():
-        lags, style = np.arange(len(rho)), SAMPLERS[i]
-        x = lags + 0.3 * (i - 0.5)
-        figure.rules(x, rho, x, 0, style.faded(0.6))
-        figure.points(x, rho, style.thick(2.6))
-        figure.record(lags, rho, chains[i].name)
-        figure.key(chains[i].name, style, "point")
+def draw_scores(picture: Picture, moves: Sequence[Move]) -> None:
+    """A row of bars for each cluster: predictive × weight, then the chance that follows."""
+    (move, stage), clusters = _frames(picture, moves), moves[0].mixture.clusters
+    picture.design, picture.params["thick"] = scores_design(), 0.07 * clusters
+    headings = (0.45, "predictive"), (1.45, "× weight"), (2.45, "∝ chance")
+    picture.set_axis("x", Axis("", 0, 3, ticks=headings))
+    ticks = tuple((-k, NAMES[k]) for k in range(clusters))
+    picture.set_axis("y", Axis("cluster", 0.35 - clusters, 0.45, ticks=ticks))
+    logs, weights, chances = np.transpose(
+        [(m.log_predictives, m.weights, m.chances) for m in moves], (1, 2, 0)
+    )
+    predictives, relative = np.exp(np.minimum(logs, 690)), np.exp(logs - logs.max(axis=0))
+    factors = (
+        ("predictive", PREDICTED, predictives, relative, np.vectorize(from_log, [object])(logs)),
+        ("weight", WEIGHED, weights, weights, np.vectorize(number, [object])(weights)),
+        ("chance", WEIGHED, chances, chances, np.vectorize(percent, [object])(chances)),
+    )
+    rows, colors = -np.arange(clusters), [style.color for style in STYLES[:clusters]]
+    for column, (name, shown_at, values, lengths, texts) in enumerate(factors):
+        reached = stage >= shown_at
+        picture.add("guides", MUTED.faded(0.07), column=column, row=rows, length=1)
+        picture.add(
+            "scores", series=[f"Cluster {name}" for name in NAMES[:clusters]], factor=name,
+            column=column, row=rows, value=values[:, move], length=lengths[:, move], color=colors,
+            opacity=one_row(np.where(reached, 1, PREVIEW)),
+        )  # fmt: skip
+        picture.add("labels", text=np.where(reached, texts[:, move].astype(str), "?"),
+                    across=column, row=rows, align="left", lift=10)  # fmt: skip
+    drawn = np.where(stage == PLACED, -np.array([m.target for m in moves])[move], np.nan)
+    picture.add("labels", text="✓ drawn", across=2, row=one_row(drawn - 0.07 * clusters),
+                align="left", lift=-10)  # fmt: skip

@@ -1,62 +1,83 @@
 """A mixture's network for three points, before and after its parameters are integrated out."""
 
+from typing import Any
+
+import altair as alt
 import numpy as np
 
+from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import Figure
+from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD, MARK, POSTERIOR, TRUTH, Style
+from bayesviz.numerics import Floats
 
-HEIGHT = 440
+HEIGHT = 400
 COLUMNS = np.array([-1.0, 0.0, 1.0])
 # The rows, from the top, and how far a line stops short of a node's centre.
 ALPHA, WEIGHTS, LABELS, DATA, PARAMETERS, PRIOR_ROW = 5.0, 4.1, 2.9, 1.9, 0.7, -0.2
 GAP = 0.3
-UNKNOWN = POSTERIOR.thick(11).faded(0.35)
+SAMPLED = POSTERIOR.thick(11).faded(0.35)
 OBSERVED = Style(LIKELIHOOD.color, symbol="square", width=11, opacity=0.35)
 
 
-def _arrows(figure: Figure, start: float, end: float, to_all: bool, from_all: bool = False) -> None:
-    """From one row to another: node to node, or branching from one node to three."""
+@design
+def network_design() -> Any:
+    x, y = enc.x("across", hidden=True), enc.y("up", hidden=True)
+    return alt.layer(
+        enc.lines("link guides", x, y),
+        enc.points("arrow guides", x, y),
+        enc.points("nodes", x, y).encode(tooltip=enc.readout("node", "series")),
+        enc.texts("labels", x, y),
+    )
+
+
+def _link(picture: Picture, across: Floats, up: Floats, style: Style = MARK) -> None:
+    name = f"Link {len(picture.tables.get('link guides', []))}"
+    picture.add("link guides", style, series=name, across=across, up=up)
+
+
+def _arrows(picture: Picture, starts: Floats, start: float, ends: Floats, end: float) -> None:
+    """From places in one row to places in another, turning at right angles."""
     way = np.sign(end - start)
-    x, first, tip = COLUMNS if to_all else 0, start + way * GAP, end - way * (GAP + 0.08)
-    if to_all and not from_all:
-        fork = tip - way * 0.28
-        figure.rules([0, -1], [first, fork], [0, 1], fork, MARK)
-        first = fork
-    figure.rules(x, first, x, tip, MARK)
-    figure.points(x, tip, Style(INK, symbol="triangle-up" if way > 0 else "triangle-down", width=3))
+    first, tip = start + way * GAP, end - way * (GAP + 0.08)
+    fork = tip - way * min(0.28, abs(tip - first))
+    for source, target in np.broadcast(starts, ends):
+        _link(picture, [source, source, target, target], [first, fork, fork, tip])
+    head = Style(INK, symbol="triangle-up" if way > 0 else "triangle-down", width=3)
+    picture.add("arrow guides", head, across=ends, up=tip)
 
 
-def _ties(figure: Figure, row: float, way: int, style: Style) -> None:
+def _ties(picture: Picture, row: float, way: int, style: Style) -> None:
     """A link between each pair in a row. The outer pair's arches over the middle node."""
-    figure.rules([-0.78, 0.22], row, [-0.22, 0.78], row, style)
-    x = np.linspace(-0.86, 0.86, 31)
-    figure.line(x, row + way * (0.72 - 0.5 * (x / 0.86) ** 2), style)
+    for ends in [-0.78, -0.22], [0.22, 0.78]:
+        _link(picture, ends, row, style)
+    across = np.linspace(-0.86, 0.86, 31)
+    _link(picture, across, row + way * (0.72 - 0.5 * (across / 0.86) ** 2), style)
 
 
-def draw_network(figure: Figure, collapsed: bool) -> None:
-    figure.x = Axis("", -1.6, 1.6, ticks=())
-    figure.y = Axis("", -0.5, 5.3, ticks=())
-    for row, letter, style in (LABELS, "z", UNKNOWN), (DATA, "x", OBSERVED):
-        figure.points(COLUMNS, row, style)
-        for x, index in zip(COLUMNS, "₁₂₃", strict=True):
-            figure.text(x, row, letter + index)
-    _arrows(figure, LABELS, DATA, to_all=True, from_all=True)
-    figure.key("Sampled", UNKNOWN, "point")
-    figure.key("Observed", OBSERVED, "point")
+def draw_network(picture: Picture, collapsed: bool) -> None:
+    picture.design = network_design()
+    picture.set_axis("x", Axis("", -1.9, 1.4))
+    picture.set_axis("y", Axis("", -0.5, 5.3))
+
+    def nodes(names: list[str], across: Floats, up: float, role: str, style: Style) -> None:
+        picture.add("nodes", style, series=role, node=names, across=across, up=up)
+        picture.add("labels", text=names, across=across, up=up)
+        picture.add("labels", text=[role], across=np.min(across) - 0.25, up=up, align="right")
+
+    nodes(["z₁", "z₂", "z₃"], COLUMNS, LABELS, "labels", SAMPLED)
+    nodes(["x₁", "x₂", "x₃"], COLUMNS, DATA, "data", OBSERVED)
+    _arrows(picture, COLUMNS, LABELS, COLUMNS, DATA)
     if collapsed:
-        _ties(figure, LABELS, 1, MARK.thick(2.5))
-        _ties(figure, DATA, -1, TRUTH.thick(2.5))
-        figure.text(0, WEIGHTS, "all labels are tied, through α")
-        figure.text(0, PARAMETERS, "points in one cluster are tied,")
-        figure.text(0, PARAMETERS, "through the prior", lift=-18)
+        _ties(picture, LABELS, 1, MARK.thick(2.5))
+        _ties(picture, DATA, -1, TRUTH.thick(2.5))
+        told = ["all labels are tied, through α", "points in one cluster are tied,", "by the prior"]
+        picture.add("labels", text=told, across=0, up=[WEIGHTS, PARAMETERS, PARAMETERS - 0.3])
         return
-    figure.points(0, [WEIGHTS, PARAMETERS], UNKNOWN)
-    for row, text in (ALPHA, "α"), (WEIGHTS, "π"), (PARAMETERS, "θₖ"), (PRIOR_ROW, "prior"):
-        figure.text(0, row, text)
-    for row, text in (WEIGHTS, "weights"), (PARAMETERS, "one a cluster"):
-        figure.text(0.26, row, text, MARK.faded(0.7), "left")
-    _arrows(figure, ALPHA + 0.1, WEIGHTS, to_all=False)
-    _arrows(figure, WEIGHTS, LABELS, to_all=True)
-    _arrows(figure, PRIOR_ROW - 0.1, PARAMETERS, to_all=False)
-    _arrows(figure, PARAMETERS, DATA, to_all=True)
+    nodes(["π"], 0, WEIGHTS, "weights", SAMPLED)
+    nodes(["θₖ"], 0, PARAMETERS, "one a cluster", SAMPLED)
+    picture.add("labels", text=["α", "prior"], across=0, up=[ALPHA, PRIOR_ROW])
+    _arrows(picture, 0, ALPHA + 0.1, [0], WEIGHTS)
+    _arrows(picture, 0, WEIGHTS, COLUMNS, LABELS)
+    _arrows(picture, 0, PRIOR_ROW - 0.1, [0], PARAMETERS)
+    _arrows(picture, 0, PARAMETERS, COLUMNS, DATA)

@@ -3,12 +3,12 @@
 from math import exp
 
 import bayesviz as bv
-from bayesviz.charts import POSTERIOR, PRIOR, Axis, Figure
-from bayesviz.charts.laws import Curve, draw_laws
+from bayesviz.charts import POSTERIOR, PRIOR
+from bayesviz.charts.curves import Curve
 from bayesviz.examples import conjugate
 from bayesviz.exercises import pictures
-from bayesviz.exercises.parts import Guesses, Number, Probability, Whole
-from bayesviz.exercises.problem import Dice, Picture, Problem, listing, scenario_of, typed
+from bayesviz.exercises.parts import Number, Probability, Whole
+from bayesviz.exercises.problem import Dice, Problem, listing, scenario_of, typed
 from bayesviz.scenario.links import Saved
 from bayesviz.wording import number, percent
 
@@ -25,15 +25,6 @@ def normalisers(dice: Dice) -> Problem:
     chi_n, nu_n = int(h["rate"]), int(h["shape"]) - 1
     before, after = scenario.prior.belief.predictive(), scenario.posterior.predictive()
     density = float(after.pdf(x))
-
-    def draw(figure: Figure, guesses: Guesses) -> None:
-        figure.set_x(Axis.covering("the next wait, in minutes", [0, 2 * x, after.ppf(0.9)]))
-        curves = [Curve("Prior predictive", PRIOR, before, labelled=False)]
-        curves.append(Curve("Posterior predictive", POSTERIOR, after, filled=True, labelled=False))
-        draw_laws(figure, curves)
-        pictures.reach(figure, guesses["density"])
-        figure.rules(x, 0, x, density, POSTERIOR.thick(1.5))
-        pictures.mark_guess(figure, x, guesses["density"], f"at {x}")
 
     chi_slips = {"That adds the number of waits. χ gains their total.": chi + n}
     nu_slips = {
@@ -75,7 +66,17 @@ def normalisers(dice: Dice) -> Problem:
             f"Gamma({nu_n + 1}, {chi_n}), and the predictive is a Lomax law.",
         ),
         pictures=(
-            Picture("The next wait", f"At {x} minutes the density is {number(density)}.", draw),
+            pictures.predictions(
+                "The next wait",
+                f"At {x} minutes the density is {number(density)}.",
+                "the next wait, in minutes",
+                [
+                    Curve("Prior predictive", PRIOR, before),
+                    Curve("Posterior predictive", POSTERIOR, after, filled=True),
+                ],
+                x,
+                {"Posterior predictive": "density"},
+            ),
         ),
         links={"See these normalisers": Saved(scenario, "families", {"fold:ratio": True})},
         given={"chi": chi, "nu": nu, "waits": waits, "x": x},

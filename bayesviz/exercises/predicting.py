@@ -4,7 +4,7 @@ from math import comb, exp
 
 from bayesviz import mix
 from bayesviz.charts import PLUG_IN, POSTERIOR, PRIOR
-from bayesviz.charts.laws import Curve
+from bayesviz.charts.curves import Curve
 from bayesviz.examples import conjugate, summary
 from bayesviz.exercises import pictures
 from bayesviz.exercises.parts import Number, Probability

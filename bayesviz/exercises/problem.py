@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.random import RandomState
 
-from bayesviz.charts import Figure
+from bayesviz.charts.picture import Picture
 from bayesviz.exercises.parts import Guesses, Number, Part, Verdict
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
@@ -17,10 +17,15 @@ MOST_ROLLS = 100
 
 
 @dataclass(frozen=True)
-class Picture:
+class Illustration:
     title: str
     caption: str
-    draw: Callable[[Figure, Guesses], None]
+    draw: Callable[[Picture, Guesses], None]
+
+    def picture(self, guesses: Guesses, height: int = 320) -> Picture:
+        picture = Picture(self.title, height, self.caption)
+        self.draw(picture, guesses)
+        return picture
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Problem:
     parts: tuple[Part, ...]
     hints: tuple[str, ...]
     solution: tuple[str, ...]
-    pictures: tuple[Picture, ...]
+    pictures: tuple[Illustration, ...]
     # Where to see it in the dashboard, by what the link says. The first is its own lesson.
     links: Mapping[str, Saved]
     # The numbers that the statement gives.

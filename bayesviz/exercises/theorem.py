@@ -1,12 +1,14 @@
 """Exercises on Bayes' theorem: events, a conjugate update, priors compared, and order."""
 
+from collections.abc import Iterator
+
 import bayesviz as bv
-from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, PRIOR, Figure
-from bayesviz.charts.laws import Curve
+from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, PRIOR
+from bayesviz.charts.curves import Curve
 from bayesviz.examples import DEFAULT_EXAMPLE, conjugate, summary
 from bayesviz.exercises import pictures
 from bayesviz.exercises.parts import Guesses, Number, Pick, Probability, Whole
-from bayesviz.exercises.problem import Dice, Picture, Problem, listing, scenario_of, typed
+from bayesviz.exercises.problem import Dice, Problem, listing, scenario_of, typed
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.wording import exact, number, percent
@@ -92,14 +94,12 @@ def gamma_poisson(dice: Dice) -> Problem:
     plug_in = model.points([posterior.mean()]).predictive()
     none, mean, variance = float(law.pmf(0)), float(law.mean()), float(law.var())
 
-    def draw(figure: Figure, guesses: Guesses) -> None:
-        guessed = model.prior(shape=guesses["shape"], rate=guesses["rate"]).marginal()
-        curves = [
-            Curve("Prior", PRIOR, prior.marginal(), labelled=False),
-            Curve("Your guess", pictures.GUESS, guessed, labelled=False),
-            Curve("Posterior", POSTERIOR, posterior, filled=True),
-        ]
-        pictures.draw_beliefs(figure, scenario, "λ, mean calls a day", curves)
+    def curves(guesses: Guesses) -> Iterator[Curve]:
+        yield Curve("Prior", PRIOR, prior.marginal())
+        if {"shape", "rate"} <= guesses.keys():
+            guessed = model.prior(shape=guesses["shape"], rate=guesses["rate"])
+            yield Curve("Your guess", pictures.GUESS, guessed.marginal())
+        yield Curve("Posterior", POSTERIOR, posterior, filled=True)
 
     shape_slips = {
         "That is the power of λ, which is one less than the shape.": shape - 1,
@@ -149,7 +149,13 @@ def gamma_poisson(dice: Dice) -> Problem:
             rf"{number(variance)}$.",
         ),
         pictures=(
-            Picture("The posterior", f"The posterior is Gamma({shape}, {rate}).", draw),
+            pictures.beliefs(
+                "The posterior",
+                f"The posterior is Gamma({shape}, {rate}).",
+                "mean calls a day",
+                scenario,
+                curves,
+            ),
             pictures.predictions(
                 "Tomorrow's count",
                 f"No calls has probability {number(none)}. A Poisson with the same mean gives "
@@ -252,22 +258,18 @@ def two_steps_or_one(dice: Dice) -> Problem:
     twice = "That counts the prior twice. It enters once."
     trials = "That adds all the bulbs to β. Only failures go there."
 
-    def draw(figure: Figure, guesses: Guesses) -> None:
-        ann, ben = ((guesses[f"{way}alpha"], guesses[f"{way}beta"]) for way in ("", "batch "))
+    def curves(guesses: Guesses) -> Iterator[Curve]:
+        yield Curve("Prior", PRIOR, prior.marginal())
+        yield Curve("After Monday", LOOKS[2].thick(2), monday.marginal())
+        ann, ben = ([guesses.get(way + key) for key in ("alpha", "beta")] for way in ("", "batch "))
         guessed = (
             {"Your guess": ann} if ann == ben else {"Guess for Ann": ann, "Guess for Ben": ben}
         )
-        curves = [
-            Curve("Prior", PRIOR, prior.marginal(), labelled=False),
-            Curve("After Monday", LOOKS[2].thick(2), monday.marginal(), labelled=False),
-        ]
-        for (name, (alpha, beta)), style in zip(
-            guessed.items(), (pictures.GUESS, LOOKS[1].thick(2)), strict=False
-        ):
-            law = scenario.model.prior(alpha=alpha, beta=beta).marginal()
-            curves.append(Curve(name, style, law, labelled=False))
-        curves.append(Curve("Either route", POSTERIOR, batch.marginal(), filled=True))
-        pictures.draw_beliefs(figure, scenario, "θ, chance of sprouting", curves)
+        looks = pictures.GUESS, LOOKS[1].thick(2)
+        for (name, (alpha, beta)), look in zip(guessed.items(), looks, strict=False):
+            if alpha and beta:
+                yield Curve(name, look, scenario.model.prior(alpha=alpha, beta=beta).marginal())
+        yield Curve("Either route", POSTERIOR, batch.marginal(), filled=True)
 
     return Problem(
         question="Do two small updates equal one big one?",
@@ -296,7 +298,15 @@ def two_steps_or_one(dice: Dice) -> Problem:
             r"(1-\theta)^{n_2-y_2} = p(\theta)\,\theta^{y_1+y_2}(1-\theta)^{n_1+n_2-y_1-y_2}$",
             "The binomial coefficients differ, but they hold no θ, so normalising removes them.",
         ),
-        pictures=(Picture("Two routes", f"Both routes end at Beta({a3}, {b3}).", draw),),
+        pictures=(
+            pictures.beliefs(
+                "Two routes",
+                f"Both routes end at Beta({a3}, {b3}).",
+                "chance of sprouting",
+                scenario,
+                curves,
+            ),
+        ),
         links={"Play these two steps": Saved(scenario, "sequential", {})},
         given={"alpha": a, "beta": b, "successes": (y1, y2), "trials": (n1, n2)},
     )

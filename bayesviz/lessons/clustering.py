@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.random import RandomState
@@ -11,7 +12,7 @@ from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.gibbs import FiniteMixture, chances_from, pick, pool
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Floats, quiet, remembered
 
 MOST_POINTS = 120
 MOST_CLUSTERS = 5
@@ -31,23 +32,24 @@ class Sample:
     # Whether each is one trial or one label, which can't tell one cluster from several.
     single_trials: bool
 
-    @classmethod
-    def of(cls, data: Dataset) -> "Sample":
+    @staticmethod
+    @remembered
+    def of(data: Dataset) -> "Sample":
         if data.empty:
             raise NoAnswerError("There are no data, so there is nothing to put into clusters.")
-        model, rows, rng = data.model, data.given, RandomState(0)
+        kind, rows, rng = data.model.kind, data.given, RandomState(0)
         # A label with a count is a tally of many points, not one point.
-        if rows is None or (model.data_kind == "labels" and rows.weight.max() > 1):
+        if rows is None or (kind.labelled and rows.weight.max() > 1):
             n = max(round(data.summary.weight), 1)
             kept = min(n, MOST_POINTS)
             sizes = np.append(np.ones(kept), [n - kept] if n > kept else [])
-            rows = model.deal(data.summary, sizes, rng)[:kept]
+            rows = kind.deal(data.summary, sizes, rng)[:kept]
         else:
             usable = np.flatnonzero(rows.weight > 0)
             n = len(usable)
             rows = rows[np.sort(rng.permutation(usable)[:MOST_POINTS])]
-        single = model.data_kind in ("successes", "labels") and rows.weight.max() == 1
-        return cls(rows, n, data.given is None, bool(single))
+        single = kind.categorical and rows.weight.max() == 1
+        return Sample(rows, n, data.given is None, bool(single))
 
 
 def _is_quick(prior: Belief) -> bool:
@@ -58,16 +60,14 @@ def _is_quick(prior: Belief) -> bool:
     return not isinstance(prior, FreeForm)
 
 
-def obstacle(prior: Belief, rows: Summary) -> str:
-    """Why the samplers can't use this prior, to follow its name. It is empty if they can."""
+def obstacle(prior: Belief, rows: Summary) -> Literal["improper", "slow", "impossible", ""]:
+    """Why the samplers can't use this prior, if they can't."""
     if not prior.proper:
-        return "is improper, so an empty cluster would have no predictive"
+        return "improper"
     if not _is_quick(prior):
-        return "needs a long sum or an integral for each predictive, which is too slow here"
+        return "slow"
     # If one cluster can hold all the rows, then every grouping is possible.
-    if not np.isfinite(prior.log_evidence_of(rows.pooled())):
-        return "makes some groupings of these data impossible, which could trap a sampler"
-    return ""
+    return "" if np.isfinite(prior.log_evidence_of(rows.pooled())) else "impossible"
 
 
 @quiet
@@ -123,11 +123,8 @@ class Move:
         prior = self.mixture.prior
         if not isinstance(prior, Conjugate):
             return []
-        h = prior.absorb(self.summaries).h
-        regions = (
-            prior.model.regions({name: value[k] for name, value in h.items()}, j, level)
-            for k in range(self.mixture.clusters)
-        )
+        clusters = prior.absorb(self.summaries)
+        regions = (clusters[k].regions(j, level) for k in range(self.mixture.clusters))
         return [region["next observation"] for region in regions if "next observation" in region]
 
 

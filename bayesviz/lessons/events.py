@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayesviz.families.binomial import Binomial
 from bayesviz.lessons import NoAnswerError
 from bayesviz.marginals import Marginal
+from bayesviz.models import Binomial
 from bayesviz.numerics import Floats, log_sum, quiet
 
 PEOPLE = 1000
@@ -37,6 +37,11 @@ class Screening:
     prevalence: float
     sensitivity: float
     specificity: float
+
+    @property
+    def at_an_end(self) -> bool:
+        """Only then can a chance be exactly 0 or 1."""
+        return bool({0, 1} & set(vars(self).values()))
 
     @property
     def shares(self) -> Groups:
@@ -86,6 +91,16 @@ class Weighing:
     @property
     def log_posterior(self) -> Floats:
         return self.log_product - self.log_evidence
+
+    @property
+    def leaders(self) -> list[int]:
+        """The most probable hypotheses."""
+        return np.flatnonzero(self.log_product > self.log_product.max() - 1e-9).tolist()
+
+    @property
+    def settled(self) -> bool:
+        """Whether only one hypothesis is still possible."""
+        return bool(np.isfinite(self.log_product).sum() == 1)
 
 
 @quiet

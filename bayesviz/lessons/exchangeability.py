@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
-from bayesviz.families.binomial import Binomial
 from bayesviz.lessons import NoAnswerError
+from bayesviz.models import Binomial
 from bayesviz.numerics import Floats, quiet
 
 FLIPS = 4
@@ -26,6 +26,14 @@ def log_steps(prior: Belief, rows: Summary) -> Floats:
     if prior.log_evidence_of(rows.pooled()) == -np.inf:
         raise NoAnswerError("These data are impossible under this prior, in every order.")
     return prior.absorb(rows.running()[:-1]).log_evidence_of(rows)
+
+
+def shuffle(prior: Belief, rows: Summary, seed: int) -> tuple[Floats, Floats]:
+    """Another order for these rows, and the `log_steps` of the given order and of that one."""
+    if len(rows) < 2:
+        raise NoAnswerError("Reordering takes at least two rows of data.")
+    order = RandomState(seed).permutation(len(rows))
+    return order, np.array([log_steps(prior, rows), log_steps(prior, rows[order])])
 
 
 @quiet
@@ -117,6 +125,11 @@ class OrderCheck:
         return int((reach >= abs(self.real).max() * (1 - 1e-9)).sum())
 
     @property
+    def bound(self) -> float:
+        """How far from 0 all but 5% of the shuffles stay."""
+        return float(np.quantile(abs(self.shuffled).max(axis=1), 0.95, method="higher"))
+
+    @property
     def p_value(self) -> float:
         return (self.as_extreme + 1) / (len(self.shuffled) + 1)
 
@@ -159,7 +172,6 @@ def pool_coins(successes: Floats, trials: Floats, strengths: Floats) -> Pooling:
     """Each group's posterior mean under one shared prior, centred on the overall share."""
     coin, centre = Binomial(), float(np.sum(successes) / np.sum(trials))
     groups = coin.rows(successes, trials=trials)
-    shared = {"alpha": centre * strengths[:, None], "beta": (1 - centre) * strengths[:, None]}
-    priors = Conjugate(coin, shared)
+    priors = coin.weak_prior().with_mean(0, centre, strengths[:, None])
     means = priors.absorb(groups).marginal().mean()
     return Pooling(strengths, centre, means, priors.log_evidence_of(groups).sum(axis=1))

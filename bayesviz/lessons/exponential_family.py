@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.beliefs import Conjugate
+from bayesviz.core.contract import SamplingModel
+from bayesviz.core.declarations import NaturalForm
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset, spaced_steps
 from bayesviz.lessons import NoAnswerError
@@ -14,6 +16,15 @@ from bayesviz.numerics import Floats, quiet
 DRAWS = 500
 # Far from the seeds that people simulate with, whose data a lookalike would repeat.
 FIRST_SEED = 2_718_281
+
+
+def form_of(model: SamplingModel) -> NaturalForm:
+    if model.natural_form is None:
+        raise NoAnswerError(
+            f"This page has no picture of the {model.title} model as an exponential family."
+            " Choose another model."
+        )
+    return model.natural_form
 
 
 @dataclass(frozen=True)
@@ -27,9 +38,9 @@ class Walk:
 
     @classmethod
     def of(cls, prior: Conjugate, running: Summary, j: int) -> "Walk":
-        form, h = prior.model.natural_form, prior.absorb(running).h
-        counts = form.nu.value(h)
-        name, chi = form.entry(form.chi.value(h), counts, j)
+        form, path = form_of(prior.model), prior.absorb(running).distribution
+        counts = form.nu.value(path)
+        name, chi = form.entry(form.chi.value(path), counts, j)
         return cls(name, "ν₁" if len(counts) > 1 else "ν", chi, counts[0])
 
 
@@ -45,8 +56,8 @@ class Ratio:
     @classmethod
     @quiet
     def of(cls, belief: Conjugate, s: Summary) -> "Ratio":
-        form = belief.model.natural_form
-        before, after = (float(form.f.value(b.h)) for b in (belief, belief.absorb(s)))
+        form = form_of(belief.model)
+        before, after = (float(form.f.value(b.distribution)) for b in (belief, belief.absorb(s)))
         return cls(float(form.h.value(s)), before, after, float(belief.log_evidence_of(s)))
 
     @property

@@ -1,7 +1,7 @@
 """Both samplers run from one random start, and how well each of them mixes."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -58,9 +58,12 @@ class Chain:
     def effective_size(self) -> float:
         return effective_size(self.kept)
 
-    def moved(self, sweep: int) -> Floats:
-        """Which points changed cluster in this sweep."""
-        return self.groupings[sweep] != self.groupings[max(sweep - 1, 0)]
+    def moved(self, sweep: Floats) -> Floats:
+        """Which points changed cluster in this sweep, or in each of these."""
+        return self.groupings[sweep] != self.groupings[np.maximum(sweep - 1, 0)]
+
+    def sizes(self, sweep: int, clusters: int) -> Floats:
+        return np.bincount(self.groupings[sweep], minlength=clusters)
 
 
 Race = tuple[Chain, Chain]
@@ -94,9 +97,3 @@ def arrivals(chains: Race) -> list[int]:
     """The sweep at which each chain first reaches the lower of the two medians."""
     level = min(np.median(run.kept) for run in chains)
     return [int(np.argmax(run.log_joints >= level)) for run in chains]
-
-
-@lru_cache(maxsize=16)
-def shared_shelf(example: str) -> dict[str, tuple[object, Race]]:
-    """Where all visitors keep the run for a shipped example with its default settings."""
-    return {}

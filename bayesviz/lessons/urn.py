@@ -2,29 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, islice
 
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.beliefs import Belief, Conjugate, Mixture, Points, Restricted
-from bayesviz.core.declarations import Hyper
-from bayesviz.core.mathematics import Mathematics
+from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.core.contract import SamplingModel
 from bayesviz.core.quantity import LARGEST_VALUE
 from bayesviz.core.summary import Summary
-from bayesviz.families import matrices
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
-from bayesviz.lessons.gibbs import pick
-from bayesviz.marginals import NegativeBinomial
-from bayesviz.numerics import Floats, quiet, stack
+from bayesviz.marginals import Marginal
+from bayesviz.numerics import Floats, quiet
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
 FULL_SIZE, SMALL_SIZE = (240, 36), (30, 30)
 CPU_SECONDS, FEWEST_DRAWS = 0.7, 6
-# Counts are exact as floats up to about here.
-LARGEST_COUNT = 1e14
 
 
 @dataclass(frozen=True)
@@ -35,64 +29,29 @@ class Fans:
     iid: Floats
     # The value that each i.i.d. run drew at its start.
     parameters: Floats
-    # Whether the estimate is simply the mean of the draws.
-    is_mean: bool
+    # The law of where either kind of run would end, if it went on for ever.
+    limit: Marginal
 
 
-def _require_within(values: Floats, limit: float) -> None:
+def _require_within(values: Floats, limit: float) -> Floats:
     if not np.all(abs(values) <= limit):
         raise NoAnswerError(
             "This belief spreads so widely that some of its draws are too large to compute with. "
             "Choose a firmer prior, or start from the posterior."
         )
+    return values
 
 
-def _as_rows(model: Mathematics, totals: Floats) -> Summary:
+def _generate(
+    model: SamplingModel, theta: Floats, shape: tuple[int, ...], rng: RandomState
+) -> Floats:
+    draws = model.generate(_require_within(theta, LARGEST_VALUE**2), np.ones(shape), rng)
+    return _require_within(draws, model.kind.largest)
+
+
+def _as_rows(model: SamplingModel, totals: Floats) -> Summary:
     """Single observations, as summaries."""
-    _require_within(totals, LARGEST_COUNT if model.data_kind == "counts" else LARGEST_VALUE)
     return Summary.of(totals, scatter=np.zeros_like(model.nothing.scatter))
-
-
-def _multivariate_t(h: Hyper, rng: RandomState) -> Floats:
-    runs, d = h["mean"].shape
-    noise = (matrices.root(h["scale"]) @ rng.standard_normal((runs, d, 1)))[..., 0]
-    stretch = np.sqrt((1 + 1 / h["kappa"]) / rng.chisquare(h["df"] - d + 1))
-    return h["mean"] + noise * stretch[:, None]
-
-
-def draw_next(belief: Belief, runs: int, rng: RandomState) -> Floats:
-    """One observation from the one-step predictive of each belief in a batch."""
-    model, ones = belief.model, np.ones(runs)
-    if isinstance(belief, Conjugate):
-        if model.data_kind in ("successes", "labels"):
-            chances = (model.predictive(belief.h, 1, k).mean() for k in range(len(model.outcomes)))
-            return model.generate(stack(*chances, axis=-1), ones, rng)
-        if model.data_kind == "vectors":
-            return _multivariate_t(belief.h, rng)
-        law = belief.forecast(1, 0)
-        # Searching for a count's quantile is ten times slower than drawing it.
-        if isinstance(law, NegativeBinomial) and np.all(
-            (law.shape + 99) / law.rate < LARGEST_COUNT
-        ):
-            return rng.poisson(rng.gamma(law.shape) / law.rate)[:, None].astype(float)
-        return law.ppf(rng.random_sample(runs))[:, None]
-    if isinstance(belief, Mixture):
-        offers = np.stack([draw_next(part, runs, rng) for part in belief.parts])
-        return offers[pick(belief.weights, rng.random_sample(runs)), np.arange(runs)]
-    # The other predictives are averages of sampling laws. To draw from an average, pick one of
-    # its laws by today's weights, use it once and forget it.
-    if isinstance(belief, Points):
-        theta = belief.theta[pick(belief.weights, rng.random_sample(runs))]
-    elif isinstance(belief, Restricted):
-        values = belief.marginal(belief.j).ppf(rng.random_sample(runs))
-        _require_within(values, LARGEST_VALUE**2)
-        each = ({name: x[run] for name, x in belief.whole.h.items()} for run in range(runs))
-        theta = np.concatenate(
-            [model.draw(h, belief.j, values[[run]], rng) for run, h in enumerate(each)]
-        )
-    else:
-        theta = belief.marginal().ppf(rng.random_sample(runs))[:, None]
-    return model.generate(theta, ones, rng)
 
 
 def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Floats]:
@@ -100,7 +59,9 @@ def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Floats]:
     model = belief.model
     seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
     while True:
-        drawn = draw_next(belief.absorb(seen), runs, rng)
+        # A predictive is an average of sampling laws. To draw from it, pick one of them by
+        # today's belief, use it once and forget it.
+        drawn = _generate(model, belief.absorb(seen).draw_each(rng), (runs,), rng)
         seen += _as_rows(model, drawn)
         yield drawn
 
@@ -116,11 +77,10 @@ def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Floats
 def iid_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> tuple[Floats, Floats]:
     """One point for each run, and draws that are independent given it."""
     theta = belief.sample(runs, rng)
-    _require_within(theta, LARGEST_VALUE**2)
-    return theta, belief.model.generate(theta, np.ones((steps, runs)), rng)
+    return theta, _generate(belief.model, theta, (steps, runs), rng)
 
 
-def _running(model: Mathematics, draws: Floats) -> Summary:
+def _running(model: SamplingModel, draws: Floats) -> Summary:
     rows = _as_rows(model, draws)
     so_far = list(accumulate(rows[step] for step in range(len(rows))))
     return Summary(*map(np.stack, zip(*(s.parts for s in so_far), strict=True)))
@@ -135,15 +95,35 @@ def _closed_form(belief: Belief) -> bool:
 @quiet
 def fan_out(belief: Belief, j: int, seed: int) -> Fans:
     """Run both generators, and follow the best fit of parameter j along each run."""
+    if not belief.proper:
+        raise NoAnswerError(
+            "This belief is improper, so nothing can be drawn from it. Choose a proper prior, or "
+            "start from the posterior once the data have made it proper."
+        )
     model, rng = belief.model, RandomState(seed)
     size = FULL_SIZE if _closed_form(belief) else SMALL_SIZE
     theta, draws = iid_draws(belief, *size, rng)
-    urn = _running(model, urn_draws(belief, *size, rng))
-    iid = _running(model, draws[: len(urn)])
-    fits = [model.best_fit(s)[..., j] for s in (urn, iid)]
-    is_mean = j < iid.mean.shape[-1] and np.array_equal(fits[1], iid.mean[..., j])
-    return Fans(fits[0], fits[1], theta[:, j], bool(is_mean))
+    by_urn = urn_draws(belief, *size, rng)
+    urn, iid = (model.best_fit(_running(model, x))[..., j] for x in (by_urn, draws[: len(by_urn)]))
+    return Fans(urn, iid, theta[:, j], belief.marginal(j))
 
 
-# Shared by all visitors, so it is for the shipped examples' priors only.
-example_fan_out = lru_cache(maxsize=32)(fan_out)
+def typical_runs(runs: Floats, count: int) -> Floats:
+    """Runs spread evenly by where they end, as a random handful would often mislead."""
+    ranks = (np.arange(count) + 0.5) / count * runs.shape[1]
+    return np.argsort(runs[-1], kind="stable")[ranks.astype(int)]
+
+
+def middle(runs: Floats) -> Floats:
+    """The ends of the middle 80% of the runs, after each draw."""
+    tenth = runs.shape[1] // 10
+    return np.sort(runs, axis=1)[:, [tenth, -1 - tenth]].T
+
+
+def shares_between(edges: Floats, fans: Fans) -> tuple[Floats, Floats, Floats]:
+    """Each bin's probability in the limit, then its share of each kind of run after each draw."""
+    # The nudge keeps a value that lies on an edge from falling either way by rounding.
+    cuts = edges - 1e-9 * np.ptp(edges)
+    cuts[-1] += 2e-9 * np.ptp(edges)
+    urn, iid = ((runs <= cuts[:, None, None]).mean(axis=2) for runs in (fans.urn, fans.iid))
+    return np.diff(fans.limit.cdf(cuts)), np.diff(urn, axis=0), np.diff(iid, axis=0)

@@ -9,7 +9,6 @@ from math import comb, factorial, prod
 import numpy as np
 import pytest
 
-from bayesviz.charts import Figure
 from bayesviz.exercises import DEFAULT_SEED, EXERCISES
 from bayesviz.exercises.parts import LARGEST, SMALLEST, Number, Pick, Probability, Whole
 from bayesviz.exercises.problem import Dice
@@ -256,31 +255,42 @@ def test_charts_reach_any_guess(title):
     ends = {Whole: (1, LARGEST), Number: (SMALLEST, LARGEST), Probability: (0, 1), Pick: (0, 1)}
     for values in product(*(ends[type(part)] for part in problem.parts)):
         guesses = {part.key: float(x) for part, x in zip(problem.parts, values, strict=True)}
-        for picture in problem.pictures:
-            figure = Figure()
-            picture.draw(figure, guesses)
-            assert not any(np.isnan(c).any() for shape in figure.shapes for c in shape.columns)
-            for shape in figure.shapes:
-                if shape.name.startswith("Your guess:"):
-                    assert figure.x.low <= shape.columns[0][0] <= figure.x.high
-                    assert figure.y.low <= shape.columns[1][0] <= figure.y.high
+        for picture in (each.picture(guesses) for each in problem.pictures):
+            x, y = picture.axes["x"], picture.axes["y"]
+            marks = picture.records("guesses")
+            assert len(marks) == len(picture.tables.get("guesses", []))
+            for mark in marks:
+                assert x.low <= mark["value"] <= x.high
+                assert y.low <= mark["height"] <= y.high
 
 
-def guesses_drawn(title, **changed):
-    problem, figure = posed(title)[0], Figure()
-    problem.pictures[0].draw(figure, {part.key: part.answer for part in problem.parts} | changed)
-    return [shape for shape in figure.shapes if "guess" in shape.name.lower()]
+def guesses_drawn(picture):
+    rows = [row for table in ("guesses", "curves") for row in picture.records(table)]
+    return {row["series"]: row for row in rows if "guess" in row["series"].lower()}
 
 
-def test_both_guesses_at_a_streak_stand_over_their_own_stems():
-    plug_in, full = guesses_drawn("A winning streak", **{"plug-in": 0.9, "full": 0.1})
-    assert plug_in.columns[0][0] < posed("A winning streak")[0].given["m"] < full.columns[0][0]
-    assert (plug_in.columns[1][0], full.columns[1][0]) == (0.9, 0.1)
+def answered(title, **changed):
+    problem = posed(title)[0]
+    return problem.pictures[0].picture({part.key: part.answer for part in problem.parts} | changed)
+
+
+@titles
+def test_pictures_need_no_guess(title):
+    for picture in (each.picture({}) for each in posed(title)[0].pictures):
+        assert picture.records("labels")
+        assert not guesses_drawn(picture)
+
+
+def test_both_guesses_at_a_streak_stand_over_their_own_bars():
+    picture = answered("A winning streak", **{"plug-in": 0.9, "full": 0.1})
+    plug_in, full = guesses_drawn(picture).values()
+    assert plug_in["value"] < posed("A winning streak")[0].given["m"] < full["value"]
+    assert (plug_in["height"], full["height"]) == (0.9, 0.1)
 
 
 def test_two_routes_are_drawn_apart_only_if_the_guesses_differ():
-    assert len(guesses_drawn("Two steps or one")) == 1
-    assert len(guesses_drawn("Two steps or one", **{"batch beta": 1})) == 2
+    assert len(guesses_drawn(answered("Two steps or one"))) == 1
+    assert len(guesses_drawn(answered("Two steps or one", **{"batch beta": 1}))) == 2
 
 
 @titles
@@ -307,7 +317,7 @@ def test_the_default_comparison_is_three_of_five():
 def test_chi_and_nu_mean_what_they_do_in_the_lesson():
     for problem in posed("A ratio of normalisers"):
         scenario = next(iter(problem.links.values())).scenario
-        form, h = scenario.model.natural_form, scenario.posterior.h
+        form, h = scenario.model.natural_form, scenario.posterior.distribution
         assert [*form.chi.value(h), *form.nu.value(h)] == [p.answer for p in problem.parts[:2]]
 
 

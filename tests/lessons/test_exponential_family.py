@@ -35,8 +35,8 @@ def test_the_pieces_multiply_to_the_likelihood_and_add_to_the_posterior(model):
             form.eta.value(theta), form.statistic.value(s)
         )
         assert form.h.value(s) + pieces == pytest.approx(model.log_likelihood([theta], data)[0])
-    after = prior.update(data).h
-    for term, parts in zip((form.chi, form.nu), added(form, prior.h, s), strict=True):
+    after = prior.update(data).distribution
+    for term, parts in zip((form.chi, form.nu), added(form, prior.distribution, s), strict=True):
         for value, part in zip(term.value(after), parts, strict=True):
             assert_allclose(value, part)
 
@@ -49,14 +49,14 @@ def test_quadrature_over_eta_gives_f_and_its_ratios_give_the_predictives(model):
     def log_f(belief, seen):
         law = belief.absorb(seen).marginal()
         theta = law.ppf(stats.norm.cdf(np.linspace(-6, 6, 3001)))
-        chi, nu = added(form, belief.h, seen)
+        chi, nu = added(form, belief.distribution, seen)
         eta, log_g = form.eta.value([theta])[0], form.g.value([theta])[0]
         return -np.log(abs(np.trapezoid(np.exp(nu[0] * log_g + chi[0] * eta), eta)))
 
     close = {"abs": 1e-4}
     for belief in prior, prior.update(data):
         law, start = belief.predictive(), log_f(belief, model.nothing)
-        assert form.f.value(belief.h) == pytest.approx(start, **close)
+        assert form.f.value(belief.distribution) == pytest.approx(start, **close)
         ratio = form.h.value(y) + start - log_f(belief, y)
         assert ratio == pytest.approx(np.log(law.pmf(data[0]) + law.pdf(data[0])), **close)
     joint = form.h.value(s) + log_f(prior, model.nothing) - log_f(prior, s)
@@ -64,14 +64,14 @@ def test_quadrature_over_eta_gives_f_and_its_ratios_give_the_predictives(model):
 
 
 def normal_density(h, theta):
-    mean = stats.norm.logpdf(theta[0], h["mean"], np.sqrt(theta[1] / h["kappa"]))
-    return mean + stats.invgamma.logpdf(theta[1], h["shape"], scale=h["scale"])
+    mean = stats.norm.logpdf(theta[0], h.mean, np.sqrt(theta[1] / h.kappa))
+    return mean + stats.invgamma.logpdf(theta[1], h.shape, scale=h.scale)
 
 
 def wishart_density(h, free):
     covariance = np.array([[free[2], free[4]], [free[4], free[3]]])
-    mean = stats.multivariate_normal.logpdf(free[:2], h["mean"], covariance / h["kappa"])
-    return mean + stats.invwishart.logpdf(covariance, h["df"], h["scale"])
+    mean = stats.multivariate_normal.logpdf(free[:2], h.mean, covariance / h.kappa)
+    return mean + stats.invwishart.logpdf(covariance, h.df, h.scale)
 
 
 # Free coordinates, the point that they make, and SciPy's density over them.
@@ -80,7 +80,7 @@ SEVERAL = {
     "multinomial": (
         [0.2, 0.5],
         lambda x: np.append(x, 1 - x.sum()),
-        lambda h, x: stats.dirichlet.logpdf(x, h["alpha"]),
+        lambda h, x: stats.dirichlet.logpdf(x, h.alpha),
     ),
     "multivariate-normal": (
         [0.4, -0.7, 1.3, 0.8, 0.3],
@@ -100,7 +100,7 @@ def test_with_several_parameters_the_density_on_eta_is_scipys_times_a_jacobian(n
         return np.hstack([p[np.triu_indices(2)] if np.ndim(p) == 2 else p for p in parts])
 
     slopes = [(eta(free + step) - eta(free - step)) / 2e-6 for step in 1e-6 * np.eye(len(free))]
-    for h in prior.h, prior.update(observations(model)).h:
+    for h in prior.distribution, prior.update(observations(model)).distribution:
         on_eta = form.f.value(h) + log_kernel(
             form, point(free), form.chi.value(h), form.nu.value(h)
         )

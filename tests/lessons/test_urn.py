@@ -31,12 +31,11 @@ def test_a_simulation_that_is_out_of_time_has_fewer_draws(monkeypatch):
     assert np.array_equal(short.iid, full.iid[: urn.FEWEST_DRAWS])
 
 
-def test_the_coins_urn_is_polyas_ball_for_ball():
-    draws = urn.urn_draws(bv.Binomial().prior(alpha=1, beta=3), 50, 20, RandomState(4))
-    rng, red = RandomState(4), np.ones(50)
-    for step, drawn in enumerate(draws[..., 0]):
-        assert np.array_equal(drawn, rng.binomial(1, red / (4 + step)))
-        red += drawn
+def test_the_coins_urn_is_polyas():
+    draws = urn.urn_draws(bv.Binomial().prior(alpha=1, beta=3), 20_000, 4, RandomState(4))[..., 0]
+    reds, last = draws[:3].sum(axis=0), draws[3]
+    for count in range(4):
+        assert last[reds == count].mean() == pytest.approx((1 + count) / 7, abs=0.04)
 
 
 @pytest.mark.parametrize(("name", "kind"), CASES)
@@ -64,18 +63,24 @@ def test_the_vector_urn_keeps_a_correlation():
 
 
 @pytest.mark.parametrize(
-    ("prior", "law", "is_mean"),
+    ("prior", "law"),
     [
-        (bv.Binomial().prior(alpha=1, beta=2), stats.beta(1, 2), True),
-        (bv.Exponential().prior(shape=3, rate=7), stats.gamma(3, scale=1 / 7), False),
-        (bv.NormalVariance(mean=2).prior(shape=3, scale=5), stats.invgamma(3, scale=5), False),
+        (bv.Binomial().prior(alpha=1, beta=2), stats.beta(1, 2)),
+        (bv.Exponential().prior(shape=3, rate=7), stats.gamma(3, scale=1 / 7)),
+        (bv.NormalVariance(mean=2).prior(shape=3, scale=5), stats.invgamma(3, scale=5)),
     ],
 )
-def test_runs_fan_out_to_the_prior(prior, law, is_mean):
+def test_runs_fan_out_to_the_prior(prior, law):
     fans = urn.fan_out(prior, 0, seed=1)
-    assert fans.is_mean == is_mean
     for ends in (fans.urn[-1], fans.iid[-1], fans.parameters):
         assert stats.kstest(ends, law.cdf).statistic < 0.11
+
+
+def test_a_spike_on_the_edge_of_a_bin_is_tallied_once():
+    fans = urn.fan_out(bv.Binomial().points([0, 0.5, 1], [1, 2, 5]), 0, seed=1)
+    expected, *tallies = urn.shares_between(np.linspace(0, 1, 5), fans)
+    assert expected == pytest.approx([1 / 8, 0, 2 / 8, 5 / 8])
+    assert np.sum(tallies, axis=1) == pytest.approx(1)
 
 
 def test_draws_beyond_the_floats_are_explained():

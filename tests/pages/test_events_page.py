@@ -3,7 +3,7 @@
 import pytest
 
 from bayesviz.scenario import links
-from tests.pages.driving import assert_sound, open_page, session, text
+from tests.pages.driving import assert_sound, open_page, pictures, text
 
 TABLE = {"fold:table": True}
 
@@ -18,6 +18,13 @@ def test_the_default_counts_people_exactly():
     assert "18 ill and 49 healthy" in text(app)
     assert "26.9%" in text(app)
     assert "rounded" not in text(app)
+
+
+def test_the_crowd_is_the_four_groups_and_the_areas_are_their_shares():
+    (crowd,), (areas,) = (pictures(visit(view=v)).values() for v in ("1,000 people", "Areas"))
+    assert [row["people"] for row in crowd.records("groups")] == [18, 49, 2, 931]
+    boxes = [(r["right"] - r["left"]) * (r["top"] - r["bottom"]) for r in areas.records("groups")]
+    assert boxes == pytest.approx([0.018, 0.049, 0.002, 0.931])
 
 
 def test_rounding_is_admitted():
@@ -59,4 +66,4 @@ def test_bad_input_stays_with_a_message(bad):
     assert not app.exception
     assert app.error[0].value.startswith("Prior 2")
     assert app.text_input("events:prior:2").value == bad
-    assert len(session(app).figures) == 1
+    assert len(pictures(app)) == 1

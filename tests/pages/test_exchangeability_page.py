@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from scipy import special
 
 import bayesviz as bv
-from tests.pages.driving import assert_sound, open_page, text
+from tests.pages.driving import assert_sound, open_page, pictures, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 
 PAGE = "exchangeability"
@@ -14,7 +16,7 @@ ON_THE_DATA = {"fold:permute": True, "fold:check": True}
 
 def test_everything_unfolded():
     app = open_page(PAGE, unfolded=True)
-    assert_sound(app, charts=6)
+    assert_sound(app, charts=5)
     assert "correlation 0.2," in text(app)
 
 
@@ -22,11 +24,24 @@ def test_the_correlation_is_that_of_the_rows_shown():
     assert "correlation 0.875," in text(open_page(PAGE, "horse-kicks", {"fold:permute": True}))
 
 
+def test_the_button_reorders_the_values_and_keeps_their_product():
+    app, orders = open_page(PAGE, controls={"fold:permute": True}), set()
+    for _ in range(2):
+        rows = pictures(app)["The same rows in two orders"].records("factors")
+        for side in rows[:20], rows[20:]:
+            orders.add(values := tuple(row["value"] for row in side))
+            assert (values.count("head"), values.count("tail")) == (14, 6)
+            product = np.prod([row["factor"] for row in side])
+            assert product == pytest.approx(special.beta(16, 8) / special.beta(2, 2))
+        app.button(key="shuffle-data").click().run()
+    assert len(orders) == 3
+
+
 @pytest.mark.parametrize("name", bv.MODELS)
 def test_every_model_from_the_posterior_of_its_last_parameter(name):
     scenario = with_kind(starter(name), "truncated")
     scenario = replace(scenario, j=len(scenario.model.parameters) - 1)
-    assert_sound(open_page(PAGE, scenario, ON_THE_DATA | {"start": "Posterior"}), charts=4)
+    assert_sound(open_page(PAGE, scenario, ON_THE_DATA | {"start": "Posterior"}), charts=3)
 
 
 @pytest.mark.parametrize("name", ["poisson", "normal"])
@@ -34,7 +49,7 @@ def test_every_model_from_the_posterior_of_its_last_parameter(name):
 def test_corners_are_drawn_or_explained(name, corner):
     app = open_page(PAGE, CORNERS[corner](starter(name)), ON_THE_DATA)
     explained = "is improper, so nothing" in text(app) or "too large to compute" in text(app)
-    assert_sound(app, charts=0 if explained else 2)
+    assert_sound(app, charts=0 if explained else 1)
 
 
 @pytest.mark.parametrize(

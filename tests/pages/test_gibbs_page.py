@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 import bayesviz as bv
+from bayesviz.charts import mixing as mixing_charts
+from bayesviz.charts.gibbs import gibbs_picture
 from bayesviz.examples import EXAMPLES
 from bayesviz.lessons import mixing
+from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import KINDS
-from bayesviz.ui.session import example_scenario
 from tests.pages.driving import assert_sound, open_page, session, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 
@@ -17,8 +19,6 @@ RACE = {"fold:sweeps": True}
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
     monkeypatch.setattr(mixing, "CPU_SECONDS", 0.05)
-    yield
-    mixing.shared_shelf.cache_clear()
 
 
 def in_turn(cases):
@@ -55,27 +55,39 @@ def test_a_stand_in_prior_is_named(kind, reason):
     assert "This page uses Gamma(" in text(app)
 
 
-def test_the_coin_has_nothing_to_find_and_offers_old_faithful():
+def test_the_coin_has_nothing_to_find_and_offers_the_penguins():
     app = open_page("gibbs")
     assert "nothing to find" in text(app)
-    app.button(key="load-faithful").click().run()
-    assert session(app).scenario.example == "faithful"
+    app.button(key="load-penguins").click().run()
+    assert session(app).scenario.example == "penguins"
     assert "nothing to find" not in text(app)
-    assert "seeded sample of 120 of the 272" in text(app)
+    assert "seeded sample of 120 of the 342" in text(app)
+
+
+def test_every_point_is_drawn_once_unless_it_is_out():
+    picture = gibbs_picture(Scenario.from_example("penguins"), clusters=3)
+    drawn = [len(picture.records("points", frame)) for frame in range(10)]
+    assert drawn == [120, 119, 119, 119, 120] * 2
 
 
 def test_sweeps_run_only_when_open_and_only_once(monkeypatch):
-    runs, race = [], mixing.race
-    monkeypatch.setattr(mixing, "race", lambda *given: runs.append(1) or race(*given))
-    faithful = example_scenario("faithful")
+    runs = []
+    monkeypatch.setattr(mixing_charts, "race", lambda *given: runs.append(1) or mixing.race(*given))
+    faithful = Scenario.from_example("faithful")
     open_page("gibbs", faithful)
     assert not runs
     for _ in range(2):
-        assert "gibbs" not in session(open_page("gibbs", faithful, RACE)).drafts
+        open_page("gibbs", faithful, RACE)
     assert len(runs) == 1
-    own = open_page("gibbs", faithful, RACE | {"seed": 2}).run()
+    open_page("gibbs", faithful, RACE | {"seed": 2}).run()
     assert len(runs) == 2
-    assert "gibbs" in session(own).drafts
+
+
+def test_a_run_that_is_out_of_time_says_so(monkeypatch):
+    monkeypatch.setattr(mixing, "CPU_SECONDS", 0)
+    words = text(open_page("gibbs", "mendel", RACE))
+    assert "the run stopped after 1." in words
+    assert "too little to measure" in words
 
 
 @pytest.mark.parametrize(
@@ -96,5 +108,5 @@ def test_the_verdict_follows_the_measurement(monkeypatch, repeats, shift, words)
             ("Collapsed", "Uncollapsed"), repeats, (0, shift), strict=True
         )
     ]
-    monkeypatch.setattr(mixing, "race", lambda *_: chains)
+    monkeypatch.setattr(mixing_charts, "race", lambda *_: chains)
     assert words in text(open_page("gibbs", controls=RACE))

@@ -1,0 +1,112 @@
+"""Runs of an urn, beside runs that draw a parameter first. Both fan out to the same law."""
+
+from dataclasses import replace
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from bayesviz.charts import encodings as enc
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.extents import axis_over, parameter_support, window
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import LOOKS, MARK, POSTERIOR, PRIOR, SOLID, TRUTH, Style
+from bayesviz.lessons.urn import Fans, fan_out, shares_between, typical_runs
+from bayesviz.numerics import Floats
+from bayesviz.scenario import Scenario
+
+URN, IID = LOOKS[0], replace(LOOKS[2], dash=SOLID)
+RUNS_DRAWN, BOLD_RUN, BINS = 12, 9, 12
+# Across the plot, a panel's runs are 1 wide. Its tally follows, and then the next panel.
+TALLY, PANEL = 0.42, 1.55
+
+
+@design
+def fans_design() -> Any:
+    x, y = enc.x("across", named=True), enc.y("estimate", grid=False)
+    start = f"{PANEL} * datum.panel"
+    tallied = {
+        "across": f"{start} + 1.02 + {TALLY} * min(datum.share / largest_share, 1)",
+        "start": f"{start} + 1.02",
+    }
+    runs = enc.lines("runs", x, y).transform_calculate(across=f"{start} + datum.draws / draws")
+    bars = enc.table("tallies").transform_calculate(**tallied, estimate="datum.low").mark_rect()
+    read = enc.readout("series", low="from", high="to", share="share")
+    limit = enc.lines("limit", x, y).transform_calculate(**tallied)
+    return alt.layer(
+        runs.encode(tooltip=enc.readout("series", draws="{x_title}", estimate="{y_title}")),
+        bars.encode(x, y, enc.color(), enc.opacity(), x2="start:Q", y2="high:Q", tooltip=read),
+        limit.encode(detail="panel:N", tooltip=enc.readout("series", share="probability")),
+        enc.texts("labels", x, y),
+    )
+
+
+def _estimate_axis(scenario: Scenario, fans: Fans) -> Axis:
+    """Room for the law, and for nearly all runs once their first swings are over."""
+    settled = np.concatenate([runs[len(runs) // 4 :] for runs in (fans.urn, fans.iid)])
+    first, last = np.quantile(np.minimum(settled, 1e300), [0.02, 0.98])
+    low, high = window([fans.limit], [], (first, last), tail=0.01)
+    title = f"estimate of {scenario.words.axis(scenario.j)}"
+    support = parameter_support(scenario.model, scenario.j)
+    return axis_over(title, (min(low, first), max(high, last)), support)
+
+
+def _draw_runs(picture: Picture, panel: int, name: str, style: Style, runs: Floats) -> None:
+    y, frames = picture.axes["y"], np.arange(len(runs))
+    for place, run in enumerate(typical_runs(runs, RUNS_DRAWN)):
+        look = style.thick(3.2) if place == BOLD_RUN else style.thick(1.2).faded(0.65)
+        near = np.clip(runs[:, run], y.at(-50), y.at(50))
+        picture.add("runs", look, since=frames, series=f"{name}, run {run + 1}", panel=panel,
+                    draws=frames + 1, estimate=near)  # fmt: skip
+
+
+def draw_fans(picture: Picture, scenario: Scenario, fans: Fans, from_posterior: bool) -> None:
+    """A few runs as lines. At their end, all of them as bars, beside the law that they approach."""
+    draws, symbol = len(fans.urn), scenario.parameter.symbol
+    picture.design, picture.frames = fans_design(), draws
+    marked = range(0, draws + 1, draws // 3)
+    ticks = tuple((PANEL * panel + n / draws, str(n)) for panel in (0, 1) for n in marked)
+    title = f"{scenario.words.trial.many} drawn so far"
+    picture.set_axis("x", Axis(title, 0, PANEL + 1.04 + TALLY, ticks=ticks))
+    y = picture.set_axis("y", _estimate_axis(scenario, fans))
+    edges = y.at(np.linspace(0, 1, BINS + 1))
+    expected, *tallies = shares_between(edges, fans)
+    largest = max(expected.max(), *(tally[:, -1].max() for tally in tallies), 1 / BINS)
+    picture.params |= {"draws": draws, "largest_share": float(largest)}
+    source, look = ("posterior", POSTERIOR) if from_posterior else ("prior", PRIOR)
+    panels = (
+        ("Urn", "predict, draw, update", URN, fans.urn),
+        (f"{symbol} first", "then i.i.d. draws", IID, fans.iid),
+    )
+    for panel, (name, how, style, runs) in enumerate(panels):
+        picture.series[name] = style.color
+        _draw_runs(picture, panel, name, style, runs)
+        picture.add("tallies", style.faded(0.4), series=f"{name}: all runs", panel=panel,
+                    low=edges[:-1], high=edges[1:], share=tallies[panel])  # fmt: skip
+        picture.add("limit", look.thick(2), series=f"The {source}", panel=panel,
+                    estimate=np.repeat(edges, 2)[1:-1], share=np.repeat(expected, 2))  # fmt: skip
+        picture.add("labels", text=[name, how], lift=[26, 10], across=PANEL * panel,
+                    estimate=y.high, align="left", color=style.color)  # fmt: skip
+    picture.series[f"The {source}"] = look.color
+    picture.add("labels", text=[source], across=PANEL + 1.02 + TALLY, estimate=y.high, lift=10,
+                align="right", color=look.color)  # fmt: skip
+    drawn = fans.parameters[typical_runs(fans.iid, RUNS_DRAWN)[BOLD_RUN]]
+    picture.add("runs", TRUTH, series=f"The bold run's {symbol}", panel=1, draws=[0, draws],
+                estimate=float(drawn))  # fmt: skip
+    if y.low < drawn < y.high:
+        picture.add("labels", text=[f"its {symbol}"], across=PANEL + 1, estimate=[drawn], lift=10,
+                    align="right", color=MARK.color)  # fmt: skip
+
+
+def exchangeability_picture(
+    scenario: Scenario,
+    *,
+    from_posterior: bool = False,
+    seed: int = 1,
+    picture: Picture | None = None,
+) -> Picture:
+    """Runs of the urn and i.i.d. runs, from the prior or from the posterior."""
+    picture = picture or Picture()
+    belief = scenario.posterior if from_posterior else scenario.prior.belief
+    draw_fans(picture, scenario, fan_out(belief, scenario.j, seed), from_posterior)
+    return picture
