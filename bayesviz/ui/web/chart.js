@@ -24,21 +24,24 @@ function theme(font, size) {
   };
 }
 
-// Tooltips are taken out, and read by `pointing.js`: Vega would format every row in every frame.
-function takeTooltips(spec, found) {
-  (spec.layer ?? spec.vconcat ?? []).forEach((inner) => takeTooltips(inner, found));
-  if (spec.mark && spec.encoding?.tooltip) {
-    spec.name = `readout${Object.keys(found).length}`;
-    found[`${spec.name}_marks`] = [spec.encoding.tooltip].flat();
-    delete spec.encoding.tooltip;
-  }
-  return found;
+function* layers(spec, table) {
+  if (spec.mark) yield [spec, spec.data?.name ?? table];
+  for (const inner of spec.layer ?? spec.vconcat ?? []) yield* layers(inner, spec.data?.name ?? table);
 }
+
+export const isPath = (type) => ["line", "area", "trail"].includes(type);
 
 export const wordIn = (text) => typeof text === "string" && text.match(/^\{(\w+)\}$/)?.[1];
 
 function compile(picture, font, size) {
-  const spec = JSON.parse(designs[picture.design]), readouts = takeTooltips(spec, {});
+  const spec = JSON.parse(designs[picture.design]), readouts = {}, paths = new Set();
+  [...layers(spec)].forEach(([layer, table], i) => {
+    if (isPath(layer.mark.type ?? layer.mark)) paths.add(table);
+    // Tooltips are read by `pointing.js` instead: Vega would format every row in every frame.
+    if (!layer.encoding?.tooltip) return;
+    readouts[`${(layer.name = `layer${i}`)}_marks`] = [layer.encoding.tooltip].flat();
+    delete layer.encoding.tooltip;
+  });
   for (const panel of spec.vconcat ?? [spec]) Object.assign(panel, { width: 500, height: panel.height ?? 300 });
   const params = Object.entries(picture.params).map(([name, value]) => ({ name, value: inFrame(value, 0) }));
   const compiled = vegaLite.compile({ ...spec, params: [...params, ...(spec.params ?? [])], config: theme(font, size) }).spec;
@@ -47,19 +50,35 @@ function compile(picture, font, size) {
     const name = wordIn(value?.value) || (key !== "value" && wordIn(value));
     return name ? { signal: name in picture.params ? name : "''" } : value;
   });
-  return { spec: worded, readouts };
+  return { spec: worded, readouts, paths };
+}
+
+// Rows are changed in place, so that their elements stay: making new ones costs more than drawing.
+// A path's rows must also stay in their own series, and in order.
+function renewed(old, next, path) {
+  const change = vega.changeset(), fields = new Set();
+  const alike = (row, i) => Object.keys(old[i]).every((field) => typeof row[field] !== "string" || row[field] === old[i][field]);
+  const kept = path && !(old.length === next.length && next.every(alike)) ? 0 : Math.min(old.length, next.length);
+  for (let i = 0; i < kept; i++) {
+    for (const field in old[i]) if (!(field in next[i])) next[i][field] = undefined;
+    for (const field in next[i]) if (old[i][field] !== next[i][field]) { old[i][field] = next[i][field]; fields.add(field); }
+    next[i] = old[i];
+  }
+  const staying = new Set(next.slice(0, kept));
+  for (const field of fields) change.modify((row) => staying.has(row), field, (row) => row[field]);
+  return change.remove(old.slice(kept)).insert(next.slice(kept));
 }
 
 export class Chart {
   // With no `box`, it draws nothing until it is asked for an image.
   constructor(picture, font, size, box) {
-    const { spec, readouts } = compile(picture, font, size);
+    const { spec, readouts, paths } = compile(picture, font, size);
     const sized = (pattern) => [...spec.signals, ...["width", "height"].filter((name) => name in spec).map((name) => ({ name, value: spec[name] }))]
       .filter(({ name, value }) => pattern.test(name) && value > 0 && !(name in picture.params));
     this.sizes = [sized(/width$/i), sized(/height$/i)];
     this.tables = spec.data.filter((data) => !data.source && !data.values).map(({ name }) => name);
     this.view = new vega.View(vega.parse(spec), { renderer: box ? "svg" : "none", container: box, logLevel: vega.Error });
-    Object.assign(this, { readouts, known: new Set(Object.keys(picture.params)), shown: {} });
+    Object.assign(this, { readouts, paths, rows: {}, known: new Set(Object.keys(picture.params)), shown: {} });
   }
 
   set(picture, frame, packet) {
@@ -70,8 +89,10 @@ export class Chart {
     }
     for (const name of this.tables) {
       const table = picture.tables[name];
-      if (table !== shown[name] || (table && moves(table))) view.data(name, rows(table ?? [], frame, packet));
-      shown[name] = table;
+      if (table === shown[name] && !(table && moves(table))) continue;
+      const next = rows(table ?? [], frame, packet);
+      view.change(name, renewed(this.rows[name] ?? [], next, this.paths.has(name)));
+      [shown[name], this.rows[name]] = [table, next];
     }
     return view.runAsync();
   }

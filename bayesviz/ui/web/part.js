@@ -9,7 +9,10 @@ import { inFrame, packets } from "./wire.js";
 const LAST = 1e6;
 
 const add = (parent, tag, className = "") => Object.assign(parent.appendChild(document.createElement(tag)), { className });
-const write = (element, text) => element.textContent !== text && (element.textContent = text);
+const write = (element, text) => {
+  // Changing a text node is far cheaper for the page's style sheets than replacing it.
+  if (element.firstChild && text) element.firstChild.data = text; else element.textContent = text;
+};
 
 function sized(parent, count, tag) {
   while (parent.children.length > count) parent.lastChild.remove();

@@ -10,6 +10,7 @@ export function player(box, part) {
     <select aria-label="Speed">${SPEEDS.map((s) => `<option value="${s}">${s} a second</option>`).join("")}</select>
     <p></p>`;
   const [play, back, step, scrub, speed, caption] = box.children;
+  const words = caption.appendChild(new Text());
   let playing = null, pace = null;
 
   const pause = () => { cancelAnimationFrame(playing); playing = null; play.textContent = "Play"; };
@@ -35,7 +36,7 @@ export function player(box, part) {
       if (suited !== pace) speed.value = pace = suited;
       Object.assign(scrub, { max: part.last, value: part.step });
       scrub.style.setProperty("--share", part.step / (part.last || 1));
-      scrub.setAttribute("aria-valuetext", (caption.textContent = inFrame(captions, frame)));
+      scrub.setAttribute("aria-valuetext", (words.data = inFrame(captions, frame)));
     },
     close: pause,
   };

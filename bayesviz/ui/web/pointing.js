@@ -1,5 +1,5 @@
 // Reads out the mark nearest to the pointer, in the data's units.
-import { wordIn } from "./chart.js";
+import { isPath, wordIn } from "./chart.js";
 
 const REACH = 45;
 
@@ -34,7 +34,7 @@ export function readOut({ view, readouts }, event, tip) {
   let best = { distance: REACH };
   for (const { mark, left, top } of marks(view.scenegraph().root, 0, 0)) {
     for (const item of readouts[mark.name] ? mark.items : []) {
-      const joined = ["line", "area", "trail"].includes(mark.marktype);
+      const joined = isPath(mark.marktype);
       const { x1, x2, y1, y2 } = joined ? { x1: item.x, x2: item.x, y1: item.y, y2: item.y2 ?? item.y } : item.bounds;
       const at = [left + Math.min(Math.max(x - left, x1), x2), top + Math.min(Math.max(y - top, y1), y2)];
       const distance = Math.hypot(at[0] - x, at[1] - y);
