@@ -92,8 +92,8 @@ def verdict(now: Scenario) -> Words:
     )
     return each(
         lambda seen, interval, p: sentences(
-            f"After {seen}, {subject} lies in {interval}{unit} with {at_least}{exact(100 * p)}% "
-            "probability.",
+            f"After {seen}, the posterior puts {subject} in {interval}{unit} with "
+            f"{at_least}{exact(100 * p)}% probability.",
             rest,
         ),
         data,
@@ -138,8 +138,8 @@ def answer(now: Scenario) -> list[ui.Number]:
 
 ui.question(f"What should we believe about {subject}?")
 ui.look_for(
-    "The prior is the belief before the data, and the likelihood shows which values the data "
-    "favour. The posterior combines them, and leans to whichever is sharper."
+    "The prior is the belief before the data. The likelihood shows what the data favour. The "
+    "posterior combines them, and leans to the sharper."
 )
 
 
@@ -157,8 +157,8 @@ def main_chart(now: Scenario) -> ui.Scene:
     return [
         picture,
         ui.Beside(columns, (1.1, 1)),
-        ui.Sentence(picture.description),
         ui.Message(conflict(now)),
+        ui.Sentence(picture.description),
     ]
 
 

@@ -10,8 +10,6 @@ from bayesviz.numerics import Floats, quiet
 from bayesviz.wording import number
 
 Tick = tuple[float, str]
-# Under the hand, an axis holds still until what it shows fills less of it than this.
-SMALLEST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -107,15 +105,15 @@ class Axis:
         return replace(self, low=previous.low, high=previous.high) if frozen or fits else self
 
     @quiet
-    def stepped_from(self, shown: "Axis") -> "Axis":
+    def stepped_from(self, shown: "Axis", smallest: float = 0.25) -> "Axis":
         """The axis on screen, wherever it holds this one. Elsewhere, one a few coarse steps away.
 
         Each frame's answer depends on that frame alone, so letting go of a slider moves nothing.
         """
         low, high = shown.place(self.low), shown.place(self.high)
         needed = np.ceil(np.log2(high - low) - 1e-9)
-        # Zoom in only once what is drawn has become small.
-        width = 2.0 ** np.where(high - low < SMALLEST_SHARE, needed, np.maximum(needed, 0))
+        # Zoom in only once what is drawn fills less than the `smallest` share.
+        width = 2.0 ** np.where(high - low < smallest, needed, np.maximum(needed, 0))
         start = _nearest_start(low, high, width)
         width = np.where(start > low + 1e-9, 2 * width, width)
         start = _nearest_start(low, high, width)

@@ -1,7 +1,7 @@
 """Drawing any law, or a batch of them: curves for densities, bars for counts, and spikes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
@@ -31,6 +31,8 @@ from bayesviz.wording import percent
 SPIKE = 0.86
 # A law this many times taller than a flat one across the plot is drawn as little more than a line.
 NEEDLE = 30
+# Among more spikes than this, no label finds a gap anyway.
+MOST_AVOIDED = 12
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Curve:
     shaded: Sequence[Range] = ()
     shade_name: Words = ""
     labelled: bool = True
+    # Pixels to leave between its peak and its name.
+    lift: float = 0
 
     def outline(self, axis: Axis, counts: bool) -> Outline:
         if self.law is None:
@@ -193,13 +197,14 @@ def draw_laws(
     if mark:
         at, height = mark[0] / per, y.at(0.9)
         pen.add("marks", TRUTH, series=mark[1], value=one_row(at), height=one_row(height))
+        pen.stems.append((at, height))
         labels.append(Label(mark[1], at, height, MARK))
     if counts and np.any(strided := count_stride(own) > 1):
         labels.append(Label("some counts omitted", np.where(strided, x.high, np.nan), y.high, MARK))
     labels += [label for curve, _ in drawn for label in pen.bands(curve)]
     outlines = [(line.x, line.y) for line in lines]
     add_labels(picture, labels, outlines, table=f"{panel}labels", axes=("x", f"{panel}y"),
-               pixels=pixels)  # fmt: skip
+       pixels=pixels, stems=pen.stems)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -209,6 +214,8 @@ class _Pen:
     x: Axis
     y: Axis
     per: Floats
+    # The top of each upright line drawn so far.
+    stems: list[tuple[Floats, Floats]] = field(default_factory=list)
 
     def add(self, table: str, style: Style, **columns: Any) -> None:
         self.picture.add(self.panel + table, style, **columns)
@@ -239,7 +246,8 @@ class _Pen:
             )
             if curve.shade_name and not labels and np.any(line.top > 0):
                 text = each("shaded: {}".format, curve.shade_name)
-                labels.append(Label(text, (low + high) / 2, self.y.low, curve.style))
+                left, right = ((end, self.y.high) for end in (self.x.low, self.x.high))
+                labels.append(Label(text, *left, curve.style, (right, left)))
         return labels
 
     def bars(self, curve: Curve, line: Outline, slot: float, slots: int, stride: Floats) -> None:
@@ -271,6 +279,7 @@ class _Pen:
         name = f"{curve.name}: a spike"
         self.add("spikes", curve.style.thick(3), series=name, value=places, probability=masses,
                  height=heights)  # fmt: skip
+        self.stems.extend(list(zip(places, heights, strict=True))[:MOST_AVOIDED])
         sure = len(places) == 1 and bool(np.all(line.top == 0))
         largest = np.argsort(-masses.reshape(len(places), -1).max(axis=1))[: 3 * curve.labelled]
         labels = []
@@ -291,7 +300,7 @@ class _Pen:
         peaks = line.y >= np.where(pole, np.inf, line.top * (1 - 1e-9))
         # A sixth of the way along a plateau.
         chosen = np.argmax(np.cumsum(peaks, axis=0) > peaks.sum(axis=0) // 6, axis=0)
-        at = np.take_along_axis(line.x, chosen[None], axis=0)[0]
+        at = _of(line.x, chosen)
         side = 0 * at
         if np.all(getattr(law, "proper", True)) and not curve.cut:
             low, high = (self.x.place(end / self.per) for end in law.bulk(0.05))
@@ -307,7 +316,15 @@ class _Pen:
         at = np.select([side < 0, side > 0], [self.x.low, self.x.high], at)
         at = np.where(tall | (not only_cut_off), at, np.nan)
         height = np.where(pole, self.y.high, line.top)
-        return [Label(each(texts.__getitem__, forms), at, height, curve.style)]
+        high = line.y >= 0.7 * np.minimum(line.top, self.y.high)
+        ends = np.argmax(high, axis=0), len(high) - 1 - np.argmax(high[::-1], axis=0)
+        flanks = [(np.where(forms == 0, _of(line.x, end), at), _of(line.y, end)) for end in ends]
+        return [Label(each(texts.__getitem__, forms), at, height, curve.style, flanks, curve.lift)]
+
+
+def _of(points: Floats, chosen: Floats) -> Floats:
+    """One point of each frame."""
+    return np.take_along_axis(points, chosen[None], axis=0)[0]
 
 
 def _short(name: str) -> str:

@@ -15,10 +15,11 @@ from bayesviz.numerics import Floats, quiet
 NARROW, ROOMY = 310, 700
 # Pixels: a wide letter, and from one line of text to the next.
 LETTER, ROW = 7.6, 19
-# Where a label may go, best first: the side that its text lies on, and rows above its point.
-_SIDES, _ROWS = np.transpose(
-    [(0, 0.7), (1, 0.4), (-1, 0.4), (0, 1.7), (1, -0.7), (-1, -0.7), (1, 1.5), (-1, 1.5),
-     (0, 2.7), (1, -1.8), (-1, -1.8), (0, -1), (0, 3.7), (1, -2.9), (-1, -2.9), (0, -4)]
+# Where a label may go, best first: by its point or a flank, on which side, and how many rows up.
+_BY, _SIDES, _ROWS = np.transpose(
+    [(0, 0, 0.7), (0, 1, 0.4), (0, -1, 0.4), (2, 1, 0.3), (1, -1, 0.3), (0, 0, 1.7), (0, 1, -0.7),
+     (0, -1, -0.7), (0, 1, 1.5), (0, -1, 1.5), (0, 0, 2.7), (0, 1, -1.8), (0, -1, -1.8), (0, 0, -1),
+     (0, 0, 3.7), (0, 1, -2.9), (0, -1, -2.9), (0, 0, -4)]
 )[:, :, None]  # fmt: skip
 _ALIGNS = np.array(["right", "center", "left"])
 _CELLS = 48
@@ -32,6 +33,10 @@ class Label:
     x: Floats
     y: Floats
     style: Style
+    # Points to the left and to the right on the same curve, for when there is no room at the first.
+    flanks: Sequence[tuple[Floats, Floats]] = ()
+    # Pixels to stand off by, as from a knob.
+    lift: float = 0
 
 
 def _by_frame(values: Any) -> Floats:
@@ -64,10 +69,12 @@ def add_labels(
     axes: tuple[str, str] = ("x", "y"),
     fields: tuple[str, str] = ("value", "height"),
     pixels: float | None = None,
+    stems: Sequence[tuple[Floats, Floats]] = (),
 ) -> None:
     """Add rows for `encodings.texts`, clear of each other and of `lines`, which run left to right.
 
-    The first label gets the first choice of room. `pixels` is the plot's height.
+    The first label gets the first choice of room. `pixels` is the plot's height, and `stems` are the
+    tops of upright lines.
     """
     x, y = (picture.axes[name] for name in axes)
     row = ROW / (pixels or picture.height - 60)
@@ -77,11 +84,18 @@ def add_labels(
         for xs, ys in lines
     ]
     middles = ((np.arange(_CELLS) + 0.5) / _CELLS)[:, None, None]
+    uprights = [(x.place(at), y.place(top)) for at, top in stems]
     taken: list[tuple[Floats, ...]] = []
     for label in labels:
         texts = label.text.values if isinstance(label.text, Frames) else [label.text]
         half = np.array([len(text) for text in texts]) * LETTER / 2 + 3
-        anchor, height = np.atleast_1d(x.place(label.x), np.clip(y.place(label.y), 0, 1))
+        points = [(label.x, label.y), *(label.flanks or [(label.x, label.y)] * 2)]
+        shares = np.broadcast_arrays(*(a.place(p[i]) for i, a in enumerate((x, y)) for p in points))
+        anchor, height = (
+            _by_frame(np.array(part))[_BY[:, 0].astype(int)] for part in (shares[:3], shares[3:])
+        )
+        height = np.clip(height, 0, 1) + (_BY == 0) * label.lift * row / ROW
+        anchor = anchor + 0 * anchor[0]
         anchor = np.where(abs(anchor - 0.5) <= 0.5 + 1e-9, anchor, np.nan)
         across = anchor + 0.012 * _SIDES
         up = np.minimum(height, 1 - 1.2 * row) + _ROWS * row
@@ -94,10 +108,13 @@ def add_labels(
             level = abs(up - other_up) < 0.9 * row
             cost = cost + 20 * (level & (first < other_last) & (last > other_first))
             cost = cost + 40 * (level & (left < other_right) & (right > other_left))
+        cost = cost + 1000 * np.isnan(anchor)
         under = (middles > left) & (middles < right)
         for low, high in cells:
             through = (low[:, None] < up + 0.4 * row) & (high[:, None] > up - 0.4 * row)
             cost = cost + 2 * (under & through).any(axis=0)
+        for at, top in uprights:
+            cost = cost + 6 * ((left < at) & (right > at) & (up - 0.6 * row < top))
         best = np.argmin(cost + 0 * np.nan_to_num(left + up), axis=0)[None]
         *box, across, side = (
             np.take_along_axis(np.broadcast_to(v, (len(_SIDES), best.shape[1])), best, axis=0)

@@ -99,7 +99,7 @@ def count_stride(axis: Axis) -> Floats:
 def mass_outline(law: Marginal, axis: Axis) -> Outline:
     """The mass at every count in range, or at an even spread of them and of the law's own bulk."""
     batch = law.batch + np.zeros(np.broadcast(axis.low, axis.high).shape)
-    low = np.ceil(np.maximum(axis.low, 0) - 1e-9) + batch
+    low = np.ceil(np.maximum(axis.low, law.support[0]) - 1e-9) + batch
     high = np.floor(np.minimum(axis.high, law.support[1]) + 1e-9) + batch
     stride = count_stride(axis)
     x = low + stride * ahead(np.arange(max(np.max((high - low) // stride), 0) + 1), batch)

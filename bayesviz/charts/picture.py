@@ -190,7 +190,8 @@ class Picture:
             name: [rows for rows in table if str(rows.columns.get("color")) not in hidden]
             for name, table in self.tables.items()
         }
-        return replace(self, tables=tables, series=shown, description="")
+        params = self.params if shown else {**self.params, "handle": None}
+        return replace(self, tables=tables, params=params, series=shown, description="")
 
     def chart(self, frame: int = LAST, width: int = 560) -> Any:
         """One frame as an Altair chart that holds its own data, to restyle, combine or save."""

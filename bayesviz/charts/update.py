@@ -49,7 +49,7 @@ def draw_update(
 ) -> None:
     model, data, j = scenario.model, scenario.data, scenario.j
     prior, posterior = scenario.prior.belief, scenario.posterior
-    curves = [belief_curve(prior, j, "Prior", PRIOR)]
+    curves = [belief_curve(prior, j, "Prior", PRIOR, lift=9)]
     focus = [posterior.marginal(j)] if np.all(posterior.proper) else []
     context = [prior.marginal(j)] if np.all(prior.proper) and not zoomed else []
     also = []

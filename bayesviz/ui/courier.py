@@ -21,6 +21,8 @@ from bayesviz.ui.track import MOST_STOPS
 
 # Seconds of CPU after which a reply leaves, so that the hand and other visitors don't wait.
 PIECE = 0.05
+# Stops that cost more than this aren't worked out ahead, but only once the thumb is on them.
+DEAR = 0.15
 Place = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -100,7 +102,10 @@ def frames(request: Request) -> Iterator[bytes]:
     for place, (stop, name) in enumerate(pair for pair in wanted if pair not in done):
         if thread_time() > deadline and (place or done):
             break
+        start = thread_time()
         yield made(name, request.values[stop], partial(single, stop, name))[1]
+        if thread_time() - start > DEAR:
+            yield wire.packet(dear=True)
 
 
 def _view(control: str) -> str:

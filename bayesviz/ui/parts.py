@@ -23,12 +23,12 @@ from bayesviz.ui.stage import Hand, Part, playhead, stage
 Draw = Callable[[Scenario], Scene]
 
 
-def _settled(wanted: Axis, last: Axis, shown: Axis, by_hand: bool) -> Axis:
+def _settled(wanted: Axis, last: Axis, shown: Axis, by_hand: bool, upward: bool) -> Axis:
     """Keep the axis on screen while it serves."""
     if wanted.log != shown.log or wanted.ticks is not None:
         return wanted
     if by_hand:
-        return wanted.stepped_from(shown)
+        return wanted.stepped_from(shown, 0.42 if upward else 0.25)
     low, high = shown.place(wanted.low), shown.place(wanted.high)
     fits = np.all((low >= 0) & (high <= 1) & (high - low > 0.6))
     same = np.array_equal(wanted.low, last.low) and np.array_equal(wanted.high, last.high)
@@ -47,7 +47,8 @@ def picture(title: str, height: int = 340) -> Picture:
         axis = presenter.frozen(wanted, len(made.axes)) if title == now.main else None
         if axis is None:
             known = now.axes.get(key)
-            axis = _settled(wanted, *known, tried or now.released) if known else wanted
+            by_hand = tried or now.released
+            axis = _settled(wanted, *known, by_hand, name.endswith("y")) if known else wanted
         if not tried:
             now.axes[key] = wanted, axis.overall()
         return axis

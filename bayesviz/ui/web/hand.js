@@ -26,10 +26,10 @@ function ask() {
   const courier = hand && couriers[hand.control.fold];
   if (!courier || asking || !hand.control.swept || hand.token) return;
   const { control: { key, stops }, at, heading } = hand, own = currentFrames();
-  if (!hand.held && own.pieces >= PIECES_UNHELD) return;
+  if (!hand.held && (own.dear || own.pieces >= PIECES_UNHELD)) return;
   // Stops behind the hand count as further away.
   const distance = (stop) => Math.abs(stop - at) * ((stop - at) * heading < 0 ? 2.5 : 1);
-  const wanted = stops.map((_, stop) => stop).filter((stop) => distance(stop) <= AHEAD).sort((a, b) => distance(a) - distance(b))
+  const wanted = stops.map((_, stop) => stop).filter((stop) => distance(stop) <= (own.dear ? 0 : AHEAD)).sort((a, b) => distance(a) - distance(b))
     .flatMap((stop) => followers().filter(({ rest }) => !own.found[rest.part]?.has(name(stops[stop]))).map(({ rest }) => [stop, rest.part]));
   if (!wanted.length) return;
   const timer = setTimeout(() => { asking = null; if (hand?.held) ask(); }, PATIENCE_MS);
@@ -105,8 +105,10 @@ export function courier({ data, setTriggerValue }) {
   const [{ fold, revision, tokens, answers }, ...delivered] = packets(data);
   const renewed = couriers[fold]?.revision !== revision;
   const own = (couriers[fold] = { revision, send: (request) => setTriggerValue("ask", request) });
+  const close = () => { if (couriers[fold] === own) { delete couriers[fold]; if (hand?.control.fold === fold) finish(); } };
   if (asking?.fold === fold && (renewed || answers === asking.number)) {
-    for (const packet of renewed ? [] : delivered) {
+    asking.frames.dear = delivered.some(({ dear }) => dear);
+    for (const packet of renewed ? [] : delivered.filter(({ part }) => part)) {
       Object.assign(designs, packet.designs);
       const found = (asking.frames.found[packet.part] ??= new Map());
       packet.values.forEach((value, frame) => found.set(name(value), { packet, frame }));
@@ -114,12 +116,12 @@ export function courier({ data, setTriggerValue }) {
     clearTimeout(asking.timer);
     const fruitless = !renewed && !delivered.length;
     asking = null;
-    if (fruitless) return;
+    if (fruitless) return close;
   }
   // A fold's own run changes what a page's slider would show in it.
   if (renewed) frames = null;
   if (hand?.token && tokens.includes(hand.token)) finish();
   if (!renewed) follow();
   ask();
-  return () => couriers[fold] === own && delete couriers[fold];
+  return close;
 }
