@@ -26,7 +26,7 @@ class Axis:
     ticks: tuple[Tick, ...] | None = None
     grid: bool = True
     # What the axis never reaches beyond, such as 0 and 1 for a chance.
-    within: tuple[float, float] = (-np.inf, np.inf)
+    within: tuple[Floats, Floats] = (-np.inf, np.inf)
 
     @classmethod
     def covering(
@@ -35,7 +35,7 @@ class Axis:
         *values: Floats,
         log: bool = False,
         whole: bool = False,
-        within: tuple[float, float] = (-np.inf, np.inf),
+        within: tuple[Floats, Floats] = (-np.inf, np.inf),
     ) -> "Axis":
         """An axis with round ends that covers every finite value."""
         x = np.concatenate([np.ravel(part) for part in values]).astype(float)
@@ -52,7 +52,7 @@ class Axis:
         high: Floats,
         log: bool = False,
         whole: bool = False,
-        within: tuple[float, float] = (-np.inf, np.inf),
+        within: tuple[Floats, Floats] = (-np.inf, np.inf),
     ) -> "Axis":
         """An axis with round ends that covers each frame's own range."""
         low, high = np.clip(low, -1e300, 1e300), np.clip(high, -1e300, 1e300)
@@ -78,7 +78,8 @@ class Axis:
 
     def overall(self) -> "Axis":
         """One range that holds every frame's, as a player needs."""
-        return self.over(np.min(self.low), np.max(self.high))
+        within = np.min(self.within[0]), np.max(self.within[1])
+        return replace(self.over(np.min(self.low), np.max(self.high)), within=within)
 
     @quiet
     def place(self, values: Floats) -> Floats:
@@ -111,6 +112,9 @@ class Axis:
         Each frame's answer depends on that frame alone, so letting go of a slider moves nothing.
         """
         low, high = shown.place(self.low), shown.place(self.high)
+        # A hair beyond the edge is no reason to move.
+        low = np.where((low < 0) & (low > -0.01) & (high > 0.1), 0, low)
+        high = np.where((high > 1) & (high < 1.01) & (low < 0.9), 1, high)
         needed = np.ceil(np.log2(high - low) - 1e-9)
         # Zoom in only once what is drawn fills less than the `smallest` share.
         width = 2.0 ** np.where(high - low < smallest, needed, np.maximum(needed, 0))

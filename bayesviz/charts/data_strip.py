@@ -32,9 +32,9 @@ def _caption() -> alt.Chart:
 @design
 def coins_design() -> Any:
     # The coins fill the strip like words on a page, as large as its width allows.
-    lines = "ceil(sqrt(coins * height / width))"
+    lines = "max(1, floor(sqrt(coins * height / width) + 0.3))"
     pitch = f"min(26, height / {lines}, width / ceil(coins / {lines}))"
-    in_line = f"floor(width / {pitch} + 1e-6)"
+    in_line = f"ceil(coins / {lines})"
     coins = enc.table("coins").mark_point(
         x=alt.ExprRef(f"((datum.trial - 1) % {in_line} + 0.5) * {pitch}"),
         y=alt.ExprRef(f"(floor((datum.trial - 1) / {in_line}) + 0.5) * {pitch}"),

@@ -43,8 +43,7 @@ def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> A
     (low, high), (first, last) = ends, support
     near = (high - low) / 2
     low, high = np.where(low - first < near, first, low), np.where(last - high < near, last, high)
-    axis = Axis.between(title, low, high, whole=whole, within=(np.min(first), np.max(last)))
-    return axis.over(np.maximum(axis.low, first), np.minimum(axis.high, last))
+    return Axis.between(title, low, high, whole=whole, within=support)
 
 
 @remembered
@@ -87,6 +86,6 @@ def outcome_axis(
     support = (first / per, last / per) if np.all(last > first) else (-np.inf, np.inf)
     axis = axis_over(title, (low, high), support, whole=law.counts and bool(np.all(per == 1)))
     # Room for the bars at either end.
-    margin = np.maximum(0.55 / per, (axis.high - axis.low) / 100) * law.counts
-    within = axis.within[0] - np.max(margin), axis.within[1] + np.max(margin)
+    margin = 0.55 / per * law.counts
+    within = axis.within[0] - margin, axis.within[1] + margin
     return replace(axis.over(axis.low - margin, axis.high + margin), within=within)

@@ -33,7 +33,7 @@ class Label:
     x: Floats
     y: Floats
     style: Style
-    # Points to the left and to the right on the same curve, for when there is no room at the first.
+    # Points to its left and right on the same curve, for when there is no room at the first.
     flanks: Sequence[tuple[Floats, Floats]] = ()
     # Pixels to stand off by, as from a knob.
     lift: float = 0

@@ -14,6 +14,9 @@ export const designs = {};
 
 const INK = "currentColor", PADDING = 4;
 
+// As text, a curve's colour moves toward the page's own, for contrast in light and in dark.
+export const asText = (color) => color && `color-mix(in srgb, ${color} 76%, ${INK})`;
+
 function theme(font, size) {
   const type = { labelColor: INK, titleColor: INK, labelFontSize: size * 0.93, titleFontSize: size, titleFontWeight: 400 };
   return {
@@ -91,6 +94,7 @@ export class Chart {
       const table = picture.tables[name];
       if (table === shown[name] && !(table && moves(table))) continue;
       const next = rows(table ?? [], frame, packet);
+      if (view.container() && name.endsWith("labels")) for (const row of next) if (row.color) row.color = asText(row.color);
       view.change(name, renewed(this.rows[name] ?? [], next, this.paths.has(name)));
       [shown[name], this.rows[name]] = [table, next];
     }

@@ -1,5 +1,5 @@
 // Draws a scene: charts, large numbers, sentences, tables and a player, all at one frame.
-import { Chart, designs, vegaLoaded } from "./chart.js";
+import { asText, Chart, designs, vegaLoaded } from "./chart.js";
 import { inHand, newToken, parts } from "./hand.js";
 import { handle } from "./handle.js";
 import { player } from "./player.js";
@@ -32,7 +32,7 @@ function numbers(box) {
       const [label, value] = sized(one, 2, "span");
       write(label, inFrame(all[i].label, frame));
       write(value, inFrame(all[i].value, frame));
-      value.style.color = all[i].color;
+      value.style.color = asText(all[i].color);
       value.classList.toggle("bv-long", value.textContent.length > 16);
     }),
   };
