@@ -34,7 +34,7 @@ from bayesviz.wording import (
 scenario = ui.begin()
 model, j, symbol, s = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data.summary
 prior, words = scenario.prior.belief, scenario.words
-subject = f"the {words.name(j)}"
+subject = words.subject(j)
 unit = f" {words.unit_of(j)}".rstrip()
 
 EQUAL, DENSEST = "Equal-tailed", "Highest-density"
@@ -109,7 +109,7 @@ def conflict(now: Scenario) -> Words:
             lambda apart, k=k: (
                 apart
                 * (
-                    f"The prior and the data conflict about the {words.name(k)}: their "
+                    f"The prior and the data conflict about {words.subject(k)}: their "
                     f"{percent(updating.CONFLICT_LEVEL)} ranges don't overlap. The posterior can't "
                     "suit both, so check the prior and the data before you trust it."
                 )

@@ -2,7 +2,7 @@
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.figure import Figure
-from bayesviz.charts.notebook import chart
+from bayesviz.charts.notebook import chart, page_chart
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, PLUG_IN, POSTERIOR, PRIOR, Style
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "Figure",
     "Style",
     "chart",
+    "page_chart",
 ]

@@ -66,8 +66,8 @@ def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any
     whole = conjugate_behind(belief)
     if whole is None or np.all(belief.proper):
         return Curve(name, style, belief.marginal(j), **options)
-    cut = (belief.low, belief.high) if isinstance(belief, Restricted) and belief.j == j else None
-    return Curve(f"{name} (improper)", style, kernel=belief.model.marginal(whole.h, j), cut=cut)
+    cut = (belief.low, belief.high) if isinstance(belief, Restricted) and belief.held == j else None
+    return Curve(f"{name} (improper)", style, kernel=whole.distribution.marginal(j), cut=cut)
 
 
 def law_layers(

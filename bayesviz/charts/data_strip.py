@@ -154,7 +154,7 @@ def _summarised(picture: Picture, now: Scenario, k: int, title: str) -> None:
     s = now.data.summary
     mean = s.mean[..., k]
     sd = np.sqrt(s.scatter[..., k, k] / np.maximum(s.weight - 1, 1)) if s.scatter.size else 0 * mean
-    signed = now.model.data_kind in ("numbers", "vectors") and now.model.id != "exponential"
+    signed = now.model.sampling(now.typical, np.float64(1), k).support[0] < 0
     low, high = (mean - 2 * sd, mean + 2 * sd) if signed else (0, 2 * mean + (mean == 0))
     picture.set_axis("x", Axis.between(title, low, high, within=(-np.inf if signed else 0, np.inf)))
     picture.set_axis("y", Axis("", 0, 2))
@@ -225,10 +225,10 @@ def draw_data(picture: Picture, now: Scenario, seen: Floats = None) -> None:
     picture.frames = 1 if seen is None else len(seen)
     k = model.outcomes[model.outcome_for(now.j)].coordinate
     title, key = model.outcomes[k].name if model.names_are else words.values_axis, ""
-    if model.data_kind == "successes":
+    if model.kind.picture == "coins":
         _coins(picture, now, frames, s, seen)
         key = f"  ● {words.success.one}  ○ {words.failure.one}"
-    elif model.data_kind == "labels":
+    elif model.kind.picture == "bars":
         _categories(picture, now, s)
     else:
         picture.design = piles_design(False)

@@ -7,8 +7,8 @@ from functools import reduce
 import numpy as np
 
 from bayesviz.charts.axis import Axis
-from bayesviz.families import Model
 from bayesviz.marginals import Marginal
+from bayesviz.models import Model
 from bayesviz.numerics import Floats, quiet, remembered
 
 Range = tuple[Floats, Floats]
@@ -48,7 +48,7 @@ def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> A
 
 @remembered
 def parameter_support(model: Model, j: int) -> Range:
-    return model.marginal(model.default_hyper(np.array(model.default_point)), j).support
+    return model.weak_prior().marginal(j).support
 
 
 def parameter_axis(

@@ -26,8 +26,8 @@ def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any
     whole = conjugate_behind(belief)
     if whole is None or belief.proper:
         return Curve(name, style, belief.marginal(j), **options)
-    cut = (belief.low, belief.high) if isinstance(belief, Restricted) and belief.j == j else None
-    return Curve(f"{name} (improper)", style, kernel=belief.model.marginal(whole.h, j), cut=cut)
+    cut = (belief.low, belief.high) if isinstance(belief, Restricted) and belief.held == j else None
+    return Curve(f"{name} (improper)", style, kernel=whole.distribution.marginal(j), cut=cut)
 
 
 def draw_update(
@@ -91,7 +91,7 @@ def draw_plane(figure: Figure, prior: Belief, data: Dataset, j: int, level: floa
     assert plane is not None
     after = np.array(plane.project(posterior.sample(DRAWS)))
     before = np.array(plane.project(prior.sample(DRAWS))) if prior.proper else np.empty((2, 0))
-    regions = model.regions(posterior.h, j, level) if isinstance(posterior, Conjugate) else {}
+    regions = posterior.regions(j, level) if isinstance(posterior, Conjugate) else {}
     rows = np.empty((2, 0))
     if plane.data and data.given is not None:
         rows = data.given.total[:: len(data.given) // 500 + 1, plane.data].T

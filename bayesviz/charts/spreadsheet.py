@@ -11,7 +11,7 @@ import numpy as np
 from bayesviz.charts.picture import DECORATIONS, LOOK, Picture, Rows
 
 # Columns that only place a mark.
-_PLACING = (*LOOK, "piece", "left", "right", "align", "lift")
+_PLACING = (*LOOK, "piece", "left", "right", "height", "pile", "align", "lift")
 
 
 def inert(text: str) -> str:

@@ -15,12 +15,12 @@ def update_equations(prior: Conjugate, s: Summary) -> list[str]:
     formulas = model.formulas
     constants = {f"known_{name}": value for name, value in model.constants.items()}
     data = {"weight": s.weight, "total": s.total, "average": s.mean, "scatter": s.scatter}
-    values = {**prior.h, **constants, **data}
+    values = {**prior.distribution.values, **constants, **data}
     lines = []
     for name, template in formulas.updates.items():
         symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)
         numeric = re.sub("<(\\w+)>", lambda found: latex(values[found[1]], guard=True), template)
-        result = latex(posterior.h[name])
+        result = latex(posterior.distribution.values[name])
         lines.append(f"{formulas.symbols[name]}' = {symbolic} = {numeric} = {result}")
     return lines
 
@@ -34,6 +34,6 @@ def latex(value: Any, guard: bool = False) -> str:
     if np.isinf(x):
         return r"\infty" if x > 0 else r"-\infty"
     digits = 12 if 1e5 <= abs(x) < 1e15 else 6
-    mantissa, _, power = f"{x:.{digits}g}".partition("e")
+    mantissa, _, power = f"{x + 0.0:.{digits}g}".partition("e")
     text = rf"{{{mantissa} \times 10^{{{int(power)}}}}}" if power else mantissa
     return f"({text})" if guard and (x < 0 or power) else text

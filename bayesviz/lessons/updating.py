@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.core.contract import SamplingModel
 from bayesviz.core.declarations import Plane
-from bayesviz.core.mathematics import Mathematics
 from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
@@ -33,7 +33,7 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
         return None
     model, posterior = prior.model, prior.absorb(s)
     before, after = prior.marginal(j).mean(), posterior.marginal(j).mean()
-    weight = model.mean_weight(prior.h, j) / model.mean_weight(posterior.h, j)
+    weight = prior.mean_weight(j) / posterior.mean_weight(j)
     if not np.isfinite(before) or weight >= 1:
         return None
     estimate, fit = (after - weight * before) / (1 - weight), model.best_fit(s)[j]
@@ -75,7 +75,7 @@ def part_weights(belief: Belief) -> Floats:
     return belief.log_weights if several else np.empty(0)  # type: ignore[attr-defined]
 
 
-def log_likelihood_area(model: Mathematics, s: Summary) -> float | None:
+def log_likelihood_area(model: SamplingModel, s: Summary) -> float | None:
     """The log of the likelihood's integral over a single parameter, where that is finite."""
     shape = model.profile(s, 0)
     if not shape.proper:
@@ -84,7 +84,7 @@ def log_likelihood_area(model: Mathematics, s: Summary) -> float | None:
     return float(model.log_likelihood_of(np.array([middle]), s) - shape.logpdf(middle))
 
 
-def landmark(model: Mathematics, s: Summary, typical: Floats, j: int) -> float:
+def landmark(model: SamplingModel, s: Summary, typical: Floats, j: int) -> float:
     """A round value of the parameter to ask about: the even chance, or one near the data."""
     if model.parameters[j].domain.high == 1:
         return rounded(model.default_point[j])
@@ -126,7 +126,7 @@ def cloud(prior: Belief, data: Dataset, j: int, level: float) -> Cloud:
     assert plane is not None
     after = np.array(plane.project(posterior.sample(DRAWS)))
     before = np.array(plane.project(prior.sample(DRAWS))) if prior.proper else nothing
-    regions = model.regions(posterior.h, j, level) if isinstance(posterior, Conjugate) else {}
+    regions = posterior.regions(j, level) if isinstance(posterior, Conjugate) else {}
     if not plane.data or data.given is None:
         return Cloud(plane, before, after, nothing, regions)
     rows = data.given.total[:: len(data.given) // 500 + 1, plane.data].T

@@ -53,8 +53,6 @@ class Stops(Scenario):
 
 def _stacked(values: Sequence[Any]) -> Any:
     first = values[0]
-    if isinstance(first, dict):
-        return {name: _stacked([value[name] for value in values]) for name in first}
     if is_dataclass(first) and not isinstance(first, type):
         names = (field.name for field in fields(first))
         return replace(first, **{n: _stacked([getattr(v, n) for v in values]) for n in names})
@@ -80,7 +78,7 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     elif any(belief is not base.prior.belief for belief in beliefs):
         if not all(isinstance(belief, Conjugate) for belief in beliefs):
             return None
-        batch = replace(beliefs[0], h=_stacked([belief.h for belief in beliefs]))
+        batch = replace(beliefs[0], distribution=_stacked([b.distribution for b in beliefs]))
         parts["priors"] = tuple(
             replace(prior, belief=batch) if prior is base.prior else prior for prior in base.priors
         )

@@ -115,9 +115,10 @@ def _show(part: Part, to_end: bool = False) -> None:
             now.hands[f"click:{shown.title}"] = Hand(part.fold, _clicked(shown.on_click))
         if "handle" in shown.params and part.draw:
             grips = prior_grips(shown.axes["x"])
+    part.revealed = presenter.as_revealed(part.scene)
     summary = session.scenario.data.summary
     data = wire.packet(
-        presenter.as_revealed(part.scene),
+        part.revealed,
         designs=wire.designs(part.scene),
         part=key,
         fold=part.fold,

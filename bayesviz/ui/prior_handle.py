@@ -29,7 +29,7 @@ def _place(now: Scenario) -> dict[str, float]:
     prior: Any = now.prior.belief
     return {
         "mean": float(prior.marginal(now.j).mean()),
-        "strength": float(now.model.strength(prior.h, now.j)),
+        "strength": float(prior.strength(now.j)),
     }
 
 

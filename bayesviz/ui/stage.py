@@ -52,6 +52,8 @@ class Part:
 
     fold: str
     scene: Scene
+    # The same, without what a presenter is hiding.
+    revealed: Scene = field(default=(), init=False)
     draw: Callable[[Scenario], Scene] | None = None
     # Whether it takes a batch of scenarios, and the controls whose value it takes as an array.
     batched: bool = False

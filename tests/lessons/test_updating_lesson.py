@@ -88,3 +88,39 @@ def test_equations_hold_the_live_numbers():
 )
 def test_first_proper_observation(model, reference, values, n):
     assert updating.first_proper(model.reference(reference), dataset(model, values)) == n
+
+
+@pytest.mark.parametrize(
+    ("model", "mean", "sd", "expected"),
+    [
+        (coin, 0.6, 0.3, {"alpha": 1, "beta": 2 / 3}),
+        (bv.Poisson(), 5, 0.5, {"shape": 100, "rate": 20}),
+        (bv.Exponential(), 2, 1, {"shape": 4, "rate": 2}),
+        (bv.NormalVariance(mean=0), 4, 2, {"shape": 6, "scale": 20}),
+    ],
+)
+def test_a_prior_from_its_mean_and_sd(model, mean, sd, expected):
+    prior = updating.with_mean_and_sd(model.weak_prior(), 0, mean, sd)
+    assert prior.hyperparameters == pytest.approx(expected)
+
+
+@every_model
+def test_every_family_can_be_set_by_mean_and_sd(model):
+    like = model.weak_prior()
+    for j in range(len(model.parameters)):
+        law = updating.with_mean_and_sd(like, j, 0.3, 0.1).marginal(j)
+        assert (law.mean(), law.std()) == pytest.approx((0.3, 0.1))
+
+
+def test_an_sd_that_no_beta_has_is_refused():
+    with pytest.raises(ValueError, match="No such prior"):
+        updating.with_mean_and_sd(coin.weak_prior(), 0, 0.5, 0.6)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "beta", "apart"), [(2, 2, False), (20, 20, False), (10, 90, True)]
+)
+def test_conflict(alpha, beta, apart):
+    data = Dataset(coin, FOURTEEN)
+    assert updating.conflicts(coin.prior(alpha=alpha, beta=beta), data, 0) == apart
+    assert not updating.conflicts(coin.reference("Haldane"), data, 0)

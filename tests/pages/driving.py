@@ -58,7 +58,7 @@ def pictures(app):
 
 def shown(app, kind=object):
     """The items of one kind that the browser draws, at the last step of their player."""
-    scenes = (one_frame(part.scene, LAST) for part in stage(app).parts.values())
+    scenes = (one_frame(part.revealed, LAST) for part in stage(app).parts.values())
     return [item for scene in scenes for item in items(scene) if isinstance(item, kind)]
 
 

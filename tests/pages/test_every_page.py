@@ -41,7 +41,7 @@ def with_summary(scenario, summary):
 
 
 def tiny_shapes(scenario):
-    h = dict(scenario.prior.belief.h)
+    h = dict(scenario.prior.belief.distribution.values)
     for name in {"alpha", "beta", "shape", "rate", "kappa", "scale"} & h.keys():
         h[name] = np.where(np.asarray(h[name]) != 0, 0.001, 0)
     h |= {"sd": 1000.0} if "sd" in h else {"df": h["mean"].size - 0.999} if "df" in h else {}
@@ -49,9 +49,9 @@ def tiny_shapes(scenario):
 
 
 def far_prior(scenario):
-    model, law = scenario.model, scenario.prior.belief.marginal()
+    law = scenario.prior.belief.marginal()
     mean = 0.001 if law.support[1] == 1 else law.mean() + 1000 * law.std()
-    return with_hyper(scenario, model.with_mean(scenario.prior.belief.h, 0, mean, 1e4))
+    return with_hyper(scenario, scenario.prior.belief.with_mean(0, mean, 1e4).hyperparameters)
 
 
 def all_alike(scenario):
@@ -61,9 +61,9 @@ def all_alike(scenario):
 
 def near_1e9(scenario):
     model = scenario.model
-    if model.data_kind not in ("numbers", "vectors", "counts"):
+    if model.kind.categorical:
         pytest.skip("its data can't be near 1e9")
-    values = model.as_data(scenario.data.rows.total) + 1e9
+    values = model.kind.as_data(scenario.data.rows.total) + 1e9
     return Scenario.for_model(model, {"source": "typed", "values": values})
 
 
@@ -77,7 +77,7 @@ CORNERS = {
     "near 1e9": near_1e9,
     "far prior": far_prior,
     "strength 1e9": lambda s: with_hyper(
-        s, s.model.with_mean(s.prior.belief.h, 0, s.prior.belief.marginal().mean(), 1e9)
+        s, s.prior.belief.with_mean(0, s.prior.belief.marginal().mean(), 1e9).hyperparameters
     ),
     "improper, one observation": lambda s: with_kind(s, "reference").with_data(
         {**s.data_spec, "n": 1}

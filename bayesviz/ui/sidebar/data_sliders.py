@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.charts.style import LIKELIHOOD
 from bayesviz.core.quantity import Quantity, rounded
-from bayesviz.families.model import SEED
+from bayesviz.models import SEED
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import SIMULATED_SIZE
 from bayesviz.scenario.reading import Spec

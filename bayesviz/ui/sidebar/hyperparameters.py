@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayesviz.beliefs import Conjugate
 from bayesviz.charts.style import LOOKS, PRIOR
-from bayesviz.core.declarations import Hyper, Spelling
+from bayesviz.core.prior import ConjugatePrior, Spelling
 from bayesviz.core.quantity import POSITIVE, SHAPE, Quantity, decades
 from bayesviz.lessons.updating import with_mean_and_sd
 from bayesviz.numerics import quiet
@@ -38,33 +38,44 @@ def _spellings(scenario: Scenario) -> dict[str, Spelling]:
     parameter = model.point_field(typical, j)
     span = (0.01, 0.99) if parameter.typical == (0, 1) else parameter.typical
     mean = replace(parameter, name=f"mean {j}", meaning="prior mean", typical=span)
-    worth = f"worth this many {model.units}"
-    in_plain_terms = Spelling(
+    worth = f"worth this many {model.kind.units}"
+    in_plain_terms = Spelling[ConjugatePrior](
         (mean, Quantity("strength", "Strength", worth, SHAPE, STRENGTHS, log=True)),
-        lambda h: {mean.name: model.marginal(h, j).mean(), "strength": model.strength(h, j)},
-        lambda h, v: model.from_mean(v[mean.name], v["strength"], j, model.prior(**h)).h,
+        lambda old: {mean.name: old.marginal(j).mean(), "strength": model.strength(old, j)},
+        lambda old, new: (
+            model.from_mean(new[mean.name], new["strength"], j, Conjugate(model, old)).distribution
+        ),
     )
     reach = typical[j] if parameter.log else (span[1] - span[0]) / 4
     spreads = (0.005, 0.45) if parameter.typical == (0, 1) else decades(reach, 2, 1)
-    by_moments = Spelling(
-        (mean, Quantity(f"sd {j}", "sd", "the prior's spread", POSITIVE, spreads, log=True)),
-        lambda h: {mean.name: model.marginal(h, j).mean(), f"sd {j}": model.marginal(h, j).std()},
-        lambda h, v: with_mean_and_sd(Conjugate(model, h), j, v[mean.name], v[f"sd {j}"]).h,
+    sd = Quantity(f"sd {j}", "sd", "the prior's spread", POSITIVE, spreads, log=True)
+    by_moments = Spelling[ConjugatePrior](
+        (mean, sd),
+        lambda old: {mean.name: old.marginal(j).mean(), sd.name: old.marginal(j).std()},
+        lambda old, new: (
+            with_mean_and_sd(Conjugate(model, old), j, new[mean.name], new[sd.name]).distribution
+        ),
     )
-    textbook = Spelling(model.hyper_fields(typical), lambda h: h, lambda _, values: values)
-    own = {TEXTBOOK: textbook, PLAIN: in_plain_terms, MOMENTS: by_moments}
-    return own | model.other_spellings(typical)
+    textbook = Spelling[ConjugatePrior](
+        model.hyper_fields(typical), lambda old: old.values, lambda _, new: model.family(**new)
+    )
+    return {
+        TEXTBOOK: textbook,
+        PLAIN: in_plain_terms,
+        MOMENTS: by_moments,
+        **model.spellings(typical),
+    }
 
 
 def _chosen(spec: Spec, spellings: dict[str, Spelling]) -> str:
     return spec["spelling"] if spec.get("spelling") in spellings else TEXTBOOK
 
 
-def _hyperparameters(scenario: Scenario, spec: Spec) -> Hyper:
+def _distribution(scenario: Scenario, spec: Spec) -> ConjugatePrior:
     prior = scenario.prior
     if spec is prior.spec and spec["kind"] == "conjugate" and isinstance(prior.belief, Conjugate):
-        return prior.belief.h
-    return base_prior(scenario.model, spec).h
+        return prior.belief.distribution
+    return base_prior(scenario.model, spec).distribution
 
 
 def spelling_picker(scenario: Scenario, key: str, spec: Spec, revised: Revise) -> None:
@@ -83,17 +94,17 @@ def spelling_picker(scenario: Scenario, key: str, spec: Spec, revised: Revise) -
 @quiet
 def hyperparameter_sliders(scenario: Scenario, key: str, spec: Spec, revised: Revise) -> None:
     spellings = _spellings(scenario)
-    name, h = _chosen(spec, spellings), _hyperparameters(scenario, spec)
-    spelling, values = spellings[name], spellings[name].read(h)
+    name, prior = _chosen(spec, spellings), _distribution(scenario, spec)
+    spelling, values = spellings[name], spellings[name].read(prior)
     if name != TEXTBOOK and not all(q.domain.holds(q.read(values)) for q in spelling.quantities):
         note(f"“{name}” can't describe this prior, so its hyperparameters are shown.")
-        spelling, values = spellings[TEXTBOOK], h
+        spelling, values = spellings[TEXTBOOK], prior.values
 
     def with_value(quantity: Quantity, now: Scenario, value: float) -> Scenario:
         def changed(latest: Spec) -> Spec:
-            old = _hyperparameters(now, latest)
+            old = _distribution(now, latest)
             written = spelling.write(old, quantity.write(spelling.read(old), value))
-            return {**latest, "hyperparameters": as_spec(written)}
+            return {**latest, "hyperparameters": as_spec(written.values)}
 
         return revised(now, changed)
 
