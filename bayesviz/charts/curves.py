@@ -316,7 +316,7 @@ class _Pen:
         at = np.select([side < 0, side > 0], [self.x.low, self.x.high], at)
         at = np.where(tall | (not only_cut_off), at, np.nan)
         height = np.where(pole, self.y.high, line.top)
-        high = line.y >= 0.7 * np.minimum(line.top, self.y.high)
+        high = line.y >= 0.7 * line.top
         ends = np.argmax(high, axis=0), len(high) - 1 - np.argmax(high[::-1], axis=0)
         flanks = [(np.where(forms == 0, _of(line.x, end), at), _of(line.y, end)) for end in ends]
         return [Label(each(texts.__getitem__, forms), at, height, curve.style, flanks, curve.lift)]

@@ -73,8 +73,8 @@ def add_labels(
 ) -> None:
     """Add rows for `encodings.texts`, clear of each other and of `lines`, which run left to right.
 
-    The first label gets the first choice of room. `pixels` is the plot's height, and `stems` are the
-    tops of upright lines.
+    The first label gets the first choice of room. `pixels` is the plot's height, and `stems` are
+    the tops of upright lines.
     """
     x, y = (picture.axes[name] for name in axes)
     row = ROW / (pixels or picture.height - 60)

@@ -43,9 +43,12 @@ def click(tab, text):
     tab.settle()
 
 
-def go_to(tab, group, title):
-    tab.page.get_by_text(group).first.click()
-    tab.page.get_by_role("menuitem", name=title, exact=True).click()
+def go_to(tab, title):
+    link = tab.page.locator(".st-key-masthead").get_by_role("link", name=title)
+    if not link.count():
+        click(tab, "More")
+        link = tab.page.get_by_test_id("stPopoverBody").get_by_role("link", name=title)
+    link.click()
     tab.settle()
 
 
@@ -64,7 +67,7 @@ def upload(tab, content, name="class.csv", within=".stSidebar"):
 def curves(tab):
     return (
         tab.page.locator(CHART)
-        .first.locator(".mark-line.role-mark path")
+        .first.locator(".mark-line.role-mark path, .mark-rect.role-mark path")
         .evaluate_all("paths => paths.map(p => p.getAttribute('d'))")
     )
 
@@ -73,7 +76,7 @@ def axes(tab):
     return (
         tab.page.locator(CHART)
         .first.locator(".role-axis")
-        .evaluate_all("axes => axes.map(a => a.outerHTML)")
+        .evaluate_all("axes => axes.map(a => a.textContent)")
     )
 
 

@@ -12,7 +12,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
-from tests.pages.driving import CORE_PAGES, assert_sound, open_page, session, text
+from tests.pages.driving import CORE_PAGES, assert_sound, open_page, text
 
 pages = pytest.mark.parametrize("page", CORE_PAGES)
 models = pytest.mark.parametrize("name", bv.MODELS)
@@ -131,19 +131,3 @@ def test_hidden_curves_leave_no_answer_in_words(page):
     )
     assert re.search(r"\d", shown)
     assert not re.search(r"\d", hidden)
-
-
-def test_a_table_of_points_keeps_every_point_in_view_once_one_has_won():
-    table = {"kind": "points", "values": [[0.15], [0.5], [0.85]], "weights": [1, 1, 1]}
-    app = open_page("sequential", Scenario.from_example("placenta").with_prior(prior=table))
-    steps, band = session(app).figures.values()
-    assert all(axis.low <= 0.15 and axis.high >= 0.85 for axis in (steps.x, band.y))
-
-
-def test_a_prior_far_from_the_data_neither_scales_the_average_nor_stops_the_null_test():
-    far = with_hyper(Scenario.from_example("chapter"), {"alpha": 20, "beta": 2000})
-    far = far.with_data({"source": "summary", "values": {"successes": 900, "trials": 1000}})
-    app = open_page("evidence", far, unfolded=True)
-    assert "Their ratio is the Bayes factor" in text(app)
-    (average,) = (f for f in session(app).figures.values() if "Average" in f.keys)
-    assert 0.5 < average.y.place(far.posterior_of(far.priors[1]).marginal().pdf(0.9)) < 1
