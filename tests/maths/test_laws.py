@@ -5,6 +5,7 @@ import pytest
 from numpy.random import RandomState
 from numpy.testing import assert_allclose
 
+import bayesviz as bv
 from tests.maths.cases import (
     assert_drawn_from,
     every_prior,
@@ -72,3 +73,21 @@ def test_the_highest_density_region_holds_its_level_and_the_top_mode(prior):
             assert law.pdf(x[inside]).min() >= law.pdf(x[~inside]).max() * (1 - 1e-6)
             assert law.pdf(law.modes()).max() >= law.pdf(x).max() * (1 - 1e-9)
         assert any(low <= mode <= high for low, high in pieces for mode in law.modes())
+
+
+@every_prior
+def test_a_law_beats_its_twin_half_the_time(prior):
+    for law in laws(prior)[-2:]:
+        gap = bv.difference(law, law)
+        assert gap.sf(0) + gap.pmf(0) / 2 == pytest.approx(0.5, abs=1e-5)
+        assert gap.between(*gap.interval(0.9)) >= 0.9 - 1e-6
+
+
+@every_prior
+def test_a_square_root_keeps_probabilities_along_a_path(prior):
+    path = prior.path(observations(prior.model)[:2])
+    for law in marginals(path)[-1], path.predictive(2):
+        if np.all(law.support[0] >= 0):
+            x = law.ppf(0.7)
+            assert_allclose(law.transform("square root").cdf(np.sqrt(x)), law.cdf(x), 1e-6)
+            assert_allclose(law.transform("square root").pmf(np.sqrt(x)), law.pmf(x), 1e-6)
