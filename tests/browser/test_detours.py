@@ -22,6 +22,7 @@ def paste(tab, text):
 def upload_heights(tab):
     click(tab, "File")
     upload(tab, HEIGHTS_FILE)
+    shows(tab, "171.1")
 
 
 def go_to(tab, title):
@@ -57,6 +58,7 @@ def test_the_work_comes_back_after_random_detours(visit, server, seed, source, d
     with serving.delayed(server, delay) as url:
         tab = visit(url)
         paste(tab, HEIGHTS) if source == "Paste" else upload_heights(tab)
+        shows(tab, "171.1")
         choose(tab, "Model", "Normal mean: ")
         for label, value in ("σ", "7"), ("τ", "4"), ("m, ", "160"):
             type_in(tab, label, value)
@@ -106,7 +108,6 @@ def test_a_new_server_takes_up_the_work_and_one_button_forgets_it(visit):
     with serving.streamlit() as first:
         tab = visit(first.url)
         upload_heights(tab)
-        shows(tab, "171.1")
     with serving.running(first.process.args, first.port):
         expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(1)
         expect(tab.page.get_by_role("button", name="Remove class.csv")).to_be_enabled()

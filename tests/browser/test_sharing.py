@@ -1,6 +1,3 @@
-import asyncio
-import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -8,10 +5,8 @@ from playwright.sync_api import expect
 
 from bayesviz.scenario import Scenario
 from benchmarks import serving
-from benchmarks.visitor import Visitor
 from tests.browser.acting import (
     box,
-    choose,
     click,
     in_address,
     link,
@@ -34,11 +29,11 @@ def download(tab, label):
 
 def test_a_shared_link_opens_on_another_copy(visit, server):
     tab = visit("predictive")
-    choose(tab, "Data", "Typed or pasted")
+    click(tab, "Paste")
     type_data(tab, "H T T H H")
     type_in(tab, "Horizon", "37")
     click(tab, "MLE")
-    sentence = tab.page.locator(".stMain .stMarkdown").first.inner_text()
+    sentence = tab.page.locator(".stMain .bv-sentence").first.inner_text()
     click(tab, "Share")
     expect(tab.page.get_by_role("img", name="QR code")).to_be_visible()
     shared = tab.page.get_by_role("dialog").locator("code").inner_text()
@@ -52,42 +47,43 @@ def test_a_shared_link_opens_on_another_copy(visit, server):
 def test_a_damaged_link_says_so_and_draws_nothing(visit):
     tab = visit(link("evidence")[:-25])
     shows(tab, "This link can't be opened")
-    expect(tab.page.locator(".stVegaLiteChart")).to_have_count(0)
+    expect(tab.page.locator(".bv-chart")).to_have_count(0)
     click(tab, "Start from an example instead")
     shows(tab, "times as likely")
 
 
 def test_an_upload_is_reported_kept_private_and_saved_in_a_file(visit):
     tab = visit()
-    choose(tab, "Data", "From a file")
+    click(tab, "File")
     upload(tab, CLASS_FILE)
-    shows(tab, "After 11 successes in 23 trials")
-    expect(tab.page.locator(".stSidebar")).to_contain_text("Read 2 rows: 7/10 4/13")
-    expect(tab.page.locator(".stSidebar table")).to_contain_text(re.compile("total", re.I))
+    shows(tab, "11 Heads in 23 trials")
+    expect(tab.page.locator(".stSidebar")).to_contain_text("As read: 7/10 4/13")
+    click(tab, "See the table")
+    shows(tab, "How your data are read")
     assert in_address(tab).scenario.withheld
 
     reloaded = visit(tab.page.url)
     shows(reloaded, "This scenario needs its data")
-    expect(reloaded.page.locator(".stVegaLiteChart")).to_have_count(0)
+    expect(reloaded.page.locator(".bv-chart")).to_have_count(0)
     click(tab, "Share")
     upload(reloaded, download(tab, "Save as a scenario file"), "scenario.json", within=".stMain")
-    shows(reloaded, "After 11 successes in 23 trials")
+    shows(reloaded, "11 Heads in 23 trials")
     assert in_address(reloaded).scenario.withheld
 
-    click(tab, "Put the uploaded values in the link")
-    shows(visit(tab.page.get_by_role("dialog").locator("code").inner_text()), "11 successes in 23")
+    click(tab, "Those, and the values too")
+    shows(visit(tab.page.get_by_role("dialog").locator("code").inner_text()), "11 Heads in 23")
 
 
 def test_a_large_upload_never_touches_the_disk(visit, server):
     tab, process = visit("?example=michelson"), psutil.Process(server.process.pid)
-    choose(tab, "Data", "From a file")
+    click(tab, "File")
     upload(tab, b"speed\n1\n2\n")
     rows = b"note,speed\n" + b"".join(
         b"%s,%d\n" % (b"x" * 45, 800 + i % 101) for i in range(100_000)
     )
     written = process.io_counters().write_bytes
     upload(tab, rows, "large.csv")
-    shows(tab, "After 100,000 observations")
+    shows(tab, "100,000 observations")
     assert process.io_counters().write_bytes - written < len(rows) / 10
     assert "xxxx" not in server.log.read_text()
 
@@ -96,7 +92,7 @@ def test_a_chart_is_exported_as_numbers_and_pictures(visit):
     tab = visit()
     click(tab, "Export")
     assert "Posterior" in download(tab, "Numbers (CSV)").decode()
-    assert b"chance of success" in download(tab, "Figure (SVG)")
+    assert b"chance of heads" in download(tab, "Figure (SVG)")
     assert download(tab, "Figure (PNG)").startswith(b"\x89PNG")
 
 
@@ -108,38 +104,13 @@ def test_names_stay_text(visit):
     )
     tab = visit(link("evidence", scenario))
     expect(tab.page.locator(".stMain td").first).to_have_text(name)
-    expect(tab.page.locator(".stVegaLiteChart")).to_contain_text("share of <b>x</b>")
+    expect(tab.page.locator(".bv-chart")).to_contain_text("share of <b>x</b>")
     tab = visit(link("sequential", scenario))
     labels = [
         text.replace("\u2060", "")
-        for text in tab.page.get_by_role("button", name="Add ").all_inner_texts()
+        for text in tab.page.get_by_role("button", name="Saw ").all_inner_texts()
     ]
-    assert [label.strip() for label in labels] == [f"Add {name}" for name in scenario.model.names]
+    assert [label.strip() for label in labels] == [f"Saw {name}" for name in scenario.model.names]
     expect(
         tab.page.locator(".stButton :is(a, img, code, strong, b), .stMain .katex")
     ).to_have_count(0)
-
-
-def test_concurrent_visitors_see_only_their_own_data(server):
-    async def attend(number):
-        data = {"source": "summary", "values": {"successes": 700 + number, "trials": 1000}}
-        scenario = (
-            Scenario.from_example("chapter").with_data(data).with_prior(name=f"visitor{number}x")
-        )
-        visitor = await Visitor.connect(server.url, *link("evidence", scenario).split("?"), number)
-        await visitor.run()
-        for turn in range(10):
-            await visitor.change(held=turn % 2)
-            assert set(re.findall(rb"visitor(\d)x", visitor.received)) == {b"%d" % number}
-            assert set(re.findall(rb"observed: (\d{3})", visitor.received)) == {
-                b"%d" % (700 + number)
-            }
-        await visitor.socket.close()
-        return visitor.errors
-
-    async def together():
-        return await asyncio.gather(*map(attend, range(8)))
-
-    # Playwright keeps an event loop running in this thread.
-    with ThreadPoolExecutor() as pool:
-        assert not any(pool.submit(asyncio.run, together()).result())

@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from bayesviz.beliefs import conjugate_behind
-from bayesviz.charts.prediction import draw_prior_predictive
+from bayesviz.charts.prediction import draw_expected_data
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, Quantity
 from bayesviz.models import Model
 from bayesviz.notation import belief_text, reference_labels
@@ -18,8 +18,9 @@ from bayesviz.scenario.format import MOST_PARTS
 from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, base_prior, build_prior, starting_spec
 from bayesviz.scenario.reading import Spec
-from bayesviz.ui.figures import new_figure, show
 from bayesviz.ui.hand import Edit, hand_control, together
+from bayesviz.ui.parts import picture, still
+from bayesviz.ui.scene import Note
 from bayesviz.ui.session import Session
 from bayesviz.ui.sidebar.hyperparameters import (
     Revise,
@@ -177,12 +178,12 @@ class Editor:
                 )
                 self._value(parameter, f"…that {parameter.symbol} is below", "values", i)
         if not self.is_part:
-            figure = new_figure("What this prior predicts", height=190)
-            show(
-                figure,
-                draw_prior_predictive(figure, build_prior(self.model, self.spec), self.spec["of"]),
-                small=True,
+            made, belief = (
+                picture("What this prior predicts", 190),
+                build_prior(self.model, self.spec),
             )
+            draw_expected_data(made, belief, self.spec["of"], self.session.scenario.words)
+            still(made, Note(made.description))
 
     def _point(self) -> None:
         parameter = self._parameter()

@@ -50,11 +50,12 @@ function keep(data, send) {
 }
 
 function watch(send) {
-  // A move to another page gets its query a moment later. The two make one step of the history.
+  // A move to another page changes the path and the query apart, in either order. That is one step.
   if (!known.push) {
     known.push = history.pushState.bind(history);
     history.pushState = (...entry) => {
-      new URLSearchParams(location.search).has("s") ? known.push(...entry) : history.replaceState(...entry);
+      const halfDone = !new URLSearchParams(location.search).has("s") || new URL(entry[2], location).search === location.search;
+      halfDone ? history.replaceState(...entry) : known.push(...entry);
       known.path = location.pathname;
     };
   }
