@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
+
+import bayesviz as bv
 
 ROOT = Path(__file__).parents[1]
 
@@ -38,3 +41,15 @@ print(*sys.modules)
     loaded = set(done.stdout.split())
     assert "scipy" in loaded
     assert not loaded & {"streamlit", "altair", "pandas"}
+
+
+def test_the_model_in_the_guide_is_the_normal_variance_in_other_terms():
+    guide = (ROOT / "docs" / "adding-a-model.md").read_text(encoding="utf-8")
+    names = {}
+    exec(guide.split("```python")[1].split("```")[0], names)
+    precision = names["ZeroMean"]().prior(shape=3, rate=2).truncate(low=0.5)
+    variance = bv.NormalVariance(mean=0).prior(shape=3, scale=2).truncate(high=2)
+    errors = [0.4, -1.2, 2.5]
+    assert precision.log_evidence(errors) == pytest.approx(variance.log_evidence(errors))
+    mine, theirs = (prior.update(errors).predictive(4).cdf(1) for prior in (precision, variance))
+    assert mine == pytest.approx(theirs)

@@ -43,9 +43,13 @@ class FreeForm(Belief):
         right = np.where(nearest >= fit, nearest, nearest[-1]).min(axis=0)
         return fit, left, right
 
-    def _log_fit(self, x: Array) -> Array:
-        logs = self.model.log_likelihood_of(np.asarray(x)[..., None], self.seen)
-        return np.where(self.seen.weight > 0, logs, 0)
+    @cached_property
+    def _log_fit(self) -> Callable[[Array], Array]:
+        # It holds no reference to the belief, whose law would then wait for a garbage collection.
+        model, seen = self.model, self.seen
+        return lambda x: np.where(
+            seen.weight > 0, model.log_likelihood_of(np.asarray(x)[..., None], seen), 0
+        )
 
     @cached_property
     @quiet
@@ -67,12 +71,13 @@ class FreeForm(Belief):
         near_zero = steps[:: 2 if knots[0] == 0 else len(steps)] + knots[0]
         edges = [ahead(knots, fit) + 0 * left, left - steps, right + steps, [left], near_zero]
         likelihood, ruled_out = self.model.profile(self.seen, 0), anchor != fit
+        log_fit, log_shape = self._log_fit, self.log_shape
 
         def log_height(x: Array) -> Array:
-            logs = self._log_fit(x)
+            logs = log_fit(x)
             if ruled_out.any():
                 logs = np.where(ruled_out, likelihood.log_ratio(anchor, x - anchor), logs)
-            return self.log_shape(x) + np.where(np.isnan(logs), -np.inf, logs)
+            return log_shape(x) + np.where(np.isnan(logs), -np.inf, logs)
 
         ordered = np.sort(np.clip(np.concatenate(edges), knots[0], knots[-1]), axis=0)
         return Panels(log_height, ordered if ordered.ndim > 1 else np.unique(ordered))

@@ -131,6 +131,12 @@ class SamplingModel(ABC, Generic[Prior]):
         """The model as an exponential family of identically distributed observations."""
         return None
 
+    def formula_values(self, data: Summary) -> dict[str, Any]:
+        """What the names in `formulas.updates` stand for, besides hyperparameters."""
+        known = {f"known_{name}": value for name, value in self.constants.items()}
+        sums = {"weight": data.weight, "total": data.total, "scatter": data.scatter}
+        return known | sums | {"average": data.mean}
+
     def plane(self, index: int) -> Plane | None:
         """Where to picture this parameter together with another."""
         return None

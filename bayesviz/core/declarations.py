@@ -32,8 +32,8 @@ class Formulas:
     likelihood: str
     product: str
     predictive: str
-    # Each new hyperparameter, as in "<alpha> + <total>". A <name> is a hyperparameter, a constant
-    # (known_sd), or the data's weight, total, average or scatter; it becomes a symbol or a number.
+    # Each new hyperparameter, as in "<alpha> + <total>". A <name> is a hyperparameter, or one of
+    # the model's `formula_values`. It becomes a symbol or a number.
     updates: dict[str, str]
     symbols: dict[str, str]
 

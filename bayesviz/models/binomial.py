@@ -6,21 +6,13 @@ from scipy import special
 
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Reference, Term
 from bayesviz.core.drawing import as_totals, wide
-from bayesviz.core.quantity import (
-    PROBABILITY,
-    Quantity,
-)
+from bayesviz.core.quantity import PROBABILITY, Quantity
 from bayesviz.core.summary import Summary
 from bayesviz.data import Successes
-from bayesviz.marginals import (
-    BetaBinomial,
-    BinomialCount,
-)
+from bayesviz.marginals import BetaBinomial, BinomialCount
 from bayesviz.models.model import Model
 from bayesviz.numerics import Array, Numbers
-from bayesviz.priors import (
-    Beta,
-)
+from bayesviz.priors import Beta
 
 
 class Binomial(Model[Beta]):

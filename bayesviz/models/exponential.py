@@ -9,22 +9,13 @@ from scipy import special
 from bayesviz import marginals
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Reference, Term
 from bayesviz.core.drawing import as_totals
-from bayesviz.core.quantity import (
-    POSITIVE,
-    Quantity,
-    rounded,
-)
+from bayesviz.core.quantity import POSITIVE, Quantity, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.data import Waits
-from bayesviz.marginals import (
-    BetaPrime,
-    Marginal,
-)
+from bayesviz.marginals import BetaPrime, Marginal
 from bayesviz.models.model import Model
 from bayesviz.numerics import Array, Numbers, log_rising, quiet
-from bayesviz.priors import (
-    Gamma,
-)
+from bayesviz.priors import Gamma
 
 
 class Exponential(Model[Gamma]):

@@ -6,25 +6,14 @@ from scipy import special
 
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Reference, Term
 from bayesviz.core.drawing import as_totals, wide
-from bayesviz.core.quantity import (
-    POSITIVE,
-    Domain,
-    Quantity,
-    decades,
-    rounded,
-)
+from bayesviz.core.quantity import POSITIVE, Domain, Quantity, decades, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.data import Failures
-from bayesviz.marginals import (
-    BetaNegativeBinomial,
-    NegativeBinomial,
-)
+from bayesviz.marginals import BetaNegativeBinomial, NegativeBinomial
 from bayesviz.marginals.waiting import log_sequence
 from bayesviz.models.model import Model
 from bayesviz.numerics import Array, Numbers, quiet
-from bayesviz.priors import (
-    Beta,
-)
+from bayesviz.priors import Beta
 
 
 class Geometric(Model[Beta]):

@@ -40,9 +40,8 @@ class Model(SamplingModel[Prior]):
 
     def weak_prior(self, typical: Array | None = None) -> Conjugate:
         """A weak prior near a point, which is `default_point` unless given."""
-        return self.prior(
-            **self.weak(np.array(self.default_point if typical is None else typical)).values
-        )
+        point = np.array(self.default_point if typical is None else typical)
+        return Conjugate(self, self.weak(point))
 
     @cached_property
     def _hyper_domains(self) -> tuple[Quantity, ...]:

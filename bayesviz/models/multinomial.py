@@ -11,25 +11,14 @@ from bayesviz import marginals
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Plane, Reference, Term
 from bayesviz.core.drawing import wide
 from bayesviz.core.prior import Restriction
-from bayesviz.core.quantity import (
-    PROBABILITY,
-    Quantity,
-)
+from bayesviz.core.quantity import PROBABILITY, Quantity
 from bayesviz.core.summary import Summary
 from bayesviz.data import Labels
 from bayesviz.data.labels import later
-from bayesviz.marginals import (
-    BetaBinomial,
-    BinomialCount,
-    Continuous,
-    Marginal,
-    compound,
-)
+from bayesviz.marginals import BetaBinomial, BinomialCount, Continuous, Marginal, compound
 from bayesviz.models.model import Model
 from bayesviz.numerics import Array, Numbers, log_poisson
-from bayesviz.priors import (
-    Dirichlet,
-)
+from bayesviz.priors import Dirichlet
 from bayesviz.priors.dirichlet import all_but
 
 

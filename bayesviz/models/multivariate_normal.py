@@ -12,26 +12,15 @@ from scipy import special
 from bayesviz.core import matrices
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Plane, Reference, Term
 from bayesviz.core.prior import Restriction
-from bayesviz.core.quantity import (
-    CORRELATION,
-    REAL,
-    SQUARED,
-    Quantity,
-    rounded,
-)
+from bayesviz.core.quantity import CORRELATION, REAL, SQUARED, Quantity, rounded
 from bayesviz.core.summary import Summary, gap_weight, outer, pooled_mean
 from bayesviz.data import Vectors
-from bayesviz.marginals import (
-    Continuous,
-    Marginal,
-)
+from bayesviz.marginals import Continuous, Marginal
 from bayesviz.models.model import Model
 from bayesviz.models.normal import Normal
 from bayesviz.models.normal_values import STUDENT_COMPOUND
 from bayesviz.numerics import Array, Numbers, log_rising, quiet
-from bayesviz.priors import (
-    NormalInverseWishart,
-)
+from bayesviz.priors import NormalInverseWishart
 from bayesviz.priors.normal_inverse_wishart import as_point, pictured_pair
 
 ONE = Normal()

@@ -5,25 +5,12 @@ import numpy as np
 from bayesviz import marginals
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Plane, Reference, Term
 from bayesviz.core.prior import Restriction
-from bayesviz.core.quantity import (
-    rounded,
-)
+from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary, gap_weight, pooled_mean
-from bayesviz.marginals import (
-    Atoms,
-    BetaPrime,
-    Continuous,
-    Gaussian,
-    Marginal,
-    StudentT,
-    compound,
-)
+from bayesviz.marginals import Atoms, BetaPrime, Continuous, Gaussian, Marginal, StudentT, compound
 from bayesviz.models.normal_values import MEAN, STUDENT_COMPOUND, TOTAL, VARIANCE, NormalValues
 from bayesviz.numerics import Array, Numbers, quiet, stack
-from bayesviz.priors import (
-    InverseGamma,
-    NormalInverseGamma,
-)
+from bayesviz.priors import InverseGamma, NormalInverseGamma
 
 
 class Normal(NormalValues[NormalInverseGamma]):

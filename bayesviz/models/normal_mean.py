@@ -6,16 +6,9 @@ import numpy as np
 
 from bayesviz import priors
 from bayesviz.core.declarations import Formulas, NaturalForm, Reference, Term
-from bayesviz.core.quantity import (
-    POSITIVE,
-    Quantity,
-    rounded,
-)
+from bayesviz.core.quantity import POSITIVE, Quantity, rounded
 from bayesviz.core.summary import Summary, gap_weight, pooled_mean
-from bayesviz.marginals import (
-    Gaussian,
-    Marginal,
-)
+from bayesviz.marginals import Gaussian, Marginal
 from bayesviz.models.normal_values import MEAN, TOTAL, NormalValues, sample_sd
 from bayesviz.numerics import Array, Numbers
 

@@ -6,23 +6,12 @@ import numpy as np
 
 from bayesviz import marginals
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Reference, Term
-from bayesviz.core.quantity import (
-    REAL,
-    Quantity,
-    rounded,
-)
+from bayesviz.core.quantity import REAL, Quantity, rounded
 from bayesviz.core.summary import Summary
-from bayesviz.marginals import (
-    BetaPrime,
-    Gaussian,
-    Marginal,
-    StudentT,
-)
+from bayesviz.marginals import BetaPrime, Gaussian, Marginal, StudentT
 from bayesviz.models.normal_values import STUDENT_COMPOUND, TOTAL, VARIANCE, NormalValues, sample_sd
 from bayesviz.numerics import Array, Numbers, quiet
-from bayesviz.priors import (
-    InverseGamma,
-)
+from bayesviz.priors import InverseGamma
 
 
 class NormalVariance(NormalValues[InverseGamma]):

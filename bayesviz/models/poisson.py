@@ -5,22 +5,13 @@ from numpy.random import RandomState
 
 from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Reference, Term
 from bayesviz.core.drawing import as_totals, wide
-from bayesviz.core.quantity import (
-    NOT_NEGATIVE,
-    Quantity,
-    rounded,
-)
+from bayesviz.core.quantity import NOT_NEGATIVE, Quantity, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.data import Events
-from bayesviz.marginals import (
-    NegativeBinomial,
-    PoissonCount,
-)
+from bayesviz.marginals import NegativeBinomial, PoissonCount
 from bayesviz.models.model import Model
 from bayesviz.numerics import Array, Numbers
-from bayesviz.priors import (
-    Gamma,
-)
+from bayesviz.priors import Gamma
 
 
 class Poisson(Model[Gamma]):

@@ -1,7 +1,7 @@
 """A straight line, y = intercept + slope x + normal error, with a Normal-Inverse-Gamma prior."""
 
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
@@ -10,7 +10,7 @@ from scipy import special
 from bayesviz.core.declarations import Formulas, Outcome, Plane, Reference
 from bayesviz.core.prior import Restriction
 from bayesviz.core.quantity import REAL, Quantity, around, rounded
-from bayesviz.core.summary import Summary, gap_weight, pooled_mean
+from bayesviz.core.summary import Summary, gap_weight, outer, pooled_mean
 from bayesviz.data import Pairs
 from bayesviz.data.vectors import LeastSquares
 from bayesviz.marginals import Continuous, Gaussian, InverseGamma, Marginal, StudentT
@@ -83,9 +83,12 @@ class Regression(Model[Line]):
         return stack(weight * x, y, axis=-1)
 
     def weak(self, typical: Array) -> Line:
-        """It is worth one observation at x = 0, and one unit of spread in x."""
-        intercept, slope = rounded(typical[:2], 10 * np.sqrt(typical[2]))
-        return Line(0, intercept, 1, slope, 1, 3, rounded(2 * typical[2]))
+        """Worth one observation, at the centre of the `given` x values and with their spread."""
+        intercept, slope, variance = typical
+        x_sd, sd = np.sqrt(self.spread / self.size) or 1, np.sqrt(variance)
+        centre = rounded(self.place or 0, x_sd)
+        height, scale = rounded(intercept + slope * centre, 10 * sd), rounded(2 * variance)
+        return Line(centre, height, 1, rounded(slope, 10 * sd / x_sd), rounded(x_sd**2), 3, scale)
 
     @quiet
     def profile(self, data: Summary, index: int) -> Continuous:
@@ -110,7 +113,7 @@ class Regression(Model[Line]):
     def given(self, data: Summary) -> Self:
         fit = LeastSquares.of(data)
         placed = self.at(fit.x)
-        placed.spread = fit.spread
+        placed.spread, placed.size = fit.spread, np.maximum(fit.n, 1)
         return placed
 
     @property
@@ -147,9 +150,10 @@ class Regression(Model[Line]):
 
     id, title, about = "regression", "Straight line", "pairs of x and y"
     family, kind, default_point = Line, Pairs(), (0.0, 0.0, 1.0)
-    # Where it predicts, and Σ(x − x̄)² of a data set to come.
+    # Where it predicts, and the Σ(x − x̄)² and size of a data set to come.
     place: Numbers | None = None
     spread: Numbers = 0.0
+    size: Numbers = 1.0
     parameters = (
         Quantity("intercept", "α", "intercept", REAL),
         Quantity("slope", "β", "slope", REAL),
@@ -174,9 +178,26 @@ class Regression(Model[Line]):
         product=r"(\sigma^2)^{-a'-2}e^{-[2b'+(\mathbf w-\mathbf m')^\top\Lambda'"
         r"(\mathbf w-\mathbf m')]/2\sigma^2}",
         predictive="Student t",
-        updates={"shape": r"<shape> + \tfrac12 \cdot <weight>"},
-        symbols={"shape": "a", "weight": "n"},
-    )
+        updates={
+            "precision": "<precision> + <xx>",
+            "mean": r"\left(<precision> + <xx>\right)^{-1}\left(<precision> <mean> + <xy>\right)",
+            "shape": r"<shape> + \tfrac12 \cdot <weight>",
+            "scale": r"<scale> + \tfrac12\Big[<yy> + <mean>^\top <precision> <mean> - "
+            r"\left(<precision> <mean> + <xy>\right)^\top\allowbreak"
+            r"\left(<precision> + <xx>\right)^{-1}\allowbreak"
+            r"\left(<precision> <mean> + <xy>\right)\Big]",
+        },
+        symbols={
+            "mean": r"\mathbf m", "precision": r"\Lambda", "shape": "a", "scale": "b",
+            "weight": "n", "xx": r"X^\top X", "xy": r"X^\top\mathbf y",
+            "yy": r"\mathbf y^\top\mathbf y",
+        },
+    )  # fmt: skip
+
+    def formula_values(self, data: Summary) -> dict[str, Any]:
+        (xx, xy), (_, yy) = data.scatter + outer(data.mean, data.weight)
+        n, (x, y) = data.weight, data.total
+        return {"weight": n, "xx": np.array([[n, x], [x, xx]]), "xy": np.array([y, xy]), "yy": yy}
 
 
 @quiet

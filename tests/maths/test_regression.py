@@ -46,6 +46,9 @@ def test_the_update_and_the_evidence_are_the_textbook_s(n):
     expected = {"mean": mean, "precision": precision, "shape": 3 + n / 2, "scale": scale}
     for name, value in PRIOR.update(ROWS[:n]).hyperparameters.items():
         assert_allclose(value, expected[name], rtol=1e-9)
+    shown = line.formula_values(line.rows(ROWS[:n]).pooled())
+    for name, value in ("xx", design.T @ design), ("xy", design.T @ y), ("yy", y @ y):
+        assert_allclose(shown[name], value)
     exact = matrix_t(design, MEAN, PRECISION, 3, 2).logpdf(y)
     assert PRIOR.log_evidence(ROWS[:n]) == pytest.approx(exact)
 
@@ -147,6 +150,15 @@ def test_simulated_pairs_recover_their_line_and_tempering_scales_them():
     data, flat = line.rows(rows).pooled(), line.reference("flat")
     assert_allclose(line.best_fit(data), [2, -0.5, 0.25], rtol=0.05)
     assert repr(flat.absorb(data).tempered(0.5)) == repr(flat.absorb(data.scaled(0.5)))
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (2000, 1), (0, 1e-4), (1e8, 1)])
+def test_the_weak_prior_follows_the_scale_of_x(offset, unit):
+    data = line.rows(np.column_stack([X * unit + offset, Y])).pooled()
+    prior = line.given(data).weak_prior(line.typical(data))
+    slope, usual = prior.absorb(data).marginal("slope"), USUAL.absorb(data).marginal("slope")
+    assert slope.mean() == pytest.approx(usual.mean(), abs=usual.std() / 4)
+    assert 2 < prior.marginal("slope").std() / usual.std() < 4
 
 
 REFUSALS = {
