@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.stacked import Stacked
 from bayesviz.numerics import Array, Numbers, ahead
 
@@ -80,6 +81,9 @@ class Chunked(Marginal):
 
     def quantile(self, tail: Numbers, upper: bool) -> Array:
         return self._each(lambda law, at: law.quantile(at, upper), tail)
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return Chunked(lambda steps: self.law_of(steps).rescaled(scale), self.shape)
 
     def mean(self) -> Array:
         return self._each(lambda law, _: law.mean())

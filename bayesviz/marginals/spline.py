@@ -78,7 +78,7 @@ class Spline(Marginal):
         inside = special.log_expit(log_odds) + special.log_expit(-log_odds) + np.log(slope)
         return np.where((x > self.first) & (x < self.last), inside, -np.inf)
 
-    def quantile(self, tail: Array, upper: bool) -> Array:
+    def quantile(self, tail: Numbers, upper: bool) -> Array:
         wanted = special.logit(tail) * (-1 if upper else 1)
         gap = np.clip(np.searchsorted(self.log_odds, wanted), 1, len(self.u) - 1)
         return self._restore(

@@ -83,6 +83,8 @@ def test_a_long_free_form_path_is_read_in_bounded_memory():
     assert peak < 80
     assert_allclose(means, exact.path(flips).marginal().mean(), rtol=1e-8)
     running = coin.rows(flips[:300]).running()
+    odds = (b.absorb(running).marginal().transform("odds").cdf(0.5) for b in (drawn, exact))
+    assert_allclose(*odds, atol=1e-6)
     assert_allclose(drawn.log_evidence_of(running), exact.log_evidence_of(running), atol=1e-8)
     for read in (lambda b: b.marginal().cdf([[0.3], [0.5]]), lambda b: b.predictive(5).pmf(2)):
         assert_allclose(*(read(b.absorb(running)) for b in (drawn, exact)), atol=1e-6)
