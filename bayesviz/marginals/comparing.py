@@ -9,12 +9,13 @@ import numpy as np
 from bayesviz.marginals.atoms import MOST_LISTED, NEGLIGIBLE, Atoms, listed
 from bayesviz.marginals.averaged import compound
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.beta import Beta
 from bayesviz.marginals.differences import CountDifference, DensityDifference
 from bayesviz.marginals.mixture import Blend
 from bayesviz.marginals.moved import Moved
 from bayesviz.marginals.positive import PositivePart
 from bayesviz.marginals.scales import EXP, LOG, RECIPROCAL
-from bayesviz.marginals.slices import MOST_RUNS, runs, sliced, subdivided
+from bayesviz.marginals.slices import MOST_RUNS, runs, sliced, subdivided, unresolved
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.numerics import Array, Reading, legendre_rule, quiet, remembered
 
@@ -82,6 +83,9 @@ def _subtract(x: Marginal, y: Marginal) -> Marginal:
         return _shifted(x, y, lambda place: Moved(y, place, -1.0))
     if isinstance(y, Atoms):
         return _shifted(y, x, lambda place: Moved(x, -place, 1.0))
+    if isinstance(x, Beta) and isinstance(y, Beta) and x.beta * y.beta < min(x.alpha * y.alpha, 1):
+        # Floats are coarse near 1, so laws that pile up there are measured from it.
+        return DensityDifference(Beta(y.beta, y.alpha), Beta(x.beta, x.alpha))
     return DensityDifference(x, y)
 
 
@@ -199,6 +203,16 @@ def ratio(x: Marginal, y: Marginal) -> Marginal:
     return Ratio(x, y)
 
 
+def _spread_out(laws: list[Marginal]) -> list[Marginal]:
+    """The same order on a log scale, if densities pile up where floats can't order them."""
+    if any(law.counts or len(law.atoms()[0]) or law.support[0] < 0 for law in laws):
+        return laws
+    if sum(unresolved(law) > 1e-6 for law in laws) < 2:
+        return laws
+    scale = "log odds" if all(law.support[1] <= 1 for law in laws) else "log"
+    return [law.transform(scale) for law in laws]
+
+
 def _cell_edges(law: Marginal, size: int) -> Array:
     if law.counts:
         # Among very many laws, each one's runs can be longer.
@@ -235,6 +249,7 @@ def chance_largest(laws: Iterable[Marginal]) -> Array:
     """Each independent law's probability of being the largest. A tie is shared equally."""
     laws = list(laws) if isinstance(laws, Iterable) else []
     _check(laws)
+    laws = _spread_out(laws)
     each = {law: _cell_edges(law, max(CELLS // len(laws), 16)) for law in laws}
     edges = np.concatenate([*each.values()])
     if not all(law.counts for law in laws):

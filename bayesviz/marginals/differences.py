@@ -17,6 +17,7 @@ from bayesviz.marginals.slices import (
     running_weights,
     runs,
     sliced,
+    unresolved,
 )
 from bayesviz.marginals.tabulated import Tabulated
 from bayesviz.marginals.whole import count_quantile
@@ -86,7 +87,9 @@ class Difference(Marginal):
         x_masses, y_masses = np.diff(x_below), np.diff(y_below)
         below = y_masses * (x_below[:, :-1] + x_masses * x_first)
         above = y_masses * (1 - x_below[:, 1:] + x_masses * (1 - x_first))
-        return np.array([np.clip(below.sum(1), 0, 1), np.clip(above.sum(1), 0, 1), at.sum(1)])
+        return np.array(
+            [np.clip(below.sum(1), 0, 1), np.clip(above.sum(1), 0, 1), np.nansum(at, 1)]
+        )
 
     @quiet
     def mean(self) -> Reading:
@@ -102,9 +105,8 @@ class DensityDifference(Difference):
         self.quick_x, self.quick_y = (
             Polynomials(law) if law.approximate else law for law in (x, y)
         )
-        # Probability that no slice resolves, as past the floats, is in doubt where both have some.
-        doubt = np.prod([_unresolved(sliced(law)) for law in (x, y)]) / 2
-        self.error += float(doubt) if doubt > 1e-6 else 0
+        doubt = unresolved(x) * unresolved(y)
+        self.error += doubt if doubt > 1e-6 else 0
 
     @property
     def costly(self) -> bool:
@@ -182,10 +184,6 @@ class DensityDifference(Difference):
 
     def nodes(self) -> tuple[Array, Array]:
         return Tabulated(self).nodes()
-
-
-def _unresolved(slices: Slices) -> float:
-    return float(slices.missed.sum() + slices.below[0] + 1 - slices.below[-1])
 
 
 def _few_points(slices: Slices) -> tuple[Array, Array]:

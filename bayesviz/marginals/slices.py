@@ -118,6 +118,14 @@ def sliced(law: Marginal) -> Slices:
     return slices
 
 
+@quiet
+def unresolved(law: Marginal) -> float:
+    """The probability that floats can't put in order: it is too near an end, or too far out."""
+    low, high = np.clip(law.support, -1e300, 1e300)
+    piled = law.cdf(low + 1e-15 * abs(low) + 1e-300) + law.sf(high - 1e-15 * abs(high) - 1e-300)
+    return min(float(piled), 1)
+
+
 def _middle(law: Marginal, low: Array, high: Array, edges: Array) -> Array:
     """Halfway in the log of the distance from the nearest end, or else from the centre."""
     ends = np.array(law.support, float)

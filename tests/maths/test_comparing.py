@@ -251,6 +251,19 @@ def test_the_largest_of_several():
     assert chance_largest(laws[:1]) == [1]
 
 
+def test_laws_piled_at_an_end_are_ordered_or_own_up():
+    # Each is a uniform draw to a power, so the first is larger with chance 2/3.
+    at_zero, at_one = (Beta(0.002, 1), Beta(0.001, 1)), (Beta(1, 0.001), Beta(1, 0.002))
+    for x, y in at_zero, at_one:
+        assert chance_largest([x, y])[0] == pytest.approx(2 / 3)
+        gap = difference(x, y)
+        assert abs(gap.sf(0) - 2 / 3) < gap.error < 0.2
+    assert difference(Beta(1, 0.05), Beta(1, 0.1)).sf(0) == pytest.approx(2 / 3, 1e-5)
+    vague = ratio(*at_zero)
+    assert np.isfinite(vague.outline()).all()
+    assert vague.sf(1) == pytest.approx(2 / 3)
+
+
 def test_ties_for_largest_are_shared():
     laws = [beta(a, 2).predictive(2) for a in (1, 2, 3, 7)]
     want = np.zeros(4)
