@@ -8,7 +8,7 @@ from numpy.polynomial import legendre
 from scipy import interpolate, special
 
 from bayesviz.marginals.atoms import NEGLIGIBLE
-from bayesviz.marginals.base import Marginal
+from bayesviz.marginals.base import Logarithm, Marginal
 from bayesviz.marginals.continuous import refine
 from bayesviz.marginals.mixture import Blend
 from bayesviz.numerics import Array, halfway, legendre_rule, quiet, remembered
@@ -122,7 +122,9 @@ def sliced(law: Marginal) -> Slices:
 def unresolved(law: Marginal) -> float:
     """The probability that floats can't put in order: it is too near an end, or too far out."""
     low, high = np.clip(law.support, -1e300, 1e300)
-    piled = law.cdf(low + 1e-15 * abs(low) + 1e-300) + law.sf(high - 1e-15 * abs(high) - 1e-300)
+    # A log near 0 is only as fine as the floats near 1.
+    least = 1e-15 if isinstance(law, Logarithm) else 1e-300
+    piled = law.cdf(low + 1e-15 * abs(low) + least) + law.sf(high - 1e-15 * abs(high) - least)
     return min(float(piled), 1)
 
 

@@ -259,6 +259,7 @@ def test_laws_piled_at_an_end_are_ordered_or_own_up():
         gap = difference(x, y)
         assert abs(gap.sf(0) - 2 / 3) < gap.error < 0.2
     assert difference(Beta(1, 0.05), Beta(1, 0.1)).sf(0) == pytest.approx(2 / 3, 1e-5)
+    assert abs(ratio(*at_one).sf(1) - 2 / 3) < ratio(*at_one).error
     vague = ratio(*at_zero)
     assert np.isfinite(vague.outline()).all()
     assert vague.sf(1) == pytest.approx(2 / 3)
