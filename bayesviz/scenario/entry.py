@@ -38,6 +38,8 @@ from bayesviz.tables import (
 )
 
 MOST_LABELS = 100
+# A larger sheet, of over 100,000 cells or so, would keep other visitors waiting for seconds.
+_MOST_UNPACKED = 6 * 2**20
 _MOST_QUESTIONS, _MOST_REMEMBERED = 8, 8
 
 T = TypeVar("T")
@@ -184,7 +186,9 @@ class Entry:
         now = self.options
         header = None if is_workbook(self.raw) else now.header
         options = Options(now.sheet, header, now.separator, now.decimal)
-        return self.remembered((options, width), lambda: split(self.raw, options, width))
+        return self.remembered(
+            (options, width), lambda: split(self.raw, options, width, _MOST_UNPACKED)
+        )
 
     def _applicable(self, columns: Columns) -> Columns:
         """A new header or separator renames the columns, and those chosen are then set aside."""

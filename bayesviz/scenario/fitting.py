@@ -40,7 +40,7 @@ def _ranked(entry: Entry) -> list[Model]:
     ranked, readings = [], {}
     for family in MODELS.values():
         starter = family.starter()
-        like = starter.data_kind, starter.size_keyword
+        like = starter.kind.name, starter.kind.size_keyword
         if like not in readings:
             readings[like] = entry.likeliest(starter)
         read, in_doubt = readings[like]

@@ -11,7 +11,7 @@ import pandas as pd
 from .delimited import split_table
 from .grid import Grid
 from .layout import lay_out
-from .limits import MAX_BYTES, MAX_ROWS, TOP_ROWS, check_bytes, check_shape
+from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
 from .records import Options
 from .runs import split_run
 from .table import Source, Table
@@ -41,12 +41,17 @@ def read_text(text: str, options: Options = _WORK_IT_OUT, *, width: int = 1) -> 
     return lay_out(split(text, options, width), options)
 
 
-def split(raw: str | bytes, options: Options, width: int = 1) -> Source:
-    """The cells of typed text or of a file. Of the options, the rows' play no part."""
+def split(
+    raw: str | bytes, options: Options, width: int = 1, most_unpacked: int = MAX_UNPACKED_BYTES
+) -> Source:
+    """The cells of typed text or of a file.
+
+    `most_unpacked` bounds the bytes of a workbook's sheet, and so the time that it takes.
+    """
     check_bytes(len(raw))
     typed = isinstance(raw, str)
     if isinstance(raw, bytes) and is_workbook(raw):
-        return split_workbook(raw, options)
+        return split_workbook(raw, options, most_unpacked)
     lines = _lines(raw if isinstance(raw, str) else _decoded(raw), typed)
     options = replace(options, sheet=None)
     if run := split_run(lines, options, width, typed=typed):

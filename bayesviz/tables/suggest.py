@@ -58,7 +58,7 @@ def _settled(reading: Columns, chosen: Columns) -> Columns:
         role: getattr(reading if is_open and getattr(chosen, role) is None else chosen, role) or ""
         for role in ("size", "failures", "frequency")
     }
-    return replace(chosen, values=reading.values, **seconds)  # type: ignore[arg-type]
+    return replace(chosen, values=reading.values, **seconds)
 
 
 def _question(readings: list[Columns], kind: Kind) -> Ambiguous:
@@ -69,7 +69,7 @@ def _question(readings: list[Columns], kind: Kind) -> Ambiguous:
 
     names = list(dict.fromkeys(name for reading in readings for name in reading.roles(kind)))
     return Ambiguous(
-        f"The columns {listed(names)} can be read in more than one way. Choose which is meant.",
+        f"There is more than one way to read {listed(names)}. Which do you mean?",
         answers=[Answer(label(reading), columns=reading) for reading in readings],
     )
 
@@ -337,20 +337,22 @@ def _with_tally(lead: Profile, others: Profiles) -> list[Columns]:
 def _frequency_table(columns: Profiles, kind: Kind) -> tuple[Columns | None, str]:
     """Distinct numbers beside how often each occurred, and that reading's place among others."""
     columns = [column for column in columns if not column.is_row_names]
-    if kind == "successes" or len(columns) < 2:
-        return None, ""
-    values, *rest = columns
-    named = _first_of(_called(rest, _FREQUENCY), _called(rest, words.COUNT_NAMES))
-    counts = next((c for c in named or rest[: len(rest) == 1] if c.is_whole), None)
-    are_numbers = all(column.is_numbers or column.starts_with_digits for column in columns)
-    if not counts or not are_numbers or values.repeats or values.is_named_id or values.size < 2:
+    numbers = [column for column in columns if column.is_numbers or column.starts_with_digits]
+    is_bare = len(numbers) == len(columns)
+    named = _first_of(_called(numbers, _FREQUENCY), _called(numbers[1:], words.COUNT_NAMES))
+    counts = next((c for c in named or numbers[1:] * (len(numbers) == 2) if c.is_whole), None)
+    values = next((c for c in numbers if c is not counts and not c.is_named_id), None)
+    if kind == "successes" or not counts or not values or values.size < 2:
         return None, ""
     table = Columns((values.name,), frequency=counts.name)
-    if kind == "labels" and (named or counts.distinct > 0.6 * counts.size):
-        return table, "only" if named else "first"
+    if kind == "labels":
+        is_tally = is_bare and not values.repeats and (named or counts.distinct > 0.6 * counts.size)
+        return table if is_tally else None, "only" if named else "first"
     if counts.is_called(_FREQUENCY):
         return table, "only" if values.is_rising or not values.is_numbers else "first"
-    if not values.is_rising or values.size < 3 or values.is_called(words.EXPOSURE_NAMES):
+    if not (is_bare and values.is_rising and values.size > 2):
+        return None, ""
+    if values.is_called(words.EXPOSURE_NAMES):
         return None, ""
     # Frequencies rise to one peak. Values often start at 0, where rows are numbered from 1.
     steps = np.sign(np.diff(counts.known))

@@ -29,6 +29,7 @@ from .records import Ambiguous, Options, Row, quote
 from .table import Source
 
 _EXCEL_ROWS = 2**20
+_STRINGS = "xl/sharedStrings.xml"
 _HIDDEN = re.compile(rb"""<(?:\w+:)?(?:row|col) [^<>]*?\bhidden=["'](?:1|true)["'][^<>]*>""")
 _NUMBERED = re.compile(rb"""\s(r|min|max)=["'](\d+)""")
 _UNREADABLE = "This file is not a readable xlsx workbook. Save it again as xlsx or CSV."
@@ -43,25 +44,29 @@ def sheets_of(raw: str | bytes) -> tuple[str, ...]:
     if not isinstance(raw, bytes) or not is_workbook(raw) or len(raw) > MAX_BYTES:
         return ()
     try:
+        _check_archive(raw)
         with warnings.catch_warnings(action="ignore"):
-            return tuple(sheet.title for sheet in _open(raw).wb.worksheets)
+            reader = _reader(raw)
+            reader.read_manifest()
+            reader.read_workbook()
+        return tuple(sheet.name for sheet in reader.parser.sheets)
     except Exception:  # reading it reports the damage
         return ()
 
 
-def _open(raw: bytes) -> ExcelReader:
-    _check_archive(raw)
-    reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
-    reader.read()
-    return reader
+def _reader(raw: bytes) -> ExcelReader:
+    return ExcelReader(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
 
 
-def split_workbook(raw: bytes, options: Options) -> Source:
+def split_workbook(raw: bytes, options: Options, most_unpacked: int) -> Source:
     try:
+        _check_archive(raw)
         with warnings.catch_warnings(action="ignore"):  # openpyxl's would log cell contents
-            reader = _open(raw)
+            reader = _reader(raw)
+            _check_effort(reader, [_STRINGS], most_unpacked)
+            reader.read()
             sheet = _choose_sheet(reader.wb.worksheets, options.sheet)
-            source = _split_sheet(reader, sheet, options) if sheet else None
+            source = _split_sheet(reader, sheet, options, most_unpacked) if sheet else None
     except (TooLargeError, Ambiguous):
         raise
     except Exception:  # a damaged workbook raises errors of many kinds
@@ -71,7 +76,18 @@ def split_workbook(raw: bytes, options: Options) -> Source:
     return source
 
 
-def _split_sheet(reader: ExcelReader, sheet: Any, options: Options) -> Source:
+def _check_effort(reader: ExcelReader, paths: list[str], most_unpacked: int) -> None:
+    members = reader.archive.infolist()
+    if sum(member.file_size for member in members if member.filename in paths) > most_unpacked:
+        raise TooLargeError(
+            "This workbook has too many cells to read quickly. Save the sheet as CSV, which is "
+            "read much faster, or keep only the columns that you need."
+        )
+
+
+def _split_sheet(reader: ExcelReader, sheet: Any, options: Options, most_unpacked: int) -> Source:
+    paths = {listed.name: link.target for listed, link in reader.parser.find_sheets()}
+    _check_effort(reader, [_STRINGS, paths[sheet.title]], most_unpacked)
     values = _values(sheet)
     top = list(islice(values, 20 * TOP_ROWS))
     decimal = options.decimal or find_decimal(
@@ -81,7 +97,6 @@ def _split_sheet(reader: ExcelReader, sheet: Any, options: Options) -> Source:
         Row(number, [_text(value, decimal) for value in row]) for number, row in chain(top, values)
     )
     grid = Grid.of(rows)
-    paths = {listed.name: link.target for listed, link in reader.parser.find_sheets()}
     hidden_rows, hidden_columns = _hidden(reader.archive.read(paths[sheet.title]))
     return Source(
         grid,

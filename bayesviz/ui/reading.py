@@ -22,12 +22,12 @@ OnChange = Callable[[Entry], None]
 AUTOMATIC = "Work it out"
 PAGE_ROWS, MOST_COLUMNS = 10, 20
 FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
-    "header": ("First row", {True: "Names of columns", False: "Data"}),
+    "header": ("First row", {True: "Header", False: "Data"}),
     "separator": (
         "Between columns",
         {"\t": "Tab", ";": "Semicolon", ",": "Comma", " ": "Space", "": "One column only"},
     ),
-    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
 }
 # By the kind of data, the field of Columns, label and help of each second column.
 SECOND_ROLES = {
@@ -73,6 +73,8 @@ def show_question(entry: Entry, key: str, on_change: OnChange) -> None:
         return
     with st.container(border=True, key=f"{key}-question"):
         st.markdown(f":material/help: **{plain(entry.question.text)}**")
+        buttons = st.container(horizontal=True)
+    with buttons:
         for at, answer in enumerate(entry.question.answers):
             likeliest = at == 0 and len(entry.question.answers) > 1
             action(
@@ -139,7 +141,7 @@ class _View:
             lambda text: apply(values[text]),
             options=list(values),
             help=help,
-            width=165,
+            width=158,
         )
 
     def sheet(self) -> None:
@@ -199,7 +201,7 @@ class _View:
                 options=names,
                 max_selections=MOST_NAMES["coordinates"],
                 help="A column for each coordinate.",
-                width=346,
+                width=332,
             )
         else:
             options: dict[Any, str] = {(): AUTOMATIC} if not now else {}
@@ -245,23 +247,19 @@ class _View:
         note(
             "Untick a row to leave it out, or tick it to put it back.",
             len(table.names) > MOST_COLUMNS and f"{MOST_COLUMNS} columns are shown.",
-            *(f"Left out, {why}: {_row_list(rows)}." for why, rows in left_out.by_reason().items()),
+            *(f"{_row_list(rows)}: {why}." for why, rows in left_out.by_reason().items()),
         )
 
     def _page(self, places: np.ndarray, table: Table, only_left_out: bool) -> np.ndarray:
         """The rows of the page in view. At first, that is the one that a message is about."""
         pages = -(-len(places) // PAGE_ROWS)
-        numbers, key = table.grid.numbers[places], f"{self.key}-page-{pages}-{only_left_out}"
-        start = int(np.searchsorted(numbers, self.entry.problem_row).clip(0, len(places) - 1))
-        key += f"-{self.entry.problem_row}"
-
-        def go_to_row() -> None:
-            at = np.searchsorted(numbers, st.session_state[f"{key}-row"] or 0)
-            st.session_state[key] = min(int(at) // PAGE_ROWS + 1, pages)
-
+        key = f"{self.key}-page-{only_left_out}"
+        row = st.session_state.get(f"{key}-row") or self.entry.problem_row
+        first = min(int(np.searchsorted(table.grid.numbers[places], row)) // PAGE_ROWS + 1, pages)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.session_state.setdefault(key, start // PAGE_ROWS + 1)
-            page = st.pagination(pages, max_visible_pages=5, key=key)
+            page = st.pagination(
+                pages, default=first, max_visible_pages=5, key=f"{key}-{pages}-{row}"
+            )
             if pages > 5:
                 st.number_input(
                     "Go to row",
@@ -270,8 +268,7 @@ class _View:
                     placeholder="Go to row",
                     label_visibility="collapsed",
                     key=f"{key}-row",
-                    on_change=go_to_row,
-                    width=165,
+                    width=158,
                 )
         return places[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
 
@@ -283,15 +280,15 @@ class _View:
         reasons = [left_out.reason(place) for place in places]
         frame = pd.DataFrame({"use": [not reason for reason in reasons], "row": numbers})
         config: dict[str, Any] = {
-            "use": st.column_config.CheckboxColumn("Use", width=45, pinned=True),
-            "row": st.column_config.NumberColumn("Row", width=60, format="%d"),
+            "use": st.column_config.CheckboxColumn("Use", width=65, pinned=True),
+            "row": st.column_config.NumberColumn("Row", width=65, format="%d", pinned=True),
         }
         for at, name in enumerate(names):
             frame[f"c{at}"] = [shorten(cell, 80) for cell in table.cells(name)[places].tolist()]
             config[f"c{at}"] = f"{shorten(name)} · {roles.get(name, 'ignored')}"
         if any(reasons):
             frame.insert(2 + min(len(roles), len(names)), "why", reasons)
-            config["why"] = "Left out as"
+            config["why"] = "Why left out"
         ignored = [f"c{at}" for at, name in enumerate(names) if name not in roles]
         faded = np.array([[bool(why) or name in ignored for name in frame] for why in reasons])
         styles = np.where(faded, "color: #85898f", "").reshape(frame.shape)
@@ -368,4 +365,4 @@ def _count(count: int, noun: str) -> str:
 def _row_list(rows: np.ndarray) -> str:
     first = ", ".join(map(str, rows[:5].tolist()))
     more = f" and {exact(len(rows) - 5)} more" * (len(rows) > 5)
-    return f"row{'s' * (len(rows) > 1)} {first}{more}"
+    return f"Row{'s' * (len(rows) > 1)} {first}{more}"

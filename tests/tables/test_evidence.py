@@ -9,7 +9,7 @@ import openpyxl
 import pyarrow as pa
 import pytest
 
-from bayesviz.tables import Ambiguous, Columns, Options, pick, read_bytes, read_text
+from bayesviz.tables import Ambiguous, Columns, Options, pick, read_bytes, read_text, split
 
 
 def read(text, kind, options=None, columns=None, width=1):
@@ -40,6 +40,7 @@ def totals(reading):
         ("counts", "children,Freq|1,9|2,12|3,8", 57, 29),
         ("counts", '"","Var1","Freq"|"1","0",9|"2","1",12|"3","2",8', 28, 29),
         ("counts", "eggs,frequency,percent|0,5,25|1,10,50|2,5,25|Total,20,100", 20, 20),
+        ("counts", "frequency,goals,note|9,0,a|12,1,|8,2,b", 28, 29),
         ("counts", "plot,count|1,4|2,0|3,7|4,2", 13, 4),
         ("counts", ",goals|0,2|1,0|3,3", 5, 3),
         ("counts", "site,count,temperature|a,4,12.5|b,0,14.1|c,7,11.9", 11, 3),
@@ -172,6 +173,18 @@ def test_hidden_rows_and_columns_wait_to_be_asked_for():
     assert table.frame.to_dict("list") == {"mass": [1.5, 4]}
     assert [(row.row, row.reason) for row in table.left_out] == [(3, "hidden in the workbook")]
     assert read_bytes(file.getvalue(), Options(hidden=True)).frame.shape == (3, 2)
+
+
+def test_a_slow_sheet_can_be_declined():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append([1.5])
+    large = book.create_sheet("Large")
+    for number in range(500):
+        large.append([number])
+    book.save(file)
+    assert len(split(file.getvalue(), Options("Sheet"), most_unpacked=10_000).grid) == 1
+    with pytest.raises(ValueError, match="Save the sheet as CSV"):
+        split(file.getvalue(), Options("Large"), most_unpacked=10_000)
 
 
 def test_memory_follows_the_size_of_the_file():
