@@ -359,7 +359,12 @@ def _summary(
     is_rare = _is_rare_sum(body, sums, others) or _is_rare_mean(body, row, means, others)
     if is_other or is_rare or ((sums or means) and (lacks or is_apart)):
         return _Verdict(reason, sure=is_nameless and is_rare)
-    return _Verdict(reason, sure=False) if is_hinted and (lacks or is_apart) else None
+    # A "class average" may be rounded, weighted, or of rows that have since gone.
+    *qualifiers, noun = label.split() or [""]
+    is_titled = bool(qualifiers and (_SUMMED.match(noun) or _AVERAGED.match(noun)))
+    return (
+        _Verdict(reason, sure=False) if is_titled or (is_hinted and (lacks or is_apart)) else None
+    )
 
 
 def _is_rare_sum(body: _Body, columns: Sequence[int], others: np.ndarray) -> bool:

@@ -79,6 +79,7 @@ def test_evidence_settles_it(kind, text, total, weight):
         ("counts", "4|9|3|7|5|28", (28, 5), (56, 6)),
         ("numbers", "name,height,mass|A,171,60|B,165,55", (336, 2), (115, 2)),
         ("numbers", "name,mass|A,61|B,65|C,71|Gemiddelde,65.67", (197, 3), (262.67, 4)),
+        ("numbers", "name,mark|A,7|B,4|C,9|Class average,7", (20, 3), (27, 4)),
         ("numbers", "name,quiz|Out of,20|A,12|B,15", (27, 2), (47, 3)),
         ("numbers", "mass|61|65|-999|71", (197, 3), (-802, 4)),
         ("numbers", "name,height|A,171|B,165|C,180||name,mass|A,60|B,55", (516, 3), (115, 2)),
