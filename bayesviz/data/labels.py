@@ -110,4 +110,4 @@ class Labels(Kind):
 
 def _log_coefficient(counts: Array) -> Array:
     """The log of the multinomial coefficient."""
-    return log_choose(counts[..., :-1] + later(counts), counts[..., :-1]).sum(axis=-1)
+    return np.sum(log_choose(counts[..., :-1] + later(counts), counts[..., :-1]), axis=-1)
