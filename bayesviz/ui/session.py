@@ -103,6 +103,9 @@ def current() -> Session:
 @remembered
 def _session_of(_run: object) -> Session:
     """Looked up once a run: Streamlit's state is slow to read, and a page asks a hundred times."""
-    if "bayesviz" not in st.session_state:
+    if not isinstance(st.session_state.get("bayesviz"), Session):
+        # What is there was made by code that has since been replaced. The browser has the work.
+        for key in [key for key in st.session_state if str(key).startswith("bayesviz ")]:
+            del st.session_state[key]
         st.session_state["bayesviz"] = Session()
     return st.session_state["bayesviz"]

@@ -1,13 +1,9 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
-import gc
-
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from bayesviz.examples import DEFAULT_EXAMPLE
-from bayesviz.scenario import links
-from bayesviz.ui import address, arrival, courier, keeper, look, menu, presenter
+from bayesviz.ui import address, arrival, courier, hosting, keeper, look, menu, presenter
 from bayesviz.ui.browser import web_file
 from bayesviz.ui.export import export_dialog
 from bayesviz.ui.own_data import own_data
@@ -18,18 +14,13 @@ from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound, complain
 
-# The server would otherwise spill any upload above 1 MB into a temporary file.
-MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
-# Everything imported by now lives for good, so spare the collector from scanning it.
-gc.freeze()
-# A run makes thousands of short-lived objects. Let them die before the collector looks.
-gc.set_threshold(5000)
-
 
 def run_dashboard() -> None:
     lesson, page = menu.navigate()
     session = current()
     came_from, session.page = session.page, lesson.id
+    if not came_from:
+        hosting.make_room()
     if came_from != lesson.id:
         st.set_page_config(layout="wide", page_icon=web_file("icon.svg"))
     address.read(came_from)

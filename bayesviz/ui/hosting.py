@@ -1,0 +1,30 @@
+"""What keeps a small shared server safe, whatever its host has set."""
+
+import gc
+import time
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from bayesviz.scenario import links
+
+SECONDS_BETWEEN_COLLECTIONS = 10
+
+# The server would otherwise spill any upload above 1 MB into a temporary file.
+MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
+# Community Cloud overrules config.toml, and would show visitors a traceback.
+st.set_option("client.showErrorDetails", "none")
+# Everything imported by now lives for good, so spare the collector from scanning it.
+gc.freeze()
+# A run makes thousands of short-lived objects. Let them die before the collector looks.
+gc.set_threshold(5000)
+
+_collected = time.monotonic()
+
+
+def make_room() -> None:
+    """Free the sessions that have ended, before a new one. They sit in reference cycles."""
+    global _collected
+    if time.monotonic() - _collected > SECONDS_BETWEEN_COLLECTIONS:
+        _collected = time.monotonic()
+        gc.collect()
