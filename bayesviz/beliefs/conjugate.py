@@ -1,16 +1,15 @@
 """A member of the model's conjugate family, proper or not."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief
+from bayesviz.beliefs.in_family import InFamily
 from bayesviz.beliefs.restricted import Restricted, restrict
 from bayesviz.core.contract import SamplingModel
-from bayesviz.core.prior import ConjugatePrior
 from bayesviz.core.quantity import Quantity
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal
@@ -18,13 +17,7 @@ from bayesviz.numerics import Array, Numbers, quiet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Conjugate(Belief):
-    distribution: ConjugatePrior
-
-    @quiet
-    def absorb(self, data: Summary) -> Self:
-        return replace(self, distribution=self.model.posterior(self.distribution, data))
-
+class Conjugate(InFamily):
     def _log_evidence(self, data: Summary) -> Numbers:
         return self.model.log_evidence(self.distribution, data)
 
@@ -42,18 +35,6 @@ class Conjugate(Belief):
         if low <= first and high >= last:
             return self
         return restrict(self.model, self.distribution, index, low, high)
-
-    def tempered(self, power: float) -> Self:
-        return replace(self, distribution=self.distribution.tempered(power))
-
-    @property
-    def batch_shape(self) -> tuple[int, ...]:
-        return self.distribution.batch_shape
-
-    @cached_property
-    @quiet
-    def proper(self) -> Any:
-        return self.distribution.proper & np.ones(self.batch_shape, bool)
 
     @quiet
     def mode(self) -> Array:

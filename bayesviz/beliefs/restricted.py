@@ -1,7 +1,6 @@
 """A conjugate belief with one parameter held to a range, or pinned to a value."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,13 +8,14 @@ from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief, no_mass
 from bayesviz.beliefs.free_form import FreeForm
+from bayesviz.beliefs.in_family import InFamily
 from bayesviz.beliefs.points import Points
 from bayesviz.core.contract import SamplingModel
 from bayesviz.core.prior import MOST_DRAWS, REACH, ConjugatePrior, Restriction
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Average, Continuous, Marginal
 from bayesviz.marginals.chunked import step_by_step
-from bayesviz.numerics import Array, Numbers, ahead, quiet
+from bayesviz.numerics import Array, Numbers, ahead
 from bayesviz.wording import range_text
 
 CHECKED_LEVELS = (0.001, 0.025, 0.5, 0.975, 0.999)
@@ -25,10 +25,9 @@ UNREACHABLE, ROUGH_ERROR = 1e-4, 2e-4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Restricted(Belief):
+class Restricted(InFamily):
     """`distribution`, given that the parameter `held` lies in [low, high]."""
 
-    distribution: ConjugatePrior
     held: int
     low: float
     high: float
@@ -38,19 +37,6 @@ class Restricted(Belief):
     @property
     def _restriction(self) -> Restriction:
         return Restriction(self.held, self.low, self.high, self.draws)
-
-    @property
-    def batch_shape(self) -> tuple[int, ...]:
-        return self.distribution.batch_shape
-
-    @cached_property
-    @quiet
-    def proper(self) -> Any:
-        return self.distribution.proper & np.ones(self.batch_shape, bool)
-
-    @quiet
-    def absorb(self, data: Summary) -> Self:
-        return replace(self, distribution=self.model.posterior(self.distribution, data))
 
     def _log_evidence(self, data: Summary) -> Numbers:
         # For a pin this is the Savage-Dickey ratio.
@@ -111,9 +97,6 @@ class Restricted(Belief):
             raise no_mass(low, high)
         low, high = max(low, self.low), min(high, self.high)
         return restrict(self.model, self.distribution, index, low, high)
-
-    def tempered(self, power: float) -> Self:
-        return replace(self, distribution=self.distribution.tempered(power))
 
     def __getitem__(self, steps: Any) -> Self:
         draws = self._restriction.shared_by(self.batch_shape).draws
