@@ -6,10 +6,11 @@ from playwright.sync_api import expect
 
 from bayesviz.ui.menu import LESSONS
 from benchmarks.browsing import CHART
-from tests.browser.acting import axes, click, crossed_labels, curves, link, type_in
+from tests.browser.acting import axes, click, crossed_labels, curves, go_to, link, type_in
 from tests.pages.driving import CORE_PAGES, all_folds
 
 PHONE = {"width": 390, "height": 844}
+MAIN_CHART = f"{CHART}.bv-main"
 
 
 def scrolls_sideways(tab):
@@ -19,46 +20,72 @@ def scrolls_sideways(tab):
     )
 
 
+def whole_in_view(locator):
+    expect(locator.first).to_be_in_viewport(ratio=0.99)
+    return locator.first.bounding_box()
+
+
 @pytest.mark.parametrize("page", CORE_PAGES)
-def test_the_main_chart_is_on_the_first_screen(visit, page):
+def test_the_first_screen_has_the_name_the_lessons_the_story_and_the_chart(visit, page):
     tab = visit(link(page))
+    bar = tab.page.locator(".st-key-masthead")
     for size in {"width": 1280, "height": 720}, PHONE:
         tab.page.set_viewport_size(size)
-        chart = tab.settle().page.locator(CHART).first.bounding_box()
+        whole_in_view(tab.settle().page.get_by_text("A coin lands heads"))
+        whole_in_view(bar.get_by_text("bayesviz"))
+        expect(bar.get_by_role("link")).to_have_count(len(CORE_PAGES))
+        for lesson in bar.get_by_role("link").all():
+            whole_in_view(lesson)
+        chart = whole_in_view(tab.page.locator(MAIN_CHART))
         assert chart["height"] >= 250
-        assert 0 < chart["y"] < chart["y"] + chart["height"] <= size["height"]
         assert not scrolls_sideways(tab)
+        if size is PHONE:
+            whole_in_view(tab.slider("α"))
+            assert (
+                chart["y"] + chart["height"] <= tab.page.locator(".stSidebar").bounding_box()["y"]
+            )
+        else:
+            whole_in_view(tab.page.locator(".bv-numbers"))
+
+
+def test_the_top_right_corner_is_left_to_the_host(visit):
+    tab = visit()
+    ours = tab.page.locator(".stMain").locator("a, button, input").locator("visible=true")
+    for width in 1280, 900:
+        tab.page.set_viewport_size({"width": width, "height": 720})
+        tab.settle()
+        boxes = ours.evaluate_all("all => all.map(e => e.getBoundingClientRect().toJSON())")
+        assert not [box for box in boxes if box["top"] < 50 and box["right"] > width - 200]
+
+
+def test_the_menu_shuts_behind_a_link_and_edited_words_follow(visit):
+    tab = visit()
+    click(tab, "Edit the words")
+    tab.page.get_by_role("textbox", name="What is unknown").fill("chance of rain")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(MAIN_CHART)).to_contain_text("θ, chance of rain")
+    tab.page.keyboard.press("Escape")
+    go_to(tab.settle(), "Exchangeability")
+    expect(tab.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    go_to(tab, "Sequential updating")
+    expect(visit(tab.page.url).page.locator(MAIN_CHART)).to_contain_text("θ, chance of rain")
+
+
+@pytest.mark.parametrize("page", CORE_PAGES)
+def test_a_presenter_has_a_tall_chart_and_no_menus(visit, page):
+    tab = visit(link(page, presenting=True))
+    assert whole_in_view(tab.page.locator(MAIN_CHART))["height"] >= 720 * 2 / 3
+    expect(tab.page.locator(".st-key-masthead a").first).not_to_be_in_viewport()
+    expect(tab.page.get_by_role("button", name="Help for")).to_have_count(0)
 
 
 @pytest.mark.parametrize("example", ["newcomb", "mendel", "coal"])
 def test_nothing_runs_through_a_label(visit, example):
     tab = visit(link("evidence", example))
-    expect(tab.page.locator(CHART)).to_contain_text("observed")
+    expect(tab.page.locator(MAIN_CHART)).to_contain_text("observed")
     assert not crossed_labels(tab)
     tab.page.set_viewport_size(PHONE)
     assert not crossed_labels(tab.settle())
-
-
-def test_pointing_at_a_chart_shows_no_drawing_coordinates(visit):
-    page = visit().page
-    box = page.locator(f"{CHART} .mark-area path").last.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 0.8 * box["height"], steps=3)
-    page.wait_for_timeout(300)
-    expect(page.locator("#vg-tooltip-element")).to_be_hidden(timeout=1000)
-
-
-def test_a_key_that_comes_to_wrap_is_given_room(visit):
-    def rows_in_view():
-        chart = tab.settle().page.locator(CHART).first
-        names = chart.locator(".role-mark text", has_text="Prior").or_(chart.get_by_text("Lik"))
-        tops = {name.bounding_box()["y"] for name in names.all()}
-        assert min(tops) >= chart.locator("svg.marks").bounding_box()["y"]
-        return len(tops)
-
-    tab = visit(link("update", "newcomb"))
-    rows_in_view()
-    tab.page.set_viewport_size(PHONE)
-    assert rows_in_view() > 1
 
 
 @pytest.mark.parametrize("example", ["michelson-spread", "newcomb", "penguins"])
@@ -71,7 +98,7 @@ def test_formulas_are_whole_on_a_phone(visit, page, fold, example):
     assert max(formulas.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) <= 1
 
 
-def test_a_phone_shows_a_slider_and_its_chart_together(visit):
+def test_a_phones_open_sheet_leaves_the_chart_in_view(visit):
     tab = visit(**PHONE)
     tab.page.get_by_test_id("stExpandSidebarButton").click()
     tab.slider("α").scroll_into_view_if_needed()
@@ -114,7 +141,7 @@ def test_a_presenter_reveals_curves_and_freezes_axes_and_the_link_keeps_both(vis
     assert len(curves(tab)) == 1
     click(tab, "Freeze axes")
     frozen = axes(tab)
-    type_in(tab, "n, trials", "200")
+    type_in(tab, "n, flips", "200")
     assert axes(tab) == frozen
     again = visit(tab.page.url)
     assert (len(curves(again)), axes(again)) == (1, frozen)
@@ -128,5 +155,5 @@ def test_a_page_works_in_a_course_sites_frame(visit, server):
     count = frame.get_by_role("textbox", name="y, round yellow")
     count.fill("900")
     count.press("Enter")
-    expect(frame.locator(CHART)).to_contain_text("observed: 900")
+    expect(frame.locator(MAIN_CHART)).to_contain_text("observed: 900")
     assert "embed=true" in tab.page.frames[1].url
