@@ -106,15 +106,15 @@ def tabled(names: list[str], likelihoods: list[float], w: events.Weighing) -> ui
 
 ui.question("You test positive. How likely is it that you are ill?")
 ui.look_for(
-    "Compare the first two groups: both test positive, but only one is ill. When an illness is "
+    "Two groups test positive, and only one of them is ill. When an illness is "
     "rare, a few false alarms among the many healthy can outnumber the real cases."
 )
-left, right = st.columns([3, 8], gap="medium")
+left, right = st.columns([1, 2], gap="medium")
 with right:
 
     @ui.live
     def main_chart(_: Scenario) -> ui.Scene:
-        test, picture = shown_test(), ui.picture("Who is ill, and who tests positive", 330)
+        test, picture = shown_test(), ui.picture("Who is ill, and who tests positive", 420)
         charts.events_picture(**vars(test), areas=view.value == AREAS, picture=picture)
         answer, picture.description = test.ill_given(positive=True), reading(test)
         return [

@@ -15,14 +15,14 @@ from bayesviz.core.quantity import PROBABILITY, Domain
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import exchangeability as lesson
 from bayesviz.lessons import urn
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.wording import (
-    NUMERICAL,
     bracketed,
     exact,
     from_log,
     interval_text,
+    method,
     number,
     percent,
     sentences,
@@ -42,7 +42,7 @@ start = ui.Choice(
 seed = ui.Slider("seed", "Random seed", 1, "Another seed gives other runs.", SEEDS, (1, 50))
 
 
-def middle(runs: Floats) -> Words:
+def middle(runs: Array) -> Words:
     def between(low: float, high: float) -> str:
         return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
 
@@ -51,9 +51,8 @@ def middle(runs: Floats) -> Words:
 
 ui.question("If order doesn't matter, where does the parameter come from?")
 ui.look_for(
-    f"On the left, each {words.trial.one} is drawn from a prediction, and then updates it: no "
-    f"{symbol} is ever fixed. On the right, {symbol} is drawn first. Press Play, and see both fan "
-    "out alike."
+    f"The urn draws each {words.trial.one} from its prediction, then updates. The other side draws "
+    f"{symbol} first. Press Play: both fan out alike."
 )
 
 
@@ -61,7 +60,7 @@ ui.look_for(
 def main_chart(now: Scenario) -> ui.Scene:
     source, continued = start.value.lower(), start.value == "Posterior"
     fans = urn.fan_out(now.posterior if continued else now.prior.belief, j, int(seed.value))
-    picture, (draws, runs) = ui.picture("Two ways to one law", 290), fans.urn.shape
+    picture, (draws, runs) = ui.picture("Two ways to one law", 320), fans.urn.shape
     urn_charts.draw_fans(picture, now, fans, continued)
     by_urn, by_iid = middle(fans.urn), middle(fans.iid)
     told = "The middle 80% of runs lie in {} for the urn, and {} for i.i.d. draws."
@@ -105,7 +104,7 @@ def row_text(row: Summary) -> str:
     return kind.describe_row(total, size)
 
 
-def dependence(prior: Belief, sizes: Floats) -> str:
+def dependence(prior: Belief, sizes: Array) -> str:
     k = model.outcomes[model.outcome_for(j)].coordinate
     if len(sizes) < 2:
         return ""
@@ -124,7 +123,7 @@ def dependence(prior: Belief, sizes: Floats) -> str:
     return sentences(
         f"Yet the rows aren't independent. Before any is seen, any two have correlation {amount}"
         f"{which}, because each tells you about the parameter behind the other.",
-        law.approximate and NUMERICAL,
+        method(law),
     )
 
 

@@ -18,7 +18,7 @@ from bayesviz.lessons.equations import latex
 from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk, form_of, lookalikes
 from bayesviz.lessons.replay import Playback
 from bayesviz.notation import belief_text
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.wording import bracketed, exact, from_log, interval_text, number, sentences
 
@@ -29,8 +29,8 @@ posterior = prior.absorb(data.summary)
 k = model.outcomes[model.outcome_for(j)].coordinate
 
 
-def point(nu: Floats, chi: Floats) -> Words:
-    return each(lambda *pair: bracketed(*(number(x, 10, 4) for x in pair), "()"), nu, chi)
+def point(nu: Numbers, chi: Numbers) -> Words:
+    return each(lambda x, y: bracketed(number(x, 10, 4), number(y, 10, 4), "()"), nu, chi)
 
 
 def stand_in(now: Scenario) -> str:
@@ -44,9 +44,8 @@ def stand_in(now: Scenario) -> str:
 
 ui.question("Why is the update always an addition?")
 ui.look_for(
-    f"A conjugate belief is a point: ν counts {words.trial.many}, and χ totals a statistic T of "
-    "the data. Press Play. Each row moves the point across by its size and up by its T, and "
-    "nothing else about it matters."
+    f"A belief is a point: ν counts {words.trial.many}, and χ totals a statistic T. Press Play. "
+    "Each row moves it across by its size, and up by its T."
 )
 
 

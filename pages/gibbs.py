@@ -43,7 +43,7 @@ seed = ui.Slider(
     "seed", "Seed", 1, "Another seed gives other draws.", Domain(0, 9999, whole=True), (1, 30)
 )  # fmt: skip
 sweeps = ui.Slider(
-    "sweeps", "Sweeps", 200, "A sweep gives every point one move.",
+    "sweeps", "Sweeps", 80, "A sweep gives every point one move.",
     Domain(40, mixing.MOST_SWEEPS, whole=True),
 )  # fmt: skip
 
@@ -67,16 +67,13 @@ def story(move: Move) -> list[str]:
     ]
 
 
-def small_print(now: Scenario, move: Move) -> str:
-    sample, mixture = Sample.of(now.data), move.mixture
+def small_print(now: Scenario) -> None:
+    sample, mixture = Sample.of(now.data), charts.mixture_of(now, int(clusters.value), alpha.value)
     layout, n = Layout.of(words, sample.rows, mixture.clusters, now.j), len(sample.rows)
-    return sentences(
+    ui.note(
         mixture.prior is now.prior.belief
         and f"Each cluster's parameters have the prior “{now.prior.name}”.",
         "A weight is (the cluster's other points + α) ÷ (all other points + Kα).",
-        layout.y_axis
-        and move.outlines(now.j, charts.OUTLINE_LEVEL)
-        and f"An ellipse holds {charts.OUTLINE_LEVEL:.0%} of a cluster's predictive.",
         now.model.kind.width > 2 and "Two coordinates are drawn, but the sampler uses them all.",
         layout.discrete and "Points are nudged apart so that all can be seen.",
         "These moves start from a rough k-means grouping, and most are picked near a border.",
@@ -99,8 +96,8 @@ def offer_penguins(reason: str) -> None:
 
 ui.question("Which cluster does this point belong to?")
 ui.look_for(
-    "Step through a move. The ringed point leaves its cluster, and each cluster predicts it from "
-    "its other points. Then it draws a new home, which needn't be the likeliest."
+    "Press Step. The ringed point leaves its cluster, each cluster predicts it, and it draws a "
+    "new home. That needn't be the likeliest."
 )
 
 
@@ -127,7 +124,6 @@ def main_chart(now: Scenario) -> ui.Scene:
         ui.Beside([[points], [scores]], (3, 2)),
         ui.Player(captions, seconds=30, from_start=True),
         ui.Sentence(stand_in),
-        ui.Note(small_print(now, moves[0])),
     ]
 
 
@@ -139,6 +135,7 @@ elif Sample.of(scenario.data).single_trials:
         " lands just like one with the average chances."
     )
 ui.row(clusters, alpha, seed)
+ui.aside(lambda: small_print(scenario))
 
 
 @ui.folded("network", "What is collapsed? The network before and after")

@@ -11,7 +11,8 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import LOOKS, POSTERIOR, Style
 from bayesviz.core.summary import Summary
-from bayesviz.numerics import Floats
+from bayesviz.lessons.budget import Indices
+from bayesviz.numerics import Array
 from bayesviz.story import Words
 
 STYLES = (*LOOKS, Style(POSTERIOR.color, "5,5", "cross", 3))
@@ -23,10 +24,10 @@ MOST_BARS = 25
 class Layout:
     clusters: int
     # Each point's value, and how far it is drawn from there: counts are nudged apart.
-    x: Floats
-    nudges: Floats
+    x: Array
+    nudges: Array
     # Its second coordinate, or else its place within a lane, from -1 to 1.
-    y: Floats
+    y: Array
     x_axis: Axis
     # None for lanes.
     y_axis: Axis | None = None
@@ -37,14 +38,14 @@ class Layout:
         model, plane, kind = words.model, words.model.plane(j), words.model.kind
         if plane and len(plane.data) == 2:
             x, y = rows.mean[:, list(plane.data)].T
-            return cls(clusters, x, 0, y, _around(plane.x_title, x), _around(plane.y_title, y))
+            return cls(clusters, x, 0 * x, y, _around(plane.x_title, x), _around(plane.y_title, y))
         across, up = RandomState(0).uniform(-1, 1, (2, len(rows)))
         if kind.labelled:
             axis = Axis("label", -0.6, len(kind.names) - 0.4, ticks=tuple(enumerate(kind.names)))
             return cls(clusters, rows.total.argmax(axis=-1), 0.3 * across, up, axis, discrete=True)
         law, x = model.sampling(np.array(model.default_point), 1.0, 0), rows.mean[:, 0]
         if not law.counts:
-            return cls(clusters, x, 0, up, _around(words.values_axis, x, law.support))
+            return cls(clusters, x, 0 * x, up, _around(words.values_axis, x, law.support))
         plain, unit = bool(np.all(rows.weight == 1)), 1 / rows.weight.max()
         title = words.values_axis + ("" if plain else f" per {words.trial.one}")
         axis = _around(title, np.append(x, [x.min() - unit, x.max() + unit]), law.support, plain)
@@ -58,12 +59,12 @@ class Layout:
         """What a design needs to know: whether there are lanes, and whether x is of labels."""
         return self.y_axis is None, self.x_axis.ticks is not None
 
-    def candidates(self, words: Words, size: float, own: float) -> tuple[Floats, Summary]:
+    def candidates(self, words: Words, size: float, own: float) -> tuple[Array, Summary]:
         """Places along the line that a point of this size might have had, and the row for each."""
         model = words.model
         if model.kind.labelled:
             indices = np.arange(len(model.kind.names))
-            return indices, model.kind.from_numbers(indices)
+            return indices.astype(float), model.kind.from_numbers(indices)
         first, last = model.sampling(np.array(model.default_point), size, 0).support
         low, high = max(self.x_axis.low * size, first), min(self.x_axis.high * size, last)
         if self.discrete:
@@ -85,10 +86,10 @@ class Layout:
         picture.set_axis("y", self.y_axis or lanes)
         picture.series |= {f"Cluster {NAMES[k]}": STYLES[k].color for k in range(self.clusters)}
 
-    def heights(self, cluster: Floats, points: Floats = ...) -> Floats:
+    def heights(self, cluster: int | Indices, points: Indices | slice = slice(None)) -> Array:
         return self.y[points] if self.y_axis else 0.32 * self.y[points] - cluster
 
-    def scatter(self, picture: Picture, groupings: Floats, widths: Floats) -> None:
+    def scatter(self, picture: Picture, groupings: Indices, widths: Array) -> None:
         """The points in their clusters' colours and shapes. A grouping is a frame's column."""
         for k in range(self.clusters):
             picture.add(
@@ -97,7 +98,7 @@ class Layout:
                 width=np.where(groupings == k, widths, np.nan),
             )  # fmt: skip
 
-    def name_clusters(self, picture: Picture, groupings: Floats) -> Floats:
+    def name_clusters(self, picture: Picture, groupings: Indices) -> Array:
         """Letters at the clusters' centres in a plane, which this gives by cluster and frame."""
         members = groupings == np.arange(self.clusters)[:, None, None]
         sizes = np.where(members.any(axis=1), members.sum(axis=1), np.nan)
@@ -120,7 +121,7 @@ def point_layer(table: str, lanes: bool, labelled: bool) -> alt.Chart:
 
 
 def _around(
-    title: str, x: Floats, within: tuple[float, float] = (-np.inf, np.inf), whole: bool = False
+    title: str, x: Array, within: tuple[float, float] = (-np.inf, np.inf), whole: bool = False
 ) -> Axis:
     margin = np.ptp(x) / 14
     return Axis.covering(title, [x.min() - margin, x.max() + margin], within=within, whole=whole)

@@ -1,7 +1,6 @@
 """A medical test as people and as areas, a table of hypotheses, and a grid that is refined."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import altair as alt
@@ -15,7 +14,6 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, POSTERIOR, PRIOR
 from bayesviz.lessons.events import Grid, Groups, Screening, Weighing
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
 from bayesviz.wording import exact, percent
 
 FOUND, FALSE_ALARMS = LOOKS[3], LOOKS[1]
@@ -24,7 +22,7 @@ GROUPS = {
     "found": ("ill, and positive", FOUND),
     "false_alarms": ("healthy, but positive", FALSE_ALARMS),
     "missed": ("ill, but negative", LOOKS[2]),
-    "cleared": ("healthy, and negative", replace(PRIOR, symbol="circle", opacity=0.55)),
+    "cleared": ("healthy, and negative", PRIOR.faded(0.55)),
 }
 # The crowd's width in people. Heights are in its rows: a group's name, and all four groups.
 ACROSS, HEADING, CROWD_HEIGHT = 50, 2.1, 31.5
@@ -43,7 +41,7 @@ def people_design() -> Any:
             row=f"datum.top - floor(datum.person / {ACROSS}) - 0.5",
         )
         .mark_point(filled=True, size=size)
-        .encode(x, y, enc.color(), enc.opacity(), alt.Shape("symbol:N", scale=None))
+        .encode(x, y, enc.color(), enc.opacity())
         .encode(tooltip=enc.readout("series", people="people"))
     )
     return alt.layer(crowd, enc.texts("labels", x, y))
@@ -129,7 +127,7 @@ def hypotheses_design() -> Any:
 
 
 def draw_hypotheses(
-    picture: Picture, names: Sequence[str], likelihoods: Floats, weighing: Weighing
+    picture: Picture, names: Sequence[str], likelihoods: Sequence[float], weighing: Weighing
 ) -> None:
     picture.design, rows = hypotheses_design(), -np.arange(len(names), dtype=float)
     picture.set_axis("x", Axis("share of the column's total", 0, 1))

@@ -11,8 +11,9 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, TRUTH, Style
+from bayesviz.lessons.budget import Indices
 from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck, Pooling
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.wording import from_log, number
 
 GIVEN, SHUFFLED = LOOKS[0], LOOKS[2]
@@ -43,7 +44,7 @@ def orders_design() -> Any:
 
 
 def draw_orders(
-    picture: Picture, values: Sequence[str], order: Floats, logs: Floats, unit: str
+    picture: Picture, values: Sequence[str], order: Indices, logs: Array, unit: str
 ) -> None:
     """The rows as given and in another `order`. `logs` has each one's factors, as a row."""
     picture.design, picture.words["factor_title"] = orders_design(), f"{unit}, given the past"

@@ -17,7 +17,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.lessons.exponential_family import Compounding, Walk
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 
 TRAIL = 4
@@ -38,7 +38,7 @@ def walk_design() -> Any:
 
 
 def _begin_walks(picture: Picture, walks: Sequence[Walk], units: str) -> None:
-    def padded(title: str, values: Floats) -> Axis:
+    def padded(title: str, values: Array) -> Axis:
         margin = np.ptp(values) / 20
         floor = 0 if values.min() >= 0 else -np.inf
         return Axis.covering(title, values - margin, values + 2 * margin, within=(floor, np.inf))
@@ -59,7 +59,7 @@ def draw_walk(picture: Picture, walk: Walk, units: str) -> None:
     picture.series |= {"Step": LIKELIHOOD.color, "Posterior": POSTERIOR.color}
     picture.add("walks", POSTERIOR.thick(2), since=frames, series="Walk", nu=nu, chi=chi)
     before = np.maximum(frames - 1, 0)
-    corner = {
+    corner: dict[str, Any] = {
         "nu": np.stack([nu[before], nu, nu]),
         "chi": np.stack([chi[before], chi[before], chi]),
     }
@@ -104,7 +104,7 @@ def draw_routes(picture: Picture, walks: Mapping[str, Walk], units: str) -> None
     add_labels(picture, labels, [(w.nu, w.chi) for w in walks.values()], fields=FIELDS)
 
 
-def places(law: Marginal, axis: Axis) -> Floats:
+def places(law: Marginal, axis: Axis) -> Array:
     """Where to read a predictive: every count in view or an even spread, or a fine grid."""
     if not law.counts:
         outline = density_outline(law, axis, 24)
@@ -150,7 +150,7 @@ def draw_compounding(picture: Picture, parts: Compounding, counts: bool) -> None
     pitch = x[1] - x[0] if len(x) > 1 else 1
     for name, style, heights in laws:
         picture.series[name] = style.color
-        columns = {"series": name, "value": x, "height": heights}
+        columns: dict[str, Any] = {"series": name, "value": x, "height": heights}
         if not counts:
             picture.add("curves", style, **columns)
         elif heights is latest:

@@ -12,9 +12,10 @@ from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, point_lay
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MARK, MUTED, TRUTH
+from bayesviz.lessons.budget import Indices
 from bayesviz.lessons.clustering import Move, Sample, obstacle, tour
 from bayesviz.lessons.gibbs import FiniteMixture
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.story import Words
 from bayesviz.wording import from_log, number, percent
@@ -34,7 +35,7 @@ def mixture_of(scenario: Scenario, clusters: int, alpha: float) -> FiniteMixture
     )
 
 
-def _frames(picture: Picture, moves: Sequence[Move]) -> tuple[Floats, Floats]:
+def _frames(picture: Picture, moves: Sequence[Move]) -> tuple[Indices, Indices]:
     """Each frame's move and stage."""
     picture.frames = len(moves) * len(STAGES)
     return np.divmod(np.arange(picture.frames), len(STAGES))
@@ -79,13 +80,14 @@ def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) ->
     picture.design = moves_design(*layout.options)
     layout.set_axes(picture)
     point, source, target = np.transpose([(m.point, m.source, m.target) for m in moves])[:, move]
-    cluster, out = np.where(stage == PLACED, target, source), (stage >= OUT) & (stage < PLACED)
+    cluster: Indices = np.where(stage == PLACED, target, source)
+    out = (stage >= OUT) & (stage < PLACED)
     moving = np.arange(len(layout.x))[:, None] == point
     before = np.transpose([m.before for m in moves])[:, move]
     groupings = np.where(moving, np.where(out, -1, cluster), before)
     layout.scatter(picture, groupings, np.where(moving, 4.6, 2.3))
     x, y = layout.x[point], layout.heights(cluster, point)
-    nudge = np.broadcast_to(layout.nudges, len(layout.x))[point]
+    nudge = layout.nudges[point]
     picture.add("mover", MARK, series="The point that moves", value=one_row(x),
                 nudge=one_row(nudge), height=one_row(y))  # fmt: skip
     picture.add("labels", text="?", across=one_row(np.where(out, x + nudge, np.nan)),
@@ -100,6 +102,10 @@ def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) ->
             name = f"{OUTLINE_LEVEL:.0%} of the predictive of {NAMES[k]}"
             picture.add("outlines", STYLES[k].thick(2), **_during(i), series=name, across=across,
                         height=up, opacity=lit)  # fmt: skip
+    if "outlines" in picture.tables:
+        corner: dict[str, Any] = {"across": picture.axes["x"].high, "height": picture.axes["y"].low}
+        picture.add("labels", text=[f"ellipses: {OUTLINE_LEVEL:.0%} of each predictive"],
+                    align="right", lift=10, **corner)  # fmt: skip
     centres = layout.name_clusters(picture, np.where(moving, -1, before))
     chances = np.transpose([m.chances for m in moves])[:, move]
     picture.add("guides", MUTED, across=one_row(np.where(stage == WEIGHED, x, np.nan)),
@@ -107,7 +113,7 @@ def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) ->
 
 
 def _draw_predictives(
-    picture: Picture, words: Words, layout: Layout, moves: Sequence[Move], lit: Floats
+    picture: Picture, words: Words, layout: Layout, moves: Sequence[Move], lit: Array
 ) -> None:
     """Over the lanes. For counts, the bars at the point's own value stand out."""
     sizes = moves[0].mixture.rows.weight
@@ -122,7 +128,7 @@ def _draw_predictives(
         own = abs(x - layout.x[move.point]) == abs(x - layout.x[move.point]).min()
         for k, y in enumerate(curve.T):
             left = x + (k - layout.clusters / 2) * pitch
-            rows = {
+            rows: dict[str, Any] = {
                 **_during(i),
                 "series": f"Predictive of {NAMES[k]}",
                 "value": x,
@@ -130,8 +136,8 @@ def _draw_predictives(
             }
             if layout.discrete:
                 for part, opacity in (own, lit), (~own, PREVIEW):
-                    shown = rows | {"value": x[part], "predictive": y[part], "opacity": opacity}
-                    picture.add("bars", STYLES[k], **shown, across=left[part],
+                    rows |= {"value": x[part], "predictive": y[part], "opacity": opacity}
+                    picture.add("bars", STYLES[k], **rows, across=left[part],
                                 to=left[part] + 0.9 * pitch)  # fmt: skip
             else:
                 picture.add("curves", STYLES[k].thick(2.5), **rows, opacity=lit)

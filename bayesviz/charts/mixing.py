@@ -14,7 +14,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MUTED, PLUG_IN, POSTERIOR
 from bayesviz.dataset import spaced_steps
 from bayesviz.lessons.mixing import FEWEST_SWEEPS, Chain, Race, autocorrelation, race
-from bayesviz.numerics import remembered
+from bayesviz.numerics import Array, remembered
 from bayesviz.scenario import Scenario
 
 SAMPLERS = POSTERIOR.thick(2), PLUG_IN.thick(2)
@@ -63,7 +63,9 @@ def draw_traces(picture: Picture, chains: Race) -> None:
     dropped = last - len(chains[0].kept)
     picture.add("fills", MUTED.faded(0.08), sweep=[0], last=dropped)
     labels = [Label("shaded: warm-up", dropped / 2, y.low, MUTED)]
-    for chain, style, at in zip(chains, SAMPLERS, (last // 2, last * 5 // 6), strict=True):
+    # Each is named where the two are farthest apart.
+    at = int(abs(chains[0].log_joints - chains[1].log_joints).argmax())
+    for chain, style in zip(chains, SAMPLERS, strict=True):
         picture.series[chain.name] = style.color
         picture.add("traces", style, since=np.searchsorted(shown, sweeps), series=chain.name,
                     sweep=sweeps, log_probability=chain.log_joints)  # fmt: skip
@@ -74,24 +76,25 @@ def draw_traces(picture: Picture, chains: Race) -> None:
 
 @design
 def autocorrelations_design() -> Any:
-    x, y = enc.x("lag"), enc.y("autocorrelation")
-    read = enc.readout("series", lag="{x_title}", autocorrelation="autocorrelation")
+    x, y = enc.x("apart"), enc.y("autocorrelation")
+    read = enc.readout("series", apart="{x_title}", autocorrelation="autocorrelation")
     points = enc.points("lags", x, y).encode(tooltip=read)
     return alt.layer(enc.lines("lags", x, y), points, enc.texts("labels", x, y))
 
 
 def draw_autocorrelations(picture: Picture, chains: Race) -> None:
     """Of the chains that ran long enough, and moved at all."""
-    picture.design, labels, lines = autocorrelations_design(), [], []
+    picture.design, labels = autocorrelations_design(), []
+    lines: list[tuple[Array, Array]] = []
     for chain, style in zip(chains, SAMPLERS, strict=True):
         if chain.sweeps >= FEWEST_SWEEPS and not chain.still:
             rho = autocorrelation(chain.kept)[: LAGS + 1]
-            lags, at = np.arange(len(rho)), min(2 + 5 * len(lines), len(rho) - 1)
+            lags, at = np.arange(len(rho), dtype=float), min(2 + 5 * len(lines), len(rho) - 1)
             picture.series[chain.name] = style.color
-            picture.add("lags", style, series=chain.name, lag=lags, autocorrelation=rho)
+            picture.add("lags", style, series=chain.name, apart=lags, autocorrelation=rho)
             labels.append(Label(chain.name, at, rho[at], style))
             lines.append((lags, rho))
     picture.set_axis("x", Axis("sweeps apart", -0.5, LAGS + 0.5, whole=True))
     picture.set_axis("y", Axis.covering("autocorrelation", [0, 1], *(rho for _, rho in lines)))
     labels = labels or [Label("nothing to measure", LAGS / 2, 0.5, MUTED)]
-    add_labels(picture, labels, lines, fields=("lag", "autocorrelation"))
+    add_labels(picture, labels, lines, fields=("apart", "autocorrelation"))

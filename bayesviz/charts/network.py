@@ -4,12 +4,12 @@ from typing import Any
 
 import altair as alt
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD, MARK, POSTERIOR, TRUTH, Style
-from bayesviz.numerics import Floats
 
 HEIGHT = 400
 COLUMNS = np.array([-1.0, 0.0, 1.0])
@@ -31,12 +31,12 @@ def network_design() -> Any:
     )
 
 
-def _link(picture: Picture, across: Floats, up: Floats, style: Style = MARK) -> None:
+def _link(picture: Picture, across: ArrayLike, up: ArrayLike, style: Style = MARK) -> None:
     name = f"Link {len(picture.tables.get('link guides', []))}"
     picture.add("link guides", style, series=name, across=across, up=up)
 
 
-def _arrows(picture: Picture, starts: Floats, start: float, ends: Floats, end: float) -> None:
+def _arrows(picture: Picture, starts: ArrayLike, start: float, ends: ArrayLike, end: float) -> None:
     """From places in one row to places in another, turning at right angles."""
     way = np.sign(end - start)
     first, tip = start + way * GAP, end - way * (GAP + 0.08)
@@ -60,7 +60,7 @@ def draw_network(picture: Picture, collapsed: bool) -> None:
     picture.set_axis("x", Axis("", -1.9, 1.4))
     picture.set_axis("y", Axis("", -0.5, 5.3))
 
-    def nodes(names: list[str], across: Floats, up: float, role: str, style: Style) -> None:
+    def nodes(names: list[str], across: ArrayLike, up: float, role: str, style: Style) -> None:
         picture.add("nodes", style, series=role, node=names, across=across, up=up)
         picture.add("labels", text=names, across=across, up=up)
         picture.add("labels", text=[role], across=np.min(across) - 0.25, up=up, align="right")

@@ -12,7 +12,7 @@ from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LOOKS, MARK, POSTERIOR, PRIOR, SOLID, TRUTH, Style
 from bayesviz.lessons.urn import Fans, fan_out, shares_between, typical_runs
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 
 URN, IID = LOOKS[0], replace(LOOKS[2], dash=SOLID)
@@ -51,7 +51,7 @@ def _estimate_axis(scenario: Scenario, fans: Fans) -> Axis:
     return axis_over(title, (min(low, first), max(high, last)), support)
 
 
-def _draw_runs(picture: Picture, panel: int, name: str, style: Style, runs: Floats) -> None:
+def _draw_runs(picture: Picture, panel: int, name: str, style: Style, runs: Array) -> None:
     y, frames = picture.axes["y"], np.arange(len(runs))
     for place, run in enumerate(typical_runs(runs, RUNS_DRAWN)):
         look = style.thick(3.2) if place == BOLD_RUN else style.thick(1.2).faded(0.65)

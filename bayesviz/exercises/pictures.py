@@ -16,7 +16,7 @@ from bayesviz.charts.style import INK, LOOKS, POSTERIOR, TRUTH, Style
 from bayesviz.exercises.parts import Guesses
 from bayesviz.exercises.problem import Illustration
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.wording import number
 
@@ -51,12 +51,12 @@ def rows_design() -> Any:
     return _with_guesses(layers, x, y)
 
 
-def _begin_rows(picture: Picture, x: Axis, count: int) -> Floats:
+def _begin_rows(picture: Picture, x: Axis, count: int) -> Array:
     """The height of each row. Its name goes above it, and a guess beneath."""
     picture.design = rows_design()
     picture.set_axis("x", x)
     picture.set_axis("y", Axis("", 0, count))
-    return count - 0.52 - np.arange(count)
+    return np.linspace(count - 0.52, 0.48, count)
 
 
 def _name_row(picture: Picture, y: float, text: str, color: str = INK) -> None:
@@ -166,7 +166,8 @@ def sequences(
     """The probability of each named sequence under two laws."""
 
     def draw(picture: Picture, _: Guesses) -> None:
-        picture.design, places, labels = sequences_design(), np.arange(len(names)), []
+        picture.design, places = sequences_design(), np.arange(len(names))
+        labels: list[Label] = []
         ticks = tuple(enumerate(names))
         picture.set_axis("x", Axis("the draws, in order", -0.6, len(names) - 0.4, ticks=ticks))
         top = max(max(heights) for _, heights in laws.values())

@@ -11,8 +11,9 @@ from bayesviz.beliefs import Belief, Conjugate, FreeForm, Mixture, Points
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.gibbs import FiniteMixture, chances_from, pick, pool
-from bayesviz.numerics import Floats, quiet, remembered
+from bayesviz.lessons.budget import Indices
+from bayesviz.lessons.gibbs import FiniteMixture, Members, chances_from, pick, pool
+from bayesviz.numerics import Array, quiet, remembered
 
 MOST_POINTS = 120
 MOST_CLUSTERS = 5
@@ -71,7 +72,7 @@ def obstacle(prior: Belief, rows: Summary) -> Literal["improper", "slow", "impos
 
 
 @quiet
-def rough_grouping(rows: Summary, clusters: int) -> tuple[Floats, Floats]:
+def rough_grouping(rows: Summary, clusters: int) -> tuple[Indices, Indices]:
     """A few rounds of k-means, and the rows in order from the nearest a border to the farthest."""
     x = rows.mean - rows.mean[0]
     x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
@@ -92,11 +93,11 @@ class Move:
     """One collapsed move: a point leaves its cluster, and draws one again."""
 
     mixture: FiniteMixture
-    before: Floats
+    before: Indices
     point: int
-    weights: Floats
-    log_predictives: Floats
-    chances: Floats
+    weights: Array
+    log_predictives: Array
+    chances: Array
     target: int
 
     @property
@@ -104,7 +105,7 @@ class Move:
         return int(self.before[self.point])
 
     @cached_property
-    def others(self) -> Floats:
+    def others(self) -> Members:
         """For each cluster, which rows are in it while the point is out."""
         return self.mixture.members(self.before) & (np.arange(len(self.before)) != self.point)
 
@@ -113,12 +114,12 @@ class Move:
         return pool(self.mixture.rows, self.others)
 
     @quiet
-    def predictives(self, candidates: Summary) -> Floats:
+    def predictives(self, candidates: Summary) -> Array:
         """Each cluster's predictive, a column each, for rows that the point might have been."""
         evidence = self.mixture.prior.log_evidence_of
         return np.exp(evidence(self.summaries + candidates[:, None]) - evidence(self.summaries))
 
-    def outlines(self, j: int, level: float) -> list[tuple[Floats, Floats]]:
+    def outlines(self, j: int, level: float) -> list[tuple[Array, Array]]:
         """Each cluster's predictive region in the model's plane, if there is a closed form."""
         prior = self.mixture.prior
         if not isinstance(prior, Conjugate):

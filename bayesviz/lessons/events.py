@@ -1,6 +1,7 @@
 """Bayes' theorem over a few possibilities: a medical test, a table, and a grid."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from bayesviz.lessons import NoAnswerError
 from bayesviz.marginals import Marginal
 from bayesviz.models import Binomial
-from bayesviz.numerics import Floats, log_sum, quiet
+from bayesviz.numerics import Array, log_sum, quiet
 
 PEOPLE = 1000
 GRID_SIZES = (*range(2, 21), *range(22, 41, 2), 45, 50, 60, 70, 80, 100, 120, 150, 200)
@@ -84,12 +85,12 @@ class Screening:
 class Weighing:
     """The columns of a table of hypotheses, in logs so that tiny products survive."""
 
-    log_prior: Floats
-    log_product: Floats
+    log_prior: Array
+    log_product: Array
     log_evidence: float
 
     @property
-    def log_posterior(self) -> Floats:
+    def log_posterior(self) -> Array:
         return self.log_product - self.log_evidence
 
     @property
@@ -104,7 +105,7 @@ class Weighing:
 
 
 @quiet
-def weigh(priors: Floats, likelihoods: Floats) -> Weighing:
+def weigh(priors: Sequence[float], likelihoods: Sequence[float]) -> Weighing:
     """Bayes' theorem, for priors that needn't add up to 1."""
     if not np.any(priors):
         raise NoAnswerError("Every prior is 0. Give at least one hypothesis a chance.")
@@ -121,15 +122,15 @@ def weigh(priors: Floats, likelihoods: Floats) -> Weighing:
 class Grid:
     """One hypothesis in the middle of each of some equal slices of 0 to 1."""
 
-    values: Floats
-    posterior: Floats
+    values: Array
+    posterior: Array
 
     @property
     def mean(self) -> float:
         return float(self.values @ self.posterior)
 
     @property
-    def density(self) -> Floats:
+    def density(self) -> Array:
         return self.posterior * len(self.values)
 
 

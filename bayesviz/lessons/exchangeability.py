@@ -10,8 +10,9 @@ from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.budget import Indices
 from bayesviz.models import Binomial
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, quiet
 
 FLIPS = 4
 # Every sequence of flips, with 1 for heads, sorted by its number of heads.
@@ -21,14 +22,14 @@ SHUFFLES = 999
 MOST_BLOCKS = 400
 
 
-def log_steps(prior: Belief, rows: Summary) -> Floats:
+def log_steps(prior: Belief, rows: Summary) -> Array:
     """The log probability, or density, of each row given those before it."""
     if prior.log_evidence_of(rows.pooled()) == -np.inf:
         raise NoAnswerError("These data are impossible under this prior, in every order.")
     return prior.absorb(rows.running()[:-1]).log_evidence_of(rows)
 
 
-def shuffle(prior: Belief, rows: Summary, seed: int) -> tuple[Floats, Floats]:
+def shuffle(prior: Belief, rows: Summary, seed: int) -> tuple[Indices, Array]:
     """Another order for these rows, and the `log_steps` of the given order and of that one."""
     if len(rows) < 2:
         raise NoAnswerError("Reordering takes at least two rows of data.")
@@ -44,7 +45,7 @@ def correlation(belief: Belief, k: int, size: float = 1) -> float:
 
 
 @quiet
-def correlation_range(belief: Belief, k: int, sizes: Floats) -> tuple[float, float]:
+def correlation_range(belief: Belief, k: int, sizes: Array) -> tuple[float, float]:
     """The least and the greatest correlation between two rows, of at least two with these sizes.
 
     It grows with a row's size, and for unequal rows it is the geometric mean of the two.
@@ -59,10 +60,10 @@ def correlation_range(belief: Belief, k: int, sizes: Floats) -> tuple[float, flo
 class FlipLaw:
     """A probability for each of the `SEQUENCES`."""
 
-    probabilities: Floats
+    probabilities: Array
 
     @classmethod
-    def of(cls, heads_next: Floats) -> "FlipLaw":
+    def of(cls, heads_next: Array) -> "FlipLaw":
         """From the chance of heads at each flip of each sequence, given the flips before it."""
         return cls(np.where(SEQUENCES, heads_next, 1 - heads_next).prod(axis=1))
 
@@ -111,9 +112,9 @@ def different_coins(gap: float) -> FlipLaw:
 class OrderCheck:
     """Running totals of the departures from the average, in the real order and in shuffled ones."""
 
-    rows_seen: Floats
-    real: Floats
-    shuffled: Floats
+    rows_seen: Indices
+    real: Array
+    shuffled: Array
     # Neighbouring rows pooled into one block.
     block: int
     squared: bool
@@ -161,14 +162,14 @@ def check_order(data: Dataset, j: int) -> OrderCheck:
 
 @dataclass(frozen=True)
 class Pooling:
-    strengths: Floats
+    strengths: Array
     centre: float
     # A row for each strength, and a column for each group.
-    means: Floats
-    log_evidence: Floats
+    means: Array
+    log_evidence: Array
 
 
-def pool_coins(successes: Floats, trials: Floats, strengths: Floats) -> Pooling:
+def pool_coins(successes: Array, trials: Array, strengths: Array) -> Pooling:
     """Each group's posterior mean under one shared prior, centred on the overall share."""
     coin, centre = Binomial(), float(np.sum(successes) / np.sum(trials))
     groups = coin.rows(successes, trials=trials)

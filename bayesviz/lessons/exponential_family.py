@@ -11,7 +11,7 @@ from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset, spaced_steps
 from bayesviz.lessons import NoAnswerError
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, quiet
 
 DRAWS = 500
 # Far from the seeds that people simulate with, whose data a lookalike would repeat.
@@ -33,8 +33,8 @@ class Walk:
 
     chi_name: str
     nu_name: str
-    chi: Floats
-    nu: Floats
+    chi: Array
+    nu: Array
 
     @classmethod
     def of(cls, prior: Conjugate, running: Summary, j: int) -> "Walk":
@@ -82,15 +82,15 @@ def lookalikes(data: Dataset, count: int) -> list[Summary]:
 class Compounding:
     """Sampling laws at drawn parameters. Each frame has a column: its last draw, and the mean."""
 
-    x: Floats
-    draws: Floats
-    latest: Floats
-    average: Floats
-    exact: Floats
+    x: Array
+    draws: Array
+    latest: Array
+    average: Array
+    exact: Array
 
     @classmethod
     @quiet
-    def of(cls, belief: Conjugate, m: float, k: int, x: Floats, seed: int = 0) -> "Compounding":
+    def of(cls, belief: Conjugate, m: float, k: int, x: Array, seed: int = 0) -> "Compounding":
         laws = belief.model.sampling(belief.sample(DRAWS, seed), np.float64(m), k)
         # A draw that overflows puts its probability beyond any chart.
         heights = np.nan_to_num(_heights(laws, x[:, None]), posinf=0)
@@ -99,10 +99,10 @@ class Compounding:
         return cls(x, draws, heights[:, draws - 1], average, _heights(belief.forecast(m, k), x))
 
     @property
-    def gaps(self) -> Floats:
+    def gaps(self) -> Array:
         """The average's largest distance from the exact law, at each frame."""
         return abs(self.average - self.exact[:, None]).max(axis=0)
 
 
-def _heights(law: Marginal, x: Floats) -> Floats:
+def _heights(law: Marginal, x: Array) -> Array:
     return law.pmf(x) if law.counts else law.pdf(x)

@@ -5,31 +5,34 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import NDArray
 
 from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
-from bayesviz.numerics import Floats, log_rising, log_sum, quiet
+from bayesviz.lessons.budget import Indices
+from bayesviz.numerics import Array, log_rising, log_sum, quiet
 
 LONGEST_LOOK_AHEAD = 32
+Members = NDArray[np.bool_]
 
 
 @quiet
-def pool(rows: Summary, members: Floats) -> Summary:
+def pool(rows: Summary, members: Members) -> Summary:
     """A summary for each subset of the rows. The last axis of `members` says which are in it.
 
     Pooling afresh is exact where taking a row away by subtraction would lose digits.
     """
-    members = members.astype(float)
-    weight, total = members @ rows.weight, members @ rows.total
-    scatter = np.tensordot(members, rows.scatter, 1)
+    held = members.astype(float)
+    weight, total = held @ rows.weight, held @ rows.total
+    scatter = np.tensordot(held, rows.scatter, 1)
     if scatter.shape[-1]:
         gaps = rows.mean - (total / np.maximum(weight, 1e-300)[..., None])[..., None, :]
-        scatter = scatter + np.swapaxes(gaps * (members * rows.weight)[..., None], -1, -2) @ gaps
-    return Summary(members @ rows.count, weight, total, scatter, members @ rows.log_h)
+        scatter = scatter + np.swapaxes(gaps * (held * rows.weight)[..., None], -1, -2) @ gaps
+    return Summary(held @ rows.count, weight, total, scatter, held @ rows.log_h)
 
 
-def chances_from(logs: Floats) -> Floats:
+def chances_from(logs: Array) -> Array:
     """Probabilities along the last axis, from their logs up to a constant."""
     heights = np.exp(logs - logs.max(axis=-1, keepdims=True))
     if np.isnan(heights).any():
@@ -40,7 +43,7 @@ def chances_from(logs: Floats) -> Floats:
     return heights / heights.sum(axis=-1, keepdims=True)
 
 
-def pick(chances: Floats, uniforms: Floats) -> Floats:
+def pick(chances: Array, uniforms: Array) -> Indices:
     """One draw from each row of probabilities."""
     return (np.cumsum(chances, axis=-1)[..., :-1] <= uniforms[..., None]).sum(axis=-1)
 
@@ -57,12 +60,12 @@ class FiniteMixture:
     clusters: int
     alpha: float
 
-    def members(self, z: Floats) -> Floats:
+    def members(self, z: Indices) -> Members:
         """For each cluster, which rows are in it."""
         return z[..., None, :] == np.arange(self.clusters)[:, None]
 
     @quiet
-    def log_joint(self, z: Floats) -> Floats:
+    def log_joint(self, z: Indices) -> Array:
         """log p(z, data), with all parameters integrated out. Renaming clusters leaves it alone."""
         members, alpha = self.members(z), np.float64(self.alpha)
         fit = self.prior.log_evidence_of(pool(self.rows, members))
@@ -70,7 +73,7 @@ class FiniteMixture:
         return (fit + crowding).sum(axis=-1) - log_rising(self.clusters * alpha, len(self.rows))
 
     @quiet
-    def leave_out(self, z: Floats, points: Floats) -> tuple[Floats, Floats]:
+    def leave_out(self, z: Indices, points: Indices) -> tuple[Array, Array]:
         """For each of these points, taken out alone: each cluster's weight and log predictive."""
         n = len(self.rows)
         own = (points[:, None] == np.arange(n))[:, None, :]
@@ -81,7 +84,7 @@ class FiniteMixture:
         weights = (others.sum(axis=-1) + self.alpha) / (n - 1 + self.clusters * self.alpha)
         return weights, joined - without
 
-    def collapsed(self, start: Floats, rng: RandomState) -> Iterator[Floats]:
+    def collapsed(self, start: Indices, rng: RandomState) -> Iterator[Indices]:
         """The grouping after each sweep.
 
         Nothing changes until a point moves. So the next few points are weighed in one batch, and
@@ -101,7 +104,7 @@ class FiniteMixture:
                 reach = min(reach // 2 + valid + 2, LONGEST_LOOK_AHEAD)
             yield z.copy()
 
-    def uncollapsed(self, start: Floats, rng: RandomState) -> Iterator[Floats]:
+    def uncollapsed(self, start: Indices, rng: RandomState) -> Iterator[Indices]:
         """The grouping after each sweep: draw the weights and parameters, then every label."""
         z = start
         while True:
@@ -115,7 +118,7 @@ class FiniteMixture:
             yield z
 
     @quiet
-    def _drawn_fit(self, cluster: Summary, rng: RandomState) -> Floats:
+    def _drawn_fit(self, cluster: Summary, rng: RandomState) -> Array:
         """Each row's log likelihood, at parameters drawn from this cluster's posterior.
 
         A very vague prior can draw a spread too large for a float. No row is likely under that.

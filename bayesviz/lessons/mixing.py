@@ -7,26 +7,26 @@ from itertools import chain, islice
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.lessons.budget import Budget
-from bayesviz.lessons.gibbs import FiniteMixture
-from bayesviz.numerics import Floats
+from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.lessons.gibbs import FiniteMixture, Members
+from bayesviz.numerics import Array
 
 MOST_SWEEPS = 500
 # A shorter run can't be measured.
 FEWEST_SWEEPS = 20
-CPU_SECONDS = 1.0
+CPU_SECONDS = 1.3
 # The share of a run that is dropped before measuring.
 WARM_UP = 0.25
 
 
-def autocorrelation(series: Floats) -> Floats:
+def autocorrelation(series: Array) -> Array:
     """At lags 0, 1, 2 and so on."""
     centred = series - series.mean()
     sums = np.correlate(centred, centred, "full")[len(series) - 1 :]
     return sums / sums[0]
 
 
-def effective_size(series: Floats) -> float:
+def effective_size(series: Array) -> float:
     """By the initial monotone sequence of Geyer (1992), and at most the length of the series."""
     rho = autocorrelation(series)
     pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(axis=1)
@@ -38,15 +38,15 @@ def effective_size(series: Floats) -> float:
 class Chain:
     name: str
     # The start, then one grouping a sweep.
-    groupings: Floats
-    log_joints: Floats
+    groupings: Indices
+    log_joints: Array
 
     @property
     def sweeps(self) -> int:
         return len(self.groupings) - 1
 
     @property
-    def kept(self) -> Floats:
+    def kept(self) -> Array:
         return self.log_joints[1 + int(WARM_UP * self.sweeps) :]
 
     @property
@@ -58,11 +58,11 @@ class Chain:
     def effective_size(self) -> float:
         return effective_size(self.kept)
 
-    def moved(self, sweep: Floats) -> Floats:
+    def moved(self, sweep: int | Indices) -> Members:
         """Which points changed cluster in this sweep, or in each of these."""
         return self.groupings[sweep] != self.groupings[np.maximum(sweep - 1, 0)]
 
-    def sizes(self, sweep: int, clusters: int) -> Floats:
+    def sizes(self, sweep: int, clusters: int) -> Indices:
         return np.bincount(self.groupings[sweep], minlength=clusters)
 
 
@@ -77,13 +77,13 @@ def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
         mixture.uncollapsed(start, RandomState([seed, 2])),
         strict=False,
     )
-    pairs = (np.array(pair, dtype=np.int8) for pair in chain([(start, start)], both))
+    pairs = (np.array(pair) for pair in chain([(start, start)], both))
     scored = ((pair, mixture.log_joint(pair)) for pair in islice(pairs, sweeps + 1))
     in_time = Budget(CPU_SECONDS).within(scored, least=2)
     groupings, logs = map(np.array, zip(*in_time, strict=True))
     return (
-        Chain("Collapsed", groupings[:, 0], logs[:, 0]),
-        Chain("Uncollapsed", groupings[:, 1], logs[:, 1]),
+        Chain("Collapsed", groupings[:, 0].astype(np.int8), logs[:, 0]),
+        Chain("Uncollapsed", groupings[:, 1].astype(np.int8), logs[:, 1]),
     )
 
 

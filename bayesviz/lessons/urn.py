@@ -12,9 +12,9 @@ from bayesviz.core.contract import SamplingModel
 from bayesviz.core.quantity import LARGEST_VALUE
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Budget
+from bayesviz.lessons.budget import Budget, Indices
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, quiet
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
 FULL_SIZE, SMALL_SIZE = (240, 36), (30, 30)
@@ -25,15 +25,15 @@ CPU_SECONDS, FEWEST_DRAWS = 0.7, 6
 class Fans:
     """Estimates of one parameter: a row for each draw so far, and a column for each run."""
 
-    urn: Floats
-    iid: Floats
+    urn: Array
+    iid: Array
     # The value that each i.i.d. run drew at its start.
-    parameters: Floats
+    parameters: Array
     # The law of where either kind of run would end, if it went on for ever.
     limit: Marginal
 
 
-def _require_within(values: Floats, limit: float) -> Floats:
+def _require_within(values: Array, limit: float) -> Array:
     if not np.all(abs(values) <= limit):
         raise NoAnswerError(
             "This belief spreads so widely that some of its draws are too large to compute with. "
@@ -43,18 +43,18 @@ def _require_within(values: Floats, limit: float) -> Floats:
 
 
 def _generate(
-    model: SamplingModel, theta: Floats, shape: tuple[int, ...], rng: RandomState
-) -> Floats:
+    model: SamplingModel, theta: Array, shape: tuple[int, ...], rng: RandomState
+) -> Array:
     draws = model.generate(_require_within(theta, LARGEST_VALUE**2), np.ones(shape), rng)
     return _require_within(draws, model.kind.largest)
 
 
-def _as_rows(model: SamplingModel, totals: Floats) -> Summary:
+def _as_rows(model: SamplingModel, totals: Array) -> Summary:
     """Single observations, as summaries."""
     return Summary.of(totals, scatter=np.zeros_like(model.nothing.scatter))
 
 
-def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Floats]:
+def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Array]:
     """Predict, draw, update, and repeat."""
     model = belief.model
     seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
@@ -67,20 +67,20 @@ def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Floats]:
 
 
 @quiet
-def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Floats:
+def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Array:
     """As many of these steps as time allows. The axes are steps, runs and coordinates."""
     draws = islice(_urn(belief, runs, rng), steps)
     return np.stack([*Budget(CPU_SECONDS).within(draws, least=FEWEST_DRAWS)])
 
 
 @quiet
-def iid_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> tuple[Floats, Floats]:
+def iid_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> tuple[Array, Array]:
     """One point for each run, and draws that are independent given it."""
     theta = belief.sample(runs, rng)
     return theta, _generate(belief.model, theta, (steps, runs), rng)
 
 
-def _running(model: SamplingModel, draws: Floats) -> Summary:
+def _running(model: SamplingModel, draws: Array) -> Summary:
     rows = _as_rows(model, draws)
     so_far = list(accumulate(rows[step] for step in range(len(rows))))
     return Summary(*map(np.stack, zip(*(s.parts for s in so_far), strict=True)))
@@ -108,19 +108,19 @@ def fan_out(belief: Belief, j: int, seed: int) -> Fans:
     return Fans(urn, iid, theta[:, j], belief.marginal(j))
 
 
-def typical_runs(runs: Floats, count: int) -> Floats:
+def typical_runs(runs: Array, count: int) -> Indices:
     """Runs spread evenly by where they end, as a random handful would often mislead."""
     ranks = (np.arange(count) + 0.5) / count * runs.shape[1]
     return np.argsort(runs[-1], kind="stable")[ranks.astype(int)]
 
 
-def middle(runs: Floats) -> Floats:
+def middle(runs: Array) -> Array:
     """The ends of the middle 80% of the runs, after each draw."""
     tenth = runs.shape[1] // 10
     return np.sort(runs, axis=1)[:, [tenth, -1 - tenth]].T
 
 
-def shares_between(edges: Floats, fans: Fans) -> tuple[Floats, Floats, Floats]:
+def shares_between(edges: Array, fans: Fans) -> tuple[Array, Array, Array]:
     """Each bin's probability in the limit, then its share of each kind of run after each draw."""
     # The nudge keeps a value that lies on an edge from falling either way by rounding.
     cuts = edges - 1e-9 * np.ptp(edges)
