@@ -17,7 +17,7 @@ from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, quiet
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
-FULL_SIZE, SMALL_SIZE = (240, 36), (30, 30)
+FULL_SIZE, SMALL_SIZE = (240, 24), (40, 24)
 CPU_SECONDS, FEWEST_DRAWS = 0.7, 6
 
 

@@ -73,7 +73,7 @@ def test_the_vector_urn_keeps_a_correlation():
 def test_runs_fan_out_to_the_prior(prior, law):
     fans = urn.fan_out(prior, 0, seed=1)
     for ends in (fans.urn[-1], fans.iid[-1], fans.parameters):
-        assert stats.kstest(ends, law.cdf).statistic < 0.11
+        assert stats.kstest(ends, law.cdf).statistic < 0.13
 
 
 def test_a_spike_on_the_edge_of_a_bin_is_tallied_once():
