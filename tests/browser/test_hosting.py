@@ -1,33 +1,44 @@
-"""The ways to host it: behind nginx, from requirements.txt alone, and from a wheel."""
+"""The ways to host it: behind nginx, in a frame, from requirements.txt alone, and from a wheel."""
 
+import re
 import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from bayesviz.freshness import SECONDS_BETWEEN_LOOKS
 from benchmarks import serving
-from tests.browser.acting import box, choose, click, shows, type_in, upload
+from tests.browser.acting import box, click, shows, type_in, upload
+
+FLIPS = {"name": "flips.csv", "mimeType": "text/csv", "buffer": b"flip\nH\nT\nH\n"}
 
 
 @pytest.fixture
 def behind_nginx(need, tmp_path):
     nginx = need(shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
     with ExitStack() as stack:
+        guide = (serving.ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+        settings = dict(re.findall(r"^export (STREAMLIT_\w+)=(\S+)", guide, re.MULTILINE))
         copies = [
-            stack.enter_context(
-                serving.streamlit(path="bayesviz/", STREAMLIT_SERVER_COOKIE_SECRET="shared")
-            )
-            for _ in "ab"
+            stack.enter_context(serving.streamlit(path="bayesviz/", **settings)) for _ in "ab"
         ]
         port, site = serving.free_port(), (serving.ROOT / "docs" / "nginx.conf").read_text()
         site = site.replace(":8501", ":{a}").replace(":8502", ":{b}")
         site = site.replace("{a}", str(copies[0].port)).replace("{b}", str(copies[1].port))
         site = site.replace("listen 80", f"listen 127.0.0.1:{port}").replace(
             "/var/log/nginx", str(tmp_path)
+        )
+        frame = f"http://127.0.0.1:{port}/bayesviz/?example=chapter&embed=true"
+        course = f"<iframe src={frame!r} width=1250 height=700></iframe>"
+        site = site.replace(
+            "    location /bayesviz/",
+            f'location /course/ {{ default_type text/html; return 200 "{course}"; }}'
+            " location /bayesviz/",
         )
         folders = "".join(
             f"{kind}_temp_path {tmp_path}/{kind};"
@@ -44,31 +55,65 @@ def behind_nginx(need, tmp_path):
         yield f"{front.url}bayesviz/", dict(zip("ab", copies, strict=True))
 
 
-def test_two_copies_behind_nginx_take_uploads_and_cover_for_each_other(
+def use_in_a_frame(page, course):
+    """Upload a file, download the scenario, and give the link that Share shows."""
+    page.goto(course)
+    frame = page.frame_locator("iframe")
+    frame.get_by_text("File", exact=True).click()
+    frame.locator(".stSidebar input[type=file]").set_input_files(FLIPS)
+    expect(frame.locator(".stMain")).to_contain_text("in 3 ")
+    frame.get_by_role("button", name="Share").click()
+    with page.expect_download() as started:
+        frame.get_by_role("button", name="Save as a scenario file").click()
+    assert b'"uploaded"' in Path(started.value.path()).read_bytes()
+    return frame.get_by_role("dialog").locator("code").inner_text()
+
+
+def test_two_copies_behind_nginx_serve_frames_and_cover_for_each_other(
     visit, behind_nginx, tmp_path
 ):
     url, copies = behind_nginx
-    tab = visit(f"{url}evidence?example=placenta")
+    tab = visit(f"{url}?example=placenta")
+    click(tab, "File")
+    upload(tab, FLIPS["buffer"])
+    shows(tab, "in 3 ")
     type_in(tab, "α", "7")
-    click(tab, "Test a point null, or one side")
+    shows(tab, "0.818")
     (copy,) = (c["value"] for c in tab.page.context.cookies() if c["name"] == "bayesviz_copy")
-    other = visit(url)
-    choose(other, "Data", "From a file")
-    upload(other, b"flip\nH\nT\nH\n")
-    shows(other, "After 2 successes in 3 trials")
+    # To a browser, localhost is another site than 127.0.0.1.
+    for site in "127.0.0.1", "localhost":
+        course = url.replace("127.0.0.1", site).replace("bayesviz/", "course/week-1")
+        with tab.page.context.browser.new_context() as profile:
+            assert use_in_a_frame(profile.new_page(), course).startswith(f"{url}?s=")
 
     copies[copy].stop()
     expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
     expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(1)
-    type_in(tab.settle(), "Null value", "0.45")
-    shows(tab, "θ < 0.45")
-    type_in(tab, "y, successes", "440")
-    shows(tab, "observed: 440")
-    expect(box(tab, "α")).to_have_value("7")
-    choose(tab, "Data", "From a file")
-    upload(tab, b"flip\nH\nT\nH\n")
-    shows(tab, "observed: 2")
+    type_in(tab.settle(), "β", "2")
+    shows(tab, "0.75")
     assert "?" not in (tmp_path / "bayesviz.log").read_text()
+
+
+def test_on_a_host_like_community_cloud_a_push_is_loaded_whole_and_errors_stay_hidden(
+    visit, tmp_path
+):
+    for name in "bayesviz", "pages", ".streamlit":
+        shutil.copytree(serving.ROOT / name, tmp_path / name)
+    app = Path(shutil.copy(serving.ROOT / "app.py", tmp_path))
+    with serving.streamlit(app, STREAMLIT_CLIENT_SHOW_ERROR_DETAILS="full") as server:
+        tab = visit(server.url)
+        type_in(tab, "α", "7")
+        shows(tab, "0.724")
+        with (tmp_path / "bayesviz" / "wording.py").open("a", encoding="utf-8") as module:
+            module.write('\nPUSHED = "Newly pushed"\n')
+        with (tmp_path / "pages" / "update.py").open("a", encoding="utf-8") as page:
+            page.write("\nfrom bayesviz.wording import PUSHED\nui.say(PUSHED)\n1 / 0\n")
+        tab.page.wait_for_timeout(1000 * SECONDS_BETWEEN_LOOKS)
+        click(tab, "Zoom in")
+        shows(tab, "Newly pushed")
+        expect(box(tab, "α")).to_have_value("7")
+        expect(tab.page.get_by_test_id("stException")).to_be_visible()
+        expect(tab.page.locator(".stMain")).not_to_contain_text(re.compile("update.py|ZeroDiv"))
 
 
 def uv(*arguments):
@@ -92,7 +137,7 @@ def test_the_repository_runs_on_the_floors_of_requirements_txt_alone(visit, tmp_
     with serving.running(
         [*command, "--server.address=127.0.0.1", "--server.headless=true"], port
     ) as server:
-        shows(visit(f"{server.url}sensitivity?example=newcomb"), "66 observations")
+        shows(visit(f"{server.url}sensitivity?example=newcomb"), "66 ")
 
 
 @pytest.mark.install
@@ -112,6 +157,6 @@ def test_the_installed_command_starts_it_on_localhost(visit, tmp_path):
         ]
         assert {connection.laddr.ip for connection in listening} <= {"127.0.0.1", "::1"}
         tab = visit(f"{server.url}sequential?example=coal")
-        shows(tab, "After 112 of 112")
+        shows(tab, "112 of 112")
         # The theme shows that the settings came along, with usage statistics off among them.
         expect(tab.page.locator("html")).to_have_css("font-size", "15px")
