@@ -1,24 +1,31 @@
 """How much the answer depends on the prior, and for how long."""
 
-from dataclasses import replace
-
-import numpy as np
+from math import inf
 
 from bayesviz import ui
-from bayesviz.charts import Axis
+from bayesviz.charts import data_strip
 from bayesviz.charts import sensitivity as charts
-from bayesviz.charts.evidence import draw_predictions
-from bayesviz.charts.ranges import parameter_axis
-from bayesviz.core.quantity import POSITIVE, Domain, decades
+from bayesviz.charts.evidence import draw_prior_rows
+from bayesviz.charts.frames import each, quantile_words
+from bayesviz.charts.style import LOOKS
+from bayesviz.core.quantity import MOST_OBSERVATIONS, POSITIVE, Domain, decades
 from bayesviz.lessons import NoAnswerError, sensitivity
-from bayesviz.lessons.budget import Budget
-from bayesviz.lessons.phrases import data_text, units_text
-from bayesviz.marginals import Atoms
+from bayesviz.lessons.sensitivity import Agreement, Comparison
+from bayesviz.notation import belief_text
 from bayesviz.scenario import Scenario
-from bayesviz.wording import exact, interval_text, moment, number, percent, resolution
+from bayesviz.wording import (
+    chance,
+    exact,
+    interval_text,
+    method,
+    moment,
+    number,
+    sentences,
+)
 
 scenario = ui.begin()
-model, j, symbol, s = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data.summary
+j, words, symbol = scenario.j, scenario.words, scenario.parameter.symbol
+unit = f" {words.unit_of(j)}".rstrip()
 
 level = ui.Slider(
     "level",
@@ -30,121 +37,127 @@ level = ui.Slider(
 )
 
 ui.question("Would another prior change the answer?")
+ui.look_for(
+    f"Each colour is a prior that sees the same {words.trial.many}. Do their posteriors lie "
+    "together? If not, the prior still matters."
+)
 
 
-@ui.live
-def main_chart(now: Scenario) -> None:
-    priors, reasons = now.answered()
-    if not priors:
-        raise NoAnswerError(" ".join(reasons))
-    figure = ui.new_figure("The priors and their posteriors", 440)
-    charts.draw_priors_and_posteriors(figure, now, priors, level.value)
-    laws = sorted((now.posterior_of(p).marginal(j) for p in priors), key=lambda law: law.median())
-    low, high = laws[0].median(), laws[-1].median()
-    scale = min(high - low or np.inf, resolution(laws[0]) or np.inf)
-    sentence = f"After {data_text(model, now.data.summary)}, the posterior median of {symbol} "
-    if len(priors) == 1:
-        sentence += f"is {number(low, scale)} under “{priors[0].name}”."
-        sentence += "" if reasons else " Add a prior in the sidebar to compare."
-    else:
-        lows, highs = zip(*(law.interval(level.value) for law in laws), strict=True)
-        overlap = "all overlap" if max(lows) <= min(highs) else "don't all overlap"
-        sentence += (
-            f"runs from {number(low, scale)} to {number(high, scale)}, and the "
-            f"{exact(100 * level.value)}% intervals {overlap}."
-        )
-    ui.show(figure, " ".join([sentence, *reasons]))
+def compared(now: Scenario) -> Comparison:
+    priors, _ = charts.answered(now)
+    return Comparison([now.posterior_of(prior).marginal(j) for prior in priors])
 
 
-ui.row(level)
+def verdict(
+    now: Scenario, p: float, overlap: bool, lowest: int, highest: int, *medians: str
+) -> str:
+    start = f"After {words.data(now.data.summary)}, the posterior median of {words.subject(j)}"
+    low, high = medians[lowest], medians[highest]
+    if len(medians) == 1:
+        hint = len(now.priors) == 1 and "Add a prior in the sidebar to compare."
+        return sentences(f"{start} is {low}{unit}.", hint)
+    agree = "all overlap" if overlap else "don't all overlap"
+    reach = f"is {low}{unit} under each" if low == high else f"runs from {low} to {high}{unit}"
+    return f"{start} {reach}, and the {exact(100 * p)}% intervals {agree}."
+
+
+@ui.live(batched=[level])
+def main_chart(now: Scenario) -> ui.Scene:
+    (priors, reasons), rivals = charts.answered(now), compared(now)
+    picture = ui.picture(charts.MAIN_TITLE, 340)
+    charts.sensitivity_picture(now, level=level.value, picture=picture)
+    medians = [
+        quantile_words(law, x, rivals.scale)
+        for law, x in zip(rivals.laws, rivals.medians, strict=True)
+    ]
+    numbers = [
+        ui.Number(f"{prior.name}: posterior median", median, LOOKS[prior.look].color)
+        for prior, median in zip(priors, medians, strict=True)
+    ]
+    ends = rivals.medians.argmin(axis=0), rivals.medians.argmax(axis=0)
+    sentence = each(verdict, now, level.value, rivals.overlap(level.value), *ends, *medians)
+    beneath: list[ui.Scene] = [[ui.Sentence(each(sentences, sentence, *reasons))]]
+    if not now.data.empty:
+        strip = ui.picture("The data", data_strip.HEIGHT)
+        data_strip.draw_data(strip, now)
+        beneath.append([strip])
+    return [*numbers, picture, ui.Beside(beneath, shares=(3, 2))]
+
+
 answered, _ = scenario.answered()
 
 
 @ui.aside
 def summary_table() -> None:
-    rows = []
+    ui.row(level)
+    rows, notes = [], []
     for prior in answered:
-        law = scenario.posterior_of(prior).marginal(j)
-        before = (
-            moment(prior.belief.marginal(j), "mean") if prior.belief.proper else "none: improper"
-        )
-        name = prior.name + (" (by numerical integration)" if law.approximate else "")
-        rows.append([name, before, moment(law, "mean"), interval_text(law, level.value)])
-    ui.table(["Prior", "Prior mean", "Posterior mean", "Interval"], rows)
+        belief, law = prior.belief, scenario.posterior_of(prior).marginal(j)
+        before = moment(belief.marginal(j), "mean") if belief.proper else "none: improper"
+        notes.append(method(law) and f"“{prior.name}”: {method(law)}")
+        rows.append([prior.name, before, moment(law, "mean"), interval_text(law, level.value)])
+    ui.table(
+        ["Prior", "Prior mean", "Posterior mean", f"{exact(100 * level.value)}% interval"], rows
+    )
+    ui.note(*notes)
 
 
-def need_data() -> None:
-    if scenario.data.empty:
+def need_data(now: Scenario) -> None:
+    if now.data.empty:
         raise NoAnswerError("This needs some data.")
 
 
 @ui.folded("map", "A map of every prior mean and strength")
 def prior_map() -> None:
-    field, like = model.point_field(scenario.typical, j), scenario.conjugate_like
-    shown = ui.Choice(
-        "map",
-        "Show",
-        "Posterior mean",
-        "What the colours stand for.",
-        ["Posterior mean", "Tail probability", "Log evidence"],
-    )
+    measures = list(sensitivity.MEASURES)
+    shown = ui.Choice("map", "Show", measures[0], "What the colours stand for.", measures)
     cut = ui.Slider.like(
-        field, f"tail:{j}", f"Tail: {symbol} above", scenario.landmark, "Where the tail begins."
+        scenario.model.point_field(scenario.typical, j),
+        f"tail:{j}",
+        f"Tail: {words.name(j)} above",
+        scenario.landmark,
+        "Where the tail begins.",
     )
     ui.row(shown, *([cut] if shown.value == "Tail probability" else []))
-    places = {p: sensitivity.mean_and_strength(p.belief, like, j) for p in scenario.priors}
-    marked = {prior: place for prior, place in places.items() if place}
-    figure = ui.new_figure("A map of priors", 420)
-    laws = [like.absorb(s).marginal(j), *(Atoms.at(mean) for mean, _ in marked.values())]
-    axis = parameter_axis(model, j, scenario.typical, laws, [like.marginal(j)])
-    strengths = np.clip(
-        [
-            1,
-            10 * s.weight,
-            100,
-            *(strength for _, strength in marked.values() if strength < np.inf),
-        ],
-        1e-3,
-        1e10,
-    )
-    figure.set_x(replace(axis, title=f"prior mean of {symbol}"))
-    figure.set_y(
-        Axis.covering(f"prior strength, {model.units}", strengths / 2, strengths, log=True)
-    )
-    priors = sensitivity.priors_over(like, j, *charts.map_cells(figure))
-    after = priors.absorb(s).marginal(j)
-    values = {
-        "Posterior mean": after.mean,
-        "Tail probability": lambda: after.sf(cut.value),
-        "Log evidence": lambda: priors.log_evidence_of(s),
-    }[shown.value]() + np.zeros((charts.MAP_ROWS, charts.MAP_COLUMNS))
-    if not np.isfinite(values).any():
-        raise NoAnswerError(f"The {shown.value.lower()} is undefined for all of these priors.")
-    deepest = 12 if shown.value == "Log evidence" else np.inf
-    charts.draw_map(figure, shown.value, values, deepest)
-    for prior, place in marked.items():
-        charts.mark_prior(figure, prior, *place)
-    low, high = np.nanmin(values), np.nanmax(values)
-    ui.show(
-        figure,
-        f"Over these conjugate priors, the {shown.value.lower()} runs from "
-        f"{number(low, high - low)} to {number(high, high - low)}.",
-    )
-    ui.note(
-        "A prior of another kind is marked where a conjugate one has its mean and variance. One "
-        "without a mean isn't marked."
-        + (f" All else about these priors is as in {like!r}." if len(model.parameters) > 1 else "")
-    )
+
+    @ui.live
+    def chart(now: Scenario) -> ui.Scene:
+        like, name = now.conjugate_like, shown.value.lower()
+        places = {
+            p: at for p in now.priors if (at := sensitivity.mean_and_strength(p.belief, like, j))
+        }
+        picture = ui.picture("A map of priors", 420)
+        cells = like.with_mean(j, *charts.lay_out_map(picture, now, [*places.values()]))
+        values = sensitivity.measured(shown.value, cells, now.data.summary, j, cut.value)
+        low, high = charts.draw_map(picture, name, values, 12 if name == "log evidence" else None)
+        charts.mark_priors(picture, places)
+        picture.description = (
+            f"Over these conjugate priors, the {name} runs from {number(low, high - low)} to "
+            f"{number(high, high - low)}."
+        )
+        note = sentences(
+            "A prior of another kind is marked where a conjugate one has its mean and variance. "
+            "One without a mean isn't marked.",
+            len(now.model.parameters) > 1
+            and f"All else about these priors is as in {belief_text(like)}.",
+        )
+        return [picture, ui.Sentence(picture.description), ui.Note(note)]
+
+
+def forecast(needed: tuple[float, float] | None, tolerance: float, rough: bool) -> str:
+    within = f"within {exact(tolerance)}{unit}"
+    if not needed:
+        return f"they still wouldn't agree {within} after {words.size(MOST_OBSERVATIONS)}"
+    soonest, surely = needed
+    size = f"about {words.size(float(f'{surely:.0e}'))}" if rough else words.size(surely)
+    sooner = ", or a little sooner" if soonest < surely and not rough else ""
+    return f"they would agree {within} from {size} on{sooner}"
 
 
 @ui.folded("agreement", "How much data until they agree?")
 def agreement() -> None:
-    need_data()
-    if len(answered) < 2:
-        raise NoAnswerError("Add a second prior in the sidebar to compare.")
-    beliefs = [prior.belief for prior in answered]
-    width = max(resolution(scenario.posterior_of(prior).marginal(j)) for prior in answered)
-    start = 10 ** np.floor(np.log10(np.clip(width / 3, 1e-40, 1e40))) if width else 0.01
+    need_data(scenario)
+    start = compared(scenario).tolerance
     tolerance = ui.Slider(
         f"tolerance:{j}",
         "Tolerance",
@@ -153,88 +166,99 @@ def agreement() -> None:
         POSITIVE,
         decades(start),
         log=True,
-    ).show()
-    try:
-        found = sensitivity.Agreement.of(beliefs, s, j)
-    except sensitivity.TooSlowError:
-        raise NoAnswerError(
-            "Following these priors through so many sizes of data would take too long. Try fewer "
-            "priors, or look at the parameter that they truncate."
-        ) from None
-    needed = found.size(tolerance)
-    near = found.n <= 10 * max(needed[1] if needed else 1e4, s.weight, 10)
-    figure = ui.new_figure("Disagreement as the data grow", 320)
-    charts.draw_disagreement(
-        figure, found.n[near], found.gaps[near], tolerance, s.weight, model.units
     )
-    gap = sensitivity.disagreement(beliefs, s, j, np.array([s.weight]))[0]
-    verdict = (
-        f"they would agree within {exact(tolerance)} from {units_text(model, needed[1])} on"
-        + (", or a little sooner" if needed[0] < needed[1] else "")
-        if needed
-        else f"they still wouldn't agree within {exact(tolerance)} at n = 1e10"
-    )
-    ui.show(
-        figure,
-        f"The gap between the posterior means is now {number(gap)}. If the data kept this "
-        f"pattern, {verdict}.",
-    )
+    ui.row(tolerance)
+
+    @ui.live
+    def chart(now: Scenario) -> ui.Scene:
+        need_data(now)
+        priors, _ = charts.answered(now)
+        if len(priors) < 2:
+            raise NoAnswerError("Add a second prior in the sidebar to compare.")
+        found = Agreement.of([prior.belief for prior in priors], now.data.summary, j)
+        needed = found.size(tolerance.value)
+        picture = ui.picture("Disagreement as the data grow", 320)
+        n, gaps = found.until(needed[1] if needed else 1e4)
+        charts.draw_disagreement(picture, now, n, gaps, tolerance.value)
+        rough = [law for law in compared(now).laws if law.error]
+        gap = f"about {number(found.now, digits=1)}" if rough else number(found.now)
+        picture.description = (
+            f"The gap between the posterior means is now {gap}. If the data kept this pattern, "
+            f"{forecast(needed, tolerance.value, bool(rough))}."
+        )
+        return [
+            picture,
+            ui.Sentence(picture.description),
+            ui.Note(method(rough[0]) if rough else ""),
+        ]
+
+
+def tail_text(check: sensitivity.Conflict) -> str:
+    if check.high:
+        return f"{chance(check.law, check.observed, inf)} (this high or higher)"
+    return f"{chance(check.law, -inf, check.observed)} (this low or lower)"
 
 
 @ui.folded("conflict", "Do the data conflict with a prior?")
 def conflict() -> None:
-    need_data()
-    proper = [prior for prior in scenario.priors if prior.belief.proper]
-    if not proper:
-        raise NoAnswerError("An improper prior predicts nothing, so nothing can conflict with it.")
-    figure = ui.new_figure("The data in each prior predictive", 320)
-    # Drawing a law costs several times as much as checking it.
-    timely = Budget(sensitivity.SECONDS / 4).within(proper)
-    checks = {prior.name: sensitivity.conflict(prior.belief, s, j) for prior in timely}
-    draw_predictions(figure, scenario, proper[: len(checks)])
-    ui.note(len(checks) < len(proper) and "The other priors would take too long to check.")
-    far = [f"“{name}”" for name, check in checks.items() if check.tail < 0.025]
-    ui.show(
-        figure,
-        f"The data lie in the outer 2.5% of what {' and '.join(far)} expected: a conflict."
-        if far
-        else "No prior is surprised: none puts these data in its outer 2.5%.",
-    )
-    ui.table(
-        ["Prior", "Probability of data at least this far out"],
-        (
-            [
-                name,
-                f"{percent(c.tail, approximate=c.approximate)} (this "
-                f"{'high or higher' if c.high else 'low or lower'})",
-            ]
-            for name, c in checks.items()
-        ),
-    )
+    @ui.live
+    def chart(now: Scenario) -> ui.Scene:
+        need_data(now)
+        proper = [prior for prior in now.priors if prior.belief.proper]
+        if not proper:
+            raise NoAnswerError(
+                "An improper prior predicts nothing, so nothing can conflict with it."
+            )
+        found = sensitivity.timely_conflicts([p.belief for p in proper], now.data.summary, j)
+        checks = dict(zip(proper, found, strict=False))
+        picture = ui.picture("The data in each prior predictive", 110 + 70 * len(checks))
+        draw_prior_rows(picture, now, list(checks))
+        far = " and ".join(f"“{p.name}”" for p, check in checks.items() if check.tail < 0.025)
+        picture.description = sentences(
+            f"The data lie in the outer 2.5% of what {far} expected: a conflict."
+            if far
+            else "No prior shown is surprised: none puts these data in its outer 2.5%.",
+            len(checks) < len(proper) and "The other priors would take too long to check.",
+        )
+        rows = [[prior.name, tail_text(check)] for prior, check in checks.items()]
+        table = ui.Table(["Prior", "Probability of data at least this far out"], rows)
+        return [picture, ui.Sentence(picture.description), table]
+
+
+VERDICTS: dict[sensitivity.Verdict, str] = {
+    "conflict": "The prior and the data pull in different directions: that is conflict.",
+    "strong prior": "The prior's power matters a good deal, but the data don't pull against it.",
+    "weak data": "The prior narrows the posterior more than the data do: the data are weak.",
+    "weak prior": "The prior's power hardly matters.",
+    "some say": "The prior has some say, but there is no strong pull between it and the data.",
+}
 
 
 @ui.folded("power", "Conflict, or just weak data?")
 def power() -> None:
-    need_data()
-    scenario.posterior.marginal(j)
-    scaling = sensitivity.power_scaling(scenario.prior.belief, s, j)
-    figure = ui.new_figure("Prior and likelihood raised to a power", 320)
-    charts.draw_power_scaling(figure, scaling, f"posterior median of {symbol}")
-    shifts = [
-        number(scaling.effect(quantiles)[0], digits=2)
-        for quantiles in (scaling.prior, scaling.likelihood)
-    ]
-    ui.show(
-        figure,
-        f"Counting “{scenario.prior.name}” twice instead of half moves the median by {shifts[0]} "
-        f"posterior standard deviations; doing so to the data moves it by {shifts[1]}. "
-        f"{scaling.verdict}",
-    )
-    ui.note(
-        "Bands run from the 16% to the 84% point. In a mixture each part is raised to the power, "
-        "and the weights stay. Where the posterior has no standard deviation, half of its band "
-        "stands in."
-    )
+    @ui.live
+    def chart(now: Scenario) -> ui.Scene:
+        need_data(now)
+        law = now.posterior.marginal(j)
+        scaling = sensitivity.power_scaling(now.prior.belief, now.data.summary, j)
+        picture = ui.picture("Prior and likelihood raised to a power", 320)
+        charts.draw_power_scaling(picture, now, scaling)
+        by_prior, by_data = (
+            number(scaling.effect(quantiles)[0], digits=2)
+            for quantiles in (scaling.prior, scaling.likelihood)
+        )
+        picture.description = (
+            f"Counting “{now.prior.name}” twice instead of half moves the median by {by_prior} "
+            f"posterior standard deviations; doing so to the data moves it by {by_data}. "
+            f"{VERDICTS[scaling.verdict]}"
+        )
+        note = sentences(
+            "To count one twice is to raise it to the power 2. In a mixture each part is raised, "
+            "and the weights stay. Where the posterior has no standard deviation, half of its "
+            "band stands in.",
+            method(law),
+        )
+        return [picture, ui.Sentence(picture.description), ui.Note(note)]
 
 
 ui.try_this(

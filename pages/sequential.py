@@ -1,90 +1,134 @@
 """Today's posterior is tomorrow's prior."""
 
-import numpy as np
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.charts import data_strip
 from bayesviz.charts import sequential as charts
-from bayesviz.lessons.sequence import Series, progress_texts
-from bayesviz.marginals import Marginal
+from bayesviz.charts.frames import each, quantile_words, scenarios, spread
+from bayesviz.charts.picture import LAST, Picture
+from bayesviz.charts.replay import INTERVAL, by_frame, draw_step, news_words
+from bayesviz.charts.style import POSTERIOR
+from bayesviz.core.summary import Summary
+from bayesviz.lessons.replay import Playback
 from bayesviz.scenario import Scenario
 from bayesviz.ui.calling import called_observations
-from bayesviz.wording import (
-    NUMERICAL,
-    bracketed,
-    interval_text,
-    moment,
-    number,
-    quantile_text,
-)
+from bayesviz.wording import bracketed, exact, method, sentences
 
 scenario = ui.begin()
-j, symbol, data, prior = scenario.j, scenario.parameter.symbol, scenario.data, scenario.prior.belief
+j, words = scenario.j, scenario.words
 OTHER_ORDERS = 4
 
 shuffles = ui.Switch(
     "shuffles", "Other orders", False, "Replay the same data in four shuffled orders."
 )
 
-ui.question("How does belief change, one observation at a time?")
-left, right = st.columns([11, 9])
-drawn: list[Series] = []
-
-with left:
-
-    @ui.live
-    def main_chart(now: Scenario) -> None:
-        series = Series.of(now.prior.belief, now.data.running, j)
-        final = now.posterior.marginal(j)
-        axis = charts.parameter_range(series, final, now.data, j, now.typical)
-        drawn[:] = [series]
-        figure = ui.new_figure("Each posterior is the next prior", 380)
-        charts.draw_steps(figure, series, axis, now.data, j)
-        ending = f"mean {moment(final, 'mean')} and 95% interval {interval_text(final)}"
-        ui.show(
-            figure,
-            f"The posterior of {symbol} at each step, ending with {ending}.",
-            spoken_only=True,
-        )
+ui.question(f"How does belief change, one {words.trial.one} at a time?")
+ui.look_for(
+    f"Press Play. Each {words.trial.one} turns the dashed prior into the blue posterior, which "
+    "is the next step's prior. See how far the first few move it, and how far the last."
+)
 
 
-def captions(series: Series, final: Marginal) -> list[str]:
-    starts = progress_texts(data)
-    lines = [f"{start}: the belief is still improper." for start in starts[: series.first]]
-    intervals = series.quantiles[[0, -1]].T.tolist()
-    for start, (low, high) in zip(starts[series.first :], intervals, strict=True):
-        ends = bracketed(*(quantile_text(final, x, (high - low) / 4) for x in (low, high)))
-        lines.append(f"{start}: the 95% interval for {symbol} is {ends}.")
-    return lines
+def caption(seen: Summary, total: float, saw: str, widening: int, has_law: bool) -> str:
+    if not seen.weight:
+        return "Before any data" + ("." if has_law else ", the prior is improper.")
+    change = ("", ", and the interval widened", ", and the interval narrowed")[widening]
+    effect = change if has_law else ", and the belief is still improper"
+    progress = f"After {exact(seen.weight)} of {words.size(total)}."
+    return sentences(progress, saw and f"{saw}{effect}.")
 
 
-if drawn:
-    series, final = drawn[0], scenario.posterior.marginal(j)
-    axis = charts.parameter_range(series, final, data, j, scenario.typical, zoom=20)
-    with right:
-        orders = range(1, 1 + OTHER_ORDERS * shuffles.value)
-        others = [Series.of(prior, data.running_shuffled(seed), j) for seed in orders]
-        figure = ui.new_figure("The interval over time", 380)
-        charts.draw_band(figure, series, others, axis, data, j)
-        lines = captions(series, final)
-        ui.show(figure, f"The median and interval at each step. {lines[-1]}", spoken_only=True)
-    ui.player(charts.PLAYER, lines)
-    if others:
-        ui.say(
-            f"All five orders end at a median of {number(final.median(), digits=5)}, as one "
-            "batch update does. The likelihood is a product, so order doesn't matter."
-        )
-    thinned = len(data.steps) <= data.running.count[-1]
-    ui.note(
-        data.order_note,
-        thinned and "A long series is shown at a spread of steps, each one exact.",
-        np.any(abs(axis.place(series.quantiles) - 0.5) > 0.52)
-        and "The widest intervals run off the chart, so that the last can be seen.",
-        series.law.approximate and NUMERICAL,
+def median_label(seen: Summary) -> str:
+    unit = words.unit_of(j)
+    belief = "Posterior" if seen.weight else "Prior"
+    return f"{belief} median of {scenario.parameter.symbol}" + (f", in {unit}" if unit else "")
+
+
+def large_numbers(playback: Playback) -> list[ui.Number]:
+    replay, at, seen = playback.replay, playback.now, by_frame(playback.so_far)
+    low, high = (end[at] for end in replay.interval)
+    median, *ends = (
+        quantile_words(playback.posterior, x, (high - low) / 4)
+        for x in (replay.median[at], low, high)
+    )
+    median, interval = (
+        each(lambda text, has_law: text if has_law else "none yet", texts, replay.proper[at])
+        for texts in (median, each(bracketed, *ends))
+    )
+    return [
+        ui.Number(each(median_label, seen), median, POSTERIOR.color),
+        ui.Number(INTERVAL, interval, POSTERIOR.color),
+    ]
+
+
+def data_so_far(now: Scenario, playback: Playback) -> list[Picture]:
+    if now.data.empty:
+        return []
+    picture = ui.picture("The data so far", data_strip.HEIGHT)
+    if playback.playing or now.data is not scenario.data:
+        data_strip.draw_data(picture, now, playback.seen)
+        return [picture]
+    # While a prior is dragged, the data stay as the player's last step shows them.
+    data_strip.draw_data(picture, now, now.data.steps[[0, -1]])
+    return [picture.at(LAST)]
+
+
+def same_ending(others: int, median: str) -> str:
+    return sentences(
+        f"All {others + 1} orders end at a median of {median}, as one batch "
+        "update does. The likelihood is a product, so order doesn't matter.",
+        others < OTHER_ORDERS and "More orders would take too long with this prior.",
     )
 
-ui.row(shuffles)
-called_observations(scenario)
+
+def small_print(thinned: bool, runs_off: bool, how: str) -> str:
+    return sentences(
+        thinned and "The series is shown at a spread of its steps.",
+        runs_off and "The widest intervals run off the chart, so that the last can be seen.",
+        how,
+    )
+
+
+@ui.live(batched=True, to_end=True)
+def main_chart(now: Scenario) -> ui.Scene:
+    prior, orders = now.prior.belief, OTHER_ORDERS * shuffles.value
+    if ui.playhead() is None:
+        playback = Playback.whole(prior, now.data, j, orders)
+    else:
+        playback = Playback.ending(prior, [stop.data for stop in scenarios(now)], j, orders)
+    step = ui.picture(charts.STEP_TITLE, 345)
+    draw_step(step, now, playback)
+    band = ui.picture("The interval over time", 200)
+    charts.draw_band(band, now, playback)
+    strip = data_so_far(now, playback)
+
+    replay, final = playback.replay, playback.final
+    seen, saw = by_frame(playback.so_far), news_words(now, playback)
+    total = each(lambda stop: stop.data.summary.weight, now)
+    captions = each(caption, seen, total, saw, playback.widening, replay.proper[playback.now])
+    ending = (
+        each(
+            same_ending,
+            len(playback.others),
+            quantile_words(final, replay.median[-1], spread(final) / 10),
+        )
+        if orders
+        else ""
+    )
+    thinned, cut = replay.running.count[-1] >= len(replay.running), charts.runs_off(band, playback)
+    return [
+        ui.Beside([[step], [*large_numbers(playback), *strip, band]], shares=(11, 9)),
+        ui.Player(captions),
+        ui.Sentence(ending),
+        ui.Note(each(small_print, thinned, cut, method(final))),
+    ]
+
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    called_observations(scenario)
+    shuffles.show()
+ui.note(scenario.data.order_note)
 
 ui.try_this(
     "Step through slowly. Does every observation narrow the interval, or can a surprise widen it?",

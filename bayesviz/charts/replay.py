@@ -17,7 +17,6 @@ from bayesviz.core.summary import Summary
 from bayesviz.lessons.replay import LEVEL, Playback, stacked
 from bayesviz.numerics import Floats, quiet
 from bayesviz.scenario import Scenario
-from bayesviz.wording import number
 
 # The opacities of older posteriors, as they fade.
 TRAIL = (0.4, 0.28, 0.18, 0.1)
@@ -30,17 +29,15 @@ def by_frame(summaries: list[Summary]) -> Frames | Summary:
 
 def news_words(scenario: Scenario, playback: Playback) -> Words:
     """What each frame's step saw, as in "Saw a head"."""
-    model, words = scenario.model, scenario.words
+    kind, words = scenario.model.kind, scenario.words
 
     def saw(news: Summary) -> str:
         if not news.weight:
             return ""
-        if news.weight == 1 and model.data_kind == "successes":
-            return words.saw(bool(news.sum))
-        if news.weight == 1 and model.data_kind == "labels":
-            return f"Saw {model.outcomes[int(news.total.argmax())].name}"
         if news.weight == 1 and news.total.size > 1:
-            return "Saw " + ", ".join(number(x, digits=6) for x in news.total)
+            return f"Saw {kind.describe_row(news.total, 1)}"
+        if news.weight == 1 and kind.categorical:
+            return words.saw(bool(news.sum))
         return f"Saw {words.data(news)}"
 
     return each(saw, by_frame(playback.news))

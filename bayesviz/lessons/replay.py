@@ -165,7 +165,9 @@ class Playback:
         """1 where a frame's step widened the interval, -1 where it narrowed it, or else 0."""
         low, high = self.replay.interval
         width, earlier = (high - low)[self.now], (high - low)[self.before]
-        return 1 * (width > earlier * (1 + 1e-6)) - (width < earlier * (1 - 1e-6))
+        # A change that a simulation's noise could have made doesn't count.
+        noise = 1e-6 + 10 * self.replay.law.error
+        return 1 * (width > earlier * (1 + noise)) - (width < earlier * (1 - noise))
 
 
 def _added(data: Dataset, start: int, stop: int) -> Summary:

@@ -1,7 +1,9 @@
 """How much the answer depends on the prior."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,17 +13,65 @@ from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget, Indices
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Floats, quiet, stack
 
 # Seconds of CPU for one question. A page can ask four at once.
 SECONDS = 0.3
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """Several posteriors of one parameter, side by side. Any of them may be a batch."""
+
+    laws: Sequence[Marginal]
+
+    @cached_property
+    def medians(self) -> Floats:
+        return stack(*(law.median() for law in self.laws))
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """About one standard deviation of each, or infinity for one that is a point."""
+        widths = stack(*(np.subtract(*law.extent(0.16)[::-1]) for law in self.laws))
+        return np.where(widths > 0, widths / 2, np.inf)
+
+    @property
+    def scale(self) -> Floats:
+        """The distance that a reader must be able to tell apart."""
+        gap = np.ptp(self.medians, axis=0)
+        return np.minimum(np.where(gap > 0, gap, np.inf), self.spreads.min(axis=0))
+
+    def overlap(self, level: Floats) -> Floats:
+        """Whether some value lies in all of their intervals."""
+        lows, highs = zip(*(law.interval(level) for law in self.laws), strict=True)
+        return stack(*lows).max(axis=0) <= stack(*highs).min(axis=0)
+
+    @property
+    def tolerance(self) -> float:
+        """A round gap that is small beside the widest of them."""
+        widest = self.spreads.max(where=np.isfinite(self.spreads), initial=0)
+        return 10 ** np.floor(np.log10(np.clip(widest / 3, 1e-40, 1e40))) if widest else 0.01
+
+
 def priors_over(like: Conjugate, j: int, means: Floats, strengths: Floats) -> Conjugate:
     """A batch of conjugate priors: one for each mean and strength, in all else like `like`."""
-    return Conjugate(
-        like.model, like.model.with_mean(like.h, j, *np.broadcast_arrays(means, strengths))
-    )
+    return like.with_mean(j, means, strengths)
+
+
+# What a map of priors can show, given the priors, the data, the parameter and a tail's start.
+MEASURES: dict[str, Callable[[Belief, Summary, int, float], Floats]] = {
+    "Posterior mean": lambda priors, s, j, _: priors.absorb(s).marginal(j).mean(),
+    "Tail probability": lambda priors, s, j, cut: priors.absorb(s).marginal(j).sf(cut),
+    "Log evidence": lambda priors, s, _j, _cut: priors.log_evidence_of(s),
+}
+
+
+def measured(measure: str, priors: Conjugate, s: Summary, j: int, cut: float) -> Floats:
+    """One of the `MEASURES` for each of a batch of priors, or nan where it isn't finite."""
+    values = MEASURES[measure](priors, s, j, cut) + np.zeros(np.shape(priors.proper))
+    if not np.isfinite(values).any():
+        raise NoAnswerError(f"The {measure.lower()} is undefined for all of these priors.")
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 @quiet
@@ -30,12 +80,12 @@ def mean_and_strength(belief: Belief, like: Conjugate, j: int) -> tuple[float, f
     if not belief.proper or not np.isfinite(mean := belief.marginal(j).mean()):
         return None
     if isinstance(belief, Conjugate):
-        return mean, belief.model.strength(belief.h, j)
+        return mean, belief.strength(j)
     variance = belief.marginal(j).var()
     if variance == 0:
         return mean, np.inf
     strengths = np.geomspace(1e-3, MOST_OBSERVATIONS, 600)
-    variances = priors_over(like, j, mean, strengths).marginal(j).var()
+    variances = like.with_mean(j, mean, strengths).marginal(j).var()
     return mean, strengths[min(int(np.sum(variances > variance)), len(strengths) - 1)]
 
 
@@ -52,8 +102,10 @@ def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Floats) -> Flo
     return np.where(np.isfinite(means).all(axis=0), np.ptp(means, axis=0), np.inf)
 
 
-class TooSlowError(NoAnswerError):
-    """Even a rough answer would hold up the server."""
+TOO_SLOW = (
+    "Following these priors through so many sizes of data would take too long. Try fewer priors, "
+    "or simpler ones."
+)
 
 
 @dataclass(frozen=True)
@@ -72,15 +124,25 @@ class Agreement:
         # Trying each prior once shows whether there is time to try them all many times.
         tried = [disagreement([prior], s, j, sizes[:1]) for prior in budget.within(priors)]
         if len(tried) < len(priors):
-            raise TooSlowError
+            raise NoAnswerError(TOO_SLOW)
 
         def at(chosen: Indices) -> "Agreement":
             return cls(priors, s, j, sizes[chosen], disagreement(priors, s, j, sizes[chosen]))
 
         found = budget.spread(at, len(sizes), least=2)
         if len(found.n) <= np.log10(MOST_OBSERVATIONS):
-            raise TooSlowError
+            raise NoAnswerError(TOO_SLOW)
         return found
+
+    @property
+    def now(self) -> float:
+        """The gap with the data as they are."""
+        return disagreement(self.priors, self.summary, self.j, np.array([self.summary.weight]))[0]
+
+    def until(self, n: float) -> tuple[Floats, Floats]:
+        """The sizes and gaps, a good way past both n and the data's own size."""
+        near = self.n <= 10 * max(n, self.summary.weight, 10)
+        return self.n[near], self.gaps[near]
 
     def size(self, tolerance: float) -> tuple[float, float] | None:
         """The n from which the gap stays within the tolerance, or None if there is none.
@@ -109,16 +171,23 @@ class Conflict:
 
     tail: float
     high: bool
-    approximate: bool
+    law: Marginal
+    observed: float
 
 
 def conflict(prior: Belief, s: Summary, j: int) -> Conflict:
     k = prior.model.outcome_for(j)
     law, observed = prior.forecast(s.weight, k), prior.model.observed(s, k)
     below, above = law.cdf(observed), law.at_least(observed)
-    return Conflict(float(min(below, above)), bool(above < below), law.approximate)
+    return Conflict(float(min(below, above)), bool(above < below), law, observed)
 
 
+def timely_conflicts(priors: Sequence[Belief], s: Summary, j: int) -> list[Conflict]:
+    """The first priors' conflicts, leaving time to draw them, which takes several times as long."""
+    return [conflict(prior, s, j) for prior in Budget(SECONDS / 4).within(priors)]
+
+
+Verdict = Literal["conflict", "strong prior", "weak data", "weak prior", "some say"]
 POWERS = 2 ** np.linspace(-1, 1, 7)
 
 
@@ -141,22 +210,14 @@ class PowerScaling:
         )
 
     @property
-    def verdict(self) -> str:
-        (shift, narrowing), (data_shift, data_narrowing) = (
-            self.effect(self.prior),
-            self.effect(self.likelihood),
-        )
-        if abs(shift) >= 1 and -np.sign(shift) * data_shift >= 0.5:
-            return "The prior and the data pull in different directions: that is conflict."
+    def verdict(self) -> Verdict:
+        shift, narrowing = self.effect(self.prior)
+        data_shift, data_narrowing = self.effect(self.likelihood)
         if abs(shift) >= 1:
-            return "The prior's power matters a good deal, but the data don't pull against it."
+            return "conflict" if -np.sign(shift) * data_shift >= 0.5 else "strong prior"
         if narrowing > max(data_narrowing, 0.1):
-            return (
-                "The prior does more than the data to fix the posterior's width: the data are weak."
-            )
-        if abs(shift) < 0.2 and abs(narrowing) < 0.1:
-            return "The prior's power hardly matters."
-        return "The prior has some say, but there is no strong pull between it and the data."
+            return "weak data"
+        return "weak prior" if abs(shift) < 0.2 and abs(narrowing) < 0.1 else "some say"
 
 
 def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:

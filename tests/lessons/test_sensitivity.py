@@ -23,7 +23,7 @@ def test_the_map_places_priors_where_it_made_them(model):
     like = lopsided(model)
     for j in range(len(model.parameters)):
         mean = like.marginal(j).ppf(0.3)
-        made = sensitivity.priors_over(like, j, mean, 12.0)
+        made = like.with_mean(j, mean, 12.0)
         assert made.marginal(j).mean() == pytest.approx(mean)
         assert sensitivity.mean_and_strength(made, like, j) == pytest.approx((mean, 12))
 
@@ -101,16 +101,16 @@ def test_power_scaling_of_a_drawn_prior_against_a_grid():
 
 @pytest.mark.parametrize(
     ("shapes", "words"),
-    [((5, 45), "is conflict"), ((140, 60), "data are weak"), ((1, 1), "hardly matters")],
+    [((5, 45), "conflict"), ((140, 60), "weak data"), ((1, 1), "weak prior")],
 )
 def test_power_scaling_tells_conflict_from_weak_data(shapes, words):
-    assert words in sensitivity.power_scaling(beta(*shapes), FOURTEEN, 0).verdict
+    assert words == sensitivity.power_scaling(beta(*shapes), FOURTEEN, 0).verdict
 
 
 @pytest.mark.parametrize("shape", [0.1, 0.001])
 def test_a_prior_that_agrees_with_the_data_is_not_in_conflict_however_much_it_matters(shape):
     scaling = sensitivity.power_scaling(beta(shape, shape), coin.rows(0, trials=20).pooled(), 0)
-    assert "conflict" not in scaling.verdict
+    assert scaling.verdict != "conflict"
     assert scaling.sd == pytest.approx(stats.beta.std(shape, shape + 20))
 
 

@@ -1,0 +1,22 @@
+"""The sequential page's player, in a browser."""
+
+from playwright.sync_api import expect
+
+from tests.browser.acting import choose, click, link
+
+
+def paused_at(tab, step):
+    player = tab.page.locator(".bv-player")
+    player.get_by_role("slider").fill(str(step))
+    expect(player).to_contain_text(f"After {step} of")
+    return player
+
+
+def test_the_chart_goes_to_a_new_observation_and_starts_afresh_on_another_example(visit):
+    tab = visit(link("sequential"))
+    player = paused_at(tab, 5)
+    click(tab, "Saw a head")
+    expect(player).to_contain_text("After 21 of 21 flips. Saw a head")
+    paused_at(tab, 5)
+    choose(tab, "Example", "Coal")
+    expect(player).to_contain_text("After 112 of 112")
