@@ -86,7 +86,7 @@ class Playback:
     replay: Replay
     # The median at each step, in other orders of the same data.
     others: list[Floats]
-    # What each frame's step adds to the one before.
+    # What each frame's step adds to the one before, or one summary if they all add the same.
     news: list[Summary]
     # For a player, how many rows each frame has seen. Otherwise None.
     seen: Indices | None = None
@@ -117,11 +117,11 @@ class Playback:
         lasts = np.array([len(data.steps) - 1 for data in datasets])
         picks = np.linspace(0, np.maximum(lasts - 1, 0), max(size - 1, 1)).round().astype(np.intp)
         pairs = list(zip(datasets, np.vstack([picks, lasts]).T, strict=True))
-        batch = slice(None) if len(datasets) > 1 or np.ndim(prior.proper) else 0
+        stops = np.arange(len(datasets)).squeeze() + np.zeros(prior.batch_shape, np.intp)
 
         def replayed(seed: int) -> Replay:
             each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
-            return Replay(prior, stacked(each, axis=1)[:, batch], j)
+            return Replay(prior, stacked(each, axis=1)[:, stops], j)
 
         others = [replayed(seed).median for seed in Budget(SECONDS).within(range(1, 1 + orders))]
         return cls(replayed(0), others, [_added(data, *data.steps[at[-2:]]) for data, at in pairs])
@@ -156,7 +156,7 @@ class Playback:
 
     @property
     def so_far(self) -> list[Summary]:
-        """All that each frame has seen. Like `news`, it is one summary if they all share it."""
+        """All that each frame has seen."""
         running = self.replay.running[self.now]
         return [running[i] for i in range(len(running))] if np.ndim(running.count) else [running]
 

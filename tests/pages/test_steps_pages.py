@@ -107,10 +107,10 @@ def test_each_prior_has_its_median_in_large_type():
 
 
 @pytest.mark.parametrize("page", ["sensitivity", "sequential"])
-@pytest.mark.parametrize("name", ["chapter", "coal", "normal"])
-def test_a_sliders_stops_are_worked_out_together(page, name):
+@pytest.mark.parametrize(("name", "sliders"), [("chapter", 4), ("coal", 2), ("normal", 8)])
+def test_a_sliders_stops_are_worked_out_together(page, name, sliders):
     scenario = Scenario.for_model(bv.Normal()) if name == "normal" else name
-    assert len(assert_sweeps_agree(open_page(page, scenario, {"shuffles": True}))) >= 2
+    assert len(assert_sweeps_agree(open_page(page, scenario, {"shuffles": True}))) >= sliders
 
 
 @pytest.mark.parametrize(
