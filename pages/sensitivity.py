@@ -44,7 +44,7 @@ ui.look_for(
 
 
 def compared(now: Scenario) -> Comparison:
-    priors, _ = charts.answered(now)
+    priors = charts.timely(now).shown
     return Comparison([now.posterior_of(prior).marginal(j) for prior in priors])
 
 
@@ -63,7 +63,9 @@ def verdict(
 
 @ui.live(batched=[level])
 def main_chart(now: Scenario) -> ui.Scene:
-    (priors, reasons), rivals = charts.answered(now), compared(now)
+    (priors, left_out, _), rivals = charts.timely(now), compared(now)
+    slow = " and ".join(f"“{prior.name}”" for prior in left_out)
+    reasons = [*now.answered()[1], slow and f"Showing {slow} as well would take too long."]
     picture = ui.picture(charts.MAIN_TITLE, 340)
     charts.sensitivity_picture(now, level=level.value, picture=picture)
     medians = [
@@ -84,14 +86,13 @@ def main_chart(now: Scenario) -> ui.Scene:
     return [*numbers, picture, ui.Beside(beneath, shares=(3, 2))]
 
 
-answered, _ = scenario.answered()
-
-
 @ui.aside
 def summary_table() -> None:
+    if not scenario.answered()[0]:
+        return
     ui.row(level)
     rows, notes = [], []
-    for prior in answered:
+    for prior in charts.timely(scenario).shown:
         belief, law = prior.belief, scenario.posterior_of(prior).marginal(j)
         before = moment(belief.marginal(j), "mean") if belief.proper else "none: improper"
         notes.append(method(law) and f"“{prior.name}”: {method(law)}")
@@ -102,7 +103,13 @@ def summary_table() -> None:
     ui.note(*notes)
 
 
-def need_data(now: Scenario) -> None:
+def need_time(now: Scenario) -> None:
+    if now.answered()[0] and not charts.timely(now).time_to_spare:
+        raise NoAnswerError(sensitivity.TOO_SLOW)
+
+
+def need_data_and_time(now: Scenario) -> None:
+    need_time(now)
     if now.data.empty:
         raise NoAnswerError("This needs some data.")
 
@@ -122,6 +129,7 @@ def prior_map() -> None:
 
     @ui.live
     def chart(now: Scenario) -> ui.Scene:
+        need_time(now)
         like, name = now.conjugate_like, shown.value.lower()
         places = {
             p: at for p in now.priors if (at := sensitivity.mean_and_strength(p.belief, like, j))
@@ -156,7 +164,7 @@ def forecast(needed: tuple[float, float] | None, tolerance: float, rough: bool) 
 
 @ui.folded("agreement", "How much data until they agree?")
 def agreement() -> None:
-    need_data(scenario)
+    need_data_and_time(scenario)
     start = compared(scenario).tolerance
     tolerance = ui.Slider(
         f"tolerance:{j}",
@@ -171,8 +179,8 @@ def agreement() -> None:
 
     @ui.live
     def chart(now: Scenario) -> ui.Scene:
-        need_data(now)
-        priors, _ = charts.answered(now)
+        need_data_and_time(now)
+        priors = charts.timely(now).shown
         if len(priors) < 2:
             raise NoAnswerError("Add a second prior in the sidebar to compare.")
         found = Agreement.of([prior.belief for prior in priors], now.data.summary, j)
@@ -203,7 +211,7 @@ def tail_text(check: sensitivity.Conflict) -> str:
 def conflict() -> None:
     @ui.live
     def chart(now: Scenario) -> ui.Scene:
-        need_data(now)
+        need_data_and_time(now)
         proper = [prior for prior in now.priors if prior.belief.proper]
         if not proper:
             raise NoAnswerError(
@@ -238,7 +246,7 @@ VERDICTS: dict[sensitivity.Verdict, str] = {
 def power() -> None:
     @ui.live
     def chart(now: Scenario) -> ui.Scene:
-        need_data(now)
+        need_data_and_time(now)
         law = now.posterior.marginal(j)
         scaling = sensitivity.power_scaling(now.prior.belief, now.data.summary, j)
         picture = ui.picture("Prior and likelihood raised to a power", 320)

@@ -7,13 +7,13 @@ from bayesviz.charts import data_strip
 from bayesviz.charts import sequential as charts
 from bayesviz.charts.frames import each, quantile_words, scenarios, spread
 from bayesviz.charts.picture import LAST, Picture
-from bayesviz.charts.replay import INTERVAL, by_frame, draw_step, news_words
+from bayesviz.charts.replay import INTERVAL, belief_words, by_frame, draw_step, news_words
 from bayesviz.charts.style import POSTERIOR
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.replay import Playback
 from bayesviz.scenario import Scenario
 from bayesviz.ui.calling import called_observations
-from bayesviz.wording import bracketed, exact, method, sentences
+from bayesviz.wording import exact, method, sentences
 
 scenario = ui.begin()
 j, words = scenario.j, scenario.words
@@ -47,14 +47,9 @@ def median_label(seen: Summary) -> str:
 
 def large_numbers(playback: Playback) -> list[ui.Number]:
     replay, at, seen = playback.replay, playback.now, by_frame(playback.so_far)
-    low, high = (end[at] for end in replay.interval)
-    median, *ends = (
-        quantile_words(playback.posterior, x, (high - low) / 4)
-        for x in (replay.median[at], low, high)
-    )
     median, interval = (
         each(lambda text, has_law: text if has_law else "none yet", texts, replay.proper[at])
-        for texts in (median, each(bracketed, *ends))
+        for texts in belief_words(playback)
     )
     return [
         ui.Number(each(median_label, seen), median, POSTERIOR.color),
@@ -75,6 +70,8 @@ def data_so_far(now: Scenario, playback: Playback) -> list[Picture]:
 
 
 def same_ending(others: int, median: str) -> str:
+    if not others:
+        return "Other orders would take too long with this prior."
     return sentences(
         f"All {others + 1} orders end at a median of {median}, as one batch "
         "update does. The likelihood is a product, so order doesn't matter.",

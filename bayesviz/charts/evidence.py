@@ -12,7 +12,6 @@ from bayesviz.charts.curves import Curve, draw_laws, law_layers
 from bayesviz.charts.extents import axis_over, parameter_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.naming import Label, add_labels
-from bayesviz.charts.old_evidence import draw_predictions  # noqa: F401
 from bayesviz.charts.outlines import count_stride, density_outline, mass_outline
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LOOKS, MARK, MUTED, POSTERIOR, PRIOR, TRUTH

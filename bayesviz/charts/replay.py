@@ -10,13 +10,14 @@ from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
 from bayesviz.charts.extents import axis_over, parameter_support, window
-from bayesviz.charts.frames import Frames, Words, each, interval_words, one_row
+from bayesviz.charts.frames import Frames, Words, each, one_row, quantile_words
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR, Style
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.replay import LEVEL, Playback, stacked
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Floats, quiet, remembered
 from bayesviz.scenario import Scenario
+from bayesviz.wording import bracketed, roughly
 
 # The opacities of older posteriors, as they fade.
 TRAIL = (0.4, 0.28, 0.18, 0.1)
@@ -41,6 +42,24 @@ def news_words(scenario: Scenario, playback: Playback) -> Words:
         return f"Saw {words.data(news)}"
 
     return each(saw, by_frame(playback.news))
+
+
+@remembered
+def belief_words(playback: Playback) -> tuple[Words, Words]:
+    """Each frame's median and interval, down to the digits that hold."""
+    law, replay = playback.posterior, playback.replay
+    low, median, high = (
+        x[playback.now] for x in (replay.interval[0], replay.median, replay.interval[1])
+    )
+
+    def point(x: Floats, p: float) -> Words:
+        if not law.error:
+            return quantile_words(law, x, (high - low) / 4)
+        shift = min(2 * law.error * np.sqrt(p * (1 - p)), 0.8 * min(p, 1 - p))
+        return each(roughly, x, (law.ppf(p + shift) - law.ppf(p - shift)) / 2)
+
+    ends = point(low, (1 - LEVEL) / 2), point(high, (1 + LEVEL) / 2)
+    return point(median, 0.5), each(bracketed, *ends)
 
 
 @quiet
@@ -103,8 +122,13 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     if playback.playing:
         _draw_trail(picture)
     _draw_news(picture, scenario, playback)
-    ends = interval_words(playback.posterior, LEVEL)
-    picture.description = each(f"The belief at one step, with {INTERVAL} {{}}.".format, ends)
+    text = f"The belief at one step, with median {{}} and {INTERVAL} {{}}.".format
+    has_law = replay.proper[now]
+    picture.description = each(
+        lambda known, *numbers: text(*numbers) if known else "The belief is still improper.",
+        has_law,
+        *belief_words(playback),
+    )
 
 
 def _count_observations(picture: Picture, style: Style, count: Floats) -> None:

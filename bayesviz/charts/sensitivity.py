@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
@@ -16,9 +16,9 @@ from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, POSTERIOR, PRIOR, TRUTH
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.sensitivity import PowerScaling
+from bayesviz.lessons.sensitivity import PowerScaling, worked_out_in_time
 from bayesviz.marginals import Atoms
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Floats, remembered
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.wording import exact
 
@@ -53,18 +53,30 @@ def _rivals_design(priors: int) -> Any:
     )
 
 
-def answered(scenario: Scenario) -> tuple[list[NamedPrior], list[str]]:
+class Timely(NamedTuple):
+    """The priors that have a posterior, by whether there is time to show them."""
+
+    shown: list[NamedPrior]
+    left_out: list[NamedPrior]
+    time_to_spare: bool
+
+
+@remembered
+def timely(scenario: Scenario) -> Timely:
     priors, reasons = scenario.answered()
     if not priors:
         raise NoAnswerError(" ".join(reasons))
-    return priors, reasons
+    order = sorted(priors, key=lambda prior: prior is not scenario.prior)
+    pairs = [(prior.belief, scenario.posterior_of(prior)) for prior in order]
+    done, spare = worked_out_in_time(pairs, scenario.j)
+    return Timely([prior for prior in priors if prior in order[:done]], order[done:], spare)
 
 
 def sensitivity_picture(
     scenario: Scenario, *, level: Floats = 0.95, picture: Picture | None = None
 ) -> Picture:
     """Three rows on one axis: the priors, their posteriors, and the posteriors' intervals."""
-    picture, j, (priors, _) = picture or Picture(MAIN_TITLE), scenario.j, answered(scenario)
+    picture, j, priors = picture or Picture(MAIN_TITLE), scenario.j, timely(scenario).shown
     before = [belief_curve(p.belief, j, p.name, LOOKS[p.look]) for p in priors]
     after = [
         belief_curve(scenario.posterior_of(p), j, p.name, LOOKS[p.look], filled=True)

@@ -7,13 +7,13 @@ import numpy as np
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.frames import each, interval_words, one_row
+from bayesviz.charts.frames import one_row
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.replay import INTERVAL, draw_step, replay_axis
 from bayesviz.charts.style import MARK, MUTED, POSTERIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES
-from bayesviz.lessons.replay import LEVEL, Playback
+from bayesviz.lessons.replay import Playback
 from bayesviz.numerics import Floats, quiet
 from bayesviz.scenario import Scenario
 
@@ -96,8 +96,7 @@ def draw_band(picture: Picture, scenario: Scenario, playback: Playback) -> None:
         picture.add("truth guides", TRUTH, median=one_row(truth))
         labels.append(Label("true value", last, truth, MARK))
     add_labels(picture, labels, [(size, median)], fields=("size", "median"))
-    text = "The median and interval at each step. The {} ends at {}.".format
-    picture.description = each(text, INTERVAL, interval_words(playback.final, LEVEL))
+    picture.description = f"The median and {INTERVAL} at each step so far."
 
 
 def runs_off(picture: Picture, playback: Playback) -> Floats:

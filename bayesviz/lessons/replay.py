@@ -16,8 +16,12 @@ from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats, ahead
 
 LEVEL = 0.95
-# Seconds of CPU for the series' own intervals, and for other orders. Drawing takes as long again.
-SECONDS = 0.4
+# Seconds of CPU for the intervals, in all orders. Drawing takes about as long again.
+SECONDS = 0.6
+# A prior whose one posterior takes longer than this isn't followed through a series.
+SECONDS_FOR_ONE = 0.2
+# A simulated path shares out a fixed number of draws, so this many steps cost no more than a few.
+SIMULATED_STEPS = 25
 # Under the hand a series is worked out for every stop, so it is followed through fewer steps.
 HELD_STEPS = 21
 
@@ -64,6 +68,17 @@ class Replay:
         return self.at(slice(None))
 
     @cached_property
+    def final(self) -> Marginal:
+        budget = Budget(SECONDS_FOR_ONE)
+        law = self.at(-1)
+        if law.simulated and budget.left < 0:
+            raise NoAnswerError(
+                "With this prior every step must be simulated, which would take too long. Look at "
+                "the parameter that it truncates, or give it fewer parts."
+            )
+        return law
+
+    @cached_property
     def median(self) -> Floats:
         return np.where(self.proper, self.law.median(), np.nan)
 
@@ -84,6 +99,7 @@ class Playback:
     """A replay as frames: every step of one series, or the last step at each stop of a slider."""
 
     replay: Replay
+    final: Marginal
     # The median at each step, in other orders of the same data.
     others: list[Floats]
     # What each frame's step adds to the one before, or one summary if they all add the same.
@@ -98,13 +114,17 @@ class Playback:
         def through(chosen: Indices) -> tuple[Indices, Replay]:
             return chosen, Replay(prior, data.running[chosen], j).worked_out()
 
-        chosen, replay = Budget(SECONDS).spread(through, len(data.steps))
+        final, budget = Replay(prior, data.running, j).final, Budget(SECONDS)
+        least = SIMULATED_STEPS if final.simulated else 3
+        chosen, replay = budget.spread(through, len(data.steps), least)
         others = [
             Replay(prior, data.running_shuffled(seed)[chosen], j).median
-            for seed in Budget(SECONDS).within(range(1, 1 + orders))
+            for seed in budget.within(range(1, 1 + orders), least=0)
         ]
         seen = data.steps[chosen]
-        return cls(replay, others, [_added(data, *ends) for ends in pairwise([0, *seen])], seen)
+        return cls(
+            replay, final, others, [_added(data, *ends) for ends in pairwise([0, *seen])], seen
+        )
 
     @classmethod
     def ending(
@@ -123,8 +143,13 @@ class Playback:
             each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
             return Replay(prior, stacked(each, axis=1)[:, stops], j)
 
-        others = [replayed(seed).median for seed in Budget(SECONDS).within(range(1, 1 + orders))]
-        return cls(replayed(0), others, [_added(data, *data.steps[at[-2:]]) for data, at in pairs])
+        budget, replay = Budget(SECONDS), replayed(0)
+        final, seeds = replay.final, range(1, 1 + orders)
+        replay.worked_out()
+        others = [replayed(seed).median for seed in budget.within(seeds, least=0)]
+        return cls(
+            replay, final, others, [_added(data, *data.steps[at[-2:]]) for data, at in pairs]
+        )
 
     @property
     def playing(self) -> bool:
@@ -144,10 +169,6 @@ class Playback:
     def before(self) -> int | Indices:
         """Picks the step before each frame's."""
         return np.maximum(np.arange(len(self.news)) - 1, 0) if self.playing else -2
-
-    @cached_property
-    def final(self) -> Marginal:
-        return self.replay.at(-1)
 
     @property
     def posterior(self) -> Marginal:

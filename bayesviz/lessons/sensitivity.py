@@ -17,6 +17,24 @@ from bayesviz.numerics import Floats, quiet, stack
 
 # Seconds of CPU for one question. A page can ask four at once.
 SECONDS = 0.3
+TOO_SLOW = (
+    "This needs many posteriors, and with such priors they would take too long. Look at the "
+    "parameter that they truncate, or try fewer or simpler ones."
+)
+
+
+def worked_out_in_time(pairs: Sequence[tuple[Belief, Belief]], j: int) -> tuple[int, bool]:
+    """How many of these priors, each with its posterior, there is time to work out.
+
+    Also whether that leaves time for further questions about them.
+    """
+    done, budget = 0, Budget(3 * SECONDS)
+    for pair in budget.within(pairs):
+        done += 1
+        for belief in pair:
+            if np.all(belief.proper):
+                belief.marginal(j)
+    return done, budget.left > 2 * SECONDS
 
 
 @dataclass(frozen=True)
@@ -100,12 +118,6 @@ def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Floats) -> Flo
             mean[proper] = prior.absorb(s.scaled(n[proper] / s.weight)).marginal(j).mean()
         means.append(mean)
     return np.where(np.isfinite(means).all(axis=0), np.ptp(means, axis=0), np.inf)
-
-
-TOO_SLOW = (
-    "Following these priors through so many sizes of data would take too long. Try fewer priors, "
-    "or simpler ones."
-)
 
 
 @dataclass(frozen=True)
@@ -228,15 +240,18 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
             return np.full(3, np.nan)
         return law.ppf([0.16, 0.5, 0.84])
 
-    # The middle and the ends give the verdict, and the rest only smooth the picture.
-    wanted = Budget(SECONDS).within(POWERS[[3, 0, 6, 1, 5, 2, 4]], least=3)
-    found = {power: (quantiles(power, 1), quantiles(1, power)) for power in wanted}
+    budget, law = Budget(2 * SECONDS), prior.absorb(s).marginal(j)
+    middle = law.ppf([0.16, 0.5, 0.84])
+    # The ends give the verdict, and the rest only smooth the picture.
+    wanted = budget.within(POWERS[[0, 6, 1, 5, 2, 4]], least=0)
+    found = {1.0: (middle, middle)} | {p: (quantiles(p, 1), quantiles(1, p)) for p in wanted}
+    if len(found) < 3:
+        raise NoAnswerError(TOO_SLOW)
     powers = np.array(sorted(found))
     by_prior, by_data = np.swapaxes([found[power] for power in powers], 0, 1)
-    half_width = np.ptp(found[1][1]) / 2
+    half_width, sd = np.ptp(middle) / 2, law.std()
     if not 0 < half_width < np.inf:
         raise NoAnswerError(
             "This posterior has no width to measure shifts by, so powers show nothing."
         )
-    sd = prior.absorb(s).marginal(j).std()
     return PowerScaling(powers, by_prior, by_data, sd if 0 < sd < np.inf else half_width)

@@ -118,9 +118,9 @@ def test_a_sliders_stops_are_worked_out_together(page, name, sliders):
     [
         (
             "sequential",
-            ["All 2 orders", "More orders would take too long", "a spread of its steps"],
+            ["Other orders would take too long", "a spread of its steps"],
         ),
-        ("sensitivity", ["sizes of data would take too long", "too long to check"]),
+        ("sensitivity", ["“Firm” as well would take too long", "This needs many posteriors"]),
     ],
 )
 def test_a_page_with_no_time_does_less_and_says_so(monkeypatch, page, admissions):
