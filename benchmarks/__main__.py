@@ -1,189 +1,186 @@
-"""`python -m benchmarks`: the product and the plain page, measured in one run on loopback."""
+"""`python -m benchmarks`: the dashboard's speed, measured on loopback."""
 
 import argparse
 import asyncio
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import product
-from random import Random
-from urllib.parse import urlencode
 
 import numpy as np
 
-from bayesviz.examples import EXAMPLES
-from bayesviz.scenario import Scenario, links
-from bayesviz.ui.menu import LESSONS
+from bayesviz.scenario import Scenario
 from benchmarks import frames, load, serving
-from benchmarks.load import Case
 from benchmarks.serving import Server
 
-PLAIN = serving.ROOT / "benchmarks" / "plain" / "plain_page.py"
 CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
-# Each page that has an animation, and the controls that bring it into view.
-ANIMATED: dict[str, dict[str, object]] = {
-    "sequential": {"shuffles": True},
-    "evidence": {"fold:accumulation": True},
-    "events": {"fold:grid": True},
-    "exchangeability": {"fold:pooling": True},
-    "families": {"fold:compounding": True},
-    "gibbs": {"fold:sweeps": True},
-}
-# A kind of prior, an example to try it on, and a slider to drag.
-OTHER_PRIORS = (
-    ("truncated", "chapter", "α"),
-    ("truncated", "penguins", "κ"),
-    ("mixture", "chapter", "α"),
-    ("mixture", "newcomb", "μ is exactly"),
-    ("points", "chapter", "y, successes"),
-    ("drawn", "chapter", "y, successes"),
+# An example, and how the label of a slider to drag begins.
+SLIDERS = (("chapter", "α"), ("chapter", "y, "), ("newcomb", "κ"))
+OTHER_PAGES = (
+    ("exchangeability", "chapter", "α"),
+    ("families", "chapter", "α"),
+    ("gibbs", "faithful", "κ"),
 )
-Row = tuple[str, str, str]
+# A kind of prior for the coin, and a slider to drag.
+OTHER_PRIORS = (("truncated", "α"), ("mixture", "α"), ("points", "y, "), ("drawn", "y, "))
+# Each page that has a player, its example, and the controls that bring every player into view.
+ANIMATED: tuple[tuple[str, str, dict[str, object]], ...] = (
+    ("sequential", "chapter", {"shuffles": True}),
+    ("sequential", "coal", {"shuffles": True}),
+    ("evidence", "coal", {"fold:accumulation": True}),
+    ("events", "chapter", {"fold:grid": True}),
+    ("exchangeability", "chapter", {"fold:pooling": True}),
+    ("families", "coal", {"fold:compounding": True}),
+    ("gibbs", "faithful", {"fold:sweeps": True}),
+)
+Row = tuple[str, str]
 
 
 def path(page: str) -> str:
     return "" if page == "update" else page
 
 
+def address(url: str, page: str, scenario: Scenario | str, **controls: object) -> str:
+    scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
+    return f"{url}{path(page)}?{load.query(scenario, page, **controls)}"
+
+
 def spread(values: Iterable[float], digits: int = 0) -> str:
-    low, *_, high = sorted([*values] * 2)
-    return f"{low:.{digits}f} to {high:.{digits}f}"
+    ends = [f"{value:.{digits}f}" for value in sorted(values)]
+    return " to ".join(dict.fromkeys([ends[0], ends[-1]]))
 
 
-def measure(*cases: Case) -> list[float]:
-    return asyncio.run(load.cpu_per_change(*cases))
+def drag_row(what: str, drags: Iterable[frames.Drag]) -> Row:
+    rates, costs = np.transpose(list(drags))
+    return f"Redraws a second: {what}", f"{spread(rates)}, at {spread(costs, 1)} ms a frame"
 
 
 def dragging(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app, serving.chromium() as browser:
+        for page in CORE_PAGES:
+            cases = ((address(app.url, page, example), label) for example, label in SLIDERS)
+            yield drag_row(page, (frames.drag(browser, *case) for case in cases))
+
+
+def delay(_: argparse.Namespace) -> Iterator[Row]:
     with (
         serving.streamlit() as app,
-        serving.streamlit(PLAIN) as plain,
         serving.chromium() as browser,
+        serving.delayed(app, 0.15) as url,
     ):
-        baseline = f"{frames.drag_rate(browser, plain.url, 'alpha'):.0f}"
-        sliders = [
-            ("chapter", "α"),
-            ("chapter", "y, successes"),
-            ("coal", "a, shape"),
-            ("penguins", "κ"),
-        ]
         for page in CORE_PAGES:
-            rates = [
-                frames.drag_rate(browser, f"{app.url}{path(page)}?example={example}", label)
-                for example, label in sliders
-            ]
-            yield f"Redraws a second under a drag: {page}", spread(rates), baseline
-        with serving.delayed(app, 0.15) as slow:
-            yield (
-                "The same on update, with 150 ms of delay",
-                f"{frames.drag_rate(browser, slow, 'α'):.1f}",
-                "",
+            drag = frames.drag(browser, address(url, page, "chapter"), "α")
+            yield drag_row(f"{page}, with 150 ms of delay", [drag])
+
+
+def other_pages(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app, serving.chromium() as browser:
+        for page, example, label in OTHER_PAGES:
+            yield drag_row(page, [frames.drag(browser, address(app.url, page, example), label)])
+
+
+def other_priors(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app, serving.chromium() as browser:
+        for kind, label in OTHER_PRIORS:
+            urls = (
+                address(app.url, page, load.with_kind_of_prior("chapter", kind))
+                for page in CORE_PAGES
+            )
+            yield drag_row(
+                f"{kind} prior, core pages", (frames.drag(browser, url, label) for url in urls)
             )
 
 
 def playback(_: argparse.Namespace) -> Iterator[Row]:
     with serving.streamlit() as app, serving.chromium() as browser:
-        for page, controls in ANIMATED.items():
-            rates = []
-            for example in EXAMPLES if page != "events" else ["chapter"]:
-                query = links.to_query(links.Saved(Scenario.from_example(example), page, controls))
-                rates += frames.player_rates(browser, f"{app.url}{page}?{urlencode(query)}")
-            for how, own in zip(("played", "scrubbed"), np.transpose(rates), strict=True):
-                yield f"Frames a second when {how}, every example: {page}", spread(own), ""
+        for page, example, controls in ANIMATED:
+            rates = frames.player_rates(browser, address(app.url, page, example, **controls))
+            played, scrubbed = map(spread, np.transpose(rates))
+            yield f"Frames a second: {page}, {example}", f"{played} played, {scrubbed} scrubbed"
 
 
-def opening(_: argparse.Namespace) -> Iterator[Row]:
-    with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
-        measure(Case(app), Case(plain, changes_a_round=1))
-        with serving.chromium() as browser:
-            ours = frames.opening_times(browser, [app.url + path(page) for page in CORE_PAGES * 2])
-            theirs = frames.opening_times(browser, [plain.url] * len(ours))
-    what = "Seconds for a browser to open a page and draw its chart"
-    yield f"{what}: first visit", f"{ours[0]:.1f}", f"{theirs[0]:.1f}"
-    yield f"{what}: later ones", spread(ours[1:], 1), spread(theirs[1:], 1)
-
-
-def cpu_rows(
-    app: Server, plain: Server, name: str, addresses: Iterable[tuple[str, str]]
-) -> Iterator[Row]:
-    costs = [
-        measure(
-            Case(app, path(page), query, held=True),
-            Case(app, path(page), query),
-            Case(plain, changes_a_round=2),
-        )
-        for page, query in addresses
-    ]
-    held, released, baseline = np.transpose(costs)
-    for how, ours in ("held", held), ("released", released):
-        result = f"{spread(ours)}: {spread(baseline / ours, 1)} times less"
-        yield f"Server CPU in ms for a {how} value: {name}", result, spread(baseline)
+def spent(
+    app: Server, page: str, scenario: Scenario, slider: str = "prior:", held: bool = True
+) -> float:
+    return asyncio.run(load.cpu_per_drag(app, path(page), load.query(scenario, page), slider, held))
 
 
 def cpu(_: argparse.Namespace) -> Iterator[Row]:
-    queries = [f"example={example}" for example in ("chapter", "coal", "penguins")]
-    with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
-        for page in *CORE_PAGES, "exchangeability", "families", "gibbs":
-            yield from cpu_rows(app, plain, page, product([page], queries))
-
-
-def other_priors(_: argparse.Namespace) -> Iterator[Row]:
-    with serving.streamlit() as app, serving.streamlit(PLAIN) as plain:
-        for kind, example, slider in OTHER_PRIORS:
-            name = f"{kind} prior, {example}"
-            addresses = [(p, load.with_kind_of_prior(example, p, kind)) for p in CORE_PAGES]
-            with serving.chromium() as browser:
-                urls = (f"{app.url}{path(page)}?{query}" for page, query in addresses)
-                rates = [frames.drag_rate(browser, url, slider) for url in urls]
-            yield f"Redraws a second under a drag: {name}", spread(rates), ""
-            yield from cpu_rows(app, plain, name, addresses)
+    cases = (
+        ("chapter", "prior:"),
+        ("chapter", "summary:"),
+        ("coal", "prior:"),
+        ("newcomb", "prior:"),
+    )
+    with serving.streamlit() as app:
+        for page in CORE_PAGES:
+            costs = [spent(app, page, Scenario.from_example(name), key) for name, key in cases]
+            release = spent(app, page, Scenario.from_example("chapter"), held=False)
+            yield (
+                f"Server CPU in ms for a drag: {page}",
+                f"{spread(costs)}, of which {release:.0f} to release",
+            )
 
 
 def large_data(_: argparse.Namespace) -> Iterator[Row]:
     with serving.streamlit() as app:
         ratios = []
         for example, page in product(("chapter", "newcomb"), CORE_PAGES):
-            queries = (load.with_observations(example, page, n) for n in (100, 100_000))
-            small, large = measure(*(Case(app, path(page), query) for query in queries))
+            small, large = (
+                spent(app, page, load.with_observations(example, n)) for n in (100, 100_000)
+            )
             ratios.append(large / small)
-        yield "A change with 100,000 rows against 100, five pages", f"{spread(ratios, 2)} times", ""
+        yield (
+            "A drag with 100,000 rows against 100, core pages",
+            f"{spread(ratios, 1)} times the CPU",
+        )
+
+
+def opening(_: argparse.Namespace) -> Iterator[Row]:
+    with serving.streamlit() as app, serving.chromium() as browser:
+        urls = [app.url + path(page) for page in CORE_PAGES]
+        # The server has had other visitors.
+        frames.opening_times(browser, urls)
+        first, *later = frames.opening_times(browser, urls)
+    yield "Seconds to a drawn chart: first visit", f"{first:.1f}"
+    yield "The same on later visits", spread(later, 1)
 
 
 def lecture(options: argparse.Namespace) -> Iterator[Row]:
-    addresses = [(path(page), f"example={example}") for example in EXAMPLES for page in LESSONS]
-    Random(0).shuffle(addresses)
     with ExitStack() as stack:
         copies = [stack.enter_context(serving.streamlit()) for _ in range(options.copies)]
-        measure(*map(Case, copies))
-        ours = asyncio.run(load.a_class(copies, addresses, options.visitors, 60 * options.minutes))
-    with serving.streamlit(PLAIN) as plain:
-        measure(Case(plain, changes_a_round=1))
-        theirs = asyncio.run(load.a_class([plain], [("", "")], options.visitors, 30))
-    who = f"{options.visitors} visitors"
-    yield (
-        f"{who} opening within 20 s: 95% answered in",
-        f"{ours.opening:.2f} s",
-        f"{theirs.opening:.2f} s",
-    )
-    yield (
-        f"{who} changing a value every 5 s: 95% answered in",
-        f"{ours.changing:.2f} s",
-        f"{theirs.changing:.2f} s",
-    )
-    yield "Errors", str(ours.errors), str(theirs.errors)
-    memory = "{:.0f} at the peak; {:.0f} early, {:.0f} at the end".format(*ours.memory)
-    yield f"Memory in MB over {options.minutes:g} minutes", memory, f"{theirs.memory[0]:.0f}"
+        for copy in copies:
+            spent(copy, "update", Scenario.from_example("placenta"))
+        link = "", "example=chapter"
+        result = asyncio.run(load.a_class(copies, link, options.visitors, options.rounds))
+    for what in "opening", "frames", "release":
+        yield (
+            f"{options.visitors} visitors, 95% wait at most: {what}",
+            f"{getattr(result, what):.2f} s",
+        )
+    yield "Errors", str(result.errors)
+    yield "Memory at the peak", f"{result.peak_megabytes:.0f} MB"
 
 
 def main() -> None:
-    in_order = dragging, playback, cpu, other_priors, large_data, opening, lecture
+    in_order = (
+        dragging,
+        delay,
+        other_pages,
+        other_priors,
+        playback,
+        cpu,
+        large_data,
+        opening,
+        lecture,
+    )
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--visitors", type=int, default=100)
-    parser.add_argument("--minutes", type=float, default=5)
+    parser.add_argument("--rounds", type=int, default=3, help="drags by each visitor")
     parser.add_argument("--copies", type=int, default=1, help="servers that share the visitors")
     options = parser.parse_args()
-    print("| What | bayesviz | Plain page |\n|---|---|---|")
+    print("| What | Result |\n|---|---|")
     for name in options.only:
         for row in parts[name](options):
             print(f"| {' | '.join(row)} |", flush=True)

@@ -1,6 +1,5 @@
 """Driving a page with a real mouse, and counting what it draws."""
 
-import math
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from playwright.sync_api import Browser, Locator, Page
 
 CHART = ".stMain .bv-chart"
-# Counts the animation frames in which any chart changed, or the first one was blank.
+# Counts the animation frames in which a chart changed and none waited, or the first one was blank.
 _WATCH = """(selector) => {
   const seen = window.seen = { redraws: 0, blanks: 0 };
   let changed = false;
@@ -16,7 +15,7 @@ _WATCH = """(selector) => {
   const anything = { subtree: true, attributes: true, childList: true, characterData: true };
   for (const chart of document.querySelectorAll(selector)) observer.observe(chart, anything);
   const look = () => {
-    seen.redraws += changed;
+    seen.redraws += changed && !document.querySelector(".bv-waiting");
     seen.blanks += !document.querySelector(selector)?.querySelector("svg path, canvas");
     changed = false;
     if (window.seen === seen) requestAnimationFrame(look);
@@ -77,12 +76,13 @@ class Tab:
         left, width, y = box["x"], box["width"], box["y"] + box["height"] / 2
         self.page.mouse.move(left + centre * width, y)
         self.page.mouse.down()
-        start = time.monotonic()
-        while (elapsed := time.monotonic() - start) < seconds:
-            # A triangle wave, so that the thumb never lingers on one value.
-            swing = math.asin(math.sin(5 * elapsed)) * 2 / math.pi
-            self.page.mouse.move(left + width * (centre + 0.3 * swing), y)
-            time.sleep(0.005)
+        start, at, heading = time.monotonic(), centre, 1
+        # Each move reaches another stop.
+        stride = max(1 / int(slider.get_attribute("max") or 50), 0.01) * 1.05
+        while time.monotonic() - start < seconds:
+            heading *= -1 if abs(at + heading * stride - centre) > 0.3 else 1
+            at += heading * stride
+            self.page.mouse.move(left + width * at, y)
 
     def close(self) -> None:
         self.page.context.close()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from itertools import cycle
+from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator
 
@@ -11,17 +12,27 @@ from benchmarks.browsing import CHART, Tab
 SECONDS = 3
 
 
-def drag_rate(browser: Browser, url: str, slider: str) -> float:
+class Drag(NamedTuple):
+    redraws_a_second: float
+    # Of the browser's main thread, which a busy machine changes far less than it does the rate.
+    milliseconds_a_frame: float
+
+
+def drag(browser: Browser, url: str, slider: str) -> Drag:
+    """Count the frames that show the thumb's own value, from the moment it is grabbed."""
     tab = Tab.open(browser, url)
-    # The first sweep lets the browser compile its code.
-    tab.wiggle(tab.slider(slider), 1)
+    # A first sweep lets the browser compile its code. Its frames are dropped on release.
+    tab.wiggle(tab.slider(slider), 0.5)
     tab.page.mouse.up()
-    tab.settle().watch()
+    devtools = tab.settle().page.context.new_cdp_session(tab.page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    tab.watch()
     tab.wiggle(tab.slider(slider), SECONDS)
-    seen = tab.seen
+    seen, metrics = tab.seen, devtools.send("Performance.getMetrics")["metrics"]
     tab.close()
     assert not seen["blanks"], f"The chart went blank on {url}"
-    return seen["redraws"] / SECONDS
+    busy = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+    return Drag(seen["redraws"] / SECONDS, 1000 * busy / max(seen["redraws"], 1))
 
 
 def player_rates(browser: Browser, url: str) -> list[tuple[float, float]]:
@@ -76,7 +87,7 @@ def opening_times(browser: Browser, urls: Sequence[str]) -> list[float]:
     page, times = browser.new_page(viewport={"width": 1280, "height": 720}), []
     for url in urls:
         page.goto(url, wait_until="commit")
-        drawn = "(chart) => document.querySelector(`${chart} svg path`) && performance.now()"
+        drawn = "(chart) => document.querySelector(`${chart}[data-drawn]`) && performance.now()"
         times.append(page.wait_for_function(drawn, arg=CHART).json_value() / 1000)
     page.close()
     return times

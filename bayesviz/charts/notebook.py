@@ -20,6 +20,10 @@ PAGES = {
     "update": ("update", "update_picture"),
     "predictive": ("prediction", "prediction_picture"),
     "evidence": ("evidence", "evidence_picture"),
+    "events": ("events", "events_picture"),
+    "exchangeability": ("urn", "exchangeability_picture"),
+    "families": ("exponential_family", "families_picture"),
+    "gibbs": ("gibbs", "gibbs_picture"),
 }
 
 

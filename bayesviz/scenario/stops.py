@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.beliefs import Conjugate
+from bayesviz.beliefs import Belief, Conjugate
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.numerics import Floats, quiet
@@ -42,10 +42,21 @@ class Stops(Scenario):
 
     scenarios: tuple[Scenario, ...] = ()
 
+    def _require_batch(self, *priors: NamedPrior) -> None:
+        closed = all(isinstance(prior.belief, Conjugate) for prior in priors)
+        if isinstance(self.data, _Datasets) and not closed:
+            raise ValueError("Only a conjugate prior takes a slider's data as a batch.")
+
+    def posterior_of(self, prior: NamedPrior) -> Belief:
+        self._require_batch(prior)
+        return super().posterior_of(prior)
+
     def log_evidence_of(self, prior: NamedPrior) -> Floats:
+        self._require_batch(prior)
         return prior.belief.log_evidence_of(self.data.summary)
 
     def answered(self) -> tuple[list[NamedPrior], list[str]]:
+        self._require_batch(*self.priors)
         first = self.scenarios[0]
         usable, reasons = first.answered()
         return [self.priors[first.priors.index(prior)] for prior in usable], reasons
@@ -66,7 +77,7 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     if any(scenario.model is not base.model for scenario in scenarios):
         return None
     if any(scenario.data is not base.data for scenario in scenarios):
-        if not all(isinstance(prior.belief, Conjugate) for prior in base.priors):
+        if not isinstance(base.prior.belief, Conjugate):
             return None
         truths = [scenario.data.truth for scenario in scenarios]
         parts["data"] = _Datasets(
@@ -95,7 +106,8 @@ def batched(base: Scenario, scenarios: dict[int, Scenario]) -> tuple[list[int], 
     if stops.data is not base.data:
         regular &= (stops.data.summary.weight > 0) & stops.data.likelihood(stops.j).proper
         for prior in stops.priors:
-            regular &= stops.posterior_of(prior).proper
+            if isinstance(prior.belief, Conjugate):
+                regular &= stops.posterior_of(prior).proper
     elif stops.prior is not base.prior:
         regular &= stops.prior.belief.proper
     kept = [place for place, good in zip(scenarios, regular, strict=True) if good]

@@ -55,7 +55,7 @@ def test_a_sweep_gives_each_stops_own_posterior_and_changes_nothing(shared):
     posterior = next(columns for columns in curves if columns["series"] == "Posterior")
     for frame, alpha in enumerate(facts["values"]):
         x, y = (numbers(posterior[name], arrays, frame) for name in ("value", "density"))
-        np.testing.assert_allclose(y, stats.beta.pdf(x, alpha + 14, 8), atol=1e-4)
+        np.testing.assert_allclose(y, stats.beta.pdf(x, alpha + 14, 8), rtol=1e-4, atol=1e-6)
     assert facts["values"] == [0.5, 7, 300]
     assert session(app).scenario is before
 
