@@ -164,8 +164,7 @@ def _rough_quantile(law: Marginal, x: float) -> str:
 
 def quantile_text(law: Marginal, x: float, scale: float) -> str:
     """A quantile, or a bound where the floats run out before it is reached."""
-    # One frame of a batch stands in for its law, and has no error of its own.
-    if getattr(law, "error", 0) and not (law.pmf(x) and not law.counts):
+    if law.error and not (law.pmf(x) and not law.counts):
         return _rough_quantile(law, x)
     if abs(x) > 1 / SMALLEST_FLOAT:
         return "> 1e300" if x > 0 else "< −1e300"

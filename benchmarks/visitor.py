@@ -104,7 +104,8 @@ class Visitor:
 
     async def fetch_frames(self, reach: int = 35) -> float:
         """Ask, as the browser does, until every stop this near the thumb has its frames."""
-        assert self.slider and self.slider[1]
+        assert self.slider is not None
+        assert self.slider[1] is not None
         data, seconds = self.slider[1], 0.0
         near = sorted(range(len(data["stops"])), key=lambda stop: abs(stop - data["position"]))
         wanted = [(stop, part) for stop in near[: 2 * reach + 1] for part in self.live_parts]

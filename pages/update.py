@@ -19,10 +19,10 @@ from bayesviz.notation import belief_text, law_text
 from bayesviz.scenario import Scenario
 from bayesviz.scripts.assembly import LEVELS
 from bayesviz.wording import (
-    NUMERICAL,
     chance,
     exact,
     from_log,
+    method,
     number,
     percent,
     range_text,
@@ -88,7 +88,7 @@ def verdict(now: Scenario) -> Words:
     ]
     rest = sentences(
         0 < len(moves) <= 4 and f"In order, the prior's parts go in weight {'; '.join(moves)}.",
-        law.approximate and NUMERICAL,
+        method(law),
     )
     return each(
         lambda seen, interval, p: sentences(

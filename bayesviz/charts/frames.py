@@ -10,7 +10,7 @@ from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.stops import Stops
-from bayesviz.wording import bracketed, number, quantile_text
+from bayesviz.wording import bracketed, moment, number, quantile_text, roughly
 
 
 @dataclass(frozen=True, init=False)
@@ -71,11 +71,21 @@ def spread(law: Marginal) -> Floats:
 
 def moment_words(law: Marginal, name: str) -> Words:
     """`wording.moment` for each frame."""
-    return each(number, getattr(law, name)(), spread(law) if name == "mean" else None)
+    value = getattr(law, name)()
+    if not np.ndim(value):
+        return moment(law, name)
+    if law.error:
+        return each(roughly, value, law.error * (2 * spread(law) if name == "mean" else 5 * value))
+    return each(number, value, spread(law) if name == "mean" else None)
 
 
 def quantile_words(law: Marginal, x: Floats, scale: Floats) -> Words:
     """`wording.quantile_text` for each frame."""
+    if not law.batch.ndim:
+        return each(quantile_text, law, x, scale)
+    if law.error:
+        low, high = (law.ppf(np.clip(law.cdf(x) + way * law.error, 0, 1)) for way in (-1, 1))
+        return each(roughly, x, np.maximum(x - low, high - x))
     return each(quantile_text, _Ends.of(law), x, scale)
 
 
@@ -92,6 +102,7 @@ class _Ends:
     counts: bool
     support: tuple[float, float]
     masses: tuple[float, float]
+    error = 0.0
 
     @classmethod
     def of(cls, law: Marginal) -> Any:

@@ -13,9 +13,7 @@ def update_equations(prior: Conjugate, s: Summary) -> list[str]:
     """Each hyperparameter's update in LaTeX: in symbols, with the live numbers, and its result."""
     model, posterior = prior.model, prior.absorb(s)
     formulas = model.formulas
-    constants = {f"known_{name}": value for name, value in model.constants.items()}
-    data = {"weight": s.weight, "total": s.total, "average": s.mean, "scatter": s.scatter}
-    values = {**prior.distribution.values, **constants, **data}
+    values = {**prior.distribution.values, **model.formula_values(s)}
     lines = []
     for name, template in formulas.updates.items():
         symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)

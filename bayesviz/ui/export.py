@@ -7,7 +7,7 @@ import streamlit as st
 
 from bayesviz.charts.picture import LAST
 from bayesviz.charts.spreadsheet import to_csv
-from bayesviz.scripts import DEFAULT_HORIZON, horizon_domain, python_script, r_script
+from bayesviz.scripts import DEFAULT_HORIZON, python_script, r_script
 from bayesviz.scripts.assembly import LEVELS
 from bayesviz.ui import wire
 from bayesviz.ui.browser import exported
@@ -52,7 +52,7 @@ def _horizon() -> float:
     """The predictive page's horizon. It may come from a link that no page has checked yet."""
     session = current()
     chosen = session.chosen.get("predictive", {}).get("horizon", DEFAULT_HORIZON)
-    control = Slider("horizon", "", DEFAULT_HORIZON, "", horizon_domain(session.scenario))
+    control = Slider("horizon", "", DEFAULT_HORIZON, "", session.scenario.model.kind.horizon)
     return chosen if control.accepts(chosen) else DEFAULT_HORIZON
 
 

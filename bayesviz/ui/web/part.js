@@ -6,7 +6,8 @@ import { player } from "./player.js";
 import { inView, readOut } from "./pointing.js";
 import { inFrame, packets } from "./wire.js";
 
-const LAST = 1e6;
+const LAST = 1e6, GRACE_MS = 1500;
+const kept = new Map();
 
 const add = (parent, tag, className = "") => Object.assign(parent.appendChild(document.createElement(tag)), { className });
 const write = (element, text) => {
@@ -75,6 +76,7 @@ function picture(box, part) {
 
   const resizing = new ResizeObserver(() => {
     const { fontFamily, fontSize } = getComputedStyle(box);
+    if (!box.clientWidth) return;
     size = [box.clientWidth, box.clientHeight];
     look = [fontFamily, parseFloat(fontSize)];
     part.redraw();
@@ -149,12 +151,8 @@ const playerIn = (items) => items.flatMap((item) => (item.columns ? item.columns
 class Part {
   step = 0;
   last = 0;
+  box = Object.assign(document.createElement("div"), { className: "bv-part" });
   pause() {}
-
-  constructor(root) {
-    this.box = add(root, "div", "bv-part");
-    parts.add(this);
-  }
 
   receive(rest) {
     Object.assign(designs, rest.designs);
@@ -197,16 +195,26 @@ class Part {
     }
   }
 
-  close() { parts.delete(this); showItems(this.box, []); this.box.remove(); }
+  close() { kept.delete(this.rest.part); showItems(this.box, []); }
 }
 
+// Streamlit mounts a part anew whenever something appears above it. Its charts and its player's
+// place outlive that.
 export function part({ parentElement: root, data, setStateValue }) {
-  const own = (root.drawn ??= new Part(root));
+  const [rest] = packets(data), own = kept.get(rest.part) ?? new Part();
+  kept.set(rest.part, own);
+  parts.add(own);
+  clearTimeout(own.closing);
+  if (own.box.parentNode !== root) root.replaceChildren(own.box);
   own.act = (key, value) => {
     const token = newToken();
     setStateValue("act", { key, value, token });
     return token;
   };
-  own.receive(packets(data)[0]);
-  return () => { own.close(); root.drawn = null; };
+  own.receive(rest);
+  return () => {
+    if (own.box.parentNode !== root) return;
+    parts.delete(own);
+    own.closing = setTimeout(() => own.close(), GRACE_MS);
+  };
 }
