@@ -18,10 +18,6 @@ from scipy import special, stats
 np.seterr(divide="ignore", over="ignore")"""
 
 
-def horizon_domain(scenario: Scenario) -> Domain:
-    return scenario.model.kind.horizon
-
-
 def _scenario(
     scenario: Scenario, m: float, level: float, highest_density: bool, at: float | None
 ) -> str:
