@@ -40,7 +40,9 @@ def test_the_first_screen_has_the_name_the_lessons_the_story_and_the_chart(visit
         assert chart["height"] >= 250
         assert not scrolls_sideways(tab)
         if size is PHONE:
-            whole_in_view(tab.slider("α"))
+            whole_in_view(
+                tab.page.locator(".bv-player") if page == "sequential" else tab.slider("α")
+            )
             assert (
                 chart["y"] + chart["height"] <= tab.page.locator(".stSidebar").bounding_box()["y"]
             )
