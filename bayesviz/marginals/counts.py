@@ -141,10 +141,10 @@ class NegativeBinomial(Count):
         return self.mean() * (1 + 1 / self.rate)
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
-        low, high = Gamma(self.shape, self._chances[0]).extent(tail)
-        # That gamma has this law's variance; shift it to have its mean.
-        shift, noise = self.shape, np.sqrt(-2 * np.log(tail) * self.mean())
-        return np.maximum(np.floor(low - shift - noise / 4), 0), np.ceil(high - shift + 1)
+        # This gamma has the same mean and variance, unless the count is certainly 0.
+        p, q = self._chances
+        low, high = Gamma(np.maximum(self.shape * q, 1e-6), p).extent(tail)
+        return np.maximum(np.floor(low - 1), 0), np.ceil(high + 1)
 
 
 @quiet

@@ -141,3 +141,12 @@ def test_values_near_a_billion_keep_their_spread():
         for shift in (0, 1e9)
     )
     assert far.hyperparameters["scale"] == pytest.approx(near.hyperparameters["scale"])
+
+
+@pytest.mark.parametrize(
+    ("shape", "rate"), [(1e4, 1e3), (192, 113), (2, 0.01), (1e9, 1e3), (3, 1e6)]
+)
+def test_a_negative_binomial_s_extent_is_close_to_its_quantiles(shape, rate):
+    law = marginals.NegativeBinomial(shape, rate)
+    assert law.extent(1e-3) == pytest.approx(law.interval(0.998), abs=3 + law.std() / 2)
+    assert marginals.NegativeBinomial(shape, np.inf).bulk()[1] <= 2
