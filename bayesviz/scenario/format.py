@@ -184,12 +184,12 @@ def check(value: Any, form: Any) -> None:
     try:
         msgspec.convert(value, form)
     except msgspec.ValidationError as error:
-        raise ValueError(_in_words(str(error), value)) from None
+        raise ValueError(in_words(str(error), value)) from None
     except (RecursionError, UnicodeError):
         raise ValueError("It is too deeply nested, or holds broken text.") from None
 
 
-def _in_words(message: str, document: Any) -> str:
+def in_words(message: str, document: Any) -> str:
     fault, _, path = message.partition(" - at `$")
     steps = re.findall(r"\.(\w+)|\[(\d+)\]", path)
     name = next((field for field, _ in reversed(steps) if field), "")

@@ -134,11 +134,14 @@ def to_file(saved: Saved) -> bytes:
 
 
 def from_query(query: Mapping[str, str]) -> Saved:
-    code = query["s"]
-    if code == TOO_LARGE:
+    if query["s"] == TOO_LARGE:
         raise ValueError(
             "Its scenario was too large for an address. Open its scenario file instead."
         )
+    return from_file(unpacked(query["s"]))
+
+
+def unpacked(code: str) -> bytes:
     if len(code) > LONGEST_LINK:
         raise ValueError(f"It is longer than the limit of {LONGEST_LINK:,} characters.")
     unpacker = zlib.decompressobj()
@@ -153,7 +156,7 @@ def from_query(query: Mapping[str, str]) -> Saved:
         raise ValueError("It unpacks to more than a link may hold.")
     if not unpacker.eof:
         raise ValueError("Its end is cut off. Copy it again, whole.")
-    return from_file(text)
+    return text
 
 
 def _shallow(value: Any, depth: int) -> bool:
@@ -161,6 +164,11 @@ def _shallow(value: Any, depth: int) -> bool:
         return True
     entries = value.values() if isinstance(value, dict) else value
     return depth > 0 and all(_shallow(entry, depth - 1) for entry in entries)
+
+
+def check_controls(controls: dict[str, Any]) -> None:
+    if len(as_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
+        raise ValueError("Its controls are too long, or too deeply nested.")
 
 
 def from_file(raw: bytes) -> Saved:
@@ -184,6 +192,5 @@ def from_file(raw: bytes) -> Saved:
     format.check(document, format.Document)
     others = document.get("other_pages", {})
     for controls in document["controls"], *others.values():
-        if len(as_json(controls)) > LONGEST_CONTROLS or not _shallow(controls, 4):
-            raise ValueError("Its controls are too long, or too deeply nested.")
+        check_controls(controls)
     return Saved(Scenario.from_spec(document), document["page"], document["controls"], others)
