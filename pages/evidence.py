@@ -102,14 +102,13 @@ def main_chart(now: Scenario) -> ui.Scene:
     else:
         first, second = (each(names.__getitem__, place) for place in contest.ranking[:2])
         lead = -np.sort(factors, axis=0)[-2]
-        label = each("Bayes factor, {} against {}".format, first, second)
         winning = (np.take_along_axis(v, contest.ranking, axis=0)[0] for v in (after, settled))
         answers = [
             ui.Number(
                 "Predicted best", each(lambda n, x: n if x >= 0.005 else "a tie", first, lead)
             ),
-            ui.Number(label, each(from_log, lead)),
-            ui.Number(each("Probability of {}".format, first), each(share_text, *winning)),
+            ui.Number("Bayes factor against the runner-up", each(from_log, lead)),
+            ui.Number("Its probability, given the weights", each(share_text, *winning)),
         ]
         sentence = each(verdict, lead, first, second)
     picture.description = each(

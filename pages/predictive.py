@@ -82,7 +82,7 @@ def comparison(found: Predictions) -> Words:
 
 ui.question("What will happen next, and what does one best guess miss?")
 ui.look_for(
-    f"The posterior predictive allows for not knowing the {words.name(scenario.j)}. The plug-in "
+    f"The posterior predictive allows for not knowing {words.subject(scenario.j)}. The plug-in "
     "takes one best guess for the truth. Drag the horizon up, and watch how much of the "
     "predictive stays inside the plug-in's interval."
 )

@@ -6,7 +6,7 @@ from scipy import stats
 from bayesviz import ui
 from bayesviz.charts.evidence import evidence_picture
 from bayesviz.scenario import Scenario
-from tests.pages.driving import assert_sound, assert_sweeps_agree, open_page, shown, text
+from tests.pages.driving import assert_sound, assert_sweeps_agree, open_page, pictures, shown, text
 
 chapter = Scenario.from_example("chapter")
 
@@ -76,3 +76,11 @@ def test_a_rival_model_has_its_own_prior_on_the_same_rows():
 @pytest.mark.parametrize("example", ["chapter", "coal", "newcomb"])
 def test_a_drag_is_one_batch_that_agrees_with_its_stops(example):
     assert len(set(assert_sweeps_agree(open_page("evidence", example)))) >= 5
+
+
+def test_a_prior_far_from_the_data_neither_scales_the_average_nor_stops_the_null_test():
+    data = {"source": "summary", "values": {"successes": 900, "trials": 1000}}
+    far = chapter.with_prior(prior=beta(20, 2000)).with_data(data)
+    app = open_page("evidence", far, unfolded=True)
+    assert "Their ratio is the Bayes factor" in text(app)
+    assert 0.5 < pictures(app)["Model averaging"].axes["y"].place(stats.beta.pdf(0.9, 901, 101)) < 1
