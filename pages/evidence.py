@@ -264,10 +264,10 @@ def by_width(now: Scenario, null: float) -> ui.Scene:
     domain, s = now.parameter.domain, now.data.summary
     if not domain.low < null < domain.high:
         return []
-    strengths = evidence.strengths_around(s)
+    strengths = evidence.strengths_around(now.conjugate_like, s, j)
     factors = evidence.log_factor_by_strength(now.conjugate_like, s, j, null, strengths)
     picture = ui.picture("The Bayes factor against prior width", 300)
-    charts.draw_factor_by_width(picture, strengths, factors, words.trial.many)
+    charts.draw_factor_by_width(picture, strengths, factors)
     picture.description = (
         "Against conjugate priors centred on the null, its Bayes factor runs from "
         f"{from_log(factors.min())} to {from_log(factors.max())}. A vague prior spreads its bets "
@@ -283,7 +283,7 @@ def null_test() -> None:
         model.point_field(scenario.typical, j),
         f"null:{j}",
         f"Null value of {words.axis(j)}",
-        scenario.landmark,
+        0 if model.kind.explained and scenario.parameter.domain.low < 0 else scenario.landmark,
         "The value to test, which also divides the two sides.",
     )
     null.show()
@@ -394,10 +394,8 @@ def averaging() -> None:
             axis = parameter_axis(model, j, now.typical, laws, title=words.axis(j))
         else:
             m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
-            subject, laws = (
-                f"the {words.outcome(m, k)}",
-                [belief.forecast(m, k) for belief in beliefs],
-            )
+            subject = f"the {words.outcome(m, k)}{' at the mean x' * model.kind.explained}"
+            laws = [prediction.alongside(b, now.data.summary).forecast(m, k) for b in beliefs]
             axis = outcome_axis(words.outcome_axis(m, k), laws)
         picture.set_axis("x", axis)
         alone = stage.value == "Alone"

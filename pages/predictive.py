@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from bayesviz import ui
+from bayesviz.beliefs import Belief
 from bayesviz.charts import PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import prediction as charts
+from bayesviz.charts.bands import draw_bands
 from bayesviz.charts.frames import Words, each, interval_words, moment_words
+from bayesviz.charts.picture import Picture
 from bayesviz.charts.update import interval_name
 from bayesviz.core.quantity import REAL
 from bayesviz.lessons import checking, prediction
@@ -16,7 +19,7 @@ from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
 from bayesviz.scripts.assembly import LEVELS
 from bayesviz.story import capital
-from bayesviz.wording import NUMERICAL, chance, exact, number, percent, sentences
+from bayesviz.wording import chance, exact, method, number, sentences
 
 scenario = ui.begin()
 model, words = scenario.model, scenario.words
@@ -40,6 +43,11 @@ level = ui.Slider(
     (0.5, 0.99),
     color=PLUG_IN.color,
 )
+# Data that come with an x are predicted at one.
+explained = model.kind.explained
+start, span = prediction.places(scenario.data.summary) if explained else (0.0, (0.0, 0.0))
+place = ui.Slider("at", "Predict at x", start, "Where the next observations are made.", REAL, span)
+sliders = [place] * explained + [horizon, level]
 estimate = ui.Choice(
     "estimate",
     "Plug in the",
@@ -53,9 +61,15 @@ log_axis = ui.Switch(
 with_prior = ui.Switch("prior", "Prior predictive", False, "What was expected before any data.")
 
 
+def here(belief: Belief) -> Belief:
+    return prediction.placed(belief, place.value) if explained else belief
+
+
 def predictions(now: Scenario, before: bool = False) -> Predictions:
-    prior, s = now.prior.belief if before else None, now.data.summary
-    return Predictions.of(prior, now.posterior, s, horizon.value, k, estimate.value, level.value)
+    prior, s = here(now.prior.belief) if before else None, now.data.summary
+    return Predictions.of(
+        prior, here(now.posterior), s, horizon.value, k, estimate.value, level.value
+    )
 
 
 def moments(law: Marginal) -> Words:
@@ -70,27 +84,39 @@ def plugged_in(single: PlugIn) -> Words:
 
 
 def comparison(found: Predictions) -> Words:
-    subject = each(lambda m: capital(words.outcome(m, k)), horizon.value)
+    where = each(charts.place_text, words, place.value) if explained else ""
+    subject = each(lambda m, x: capital(words.outcome(m, k)) + x, horizon.value, where)
     parts = [each("{}: the predictive has {}.".format, subject, moments(found.posterior))]
     if single := found.plug_in:
         text = "Plugging in the {}, {}, gives {}."
         parts.append(each(text.format, estimate.value, plugged_in(single), moments(single.law)))
     if found.prior:
         parts.append(each("The prior predictive had {}.".format, moments(found.prior)))
-    return each(sentences, *parts, found.missing, found.posterior.approximate and NUMERICAL)
+    return each(sentences, *parts, found.missing, method(found.posterior))
+
+
+def band_chart(now: Scenario, found: Predictions) -> Picture:
+    picture, m = ui.picture("Predictions along the line", 280), horizon.value
+    point = found.plug_in.point if found.plug_in else None
+    bands = prediction.bands(now.posterior, point, span, m, level.value)
+    draw_bands(picture, bands, now.data, words, m, place.value, level.value)
+    picture.description = "Each prediction's interval at every x. The plug-in's edges are parallel."
+    return picture
 
 
 ui.question("What will happen next, and what does one best guess miss?")
 ui.look_for(
     f"The posterior predictive allows for not knowing {words.subject(scenario.j)}. The plug-in "
-    "takes one best guess for the truth. Drag the horizon up, and watch how much of the "
+    "takes one best guess for the truth. Drag "
+    f"{'x away from the data' if explained else 'the horizon up'}, and watch how much of the "
     "predictive stays inside the plug-in's interval."
 )
 
 
-@ui.live(batched=[horizon, level])
+@ui.live(batched=sliders)
 def main_chart(now: Scenario) -> ui.Scene:
     found, claimed = predictions(now, with_prior.value), interval_name(level.value)
+    across = [[band_chart(now, found)]] if explained else []
     picture = ui.picture("Posterior predictive against plug-in", 280)
     charts.draw_prediction(picture, found, words, horizon.value, k, log_axis.value)
     picture.description = comparison(found)
@@ -99,15 +125,15 @@ def main_chart(now: Scenario) -> ui.Scene:
     answers = [ui.Number(label, interval_words(full, level.value), POSTERIOR.color)]
     if single:
         label = each("Plug-in's {}".format, claimed)
-        covered = each(lambda p: percent(p, approximate=full.approximate), single.coverage(full))
         answers += [
             ui.Number(label, interval_words(single.law, level.value), PLUG_IN.color),
-            ui.Number("The plug-in's really covers", covered, PLUG_IN.color),
+            ui.Number("The plug-in's really covers", charts.coverage_text(found), PLUG_IN.color),
         ]
-    return [*answers, picture, ui.Sentence(picture.description)]
+    pictures = ui.Beside([*across, [picture]], (11, 9)) if across else picture
+    return [*answers, pictures, ui.Sentence(picture.description)]
 
 
-ui.row(horizon, level)
+ui.row(*sliders)
 ui.aside(lambda: ui.row(estimate, log_axis, with_prior))
 
 
@@ -115,7 +141,7 @@ ui.aside(lambda: ui.row(estimate, log_axis, with_prior))
 def variance() -> None:
     @ui.live
     def split(now: Scenario) -> ui.Scene:
-        noise, uncertainty = prediction.variance_split(now.posterior, horizon.value, k)
+        noise, uncertainty = prediction.variance_split(here(now.posterior), horizon.value, k)
         total, plug_in = noise + uncertainty, predictions(now).plug_in
         single, against = None, ""
         if plug_in:
@@ -138,18 +164,18 @@ def variance() -> None:
 
 @ui.folded("extreme", "The chance of an extreme")
 def extreme() -> None:
-    usual = model.sampling(scenario.typical, np.float64(horizon.value), k)
-    start, span = prediction.extreme(usual, predictions(scenario).posterior)
+    usual = here(scenario.posterior).model.sampling(scenario.typical, np.float64(horizon.value), k)
+    rare, reach = prediction.extreme(usual, predictions(scenario).posterior)
     side = ui.Choice(
         "side", "Extreme", "At least", "Which tail to ask about.", ["At least", "At most"]
     )
     cut = ui.Slider(
         f"extreme:{k}",
         capital(words.outcome_axis(horizon.value, k)),
-        start,
+        rare,
         "Where the extreme begins.",
         replace(REAL, whole=usual.counts),
-        span,
+        reach,
     )
     ui.row(side, cut)
 
@@ -168,16 +194,19 @@ def extreme() -> None:
 
 @ui.folded("coverage", "What the plug-in's interval really covers")
 def coverage() -> None:
-    point = prediction.estimate(estimate.value, scenario.posterior, scenario.data.summary, k)
-    shares = prediction.coverage_by_horizon(scenario.posterior, point, k, level.value)
+    posterior = here(scenario.posterior)
+    point = prediction.estimate(estimate.value, posterior, scenario.data.summary, k)
+    found = prediction.by_horizon(posterior, point, k, level.value)
     picture = ui.picture("Coverage of the plug-in's interval", 280)
-    charts.draw_coverage(picture, shares, level.value, words.trial.many)
-    listed = ", ".join(f"{percent(share)} for {words.size(m)}" for m, share in shares.items())
+    charts.draw_coverage(picture, found, level.value, words.trial.many)
+    listed = ", ".join(
+        f"{charts.coverage_text(one)} for {words.size(m)}" for m, one in found.items()
+    )
     picture.description = f"Its {interval_name(level.value)} covers {listed}."
     note = sentences(
         "Coverage is the posterior predictive probability of the interval. An interval of counts "
         "can hold more than it claims, because it can't split a count.",
-        len(shares) < len(prediction.HORIZONS) and "Longer horizons are too slow for this prior.",
+        len(found) < len(prediction.HORIZONS) and "Longer horizons are too slow for this prior.",
     )
     ui.still(picture, ui.Sentence(picture.description), ui.Note(note))
 
@@ -192,7 +221,7 @@ VERDICTS = {
 @ui.folded("check", "Does the model fit? Replicated data beside the real")
 def check() -> None:
     data, names = scenario.data, checking.statistics_for(scenario.data)
-    replicates = checking.replicate(scenario.posterior, data, k)
+    replicates = checking.replicate(scenario.posterior, data, model.outcomes[k].coordinate)
     statistic = ui.Choice(
         "statistic", "Statistic", names[0], "The feature of the data to check.", names, menu=True
     ).show()

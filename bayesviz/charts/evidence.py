@@ -18,6 +18,7 @@ from bayesviz.charts.style import LOOKS, MARK, MUTED, POSTERIOR, PRIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.evidence import NO_EVIDENCE, telling_outcome
+from bayesviz.lessons.prediction import alongside
 from bayesviz.marginals import Atoms, Marginal
 from bayesviz.numerics import Floats, quiet, stack
 from bayesviz.scenario import NamedPrior, Scenario
@@ -83,6 +84,8 @@ def _average_title(words: Words, k: int, counts: bool) -> str:
     outcome, outcomes = words.model.outcomes[k], words.model.outcomes
     if counts:
         return f"{words.counted.many if words.counted else outcome.name} per {words.trial.one}"
+    if words.model.kind.explained:
+        return f"mean {outcome.name}" if outcome.is_total else f"{outcome.phrase} the data"
     what = outcomes[outcome.coordinate].name if words.model.names_are else words.values_axis
     return f"mean {what}" if outcome.is_total else f"mean squared deviation of {what}"
 
@@ -124,7 +127,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
     """
     model, s = scenario.model, scenario.data.summary
     k, per = telling_outcome(model, s, scenario.j), s.weight
-    laws, observed = [prior.belief.forecast(per, k) for prior in priors], model.observed(s, k)
+    laws, observed = [alongside(p.belief, s).forecast(per, k) for p in priors], model.observed(s, k)
     counts = laws[0].counts
     picture.design = _rows_design()
     title = _average_title(scenario.words, k, counts)
@@ -146,7 +149,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
     picture.add("observed guides", TRUTH.faded(0.5), value=one_row(at))
     for place, (prior, line) in enumerate(zip(priors, lines, strict=True)):
         style, row, height = LOOKS[prior.look], len(priors) - 1 - place, np.exp(logs[place])
-        lit = {"series": f"{prior.name}: observed", "row": row}
+        lit: dict[str, Any] = {"series": f"{prior.name}: observed", "row": row}
         picture.series[prior.name] = style.color
         picture.add("floor guides", MUTED, top=row)
         points, heights = (v.reshape(len(v), -1) for v in (line.x, line.y))
@@ -165,12 +168,12 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
             )
         text = each(_row_name, prior.name, logs[place], counts, tops[place] > 1.001 * ceiling)
         # On the side that the observed line leaves free.
-        on_left = x.place(at) > 0.5
+        on_left: Floats = x.place(at) > 0.5
         picture.add(
             "labels",
             color=style.color,
             text=text,
-            value=one_row(np.where(on_left, x.low, x.high)[()]),
+            value=one_row(x.at(1.0 * ~on_left)),
             align=one_row(np.where(on_left, "left", "right")[()]),
             top=one_row(row + ROW_FILL * np.minimum(tops[place] / ceiling, 1)),
             lift=9,
@@ -256,10 +259,10 @@ def draw_accumulation(
     add_labels(picture, labels, lines, fields=("observations", "log_factor"))
 
 
-def draw_factor_by_width(picture: Picture, strengths: Floats, logs: Floats, units: str) -> None:
+def draw_factor_by_width(picture: Picture, strengths: Floats, logs: Floats) -> None:
     picture.design = _factor_design("strength", True)
     picture.set_axis(
-        "x", Axis.covering(f"← wider · prior's worth in {units} · narrower →", strengths, log=True)
+        "x", Axis.covering("← wider · strength of the prior · narrower →", strengths, log=True)
     )
     reached = np.maximum(logs, min(-25, logs.max() - 10))
     picture.set_axis("y", factor_axis("Bayes factor for the null", reached))

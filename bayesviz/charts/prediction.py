@@ -7,22 +7,28 @@ import numpy as np
 
 from bayesviz.beliefs import Belief
 from bayesviz.charts import encodings as enc
-from bayesviz.charts import laws, ranges
 from bayesviz.charts.axis import Axis
+from bayesviz.charts.bands import draw_bands
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
 from bayesviz.charts.extents import outcome_axis
-from bayesviz.charts.figure import Figure
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
-from bayesviz.lessons.phrases import units_text
-from bayesviz.lessons.prediction import ESTIMATES, Predictions, total_for, usual_horizon
+from bayesviz.lessons.prediction import (
+    ESTIMATES,
+    Predictions,
+    bands,
+    placed,
+    places,
+    total_for,
+    usual_horizon,
+)
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats
 from bayesviz.scenario import Scenario
 from bayesviz.story import Words, capital
-from bayesviz.wording import interval_text, percent
+from bayesviz.wording import chance, exact, interval_text, percent
 
 
 @design
@@ -87,6 +93,12 @@ def draw_prediction(
         )
 
 
+def place_text(words: Words, x: float) -> str:
+    """Where a prediction is made, for data that have an x."""
+    kind = words.model.kind
+    return f" at {kind.names[0]} = {exact(x)}" if kind.explained else ""
+
+
 def prediction_picture(
     scenario: Scenario,
     *,
@@ -98,20 +110,29 @@ def prediction_picture(
     """The main chart of the Predictive page."""
     model, picture = scenario.model, Picture("Posterior predictive against plug-in")
     m, k = usual_horizon(model) if horizon is None else horizon, total_for(model, scenario.j)
-    found = Predictions.of(None, scenario.posterior, scenario.data.summary, m, k, estimate, level)
-    draw_prediction(picture, found, scenario.words, m, k, log)
+    data, words = scenario.data, scenario.words
+    x, span = places(data.summary) if model.kind.explained else (0.0, None)
+    found = Predictions.of(None, placed(scenario.posterior, x), data.summary, m, k, estimate, level)
+    if span:
+        point = found.plug_in.point if found.plug_in else None
+        draw_bands(
+            picture, bands(scenario.posterior, point, span, m, level), data, words, m, x, level
+        )
+    else:
+        draw_prediction(picture, found, words, m, k, log)
     return picture
 
 
 def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) -> None:
     """What a prior expects to see, which the picture's description puts in words."""
-    k = prior.model.outcome_for(j)
+    explained = prior.model.kind.explained
+    k = total_for(prior.model, j) if explained else prior.model.outcome_for(j)
     m = usual_horizon(prior.model) if prior.model.outcomes[k].is_total else 10
-    law = prior.forecast(m, k)
+    law, where = placed(prior, 0.0).forecast(m, k), place_text(words, 0.0)
     picture.set_axis("x", outcome_axis(words.outcome_axis(m, k, more=False), [law]))
     draw_laws(picture, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
     picture.description = (
-        f"{capital(words.outcome(m, k, more=False))}: this prior is at least 90% sure of "
+        f"{capital(words.outcome(m, k, more=False))}{where}: this prior is at least 90% sure of "
         f"{interval_text(law, 0.9)}."
     )
 
@@ -141,7 +162,12 @@ def draw_variance_split(
     ]
     for name, row, start, size, style in parts:
         if size is not None:
-            ends = {"start": start, "end": start + size, "bottom": row - 0.35, "top": row + 0.35}
+            ends: dict[str, Any] = {
+                "start": start,
+                "end": start + size,
+                "bottom": row - 0.35,
+                "top": row + 0.35,
+            }
             picture.add("variance", style.faded(0.75), series=name, variance=size, **ends)
     picture.add("labels", PRIOR, text="noise", start=x.low, bottom=1.62, align="left")
     if uncertainty:
@@ -160,25 +186,24 @@ def _coverage_design() -> Any:
     )
 
 
-def draw_coverage(picture: Picture, shares: dict[float, float], level: float, units: str) -> None:
+def coverage_text(found: Predictions) -> Any:
+    full, single = found.posterior, found.plug_in
+    if single and full.error:
+        return each(chance, full, *single.interval)
+    return each(lambda p: percent(p, approximate=full.approximate), found.coverage)
+
+
+def draw_coverage(
+    picture: Picture, found: dict[float, Predictions], level: float, units: str
+) -> None:
     picture.design = _coverage_design()
-    points = {"horizon": np.array(list(shares)), "coverage": np.array(list(shares.values()))}
+    shares = {m: one.coverage for m, one in found.items()}
+    points: dict[str, Any] = {
+        "horizon": np.array(list(shares)),
+        "coverage": np.array(list(shares.values())),
+    }
     picture.set_axis("x", Axis(f"horizon, in {units}", 0.6, max(shares) / 0.6, log=True))
     ticks = ((0.0, "0%"), (level, percent(level)))
     picture.set_axis("y", Axis("real coverage", 0, 1.15, ticks=ticks))
     picture.add("coverage", PLUG_IN, series="Coverage of the plug-in's interval", **points)
-    picture.add("labels", PLUG_IN, text=list(map(percent, shares.values())), lift=14, **points)
-
-
-def draw_prior_predictive(figure: Figure, prior: Belief, j: int) -> str:
-    model = prior.model
-    k = model.outcome_for(j)
-    law, what = prior.forecast(10, k), model.outcomes[k].describe(units_text(model, 10))
-    figure.set_x(ranges.outcome_axis(what, [law]))
-    laws.draw_laws(
-        figure, [laws.Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)]
-    )
-    return (
-        f"This prior expects the {what} to lie in {interval_text(law, 0.9)}, with at least 90% "
-        "probability."
-    )
+    picture.add("labels", PLUG_IN, text=list(map(coverage_text, found.values())), lift=14, **points)

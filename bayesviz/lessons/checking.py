@@ -97,9 +97,9 @@ def replicate(
         raise NoAnswerError("There are no data to check the model against.")
     rows, rng = data.summary[None] if data.stored is None else data.rows, RandomState(seed)
     count = int(np.clip(MOST_NUMBERS // rows.total.size, FEWEST_REPLICATES, MOST_REPLICATES))
-    points = posterior.sample(count, rng)
+    model, points = data.model.given(rows), posterior.sample(count, rng)
     drawn = [
-        data.model.generate(batch[:, None], rows.weight[None], rng)[..., coordinate].copy()
+        model.generate(batch[:, None], rows.weight[None], rng)[..., coordinate].copy()
         for batch in Budget(seconds).within(np.array_split(points, FEWEST_REPLICATES))
     ]
     size = 0.0 if np.ptp(rows.weight) else float(rows.weight[0])

@@ -12,7 +12,7 @@ from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.budget import Budget
-from bayesviz.lessons.sensitivity import priors_over
+from bayesviz.lessons.prediction import total_for
 from bayesviz.numerics import Floats, quiet, stack
 
 # The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
@@ -39,12 +39,17 @@ def evidence_of(data: Dataset) -> str:
 
 
 def telling_outcome(model: SamplingModel, s: Summary, j: int) -> int:
-    """The outcome that says most about parameter j. One value has no spread, so its total does."""
+    """The outcome that says most about parameter j, or a total if the data have none such.
+
+    One value has no spread, and points at one x have no slope.
+    """
     k = model.outcome_for(j)
-    spreadless = s.weight == 1
-    if np.ndim(spreadless) and spreadless.any() and not model.outcomes[k].is_total:
-        raise ValueError("Only some of this batch has a spread.")
-    return model.outcomes[k].coordinate if np.all(spreadless) else k
+    if model.outcomes[k].is_total:
+        return k
+    missing = s.scatter[..., 0, 0] == 0 if model.kind.explained else s.weight == 1
+    if np.any(missing) != np.all(missing):
+        raise ValueError("Only some of this batch has that outcome.")
+    return total_for(model, j) if np.all(missing) else k
 
 
 @dataclass(frozen=True)
@@ -152,10 +157,12 @@ def log_factor_by_strength(
     like: Conjugate, s: Summary, j: int, null: float, strengths: Floats
 ) -> Floats:
     """The log Bayes factor for the null, against conjugate priors centred on it."""
-    priors = priors_over(like, j, null, strengths)
+    priors = like.with_mean(j, null, strengths)
     return priors.absorb(s).marginal(j).logpdf(null) - priors.marginal(j).logpdf(null)
 
 
-def strengths_around(s: Summary) -> Floats:
+def strengths_around(like: Conjugate, s: Summary, j: int) -> Floats:
     """From far vaguer than one observation to far firmer than all the data."""
-    return np.geomspace(1e-3, np.clip(1e3 * s.weight, 1e3, 1e10), 70)
+    worth = float(like.absorb(s).strength(j) - like.strength(j))
+    worth = worth if worth > 0 else float(s.weight)
+    return np.geomspace(1e-3 * worth / max(s.weight, 1), min(1e3, 1e10 / s.weight) * worth, 70)

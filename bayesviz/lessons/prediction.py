@@ -3,15 +3,17 @@
 The posterior, the data, the horizon or the level may be a batch.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bayesviz.beliefs import Belief
 from bayesviz.core.contract import SamplingModel
-from bayesviz.core.quantity import LONGEST_HORIZON, rounded
+from bayesviz.core.quantity import around, rounded
 from bayesviz.core.summary import Summary
+from bayesviz.data.vectors import LeastSquares
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
 from bayesviz.marginals import Marginal
@@ -19,11 +21,35 @@ from bayesviz.numerics import Floats, floats, quiet, stack
 
 ESTIMATES = ("posterior mean", "MAP", "MLE")
 HORIZONS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
+BAND_PLACES = 21
 
 
 def total_for(model: SamplingModel, j: int) -> int:
     """The outcome that is the total of the coordinate which parameter j belongs to."""
-    return model.outcomes[model.outcome_for(j)].coordinate
+    coordinate = model.outcomes[model.outcome_for(j)].coordinate
+    totals = (k for k, o in enumerate(model.outcomes) if o.is_total and o.coordinate == coordinate)
+    return next(totals)
+
+
+def placed(belief: Belief, x: Floats) -> Belief:
+    """The belief, set to predict at x if its data have an x."""
+    return replace(belief, model=belief.model.at(x)) if belief.model.kind.explained else belief
+
+
+def alongside(belief: Belief, data: Summary) -> Belief:
+    """The belief, set to predict a data set with the same x values as this one, if it has any."""
+    return (
+        replace(belief, model=belief.model.given(data)) if belief.model.kind.explained else belief
+    )
+
+
+def places(data: Summary) -> tuple[float, tuple[float, float]]:
+    """A round x just past the data's, and a range that reaches well beyond them."""
+    fit = LeastSquares.of(data)
+    sd = float(np.sqrt(fit.spread / fit.n)) if fit.spread else max(abs(float(fit.x)) / 10, 1)
+    low, high = around(float(fit.x), 5 * sd)
+    # An x that the data keep positive, such as a speed, is likely to be so by nature.
+    return float(rounded(fit.x + 3 * sd, 10 * sd)), (max(low, 0) if fit.x > 1.7 * sd else low, high)
 
 
 def usual_horizon(model: SamplingModel) -> float:
@@ -40,8 +66,6 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Floats:
             raise NoAnswerError("There is no maximum-likelihood estimate without data.")
         theta = model.best_fit(s)
     elif name == "MAP":
-        if posterior.batch_shape:
-            raise ValueError("A batch has no MAP.")
         theta = posterior.mode()
     else:
         means = (posterior.marginal(j).mean() for j in range(len(model.parameters)))
@@ -61,7 +85,7 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Floats:
 @quiet
 def entries_used(model: SamplingModel, k: int) -> list[int]:
     """The entries of a point without which outcome k has no law."""
-    size = len(model.default_point)
+    size, model = len(model.default_point), model.given(model.nothing)
     law = model.sampling(np.where(np.eye(size), np.nan, model.default_point), np.float64(1), k)
     return np.flatnonzero(np.isnan(law.mean() + law.var())).tolist()
 
@@ -77,10 +101,6 @@ class PlugIn:
     @cached_property
     def interval(self) -> tuple[Floats, Floats]:
         return self.law.interval(self.level)
-
-    def coverage(self, predictive: Marginal) -> Floats:
-        """The posterior probability that its interval holds what really happens."""
-        return predictive.between(*self.interval)
 
 
 @dataclass(frozen=True)
@@ -108,6 +128,11 @@ class Predictions:
         law = posterior.model.sampling(point, floats(m), k)
         return cls(after, before, PlugIn(point, law, level))
 
+    @cached_property
+    def coverage(self) -> Floats:
+        """The posterior probability that the plug-in's interval holds what really happens."""
+        return self.posterior.between(*self.plug_in.interval) if self.plug_in else np.nan
+
 
 @quiet
 def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
@@ -115,25 +140,58 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
 
     The first grows as m and the second as m², so two horizons are enough to separate them.
     """
-    one, far = (posterior.forecast(size, k).var() for size in (1, LONGEST_HORIZON))
+    longest = posterior.model.kind.horizon.high
+    law = posterior.forecast(1, k)
+    if law.simulated:
+        raise NoAnswerError("This predictive is simulated, too roughly to split its variance.")
+    one, far = law.var(), posterior.forecast(longest, k).var()
     if not np.isfinite(one):
         raise NoAnswerError(
             "The predictive has no finite variance here, so there is none to split."
         )
-    uncertainty = (far / LONGEST_HORIZON - one) / (LONGEST_HORIZON - 1)
+    uncertainty = (far / longest - one) / (longest - 1)
     uncertainty = uncertainty if uncertainty > 1e-18 * one else 0
     return m * (one - uncertainty), m * m * uncertainty
 
 
-def coverage_by_horizon(
-    posterior: Belief, point: Floats, k: int, level: float, seconds: float = 0.6
-) -> dict[float, float]:
-    """The plug-in's coverage at each of `HORIZONS`, or at as many as there is time for."""
-    shares = {}
+def by_horizon(
+    posterior: Belief, point: Floats, k: int, level: float, seconds: float = 0.4
+) -> dict[float, Predictions]:
+    """The predictions at each of `HORIZONS`, or at as many as there is time for."""
+    found = {}
     for m in Budget(seconds).within(HORIZONS, least=2):
         single = PlugIn(point, posterior.model.sampling(point, np.float64(m), k), level)
-        shares[m] = float(single.coverage(posterior.forecast(m, k)))
-    return shares
+        found[m] = Predictions(posterior.forecast(m, k), None, single)
+        # The integration is the dear part, so it is done while the clock runs.
+        _ = found[m].coverage
+    return found
+
+
+@dataclass(frozen=True)
+class Bands:
+    """Intervals for the mean of m more y, at each x. Those run down the first axis."""
+
+    x: Floats
+    predictive: tuple[Floats, Floats]
+    plug_in: tuple[Floats, Floats] | None
+
+
+def bands(
+    posterior: Belief, point: Floats | None, span: tuple[float, float], m: Floats, level: Floats
+) -> Bands:
+    """Across the span, at fewer places where the prior makes each one slow."""
+
+    def ends(laws: Iterable[Marginal]) -> tuple[Floats, Floats]:
+        low, high = np.swapaxes([stack(*law.interval(level), m)[:2] for law in laws], 0, 1)
+        return low / m, high / m
+
+    def at(indices: Floats) -> Bands:
+        x = np.linspace(*span, BAND_PLACES)[indices]
+        here = [placed(posterior, place) for place in x]
+        single = None if point is None else ends(b.model.sampling(point, m, 0) for b in here)
+        return Bands(x, ends(belief.forecast(m, 0) for belief in here), single)
+
+    return Budget(0.4).spread(at, BAND_PLACES)
 
 
 def extreme(usual: Marginal, predictive: Marginal) -> tuple[float, tuple[float, float]]:

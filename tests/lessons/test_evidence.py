@@ -10,7 +10,6 @@ from scipy import special, stats
 import bayesviz as bv
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import evidence
-from bayesviz.lessons.sensitivity import priors_over
 from bayesviz.scenario import Scenario
 from tests.maths.cases import every_model, lopsided, observations
 
@@ -60,7 +59,7 @@ def test_savage_dickey_is_the_ratio_of_evidences(model):
         null, strengths = like.marginal(j).ppf(0.4), np.array([3.0, 50.0])
         found = evidence.log_factor_by_strength(like, s, j, null, strengths)
         for strength, log in zip(strengths, found, strict=True):
-            prior = priors_over(like, j, null, strength)
+            prior = like.with_mean(j, null, strength)
             sides = evidence.hypotheses(prior, j, null)
             assert log == pytest.approx(evidence.log_factors(sides["="], prior, s), abs=1e-7)
             below = prior.marginal(j).cdf(null)

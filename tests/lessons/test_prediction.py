@@ -22,7 +22,7 @@ def plug_in(name, prior, s, m):
 @pytest.mark.parametrize(("m", "share"), [(10, 0.923), (100, 0.649), (1000, 0.239)])
 def test_what_the_plug_in_really_covers(m, share):
     chapter = Scenario.from_example("chapter")
-    found = prediction.coverage_by_horizon(chapter.posterior, np.array([2 / 3]), 0, 0.95, 60)[m]
+    found = prediction.by_horizon(chapter.posterior, np.array([2 / 3]), 0, 0.95, 60)[m].coverage
     low, high = stats.binom.interval(0.95, m, 2 / 3)
     assert found == pytest.approx(stats.betabinom.pmf(np.arange(low, high + 1), m, 16, 8).sum())
     assert found == pytest.approx(share, abs=5e-4)
@@ -39,9 +39,7 @@ def test_coverage_at_a_batch_of_levels():
         None, model.prior(mean=1, sd=3), model.nothing, 4, 0, level=levels
     )
     half = stats.norm.isf((1 - levels) / 2) * 4
-    assert found.plug_in.coverage(found.posterior) == pytest.approx(
-        1 - 2 * stats.norm.sf(half / np.hypot(4, 12))
-    )
+    assert found.coverage == pytest.approx(1 - 2 * stats.norm.sf(half / np.hypot(4, 12)))
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,11 @@ def test_rivals_take_the_same_kind_of_data():
     assert rival_models.rivals_of(bv.Binomial()) == []
 
 
+def test_rows_of_one_size_are_counts_for_both():
+    data = Dataset.of_rows(poisson, poisson.rows(COUNTS, exposure=14))
+    assert list(rival_models.read_by(geometric, data).rows.sum) == list(COUNTS)
+
+
 @pytest.mark.parametrize(
     ("data", "rival", "why"),
     [

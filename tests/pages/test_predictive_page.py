@@ -47,7 +47,7 @@ def test_the_bars_are_the_laws():
 
 
 @pytest.mark.parametrize(
-    ("example", "estimate"), [("aircon", "MLE"), ("newcomb", "posterior mean")]
+    ("example", "estimate"), [("chapter", "MLE"), ("coal", "posterior mean"), ("newcomb", "MAP")]
 )
 def test_a_drag_is_one_batch_that_agrees_with_its_stops(example, estimate):
     app = open_page("predictive", example, {"estimate": estimate, "prior": True})

@@ -1,0 +1,93 @@
+"""Predictions along a straight line."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from bayesviz.charts import encodings as enc
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.frames import each, one_row
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, TRUTH
+from bayesviz.charts.update import interval_name
+from bayesviz.dataset import Dataset
+from bayesviz.lessons.prediction import Bands
+from bayesviz.numerics import Floats
+from bayesviz.story import Words
+
+MOST_POINTS = 400
+
+
+@design
+def _bands_design() -> Any:
+    x, y = enc.x("x"), enc.y("high")
+    ends = enc.readout("series", x="{x_title}", low="from", high="to")
+    edges = (enc.lines("bands", x, enc.y(end)).encode(tooltip=ends) for end in ("low", "high"))
+    fill = enc.table("fills").mark_area(clip=True)
+    points = enc.points("data", x, enc.y("y"))
+    return alt.layer(
+        fill.encode(x, y.stack(None), enc.color(), enc.opacity(), y2="low:Q"),
+        *edges,
+        points.encode(tooltip=enc.readout(x="{x_title}", y="{y_title}")),
+        enc.table("guides").mark_rule(clip=True).encode(x, **enc.stroke()),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_bands(
+    picture: Picture,
+    found: Bands,
+    data: Dataset,
+    words: Words,
+    m: Floats,
+    at: Floats,
+    level: Floats,
+) -> None:
+    """Both predictions' intervals at every x, over the data."""
+    picture.design, (across, up) = _bands_design(), data.model.kind.names
+    x = picture.set_axis("x", Axis(across, found.x[0], found.x[-1]))
+    rows = (
+        data.rows.total[:: len(data.rows) // MOST_POINTS + 1] if data.stored else np.empty((0, 2))
+    )
+    low, high = found.predictive
+    reach = low.min(axis=0), high.max(axis=0)
+    reach = (
+        np.fmin(reach[0], rows[:, 1].min(initial=np.inf)),
+        np.fmax(reach[1], rows[:, 1].max(initial=-np.inf)),
+    )
+    title = each(lambda size: up if size == 1 else f"mean {up} of {words.size(size)}", m)
+    y = picture.set_axis("y", Axis.between(title, *reach))
+    picture.add("fills", POSTERIOR.faded(0.12), x=found.x, low=low, high=high)
+    drawn = {
+        "Posterior predictive": (found.predictive, POSTERIOR),
+        "Plug-in": (found.plug_in, PLUG_IN),
+    }
+    for line, (name, (ends, style)) in enumerate(drawn.items()):
+        if ends:
+            picture.series[name] = style.color
+            picture.add("bands", style.thick(2), series=name, x=found.x, low=ends[0], high=ends[1])
+            text = each(lambda interval, n=name: f"{n}: {interval}", interval_name(level))
+            # In the upper corner that the band leaves free.
+            left = high[0] < high[-1]
+            corner = {
+                "x": np.where(left, x.at(0.02), x.at(0.98)),
+                "align": np.where(left, "left", "right"),
+                "high": y.high,
+            }
+            picture.add(
+                "labels",
+                color=style.color,
+                text=text,
+                lift=-10 - 18 * line,
+                **{n: one_row(np.asarray(v)[()]) for n, v in corner.items()},
+            )
+    picture.add(
+        "data",
+        LIKELIHOOD.thick(2).faded(0.8),
+        series="Data",
+        symbol="circle",
+        x=rows[:, 0],
+        y=rows[:, 1],
+    )
+    picture.add("guides", TRUTH, x=one_row(at))
