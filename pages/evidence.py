@@ -107,8 +107,8 @@ def main_chart(now: Scenario) -> ui.Scene:
             ui.Number(
                 "Predicted best", each(lambda n, x: n if x >= 0.005 else "a tie", first, lead)
             ),
-            ui.Number("Bayes factor against the runner-up", each(from_log, lead)),
-            ui.Number("Its probability, given the weights", each(share_text, *winning)),
+            ui.Number("Bayes factor over the next", each(from_log, lead)),
+            ui.Number("Its probability", each(share_text, *winning)),
         ]
         sentence = each(verdict, lead, first, second)
     picture.description = each(
@@ -118,7 +118,7 @@ def main_chart(now: Scenario) -> ui.Scene:
         each(obstacle, contest.weights.sum(axis=0), after[0]),
     )
     table = ui.Table(
-        ["Prior", "Log evidence", "Against the best", "Probability before", "Probability after"],
+        ["Prior", "Log evidence", "Against the best", "Chance before", "Chance after"],
         [
             [
                 prior.name,
@@ -130,7 +130,7 @@ def main_chart(now: Scenario) -> ui.Scene:
             for i, prior in enumerate(priors)
         ],
     )
-    return [*answers, ui.Beside([[picture], [table, ui.Sentence(picture.description)]], (11, 9))]
+    return [*answers, ui.Beside([[picture], [table, ui.Sentence(picture.description)]])]
 
 
 priors = contenders(scenario)
@@ -138,8 +138,7 @@ ui.row(*(weights[prior.look] for prior in priors))
 left_out = [f"“{prior.name}”" for prior in scenario.priors if prior not in priors]
 ui.note(
     f"The evidence is {evidence_of(scenario.data)}. Logs are natural. The weights give each "
-    "prior's probability before the data, and only through them does evidence become a "
-    "probability after.",
+    "prior's chance before the data, and only through them does evidence become a chance after.",
     bool(left_out) and f"Left out: {', '.join(left_out)}. {NO_EVIDENCE}",
     any(prior.belief.marginal(0).approximate for prior in priors)
     and "Some of it is computed by numerical integration.",

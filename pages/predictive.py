@@ -9,7 +9,7 @@ from bayesviz.beliefs import Belief
 from bayesviz.charts import PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import prediction as charts
 from bayesviz.charts.bands import draw_bands
-from bayesviz.charts.frames import Words, each, interval_words, moment_words
+from bayesviz.charts.frames import Words, each, interval_words, moment_words, spread
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.update import interval_name
 from bayesviz.core.quantity import REAL
@@ -19,7 +19,7 @@ from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
 from bayesviz.scripts.assembly import LEVELS
 from bayesviz.story import capital
-from bayesviz.wording import chance, exact, method, number, sentences
+from bayesviz.wording import chance, exact, method, number, percent, sentences
 
 scenario = ui.begin()
 model, words = scenario.model, scenario.words
@@ -78,7 +78,7 @@ def moments(law: Marginal) -> Words:
 
 def plugged_in(single: PlugIn) -> Words:
     used = prediction.entries_used(model, k)
-    equations = " and ".join(f"{model.point_fields[j].symbol} = {{}}" for j in used)
+    equations = ", ".join(f"{model.point_fields[j].symbol} = {{}}" for j in used)
     values = (each(number, single.point[..., j][()], None, 4) for j in used)
     return each(equations.format, *values)
 
@@ -88,8 +88,11 @@ def comparison(found: Predictions) -> Words:
     subject = each(lambda m, x: capital(words.outcome(m, k)) + x, horizon.value, where)
     parts = [each("{}: the predictive has {}.".format, subject, moments(found.posterior))]
     if single := found.plug_in:
-        text = "Plugging in the {}, {}, gives {}."
-        parts.append(each(text.format, estimate.value, plugged_in(single), moments(single.law)))
+        text = "Plugging in the {} ({}) gives mean {} and variance {}."
+        # Equal means must be rounded alike.
+        mean = each(number, single.law.mean(), spread(found.posterior))
+        variance = moment_words(single.law, "var")
+        parts.append(each(text.format, estimate.value, plugged_in(single), mean, variance))
     if found.prior:
         parts.append(each("The prior predictive had {}.".format, moments(found.prior)))
     return each(sentences, *parts, found.missing, method(found.posterior))
@@ -115,26 +118,27 @@ ui.look_for(
 
 @ui.live(batched=sliders)
 def main_chart(now: Scenario) -> ui.Scene:
-    found, claimed = predictions(now, with_prior.value), interval_name(level.value)
+    found, claimed = predictions(now, with_prior.value), each(percent, level.value)
     across = [[band_chart(now, found)]] if explained else []
     picture = ui.picture("Posterior predictive against plug-in", 280)
     charts.draw_prediction(picture, found, words, horizon.value, k, log_axis.value)
     picture.description = comparison(found)
     full, single = found.posterior, found.plug_in
-    label = each("Predictive's {}".format, claimed)
+    label = each("{} predictive interval".format, claimed)
     answers = [ui.Number(label, interval_words(full, level.value), POSTERIOR.color)]
     if single:
-        label = each("Plug-in's {}".format, claimed)
+        label = each("{} plug-in interval".format, claimed)
         answers += [
             ui.Number(label, interval_words(single.law, level.value), PLUG_IN.color),
-            ui.Number("The plug-in's really covers", charts.coverage_text(found), PLUG_IN.color),
+            ui.Number("really covers", charts.coverage_text(found), PLUG_IN.color),
         ]
     pictures = ui.Beside([*across, [picture]], (11, 9)) if across else picture
-    return [*answers, pictures, ui.Sentence(picture.description)]
+    # A presenter needs the sentence's room for the sliders.
+    return [*answers, pictures, *[ui.Sentence(picture.description)] * (not ui.presenting())]
 
 
 ui.row(*sliders)
-ui.aside(lambda: ui.row(estimate, log_axis, with_prior))
+ui.row(estimate, log_axis, with_prior)
 
 
 @ui.folded("variance", "Where the variance comes from")
@@ -227,7 +231,7 @@ def check() -> None:
     ).show()
     result = replicates.check(statistic)
 
-    sets, spread = (
+    sets, summary = (
         ui.picture(title, 340)
         for title in ("Replicated data sets", "A statistic of the replicates")
     )
@@ -240,13 +244,15 @@ def check() -> None:
         f"{number(replicates.real.max())}. Each replicate draws a parameter from the posterior, "
         "then data like yours."
     )
-    histograms.draw_check(spread, result, statistic)
+    histograms.draw_check(summary, result, statistic)
     count, side = result.tail
-    spread.description = (
+    summary.description = (
         f"{exact(count)} of {exact(len(result.replicated))} simulated data sets have a {statistic} "
         f"as {side} as the real {number(result.observed)}. {VERDICTS[result.surprising]}"
     )
-    ui.still(ui.Beside([[picture, ui.Sentence(picture.description)] for picture in (sets, spread)]))
+    ui.still(
+        ui.Beside([[picture, ui.Sentence(picture.description)] for picture in (sets, summary)])
+    )
     if data.given is None:
         ui.note(
             "Only a summary is known, so only the total can be checked. Give the rows for more."
