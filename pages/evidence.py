@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 
 from bayesviz import ui
-from bayesviz.beliefs import mix
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import evidence as charts
 from bayesviz.charts.curves import Curve, draw_laws
@@ -77,7 +76,12 @@ def obstacle(weight: float, after: float) -> str:
 ui.question("Which prior predicted these data best?")
 ui.look_for(
     "Each row is what one prior expected, before the data. The taller its lit mark, the better it "
-    "predicted what happened. A prior that spreads its bets has less to put on any one outcome."
+    + (
+        "predicted what happened. A prior that spreads its bets has less to put on any one outcome."
+        if len(model.parameters) == 1
+        else "predicted this one statistic. The numbers count all of the data, so they can rank "
+        "the priors differently."
+    )
 )
 
 
@@ -386,27 +390,28 @@ def averaging() -> None:
         results = zip(priors, contest.after, contest.log_evidences, strict=True)
         alive = {prior: share for prior, share, log in results if log > -np.inf}
         beliefs = [now.posterior_of(prior) for prior in alive]
-        beliefs.append(mix([p.belief for p in priors], contest.before).absorb(now.data.summary))
         picture = ui.picture("Model averaging", 340)
         if what.value == "Posteriors":
             subject, laws = symbol, [belief.marginal(j) for belief in beliefs]
-            axis = parameter_axis(model, j, now.typical, laws, title=words.axis(j))
+            whole = evidence.averaged(laws, list(alive.values()))
+            axis = parameter_axis(model, j, now.typical, [*laws, whole], title=words.axis(j))
         else:
             m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
             subject = f"the {words.outcome(m, k)}{' at the mean x' * model.kind.explained}"
             laws = [prediction.alongside(b, now.data.summary).forecast(m, k) for b in beliefs]
-            axis = outcome_axis(words.outcome_axis(m, k), laws)
+            whole = evidence.averaged(laws, list(alive.values()))
+            axis = outcome_axis(words.outcome_axis(m, k), [*laws, whole])
         picture.set_axis("x", axis)
         alone = stage.value == "Alone"
         curves = [
             Curve(prior.name, LOOKS[prior.look], law, weight=1 if alone else max(share, 1e-300))
-            for (prior, share), law in zip(alive.items(), laws, strict=False)
+            for (prior, share), law in zip(alive.items(), laws, strict=True)
         ]
-        summed = [Curve("Average", POSTERIOR, laws[-1], filled=True)] * (stage.value == "Summed")
+        summed = [Curve("Average", POSTERIOR, whole, filled=True)] * (stage.value == "Summed")
         draw_laws(picture, curves + summed)
         picture.description = (
             f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
-            f"{moment(laws[-1], 'mean')} and a 95% interval of {interval_text(laws[-1])}."
+            f"{moment(whole, 'mean')} and a 95% interval of {interval_text(whole)}."
         )
         return [picture, ui.Sentence(picture.description)]
 

@@ -110,7 +110,7 @@ def _rows_axis(title: str, laws: Sequence[Marginal], observed: Floats, per: Floa
 
 def _row_name(name: str, log_height: float, counts: bool, cut_off: bool) -> str:
     gave = percent(np.exp(log_height), certain=log_height in (0, -np.inf))
-    text = f"{name} gave it {gave if counts else f'density {from_log(log_height)}'}"
+    text = f"{name} gave it {gave}" if counts else f"{name}: density {from_log(log_height)}"
     return text + " (peak cut off)" * bool(cut_off)
 
 
@@ -157,7 +157,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
             # A browser is spared the bars that are too low to see.
             count = np.where(heights > 0.004 * ceiling, points, np.nan)
             bars = {"count": count, "probability": heights}
-            picture.add("bars", style.faded(0.3), series=prior.name, row=row, **bars)
+            picture.add("bars", style.faded(0.4), series=prior.name, row=row, **bars)
             bar = {"count": one_row(observed), "probability": one_row(height)}
             picture.add("observed bars", style, **lit, **bar)
         else:
@@ -167,15 +167,17 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
                 "observed heights", style, value=one_row(at), density=one_row(height), **lit
             )
         text = each(_row_name, prior.name, logs[place], counts, tops[place] > 1.001 * ceiling)
-        # On the side that the observed line leaves free.
+        # On the side that the observed line leaves free, just above what the row has there.
         on_left: Floats = x.place(at) > 0.5
+        beneath = abs(x.place(points / per) - ~on_left) < 0.42
+        clear = np.max(np.where(beneath, heights * stretch, 0), axis=0).squeeze()
         picture.add(
             "labels",
             color=style.color,
             text=text,
             value=one_row(x.at(1.0 * ~on_left)),
             align=one_row(np.where(on_left, "left", "right")[()]),
-            top=one_row(row + ROW_FILL * np.minimum(tops[place] / ceiling, 1)),
+            top=one_row(row + ROW_FILL * np.minimum(clear / ceiling, 1)),
             lift=9,
         )
     seen = each(_observed_text, observed, per, counts, x.high - x.low)

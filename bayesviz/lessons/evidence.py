@@ -13,6 +13,7 @@ from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.prediction import total_for
+from bayesviz.marginals import Blend, Marginal
 from bayesviz.numerics import Floats, quiet, stack
 
 # The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
@@ -93,6 +94,11 @@ class Contest:
         """Whether each probability after is exactly 0 or 1, and not only rounded to it."""
         possible = (self.weights > 0) & (self.log_evidences > -np.inf)
         return ~possible | (possible.sum(axis=0) == 1)
+
+
+@quiet
+def averaged(laws: Sequence[Marginal], probabilities: Sequence[float]) -> Marginal:
+    return Blend(laws, np.log(probabilities))
 
 
 @quiet
