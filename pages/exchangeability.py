@@ -73,10 +73,10 @@ def main_chart(now: Scenario) -> ui.Scene:
         len(model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
     return [
-        ui.Number("Middle 80% of the urn's runs", by_urn, urn_charts.URN.color),
-        ui.Number("Of the i.i.d. runs", by_iid, urn_charts.IID.color),
+        ui.Number("Urn runs, middle 80%", by_urn, urn_charts.URN.color),
+        ui.Number("I.i.d. runs, middle 80%", by_iid, urn_charts.IID.color),
         ui.Number(
-            f"Of the {source}",
+            f"{start.value}, middle 80%",
             interval_text(fans.limit, 0.8),
             (POSTERIOR if continued else PRIOR).color,
         ),

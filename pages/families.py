@@ -11,7 +11,7 @@ from bayesviz.charts import exponential_family as charts
 from bayesviz.charts.curves import Curve
 from bayesviz.charts.extents import outcome_axis
 from bayesviz.charts.frames import Frames, Words, each
-from bayesviz.charts.replay import draw_step, news_words
+from bayesviz.charts.replay import news_words
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.equations import latex
@@ -54,10 +54,11 @@ def main_chart(now: Scenario) -> ui.Scene:
     playback = Playback.whole(now.conjugate_like, now.data, j)
     running = playback.replay.running
     walk = Walk.of(now.conjugate_like, running, j)
-    route = ui.picture("The update as a walk", 290)
-    belief = ui.picture("The belief at each point of the walk", 290)
+    route = ui.picture("The update as a walk", 320)
+    belief = ui.picture("The belief at each point of the walk", 320)
     charts.draw_walk(route, walk, words.trial.many)
-    draw_step(belief, now, playback)
+    charts.draw_belief_steps(belief, now, playback)
+    belief.description = f"The belief ends with 95% interval {interval_text(playback.final)}."
     names, start = f"({walk.nu_name}, {walk.chi_name})", point(walk.nu[0], walk.chi[0])
     added, reached = point(running.weight, walk.chi - walk.chi[0]), point(walk.nu, walk.chi)
     told = "The prior is the point {} = {}. The data add {}, so the posterior is {}."

@@ -1,6 +1,7 @@
 """Where a mixture's points are drawn: in a plane, or in one lane a cluster along a line."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.random import RandomState
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.picture import Picture
-from bayesviz.charts.style import LOOKS, POSTERIOR, Style
+from bayesviz.charts.style import INK, LOOKS, POSTERIOR, Style
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.budget import Indices
 from bayesviz.numerics import Array
@@ -38,7 +39,15 @@ class Layout:
         model, plane, kind = words.model, words.model.plane(j), words.model.kind
         if plane and len(plane.data) == 2:
             x, y = rows.mean[:, list(plane.data)].T
-            return cls(clusters, x, 0 * x, y, _around(plane.x_title, x), _around(plane.y_title, y))
+            unit = words.unit and f" ({words.unit})"
+            return cls(
+                clusters,
+                x,
+                0 * x,
+                y,
+                _around(plane.x_title + unit, x),
+                _around(plane.y_title + unit, y),
+            )
         across, up = RandomState(0).uniform(-1, 1, (2, len(rows)))
         if kind.labelled:
             axis = Axis("label", -0.6, len(kind.names) - 0.4, ticks=tuple(enumerate(kind.names)))
@@ -46,10 +55,10 @@ class Layout:
         law, x = model.sampling(np.array(model.default_point), 1.0, 0), rows.mean[:, 0]
         if not law.counts:
             return cls(clusters, x, 0 * x, up, _around(words.values_axis, x, law.support))
-        plain, unit = bool(np.all(rows.weight == 1)), 1 / rows.weight.max()
+        plain, step = bool(np.all(rows.weight == 1)), 1 / rows.weight.max()
         title = words.values_axis + ("" if plain else f" per {words.trial.one}")
-        axis = _around(title, np.append(x, [x.min() - unit, x.max() + unit]), law.support, plain)
-        margin = min(0.6 * unit, 0.6 * (axis.high - axis.low))
+        axis = _around(title, np.append(x, [x.min() - step, x.max() + step]), law.support, plain)
+        margin = min(0.6 * step, 0.6 * (axis.high - axis.low))
         ends = axis.low - margin, axis.high + margin
         axis = replace(axis.over(*ends), within=ends)
         return cls(clusters, x, margin / 2 * across, up, axis, discrete=True)
@@ -103,12 +112,18 @@ class Layout:
         members = groupings == np.arange(self.clusters)[:, None, None]
         sizes = np.where(members.any(axis=1), members.sum(axis=1), np.nan)
         x, y = (values @ members / sizes for values in (self.x, self.y))
-        picture.add("labels", text=list(NAMES[: self.clusters]), across=x, height=y)
+        picture.add("cluster labels", text=list(NAMES[: self.clusters]), across=x, height=y)
         return np.stack([x, y])
 
 
 def encodings(lanes: bool, labelled: bool) -> tuple[alt.X, alt.Y]:
-    return enc.x("across", named=labelled), enc.y("height", named=lanes, grid=not lanes)
+    slanted: dict[str, Any] = {"labelAngle": -25, "labelOverlap": False} if labelled else {}
+    return enc.x("across", named=labelled, **slanted), enc.y("height", named=lanes, grid=not lanes)
+
+
+def letter_layer(lanes: bool, labelled: bool) -> alt.Chart:
+    letters = enc.table("cluster labels").mark_text(fontSize=22, fontWeight=700, color=INK)
+    return letters.encode(*encodings(lanes, labelled), text="text:N")
 
 
 def point_layer(table: str, lanes: bool, labelled: bool) -> alt.Chart:

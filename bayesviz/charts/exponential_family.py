@@ -16,6 +16,7 @@ from bayesviz.charts.outlines import density_outline
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.lessons.exponential_family import Compounding, Walk
+from bayesviz.lessons.replay import Playback
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
@@ -86,6 +87,17 @@ def draw_beliefs(picture: Picture, scenario: Scenario, curves: Sequence[Curve]) 
     title = scenario.words.axis(j)
     picture.set_axis("x", parameter_axis(model, j, scenario.typical, [last], others, title))
     draw_laws(picture, curves)
+
+
+def draw_belief_steps(picture: Picture, scenario: Scenario, playback: Playback) -> None:
+    """The prior, and the belief that each point of the walk stands for."""
+    picture.frames, model, j = playback.frames, scenario.model, scenario.j
+    start, title = scenario.conjugate_like.marginal(j), scenario.words.axis(j)
+    picture.set_axis(
+        "x", parameter_axis(model, j, scenario.typical, [playback.final], [start], title)
+    )
+    now = Curve("Posterior", POSTERIOR, playback.posterior, filled=True)
+    draw_laws(picture, [Curve("Prior", PRIOR, start), now])
 
 
 def draw_routes(picture: Picture, walks: Mapping[str, Walk], units: str) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, point_layer
+from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, letter_layer, point_layer
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.picture import Picture, design
-from bayesviz.charts.style import MARK, MUTED, TRUTH
+from bayesviz.charts.style import INK, MARK, MUTED, PRIOR, TRUTH
 from bayesviz.lessons.budget import Indices
 from bayesviz.lessons.clustering import Move, Sample, obstacle, tour
 from bayesviz.lessons.gibbs import FiniteMixture
@@ -57,7 +57,7 @@ def moves_design(lanes: bool, labelled: bool) -> Any:
     if not lanes:
         pulls = enc.table("guides").mark_rule().encode(x, y, x2="x:Q", y2="y:Q", **enc.stroke())
         outlines = enc.lines("outlines", x, y).encode(tooltip=enc.readout("series"))
-        return alt.layer(outlines, pulls, *points)
+        return alt.layer(outlines, pulls, *points, letter_layer(lanes, labelled))
     over, up = enc.x("across", hidden=True), enc.y("predictive", "upper")
     read = enc.readout("series", value="{x_title}", predictive="{upper_title}")
     curves = enc.lines("curves", over, up).transform_calculate(across="datum.value")
@@ -120,8 +120,8 @@ def _draw_predictives(
     grids = [layout.candidates(words, sizes[m.point], layout.x[m.point]) for m in moves]
     curves = [move.predictives(rows) for move, (_, rows) in zip(moves, grids, strict=True)]
     top = max(*(curve.max() for curve in curves), 1e-290)
-    title = "probability" if layout.discrete else "density"
-    picture.set_axis("upper", Axis.between(title, 0, 1.2 * top, within=(0, np.inf)))
+    title, ceiling = ("probability", 1.15) if layout.discrete else ("density", np.inf)
+    picture.set_axis("upper", Axis.between(title, 0, 1.2 * top, within=(0, ceiling)))
     span = picture.axes["x"].high - picture.axes["x"].low
     for i, (move, (x, _), curve) in enumerate(zip(moves, grids, curves, strict=True)):
         pitch = span / max(len(x), 4) * 0.7 / layout.clusters
@@ -203,8 +203,9 @@ def draw_scores(picture: Picture, moves: Sequence[Move]) -> None:
             column=column, row=rows, value=values[:, move], length=lengths[:, move], color=colors,
             opacity=one_row(np.where(reached, 1, PREVIEW)),
         )  # fmt: skip
-        picture.add("labels", text=np.where(reached, texts[:, move].astype(str), "?"),
-                    across=column, row=rows, align="left", lift=10)  # fmt: skip
+        picture.add("labels", text=texts[:, move].astype(str),
+                    across=column, row=rows, align="left",
+                    lift=10, color=one_row(np.where(reached, INK, PRIOR.color)))  # fmt: skip
     drawn = np.where(stage == PLACED, -np.array([m.target for m in moves])[move], np.nan)
     picture.add("labels", text="✓ drawn", across=2, row=one_row(drawn - 0.07 * clusters),
                 align="left", lift=-10)  # fmt: skip

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.clusters import Layout, encodings, point_layer
+from bayesviz.charts.clusters import Layout, letter_layer, point_layer
 from bayesviz.charts.gibbs import mixture_of
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
@@ -29,8 +29,7 @@ def race_of(scenario: Scenario, clusters: int, alpha: float, sweeps: int, seed: 
 
 @design
 def sweeps_design(lanes: bool, labelled: bool) -> Any:
-    labels = enc.texts("labels", *encodings(lanes, labelled))
-    return alt.layer(point_layer("points", lanes, labelled), labels)
+    return alt.layer(point_layer("points", lanes, labelled), letter_layer(lanes, labelled))
 
 
 def draw_sweeps(picture: Picture, layout: Layout, chain: Chain) -> None:

@@ -46,7 +46,7 @@ def _estimate_axis(scenario: Scenario, fans: Fans) -> Axis:
     settled = np.concatenate([runs[len(runs) // 4 :] for runs in (fans.urn, fans.iid)])
     first, last = np.quantile(np.minimum(settled, 1e300), [0.02, 0.98])
     low, high = window([fans.limit], [], (first, last), tail=0.01)
-    title = f"estimate of {scenario.words.axis(scenario.j)}"
+    title = f"{scenario.words.axis(scenario.j)}: estimate"
     support = parameter_support(scenario.model, scenario.j)
     return axis_over(title, (min(low, first), max(high, last)), support)
 
