@@ -1,5 +1,7 @@
 """Prior × likelihood → posterior, and what to read from it."""
 
+from itertools import compress
+
 import numpy as np
 import streamlit as st
 
@@ -70,7 +72,7 @@ def shares(belief: Belief) -> list[str]:
     return [percent(np.exp(log), certain=sole or log == -np.inf) for log in logs]
 
 
-def verdict(now: Scenario) -> Words:
+def verdict(now: Scenario, interval: Words) -> Words:
     """What the posterior says, in a sentence."""
     unchanged = np.ndim(now.data.summary.weight) == 0
     data = (
@@ -91,37 +93,31 @@ def verdict(now: Scenario) -> Words:
         method(law),
     )
     return each(
-        lambda seen, interval, p: sentences(
-            f"After {seen}, the posterior puts {subject} in {interval}{unit} with "
+        lambda seen, ends, p: sentences(
+            f"After {seen}, the posterior puts {subject} in {ends}{unit} with "
             f"{at_least}{exact(100 * p)}% probability.",
             rest,
         ),
         data,
-        region(law)[1],
+        interval,
         level.value,
     )
 
 
 def conflict(now: Scenario) -> Words:
     """A mean that is out of place also distorts the variance, so the first parameter counts too."""
-    texts = [
-        each(
-            lambda apart, k=k: (
-                apart
-                * (
-                    f"The prior and the data conflict about {words.subject(k)}: their "
-                    f"{percent(updating.CONFLICT_LEVEL)} ranges don't overlap. The posterior can't "
-                    "suit both, so check the prior and the data before you trust it."
-                )
-            ),
-            np.asarray(updating.conflicts(now.prior.belief, now.data, k), int)[()],
-        )
-        for k in dict.fromkeys([j, 0])
+    about = list(dict.fromkeys([j, 0]))
+    warnings = [
+        f"The prior and the data conflict about {words.subject(k)}: their "
+        f"{percent(updating.CONFLICT_LEVEL)} ranges don't overlap. The posterior can't suit both, "
+        "so check the prior and the data before you trust it."
+        for k in about
     ]
-    return each(lambda *found: next(filter(None, found), ""), *texts)
+    apart = (updating.conflicts(now.prior.belief, now.data, k) for k in about)
+    return each(lambda *found: next(compress(warnings, found), ""), *apart)
 
 
-def answer(now: Scenario) -> list[ui.Number]:
+def answer(now: Scenario, interval: Words) -> list[ui.Number]:
     before, after = (
         moment_words(belief.marginal(j), "mean") if np.all(belief.proper) else "none"
         for belief in (now.prior.belief, now.posterior)
@@ -132,7 +128,6 @@ def answer(now: Scenario) -> list[ui.Number]:
     ]
     if not np.all(now.posterior.proper):
         return numbers
-    interval = region(now.posterior.marginal(j))[1]
     return [*numbers, ui.Number(charts.interval_name(level.value), interval, POSTERIOR.color)]
 
 
@@ -146,11 +141,11 @@ ui.look_for(
 @ui.live(batched=[level])
 def main_chart(now: Scenario) -> ui.Scene:
     picture, posterior = ui.picture(charts.TITLE, 320), now.posterior
-    pieces = region(posterior.marginal(j))[0] if np.all(posterior.proper) else []
+    pieces, interval = region(posterior.marginal(j)) if np.all(posterior.proper) else ([], "")
     charts.draw_update(picture, now, pieces, charts.interval_name(level.value), zoomed.value)
     charts.add_prior_handle(picture, now)
-    picture.description = verdict(now)
-    columns: list[ui.Scene] = [answer(now)]
+    picture.description = verdict(now, interval)
+    columns: list[ui.Scene] = [answer(now, interval)]
     if not now.data.empty:
         columns.append([strip := ui.picture("The data", data_strip.HEIGHT)])
         data_strip.draw_data(strip, now)

@@ -201,7 +201,7 @@ def draw_laws(
         labels.append(Label(mark[1], at, height, MARK))
     if counts and np.any(strided := count_stride(own) > 1):
         labels.append(Label("some counts omitted", np.where(strided, x.high, np.nan), y.high, MARK))
-    labels += [label for curve, _ in drawn for label in pen.bands(curve)]
+    labels += [label for curve, line in drawn for label in pen.bands(curve, line)]
     outlines = [(line.x, line.y) for line in lines]
     add_labels(picture, labels, outlines, table=f"{panel}labels", axes=("x", f"{panel}y"),
        pixels=pixels, stems=pen.stems)  # fmt: skip
@@ -228,23 +228,32 @@ class _Pen:
             self.add("fills", curve.style.faded(0.1), piece=curve.name, **points)
         self.add("curves", curve.style, series=curve.name, **points)
 
-    def bands(self, curve: Curve) -> list[Label]:
+    def bands(self, curve: Curve, line: Outline) -> list[Label]:
+        """Each band takes the curve's own points, so that its top is the curve."""
         labels: list[Label] = []
         for piece, ends in enumerate(curve.shaded):
             low, high = (np.clip(end / self.per, self.x.low, self.x.high) for end in ends)
-            if curve.law is None or not np.any(low < high):
+            if curve.law is None or not np.any((low < high) & (line.top > 0)):
                 continue
-            within = self.x.over(low * self.per, np.where(low < high, high, np.nan) * self.per)
-            line = density_outline(curve.law, within, 36).scaled(curve.weight * self.per)
+            moving = np.ndim(low + high) and line.x.ndim == 1
+            x, y = (line.x[:, None], line.y[:, None]) if moving else (line.x, line.y)
+            first, last = (
+                curve.law.pdf(end * self.per) * curve.weight * self.per for end in (low, high)
+            )
+            y = np.select([x <= low, x >= high], [first, last], y)
+            x = np.where(low < high, np.clip(x, low, high), np.nan)
+            if x.ndim == 1:
+                x, kept = np.unique(x, return_index=True)
+                y = y[kept]
             self.add(
                 "bands",
                 curve.style.faded(0.25),
                 series=each(lambda name: f"{curve.name}: {name or 'shaded'}", curve.shade_name),
                 piece=f"{curve.name} {piece}",
-                value=line.x / self.per,
-                density=line.y,
+                value=x,
+                density=y,
             )
-            if curve.shade_name and not labels and np.any(line.top > 0):
+            if curve.shade_name and not labels:
                 text = each("shaded: {}".format, curve.shade_name)
                 left, right = ((end, self.y.high) for end in (self.x.low, self.x.high))
                 labels.append(Label(text, *left, curve.style, (right, left)))
@@ -301,10 +310,11 @@ class _Pen:
         # A sixth of the way along a plateau.
         chosen = np.argmax(np.cumsum(peaks, axis=0) > peaks.sum(axis=0) // 6, axis=0)
         at = _of(line.x, chosen)
-        side = 0 * at
-        if np.all(getattr(law, "proper", True)) and not curve.cut:
+        side, edge = 0 * at, self.x.place(at)
+        inside = np.all((abs(edge - 0.5) < 0.49) & (line.top > 0))
+        if not inside and np.all(getattr(law, "proper", True)) and not curve.cut:
             low, high = (self.x.place(end / self.per) for end in law.bulk(0.05))
-            middle, edge = (low + high) / 2, self.x.place(at)
+            middle = (low + high) / 2
             first, last = (self.x.place(end / self.per) for end in law.support)
             left = (high < 0) | ((middle < 0) & (edge < 0.01) & (first < -0.01))
             right = (low > 1) | ((middle > 1) & (edge > 0.99) & (last > 1.01))
