@@ -1,8 +1,8 @@
-"""Numbers to charts. A `Figure` collects shapes, and one Altair spec draws any figure."""
+"""Numbers to charts. A `Picture` is tidy tables, and the Altair chart that draws them."""
 
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.figure import Figure
 from bayesviz.charts.notebook import chart, page_chart
+from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, PLUG_IN, POSTERIOR, PRIOR, Style
 
 __all__ = [
@@ -14,7 +14,7 @@ __all__ = [
     "POSTERIOR",
     "PRIOR",
     "Axis",
-    "Figure",
+    "Picture",
     "Style",
     "chart",
     "page_chart",

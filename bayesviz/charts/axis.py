@@ -24,7 +24,6 @@ class Axis:
     whole: bool = False
     # Ticks to use instead of round numbers. Give none to hide them.
     ticks: tuple[Tick, ...] | None = None
-    grid: bool = True
     # What the axis never reaches beyond, such as 0 and 1 for a chance.
     within: tuple[Floats, Floats] = (-np.inf, np.inf)
 
@@ -97,14 +96,6 @@ class Axis:
             return np.exp(np.log(self.low) * (1 - share) + np.log(self.high) * share)
         return self.low + share * (self.high - self.low)
 
-    def settled(self, previous: "Axis | None", frozen: bool) -> "Axis":
-        """Keep the range on screen while it is frozen, or still fits well."""
-        if previous is None or (previous.title, previous.log) != (self.title, self.log):
-            return self
-        low, high = previous.place([self.low, self.high])
-        fits = low >= 0 and high <= 1 and high - low > 0.6 and self.ticks is None
-        return replace(self, low=previous.low, high=previous.high) if frozen or fits else self
-
     @quiet
     def stepped_from(self, shown: "Axis", smallest: float = 0.25) -> "Axis":
         """The axis on screen, wherever it holds this one. Elsewhere, one a few coarse steps away.
@@ -132,6 +123,7 @@ class Axis:
         )
 
     def marks(self) -> list[Tick]:
+        """Round values, for a chart that names its own ticks."""
         if self.ticks is not None:
             return [tick for tick in self.ticks if self.low <= tick[0] <= self.high]
         if self.log:

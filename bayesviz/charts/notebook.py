@@ -18,6 +18,8 @@ from bayesviz.scenario import Scenario
 # The module and the function that make each page's main picture.
 PAGES = {
     "update": ("update", "update_picture"),
+    "sensitivity": ("sensitivity", "sensitivity_picture"),
+    "sequential": ("sequential", "sequential_picture"),
     "predictive": ("prediction", "prediction_picture"),
     "evidence": ("evidence", "evidence_picture"),
     "events": ("events", "events_picture"),

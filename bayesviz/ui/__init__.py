@@ -1,7 +1,6 @@
 """The package's only Streamlit. Pages import what they need from here."""
 
 from bayesviz.ui.controls import Choice, Slider, Switch, Text, row
-from bayesviz.ui.figures import new_figure, show
 from bayesviz.ui.page import (
     aside,
     begin,
@@ -13,7 +12,6 @@ from bayesviz.ui.page import (
     try_this,
 )
 from bayesviz.ui.parts import live, picture, still
-from bayesviz.ui.player import player
 from bayesviz.ui.scene import Beside, Message, Note, Number, Player, Scene, Sentence, Table
 from bayesviz.ui.shell import run_dashboard
 from bayesviz.ui.stage import playhead
@@ -22,6 +20,6 @@ from bayesviz.ui.widgets import action, complain, formulas, note, say, table
 __all__ = [
     "Beside", "Choice", "Message", "Note", "Number", "Player", "Scene", "Sentence", "Slider",
     "Switch", "Table", "Text", "action", "aside", "begin", "complain", "explained", "folded",
-    "formulas", "live", "look_for", "new_figure", "note", "picture", "player", "playhead",
-    "presenting", "question", "row", "run_dashboard", "say", "show", "still", "table", "try_this",
+    "formulas", "live", "look_for", "note", "picture", "playhead",
+    "presenting", "question", "row", "run_dashboard", "say", "still", "table", "try_this",
 ]  # fmt: skip

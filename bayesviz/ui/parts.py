@@ -85,8 +85,6 @@ def live(
         if now.offstage:
             return
         scene = answer(draw, current().scenario)
-        if scene is None:
-            return
         if len(scene) == 1 and isinstance(scene[0], Message):
             scene = [] if scene[0].text == now.last_explanation else scene
             now.last_explanation = str(scene[0].text) if scene else now.last_explanation

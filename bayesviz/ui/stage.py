@@ -94,8 +94,6 @@ class Stage:
     # Whether a presenter is hiding curves, so that nothing after them may give the answer away.
     concealing: bool = False
     last_explanation: str = ""
-    figures: dict[str, Any] = field(default_factory=dict)
-    figure_axes: dict[str, Any] = field(default_factory=dict)
 
     # Where the run now is: in which fold, and whether among sliders that share an element.
     fold: str = ""
@@ -125,9 +123,9 @@ class Stage:
         scenario = current().scenario
         subject = f"{scenario.example}:{scenario.model.id}:{scenario.j}"
         if subject != self.subject:
-            self.subject, self.axes, self.spans, self.figure_axes = subject, {}, {}, {}
+            self.subject, self.axes, self.spans = subject, {}, {}
         self.revision += 1
-        self.hands, self.parts, self.folds, self.figures = {}, {}, {}, {}
+        self.hands, self.parts, self.folds = {}, {}, {}
         self.main = self.last_explanation = self.fold = ""
         self.concealing, self.gathered, self.presented = False, None, None
 

@@ -88,7 +88,7 @@ def assert_sound(app, charts=1):
     assert not app.exception, "\n".join([app.exception[0].value, *app.exception[0].stack_trace])
     assert not app.error, app.error[0].value
     assert not re.search(r"\b(nan|inf)\b", text(app)), text(app)
-    assert len(pictures(app)) + len(stage(app).figures) >= charts, text(app)
+    assert len(pictures(app)) >= charts, text(app)
     for picture in shown(app, Picture):
         assert picture.description, picture.title
         for axis in picture.axes.values():

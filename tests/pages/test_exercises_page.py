@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from bayesviz.exercises import EXERCISES
 from bayesviz.exercises.parts import Pick
 from bayesviz.scenario import links
-from tests.pages.driving import ROOT, assert_sound, open_page, pictures, session, stage, text
+from tests.pages.driving import ROOT, assert_sound, open_page, pictures, session, text
 
 titles = pytest.mark.parametrize("title", EXERCISES)
 
@@ -32,9 +32,7 @@ def commit(app, problem, **typed):
 
 
 def revealed(app):
-    return bool(
-        pictures(app) or stage(app).figures or app.success or app.warning or "Worked" in text(app)
-    )
+    return bool(pictures(app) or app.success or app.warning or "Worked" in text(app))
 
 
 def address(app):
