@@ -63,17 +63,31 @@ def test_the_vector_urn_keeps_a_correlation():
 
 
 @pytest.mark.parametrize(
-    ("prior", "law"),
+    ("prior", "law", "estimate"),
     [
-        (bv.Binomial().prior(alpha=1, beta=2), stats.beta(1, 2)),
-        (bv.Exponential().prior(shape=3, rate=7), stats.gamma(3, scale=1 / 7)),
-        (bv.NormalVariance(mean=2).prior(shape=3, scale=5), stats.invgamma(3, scale=5)),
+        (
+            bv.Binomial().prior(alpha=1, beta=2),
+            stats.beta(1, 2),
+            lambda chance, n, rng: rng.binomial(n, chance) / n,
+        ),
+        (
+            bv.Exponential().prior(shape=3, rate=7),
+            stats.gamma(3, scale=1 / 7),
+            lambda rate, n, rng: n / rng.gamma(n, 1 / rate),
+        ),
+        (
+            bv.NormalVariance(mean=2).prior(shape=3, scale=5),
+            stats.invgamma(3, scale=5),
+            lambda variance, n, rng: variance * rng.chisquare(n, len(variance)) / n,
+        ),
     ],
 )
-def test_runs_fan_out_to_the_prior(prior, law):
-    fans = urn.fan_out(prior, 0, seed=1)
-    for ends in (fans.urn[-1], fans.iid[-1], fans.parameters):
-        assert stats.kstest(ends, law.cdf).statistic < 0.13
+def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, law, estimate):
+    fans, rng = urn.fan_out(prior, 0, seed=1), RandomState(0)
+    expected = estimate(law.rvs(20_000, random_state=rng), len(fans.urn), rng)
+    assert stats.kstest(fans.parameters, law.cdf).pvalue > 0.001
+    for ends in fans.urn[-1], fans.iid[-1]:
+        assert stats.ks_2samp(ends, expected, method="asymp").pvalue > 0.001
 
 
 def test_a_spike_on_the_edge_of_a_bin_is_tallied_once():
