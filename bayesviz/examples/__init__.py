@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from bayesviz.examples import groups
+
 Spec = dict[str, Any]
 
 
@@ -259,6 +261,61 @@ EXAMPLES = {
         _file("faithful"),
         {"trial": "eruption", "unit": "minutes"},
         "Open Gibbs sampling, and watch it find the two clusters.",
+    ),
+    "beta-blocker": Example(
+        "Two groups: a beta-blocker trial",
+        "In a trial of a heart drug, 22 of 680 treated patients died, and 39 of 674 controls. Does"
+        " the drug lower the chance of death?",
+        "Gelman et al., Bayesian Data Analysis, 3rd ed., exercise 3.4.",
+        BINOMIAL,
+        {
+            "Flat": conjugate(alpha=1, beta=1),
+            "Near 5%": conjugate(alpha=5, beta=95),
+            "Sceptic": conjugate(alpha=50, beta=950),
+        },
+        groups.BETA_BLOCKER,
+        {
+            "parameter": "chance of death",
+            "success": "death",
+            "failure": "survivor",
+            "trial": "patient",
+        },
+        "Open Groups, to set the treated against the controls.",
+    ),
+    "eight-schools": Example(
+        "Groups: eight schools",
+        "Eight schools each tested a coaching course for the SAT, and report its effect with a"
+        " standard error. Is School A’s course really worth 28 points?",
+        "Rubin (1981), Journal of Educational Statistics 6, 377–401, as in R's stevedata.",
+        {"id": "normal-mean", "constants": {"sd": 1}},
+        {
+            "Vague": conjugate(mean=0, sd=50),
+            "Modest": conjugate(mean=8, sd=10),
+            "Sceptic": conjugate(mean=0, sd=5),
+        },
+        groups.EIGHT_SCHOOLS,
+        {
+            "parameter": "effect of coaching",
+            "quantity": "effect",
+            "trial": "estimate",
+            "unit": "points",
+        },
+        "Open Groups, and let the schools borrow strength from each other.",
+    ),
+    "batting": Example(
+        "Groups: batting averages",
+        "Eighteen baseball players had from 7 to 18 hits in their first 45 at-bats of 1970. How"
+        " much of that spread is skill, and how much is luck?",
+        "Efron and Morris (1975), JASA 70, 311–319, as tabulated in R's pscl::EfronMorris.",
+        BINOMIAL,
+        {
+            "Flat": conjugate(alpha=1, beta=1),
+            "League": conjugate(alpha=78, beta=222),
+            "Loose": conjugate(alpha=8, beta=22),
+        },
+        groups.BATTING,
+        {"success": "hit", "failure": "out", "trial": "at-bat"},
+        "Open Groups, and watch the averages slide together.",
     ),
 }
 

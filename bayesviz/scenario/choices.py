@@ -61,7 +61,7 @@ def columns_to_try(choices: tuple[Choice, ...]) -> list[Columns]:
     tries = []
     for choice in earlier:
         columns = choice.columns
-        grouped = Columns(group=columns.group, only=columns.only)
+        grouped = Columns(group=columns.group)
         if choice.kind == now.kind:
             tries += [columns, replace(columns, success=None)]
         elif _KINDRED.get(choice.kind or "") == now.kind and not (columns.size or columns.failures):

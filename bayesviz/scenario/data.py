@@ -8,11 +8,9 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core.quantity import Domain
-from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
 from bayesviz.models import SEED, Model
-from bayesviz.numerics import Floats
 from bayesviz.scenario import format
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.priors import checked_summary
@@ -31,10 +29,6 @@ def build_data(model: Model, spec: Spec) -> Dataset:
     return _SOURCES[spec["source"]](model, spec)
 
 
-def rows_of(model: Model, values: Floats, sizes: Floats) -> Summary:
-    return model.kind.from_numbers(values, sizes)
-
-
 def _rows(model: Model, spec: Spec) -> Dataset:
     values = numbers(spec, "values")
     sizes = numbers(spec, "sizes") if "sizes" in spec else None
@@ -50,6 +44,8 @@ def _rows(model: Model, spec: Spec) -> Dataset:
 
 
 def _summary(model: Model, spec: Spec) -> Dataset:
+    if "values" not in spec:
+        raise ValueError("'values' is missing.")
     return Dataset(model, checked_summary(model, spec["values"]))
 
 

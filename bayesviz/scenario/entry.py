@@ -1,19 +1,22 @@
 """From typed text or a file to a scenario's data, and back to text."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.random import RandomState
 
 from bayesviz.core.summary import RowError
 from bayesviz.models import Model
 from bayesviz.scenario.choices import Choice, as_json, columns_to_try, from_json, turned
-from bayesviz.scenario.data import as_typed
-from bayesviz.scenario.format import LONGEST_KEPT_TEXT
+from bayesviz.scenario.format import LONGEST_GROUP_NAME, LONGEST_KEPT_TEXT, MOST_GROUPS
+from bayesviz.scenario.groups import build_groups
+from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario, build_model
 from bayesviz.story import suggested_nouns
@@ -27,20 +30,29 @@ from bayesviz.tables import (
     Reading,
     Source,
     Table,
-    count_mark,
+    group_columns,
     is_workbook,
     lay_out,
+    names_each_number,
     pick,
     read_known,
     settle,
     sheets_of,
+    shorten,
     split,
+    summary_columns,
+    with_groups,
 )
 
 MOST_LABELS = 100
 # A larger sheet, of over 100,000 cells or so, would keep other visitors waiting for seconds.
 _MOST_UNPACKED = 6 * 2**20
 _MOST_QUESTIONS, _MOST_REMEMBERED = 8, 8
+# The summaries that a table's rows may be, for kinds whose rows have no sizes of their own.
+_SUMMARIES = {
+    "numbers": (("n", "mean", "sd"), ("estimate", "se"), ("n", "mean")),
+    "counts": (("n", "failures"),),
+}
 
 T = TypeVar("T")
 
@@ -69,6 +81,8 @@ class Entry:
     reading: Reading | None = None
     problem: str = ""
     question: Question | None = None
+    # Where each row summarises a group, what the reading's columns are, such as n, mean and sd.
+    summary: tuple[str, ...] = ()
     # These show as much as could be read, taking the likeliest answer to any question.
     table: Table | None = None
     used: Columns = field(default_factory=Columns)
@@ -157,6 +171,8 @@ class Entry:
                 return replace(entry, table=known[0])._holding(known[1])
             entry = replace(entry, table=self._table(model.kind.width))
             *carried, columns = columns_to_try(self._choices)
+            if summaries := entry._as_summaries(entry._applicable(columns)):
+                return summaries
             for other in carried:
                 with suppress(ValueError):
                     return entry._holding(entry._pick(entry._settle(other)))
@@ -207,7 +223,41 @@ class Entry:
 
     def _pick(self, columns: Columns) -> Reading:
         assert self.table and self.kind  # noqa: PT018
-        return pick(self.table, self.kind, columns, width=self._width(columns))
+        reading = pick(self.table, self.kind, columns, width=self._width(columns))
+        one_each = reading.sizes is not None or (
+            isinstance(self.raw, str) and len(reading.rows) <= MOST_GROUPS
+            and names_each_number(self.raw)
+        )  # fmt: skip
+        return self._grouped(reading, one_each and self.kind != "labels")
+
+    def _grouped(self, reading: Reading, one_row_each: bool) -> Reading:
+        """Finding groups changes no value: it only lets pages say that they are pooled."""
+        assert self.table and self.kind  # noqa: PT018
+        if reading.columns.group is not None or reading.groups is not None:
+            return reading
+        names = group_columns(self.table, reading.columns.roles(self.kind), one_row_each)
+        return with_groups(self.table, reading, names)
+
+    def _as_summaries(self, chosen: Columns) -> "Entry | None":
+        assert self.table and self.model  # noqa: PT018
+        for keys in () if self.model.kind.size_keyword else _SUMMARIES.get(self.kind or "", ()):
+            names = summary_columns(self.table, keys)
+            is_short = len(self.table.left_out.data()) <= MOST_GROUPS or self.table.source.names
+            if names and is_short and chosen.values in (None, names):
+                columns = Columns(names, group=chosen.group)
+                reading = pick(self.table, "vectors", columns, width=len(names))
+                return replace(self, summary=keys)._holding(self._grouped(reading, True))
+        return None
+
+    @property
+    def group_columns(self) -> list[str]:
+        """The columns that could give the groups, where there is a choice."""
+        if self.table is None or self.reading is None or self.table.source.names:
+            return []
+        taken = replace(self.used, group="").roles(self.kind or "labels")
+        names = [*group_columns(self.table, taken, False), *self.table.possible_groups]
+        free = [name for name in (self.used.group, *names) if name and name not in taken]
+        return list(dict.fromkeys(free))
 
     @property
     def sheets(self) -> tuple[str, ...]:
@@ -251,10 +301,12 @@ class Entry:
     @property
     def nouns(self) -> dict[str, str]:
         """The words for the story that the labels and the header suggest."""
+        if "se" in self.summary:
+            return {"trial": "estimate"}
         if self.reading is None or self.table is None or len(self.used.values or ()) != 1:
             return {}
         name, success = (self.used.values or ("",))[0], self.used.success or ""
-        header = "" if name in self.table.unnamed else name
+        header = "" if name in self.table.unnamed or self.table.source.names else name
         if self.kind != "successes":
             return suggested_nouns(header=header)
         if not success:
@@ -290,6 +342,47 @@ def _values(model: Model, reading: Reading) -> Spec:
     return {"values": values} | ({} if reading.sizes is None else {"sizes": reading.sizes})
 
 
+def _group_names(labels: Sequence[str]) -> list[str]:
+    """The labels as names that a scenario can hold: short, printable and all different."""
+    if len(labels) > MOST_GROUPS:
+        raise ValueError(f"There are {len(labels):,} groups, and the limit is {MOST_GROUPS}.")
+    names: list[str] = []
+    for label in labels:
+        text = "".join(letter if letter.isprintable() else " " for letter in label[:200])
+        name = shorten(text, LONGEST_GROUP_NAME - 6) or "Group"
+        copies = (f"{name} ({copy})" for copy in count(2))
+        names.append(next(free for free in chain([name], copies) if free not in names))
+    return names
+
+
+def _summaries(model: Model, entry: Entry, reading: Reading) -> Spec:
+    keys = entry.summary
+    needed = [field.name for field in model.summary_fields(np.array(model.default_point))]
+    if "se" not in keys and (missing := [key for key in needed if key not in keys]):
+        raise ValueError(f"To summarise a group, this model also needs its {missing[0]}.")
+    rows = (dict(zip(keys, row, strict=True)) for row in reading.values.tolist())
+    summaries = [row if "se" in keys else {key: row[key] for key in needed} for row in rows]
+    numbered = [f"Group {place}" for place in range(1, len(summaries) + 1)]
+    labels = numbered if reading.groups is None else reading.groups.tolist()
+    spec = {"groups": _group_names(labels), "summaries": summaries}
+    build_groups(model, spec)
+    return spec
+
+
+def _observations(model: Model, reading: Reading) -> Spec:
+    by_row, others = _values(model, reading), Spec()
+    if reading.groups is not None:
+        members, labels = pd.factorize(reading.groups)
+        if len(labels) > 1:
+            others["groups"] = _group_names(labels.tolist())
+            by_row["members"] = members.astype(np.uint8)
+    if reading.repeated:
+        # A frequency table lists its values sorted, which is no order that they came in.
+        order = RandomState(0).permutation(len(reading.values))
+        by_row, others["made_up"] = {key: column[order] for key, column in by_row.items()}, True
+    return by_row | others
+
+
 def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> tuple[Model, Spec]:
     """The model, with any names that the data bring, and the data for a scenario.
 
@@ -301,11 +394,7 @@ def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> t
         raise ValueError(entry.problem)
     if names := _names_for(model, reading, table, adopt):
         model = build_model({"id": model.id, "constants": {"names": names}})
-    values = _values(model, reading)
-    if reading.repeated:
-        # A frequency table lists its values sorted, which is no order that they came in.
-        order = RandomState(0).permutation(len(reading.values))
-        values = {key: column[order] for key, column in values.items()} | {"made_up": True}
+    values = _summaries(model, entry, reading) if entry.summary else _observations(model, reading)
     spec = {"source": source, **values}
     # Text is kept only if it shows nothing more than the data, and reads the same by itself.
     is_whole = len(table.names) == len(entry.roles) and not reading.left_out and not entry.choices
@@ -319,49 +408,10 @@ def with_observations(scenario: Scenario, text: str) -> Scenario:
     model, entry = scenario.model, Entry(text).read(scenario.model)
     if entry.reading is None:
         raise ValueError(entry.problem)
+    if entry.summary or entry.reading.groups is not None:
+        raise ValueError("Give plain values here. Groups and summaries go in the sidebar.")
     try:
         added = _values(model, entry.reading)
     except ValueError as error:
         raise ValueError(re.sub(r"^Row \d+:", "That can't be added:", str(error))) from None
     return with_values(scenario, added)
-
-
-def with_values(scenario: Scenario, added: Spec) -> Scenario:
-    old = _listed(scenario)
-    spec = old | {"values": np.concatenate([old["values"], added["values"]])}
-    if "sizes" in old or "sizes" in added:
-        spec["sizes"] = np.concatenate(
-            [part.get("sizes", np.ones(len(part["values"]))) for part in (old, added)]
-        )
-    try:
-        return scenario.with_data(spec)
-    except RowError as error:
-        raise ValueError(f"That can't be added: {error.problem}.") from None
-
-
-def without_last(scenario: Scenario) -> Scenario:
-    old = _listed(scenario)
-    return scenario.with_data(
-        old | {key: old[key][:-1] for key in old.keys() & {"values", "sizes"}}
-    )
-
-
-def _listed(scenario: Scenario) -> Spec:
-    source = "uploaded" if scenario.data_spec["source"] == "uploaded" else "typed"
-    return {**as_typed(scenario.data), "source": source}
-
-
-def as_text(model: Model, spec: Spec, first: int | None = None) -> str:
-    """Rows as they could be typed. With `first`, only so many, and as they were understood."""
-    if first is None and "text" in spec:
-        return spec["text"]
-    values = np.asarray(spec["values"], dtype=float)[:first]
-    if model.kind.in_rows:
-        return "\n".join("  ".join(f"{x:.15g}" for x in np.atleast_1d(row)) for row in values)
-    is_label = model.kind.labelled
-    cells = [model.kind.names[int(x)] if is_label else f"{x:.15g}" for x in values]
-    if "sizes" in spec:
-        mark = count_mark(model.kind.names) if is_label else "/"
-        sized = zip(cells, spec["sizes"], strict=False)
-        cells = [f"{cell}{mark}{size:.15g}" for cell, size in sized]
-    return (", " if is_label else " ").join(cells)

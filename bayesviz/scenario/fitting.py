@@ -12,6 +12,8 @@ from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
 
 # The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
 REASONS = (
+    "summaries of groups",
+    "summaries, if their spread is known",
     "outcomes, or successes with their trials",
     "counts with their exposure",
     "a tally of labels",
@@ -52,7 +54,9 @@ def _ranked(entry: Entry) -> list[Model]:
             continue
         if model.kind.width > 1 and not _has_columns(read):
             continue
-        if reason := _reason(model, read.reading, read.table.profiles, in_doubt):
+        if reason := _of_summaries(model, read.summary) or _reason(
+            model, read.reading, read.table.profiles, in_doubt
+        ):
             ranked.append((REASONS.index(reason), model))
     return [model for _, model in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -63,9 +67,21 @@ def _has_columns(entry: Entry) -> bool:
     return not is_run or bool(re.search(r"\n|\).*\(|\d +\S+;", str(entry.raw).strip()[:1000]))
 
 
+def _of_summaries(model: Model, keys: tuple[str, ...]) -> str | None:
+    if "sd" not in keys:
+        return "summaries of groups" if keys else None
+    reasons = {
+        "normal": "summaries of groups",
+        "normal-mean": "summaries, if their spread is known",
+    }
+    return reasons.get(model.id, "it can take the data")
+
+
 def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bool) -> str | None:
     used = [column for column in columns if column.name in (reading.columns.values or ())]
-    others = [column for column in columns if column.name not in reading.columns.roles("labels")]
+    # A group that was only guessed is still one of the table's other columns.
+    roles = replace(reading.columns, group="").roles("labels")
+    others = [column for column in columns if column.name not in roles]
     lead, values, has_sizes = used[0], reading.values, reading.sizes is not None
     is_named = lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
     # An id can be read as anything, but is no reason to offer a model.

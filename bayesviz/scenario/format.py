@@ -17,6 +17,7 @@ MOST_POINTS = 101
 MOST_PARTS = 4
 MOST_ROWS = 200_000
 MOST_CONTROLS = 100
+MOST_GROUPS, LONGEST_GROUP_NAME = 100, 60
 # Typed text this short is kept in links as typed. Of longer text, only the values are.
 LONGEST_KEPT_TEXT = 1000
 
@@ -92,12 +93,18 @@ class Updated(PriorForm, tag="updated"):
 Prior = Conjugate | Quantiles | Point | Truncated | Reference | Points | Mixture | Drawn | Updated
 
 
-class Summary(DataForm, tag="summary"):
-    values: Named
+class Groupable(DataForm, kw_only=True):
+    groups: Annotated[list[str], Meta(max_length=MOST_GROUPS)] = []
+    summaries: Annotated[list[Named], Meta(max_length=MOST_GROUPS)] = []
 
 
-class Typed(DataForm, tag="typed", kw_only=True):
-    values: Annotated[list[float | Row], Meta(max_length=MOST_ROWS)]
+class Summary(Groupable, tag="summary", kw_only=True):
+    values: Named = {}
+
+
+class Typed(Groupable, tag="typed", kw_only=True):
+    values: Annotated[list[float | Row], Meta(max_length=MOST_ROWS)] = []
+    members: Annotated[list[int], Meta(max_length=MOST_ROWS)] = []
     sizes: Annotated[list[float], Meta(max_length=MOST_ROWS)] = []
     text: Annotated[str, Meta(max_length=LONGEST_KEPT_TEXT)] = ""
     made_up: bool = False
@@ -152,6 +159,7 @@ class Scenario(Struct, kw_only=True):
     focus: int
     parameter: int
     data: Data
+    group: Annotated[int, Meta(ge=0)] | None = None
     nouns: dict[str, str] = {}
     private: BeforeUpload = msgspec.field(default_factory=BeforeUpload)
 

@@ -80,7 +80,7 @@ def _document(saved: Saved) -> Spec:
 def fits_in_link(data: Spec) -> bool:
     rows = data.get("values", ())
     return len(rows) <= MOST_LINKED_ROWS and (
-        len(rows) < 20 or bool(_pack(data, LONGEST_LINKED_DATA))
+        (len(rows) < 20 and "groups" not in data) or bool(_pack(data, LONGEST_LINKED_DATA))
     )
 
 

@@ -16,6 +16,7 @@ from bayesviz.numerics import Floats
 from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import MOST_PRIORS
+from bayesviz.scenario.groups import Estimates, Groups, build_groups
 from bayesviz.scenario.priors import build_prior
 from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.story import Words, checked_nouns
@@ -25,6 +26,8 @@ LONGEST_PRIOR_NAME = 24
 MOST_NAMES = {"categories": 12, "coordinates": 4}
 
 SURELY_LINKED_ROWS = 200
+# The room that a name and a summary take in a link.
+ROWS_FOR_A_GROUP = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,23 +82,34 @@ class Scenario:
     constants_follow: bool = False
     # Set once anything here may derive from an upload: the model and priors from before that.
     before_upload: Spec | None = None
+    # Where the data are in groups, `data` is the one at `group`, or with None all together.
+    groups: Groups | None = None
+    group: int | None = None
 
     @classmethod
     def from_spec(cls, spec: Spec) -> "Scenario":
         """From a spec whose shape is known to be right. `format.check` tells that."""
         model, example = build_model(spec["model"]), spec.get("example")
         supplied = {} if example is None else one_of(example, "example", EXAMPLES).nouns
+        groups = build_groups(model, spec["data"])
+        group = spec.get("group") if groups else None
+        if groups and (group or 0) >= len(groups):
+            raise ValueError(f"The group must be from 0 to {len(groups) - 1}.")
+        data = groups.view(group) if groups else build_data(model, spec["data"])
+        model = _model_of(data, model)
         return cls(
             model,
             tuple(_named(model, entry) for entry in spec["priors"]),
             spec["data"],
-            build_data(model, spec["data"]),
+            data,
             example,
             spec["focus"],
             model.parameter_index(spec["parameter"]),
             checked_nouns(spec.get("nouns", supplied)),
             spec["model"].get("follows", False),
             spec.get("private"),
+            groups,
+            group,
         )
 
     @classmethod
@@ -116,8 +130,11 @@ class Scenario:
                 "n": 20,
                 "seed": 1,
             }
-        data = build_data(model, data_spec)
-        return cls(model, _starting(data), data_spec, data)
+        groups = build_groups(model, data_spec)
+        data = groups.view(None) if groups else build_data(model, data_spec)
+        model = _model_of(data, model)
+        priors = _starting(model, groups.for_scale if groups else data)
+        return cls(model, priors, data_spec, data, groups=groups)
 
     def __post_init__(self) -> None:
         if not 0 <= self.focus < len(self.priors):
@@ -128,6 +145,9 @@ class Scenario:
             raise ValueError("Two priors can't share a look.")
         if _is_unshared_upload(self.data_spec) and self.before_upload is None:
             object.__setattr__(self, "before_upload", {})
+        if self.sd_is_given:
+            # The data that come after these mustn't inherit their standard error.
+            object.__setattr__(self, "constants_follow", True)
 
     @property
     def spec(self) -> Spec:
@@ -140,6 +160,8 @@ class Scenario:
             "parameter": self.j,
             "data": self.data_spec,
         }
+        if self.group is not None:
+            spec["group"] = self.group
         if self.nouns != (EXAMPLES[self.example].nouns if self.example else {}):
             spec["nouns"] = self.nouns
         return spec | ({} if self.before_upload is None else {"private": self.before_upload})
@@ -152,7 +174,21 @@ class Scenario:
     def private(self) -> bool:
         """Whether it may hold something that is in no link, and so belongs to one visitor."""
         rows = self.data_spec.get("values", ())
-        return self.before_upload is not None or len(rows) > SURELY_LINKED_ROWS
+        size = len(rows) + ROWS_FOR_A_GROUP * len(self.groups or ())
+        return self.before_upload is not None or size > SURELY_LINKED_ROWS
+
+    @property
+    def sd_is_given(self) -> bool:
+        """Whether the data are estimates, whose standard error is the model's known sd."""
+        return isinstance(self.groups, Estimates)
+
+    @property
+    def _for_scale(self) -> Dataset:
+        return self.groups.for_scale if self.groups else self.data
+
+    @property
+    def _for_constants(self) -> Dataset:
+        return self.groups.within if self.groups else self.data
 
     @property
     def prior(self) -> NamedPrior:
@@ -213,8 +249,32 @@ class Scenario:
         return usable, reasons
 
     def with_data(self, spec: Spec) -> "Scenario":
-        data = build_data(self.model, spec)
-        return replace(self, data_spec=spec, data=data, before_upload=self._before(spec))
+        return self.with_model(self.model, spec)
+
+    def with_group(self, group: int | None) -> "Scenario":
+        """With one group in view, or with None all together."""
+        if self.groups is None:
+            return self
+        return replace(self, group=group)._showing(self.model, self.groups.view(group))
+
+    def following_group(self, other: "Scenario") -> "Scenario":
+        """With the group that the other has in view, if the two have the same groups."""
+        same = self.groups and other.groups and self.groups.names == other.groups.names
+        return self.with_group(other.group) if same else self
+
+    def _group_among(self, groups: Groups | None) -> int | None:
+        name = self.groups.names[self.group] if self.groups and self.group is not None else None
+        return groups.names.index(name) if groups and name in groups.names else None
+
+    def _showing(self, model: Model, data: Dataset) -> "Scenario":
+        """Priors stay unless they no longer fit the model."""
+        model = _model_of(data, model)
+        changed = replace(self, model=model, data=data)
+        if model is self.model:
+            return changed
+        if (model.id, len(model.parameters)) == (self.model.id, len(self.model.parameters)):
+            return replace(changed, priors=tuple(_named(model, p.entry) for p in self.priors))
+        return changed.restarted()
 
     def _before(self, data_spec: Spec) -> Spec | None:
         if self.before_upload is None and _is_unshared_upload(data_spec):
@@ -252,20 +312,20 @@ class Scenario:
         return replace(self.with_model(model, data_spec or self.data_spec), constants_follow=False)
 
     def with_model(self, model: Model, data_spec: Spec) -> "Scenario":
-        """Priors stay unless they no longer fit the model."""
-        data = build_data(model, data_spec)
+        groups = build_groups(model, data_spec)
+        group = self._group_among(groups)
+        data = groups.view(group) if groups else build_data(model, data_spec)
+        before = self._before(data_spec)
         changed = replace(
-            self, model=model, data_spec=data_spec, data=data, before_upload=self._before(data_spec)
+            self, data_spec=data_spec, before_upload=before, groups=groups, group=group
         )
-        if (model.id, len(model.parameters)) == (self.model.id, len(self.model.parameters)):
-            return replace(changed, priors=tuple(_named(model, p.entry) for p in self.priors))
-        return changed.restarted()
+        return changed._showing(model, data)
 
     def restarted(self) -> "Scenario":
         """With starting priors and constants in place of whatever was set."""
         return replace(
             self,
-            priors=_starting(self.data),
+            priors=_starting(self.model, self._for_scale),
             constants_follow=bool(self.model.constant_fields),
             example=None,
             focus=0,
@@ -275,9 +335,9 @@ class Scenario:
     def rescaled(self) -> "Scenario":
         """With the priors and constants that nobody has touched put on the data's scale."""
         scenario = self
-        if self.constants_follow:
-            scenario = self.with_model(starting.starting_model(self.data), self.data_spec)
-        specs = starting.starting_priors(scenario.data)
+        if self.constants_follow and not self.sd_is_given:
+            scenario = self.with_model(starting.starting_model(self._for_constants), self.data_spec)
+        specs = starting.starting_priors(scenario._for_scale)
         priors = (
             _named(scenario.model, p.entry | {"prior": specs[p.follows]}) if p.follows else p
             for p in scenario.priors
@@ -289,12 +349,13 @@ class Scenario:
         """Whether the data have left what is still following them far behind."""
         following = [prior for prior in self.priors if prior.follows]
         weakest = max(following, key=lambda prior: prior.follows == "weak", default=None)
-        return not self.data.empty and (
-            (self.constants_follow and starting.constants_astray(self.data))
+        constants_follow = self.constants_follow and not self.sd_is_given
+        return not self._for_scale.empty and (
+            (constants_follow and starting.constants_astray(self._for_constants))
             or (
                 weakest is not None
                 and starting.has_a_scale(self.model)
-                and starting.prior_astray(weakest.belief, self.data)
+                and starting.prior_astray(weakest.belief, self._for_scale)
             )
         )
 
@@ -303,9 +364,14 @@ def _is_unshared_upload(data_spec: Spec) -> bool:
     return data_spec["source"] == "uploaded" and not data_spec.get("shared")
 
 
-def _starting(data: Dataset) -> tuple[NamedPrior, ...]:
+def _model_of(data: Dataset, model: Model) -> Model:
+    """This very model, unless the data bring a known sd of their own."""
+    return model if data.model == model else data.model
+
+
+def _starting(model: Model, data: Dataset) -> tuple[NamedPrior, ...]:
     return tuple(
-        _named(data.model, {"name": name.title(), "look": look, "prior": spec, "follows": name})
+        _named(model, {"name": name.title(), "look": look, "prior": spec, "follows": name})
         for look, (name, spec) in enumerate(starting.starting_priors(data).items())
     )
 

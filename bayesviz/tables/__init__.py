@@ -1,5 +1,7 @@
 """Files and typed text to tables, and tables to a model's observations."""
 
+from .group_lines import names_each_number, written_name
+from .grouping import group_columns, summary_columns, with_groups
 from .known import count_mark, read_known
 from .layout import lay_out
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
@@ -29,9 +31,11 @@ __all__ = [
     "Source",
     "Table",
     "count_mark",
+    "group_columns",
     "is_workbook",
     "lay_out",
     "listed",
+    "names_each_number",
     "pick",
     "quote",
     "read_bytes",
@@ -43,4 +47,7 @@ __all__ = [
     "sheets_of",
     "shorten",
     "split",
+    "summary_columns",
+    "with_groups",
+    "written_name",
 ]

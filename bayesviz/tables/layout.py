@@ -43,7 +43,11 @@ def lay_out(source: Source, options: Options) -> Table:
         if len(data := grid.numbers[left_out.data()]):
             between = np.arange(header.number if header else data[0], data[-1], dtype=np.int32)
             left_out.blanks = between[~np.isin(between, grid.numbers)]
-    names, unnamed = _name_columns(left_out, header, shown)
+    if source.names:
+        is_total = grid.columns[0].matching(r"^totals?$")
+        left_out.add(np.flatnonzero(is_total & ~kept), "a total")
+    given = header.cells if header else source.names
+    names, unnamed = _name_columns(left_out, dict(enumerate(given)), shown)
     return Table(source, names, left_out, options, unnamed)
 
 
@@ -104,9 +108,8 @@ def _refuse_surplus_cells(grid: Grid, header: Row, data: np.ndarray) -> None:
 
 
 def _name_columns(
-    left_out: LeftOutRows, header: Row | None, shown: list[int]
+    left_out: LeftOutRows, given: dict[int, str], shown: list[int]
 ) -> tuple[dict[str, int], frozenset[str]]:
-    given = dict(enumerate(header.cells if header else []))
     # A row left out by choice still counts, so that no choice makes a column vanish.
     rows = np.isin(left_out.codes, [0, *np.flatnonzero(np.equal(left_out.reasons, BY_CHOICE))])
     names: dict[str, int] = {}

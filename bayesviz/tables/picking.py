@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .grid import Cells
+from .group_lines import TALLY
 from .labels import are_strings_of_outcomes, score, unify
 from .limits import MAX_ROWS, check_shape
 from .numerals import is_censored, is_numeric, to_fraction, to_number
@@ -24,6 +25,8 @@ class _Rows:
 
     table: Table
     places: np.ndarray
+    # Where each column is a group, the one that each observation is in.
+    groups: np.ndarray | None = None
 
     @property
     def numbers(self) -> np.ndarray:
@@ -94,7 +97,7 @@ def pick(table: Table, kind: Kind, columns: Columns = _SUGGEST, *, width: int = 
     columns = settle(table, kind, columns, width)
     left_out = table.left_out.copy()
     rows, cells = _complete_rows(table, kind, columns, left_out)
-    groups = _labels(rows.cells(columns.group))[0] if columns.group else None
+    groups = labels_of(rows.cells(columns.group))[0] if columns.group else rows.groups
     reading = Reading(
         np.empty(0), None, rows.numbers, left_out, replace(columns, success=None), groups=groups
     )
@@ -131,6 +134,14 @@ def settle(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
     for name in chosen.roles(kind):
         if name not in table.names:
             raise ValueError(f"There is no column named {quote(name)}. Choose another.")
+    if table.source.names and chosen.group is None:
+        chosen = replace(chosen, group=table.source.names[0])
+    if (
+        table.source.names[1:] == TALLY
+        and chosen.values is None
+        and kind in ("labels", "successes")
+    ):
+        chosen = replace(chosen, values=TALLY[:1], frequency=TALLY[1])
     if kind == "labels" and chosen.size:
         chosen = replace(chosen, frequency=chosen.size)
     if kind not in ("successes", "counts"):
@@ -164,10 +175,6 @@ def _complete_rows(
         _ask_about_na(table, cells[left_out.data()])
         return missing & (~kept | cells.among([""]))
 
-    if columns.group and columns.only:
-        texts, places = table.cells(columns.group).distinct()
-        is_other = np.array([fold(text) != fold(columns.only) for text in texts])[places]
-        left_out.add(np.flatnonzero(is_other), "in another group")
     for name in columns.roles(kind):
         if not (is_list and name in values):
             missing = gaps(name)
@@ -183,7 +190,9 @@ def _complete_rows(
     present = present[data].ravel()
     check_shape(int(present.sum()))
     cells = Cells.interleaved([table.cells(name)[data] for name in values])
-    return _Rows(table, np.repeat(data, len(values))[present]), cells[present]
+    are_groups = table.has_groups_in(values)
+    groups = np.tile(np.array(values, dtype=object), len(data))[present] if are_groups else None
+    return _Rows(table, np.repeat(data, len(values))[present], groups), cells[present]
 
 
 def _ask_about_na(table: Table, cells: Cells) -> None:
@@ -241,7 +250,7 @@ def _with_counts(reading: Reading, rows: _Rows, cells: Cells) -> Reading:
     return replace(reading, values=rows.read(cells, values), sizes=sizes)
 
 
-def _labels(cells: Cells) -> tuple[np.ndarray, tuple[str, ...]]:
+def labels_of(cells: Cells) -> tuple[np.ndarray, tuple[str, ...]]:
     """Each cell's label, and the distinct labels. Cells share their strings."""
     texts, places = cells.distinct()
     labels = unify(texts)
@@ -249,7 +258,7 @@ def _labels(cells: Cells) -> tuple[np.ndarray, tuple[str, ...]]:
 
 
 def _with_labels(reading: Reading, rows: _Rows, cells: Cells, *, flips: bool) -> Reading:
-    values, labels = _labels(cells)
+    values, labels = labels_of(cells)
     is_alone = reading.sizes is None and not reading.columns.frequency
     headed = bool(rows.table.options.header)
     if is_alone and are_strings_of_outcomes(texts := values.tolist(), flips=flips, headed=headed):

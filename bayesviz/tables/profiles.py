@@ -14,7 +14,7 @@ from .words import ID_NAMES, fold, is_named, known_pair, name_words
 
 _DATE_OR_TIME = re.compile(r"\d+[-/.]\w+[-/.]\d+.*|\d\d?:\d\d.*|\d{4}-\d\d")
 _SERIAL_WORDS = ("number", "no", "num", "code")
-_MOST_GROUPS, _MOST_LABELS = 100, 12
+MOST_GROUPS, _MOST_LABELS = 100, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,7 @@ class Profile:
     @property
     def may_be_group(self) -> bool:
         is_few = self.is_codes if self.is_numbers else self.distinct <= 0.75 * self.size
-        return is_few and 1 < self.distinct <= _MOST_GROUPS
+        return is_few and 1 < self.distinct <= MOST_GROUPS
 
     def is_called(self, names: frozenset[str]) -> bool:
         return self.has_name and is_named(self.name, names) and not self.is_named_id

@@ -58,9 +58,7 @@ class Columns:
     failures: str | None = None
     # How many times each row occurred.
     frequency: str | None = None
-    # Never suggested. With `only`, the rows of the other groups are left out.
-    group: str = ""
-    only: str = ""
+    group: str | None = None
 
     def roles(self, kind: Kind) -> dict[str, str]:
         """The role of each column that has one."""

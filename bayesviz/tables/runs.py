@@ -31,27 +31,27 @@ def split_run(
         return None
     printed = _printed_by_r(lines) or _written_as_code(lines)
     lines = printed or lines
-    top = list(islice(_content(lines), TOP_ROWS))
+    top = list(islice(content_of(lines), TOP_ROWS))
     if not printed and not _may_be_run([line for _, line in top], typed):
         return None
     if len(top) == 1:
-        _check_length(lines, width)
+        check_length(lines, width)
         lines = _as_lines(top[0][1], width)
-        top = list(islice(_content(lines), TOP_ROWS))
+        top = list(islice(content_of(lines), TOP_ROWS))
     elif not printed:
         # The first lines decide, so that a long table is never split as a run.
-        first = _split_lines([(number, line[:10_000]) for number, line in top], options, width)[0]
+        first = split_lines([(number, line[:10_000]) for number, line in top], options, width)[0]
         if not first or _is_in_columns(first, options, width, typed):
             return None
-    _check_length(lines, width)
-    rows, used = _split_lines(list(_content(lines)), options, width)
+    check_length(lines, width)
+    rows, used = split_lines(list(content_of(lines)), options, width)
     if not rows or (len(rows) == 1 and not printed and _is_in_columns(rows, options, width, typed)):
         return None
     observations = _observations(rows, width)
     return observations, replace(options, header=False, separator=options.separator or used)
 
 
-def _content(lines: list[str]) -> Iterator[tuple[int, str]]:
+def content_of(lines: list[str]) -> Iterator[tuple[int, str]]:
     return (
         (number, line)
         for number, line in enumerate(lines, 1)
@@ -75,17 +75,17 @@ def _written_as_code(lines: list[str]) -> list[str] | None:
     return [*inner[:-1], inner[-1].rstrip()[:-1]]
 
 
-def _check_length(lines: list[str], width: int) -> None:
+def check_length(lines: list[str], width: int) -> None:
     """Refuse before splitting. A value has at most three words, as in "14 of 20"."""
     if next(islice(_BREAK.finditer("\n".join(lines)), 3 * MAX_ROWS * width, None), None):
         raise too_large(f"{MAX_ROWS:,} rows")
 
 
-def _split_lines(
+def split_lines(
     content: list[tuple[int, str]], options: Options, width: int
 ) -> tuple[list[Row], str]:
     """The values on each line, and what parts them."""
-    content = [(number, _tidy(line)) for number, line in content]
+    content = [(number, tidy(line)) for number, line in content]
     if not content:
         return [], " "
     if options.separator is None:
@@ -102,7 +102,7 @@ def _may_be_run(top: list[str], typed: bool) -> bool:
         return bool(top)
     if any(mark in line for line in top for mark in ("\t" if typed else "\t;,")):
         return False
-    words = [re.findall(r"[^\s;,]+", _tidy(line[:1000])) for line in top]
+    words = [re.findall(r"[^\s;,]+", tidy(line[:1000])) for line in top]
     if all(len(line) < 2 for line in words):
         return False
     if all(is_numeric(word) or _is_brief(word) for word in words[-1] + words[0]):
@@ -125,16 +125,20 @@ def _is_brief(word: str) -> bool:
 def _as_lines(line: str, width: int) -> list[str]:
     """A single line as one a vector, where brackets or semicolons part them, or H/T as H T."""
     if width > 1:
-        groups = [group.strip(" ,;([") for group in re.split(r"[)\]]", line)]
-        if len(groups) == 1 and re.search(r"\d,? +[-\d]", line):
-            groups = line.split(";")
-        return [group for group in groups if group.strip()]
+        return as_vectors(line)
     if known_pair(map(fold, set(line.split("/")))) and not is_numeric(line):
         return [line.replace("/", " ")]
     return [line]
 
 
-def _tidy(line: str) -> str:
+def as_vectors(line: str) -> list[str]:
+    parts = [part.strip(" ,;([") for part in re.split(r"[)\]]", line)]
+    if len(parts) == 1 and re.search(r"\d,? +[-\d]", line):
+        parts = line.split(";")
+    return [part for part in parts if part.strip()]
+
+
+def tidy(line: str) -> str:
     if (wrapped := _WRAPPED.fullmatch(line)) and not wrapped[1].replace(".", "").isdigit():
         line = wrapped[1]
     line = _LOOSE_SPACE.sub(" ", line).replace("，", ",").replace("[", " ").replace("]", " ")

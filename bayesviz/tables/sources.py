@@ -10,6 +10,7 @@ import pandas as pd
 
 from .delimited import split_table
 from .grid import Grid
+from .group_lines import split_groups
 from .layout import lay_out
 from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
 from .records import Options
@@ -54,6 +55,8 @@ def split(
         return split_workbook(raw, options, most_unpacked)
     lines = _lines(raw if isinstance(raw, str) else _decoded(raw), typed)
     options = replace(options, sheet=None)
+    if groups := split_groups(lines, options, width):
+        return groups
     if run := split_run(lines, options, width, typed=typed):
         rows, used = run
         return Source(Grid.of(rows, keep_blank=True), used, typed, is_run=True)

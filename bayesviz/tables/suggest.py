@@ -18,7 +18,6 @@ MOST_ANSWERS = 5
 _MOST_COORDINATES, _MOST_TALLIED = 4, 30
 # Among so many columns, every pair is compared.
 _MOST_PAIRED = 20
-_GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment")
 _VALUE_WORDS = words.VALUE_NAMES - {"x"}
 _FREQUENCY = frozenset({"frequency", "freq", "frequencies", "häufigkeit"})
 
@@ -31,7 +30,7 @@ def suggest(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
     taken = (chosen.size, chosen.failures, chosen.frequency, chosen.group)
     free = [column for column in everything if column.name not in taken]
     filled = [column for column in free if column.size]
-    if chosen.values is None and table.options.sideways is None:
+    if chosen.values is None and table.options.sideways is None and not table.source.names:
         _ask_if_sideways(everything, kind)
     if chosen.values is not None:
         leads = [column for column in filled if (column.name,) == chosen.values]
@@ -47,7 +46,7 @@ def suggest(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
         readings = _with_one_list(readings, leads, filled)
     readings = list(dict.fromkeys(_settled(reading, chosen) for reading in readings))
     if len(readings) > 1:
-        raise _question(readings[:MOST_ANSWERS], kind)
+        raise _question(readings[:MOST_ANSWERS], kind, table)
     return readings[0] if readings else _settled(Columns(()), chosen)
 
 
@@ -61,11 +60,12 @@ def _settled(reading: Columns, chosen: Columns) -> Columns:
     return replace(chosen, values=reading.values, **seconds)
 
 
-def _question(readings: list[Columns], kind: Kind) -> Ambiguous:
+def _question(readings: list[Columns], kind: Kind, table: Table) -> Ambiguous:
     def label(reading: Columns) -> str:
         text = replace(reading, group="").describe(kind)
         is_list = len(reading.values or ()) > 1 and kind not in ("vectors", "pairs")
-        return f"{text}, as one list" if is_list else text
+        together = "a group each" if table.has_groups_in(reading.values or ()) else "as one list"
+        return f"{text}, {together}" if is_list else text
 
     names = list(dict.fromkeys(name for reading in readings for name in reading.roles(kind)))
     return Ambiguous(
@@ -132,7 +132,7 @@ def _last_resort(columns: Profiles, kind: Kind) -> Profiles:
 
 def _amounts(columns: Profiles) -> Profiles:
     """Those that don't only number groups. If one is called the value, that one."""
-    columns = _varied(_first_of((c for c in columns if not c.is_just(*_GROUP_NAMES)), columns))
+    columns = _varied(_first_of((c for c in columns if not c.is_just(*words.GROUP_NAMES)), columns))
     # R calls row names X.
     named = [c for c in columns if c.is_just(*words.VALUE_NAMES) and not c.may_be_index]
     return _first_of(named, columns)
@@ -374,7 +374,11 @@ def _with_one_list(readings: list[Columns], leads: Profiles, columns: Profiles) 
     has_trials = any(reading.failures for reading in readings) and len(alike) < 4
     if len(leads) < 2 or len(alike) < 2 or has_trials:
         return readings
-    if any(c.is_numbers != alike[0].is_numbers or not _overlap(alike[0], c) for c in alike[1:3]):
+    may_be_groups = not is_bare and len(alike) == len(columns)
+    if any(
+        c.is_numbers != alike[0].is_numbers or not (may_be_groups or _overlap(alike[0], c))
+        for c in alike[1:3]
+    ):
         return readings
     together = Columns(tuple(column.name for column in columns if column in alike))
     return [together, *readings] if is_bare else [*readings[: MOST_ANSWERS - 1], together]

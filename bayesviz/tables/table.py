@@ -26,6 +26,8 @@ class Source:
     # Whether the text was a run of values, so that every cell is data.
     is_run: bool = False
     sheets: tuple[str, ...] = ()
+    # The names of its columns, if it was typed a line a group. The group comes first.
+    names: tuple[str, ...] = ()
     hidden_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     hidden_columns: frozenset[int] = frozenset()
 
@@ -124,6 +126,10 @@ class Table:
         """The columns that part the rows into a few groups."""
         return [column.name for column in self.profiles if column.may_be_group]
 
+    def has_groups_in(self, values: Sequence[str]) -> bool:
+        """Whether these columns, read as one list, are a group each."""
+        return len(values) > 1 and self.unnamed.isdisjoint(values)
+
     @property
     def grid(self) -> Grid:
         return self.source.grid
@@ -184,7 +190,7 @@ class Reading:
     left_out: LeftOutRows
     columns: Columns
     labels: tuple[str, ...] = ()
-    # Each observation's group, where a column has that role.
+    # Each observation's group, where a column has that role or each column is a group.
     groups: np.ndarray | None = None
     # Whether the rows were repeated by their frequencies, so that their order means nothing.
     repeated: bool = False

@@ -49,6 +49,7 @@ LABEL_NAMES = _vocabulary(
     "label category class group type colour color species outcome result answer response choice "
     "grade rating sex gender flip toss coin status"
 )
+GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment", "arm", "variant")
 _COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES
 
 

@@ -6,7 +6,8 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.entry import with_observations, with_values, without_last
+from bayesviz.scenario.entry import with_observations
+from bayesviz.scenario.listing import with_values, without_last
 from bayesviz.ui.session import current
 from bayesviz.ui.widgets import action, attempt, complain
 from bayesviz.work import sources

@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.escaping import plain
+from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.starting import has_a_scale
 from bayesviz.ui.reading import show_reading
@@ -12,6 +14,7 @@ from bayesviz.ui.widgets import action, bound, note
 from bayesviz.work import Brought
 
 MOST_OFFERED = 4
+GROUPS_PAGE = "groups"
 
 
 def give(session: Session, source: str, brought: Brought, adopt: bool = False) -> None:
@@ -26,17 +29,34 @@ def own_data(session: Session) -> None:
     session.reviewing &= brought is not None
     if brought and (study.guessed or brought.entry.problem):
         _offer_models(session, brought)
+    if session.page != GROUPS_PAGE:
+        _say_which_group(study.scenario)
     if study.has_own_data and not study.scenario.data.empty:
         _admit_following(session)
     if brought and (session.reviewing or brought.entry.question):
         _review(session, brought)
 
 
+def _say_which_group(scenario: Scenario) -> None:
+    groups = scenario.groups
+    if not groups or len(groups) < 2:
+        return
+    if scenario.group is not None:
+        shown = f"only “{groups.names[scenario.group]}”, of {len(groups)} groups"
+    elif scenario.sd_is_given:
+        shown = f"all {len(groups)} groups as one estimate, weighted by precision"
+    else:
+        shown = f"all {len(groups)} groups together"
+    with st.container(horizontal=True, vertical_alignment="center", key="which-group"):
+        st.markdown(f"**This page shows {plain(shown)}.**", width="content")
+
+
 def _admit_following(session: Session) -> None:
     scenario = session.scenario
     model = scenario.model
     following = [f"the prior “{scenario.prior.name}”"] * bool(scenario.prior.follows)
-    following += [known.symbol for known in model.constant_fields if scenario.constants_follow]
+    if scenario.constants_follow and not scenario.sd_is_given:
+        following += [known.symbol for known in model.constant_fields]
     if following and has_a_scale(model):
         note(
             f"To start with, {' and '.join(following)} {'follow' if following[1:] else 'follows'} "

@@ -38,7 +38,17 @@ SECOND_ROLES = {
     "counts": [("size", "Exposure", "The time, area or population that each count covers.")],
 }
 FREQUENCY = "frequency", "Frequency", "How many times each row occurred, as in a tally."
-GROUP = "group", "Group", "A column that parts the rows into groups, so that you can use just one."
+SUMMARIES = {
+    ("n", "mean", "sd"): "size, mean and sd",
+    ("n", "mean"): "size and mean",
+    ("n", "failures"): "waits and failures",
+    ("estimate", "se"): "estimate and standard error",
+}
+GROUP = (
+    "group",
+    "Group",
+    "A column that parts the rows into groups, to compare or to use one at a time.",
+)
 
 
 def reading_summary(entry: Entry, model: Model) -> str:
@@ -48,17 +58,18 @@ def reading_summary(entry: Entry, model: Model) -> str:
         return ""
     reading, columns = entry.reading, entry.reading.columns
     left_out, rows = len(reading.left_out), len(reading.left_out.data())
-    what = (
-        _count(len(reading.values), "value") if entry.table.source.is_run else _count(rows, "row")
-    )
+    is_run = entry.table.source.is_run and not entry.summary
+    what = _count(len(reading.values), "value") if is_run else _count(rows, "row")
+    count = 0 if reading.groups is None else len(pd.unique(reading.groups))
+    what += f" in {count} groups" * (count > 1)
+    has_columns = len(entry.table.names) > 1 and not entry.table.source.names
     unused = [name for name in entry.table.names if name not in entry.roles]
     groups = [name for name in entry.table.possible_groups if name in unused]
     return sentences(
         f"Read {what}" + f", and left out {exact(left_out)}" * bool(left_out) + ".",
-        len(entry.table.names) > 1 and entry.roles and f"{columns.describe(model.kind.name)}.",
+        has_columns and entry.roles and f"{columns.describe(model.kind.name)}.",
         columns.success not in (None, "1") and f"{quote(columns.success or '')} is a success.",
-        columns.only and f"Only the group {quote(columns.only)}.",
-        columns.group and not columns.only and "All groups are pooled.",
+        entry.summary and f"Each row is a group's {SUMMARIES[entry.summary]}.",
         entry.roles and unused and f"Not used: {listed(unused)}.",
         groups and f"Any groups in {listed(groups[:2])} are pooled.",
         entry.table.source.hidden_columns
@@ -161,10 +172,6 @@ class _View:
                 now = getattr(self.entry.used, role) or ""
                 self.select(label, role, options, now, partial(self._give_role, role), help)
         used = self.entry.used
-        if used.group:
-            groups = {"": "All together"} | _named(self.entry.labels_in(used.group))
-            choose = lambda only: self.set_columns(replace(used, only=only))  # noqa: E731
-            self.select("Which group", "only", groups, used.only, choose)
         if self.entry.kind == "successes" and (labels := self.entry.labels()):
             choose = lambda label: self.set_columns(replace(used, success=label))  # noqa: E731
             options = (
@@ -206,17 +213,19 @@ class _View:
         else:
             options: dict[Any, str] = {(): AUTOMATIC} if not now else {}
             options |= {(name,): text for name, text in _named(names).items()}
-            options.setdefault(now, "Several, as one list")
-            options[tuple(names)] = "All, as one list"
+            are_groups = self.entry.table is not None and self.entry.table.has_groups_in(names)
+            together = "a group each" if are_groups else "as one list"
+            options[tuple(names)] = f"All, {together}"
+            options.setdefault(now, f"Several, {together}")
+            if self.entry.summary:
+                options[now] = "Summaries"
             self.select("Values", "values", options, now, self._give_values, "The observations.")
 
     def _give_values(self, names: Sequence[str]) -> None:
         """Other values may want another second column, so the rest is worked out afresh."""
         used = self.entry.used
-        grouped = (
-            Columns(group=used.group, only=used.only) if used.group not in names else Columns()
-        )
-        self.set_columns(replace(grouped, values=tuple(names) or None))
+        group = used.group if used.group not in names else None
+        self.set_columns(Columns(tuple(names) or None, group=group))
 
     def _give_role(self, role: str, name: str) -> None:
         """The column gives up any other role. Trials and failures exclude each other."""
@@ -229,7 +238,7 @@ class _View:
         if name in (used.values or ()):
             changes |= {"values": None, "success": None}
         changes[role] = name
-        self.set_columns(replace(used, **changes, only="" if "group" in changes else used.only))
+        self.set_columns(replace(used, **changes))
 
     def rows(self, table: Table) -> None:
         left_out = table.left_out if self.entry.left_out is None else self.entry.left_out

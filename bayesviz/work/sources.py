@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesviz.dataset import Dataset
 from bayesviz.examples import EXAMPLES
 from bayesviz.models import Model
+from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA, as_typed
-from bayesviz.scenario.entry import Entry, as_text, data_spec
+from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.scenario.groups import GroupedRows
+from bayesviz.scenario.listing import as_summaries, as_text, groups_as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
 from bayesviz.scenario.starting import has_a_scale
@@ -37,7 +39,7 @@ def entered(study: Study, source: str, brought: Brought, adopt: bool = False) ->
 def _with_rows(study: Study, model: Model, spec: Spec, entry: Entry) -> Study:
     old = study.scenario
     scenario = old.with_model(model, spec)
-    corrected = _is_correction(old.data, scenario.data)
+    corrected = _is_correction(old, scenario)
     # Text that was written out from private rows is as private as they are.
     written_out = corrected and old.data_spec["source"] == "typed" and "typed" not in study.brought
     if not (corrected and old.example):
@@ -49,11 +51,21 @@ def _with_rows(study: Study, model: Model, spec: Spec, entry: Entry) -> Study:
     return _released(study, entry.raw) if isinstance(entry.raw, str) and not written_out else study
 
 
-def _is_correction(old: Dataset, new: Dataset) -> bool:
+def _entries(scenario: Scenario) -> Array | None:
+    """The numbers as they were given: a row for each observation, or else for each group."""
+    groups = scenario.groups
+    if groups and not isinstance(groups, GroupedRows):
+        return groups.summaries.mean.astype(np.float32)
+    rows = (groups.whole if groups else scenario.data).given
+    return None if rows is None else rows.total
+
+
+def _is_correction(old: Scenario, new: Scenario) -> bool:
     """Whether at least half of the old rows still stand at the start or the end of the new."""
-    if old.given is None or new.given is None or old.model != new.model or old.empty:
+    before, after = _entries(old), _entries(new)
+    same_model = old.model == new.model or (old.sd_is_given and new.sd_is_given)
+    if before is None or after is None or not same_model or not len(before):
         return False
-    before, after = old.given.total, new.given.total
     n = min(len(before), len(after))
     ends = (before[:n] == after[:n], before[::-1][:n] == after[::-1][:n])
     return 2 * sum(np.cumprod(same.all(axis=-1)).sum() for same in ends) >= len(before)
@@ -74,7 +86,7 @@ def _apart_from_example(scenario: Scenario) -> Scenario:
         priors=(*own, *added),
         focus=own.index(scenario.prior) if scenario.prior in own else 0,
         constants_follow=bool(model.constant_fields)
-        and model.constants == example.model["constants"],
+        and (scenario.constants_follow or model.constants == example.model["constants"]),
     )
 
 
@@ -145,7 +157,10 @@ def from_source(study: Study, source: str) -> Study:
 
 def _first(scenario: Scenario, source: str) -> Spec:
     """A source's first data, which are the present ones where it can hold them."""
-    model, data = scenario.model, scenario.data
+    model, groups = scenario.model, scenario.groups
+    data = groups.view(None) if groups else scenario.data
+    if source == "summary" and groups:
+        return as_summaries(groups)
     if source == "summary":
         return {"source": source, "values": as_spec(model.to_summary(data.summary))}
     if source == "shipped":
@@ -154,9 +169,14 @@ def _first(scenario: Scenario, source: str) -> Spec:
         truth = [float(f"{x:.3g}") if abs(x) < 1e3 else float(x) for x in scenario.typical]
         point = model.with_entry(np.array(truth), 0, truth[0]).tolist()
         return {"source": source, "truth": point, "n": 20, "seed": 1}
+    if scenario.before_upload is not None:
+        return NO_DATA
+    if groups:
+        spec = groups_as_typed(groups)
+        return spec if spec and len(spec.get("values", ())) <= MOST_LISTED else NO_DATA
     real_or_flips = data.given is not None or model.kind.categorical
     few = max(data.summary.weight, data.summary.count) <= MOST_LISTED
-    return as_typed(data) if real_or_flips and few and scenario.before_upload is None else NO_DATA
+    return as_typed(data) if real_or_flips and few else NO_DATA
 
 
 def without_file(study: Study) -> Study:
@@ -174,19 +194,23 @@ def without_file(study: Study) -> Study:
 
 def cleared(study: Study) -> Study:
     """With no data, to be called out one by one. Those in use are put aside."""
-    scenario = study.scenario
-    aside = {CLEARED: {"data": scenario.data_spec, "names": scenario.model.constants.get("names")}}
-    empty = study.edited(scenario.with_data(NO_DATA))
-    return replace(empty, data_aside=empty.data_aside | aside)
+    empty = study.edited(study.scenario.with_data(NO_DATA))
+    text = {CLEARED: study.brought["typed"]} if "typed" in study.brought else {}
+    aside = {CLEARED: study.data_to_keep}
+    return replace(empty, data_aside=empty.data_aside | aside, brought=empty.brought | text)
 
 
 def uncleared(study: Study) -> Study:
     back = study.edited(_with_aside(study.scenario, study.data_aside[CLEARED]))
-    return replace(back, data_aside=without(back.data_aside, CLEARED))
+    text = {"typed": study.brought[CLEARED]} if CLEARED in study.brought else {}
+    brought = without(study.brought, CLEARED) | text
+    return replace(back, data_aside=without(back.data_aside, CLEARED), brought=brought)
 
 
 def _with_aside(scenario: Scenario, aside: Spec) -> Scenario:
     model = scenario.model
     if aside["names"]:
         model = build_model({"id": model.id, "constants": {"names": aside["names"]}})
-    return scenario.with_model(model, aside["data"])
+    back = scenario.with_model(model, aside["data"])
+    # Between two sources that both have groups, the one in view stays.
+    return back if scenario.groups else back.with_group(aside.get("group"))

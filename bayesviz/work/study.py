@@ -81,6 +81,13 @@ class Study:
         origin = "own" if self.brought else scenario.example or "other"
         return f"{origin}:{scenario.model.id}:{len(scenario.model.parameters)}"
 
+    @property
+    def data_to_keep(self) -> Spec:
+        """The data, as they are put aside."""
+        scenario = self.scenario
+        names = scenario.model.constants.get("names")
+        return {"data": scenario.data_spec, "names": names, "group": scenario.group}
+
     def edited(self, scenario: Scenario) -> Study:
         """After a change that came from no text or file."""
         spec = scenario.data_spec
@@ -95,9 +102,8 @@ class Study:
 
     def leaving(self, new_source: str) -> Study:
         """With the data put aside, if those that come next are from another source."""
-        spec, names = self.scenario.data_spec, self.scenario.model.constants.get("names")
-        stays = spec["source"] in (new_source, "withheld")
-        aside = {} if stays else {spec["source"]: {"data": spec, "names": names}}
+        source = self.scenario.data_spec["source"]
+        aside = {} if source in (new_source, "withheld") else {source: self.data_to_keep}
         return replace(self, data_aside=self.data_aside | aside, awaiting_file=False)
 
     def forgetting(self, prefix: str) -> Study:

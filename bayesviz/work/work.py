@@ -127,7 +127,8 @@ class Work:
             study = self._carrying_totals(study)
         elif name in {model.id for model in brought.fits} or not _holds_data(study):
             study = self._carrying_rows(study, brought, adopt=not _holds_data(study))
-        self.turn_to(replace(study, guessed=False))
+        scenario = study.scenario.following_group(old.scenario)
+        self.turn_to(replace(study, scenario=scenario, guessed=False))
 
     def _carrying_rows(self, study: Study, brought: Brought, adopt: bool) -> Study:
         old, source = self.study, self.study.source
@@ -184,9 +185,7 @@ class Work:
         guess = self._model_for(source, brought)
         if guess is None:
             given = sources.entered(study, source, brought, adopt)
-            given = replace(
-                given, guessed=study.guessed or study.scenario.example == DEFAULT_EXAMPLE
-            )
+            given = replace(given, guessed=self._is_unchosen)
             if not given.brought[source].entry.problem:
                 given = replace(given, data_aside=without(given.data_aside, "summary"))
         else:
@@ -206,19 +205,21 @@ class Work:
         else:
             self.turn_to(study)
 
+    @property
+    def _is_unchosen(self) -> bool:
+        return self.study.guessed or self.study.scenario.example in (DEFAULT_EXAMPLE, self.opening)
+
     def _model_for(self, source: str, brought: Brought) -> Model | None:
         study, scenario = self.study, self.study.scenario
         before = study.brought.get(source)
-        unchosen = study.guessed or scenario.example == DEFAULT_EXAMPLE
         if (
-            not unchosen
+            not self._is_unchosen
             or (before and _is_revision(before.entry, brought.entry))
             or not brought.fits
         ):
             return None
-        untouched = scenario.priors == example_scenario(DEFAULT_EXAMPLE).priors or all(
-            prior.follows for prior in scenario.priors
-        )
+        supplied = example_scenario(scenario.example or DEFAULT_EXAMPLE).priors
+        untouched = scenario.priors == supplied or all(prior.follows for prior in scenario.priors)
         acceptable = brought.fits[:1] if untouched else brought.fits
         return None if scenario.model.id in {model.id for model in acceptable} else brought.fits[0]
 
@@ -249,7 +250,9 @@ def _origin(place: str) -> str:
 
 
 def _holds_data(study: Study) -> bool:
-    return not study.scenario.data.empty and study.source != "simulated"
+    return (
+        bool(study.scenario.groups or not study.scenario.data.empty) and study.source != "simulated"
+    )
 
 
 def _fresh(model: Model, simulated: bool) -> Study:

@@ -12,12 +12,10 @@ from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA, as_typed
 from bayesviz.scenario.entry import (
     Entry,
-    as_text,
     data_spec,
     with_observations,
-    with_values,
-    without_last,
 )
+from bayesviz.scenario.listing import as_text, with_values, without_last
 from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec

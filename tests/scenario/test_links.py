@@ -12,7 +12,8 @@ from numpy.random import RandomState
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario, links
-from bayesviz.scenario.entry import Entry, as_text, data_spec, with_observations, without_last
+from bayesviz.scenario.entry import Entry, data_spec, with_observations
+from bayesviz.scenario.listing import as_text, without_last
 from bayesviz.scenario.priors import KINDS, starting_spec
 from tests.scenario.samples import FILE, LINKS, pack, unpack
 

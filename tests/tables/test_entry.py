@@ -17,21 +17,21 @@ PEOPLE = b"name,team,height,mass\nA,x,171,60\nB,y,165,55\nC,x,180,80\nD,y,169,66
 
 def test_a_question_shows_its_likeliest_answer_but_uses_none():
     entry = Entry(PEOPLE).read(bv.Normal())
-    assert (entry.reading, entry.roles) == (None, {"height": "values"})
+    assert (entry.reading, entry.roles) == (None, {"height": "values", "team": "group"})
     with pytest.raises(ValueError, match="more than one way"):
         data_spec(entry, bv.Normal(), "uploaded")
     answered = entry.answered(entry.question.answers[1])
     assert data_spec(answered, bv.Normal(), "uploaded")[1]["values"].tolist() == [60, 55, 80, 66]
     assert reading_summary(answered, bv.Normal()) == (
-        "Read 4 rows. Values from “mass”. Not used: “name”, “team” and “height”. "
-        "Any groups in “team” are pooled."
+        "Read 4 rows in 2 groups. Values from “mass”, group from “team”. "
+        "Not used: “name” and “height”."
     )
 
 
 def test_choices_survive_other_models_and_storage():
     entry = Entry(PEOPLE).read(bv.Normal()).with_columns(Columns(("mass",)))
     entry = entry.with_options(dropped=(2,))
-    assert entry.read(bv.Geometric()).roles == {"mass": "values"}
+    assert entry.read(bv.Geometric()).roles == {"mass": "values", "team": "group"}
     entry = entry.read(bv.Binomial()).with_columns(Columns(("team",), success="y"))
     entry = Entry.restored(PEOPLE, json.loads(json.dumps(entry.choices)))
     assert entry.read(bv.Normal()).reading.values.tolist() == [55, 80, 66]
@@ -64,7 +64,7 @@ def test_each_sheet_keeps_its_choices_and_a_new_one_starts_from_them():
     assert other.reading.values.tolist() == [0, 0, 1]
     back = other.with_columns(Columns(("sex",))).read(model).with_sheet("Sheet").read(model)
     assert back.reading.values.tolist() == [0, 1, 1]
-    assert back.with_sheet("B").read(model).roles == {"sex": "values"}
+    assert back.with_sheet("B").read(model).used.values == ("sex",)
 
 
 def test_new_text_does_not_inherit_the_old_choices():

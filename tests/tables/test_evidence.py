@@ -160,8 +160,6 @@ def test_groups_and_pairs():
     pairs = read(text, "pairs", columns=Columns(group="arm"))
     assert pairs.values.tolist() == [[1.5, 3], [2.5, 4], [4.5, 9]]
     assert pairs.groups.tolist() == ["a", "b", "b"]
-    one = read(text, "numbers", columns=Columns(("dose",), group="arm", only="a"))
-    assert one.values.tolist() == [1.5, 3.5]
 
 
 def test_hidden_rows_and_columns_wait_to_be_asked_for():

@@ -42,6 +42,6 @@ def test_answering_and_changing_roles(monkeypatch):
     app.run().button[0].click().run()
     assert app.session_state.entry.read(model).reading.sizes.tolist() == [100, 120, 9]
     assert choose("Failures", "“views”").sizes.tolist() == [105, 127, 10]
+    assert choose("Group", "None").groups is None
     assert choose("Group", "“ad”").groups.tolist() == ["A", "A", "B"]
-    assert choose("Which group", "“B”").values.tolist() == [1]
     assert not app.exception

@@ -10,7 +10,8 @@ import pytest
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import links
-from bayesviz.scenario.entry import Entry, with_values
+from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.listing import with_values
 from bayesviz.work import Brought, Work, memory, sources
 from bayesviz.work.memory import Memory
 from bayesviz.work.workbook import Workbook

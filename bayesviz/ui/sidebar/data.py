@@ -9,6 +9,7 @@ from bayesviz.ui.hand import together
 from bayesviz.ui.session import Session
 from bayesviz.ui.sidebar.data_entry import typed_panel, upload_panel
 from bayesviz.ui.sidebar.data_sliders import simulation_sliders, summary_sliders
+from bayesviz.ui.sidebar.groups import group_column, group_in_view, group_sliders
 from bayesviz.ui.widgets import bound, note
 from bayesviz.work import sources
 
@@ -37,7 +38,10 @@ def data_panel(session: Session) -> None:
             help="What was observed. Type or paste your own values, or upload a file, and the "
             "models that fit them are offered. Each source keeps its data while you use another.",
         )
-    if source == "summary":
+    if source == "summary" and scenario.groups:
+        group_in_view(session)
+        group_sliders(session, scenario.groups)
+    elif source == "summary":
         with together():
             summary_sliders(session)
     elif source == "simulated":
@@ -47,3 +51,6 @@ def data_panel(session: Session) -> None:
         note(capital(scenario.words.data(scenario.data.summary)) + ".")
     else:
         (typed_panel if source == "typed" else upload_panel)(session)
+        group_column(session)
+    if source != "summary":
+        group_in_view(session)

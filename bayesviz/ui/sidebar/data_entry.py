@@ -6,7 +6,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bayesviz.escaping import plain
-from bayesviz.scenario.entry import Entry, as_text
+from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.listing import as_text
 from bayesviz.tables import MAX_BYTES
 from bayesviz.ui.own_data import give
 from bayesviz.ui.reading import reading_summary
@@ -35,7 +36,8 @@ def typed_panel(session: Session) -> None:
         typed,
         placeholder="Too long to show. New values replace these."
         if text
-        else "172 165.5 180, or H T T H, or 14/20, or cells from a spreadsheet",
+        else "172 165.5 180, or H T T H, or 14/20, or cells from a spreadsheet. For groups, "
+        "a line each, as in A: 14/20",
         label_visibility="collapsed",
         height=80,
     )
@@ -94,7 +96,7 @@ def _offer_table(session: Session, brought: Brought | None) -> None:
 
 
 def _report(session: Session, source: str, brought: Brought | None) -> None:
-    model = session.scenario.model
+    model, spec = session.scenario.model, session.scenario.data_spec
     entry = brought.entry if brought else None
     if entry and entry.question:
         note("The page has a question about these data. Until it is answered, they aren't used.")
@@ -104,7 +106,7 @@ def _report(session: Session, source: str, brought: Brought | None) -> None:
         if entry.reading and model.kind.labelled:
             adopt = partial(give, session, source, brought, adopt=True)
             action("Use these labels as the categories", "adopt", adopt)
-    elif count := len(session.scenario.data_spec.get("values", ())):
-        first = as_text(model, session.scenario.data_spec, first=FIRST_VALUES).replace("\n", "; ")
+    elif count := len(spec.get("summaries") or spec.get("values", ())):
+        first = as_text(model, spec, first=FIRST_VALUES).replace("\n", "; ")
         read = reading_summary(entry, model) if entry else ""
         note(read, f"As read: {first}{' …' * (count > FIRST_VALUES)}")

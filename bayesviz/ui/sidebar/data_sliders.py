@@ -1,5 +1,6 @@
 """The sliders for a summary of data, and for a simulation."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,15 +24,30 @@ def _with(scenario: Scenario, **changes: Any) -> Scenario:
 
 def summary_sliders(session: Session) -> None:
     scenario = session.scenario
-    fields, before = scenario.model.summary_fields(scenario.typical), scenario.data_spec["values"]
+    sliders_for(
+        scenario.model.summary_fields(scenario.typical),
+        scenario.data_spec["values"],
+        lambda now, edit: _with(now, values=edit(now.data_spec["values"])),
+    )
+
+
+def sliders_for(
+    fields: Sequence[Quantity],
+    before: Spec,
+    change: Callable[[Scenario, Callable[[Spec], Spec]], Scenario],
+    key: str = "summary",
+) -> None:
+    """A slider for each number of one summary."""
 
     def write(
         field: Quantity, capped: tuple[Quantity, ...], now: Scenario, value: float
     ) -> Scenario:
-        values: Spec = field.write(now.data_spec["values"], value)
-        for other in capped:
-            values = other.write(values, min(other.read(before), value))
-        return _with(now, values=values)
+        def edit(values: Spec) -> Spec:
+            for other in capped:
+                values = other.write(values, min(other.read(before), value))
+            return field.write(values, value)
+
+        return change(now, edit)
 
     for field in fields:
         value, (low, high) = field.read(before), field.typical
@@ -42,7 +58,7 @@ def summary_sliders(session: Session) -> None:
         capped = tuple(other for other in fields if other.at_most == field.name)
         quantity_slider(
             replace(field, typical=(low, high)),
-            "summary",
+            key,
             value,
             Edit(partial(write, field, ())),
             drag=Edit(partial(write, field, capped)),

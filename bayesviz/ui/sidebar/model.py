@@ -73,7 +73,7 @@ def _constants(session: Session) -> None:
     def constant(name: str) -> Edit:
         return Edit(lambda s, value: s.with_constants({**s.model.constants, name: value}))
 
-    for field in scenario.model.constant_fields:
+    for field in () if scenario.sd_is_given else scenario.model.constant_fields:
         value = scenario.model.constants[field.name]
         span = decades(value, 1, 1) if field.log else around(value, max(abs(value) / 4, 5))
         quantity_slider(field, "constant", value, constant(field.name), span=span)

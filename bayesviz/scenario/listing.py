@@ -1,0 +1,126 @@
+"""A scenario's data as rows that can be added to, and as text that can be edited."""
+
+import numpy as np
+
+from bayesviz.core.summary import RowError
+from bayesviz.dataset import Dataset
+from bayesviz.models import Model
+from bayesviz.scenario.data import as_typed
+from bayesviz.scenario.groups import Estimates, GroupedRows, Groups
+from bayesviz.scenario.reading import Spec, as_spec
+from bayesviz.scenario.scenario import Scenario
+from bayesviz.tables import count_mark, written_name
+
+# The fields of a spec that have an entry for each row.
+BY_ROW = ("values", "sizes", "members")
+
+
+def _joined(parts: list[Spec]) -> Spec:
+    filled = [part for part in parts if len(part["values"])] or parts[:1]
+    spec = {"values": np.concatenate([part["values"] for part in filled])}
+    if any("sizes" in part for part in filled):
+        sizes = [part.get("sizes", np.ones(len(part["values"]))) for part in filled]
+        spec["sizes"] = np.concatenate(sizes)
+    if "members" in parts[0]:
+        spec["members"] = np.concatenate([part["members"] for part in filled])
+    return spec | ({"made_up": True} if any(part.get("made_up") for part in parts) else {})
+
+
+def _in_groups(groups: Groups, parts: list[Spec]) -> Spec:
+    placed = [part | {"members": np.full(len(part["values"]), at)} for at, part in enumerate(parts)]
+    return {"source": "typed", "groups": list(groups.names), **_joined(placed)}
+
+
+def _rows_in_groups(groups: Groups) -> Spec:
+    if isinstance(groups, GroupedRows):
+        return as_typed(groups.whole) | {"groups": list(groups.names), "members": groups.members}
+    if isinstance(groups, Estimates):
+        raise ValueError("These data are one estimate a group. Change them in the sidebar.")
+    return _in_groups(groups, [as_typed(groups.view(at)) for at in range(len(groups))])
+
+
+def as_summaries(groups: Groups, source: str = "summary") -> Spec:
+    summaries = [as_spec(groups.values(at)) for at in range(len(groups))]
+    return {"source": source, "groups": list(groups.names), "summaries": summaries}
+
+
+def groups_as_typed(groups: Groups) -> Spec | None:
+    """The groups in a form that can be typed, with nothing made up. Some summaries have none."""
+    model, kind = groups.model, groups.model.kind
+    if isinstance(groups, GroupedRows):
+        return _rows_in_groups(groups)
+    if kind.labelled:
+        tallies = ({"values": np.arange(kind.width), "sizes": n} for n in groups.summaries.total)
+        return _in_groups(groups, list(tallies))
+    if kind.size_keyword and groups.summaries.weight.all():
+        rows = as_typed(Dataset.of_rows(model, groups.summaries))
+        return rows | {"groups": list(groups.names), "members": np.arange(len(groups))}
+    return None if kind.in_rows or kind.size_keyword else as_summaries(groups, "typed")
+
+
+def _listed(scenario: Scenario) -> Spec:
+    source = "uploaded" if scenario.data_spec["source"] == "uploaded" else "typed"
+    rows = _rows_in_groups(scenario.groups) if scenario.groups else as_typed(scenario.data)
+    return rows | {"source": source}
+
+
+def with_values(scenario: Scenario, added: Spec) -> Scenario:
+    old = _listed(scenario)
+    if scenario.groups:
+        if scenario.group is None:
+            raise ValueError("These data are in groups. In the sidebar, choose the one to add to.")
+        added = added | {"members": np.full(len(added["values"]), scenario.group)}
+    try:
+        return scenario.with_data(old | _joined([old, added]))
+    except RowError as error:
+        raise ValueError(f"That can't be added: {error.problem}.") from None
+
+
+def without_last(scenario: Scenario) -> Scenario:
+    old = _listed(scenario)
+    shown = np.arange(len(old["values"]))
+    if scenario.group is not None:
+        shown = shown[old["members"] == scenario.group]
+    kept = {key: np.delete(old[key], shown[-1:], axis=0) for key in old.keys() & set(BY_ROW)}
+    return scenario.with_data(old | kept)
+
+
+def as_text(model: Model, spec: Spec, first: int | None = None) -> str:
+    """Rows as they could be typed. With `first`, only so many, and as they were understood."""
+    if first is None and "text" in spec:
+        return spec["text"]
+    if first is not None and not spec.get("summaries"):
+        spec = {key: spec[key][:first] for key in spec.keys() & {"values", "sizes"}}
+    if not spec.get("groups"):
+        return _written(model, spec)
+    lines = (
+        f"{written_name(name)}: {_written_group(model, spec, at)}"
+        for at, name in enumerate(spec["groups"][:first])
+    )
+    return "\n".join(lines)
+
+
+def _written_group(model: Model, spec: Spec, group: int) -> str:
+    if not spec.get("summaries"):
+        inside = np.asarray(spec["members"]) == group
+        rows = {key: np.asarray(spec[key])[inside] for key in spec.keys() & {"values", "sizes"}}
+        return _written(model, rows, in_one_line=True)
+    cells = {name: f"{value:.15g}" for name, value in spec["summaries"][group].items()}
+    if "se" in cells:
+        return f"{cells['estimate']} ± {cells['se']}"
+    return ", ".join(f"{name}={cell}" for name, cell in cells.items())
+
+
+def _written(model: Model, spec: Spec, in_one_line: bool = False) -> str:
+    values, kind = np.asarray(spec["values"], dtype=float), model.kind
+    if kind.in_rows:
+        rows = ([f"{x:.15g}" for x in np.atleast_1d(row)] for row in values)
+        if in_one_line:
+            return " ".join(f"({', '.join(row)})" for row in rows)
+        return "\n".join("  ".join(row) for row in rows)
+    cells = [kind.names[int(x)] if kind.labelled else f"{x:.15g}" for x in values]
+    if "sizes" in spec:
+        mark = (" × " if in_one_line else count_mark(kind.names)) if kind.labelled else "/"
+        sized = zip(cells, spec["sizes"], strict=True)
+        cells = [f"{cell}{mark}{size:.15g}" for cell, size in sized]
+    return (", " if kind.labelled else " ").join(cells)

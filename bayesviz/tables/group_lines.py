@@ -1,0 +1,138 @@
+"""Text typed a line a group, such as "control: 39/674" or "school A: 28 ± 15"."""
+
+import re
+from dataclasses import replace
+
+from .grid import Grid
+from .limits import check_shape
+from .numerals import is_numeric
+from .records import Options, Row, quote
+from .runs import as_vectors, check_length, content_of, split_lines, tidy
+from .table import Source
+from .words import fold
+
+GROUP, TALLY = "group", ("label", "count")
+# A colon between digits is a time of day.
+_NAMED = re.compile(r'\s*(?:"((?:[^"]|"")+)"\s*|([^:\t,;"]{1,200})):(?!(?<=\d:)\d)(.*)')
+_ESTIMATE = re.compile(r"([^\s±]+?) ?(?:±|\+/?-) ?([^\s±]+)")
+_STATED = re.compile(r"([^\W\d][\w.]{0,20}) ?= ?([^\s=]+?)[,;]?(?: +|$|(?<=[,;])(?=[^\W\d]))")
+_TALLIED = re.compile(r"(\S.{0,200}?)(?: ?× ?|: ?| )(\d+)")
+_LONGEST_SUMMARY = 200
+
+# A line's number, its group and its values.
+Line = tuple[int, str, str]
+Columns = tuple[tuple[str, ...], list[Row]]
+
+
+def written_name(name: str) -> str:
+    """A group's name as it must be typed."""
+    return '"{}"'.format(name.replace('"', '""')) if re.search('[:,;"]|^# ', name) else name
+
+
+def _named(lines: list[str]) -> list[Line] | None:
+    """Estimates need no names, as nothing else is written with ±."""
+    found = []
+    for number, line in content_of(lines):
+        if match := _NAMED.fullmatch(line):
+            name = match[1].replace('""', '"') if match[1] else match[2]
+            found.append((number, name.strip(), match[3].strip()))
+        elif len(line) < _LONGEST_SUMMARY and _estimate(line.strip()):
+            found.append((number, f"Group {len(found) + 1}", line.strip()))
+        else:
+            return None
+    return found
+
+
+def names_each_number(text: str) -> bool:
+    """Whether each line is a name and one number: a tally of labels, or one value a group."""
+    named = _named(text.splitlines()) or []
+    return len(named) > 1 and all(is_numeric(values) for _, _, values in named)
+
+
+def split_groups(lines: list[str], options: Options, width: int) -> Source | None:
+    """One row an observation or a summary, after its group; None if the text is another form."""
+    if options.header or options.sideways or not (named := _named(lines)):
+        return None
+    check_length(lines, width)
+    found = _summaries(named)
+    if not found:
+        is_tally = all(is_numeric(v) and "/" not in v for _, _, v in named if v) or any(
+            re.match(r"\d+[,;] *[^\d\s][^:]{0,200}:", values) for _, _, values in named
+        )
+        if is_tally or len({fold(name) for _, name, _ in named}) < 2:
+            return None
+        found = _vectors(named, options, width) if width > 1 else _tallies(named)
+    if not found and width == 1:
+        found = _values(named, options)
+    if not found:
+        return None
+    names, rows = found
+    check_shape(len(rows), len(names) + 1)
+    used = replace(options, header=False, separator=options.separator or " ")
+    return Source(Grid.of(rows), used, typed=True, is_run=True, names=(GROUP, *names))
+
+
+def _estimate(text: str) -> dict[str, str]:
+    match = _ESTIMATE.fullmatch(text)
+    return {"estimate": match[1], "se": match[2]} if match and is_numeric(match[1]) else {}
+
+
+def _summary(text: str) -> dict[str, str]:
+    if len(text) > _LONGEST_SUMMARY:
+        return {}
+    stated = {} if _STATED.sub("", text) else dict(_STATED.findall(text))
+    return _estimate(text) or {fold(key): value for key, value in stated.items()}
+
+
+def _summaries(named: list[Line]) -> Columns | None:
+    summaries = [_summary(values) for _, _, values in named]
+    if not (first := next(filter(None, summaries), None)):
+        return None
+    rows = []
+    for (number, name, values), summary in zip(named, summaries, strict=True):
+        if summary.keys() != first.keys():
+            raise ValueError(
+                f"Row {number}: {quote(values)} should give {', '.join(first)}, as other lines do."
+            )
+        rows.append(Row(number, [name, *(summary[key] for key in first)]))
+    return tuple(first), rows
+
+
+def _tallies(named: list[Line]) -> Columns | None:
+    """As in "north: red 12, green 9"."""
+    rows = []
+    for number, name, values in named:
+        found = [_TALLIED.fullmatch(item.strip()) for item in re.split("[,;]", tidy(values))]
+        pairs = [match.groups() for match in found if match and not is_numeric(match[1].split()[0])]
+        repeats = len({label for label, _ in pairs}) < len(pairs)
+        if "×" in values:
+            pairs = [match.groups() for match in found if match]
+        if len(pairs) < len(found) or (repeats and "×" not in values):
+            return None
+        rows += [Row(number, [name, *pair]) for pair in pairs]
+    return TALLY, rows
+
+
+def _values(named: list[Line], options: Options) -> Columns:
+    split, _ = split_lines([(number, values) for number, _, values in named], options, 1)
+    cells = dict(split)
+    check_shape(sum(map(len, cells.values())))
+    rows = [
+        Row(number, [name, cell]) for number, name, _ in named for cell in cells.get(number, [""])
+    ]
+    return ("value",), rows
+
+
+def _vectors(named: list[Line], options: Options, width: int) -> Columns | None:
+    """As in "adults: (171, 60) (165, 55)". Without brackets, a line may be one coordinate."""
+    if not all(re.search(r"[(\[;]", values) for _, _, values in named):
+        return None
+    content = [(at, vector) for at, _, values in named for vector in as_vectors(values)]
+    names = {number: name for number, name, _ in named}
+    rows, _ = split_lines(content, options, width)
+    for row in rows:
+        if len(row.cells) != width:
+            text = quote(" ".join(row.cells))
+            raise ValueError(f"Row {row.number}: {text} should be {width} numbers.")
+    columns = tuple(f"value {at + 1}" for at in range(width))
+    return columns, [Row(number, [names[number], *cells]) for number, cells in rows]

@@ -1,0 +1,90 @@
+"""The data's groups: which column names them, which is in view, and their sliders."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.escaping import plain
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.groups import Groups
+from bayesviz.scenario.reading import Spec
+from bayesviz.tables import shorten
+from bayesviz.ui.hand import together
+from bayesviz.ui.own_data import GROUPS_PAGE, give
+from bayesviz.ui.session import Session
+from bayesviz.ui.sidebar.data_sliders import sliders_for
+from bayesviz.ui.widgets import bound, note
+from bayesviz.work import Brought
+
+TOGETHER = -1
+# Up to here, every group's sliders fit in the sidebar at once.
+FEW_GROUPS = 3
+
+
+def group_column(session: Session) -> None:
+    study = session.work.study
+    brought = study.brought.get(study.source)
+    if brought is None or not (columns := brought.entry.group_columns):
+        return
+    entry = brought.entry
+
+    def choose(column: str) -> None:
+        chosen = entry.with_columns(replace(entry.used, group=column))
+        give(session, study.source, Brought(chosen, brought.file_name))
+
+    bound(
+        st.selectbox,
+        "Groups from",
+        "group-column",
+        entry.used.group or "",
+        choose,
+        options=["", *columns],
+        format_func=lambda column: f"“{shorten(column)}”" if column else "No groups",
+        help="The column that says which group each row is in.",
+    )
+
+
+def group_in_view(session: Session) -> None:
+    """The page of groups shows them all, so there the choice is only of whose sliders to show."""
+    scenario, comparing = session.scenario, session.page == GROUPS_PAGE
+    groups = scenario.groups
+    if not groups or len(groups) < 2:
+        return
+    if comparing and (session.work.study.source != "summary" or len(groups) <= FEW_GROUPS):
+        return
+    whole = "None" if comparing else f"All {len(groups)} together"
+    bound(
+        st.selectbox,
+        "Group to change" if comparing else "Group",
+        "group",
+        TOGETHER if scenario.group is None else scenario.group,
+        lambda at: session.edit(lambda now: now.with_group(None if at == TOGETHER else at)),
+        options=range(TOGETHER, len(groups)),
+        format_func=lambda at: whole if at == TOGETHER else f"“{groups.names[at]}”",
+        help="Every page but Groups is about one group, or about all of them as one data set.",
+    )
+
+
+def group_sliders(session: Session, groups: Groups) -> None:
+    scenario, is_few = session.scenario, len(groups) <= FEW_GROUPS
+
+    def change(group: int, now: Scenario, edit: Callable[[Spec], Spec]) -> Scenario:
+        summaries = list(now.data_spec["summaries"])
+        summaries[group] = edit(summaries[group])
+        return now.with_data(now.data_spec | {"summaries": summaries})
+
+    if is_few and (scenario.group is None or session.page == GROUPS_PAGE):
+        shown = list(range(len(groups)))
+    elif scenario.group is None:
+        note("Choose a group to change its numbers, or Paste to edit them all.")
+        return
+    else:
+        shown = [scenario.group]
+    for group in shown:
+        if len(shown) > 1:
+            st.caption(f"**{plain(groups.names[group])}**")
+        with together():
+            values = scenario.data_spec["summaries"][group]
+            sliders_for(groups.fields(), values, partial(change, group), f"group:{group}")
