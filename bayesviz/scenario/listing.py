@@ -50,7 +50,7 @@ def groups_as_typed(groups: Groups) -> Spec | None:
     if isinstance(groups, GroupedRows):
         return _rows_in_groups(groups)
     if kind.labelled:
-        tallies = ({"values": np.arange(kind.width), "sizes": n} for n in groups.summaries.total)
+        tallies = ({"values": np.arange(len(n)), "sizes": n} for n in groups.summaries.total)
         return _in_groups(groups, list(tallies))
     if kind.size_keyword and groups.summaries.weight.all():
         rows = as_typed(Dataset.of_rows(model, groups.summaries))
