@@ -68,15 +68,16 @@ def main_chart(now: Scenario) -> ui.Scene:
     small_print = sentences(
         f"Simulated: {runs} runs a side, tallied in the bars. The lines are an even spread of them,"
         f" and the outline is the {source}'s probability of each bar. After only"
-        f" {words.size(draws)}, noise still blurs the bars. What lies beyond the axis is cut off.",
+        f" {words.size(draws)}, noise still blurs the bars. What lies beyond the axis is cut off."
+        " Each range above the chart leaves out a tenth on either side.",
         (runs, draws) != urn.FULL_SIZE and "This prior is slow to update, so the runs are fewer.",
         len(model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
     return [
-        ui.Number("Urn runs, middle 80%", by_urn, urn_charts.URN.color),
-        ui.Number("I.i.d. runs, middle 80%", by_iid, urn_charts.IID.color),
+        ui.Number("Four in five urn runs", by_urn, urn_charts.URN.color),
+        ui.Number("Four in five i.i.d. runs", by_iid, urn_charts.IID.color),
         ui.Number(
-            f"{start.value}, middle 80%",
+            f"Four fifths of the {source}",
             interval_text(fans.limit, 0.8),
             (POSTERIOR if continued else PRIOR).color,
         ),
