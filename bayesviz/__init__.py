@@ -1,6 +1,5 @@
 """Bayesian updating with conjugate models. Importing this loads NumPy and SciPy only."""
 
-from bayesviz import families as families
 from bayesviz.beliefs import Belief, ImproperError, mix
 from bayesviz.marginals import Marginal, chance_largest, difference, ratio
 from bayesviz.models import (

@@ -91,10 +91,9 @@ def marginal_text(belief: Belief, j: int) -> str:
 
 
 def _conjugate_text(belief: Conjugate) -> str:
-    model = belief.model
-    for name in () if belief.proper else model.references:
-        if model.reference(name).hyperparameters == belief.hyperparameters:
-            return reference_text(model, name)
+    for known in () if belief.proper else belief.model.reference_priors:
+        if Conjugate(belief.model, known.distribution).hyperparameters == belief.hyperparameters:
+            return known.formula
     return belief.distribution.notation
 
 
