@@ -88,7 +88,7 @@ ui.look_for(
 @ui.live(batched=list(weights.values()))
 def main_chart(now: Scenario) -> ui.Scene:
     priors = contenders(now)
-    contest, picture = contest_of(now, priors), ui.picture("What each prior predicted", 300)
+    contest, picture = contest_of(now, priors), ui.picture("What each prior predicted", 350)
     charts.draw_prior_rows(picture, now, priors)
     names, logs = [f"“{prior.name}”" for prior in priors], contest.log_evidences
     factors, before, after, settled = (
@@ -134,7 +134,7 @@ def main_chart(now: Scenario) -> ui.Scene:
             for i, prior in enumerate(priors)
         ],
     )
-    return [*answers, ui.Beside([[picture], [table, ui.Sentence(picture.description)]])]
+    return [ui.Beside([[picture], [*answers, table, ui.Sentence(picture.description)]])]
 
 
 priors = contenders(scenario)

@@ -130,11 +130,11 @@ def main_chart(now: Scenario) -> ui.Scene:
         label = each("{} plug-in interval".format, claimed)
         answers += [
             ui.Number(label, interval_words(single.law, level.value), PLUG_IN.color),
-            ui.Number("really covers", charts.coverage_text(found), PLUG_IN.color),
+            ui.Number("Its real coverage", charts.coverage_text(found), PLUG_IN.color),
         ]
     pictures = ui.Beside([*across, [picture]], (11, 9)) if across else picture
     # A presenter needs the sentence's room for the sliders.
-    return [*answers, pictures, *[ui.Sentence(picture.description)] * (not ui.presenting())]
+    return [pictures, *answers, *[ui.Sentence(picture.description)] * (not ui.presenting())]
 
 
 ui.row(*sliders)
