@@ -87,7 +87,7 @@ EXAMPLES = {
         },
         summary(successes=14, trials=20),
         {"parameter": "chance of heads", "success": "head", "failure": "tail", "trial": "flip"},
-        "Drag the dot on the prior. How sure must you be to outweigh 20 flips?",
+        "Drag the prior’s dot up, or sideways. How sure must you be to outweigh 20 flips?",
     ),
     "placenta": Example(
         "Girls in placenta previa births",
@@ -102,7 +102,7 @@ EXAMPLES = {
         },
         summary(successes=437, trials=980),
         {"success": "girl", "failure": "boy", "trial": "birth"},
-        "Choose the prior “Sceptic”, which is worth as many births as the study.",
+        "Choose the prior “Sceptic”, worth about as many births as the study.",
     ),
     "lindley": Example(
         "Lindley's paradox",
