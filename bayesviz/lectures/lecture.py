@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
@@ -26,6 +26,9 @@ Name = Annotated[str, Meta(max_length=LONGEST_TITLE)]
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 
 
+_UNUSED = Scenario.from_example(DEFAULT_EXAMPLE)
+
+
 class Step(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     title: Name
     page: Name = "update"
@@ -35,12 +38,18 @@ class Step(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     priors: list[Spec] = []
     prior: Name = ""
     parameter: Annotated[int, Meta(ge=0)] = 0
+    # Of data in groups, the one that is shown, in place of all together.
+    group: Annotated[int, Meta(ge=0)] | None = None
     # The fold that is shown in place of the page's main chart.
     fold: Name = ""
     controls: format.Controls = {}
     # How many curves show at first, and the player's first frame.
     curves: Annotated[int, Meta(ge=0, le=ALL_CURVES)] | None = None
     player: Annotated[int, Meta(ge=LAST_FRAME, le=10**6)] | None = None
+    # The frame at which a clicker leaves the player, and how many each press moves it. With 0,
+    # ten presses take a long one to its end.
+    until: Annotated[int, Meta(ge=LAST_FRAME, le=10**6)] = LAST_FRAME
+    stride: Annotated[int, Meta(ge=0, le=10**6)] = 0
     # The slider that can be dragged in a handout.
     slider: Name = ""
     text: Text = ""
@@ -59,6 +68,16 @@ class Step(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
         if self.curves is None:
             return 0 if self.question else ALL_CURVES
         return self.curves
+
+    def showing(self, other: "Step") -> "Step":
+        """With the other's view, and its own words."""
+        words = "title", "text", "after", "note", "question", "until", "stride"
+        kept = {name: getattr(self, name) for name in words}
+        if other.curves is None and self.curves is not None:
+            kept["curves"] = self.curves
+        if other.page == self.page and not other.slider:
+            kept["slider"] = self.slider
+        return msgspec.structs.replace(other, **kept)
 
 
 class _Outline(Struct, forbid_unknown_fields=True):
@@ -161,27 +180,48 @@ class Lecture:
         return tuple(views)
 
     @property
-    def private(self) -> bool:
-        """Whether it holds something from an upload."""
-        return any(scenario.before_upload is not None for scenario in self.shared.values())
+    def uploads(self) -> list[str]:
+        """The scenarios that hold something from an upload."""
+        return [name for name, one in self.shared.items() if one.before_upload is not None]
 
-    def require_pages(self, pages: Collection[str]) -> None:
+    @property
+    def private(self) -> bool:
+        return bool(self.uploads)
+
+    def revised(
+        self, steps: Iterable[Step] | None = None, scenarios: dict[str, Spec] | None = None
+    ) -> "Lecture":
+        """Only the scenarios that have changed are built again."""
+        scenarios = self.scenarios if scenarios is None else scenarios
+        lecture = Lecture(self.title, scenarios, self.steps if steps is None else tuple(steps))
+        vars(lecture)["shared"] = {
+            name: self.shared[name] if spec is self.scenarios.get(name) else built(spec)
+            for name, spec in scenarios.items()
+        }
+        lecture.views  # noqa: B018
+        return lecture
+
+    def require_pages(self, pages: Mapping[str, bool]) -> None:
+        """`pages` are those that exist, each with whether it uses a scenario."""
         for place, step in enumerate(self.steps, 1):
             if step.page not in pages:
                 raise ValueError(
                     f"Step {place}: There is no page '{step.page}'. Choose from: "
                     f"{', '.join(pages)}."
                 )
+            if pages[step.page] and not step.scenario:
+                raise ValueError(f"Step {place}: Its page needs a 'scenario'.")
 
 
 def _scenario_of(step: Step, shared: dict[str, Scenario]) -> Scenario:
-    if not step.scenario:
-        scenario = next(iter(shared.values()), None) or Scenario.from_example(DEFAULT_EXAMPLE)
-    else:
-        scenario = one_of(step.scenario, "scenario", shared)
+    scenario = one_of(step.scenario, "scenario", shared) if step.scenario else _UNUSED
     if step.priors:
         spec = {"model": scenario.spec["model"], "priors": step.priors, "data": links.WITHHELD}
         scenario = replace(scenario, priors=built(spec).priors)
+    if step.group is not None:
+        if step.group >= len(scenario.groups or ()):
+            raise ValueError(f"Its data have no group {step.group}. Groups count from 0.")
+        scenario = scenario.with_group(step.group)
     places = {prior.name: place for place, prior in enumerate(scenario.priors)}
     focus = one_of(step.prior, "prior", places) if step.prior else 0
     return replace(scenario, focus=focus, j=scenario.model.parameter_index(step.parameter))

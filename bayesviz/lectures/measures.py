@@ -100,6 +100,10 @@ MEASURES: dict[str, Callable[[Saved, str], Figure]] = {
     "bayes factor against PRIOR": _bayes_factor,
     "ill given positive": _ill,
 }
+GRAMMAR = (
+    f"Write {', '.join(_LAWS)}, then one of {', '.join(_READINGS)}; or write "
+    f"{' or '.join(list(MEASURES)[-2:])}."
+)
 
 
 def parsed(name: str) -> tuple[str, str] | None:
@@ -114,10 +118,7 @@ def parsed(name: str) -> tuple[str, str] | None:
 def check(name: str) -> tuple[str, str]:
     if found := parsed(name):
         return found
-    raise ValueError(
-        f"bayesviz can't work out “{name[:40]}”. Write {', '.join(_LAWS)}, then one of "
-        f"{', '.join(_READINGS)}; or write {' or '.join(list(MEASURES)[-2:])}."
-    )
+    raise ValueError(f"bayesviz can't work out “{name[:40]}”. {GRAMMAR}")
 
 
 def measure(answer: str | float, view: Saved) -> Figure:

@@ -97,13 +97,33 @@ def _inert(tex: str) -> str:
 
 
 def _marked(span: Span) -> str:
+    words, stars = span.text.strip(), "*" * (2 * span.bold + span.italic)
     if span.math:
-        return f"{_APART}${_inert(span.text)}${_APART}"
-    if not span.text.strip():
-        return " "
-    stars = "*" * (2 * span.bold + span.italic)
-    inner = f"{_APART}{stars}{_APART}{plain(span.text)}{_APART}{stars}{_APART}"
+        return f"${_inert(span.text)}$"
+    if stars and words:
+        # Stars beside punctuation would be read as stars.
+        opening, closing = (_APART * (not edge.isalnum()) for edge in (words[0], words[-1]))
+        inner = f"{stars}{opening}{plain(words)}{closing}{stars}"
+    else:
+        inner = plain(words)
     return " " * span.text.startswith(" ") + inner + " " * span.text.endswith(" ")
+
+
+def _joined(spans: tuple[Span, ...]) -> str:
+    written = ""
+    for piece in map(_marked, spans):
+        written += _APART * bool(written[-1:].strip() and piece[0] in "$*") + piece
+    return written
+
+
+def line(text: str) -> str:
+    """As `markdown`, for a title or a label."""
+    return _joined(_spans(text))
+
+
+def bare(text: str) -> str:
+    """For where no markup can be shown. Mathematics stays as it was typed."""
+    return "\n".join("".join(span.text for span in block.spans) for block in blocks(text))
 
 
 def markdown(text: str) -> str:
@@ -114,5 +134,5 @@ def markdown(text: str) -> str:
             written.append(f"$$\n{{}}{_inert(block.spans[0].text)}\n$$")
         else:
             start = {"paragraph": "", "bullet": "- ", "numbered": "1. "}[block.kind]
-            written.append(start + "".join(map(_marked, block.spans)))
-    return re.sub(f"{_APART}{{2,}}", _APART, "\n\n".join(written))
+            written.append(start + _joined(block.spans))
+    return "\n\n".join(written)

@@ -24,6 +24,7 @@ GUESS = Style(PLUG_IN.color, width=3)
 NEAR, ALIKE = 0.4, 1.3
 # With the right centre and width, a curve that shares less of its area has the wrong shape.
 LEAST_OVERLAP = 0.7
+FLOOR = 0.05
 # The distance between a normal law's quartiles, in sds.
 QUARTILES_APART = 1.349
 _QUARTILES = [0.25, 0.5, 0.75]
@@ -63,6 +64,9 @@ class Target:
     def mark(self, heights: object) -> Verdict:
         """Centres are medians and widths are between quartiles, so a stray tail counts little."""
         x, density = self.density(heights)
+        # A hand that follows the axis stays a little above it, and means nothing by that.
+        density = np.where(density > FLOOR * density.max(), density, 0)
+        density /= np.trapezoid(density, x)
         fine = np.linspace(x[0], x[-1], 8 * POINTS)
         cdf = cumulative_trapezoid(np.interp(fine, x, density), fine, initial=0)
         low, centre, high = np.interp(_QUARTILES, cdf / cdf[-1], fine)
@@ -85,17 +89,26 @@ class Target:
         )
 
     def picture(
-        self, sketches: Sequence[object] = (), revealed: bool = True, height: int = 380
+        self,
+        sketches: Sequence[object] = (),
+        revealed: bool = True,
+        height: int = 380,
+        picture: Picture | None = None,
+        now: Scenario | None = None,
     ) -> Picture:
-        """Prior, likelihood and any sketches, with the posterior over them once it is revealed."""
-        picture, curves = Picture(TITLE, height), [self.density(one) for one in sketches]
+        """Prior, likelihood and any sketches, with the posterior over them once it is revealed.
+
+        `now` is the scenario that the curves are of, if a slider has changed it.
+        """
+        picture, curves = picture or Picture(TITLE, height), list(map(self.density, sketches))
+        settle = picture.settle
 
         def with_room(name: str, wanted: Axis) -> Axis:
-            # Else the top of the axis would tell how tall the posterior is.
-            return wanted.over(wanted.low, 1.3 * wanted.high) if name == "y" else wanted
+            """For a sketch that is taller than the truth."""
+            return settle(name, wanted.over(0, 1.3 * wanted.high) if name == "y" else wanted)
 
         picture.settle = with_room
-        draw_update(picture, self.scenario)
+        draw_update(picture, now or self.scenario)
         if not revealed:
             picture = picture.revealed(len(picture.series) - 1)
         style = GUESS if len(curves) == 1 else GUESS.thick(1.5).faded(0.35)

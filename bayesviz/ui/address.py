@@ -58,6 +58,12 @@ def read(came_from: str) -> None:
     """
     session, query = current(), st.query_params.to_dict()
     tab = session.tab
+    if session.route not in LESSONS:
+        # Such a page reads its own address, which says nothing of the visitor's work.
+        tab.arrived_with = tab.arrived_with or session.own_work.study
+        tab.reopening = None
+        tab.awaited &= not tab.recalled
+        return
     if not came_from:
         tab.arrival = session.page, query
         _open(session, session.page, query, arriving=True)
@@ -107,6 +113,10 @@ def _open(
 
 def write(from_fold: bool = True) -> None:
     session = current()
+    if session.route not in LESSONS:
+        session.tab.address = None
+        keeper.keep(from_fold)
+        return
     tab, document = session.tab, links.linked(saved())
     query = {"s": links.packed(document)}
     left_out = document["data"] is links.WITHHELD or query["s"] == links.TOO_LARGE

@@ -39,7 +39,11 @@ def story_card(session: Session) -> None:
                 st.markdown(
                     f"**Try this** {plain(_first_step(scenario, example))}", width="content"
                 )
-                menu.link("events", "New to Bayes? Start here")
+                st.page_link(
+                    menu.LECTURE.file,
+                    label="New to Bayes? Start here",
+                    query_params={"lecture": "chapter"},
+                )
             elif source:
                 st.markdown(source, width="content")
             box = st.popover("Edit the words", type="tertiary", key="words", on_change="rerun")

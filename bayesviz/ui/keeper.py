@@ -21,6 +21,7 @@ class _Recalled(msgspec.Struct):
     work: str
     parcels: dict[str, str]
     answers: dict[str, Any]
+    locker: dict[str, str] = {}
 
 
 def _mount(key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
@@ -35,7 +36,7 @@ def _mount(key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) ->
 def listen() -> None:
     """Hear from the browser: the work that it holds, Back and Forward, and a new connection."""
     session = current()
-    tab = session.tab
+    tab, locker = session.tab, session.library.locker
 
     def went(query: Any) -> None:
         tab.went_to = dict(parse_qsl(msgspec.convert(query, str).lstrip("?")))
@@ -49,22 +50,24 @@ def listen() -> None:
         recall=partial(_recall, session),
         went=went,
         forget=lambda _: forget(session, tell_other_tabs=False),
+        locker=lambda texts: locker.take_in(msgspec.convert(texts, dict[str, str]), newer=True),
         back=lambda _: None,
     )
 
 
 def _recall(session: Session, message: Any) -> None:
-    tab, now = session.tab, session.work
+    tab, now = session.tab, session.own_work
     if tab.recalled:
         return
     tab.recalled = True
     kept = msgspec.convert(message, _Recalled)
     session.workbook.take_in(kept.answers)
+    session.library.locker.take_in(kept.locker)
     work = tab.memory.unpacked(kept.work, kept.parcels, now) if kept.work else None
     if work is None:
         return
     tab.sent |= kept.parcels.keys()
-    session.work = work
+    (session.parked or session).work = work
     if now.study is tab.arrived_with:
         tab.reopening = now.study.controls
     else:
@@ -77,8 +80,8 @@ def _recall(session: Session, message: Any) -> None:
 def keep(from_fold: bool) -> None:
     """Send the work as it now stands."""
     session = current()
-    tab = session.tab
-    work, keys = tab.memory.packed(session.work)
+    tab, own, locker = session.tab, session.own_work, session.library.locker
+    work, keys = tab.memory.packed(own)
     data = {
         "session": tab.id,
         "recalled": tab.recalled,
@@ -86,17 +89,25 @@ def keep(from_fold: bool) -> None:
         "tellOthers": tab.tell_others,
         "work": work,
         "keys": keys,
-        "parcels": {key: session.work.stash.as_text(key) for key in keys if key not in tab.sent},
+        "parcels": {key: own.stash.as_text(key) for key in keys if key not in tab.sent},
         "answers": session.workbook.changes(),
+        "locker": [
+            [key, stamp, None if stamp in tab.sent else locker.get(key)]
+            for key, stamp in locker.stamps.items()
+        ],
+        "refused": locker.refused,
     }
-    tab.sent = set(keys)
+    tab.sent = {*keys, *locker.stamps.values()}
 
     def missing(lacking: Any) -> None:
         tab.sent -= set(msgspec.convert(lacking, list[str]))
 
+    def refused(is_so: Any) -> None:
+        locker.refused = is_so is True
+
     # A fold that reruns alone needs an element of its own.
     tab.messages += 1
-    _mount(f"{LISTENER}-{tab.messages * from_fold}", data, missing=missing)
+    _mount(f"{LISTENER}-{tab.messages * from_fold}", data, missing=missing, refused=refused)
 
 
 def forget(session: Session, tell_other_tabs: bool = True) -> None:

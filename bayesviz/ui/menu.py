@@ -1,9 +1,13 @@
 """The lessons, in the order of a course, and the bar that leads to them."""
 
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import CodeType
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
 @dataclass(frozen=True)
@@ -45,21 +49,40 @@ _IN_ORDER = (
     Lesson("exercises", "Exercises", "Guess first, then check.", uses_scenario=False),
 )
 LESSONS = {lesson.id: lesson for lesson in _IN_ORDER}
+USES_SCENARIO = {lesson.id: lesson.uses_scenario for lesson in _IN_ORDER}
+
+# These pages are no lessons. Each draws all of itself, and looks after its own address.
+LECTURES = Lesson("lectures", "Lectures", "Follow a guided course, or write your own.")
+LECTURE = Lesson("lecture", "Lecture", "")
+_PAGES = LESSONS | {page.id: page for page in (LECTURES, LECTURE)}
 _NAME = '<p class="bv-name"><b>bayesviz</b> <span>see a belief learn</span></p>'
 
 
 def navigate() -> tuple[Lesson, StreamlitPage]:
     if "menu" not in st.session_state:
         st.session_state["menu"] = [
-            st.Page(x.file, title=f"{x.title} · bayesviz", default=x.id == HOME) for x in _IN_ORDER
+            st.Page(x.file, title=f"{x.title} · bayesviz", default=x.id == HOME)
+            for x in _PAGES.values()
         ]
     page = st.navigation(st.session_state["menu"], position="hidden")
-    return LESSONS[page.url_path or HOME], page
+    return _PAGES[page.url_path or HOME], page
+
+
+@cache
+def _script(path: Path) -> CodeType:
+    return compile(path.read_bytes(), path, "exec")
+
+
+def run(lesson: Lesson) -> None:
+    """Draw a lesson within another page, which Streamlit's own pages can't be."""
+    context = get_script_run_ctx()
+    assert context is not None
+    exec(_script(Path(context.main_script_path).parent / lesson.file), {"__name__": "__page__"})
 
 
 def link(lesson_id: str, label: str) -> None:
     """A link to another page, with the same scenario."""
-    st.page_link(LESSONS[lesson_id].file, label=label)
+    st.page_link(_PAGES[lesson_id].file, label=label)
 
 
 def masthead(here: Lesson) -> None:
@@ -73,8 +96,8 @@ def masthead(here: Lesson) -> None:
         with st.popover(
             "More", type="tertiary", key=f"more-{'tab' if here.tab else 'in'}-{here.id}"
         ):
-            for lesson in _IN_ORDER:
-                if not lesson.tab:
+            for lesson in _PAGES.values():
+                if lesson.invitation and not lesson.tab:
                     link(lesson.id, f"**{lesson.title}** {lesson.invitation}")
 
 

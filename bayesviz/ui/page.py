@@ -28,7 +28,7 @@ def begin() -> Scenario:
 
 def question(text: str) -> None:
     """The one line above the chart. A fold that is presented brings its own."""
-    if not stage().offstage:
+    if not (stage().offstage or stage().cue):
         st.title(plain(text), anchor=False)
 
 
@@ -86,7 +86,8 @@ def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
 
         stage().folds[key] = label
         if stage().presented == key:
-            st.title(plain(label), anchor=False)
+            if not stage().cue:
+                st.title(plain(label), anchor=False)
             st.fragment(part)()
         elif not presenting() and (box := fold(key, label).container()).open:
             with box:

@@ -126,6 +126,7 @@ def _show(part: Part, to_end: bool = False) -> None:
         subject=now.subject,
         series=crc32(np.hstack([np.ravel(number) for number in summary.parts]).tobytes()),
         toEnd=to_end,
+        cue=now.cue,
         grips=grips,
     )
 

@@ -8,6 +8,8 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from bayesviz.lectures.library import Library
+from bayesviz.lectures.visit import Visit
 from bayesviz.numerics import remembered
 from bayesviz.scenario import Scenario
 from bayesviz.work import Study, Work
@@ -22,7 +24,7 @@ Query = dict[str, str]
 class Tab:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     memory: Memory = field(default_factory=Memory)
-    # The parcels that it holds.
+    # The parcels that it holds, and the stamps of the locker's texts.
     sent: set[str] = field(default_factory=set)
     # Whether it has sent the work that it held, and whether the page can't go on without that.
     recalled: bool = False
@@ -46,10 +48,21 @@ class Tab:
 
 
 @dataclass
+class Parked:
+    """What a visitor had on screen before a lecture, and the opening of the step that has now."""
+
+    work: Work
+    presenting: bool
+    cue: object = None
+
+
+@dataclass
 class Session:
     work: Work = field(default_factory=Work)
     workbook: Workbook = field(default_factory=Workbook)
     tab: Tab = field(default_factory=Tab)
+    # The page in the address, and the one that is shown. In a lecture, that is its step's.
+    route: str = ""
     page: str = ""
     presenting: bool = False
     # Whether the table behind the data is on the page.
@@ -58,6 +71,12 @@ class Session:
     link_problem: str = ""
     unchecked: set[str] = field(default_factory=set)
 
+    library: Library = field(default_factory=Library)
+    visit: Visit | None = None
+    parked: Parked | None = None
+    # The place of the draft's step whose form is open.
+    editing: int | None = None
+
     # By widget: what it was last given, and input that was refused, with the reason.
     mirrors: dict[str, Any] = field(default_factory=dict)
     refused: dict[str, tuple[Any, str]] = field(default_factory=dict)
@@ -65,6 +84,10 @@ class Session:
     # The values of the controls that this run has drawn, and whether it is now drawing the lesson.
     shown: dict[str, Any] = field(default_factory=dict)
     running: bool = False
+
+    @property
+    def own_work(self) -> Work:
+        return (self.parked or self).work
 
     @property
     def scenario(self) -> Scenario:
@@ -94,6 +117,8 @@ class Session:
         self.work, self.workbook, self.refused = Work(), Workbook(), {}
         self.tab = Tab(self.tab.id, messages=self.tab.messages)
         self.reviewing, self.link_problem = False, ""
+        self.presenting = (self.parked or self).presenting
+        self.library, self.visit, self.parked, self.editing = Library(), None, None, None
 
 
 def current() -> Session:

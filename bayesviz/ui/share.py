@@ -24,7 +24,7 @@ CONSENTS = {
 def page_address(page: str) -> str:
     """Where this copy serves a page."""
     # In a frame, Streamlit gives the address of the site around it, where it can read that.
-    seen, here = urlsplit(st.context.url or ""), current().page
+    seen, here = urlsplit(st.context.url or ""), current().route
     tail = "" if here == HOME else f"/{here}"
     root = seen.path.rstrip("/")
     if st.context.is_embedded or not root.endswith(tail):
@@ -59,15 +59,19 @@ def _link() -> str:
             "has them."
         )
     link = f"{page_address(saved.page)}?{urlencode(query)}"
+    show_link(link)
+    return link
+
+
+def show_link(link: str) -> None:
     st.code(link, language=None)
     if link.startswith(("http://localhost", "http://127.")):
         st.caption(
             "This address works on this computer only. Share from a hosted copy to reach a class."
         )
-    return link
 
 
-def _qr_code(link: str) -> None:
+def qr_code(link: str) -> None:
     if len(link) <= LONGEST_QR:
         code = segno.make(link, error="l", micro=False).svg_inline(
             light="white", omitsize=True, border=3
@@ -110,4 +114,4 @@ def share_dialog() -> None:
         open_file("open-scenario")
     if link:
         with right:
-            _qr_code(link)
+            qr_code(link)

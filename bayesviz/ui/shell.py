@@ -1,11 +1,13 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.ui import address, arrival, courier, hosting, keeper, look, menu, presenter
 from bayesviz.ui.browser import web_file
 from bayesviz.ui.export import export_dialog
+from bayesviz.ui.lectures import errands, opening
 from bayesviz.ui.own_data import own_data
 from bayesviz.ui.page import explained
 from bayesviz.ui.session import Session, current
@@ -18,7 +20,10 @@ from bayesviz.ui.widgets import action, bound, complain
 def run_dashboard() -> None:
     lesson, page = menu.navigate()
     session = current()
-    came_from, session.page = session.page, lesson.id
+    if lesson is not menu.LECTURE:
+        opening.leave(session)
+        opening.divert()
+    came_from, session.route, session.page = session.route, lesson.id, lesson.id
     if not came_from:
         hosting.make_room()
     if came_from != lesson.id:
@@ -26,11 +31,17 @@ def run_dashboard() -> None:
     address.read(came_from)
     session.shown = {}
     stage().begin()
-    st.html(look.styles(session.presenting))
+    st.html(look.styles(session.presenting and lesson.id in menu.LESSONS))
     menu.masthead(lesson)
     keeper.listen()
     if session.tab.awaited:
         st.caption("Fetching your work from this browser…")
+        return
+    if lesson.id not in menu.LESSONS:
+        _run(session, page)
+        if not (session.visit and session.visit.projected):
+            _offer_to_forget(session)
+        address.write(from_fold=False)
         return
     if session.link_problem:
         _damaged_link(session)
@@ -58,17 +69,13 @@ def run_dashboard() -> None:
             arrival.story_card(session)
             own_data(session)
         presenter.begin()
-        session.running = True
-        try:
-            with explained():
-                page.run()
-        finally:
-            session.running = False
+        _run(session, page)
         if above:
             with above:
                 presenter.controls()
         else:
             menu.next_step(lesson)
+    errands.bar(session)
     if not session.presenting:
         _offer_to_forget(session)
     courier.attend()
@@ -79,6 +86,15 @@ def run_dashboard() -> None:
         export_dialog()
 
 
+def _run(session: Session, page: StreamlitPage) -> None:
+    session.running = True
+    try:
+        with explained():
+            page.run()
+    finally:
+        session.running = False
+
+
 def _offer_to_forget(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="forget"):
         st.caption("Your work is kept in this browser, and not on the server.", width="content")
@@ -87,7 +103,7 @@ def _offer_to_forget(session: Session) -> None:
             "forget-all",
             lambda: keeper.forget(session),
             type="tertiary",
-            help="For a shared computer: erases your data, priors and answers in every tab.",
+            help="For a shared computer: erases your data, priors, answers and drafts in all tabs.",
         )
 
 

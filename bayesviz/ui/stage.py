@@ -68,6 +68,7 @@ class Hand:
     apply: Callable[[Any], object]
     typed: Callable[[str], object] | None = None
     stops: tuple[float, ...] = ()
+    label: str = ""
 
 
 @dataclass
@@ -91,6 +92,8 @@ class Stage:
     main: str = ""
     # In presenter mode, the fold that is shown, or "" for the main chart.
     presented: str | None = None
+    # Names the opening of a lecture's step, with its player's frame. The step has its own title.
+    cue: tuple[str, int | None] | None = None
     # Whether a presenter is hiding curves, so that nothing after them may give the answer away.
     concealing: bool = False
     last_explanation: str = ""
@@ -127,7 +130,7 @@ class Stage:
         self.revision += 1
         self.hands, self.parts, self.folds = {}, {}, {}
         self.main = self.last_explanation = self.fold = ""
-        self.concealing, self.gathered, self.presented = False, None, None
+        self.concealing, self.gathered, self.presented, self.cue = False, None, None, None
 
     def begin_fold(self, fold: str) -> None:
         """Start a fold, which may be running without the rest of the page."""

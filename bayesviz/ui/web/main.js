@@ -6,7 +6,9 @@ import "./player.js";
 import "./handle.js";
 import "./control.js";
 
+export { clicker, playhead } from "./clicker.js";
 export { courier } from "./hand.js";
+export { overlay } from "./overlay.js";
 export { part } from "./part.js";
 export { saver } from "./saver.js";
 export { sketch } from "./sketch.js";

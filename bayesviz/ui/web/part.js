@@ -161,6 +161,12 @@ class Part {
       this.pause();
       this.step = steps?.from_start ? 0 : last;
     }
+    // A lecture's step opens the player at a frame of its own.
+    if (rest.cue && rest.cue[0] !== before?.cue?.[0]) {
+      const frame = rest.cue[1] ?? (steps?.from_start ? 0 : -1);
+      this.pause();
+      this.step = this.opening = frame < 0 ? last : Math.min(frame, last);
+    }
     Object.assign(this, { rest, last });
     this.box.classList.toggle("bv-still", !rest.live);
     if (inHand()) this.redraw(); else this.letGo();

@@ -1,0 +1,95 @@
+"""A question on screen: taking an entry for it, and showing how that was marked."""
+
+from collections.abc import Callable
+from string import ascii_uppercase
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.escaping import plain
+from bayesviz.lectures import Choice, Number, Question, Sketch, measures, prose, sketching
+from bayesviz.lectures.questions import LONGEST_ENTRY
+from bayesviz.scenario.links import Saved
+from bayesviz.ui.browser import exported
+from bayesviz.ui.hand import hand_control
+from bayesviz.ui.parts import still
+from bayesviz.ui.widgets import bound
+
+
+def line(text: str, view: Saved) -> str:
+    """A short text of the lecture's, as Markdown."""
+    return prose.line(prose.with_figures(text, view))
+
+
+def entry(
+    question: Question, view: Saved, key: str, value: Any, apply: Callable[[Any], object]
+) -> None:
+    """The input for any kind of question. `apply` gets each new entry, which may be unreadable."""
+    match question:
+        case Choice():
+            labels = [line(option, view) for option in question.options]
+            options: dict[str, Any] = {
+                "options": range(len(labels)),
+                "label_visibility": "collapsed",
+            }
+            bound(
+                st.radio,
+                "Your answer",
+                key,
+                value,
+                apply,
+                format_func=labels.__getitem__,
+                **options,
+            )
+        case Number():
+            chance = measures.measure(question.answer, view).is_chance
+            bound(
+                st.text_input,
+                "Your answer",
+                key,
+                value if isinstance(value, str) else "",
+                apply,
+                placeholder="A decimal, a fraction or a percentage" if chance else "A number",
+                max_chars=LONGEST_ENTRY,
+                autocomplete="off",
+                label_visibility="collapsed",
+            )
+        case Sketch():
+            _pad(sketching.Target.of(view.scenario), key, value, apply)
+
+
+def _pad(target: sketching.Target, key: str, value: Any, apply: Callable[[Any], object]) -> None:
+    """The chart without its posterior, under a pad to draw on."""
+    try:
+        heights = sketching.checked(value).tolist()
+    except ValueError:
+        heights = [0] * sketching.POINTS
+    with st.container(key="sketch-pad", gap=None):
+        still(target.picture(revealed=False))
+        label = "Your sketch. Left and right choose a point; up and down set its height."
+        hand_control("sketch", key, {"label": label, "heights": heights}, apply)
+        exported("overlay")(key="overlay")
+
+
+def options(question: Choice, view: Saved, told: bool) -> None:
+    """For a show of hands."""
+    for letter, option in zip(ascii_uppercase, question.options, strict=False):
+        right = told and option == question.answer
+        with st.container(key=f"option-{letter}-{'right' if right else 'wrong' if told else ''}"):
+            st.markdown(f"**{'✓' if right else letter}** {line(option, view)}")
+
+
+def marked(question: Question, view: Saved, committed: Any) -> None:
+    """The verdict on an entry. With None for the entry, only the answer."""
+    solution = line(question.solution(view), view)
+    answer = f"{solution}." if isinstance(question, Sketch) else f"The answer: {solution}"
+    try:
+        verdict = question.mark(committed, view)
+    except ValueError:
+        st.info(answer)
+        return
+    box, word = (st.success, "✓ Right.") if verdict.right else (st.warning, "✗ Not quite.")
+    if isinstance(question, Sketch):
+        box(f"**{word[0]}** {plain(verdict.text)}")
+    else:
+        box(f"**{word}** {plain(verdict.text)} {answer}")
