@@ -112,6 +112,7 @@ def events_picture(
         draw_areas(picture, test)
     else:
         draw_people(picture, test.people)
+    picture.series = {name: style.color for name, style in reversed(GROUPS.values())}
     return picture
 
 

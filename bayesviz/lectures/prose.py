@@ -93,7 +93,7 @@ def blocks(text: str) -> Iterator[Block]:
 def _inert(tex: str) -> str:
     """TeX ignores these spaces. They leave nothing that is Markdown, were it to be read as that."""
     tex = re.sub(r"\\?\$", r"\\text{\\textdollar}", tex).replace("`", "'")
-    return re.sub(r"(?i)!(?=\[)|\](?=[(\[:])|[<:@]|www", r"\g<0> ", tex) + " "
+    return re.sub(r"(?i)!(?=\[)|\](?=[(\[:])|[<:@]|www", r"\g<0> ", tex) + "{}"
 
 
 def _marked(span: Span) -> str:

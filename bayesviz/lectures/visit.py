@@ -7,7 +7,7 @@ from zlib import crc32
 
 import msgspec
 
-from bayesviz.lectures.lecture import ALL_CURVES, Lecture, Step
+from bayesviz.lectures.lecture import ALL_CURVES, LAST_FRAME, Lecture, Step
 from bayesviz.lectures.library import Library, Progress
 from bayesviz.scenario.links import Saved
 
@@ -80,7 +80,8 @@ class Visit:
         self.entry, self.curves = answers.get(key), step.first_curves
         self.committed = self.entry is not None
         nothing_to_guess = not step.question and self.curves == ALL_CURVES
-        self.told = nothing_to_guess and not (self.projected and step.after)
+        plays = step.player not in (None, LAST_FRAME)
+        self.told = nothing_to_guess and not (step.after and (self.projected or plays))
         if finished or key in answers:
             self.told, self.curves = True, ALL_CURVES
         played = finished and step.player is not None

@@ -54,7 +54,16 @@ PRESENTED = Text("presented", "What to present", "", "")
 
 def begin() -> None:
     """Call this after the sidebar, which stays whole, and before the page."""
-    stage().presented = PRESENTED.value if current().presenting else None
+    now, presenting = stage(), current().presenting
+    now.presented = PRESENTED.value if presenting else None
+    now.concealing = presenting and not REVEALED.value
+
+
+def curves() -> int:
+    """How many reveals the view on screen takes. One that has no series is revealed whole."""
+    now = stage()
+    main = now.pictures.get(now.main)
+    return max(len(main.series), 1) if main else 1
 
 
 def frozen(wanted: Axis, place: int) -> Axis | None:
@@ -83,7 +92,7 @@ def as_revealed(scene: Scene) -> Scene:
 
     def hide(item: Item) -> Item:
         match item:
-            case Picture() if item.title == stage().main:
+            case Picture() if item.title == stage().main and item.series:
                 return item.revealed(int(REVEALED.value))
             case Picture():
                 shown = item.series and set(item.series.values()) <= colors
@@ -117,14 +126,13 @@ def controls() -> None:
             label_visibility="collapsed",
             width=300,
         )
-    if (picture := now.pictures.get(now.main)) is None:
-        return
-    FREEZE.show()
-    count, total = int(REVEALED.value), len(picture.series)
+    if now.main in now.pictures:
+        FREEZE.show()
+    count, total = int(REVEALED.value), curves()
     if count < total:
         following = count + 1 if count + 1 < total else ALL
         action("Reveal the next curve", "reveal", lambda: REVEALED.set(following), type="primary")
-    elif total:
+    elif now.main in now.pictures:
         action("Hide the curves", "reveal", lambda: REVEALED.set(0))
 
 

@@ -6,17 +6,11 @@ import streamlit as st
 
 from bayesviz.lectures import prose
 from bayesviz.lectures.visit import Visit
+from bayesviz.ui import presenter
 from bayesviz.ui.browser import exported, last_event
 from bayesviz.ui.stage import stage
 
 KEY = "clicker"
-
-
-def series() -> int:
-    """How many curves the chart on screen has to reveal."""
-    now = stage()
-    main = now.pictures.get(now.main)
-    return len(main.series) if main else 0
 
 
 def _notes(visit: Visit) -> dict[str, str]:
@@ -43,9 +37,9 @@ def listen(visit: Visit) -> None:
         stage().tokens[KEY] = event.get("token")
         match event.get("action"):
             case "forward":
-                visit.forward(series(), player_waits=event.get("waits") is True)
+                visit.forward(presenter.curves(), player_waits=event.get("waits") is True)
             case "back":
-                visit.back(series(), played=event.get("played") is True)
+                visit.back(presenter.curves(), played=event.get("played") is True)
             case "reset":
                 visit.turn(visit.place)
             case "first":

@@ -158,11 +158,11 @@ def _words(visit: Visit) -> None:
             _guarded(partial(_question, visit))
     if visit.told:
         say(step.after)
-    elif not (step.question or visit.projected):
-        count = clicker.series()
+    elif not (step.question or visit.projected) and (step.after or stage().concealing):
+        count = presenter.curves()
         more = partial(visit.forward, count, player_waits=False)
         hidden = visit.curves < count
-        label = "Reveal the next curve" if hidden else "Go on"
+        label = "Reveal the next curve" if hidden else "Show the conclusion"
         action(label, "reveal", more if hidden else visit.tell, type="primary")
 
 
