@@ -120,7 +120,7 @@ def laws_design(log: bool = False) -> Any:
 def _height(curves: Sequence[Curve], lines: Sequence[Outline], axis: Axis, rivals: bool) -> Floats:
     """How high the y axis must reach. What is taller is cut off, and marked."""
     laws = [(c.law, line.top) for c, line in zip(curves, lines, strict=True) if c.law]
-    tallest = reduce(np.maximum, (top for _, top in laws), 0.0)
+    tallest: Floats = reduce(np.maximum, (top for _, top in laws), 0.0)
     needle = NEEDLE / (axis.high - axis.low)
     if rivals and np.any(tallest > needle):
         # A needle has no shape to read, so it mustn't flatten a law that has one.
@@ -278,9 +278,9 @@ class _Pen:
         )
 
     def spikes(self, curve: Curve, line: Outline) -> list[Label]:
-        places, masses = curve.law.atoms() if curve.law is not None else ((), ())
-        if not len(places):
+        if curve.law is None or not len(curve.law.atoms()[0]):
             return []
+        places, masses = curve.law.atoms()
         batch = masses[0] * curve.weight * self.per * self.y.high * self.y.low
         places = ahead(places, batch) / self.per
         masses = (masses if np.ndim(masses) > 1 else ahead(masses, batch)) * curve.weight

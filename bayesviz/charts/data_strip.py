@@ -173,8 +173,8 @@ def _piles(picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen
     """A dot for each value while the piles are low, and otherwise a histogram."""
     values = [data.rows.mean[:, k] for data in frames]
     whole = all(np.array_equal(v, np.round(v)) for v in values)
-    ends = (np.squeeze([end(v) for v in values])[()] for end in (np.min, np.max))
-    wanted = Axis.between(title, *ends, whole=whole)
+    least, most = (np.squeeze([end(v) for v in values])[()] for end in (np.min, np.max))
+    wanted = Axis.between(title, least, most, whole=whole)
     margin = np.maximum(whole / 2, (wanted.high - wanted.low) / BINS)
     axis = picture.set_axis("x", wanted.over(wanted.low - margin, wanted.high + margin))
     dots, piles, counts, centres, widths = [], [], [], [], []

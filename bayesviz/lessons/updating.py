@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
 @quiet
 def with_mean_and_sd(like: Conjugate, j: int, mean: float, sd: float) -> Conjugate:
     """The conjugate prior with these moments of parameter j. `like` supplies the rest."""
-    model = like.model
+    model: Any = like.model
     # In every family, the precision at a fixed mean rises in a straight line with the strength.
     weak, firm = (1 / model.from_mean(mean, n, j, like).marginal(j).var() for n in (100, 200))
     strength = 100 + 100 * (sd**-2 - weak) / (firm - weak)

@@ -24,11 +24,11 @@ class _Datasets(Dataset):
         return False
 
     @property
-    def typical(self) -> Floats:  # type: ignore[override]
+    def typical(self) -> Floats:
         return self.typical_point
 
     @property
-    def rows(self) -> Summary:  # type: ignore[override]
+    def rows(self) -> Summary:
         raise ValueError("A batch of data sets has no rows of its own.")
 
 

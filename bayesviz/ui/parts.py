@@ -86,8 +86,8 @@ def live(
             return
         scene = answer(draw, current().scenario)
         if len(scene) == 1 and isinstance(scene[0], Message):
-            scene = [] if scene[0].text == now.last_explanation else scene
-            now.last_explanation = str(scene[0].text) if scene else now.last_explanation
+            reason = str(scene[0].text)
+            scene, now.last_explanation = [] if reason == now.last_explanation else scene, reason
         controls = () if isinstance(batched, bool) else tuple(slider.key for slider in batched)
         _show(Part(now.fold, scene, draw, bool(batched), controls), to_end)
 

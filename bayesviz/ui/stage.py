@@ -43,7 +43,7 @@ def trying(trial: Trial) -> Iterator[None]:
 def playhead() -> int | None:
     """Under a slider, the one step of the player that will be seen. At rest, None."""
     trial = _trial.get()
-    return trial and trial.playhead
+    return trial.playhead if trial else None
 
 
 @dataclass
