@@ -255,8 +255,9 @@ class _Pen:
             )
             if curve.shade_name and not labels:
                 text = each("shaded: {}".format, curve.shade_name)
-                left, right = ((end, self.y.high) for end in (self.x.low, self.x.high))
-                labels.append(Label(text, *left, curve.style, (right, left)))
+                # The top left corner is kept for a chart's own news.
+                left, right = (self.x.low, self.y.at(0.82)), (self.x.high, self.y.high)
+                labels.append(Label(text, *right, curve.style, (right, left)))
         return labels
 
     def bars(self, curve: Curve, line: Outline, slot: float, slots: int, stride: Floats) -> None:

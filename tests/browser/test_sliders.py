@@ -48,7 +48,8 @@ def test_a_deep_link_to_a_cold_server_under_a_base_path_has_its_sidebar_and_char
         tab.close()
 
 
-@pytest.mark.parametrize("page", CORE_PAGES)
+# Sequential's axes grow on release, to hold every step and not only the one on screen.
+@pytest.mark.parametrize("page", [page for page in CORE_PAGES if page != "sequential"])
 def test_letting_go_changes_nothing_that_the_held_frame_showed(visit, page):
     tab = visit("" if page == "update" else page)
     before = curves(tab)
