@@ -94,9 +94,9 @@ def main_chart(now: Scenario) -> ui.Scene:
         playback = Playback.whole(prior, now.data, j, orders)
     else:
         playback = Playback.ending(prior, [stop.data for stop in scenarios(now)], j, orders)
-    step = ui.picture(charts.STEP_TITLE, 345)
+    step = ui.picture(charts.STEP_TITLE, 335)
     draw_step(step, now, playback)
-    band = ui.picture("The interval over time", 200)
+    band = ui.picture("The interval over time", 190)
     charts.draw_band(band, now, playback)
     strip = data_so_far(now, playback)
 

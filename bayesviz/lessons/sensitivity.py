@@ -71,11 +71,6 @@ class Comparison:
         return 10 ** np.floor(np.log10(np.clip(widest / 3, 1e-40, 1e40))) if widest else 0.01
 
 
-def priors_over(like: Conjugate, j: int, means: Floats, strengths: Floats) -> Conjugate:
-    """A batch of conjugate priors: one for each mean and strength, in all else like `like`."""
-    return like.with_mean(j, means, strengths)
-
-
 # What a map of priors can show, given the priors, the data, the parameter and a tail's start.
 MEASURES: dict[str, Callable[[Belief, Summary, int, float], Floats]] = {
     "Posterior mean": lambda priors, s, j, _: priors.absorb(s).marginal(j).mean(),

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.acting import choose, click, link
+from tests.browser.acting import choose, link
 
 
 def paused_at(tab, step):
@@ -15,8 +15,8 @@ def paused_at(tab, step):
 def test_the_chart_goes_to_a_new_observation_and_starts_afresh_on_another_example(visit):
     tab = visit(link("sequential"))
     player = paused_at(tab, 5)
-    click(tab, "Saw a head")
+    tab.page.get_by_role("button", name="Saw a head").click()
     expect(player).to_contain_text("After 21 of 21 flips. Saw a head")
-    paused_at(tab, 5)
+    paused_at(tab.settle(), 5)
     choose(tab, "Example", "Coal")
     expect(player).to_contain_text("After 112 of 112")
