@@ -155,8 +155,8 @@ def _draw_news(picture: Picture, scenario: Scenario, playback: Playback) -> None
     model, j, (x, y) = scenario.model, scenario.j, (picture.axes[name] for name in "xy")
     news = stacked(playback.news) if len(playback.news) > 1 else playback.news[0]
     text = news_words(scenario, playback)
-    corner = {"value": one_row(x.at(0.99)), "height": one_row(y.at(0.95))}
-    picture.add("labels", text=text, color=LIKELIHOOD.color, align="right", **corner)
+    corner = {"value": one_row(x.at(0.01)), "height": one_row(y.at(0.95))}
+    picture.add("labels", text=text, color=LIKELIHOOD.color, align="left", **corner)
     # One value says nothing about a variance beside an unknown mean.
     least = 1 if len(model.parameters) == 1 or model.outcomes[model.outcome_for(j)].is_total else 2
     estimate = np.where(news.count >= least, model.best_fit(news)[..., j], np.nan)[()]
