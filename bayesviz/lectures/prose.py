@@ -100,7 +100,9 @@ def _marked(span: Span) -> str:
     words, stars = span.text.strip(), "*" * (2 * span.bold + span.italic)
     if span.math:
         return f"${_inert(span.text)}$"
-    if stars and words:
+    if not words:
+        return " "
+    if stars:
         # Stars beside punctuation would be read as stars.
         opening, closing = (_APART * (not edge.isalnum()) for edge in (words[0], words[-1]))
         inner = f"{stars}{opening}{plain(words)}{closing}{stars}"
