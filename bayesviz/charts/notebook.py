@@ -17,6 +17,7 @@ from bayesviz.scenario import Scenario
 
 # The module and the function that make each page's main picture.
 PAGES = {
+    "groups": ("groups", "groups_picture"),
     "update": ("update", "update_picture"),
     "sensitivity": ("sensitivity", "sensitivity_picture"),
     "sequential": ("sequential", "sequential_picture"),

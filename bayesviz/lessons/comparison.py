@@ -12,7 +12,8 @@ from bayesviz.beliefs import Belief, Conjugate
 from bayesviz.core.quantity import decades
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
-from bayesviz.marginals import Marginal, difference, ratio
+from bayesviz.marginals import Marginal, chance_largest, difference, ratio
+from bayesviz.marginals.comparing import chance_smallest
 from bayesviz.marginals.scales import ODDS
 from bayesviz.models import Model
 from bayesviz.numerics import Array, Numbers, quiet, remembered
@@ -175,6 +176,37 @@ def by_strength(prior: Belief, groups: Summary, j: int) -> tuple[Array, Conjugat
     return strengths, prior.with_mean(j, mean, strengths)
 
 
-def summaries_of(laws: Sequence[Marginal], level: float) -> Array:
-    """Each law's median and interval, as three rows."""
-    return np.transpose([law.ppf([0.5, (1 - level) / 2, (1 + level) / 2]) for law in laws])
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Several groups that each update one prior."""
+
+    prior: Belief
+    groups: Summary
+    posteriors: Sequence[Belief]
+    j: int
+
+    @remembered
+    def intervals(self, level: float) -> Array:
+        """Each group's median and interval, as three rows."""
+        return _median_and_interval(self.prior.absorb(self.groups).marginal(self.j), level)
+
+    def shared_interval(self, level: float) -> Array:
+        """The same if all groups share the parameters, with no column if they can't."""
+        pooled = self.groups.pooled()
+        if self.prior.log_evidence_of(pooled) == -np.inf:
+            return np.empty((3, 0))
+        return _median_and_interval(self.prior.absorb(pooled).marginal(self.j), level)[:, None]
+
+    @remembered
+    def chances(self, lowest: bool) -> Array:
+        laws = [posterior.marginal(self.j) for posterior in self.posteriors]
+        return (chance_smallest if lowest else chance_largest)(laws)
+
+
+def _median_and_interval(law: Marginal, level: float) -> Array:
+    return np.array([law.median(), *law.interval(level)])
+
+
+def rough_percent(p: float) -> str:
+    """To a tenth of a point, which is plenty for a ranking."""
+    return "< 0.1%" if p < 0.001 else "> 99.9%" if p > 0.999 else f"{100 * p:.1f}%"

@@ -18,7 +18,7 @@ from bayesviz.models import Model
 from bayesviz.numerics import Array, Numbers, log_sum, quiet, remembered, solve
 
 FEWEST_GROUPS = 3
-# The grid's size. Every third row and column of it is a coarser grid of the same kind.
+# The grid's size. Every third row of it is a coarser grid of the same kind.
 SPREADS, MEANS = 48, 33
 # A density this far below its peak, in logs, is left off the grid.
 NEGLIGIBLE = 11
@@ -50,6 +50,13 @@ def partly_pooled(prior: Conjugate, groups: Summary) -> Marginal:
     return prior.absorb(groups[:, None] if prior.batch_shape else groups).marginal()
 
 
+def unpooled(model: Model, groups: Summary) -> Array:
+    """Each group's mean and 90% interval under slight pooling: the range that pooling narrows."""
+    seen = groups[groups.weight > 0]
+    laws = partly_pooled(shared_prior(model, groups, np.median(seen.weight) / 20), seen)
+    return np.array([laws.mean(), *laws.interval(0.9)])
+
+
 @dataclass(frozen=True)
 class Hyperprior:
     """It is flat in the spread, which is one over the root of a strength."""
@@ -65,6 +72,10 @@ class Hyperprior:
     log_on_mean: Callable[[Array], Numbers] = np.zeros_like
     # How far from the pooled estimate to seek the mean. None, where that has the data's units.
     reach: float | None = None
+
+    @property
+    def widest(self) -> float:
+        return WIDEST_SPREAD if self.reach else np.inf
 
 
 def _of_positive(spread: str, prior: Callable[[Array, Array], ConjugatePrior]) -> Hyperprior:
@@ -243,7 +254,7 @@ class Hierarchy:
     def _nodes(self) -> tuple[Conjugate, Array]:
         """Shared priors and their weights, each down the first axis."""
         grid = self.grid
-        means, weights = _middles(grid.mean_edges)[1::3, 1::3], grid.weights[1::3, 1::3]
+        means, weights = _middles(grid.mean_edges)[1::3], grid.weights[1::3]
         spreads, kept = grid.spreads[1::3, None] + 0 * means, weights > 1e-7 * weights.max()
         return self._prior(means[kept, None], spreads[kept, None]), weights[kept] / weights[
             kept

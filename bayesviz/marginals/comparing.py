@@ -244,9 +244,17 @@ def _wins(cdfs: Array) -> Array:
     return wins
 
 
-@quiet
 def chance_largest(laws: Iterable[Marginal]) -> Array:
     """Each independent law's probability of being the largest. A tie is shared equally."""
+    return _chance_extreme(laws, smallest=False)
+
+
+def chance_smallest(laws: Iterable[Marginal]) -> Array:
+    return _chance_extreme(laws, smallest=True)
+
+
+@quiet
+def _chance_extreme(laws: Iterable[Marginal], smallest: bool) -> Array:
     laws = list(laws) if isinstance(laws, Iterable) else []
     _check(laws)
     laws = _spread_out(laws)
@@ -258,6 +266,7 @@ def chance_largest(laws: Iterable[Marginal]) -> Array:
     edges = np.unique(edges)
     halved = np.insert(edges, range(1, len(edges)), edges[:-1] / 2 + edges[1:] / 2)
     cdfs = np.array([_quick_cdf(law, each[law], halved) for law in laws])
+    cdfs = 1 - cdfs[:, ::-1] if smallest else cdfs
     # The error goes as the square of a cell's width, so two widths cancel it.
     wins = np.maximum(4 * _wins(cdfs) - _wins(cdfs[:, ::2]), 0)
     return wins / wins.sum()

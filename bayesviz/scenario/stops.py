@@ -80,6 +80,8 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
         if not isinstance(base.prior.belief, Conjugate):
             return None
         truths = [scenario.data.truth for scenario in scenarios]
+        # Only the data in view are a batch, so what needs the groups takes its stops singly.
+        parts["groups"] = None
         parts["data"] = _Datasets(
             base.model,
             _stacked([scenario.data.summary for scenario in scenarios]),

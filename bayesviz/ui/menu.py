@@ -43,6 +43,7 @@ _IN_ORDER = (
     ),
     Lesson("predictive", "Prediction", "What will happen next?", "Prediction"),
     Lesson("evidence", "Evidence", "Which prior predicted the data best?", "Evidence"),
+    Lesson("groups", "Groups", "Is A better than B? Compare groups, and pool them."),
     Lesson("exchangeability", "Exchangeability", "Why have a parameter at all?"),
     Lesson("families", "Exponential families", "Why is the update always an addition?"),
     Lesson("gibbs", "Collapsed Gibbs sampling", "Put predictives to work on clusters."),

@@ -8,6 +8,7 @@ from bayesviz.escaping import plain
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.starting import has_a_scale
+from bayesviz.ui import menu
 from bayesviz.ui.reading import show_reading
 from bayesviz.ui.session import Session
 from bayesviz.ui.widgets import action, bound, note
@@ -49,6 +50,7 @@ def _say_which_group(scenario: Scenario) -> None:
         shown = f"all {len(groups)} groups together"
     with st.container(horizontal=True, vertical_alignment="center", key="which-group"):
         st.markdown(f"**This page shows {plain(shown)}.**", width="content")
+        menu.link(GROUPS_PAGE, "Compare the groups →")
 
 
 def _admit_following(session: Session) -> None:

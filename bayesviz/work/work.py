@@ -25,7 +25,7 @@ STANDALONE_PAGES = ("events", "exercises")
 # These nouns describe the data, and so hold under any model.
 NOUNS_OF_DATA = ("quantity", "unit")
 # Where a page needs data of its own to make its point, for a visitor who has chosen none.
-OPENING_EXAMPLES = {"gibbs": "penguins"}
+OPENING_EXAMPLES = {"groups": "beta-blocker", "gibbs": "penguins"}
 
 # A scenario never changes, so every visitor can start from the same few.
 example_scenario = cache(Scenario.from_example)

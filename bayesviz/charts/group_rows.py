@@ -1,0 +1,133 @@
+"""A row for each group: its interval on an axis that all share, and what pooling does to it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from bayesviz.charts import encodings as enc
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.extents import axis_over, parameter_support
+from bayesviz.charts.frames import Words
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, TRUTH, Style
+from bayesviz.numerics import Array, Numbers, quiet
+from bayesviz.scenario import Scenario
+from bayesviz.tables import shorten
+
+OWN = replace(LIKELIHOOD, dash="0", width=3)
+LONGEST_LABEL = 18
+# An interval is cut off where it reaches this many times further than most do.
+FURTHEST = 3
+
+
+def rows_height(count: int) -> int:
+    """In pixels."""
+    return int(np.clip(75 + 30 * count, 170, max(300, 75 + 14.5 * count)))
+
+
+@design
+def _rows_design() -> Any:
+    x = enc.x("value", grid=True)
+    y = enc.y("pile", named=True, grid=False, labelOverlap=False, labelLimit=0)
+    ranges = enc.table("intervals").mark_rule(clip=True, strokeCap="round")
+    dots = enc.points("intervals", x, y)
+    beside = enc.table("beside labels").mark_text(align="right", dx=56, color=MARK.color)
+    indent = alt.ExprRef("datum.indent * min(width / 16, 19)")
+    key = enc.table("key labels").mark_text(align="left", dx=indent, fontWeight=600)
+    readout = enc.readout("series", "group", value="{centre}", low="from", high="to")
+    return alt.layer(
+        enc.lines("guides", x, y),
+        enc.table("moves guides").mark_rule(clip=True).encode(x, y, x2="to:Q", **enc.stroke()),
+        ranges.encode(enc.x("low", grid=True), y, enc.color(), x2="high:Q", size=alt.value(2)),
+        enc.points("estimates", x, y).encode(
+            tooltip=enc.readout("series", "group", value="{x_title}")
+        ),
+        dots.encode(tooltip=readout),
+        beside.encode(y, x=alt.value("width"), text="text:N"),
+        key.encode(y, enc.color(), x=alt.value(0), text="text:N"),
+    )
+
+
+@quiet
+def lay_out_rows(
+    picture: Picture, scenario: Scenario, names: Sequence[str], ends: Array, also: Array
+) -> None:
+    """An axis that holds each row's centre and `also`, and the intervals within reason."""
+    centres, lows, highs = ends
+    held = np.concatenate([np.ravel(centres), also])
+    held = held[abs(held) < 1e300]
+    first, last = (held.min(), held.max()) if len(held) else (0, 1)
+    reach = FURTHEST * max(np.nanquantile(highs - lows, 0.5, method="lower"), last - first)
+    span = max(np.nanmin(lows), first - reach), min(np.nanmax(highs), last + reach)
+    whole = min(span[0], first), max(span[1], last)
+    support = parameter_support(scenario.model, scenario.j)
+    picture.design = _rows_design()
+    picture.set_axis("x", axis_over(scenario.words.axis(scenario.j), whole, support))
+    ticks = tuple((-float(at), shorten(name, LONGEST_LABEL)) for at, name in enumerate(names))
+    # One line of words goes above the rows.
+    room = 24 * len(names) / (picture.height - 75)
+    picture.set_axis("y", Axis("", 0.4 - len(names), 0.4 + room, ticks=ticks))
+
+
+def _heading(picture: Picture) -> float:
+    return (picture.axes["y"].high + 0.5) / 2
+
+
+def add_intervals(
+    picture: Picture,
+    series: str,
+    names: Sequence[str],
+    ends: Array,
+    centre: str,
+    style: Style = POSTERIOR,
+    first_row: int = 0,
+    **more: Array,
+) -> None:
+    """`ends` has the centres, then each end: by group, and then by frame."""
+    value, low, high = np.clip(ends, -1e300, 1e300)
+    rows = -first_row - np.arange(len(names), dtype=float)
+    columns = {"group": list(names), "pile": rows, "value": value, "low": low, "high": high}
+    picture.add("intervals", style.thick(3.2), series=series, **columns, **more)
+    picture.words["centre"], picture.series[series] = centre, style.color
+
+
+def add_column(picture: Picture, title: str, texts: Sequence[Words]) -> None:
+    """Words at the right of each row."""
+    picture.add("beside labels", POSTERIOR, text=title, pile=_heading(picture))
+    picture.add(
+        "beside labels", POSTERIOR, text=list(texts), pile=-np.arange(len(texts), dtype=float)
+    )
+
+
+def add_pooling(
+    picture: Picture,
+    names: Sequence[str],
+    own: Array,
+    pooled: float,
+    partial: Numbers,
+    first_row: int = 0,
+) -> None:
+    """Each group's own estimate, the estimate of all together, and the way between them."""
+    y, rows = (
+        picture.axes["y"],
+        -first_row - np.arange(len(names), dtype=float),
+    )
+    picture.add("estimates", OWN, series="No pooling", group=list(names), pile=rows, value=own)
+    moved = MUTED.thick(7).columns | {"color": OWN.color, "opacity": 0.22}
+    picture.add("moves guides", pile=rows, value=own, to=partial, **moved)
+    picture.add("guides", TRUTH, series="Complete pooling", value=pooled, pile=[y.low, 0.45])
+    picture.add(
+        "estimates",
+        TRUTH.faded(0),
+        series="Complete pooling",
+        group="all",
+        value=[pooled],
+        pile=0.45,
+    )
+    picture.series = {"No pooling": OWN.color, "Complete pooling": TRUTH.color} | picture.series
+    key = ("▲ no pooling", OWN, 0), ("● partial", POSTERIOR, 6.8), ("┆ complete", MARK, 11.4)
+    for text, style, indent in key:
+        picture.add("key labels", style, text=[text], pile=_heading(picture), indent=indent)

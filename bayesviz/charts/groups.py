@@ -1,0 +1,261 @@
+"""Pictures of two groups, of the evidence that groups differ, and of what groups share."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from bayesviz.charts import encodings as enc
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.extents import axis_over, parameter_axis, parameter_support
+from bayesviz.charts.frames import one_row
+from bayesviz.charts.naming import Label, add_labels
+from bayesviz.charts.picture import Picture, design
+from bayesviz.charts.style import MARK, MUTED, POSTERIOR, PRIOR, TRUTH, Style
+from bayesviz.charts.update import interval_name
+from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons.comparison import CONTRASTS, Contrast, Pair, Simulation
+from bayesviz.lessons.pooling import Hierarchy
+from bayesviz.marginals import Marginal
+from bayesviz.numerics import Array, Numbers, quiet
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.comparing import pair_of
+from bayesviz.tables import shorten
+
+FIRST, SECOND = POSTERIOR, Style("#c05fc9", "9,4", "square", 3.5)
+CONTRAST = Style("#3d9a50", width=3.5)
+POSTERIORS, CONTRAST_TITLE = "Each group's posterior", "The two groups compared"
+# No difference stays on the axis while it is within this many widths of the law.
+NEAR = 2
+BINS = 36
+
+
+def short_names(pair: Pair) -> tuple[str, str]:
+    """Short enough for a chart, unless that would make them the same."""
+    a, b = (shorten(name, 16) for name in pair.names)
+    return ("A", "B") if a == b else (a, b)
+
+
+def draw_pair(picture: Picture, scenario: Scenario, pair: Pair) -> None:
+    laws, j = pair.marginals, scenario.j
+    axis = parameter_axis(scenario.model, j, scenario.typical, laws, title=scenario.words.axis(j))
+    picture.set_axis("x", axis)
+    # A bracket would be taken for an aside, and left out of the curve's label.
+    names = (name.replace(" (", "\xa0(") for name in short_names(pair))
+    each = zip(names, (FIRST, SECOND), laws, strict=True)
+    draw_laws(picture, [Curve(*curve, filled=True) for curve in each], rivals=True)
+
+
+def contrast_title(pair: Pair, contrast: Contrast) -> str:
+    a, b = short_names(pair)
+    return f"{contrast.name.lower()}, {a} {contrast.sign} {b}"
+
+
+def _contrast_axis(pair: Pair, contrast: Contrast, law: Marginal, unit: str = "") -> Axis:
+    low, high = law.bulk()
+    null = np.where(abs(contrast.null - (low + high) / 2) < NEAR * (high - low), contrast.null, low)
+    # A margin keeps a spike, or the line at no difference, off the plot's edge.
+    ends = np.minimum(low, null - (high - low) / 20), np.maximum(high, null + (high - low) / 20)
+    title = contrast_title(pair, contrast) + (f" ({unit})" if unit and not contrast.null else "")
+    first, last = law.support
+    return axis_over(title, ends, (first, last) if np.all(first < last) else (-np.inf, np.inf))
+
+
+@design
+def _contrast_design() -> Any:
+    zone = enc.table("margin").mark_rect(clip=True)
+    return alt.layer(
+        zone.encode(enc.x("low"), enc.color(), enc.opacity(), x2="high:Q"), *law_layers()
+    )
+
+
+def draw_contrast(
+    picture: Picture,
+    scenario: Scenario,
+    pair: Pair,
+    contrast: Contrast,
+    level: Numbers,
+    margin: Numbers | None = None,
+) -> None:
+    law = pair.law(contrast)
+    picture.design = _contrast_design()
+    x = picture.set_axis("x", _contrast_axis(pair, contrast, law, scenario.words.unit_of(pair.j)))
+    shaded = {"shaded": [law.interval(level)], "shade_name": interval_name(level)}
+    curve = Curve(contrast.name, CONTRAST, law, filled=True, labelled=False, **shaded)
+    draw_laws(picture, [curve], mark=(contrast.null, "equal"))
+    if margin is not None:
+        low, high = (one_row(np.clip(e, x.low, x.high)) for e in contrast.negligible(margin))
+        picture.add("margin", PRIOR.faded(0.2), series="too small to matter", low=low, high=high)
+
+
+def groups_picture(
+    scenario: Scenario,
+    *,
+    a: int = 0,
+    b: int = 1,
+    contrast: str | None = "Difference",
+    level: float = 0.95,
+) -> Picture:
+    """The contrast of two groups, or with no `contrast` their two posteriors."""
+    if contrast is not None and contrast not in CONTRASTS:
+        raise ValueError(f"Choose a contrast from: {', '.join(CONTRASTS)}.")
+    pair = pair_of(scenario, a, b)
+    if contrast is None:
+        draw_pair(picture := Picture(POSTERIORS), scenario, pair)
+    else:
+        draw_contrast(
+            picture := Picture(CONTRAST_TITLE), scenario, pair, CONTRASTS[contrast], level
+        )
+    return picture
+
+
+@design
+def _settling_design() -> Any:
+    x, y = enc.x("draws", log=True), enc.y("chance")
+    band = enc.table("band").mark_area(clip=True)
+    readout = enc.readout("series", draws="draws", chance="{y_title}")
+    return alt.layer(
+        band.encode(x, enc.y("low"), enc.color(), enc.opacity(), y2="high:Q"),
+        enc.lines("lines", x, y).encode(tooltip=readout),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_settling(picture: Picture, run: Simulation, title: str) -> None:
+    """The simulated chance, closing in on the exact one."""
+    picture.design, picture.frames = _settling_design(), len(run.sizes)
+    low, high = (np.clip(run.exact + sign * 2 * run.errors, 0, 1) for sign in (-1, 1))
+    picture.set_axis("x", Axis("draws", run.sizes[0], run.sizes[-1], log=True))
+    y = picture.set_axis("y", Axis.covering(title, low, high, run.shares, within=(0, 1)))
+    band = "two standard errors"
+    picture.add("band", PRIOR.faded(0.18), series=band, draws=run.sizes, low=low, high=high)
+    picture.add("lines", TRUTH, series="Exact", draws=run.sizes[[0, -1]], chance=run.exact)
+    since = np.arange(len(run.sizes))
+    picture.add(
+        "lines",
+        CONTRAST.thick(2.5),
+        series="Simulated",
+        draws=run.sizes,
+        chance=run.shares,
+        since=since,
+    )
+    lift = 12 if y.place(run.exact) < 0.8 else -12
+    picture.add(
+        "labels",
+        MARK,
+        text=["exact"],
+        draws=run.sizes[-1],
+        chance=run.exact,
+        align="right",
+        lift=lift,
+    )
+    picture.series = {"Simulated": CONTRAST.color, "Exact": TRUTH.color}
+
+
+@design
+def _draws_design() -> Any:
+    bins = enc.table("bins").mark_rect(clip=True)
+    readout = enc.readout("series", low="from", high="to", density="density")
+    shown = bins.encode(enc.x("low"), enc.y("density"), enc.color(), enc.opacity(), x2="high:Q")
+    return alt.layer(shown.encode(y2=alt.datum(0), tooltip=readout), *law_layers())
+
+
+def draw_draws(picture: Picture, pair: Pair, contrast: Contrast, run: Simulation) -> None:
+    """A histogram of the draws so far, under the exact law."""
+    law = pair.law(contrast)
+    picture.design, picture.frames = _draws_design(), len(run.sizes)
+    x = picture.set_axis("x", _contrast_axis(pair, contrast, law))
+    draw_laws(picture, [Curve("Exact", MARK.thick(2), law)], mark=(contrast.null, "equal"))
+    # A spike has no density to compare a bar with.
+    values = np.where(
+        np.isin(run.contrasts.round(12), law.atoms()[0].round(12)), np.nan, run.contrasts
+    )
+    edges = np.linspace(x.low, x.high, BINS + 1)
+    counts = np.transpose([np.histogram(values[: int(size)], edges)[0] for size in run.sizes])
+    density = counts / run.sizes / (edges[1] - edges[0])
+    picture.add(
+        "bins",
+        CONTRAST.faded(0.45),
+        series="Draws",
+        low=edges[:-1],
+        high=edges[1:],
+        density=density,
+    )
+    picture.series = {"Draws": CONTRAST.color} | picture.series
+
+
+@design
+def _verdict_design() -> Any:
+    x, y = enc.x("strength", log=True), enc.y("chance")
+    readout = enc.readout("series", strength="{x_title}", chance="{y_title}")
+    return alt.layer(
+        enc.lines("guides", x, y),
+        enc.lines("verdicts", x, y).encode(tooltip=readout),
+        enc.points("yours", x, y).encode(tooltip=readout),
+        enc.texts("labels", x, y),
+    )
+
+
+def draw_verdicts(
+    picture: Picture,
+    unit: str,
+    strengths: Array,
+    chances: Array,
+    yours: tuple[float, float],
+    before: float,
+) -> None:
+    """The probability that the groups differ, had the prior been weaker or stronger."""
+    picture.design = _verdict_design()
+    x = picture.set_axis("x", Axis.covering(f"prior's worth in {unit}", strengths, log=True))
+    picture.set_axis("y", Axis("probability that they differ", 0, 1))
+    picture.add("guides", MUTED, series="before", strength=[x.low, x.high], chance=before)
+    picture.add("verdicts", CONTRAST, series="Other strengths", strength=strengths, chance=chances)
+    picture.add(
+        "yours", CONTRAST.thick(4.5), series="This prior", strength=[yours[0]], chance=yours[1]
+    )
+    labels = [
+        Label("this prior", *yours, CONTRAST, lift=6),
+        Label("before the data", x.low, before, MARK),
+    ]
+    add_labels(picture, labels, [(strengths, chances)], fields=("strength", "chance"))
+    picture.series = {"Other strengths": CONTRAST.color}
+
+
+@design
+def _map_design() -> Any:
+    cells = enc.table("cells").mark_rect(clip=True)
+    readout = enc.readout(mean="{x_title}", spread="{y_title}", density="share of the peak")
+    x, y = enc.x("left"), enc.y("height", grid=False)
+    placed = cells.encode(x, y, enc.color(), enc.opacity(), x2="right:Q", y2="top:Q")
+    return alt.layer(placed.encode(tooltip=readout))
+
+
+@quiet
+def draw_shared_prior(picture: Picture, scenario: Scenario, hierarchy: Hierarchy) -> None:
+    """The posterior density of the shared prior's mean and spread."""
+    picture.design, symbol = _map_design(), hierarchy.hyperprior.spread_title
+    low, lower, higher, high = hierarchy.mean_quantile(np.array([0.005, 0.25, 0.75, 0.995]))
+    reach = 3 * (higher - lower)
+    ends, title = (max(low, lower - reach), min(high, higher + reach)), scenario.words.name(0)
+    x = picture.set_axis(
+        "x", axis_over(f"shared mean: {title}", ends, parameter_support(scenario.model, 0))
+    )
+    bottom, middle, top = hierarchy.spread_quantile(np.array([0.001, 0.5, 0.99]))
+    allowed = 0, hierarchy.hyperprior.widest
+    y = picture.set_axis(
+        "y", axis_over(f"spread, {symbol}", (bottom, min(top, 5 * middle)), allowed)
+    )
+    across, up = x.at(np.linspace(0, 1, 41)), y.at(np.linspace(0, 1, 29))
+    (left, floor), (right, ceiling) = (
+        np.meshgrid(across[:-1], up[:-1]),
+        np.meshgrid(across[1:], up[1:]),
+    )
+    means, spreads = (left + right) / 2, (floor + ceiling) / 2
+    density = hierarchy.density(means, spreads)
+    if not np.any(seen := density > 0.004):
+        raise NoAnswerError("The shared prior's posterior is too sharp to draw.")
+    cells = {"mean": means, "spread": spreads, "density": density, "opacity": density**0.7}
+    cells |= {"left": left, "right": right, "height": floor, "top": ceiling}
+    picture.add("cells", POSTERIOR, series="Posterior", **{k: v[seen] for k, v in cells.items()})
+    picture.series = {"Posterior": POSTERIOR.color}

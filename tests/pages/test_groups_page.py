@@ -1,0 +1,177 @@
+"""The page of groups: its figures, its captions, and every model on every one of its questions."""
+
+import csv
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+import bayesviz as bv
+from bayesviz import ui
+from bayesviz.charts import page_chart
+from bayesviz.charts.spreadsheet import to_csv
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.data import as_typed
+from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.work import Work
+from tests.pages.driving import (
+    assert_sound,
+    assert_sweeps_agree,
+    open_page,
+    pictures,
+    session,
+    shown,
+    text,
+)
+from tests.pages.test_every_page import with_kind
+
+VIEWS = ["Two groups", "Same or different?", "All groups", "Partial pooling", "Let the data choose"]
+
+
+def numbers(app):
+    return {item.label: item.value for item in shown(app, ui.Number)}
+
+
+def share(words):
+    return float(words.rstrip("%")) / 100
+
+
+def typed(lines, model=None):
+    return Scenario.for_model(*data_spec(Entry(lines), model or bv.Binomial(), "typed"))
+
+
+def in_groups(name, count=3):
+    simulated = Scenario.for_model(bv.MODELS[name].starter())
+    groups = {"groups": [f"g{at}" for at in range(count)], "members": np.arange(20) % count}
+    return simulated.with_data(as_typed(simulated.data) | groups)
+
+
+def test_the_beta_blocker_trial_as_published():
+    app = open_page("groups", "beta-blocker", {"contrast": "Odds ratio", "factor": 1.25})
+    assert numbers(app)["Odds ratio: 95% interval"] == "[0.321, 0.926]"
+    assert "odds ratio has the median 0.551" in text(app)
+    rng = np.random.RandomState(0)
+    a, b = rng.beta(23, 659, 10**6), rng.beta(40, 636, 10**6)
+    slight = np.mean(abs(special.logit(a) - special.logit(b)) < np.log(1.25))
+    found = numbers(app)
+    assert share(found["Too small to matter"]) == pytest.approx(slight, abs=1e-3)
+    assert share(found["Treated above Control"]) == pytest.approx(np.mean(a > b), abs=4e-4)
+    new = 0.5 + (23 / 682 - 40 / 676) / 2
+    assert share(found["A new patient: Treated higher, ties split"]) == pytest.approx(new, abs=5e-4)
+
+
+def test_each_group_may_have_its_own_prior():
+    app = open_page("groups", "beta-blocker", {"a": 1, "b": 0, "prior:a": 2})
+    x = np.linspace(0, 0.2, 20_001)
+    expected = np.trapezoid(stats.beta(89, 1585).pdf(x) * stats.beta(23, 659).cdf(x), x)
+    assert share(numbers(app)["Control above Treated"]) == pytest.approx(expected, abs=5e-4)
+
+
+def test_new_observations_are_called_nearer_a_half_only_if_they_are():
+    assert "nearer a half" in text(open_page("groups", "beta-blocker"))
+    assert "nearer a half" not in text(open_page("groups", typed("A: 5/10\nB: 5/10")))
+
+
+def test_same_or_different_by_the_beta_function():
+    app = open_page("groups", "beta-blocker", {"view": VIEWS[1], "before": 0.2})
+    factor = np.exp(special.betaln(62, 1294) - special.betaln(23, 659) - special.betaln(40, 636))
+    assert numbers(app)["Bayes factor for “same”"] == f"{factor:.2f}"
+    after = 0.2 / (0.2 + 0.8 * factor)
+    assert share(numbers(app)["Probability that they differ"]) == pytest.approx(after, abs=1e-4)
+
+
+def test_the_evidence_of_estimates_is_that_of_a_joint_normal():
+    y, errors = np.array([28, 8, -3, 7, -1, 1, 18, 12]), np.array([15, 10, 16, 11, 9, 11, 10, 18])
+    same, different = (
+        stats.multivariate_normal(0 * y, np.diag(errors**2) + 2500 * pattern).pdf(y)
+        for pattern in (np.ones((8, 8)), np.eye(8))
+    )
+    # The school that other pages show has no bearing here.
+    schools = Scenario.from_example("eight-schools").with_group(2)
+    found = numbers(open_page("groups", schools, {"view": VIEWS[1]}))["Bayes factor for “same”"]
+    assert float(found.replace(",", "")) == pytest.approx(same / different, rel=1e-3)
+
+
+@pytest.mark.parametrize(("best", "pick"), [("Highest", np.argmax), ("Lowest", np.argmin)])
+def test_the_chance_of_being_best_against_simulation(best, pick):
+    app = open_page("groups", "batting", {"best": best})
+    hits = session(app).scenario.groups.summaries.sum
+    draws = np.random.RandomState(0).beta(1 + hits, 46 - hits, (100_000, 18))
+    found = [row["chance_best"] for row in pictures(app)["All groups"].records("intervals")]
+    assert found == pytest.approx(np.bincount(pick(draws, axis=1), minlength=18) / 1e5, abs=5e-3)
+
+
+def test_the_eight_schools_as_published():
+    app = open_page("groups", "eight-schools", {"view": VIEWS[4]})
+    assert round(float(numbers(app)["Shared mean"]), 1) == 7.9
+    assert numbers(app)["Spread, τ"] == "5.2"
+    assert "flat in the mean, and flat in τ" in text(app)
+    rows = csv.DictReader(
+        to_csv(pictures(app)["Pooled as the data choose"]).decode("utf-8-sig").splitlines()
+    )
+    first = {row["series"]: float(row["value"]) for row in rows if row["group"] == "School A"}
+    assert first == pytest.approx({"No pooling": 28, "Partial pooling": 11.4}, abs=0.05)
+
+
+def test_the_simulation_ends_near_the_exact_answer():
+    app = open_page("groups", typed("A: 14/20\nB: 11/20"), unfolded=True)
+    last = {r["series"]: r["chance"] for r in pictures(app)["The answer settling"].records("lines")}
+    assert 0 < abs(last["Simulated"] - last["Exact"]) < 0.02
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("name", bv.MODELS)
+def test_every_model_answers_or_says_why_not(name, view):
+    scenario = in_groups(name)
+    app = open_page("groups", scenario, {"view": view}, unfolded=True)
+    declines = view in VIEWS[3:] and len(scenario.model.parameters) > 1
+    assert_sound(app, charts=0 if declines else 1)
+    assert ("models with one parameter" in text(app)) == declines
+
+
+@pytest.mark.parametrize("view", VIEWS[:3])
+@pytest.mark.parametrize("kind", ["point", "points", "mixture", "drawn"])
+def test_kinds_of_prior(kind, view):
+    scenario = with_kind(in_groups("binomial"), kind)
+    assert_sound(open_page("groups", scenario, {"view": view}, unfolded=True))
+
+
+def test_an_improper_posterior_is_named():
+    scenario = typed("A: 0/5\nB: 3/9").with_prior(prior={"kind": "reference", "name": "Haldane"})
+    assert "“A” has too few data" in text(open_page("groups", scenario))
+
+
+def test_the_strength_slider_is_one_batch():
+    batched = assert_sweeps_agree(open_page("groups", "batting", {"view": VIEWS[3]}))
+    assert "groups:strength" in batched
+
+
+def test_without_groups_an_example_is_offered():
+    app = open_page("groups", "coal")
+    assert "not in groups" in text(app)
+    assert_sound(app.button(key="groups:batting").click().run())
+
+
+def test_a_model_that_can_pool_is_offered_and_keeps_the_groups():
+    app = open_page("groups", in_groups("normal"), {"view": VIEWS[3]})
+    app.button(key="groups:normal-mean").click().run()
+    assert "Partial pooling" in pictures(app)
+
+
+def test_a_visitor_who_has_chosen_nothing_opens_on_groups():
+    work = Work()
+    work.suit_page("groups")
+    assert work.study.scenario.groups.names == ("Treated", "Control")
+
+
+@pytest.mark.parametrize(("group", "words"), [(None, "all 2 groups together"), (1, "only “B”")])
+def test_other_pages_say_which_group_they_show(group, words):
+    app = open_page("update", typed("A: 14/20\nB: 9/25").with_group(group))
+    assert words in text(app)
+    assert ("9 successes in 25" in text(app)) == (group == 1)
+
+
+def test_the_notebook_chart_holds_the_contrast():
+    spec = page_chart("groups", "beta-blocker", contrast="Odds ratio").to_dict()
+    band = [row["value"] for row in spec["datasets"]["bands"]]
+    assert (min(band), max(band)) == pytest.approx((0.321, 0.926), abs=5e-4)
