@@ -53,6 +53,8 @@ class Tab:
             self.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
             self.page.wait_for_function(
                 """() => !document.querySelector("[data-testid=stSkeleton]") &&
+                [...document.querySelectorAll("[class*=st-key-part-]")]
+                  .every(p => p.querySelector(".bv-part")) &&
                 [...document.querySelectorAll(".bv-chart")]
                   .every(c => "drawn" in c.dataset || !c.clientWidth)"""
             )

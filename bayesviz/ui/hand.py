@@ -74,11 +74,14 @@ def together() -> Iterator[None]:
         _mount("slider", sliders)
 
 
-def take(key: str, event: dict[str, Any]) -> None:
-    """Apply what a person did with a control."""
+def take(hands: dict[str, Hand], key: str, event: dict[str, Any]) -> None:
+    """Apply what a person did with a control.
+
+    `hands` are those of the run that drew it, as a later run may have been cut short before it.
+    """
     now = stage()
     now.tokens[key], now.released = event.get("token"), "text" not in event
-    if (hand := now.hands.get(key)) is None:
+    if (hand := hands.get(key)) is None:
         return
     if now.released:
         attempt(key, event.get("value"), hand.apply)
@@ -87,10 +90,10 @@ def take(key: str, event: dict[str, Any]) -> None:
 
 
 def _mount(script: str, controls: list[dict[str, Any]]) -> None:
-    own_key = widget_key(controls[0]["key"])
+    own_key, hands = widget_key(controls[0]["key"]), stage().hands
 
     def changed(name: str, key: str) -> None:
-        take(key, last_event(own_key, name))
+        take(hands, key, last_event(own_key, name))
 
     callbacks = {}
     for place, control in enumerate(controls):

@@ -130,9 +130,11 @@ def _show(part: Part, to_end: bool = False) -> None:
         grips=grips,
     )
 
+    hands = now.hands
+
     def acted() -> None:
         event = last_event(key, "act")
-        hand.take(str(event.get("key")), event)
+        hand.take(hands, str(event.get("key")), event)
 
     exported("part")(key=key, data=data, on_act_change=acted)
 
