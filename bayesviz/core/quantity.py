@@ -41,6 +41,9 @@ class Domain:
             inside = inside | (x == boundary)
         return inside & (x == np.floor(x)) if self.whole else inside
 
+    def _inside(self, x: float) -> bool:
+        return self.low <= x <= self.high and (not self.whole or x.is_integer())
+
     def complaint(self, x: float) -> str:
         if np.isnan(x):
             return "is missing, or not a number"
@@ -56,6 +59,9 @@ class Domain:
         return f"must be a whole number, not {x:.12g}"
 
     def check(self, values: Any, name: str) -> Any:
+        # Each of a slider's stops checks several single numbers, which NumPy is slow at.
+        if isinstance(values, float) and self._inside(values):
+            return np.float64(values)
         x = as_numbers(values, name)
         wrong = ~self.holds(x)
         if np.any(wrong):
