@@ -1,3 +1,6 @@
+import asyncio
+import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -5,6 +8,7 @@ from playwright.sync_api import expect
 
 from bayesviz.scenario import Scenario
 from benchmarks import serving
+from benchmarks.visitor import Visitor
 from tests.browser.acting import (
     box,
     click,
@@ -56,7 +60,7 @@ def test_an_upload_is_reported_kept_private_and_saved_in_a_file(visit):
     tab = visit()
     click(tab, "File")
     upload(tab, CLASS_FILE)
-    shows(tab, "11 Heads in 23 trials")
+    shows(tab, "11 “Heads” in 23 trials")
     expect(tab.page.locator(".stSidebar")).to_contain_text("As read: 7/10 4/13")
     click(tab, "See the table")
     shows(tab, "How your data are read")
@@ -67,11 +71,11 @@ def test_an_upload_is_reported_kept_private_and_saved_in_a_file(visit):
     expect(reloaded.page.locator(".bv-chart")).to_have_count(0)
     click(tab, "Share")
     upload(reloaded, download(tab, "Save as a scenario file"), "scenario.json", within=".stMain")
-    shows(reloaded, "11 Heads in 23 trials")
+    shows(reloaded, "11 “Heads” in 23 trials")
     assert in_address(reloaded).scenario.withheld
 
     click(tab, "Those, and the values too")
-    shows(visit(tab.page.get_by_role("dialog").locator("code").inner_text()), "11 Heads in 23")
+    shows(visit(tab.page.get_by_role("dialog").locator("code").inner_text()), "11 “Heads” in 23")
 
 
 def test_a_large_upload_never_touches_the_disk(visit, server):
@@ -104,7 +108,7 @@ def test_names_stay_text(visit):
     )
     tab = visit(link("evidence", scenario))
     expect(tab.page.locator(".stMain td").first).to_have_text(name)
-    expect(tab.page.locator(".bv-chart")).to_contain_text("share of <b>x</b>")
+    expect(tab.page.locator(".bv-chart")).to_contain_text("<b>x</b> per pea")
     tab = visit(link("sequential", scenario))
     labels = [
         text.replace("\u2060", "")
@@ -114,3 +118,28 @@ def test_names_stay_text(visit):
     expect(
         tab.page.locator(".stButton :is(a, img, code, strong, b), .stMain .katex")
     ).to_have_count(0)
+
+
+def test_concurrent_visitors_see_only_their_own_data(server):
+    async def attend(number):
+        data = {"source": "summary", "values": {"successes": 700 + number, "trials": 1000}}
+        scenario = (
+            Scenario.from_example("chapter").with_data(data).with_prior(name=f"visitor{number}x")
+        )
+        visitor = await Visitor.connect(server.url, *link("evidence", scenario).split("?"), number)
+        await visitor.run()
+        for turn in range(10):
+            await visitor.change(held=turn % 2)
+            assert set(re.findall(rb"visitor(\d)x", visitor.received)) == {b"%d" % number}
+            assert set(re.findall(rb"observed: (\d{3})", visitor.received)) == {
+                b"%d" % (700 + number)
+            }
+        await visitor.socket.close()
+        return visitor.errors
+
+    async def together():
+        return await asyncio.gather(*map(attend, range(8)))
+
+    # Playwright keeps an event loop running in this thread.
+    with ThreadPoolExecutor() as pool:
+        assert not any(pool.submit(asyncio.run, together()).result())
