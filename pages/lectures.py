@@ -13,7 +13,15 @@ ui.look_for(
     "A lecture is a row of live views, each with its words and perhaps a question. Study one at "
     "your own pace, or present it with a clicker."
 )
-writing.catalogue(current())
+session = current()
+# A draft in progress comes first.
+first, second = st.container(), st.container()
+own, others = (first, second) if session.library.draft.steps else (second, first)
 
-st.header("Your own lecture", anchor=False)
-writing.draft(current())
+with others:
+    st.header("To study or present", anchor=False)
+    writing.catalogue(session)
+
+with own:
+    st.header("Your own lecture", anchor=False)
+    writing.draft(session)

@@ -9,6 +9,7 @@ import msgspec
 
 from bayesviz.lectures.lecture import ALL_CURVES, LAST_FRAME, Lecture, Step
 from bayesviz.lectures.library import Library, Progress
+from bayesviz.lectures.questions import Sketch
 from bayesviz.scenario.links import Saved
 
 
@@ -56,6 +57,20 @@ class Visit:
         return self.step.question is not None and not self.told
 
     @property
+    def holding_back(self) -> bool:
+        """Whether the page's own sentences would give the answer, or the player's ending, away."""
+        return self.asking or (self._plays and not self.told)
+
+    @property
+    def _plays(self) -> bool:
+        return self.step.player not in (None, LAST_FRAME)
+
+    @property
+    def _first_curves(self) -> int:
+        """A sketch has a chart of its own until it is answered."""
+        return ALL_CURVES if isinstance(self.step.question, Sketch) else self.step.first_curves
+
+    @property
     def _name(self) -> str:
         """Progress goes by the title, so that it outlasts a correction and a new link."""
         return f"{crc32(self.lecture.title.encode()):x}"
@@ -77,11 +92,10 @@ class Visit:
         self.place = min(max(place, 0), self.last)
         step, key = self.step, self._question_key(self.place)
         answers = {} if self.projected else self.progress.answers
-        self.entry, self.curves = answers.get(key), step.first_curves
+        self.entry, self.curves = answers.get(key), self._first_curves
         self.committed = self.entry is not None
         nothing_to_guess = not step.question and self.curves == ALL_CURVES
-        plays = step.player not in (None, LAST_FRAME)
-        self.told = nothing_to_guess and not (step.after and (self.projected or plays))
+        self.told = nothing_to_guess and not (step.after and (self.projected or self._plays))
         if finished or key in answers:
             self.told, self.curves = True, ALL_CURVES
         played = finished and step.player is not None
@@ -122,6 +136,7 @@ class Visit:
             self.curves += 1
         elif hidden == 1 and player_waits:
             self.curves = ALL_CURVES
+            self.told = not (self.step.question or self.step.after)
         elif hidden == 1 or (not self.told and (self.step.question or self.step.after)):
             try:
                 self.commit()
@@ -134,9 +149,9 @@ class Visit:
         """Before a class, undo a press. At home, go to the step before."""
         step, shown = self.step, min(self.curves, series)
         ended = self.told and bool(step.question or step.after)
-        if self.projected and (ended or shown > step.first_curves):
+        if self.projected and (ended or shown > self._first_curves):
             self.told = self.committed = False
-            if shown > step.first_curves and not (ended and played):
+            if shown > self._first_curves and not (ended and played):
                 self.curves = shown - 1
         elif self.place:
             self.turn(self.place - 1, finished=self.projected)

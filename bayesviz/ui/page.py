@@ -11,7 +11,7 @@ from bayesviz.escaping import plain
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.ui import address, courier, menu
-from bayesviz.ui.controls import fold
+from bayesviz.ui.controls import fold, row
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import stage
 
@@ -60,6 +60,18 @@ def aside(draw: Callable[[], None]) -> None:
             draw()
 
 
+@contextmanager
+def _with_page_controls() -> Iterator[None]:
+    """After a fold that is presented in place of its page, the page's controls that it follows."""
+    session = current()
+    earlier, session.shown = session.shown, {}
+    try:
+        yield
+    finally:
+        read, session.shown = session.shown, earlier | session.shown
+    row(*(control for key, control in stage().waiting.items() if key in read))
+
+
 def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
     """Run a part of the page inside a fold, while that is open or a presenter has chosen it.
 
@@ -76,7 +88,7 @@ def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
                 now.revision += 1
             now.begin_fold(key)
             try:
-                with explained():
+                with _with_page_controls(), explained():
                     draw()
                 courier.attend()
             finally:

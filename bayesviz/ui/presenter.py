@@ -10,8 +10,8 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import each
 from bayesviz.charts.picture import Picture
 from bayesviz.core.quantity import Domain
-from bayesviz.ui.controls import Control, Slider, Text
-from bayesviz.ui.scene import Item, Note, Number, Player, Scene, Sentence, changed, items
+from bayesviz.ui.controls import Control, Slider, Switch, Text
+from bayesviz.ui.scene import Item, Note, Number, Player, Scene, Sentence, Table, changed, items
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound
@@ -50,6 +50,8 @@ def _is_axis(entry: Any) -> bool:
 FREEZE = FrozenAxes("frozen axes", "Freeze axes", [], "")
 REVEALED = Slider("revealed", "Curves revealed", ALL, "", Domain(0, ALL, whole=True))
 PRESENTED = Text("presented", "What to present", "", "")
+# Set by a lecture while a step's conclusion is still to come, even if every curve is shown.
+UNSPOKEN = Switch("unspoken", "Hold back the conclusion", False, "")
 
 
 def begin() -> None:
@@ -78,12 +80,23 @@ def frozen(wanted: Axis, place: int) -> Axis | None:
 
 
 def conceals(picture: Picture) -> bool:
-    hidden = current().presenting and REVEALED.value < len(picture.series)
-    return hidden and picture.title == stage().main
+    if not current().presenting or picture.title != stage().main:
+        return False
+    return REVEALED.value < (ALL if UNSPOKEN.value else len(picture.series))
+
+
+def _without_conclusion(scene: Scene) -> Scene:
+    """Sentences above a player only name what it plays, so they stay."""
+    listed = list(items(scene))
+    start = next((i for i, item in enumerate(listed) if isinstance(item, Player)), 0)
+    held = {id(item) for item in listed[start:] if isinstance(item, Sentence | Table)}
+    return changed(scene, lambda item: Note("") if id(item) in held else item)
 
 
 def as_revealed(scene: Scene) -> Scene:
     """While curves are hidden, nothing else may give the answer away."""
+    if current().presenting and UNSPOKEN.value:
+        scene = _without_conclusion(scene)
     if not stage().concealing:
         return scene
     asked: list[Item] = []
@@ -93,7 +106,9 @@ def as_revealed(scene: Scene) -> Scene:
     def hide(item: Item) -> Item:
         match item:
             case Picture() if item.title == stage().main and item.series:
-                return item.revealed(int(REVEALED.value))
+                so_far = item.revealed(int(REVEALED.value))
+                told = f"Shown so far: {', '.join(so_far.series) or 'only its axes'}."
+                return replace(so_far, description=told)
             case Picture():
                 shown = item.series and set(item.series.values()) <= colors
                 return item if shown else replace(item, tables={}, description="")

@@ -27,6 +27,7 @@ def run_dashboard() -> None:
     if not came_from:
         hosting.make_room()
     if came_from != lesson.id:
+        session.editing = None
         st.set_page_config(layout="wide", page_icon=web_file("icon.svg"))
     address.read(came_from)
     session.shown = {}

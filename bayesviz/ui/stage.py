@@ -96,6 +96,8 @@ class Stage:
     cue: tuple[str, int | None] | None = None
     # Whether a presenter is hiding curves, so that nothing after them may give the answer away.
     concealing: bool = False
+    # The page's own controls, by key, while a fold is presented in place of the page.
+    waiting: dict[str, Any] = field(default_factory=dict)
     last_explanation: str = ""
 
     # Where the run now is: in which fold, and whether among sliders that share an element.
@@ -128,7 +130,7 @@ class Stage:
         if subject != self.subject:
             self.subject, self.axes, self.spans = subject, {}, {}
         self.revision += 1
-        self.hands, self.parts, self.folds = {}, {}, {}
+        self.hands, self.parts, self.folds, self.waiting = {}, {}, {}, {}
         self.main = self.last_explanation = self.fold = ""
         self.concealing, self.gathered, self.presented, self.cue = False, None, None, None
 

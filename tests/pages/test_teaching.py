@@ -1,6 +1,8 @@
-"""The links in the docs open, and show the figures that the lecturer's guide quotes."""
+"""Published links still open, and the page about links is true."""
 
 import re
+import tomllib
+from pathlib import Path
 from typing import get_args
 from urllib.parse import parse_qsl, urlsplit
 
@@ -14,11 +16,8 @@ from bayesviz.scenario.priors import KINDS
 from bayesviz.ui.menu import LESSONS
 from tests.pages.driving import ROOT, assert_sound, session, text
 
-GUIDE, FORMAT = (
-    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("teaching.md", "links.md")
-)
-ADDRESSES = dict(re.findall(r"^\[(\w+)\]: (\S+)$", GUIDE, re.MULTILINE))
-STEPS = dict(re.findall(r"^\|.*?\]\[(\w+)\](.*)$", GUIDE, re.MULTILINE))
+FORMAT = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
+PUBLISHED = tomllib.loads(Path(__file__).with_name("version_1_links.toml").read_text("utf-8"))
 
 
 def visit(address):
@@ -30,39 +29,33 @@ def visit(address):
     if page:
         app.switch_page(f"pages/{page}.py")
     app.query_params.update(query)
-    assert_sound(app.run(), charts=int(page != "exercises"))
+    assert not app.run().exception
     if query:
         saved = links.from_query(query)
         assert session(app).page == saved.page
         assert session(app).scenario.spec == saved.scenario.spec
         shown = session(app).shown | {"presenting": session(app).presenting}
-        assert saved.controls.items() <= shown.items()
+        # A fold that is shut needn't exist.
+        wanted = {k: v for k, v in saved.controls.items() if v or not k.startswith("fold:")}
+        assert wanted.items() <= shown.items()
     return app
 
 
-def test_the_plan_fills_fifty_minutes_and_uses_every_link():
-    assert STEPS.keys() == ADDRESSES.keys()
-    starts, ends = zip(*re.findall(r"^\| (\d+)–(\d+) ", GUIDE, re.MULTILINE), strict=True)
-    assert (*starts, "50") == ("0", *ends)
-
-
-@pytest.mark.parametrize("step", STEPS)
-def test_a_step_shows_what_the_guide_quotes(step):
-    app = visit(ADDRESSES[step])
-    figures = re.findall(r"\*\*(.+?)\*\*", STEPS[step])
-    if "reveal it" in STEPS[step]:
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_a_published_link_shows_its_figures(name):
+    app, figures = visit(PUBLISHED[name]["address"]), PUBLISHED[name]["figures"]
+    if name == "guess":
         assert not any(figure in text(app) for figure in figures)
         app.button("reveal").click().run()
+    assert_sound(app, charts=int(name != "homework"))
     for figure in figures:
         assert re.search(rf"(?<![\d.]){re.escape(figure)}(?![1-9])", text(app)), text(app)
-    for label in re.findall(r"\*(Add \w+)\*", STEPS[step]):
-        assert label in [button.label for button in app.button]
 
 
 def test_the_formats_own_example_opens():
     names = {}
     exec(re.search(r"```python\n(.*?)```", FORMAT, re.DOTALL)[1], names)
-    app = visit(names["link"])
+    assert_sound(app := visit(names["link"]))
     assert session(app).scenario.posterior.hyperparameters == {"alpha": 15, "beta": 7}
 
 

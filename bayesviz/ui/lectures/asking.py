@@ -74,9 +74,9 @@ def _pad(target: sketching.Target, key: str, value: Any, apply: Callable[[Any], 
 def options(question: Choice, view: Saved, told: bool) -> None:
     """For a show of hands."""
     for letter, option in zip(ascii_uppercase, question.options, strict=False):
-        right = told and option == question.answer
-        with st.container(key=f"option-{letter}-{'right' if right else 'wrong' if told else ''}"):
-            st.markdown(f"**{'✓' if right else letter}** {line(option, view)}")
+        if not told or option == question.answer:
+            with st.container(key=f"option-{letter}"):
+                st.markdown(f"**{letter}** {line(option, view)}{' ✓' * told}")
 
 
 def marked(question: Question, view: Saved, committed: Any) -> None:

@@ -44,7 +44,7 @@ def _end(session: Session, then: Errand | None) -> None:
 
 def _own_controls(controls: dict[str, Any]) -> dict[str, Any]:
     """Without those that a step holds in fields of its own."""
-    elsewhere = presenter.PRESENTED.key, presenter.REVEALED.key
+    elsewhere = presenter.PRESENTED.key, presenter.REVEALED.key, presenter.UNSPOKEN.key
     return {
         key: value
         for key, value in sorted(controls.items())
@@ -78,7 +78,8 @@ def _capture(session: Session, place: int) -> None:
         complain(str(error))
     else:
         session.library.errand = session.library.errand or Errand()
-        step_editor.dialog(place)
+        session.editing = place
+        st.rerun()
 
 
 def _back_to_the_draft(session: Session) -> None:
@@ -91,6 +92,8 @@ def bar(session: Session) -> None:
     library, errand = session.library, session.library.errand
     if errand is None and session.presenting:
         return
+    if session.editing is not None and session.editing < len(library.draft.steps):
+        step_editor.dialog(session.editing)
     draft, key = library.draft, "errand" if errand else "no-errand"
     with st.container(key=key, horizontal=True, vertical_alignment="center", width="content"):
         if errand and errand.step:

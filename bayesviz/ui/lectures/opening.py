@@ -71,6 +71,7 @@ def _set_stage(session: Session, visit: Visit) -> None:
         session.work = Work(Study(view.scenario, {view.page: controls}))
         session.refused, session.unchecked = {}, set(view.controls)
     presenter.REVEALED.set(visit.curves)
+    presenter.UNSPOKEN.set(visit.holding_back)
     now.begin()
     now.cue = visit.cue
 

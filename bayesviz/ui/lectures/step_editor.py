@@ -195,10 +195,10 @@ def _view_fields(place: int) -> None:
         if type(frame) is int and LAST_FRAME <= frame <= 10**6:
             library.amend(editing.with_step(library.draft, place, player=frame))
 
-    key = f"playhead-{now.revision}"
+    key = "playhead-of-step"
     exported("playhead")(key=key, data=step.fold, on_at_change=heard)
     folds = {"": "The main chart"} | {k: v for k, v in now.folds.items() if k != "try"}
-    sliders = {"": "The prior's first"} | {k: h.label for k, h in now.hands.items() if h.label}
+    sliders = {"": "Choose for me"} | {k: h.label for k, h in now.hands.items() if h.label}
     for column, (name, label, options) in zip(
         st.columns(2),
         [("fold", "Show", folds), ("slider", "The slider in a handout", sliders)],
@@ -226,6 +226,7 @@ def dialog(place: int) -> None:
     _view_fields(place)
     done = st.button("Done", type="primary", key="step-done")
     if done and not any(key.startswith("step:") for key in session.refused):
+        session.editing = None
         st.rerun()
     if not session.running:
         keeper.keep(from_fold=True)

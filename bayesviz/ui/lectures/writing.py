@@ -35,7 +35,12 @@ def catalogue(session: Session) -> None:
             complain(f"{name}.toml can't be opened. {error}")
         else:
             _listed(session, lecture, name)
-    upload = st.file_uploader("Open a lecture file", type="toml", key="lecture-file")
+    upload = st.file_uploader(
+        "Open a lecture file",
+        type="toml",
+        key="lecture-file",
+        max_upload_size=files.LARGEST_FILE // 10**6,
+    )
     if upload is not None:
         try:
             lecture = files.from_file(upload.getvalue())
@@ -128,7 +133,7 @@ def _step(session: Session, lecture: Lecture, place: int) -> None:
     with _row(f"listed-step-{place}"):
         about = [lesson and lesson.title, step.question and type(step.question).__name__.lower()]
         st.markdown(
-            f"**{place + 1}** {prose.line(step.title)} :gray[{' · '.join(filter(None, about))}]",
+            f"**{place + 1}** {prose.line(step.title)} :gray[· {' · '.join(filter(None, about))}]",
             width="stretch",
         )
         toggle = partial(setattr, session, "editing", None if is_open else place)
@@ -161,7 +166,7 @@ def _scenarios(session: Session, lecture: Lecture) -> None:
         with _row(f"listed-scenario-{count}"):
             st.markdown(
                 f"{plain(f'{scenario.model.title}, {data}')} "
-                f":gray[step{'s' * (len(places) != 1)} {', '.join(places)}]",
+                f":gray[· step{'s' * (len(places) != 1)} {', '.join(places)}]",
                 width="stretch",
             )
             if places and st.button("Correct", key=f"correct:{count}", type="tertiary"):

@@ -27,6 +27,7 @@ function work() {
       now.send("press", { action, waits, played, token: awaited.token });
     }
   }
+  now?.root.toggleAttribute("data-ready", !awaited);
 }
 
 function actionOf({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
@@ -69,12 +70,13 @@ function showNotes() {
 }
 
 export function clicker({ parentElement: root, data, setTriggerValue }) {
-  const own = (now = { ...JSON.parse(data), send: setTriggerValue });
+  const own = (now = { ...JSON.parse(data), send: setTriggerValue, root });
   const button = root.querySelector("button") ?? root.appendChild(document.createElement("button"));
   Object.assign(button, { textContent: "Speaker's notes", className: "bv-notes", hidden: !own.projected, onclick: openNotes });
   if (root.opening !== own.opening) document.querySelector(".stMain")?.scrollTo(0, 0);
   root.opening = own.opening;
   showNotes();
+  root.toggleAttribute("data-ready", !awaited);
   if (awaited?.token === own.token) {
     clearTimeout(awaited.timer);
     // The step's parts arrive with this message, and need a moment to mount.
