@@ -108,10 +108,9 @@ def _rows_axis(title: str, laws: Sequence[Marginal], observed: Floats, per: Floa
     return axis_over(title, ends, (first / per, last / per))
 
 
-def _row_name(name: str, log_height: float, counts: bool, cut_off: bool) -> str:
+def _row_name(name: str, log_height: float, counts: bool) -> str:
     gave = percent(np.exp(log_height), certain=log_height in (0, -np.inf))
-    text = f"{name} gave it {gave}" if counts else f"{name}: density {from_log(log_height)}"
-    return text + " (peak cut off)" * bool(cut_off)
+    return f"{name} gave it {gave}" if counts else f"{name}: density {from_log(log_height)}"
 
 
 def _observed_text(total: float, size: float, counts: bool, spread: float) -> str:
@@ -166,20 +165,22 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
             picture.add(
                 "observed heights", style, value=one_row(at), density=one_row(height), **lit
             )
-        text = each(_row_name, prior.name, logs[place], counts, tops[place] > 1.001 * ceiling)
+        name = each(_row_name, prior.name, logs[place], counts)
+        cut = each(lambda tall: "(peak cut off)" * bool(tall), tops[place] > 1.001 * ceiling)
         # On the side that the observed line leaves free, just above what the row has there.
         on_left: Floats = x.place(at) > 0.5
         beneath = abs(x.place(points / per) - ~on_left) < 0.42
         clear = np.max(np.where(beneath, heights * stretch, 0), axis=0).squeeze()
-        picture.add(
-            "labels",
-            color=style.color,
-            text=text,
-            value=one_row(x.at(1.0 * ~on_left)),
-            align=one_row(np.where(on_left, "left", "right")[()]),
-            top=one_row(row + ROW_FILL * np.minimum(clear / ceiling, 1)),
-            lift=9,
-        )
+        for text, lift in (name, 9), (cut, -9):
+            picture.add(
+                "labels",
+                color=style.color,
+                text=text,
+                value=one_row(x.at(1.0 * ~on_left)),
+                align=one_row(np.where(on_left, "left", "right")[()]),
+                top=one_row(row + ROW_FILL * np.minimum(clear / ceiling, 1)),
+                lift=lift,
+            )
     seen = each(_observed_text, observed, per, counts, x.high - x.low)
     seen = each(
         lambda text, gaps: text + " (some counts omitted)" * bool(gaps),

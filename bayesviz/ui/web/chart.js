@@ -81,6 +81,8 @@ export class Chart {
     this.sizes = [sized(/width$/i), sized(/height$/i)];
     this.tables = spec.data.filter((data) => !data.source && !data.values).map(({ name }) => name);
     this.view = new vega.View(vega.parse(spec), { renderer: box ? "svg" : "none", container: box, logLevel: vega.Error });
+    // The box describes the chart. Clipped marks would each be announced as an image with no name.
+    box?.querySelector("svg").setAttribute("aria-hidden", true);
     Object.assign(this, { readouts, paths, rows: {}, known: new Set(Object.keys(picture.params)), shown: {} });
   }
 
