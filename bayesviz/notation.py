@@ -85,11 +85,6 @@ def belief_text(belief: Belief) -> str:
     raise TypeError(f"There is no notation for {type(belief).__name__}.")
 
 
-def marginal_text(belief: Belief, j: int) -> str:
-    """The law of one parameter, or the whole belief where that law has no name."""
-    return (law_text(belief.marginal(j)) if belief.proper else "") or belief_text(belief)
-
-
 def _conjugate_text(belief: Conjugate) -> str:
     for known in () if belief.proper else belief.model.reference_priors:
         if Conjugate(belief.model, known.distribution).hyperparameters == belief.hyperparameters:

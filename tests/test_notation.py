@@ -4,7 +4,7 @@ import pytest
 
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES
-from bayesviz.notation import belief_text, law_text, marginal_text, reference_labels
+from bayesviz.notation import belief_text, law_text, reference_labels
 from bayesviz.scenario import Scenario
 
 COIN = bv.Binomial()
@@ -37,7 +37,7 @@ def test_a_belief_is_written_as_in_a_textbook(belief, text):
 def test_a_normal_mean_under_the_usual_prior_is_students_t():
     posterior = bv.Normal().reference("independence Jeffreys").update([1, 2, 3, 6])
     # n − 1 degrees of freedom, about the sample mean, with scale s / √n = √(14 / 3) / 2.
-    assert marginal_text(posterior, 0) == "Student t(df 3, centre 3, scale 1.080)"
+    assert law_text(posterior.marginal(0)) == "Student t(df 3, centre 3, scale 1.080)"
 
 
 def test_a_negative_binomial_is_given_by_its_chance():
@@ -66,7 +66,7 @@ def test_no_example_shows_python(name):
     scenario = Scenario.from_example(name)
     for prior in scenario.priors:
         for belief in (prior.belief, scenario.posterior_of(prior)):
-            texts = [marginal_text(belief, j) for j in range(len(scenario.model.parameters))]
+            texts = [law_text(belief.marginal(j)) for j in range(len(scenario.model.parameters))]
             for text in (belief_text(belief), *texts):
                 assert re.fullmatch(r"[A-Z][^_<]+", text)
                 assert not re.search(r"\w=|array|nan|inf|-0\b", text)
