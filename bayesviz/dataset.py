@@ -52,7 +52,7 @@ class Dataset:
     def read_by(self, rival: Model) -> "Dataset":
         """The same rows as another model reads them, so that the two evidences can be compared."""
         mine, theirs = self.model.kind, rival.kind
-        if (mine.name, mine.names) != (theirs.name, theirs.names):
+        if not mine.is_like(theirs) or mine.names != theirs.names:
             raise ValueError(f"The {rival.title} model takes another kind of data.")
         if self.empty:
             return Dataset.of_rows(rival, rival.rows())

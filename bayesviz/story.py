@@ -18,7 +18,7 @@ from bayesviz.wording import exact, number
 LONGEST_NOUN, LONGEST_STORY = 60, 400
 # Each noun's key, and the key of its plural, which is needed only where the usual rule fails.
 PLURALS = {"success": "successes", "failure": "failures", "trial": "trials", "unit": "units"}
-KEYS = ("story", "parameter", "quantity", *PLURALS, *PLURALS.values())
+KEYS = ("story", "parameter", "quantity", "x", "x_unit", *PLURALS, *PLURALS.values())
 # The powers of the data's unit in which parameters of these meanings are measured.
 _UNIT_POWERS = {"mean": 1, "intercept": 1, "variance": 2}
 
@@ -53,6 +53,13 @@ def suggested_nouns(success: str = "", failure: str = "", header: str = "") -> d
         with_unit = re.fullmatch(r"(.+?) ?[(\[](.+)[)\]]", name)
         nouns["quantity"], nouns["unit"] = with_unit.groups() if with_unit else (name, "")
     return checked_nouns({key: "".join(filter(str.isprintable, x)) for key, x in nouns.items()})
+
+
+def suggested_axes(x_header: str, y_header: str) -> dict[str, str]:
+    """What the headers of a line's two columns suggest."""
+    keys = {"quantity": "x", "unit": "x_unit"}
+    across = {keys[key]: noun for key, noun in suggested_nouns(header=x_header).items()}
+    return across | suggested_nouns(header=y_header)
 
 
 def capital(text: str) -> str:
@@ -146,7 +153,20 @@ class Words:
     @property
     def quantity(self) -> str:
         """What one measurement is of."""
-        return self.given.get("quantity", "value")
+        return self.given.get("quantity", "y" if self.model.kind.explained else "value")
+
+    @property
+    def x(self) -> str:
+        """What a line's x is."""
+        return self.given.get("x", "x")
+
+    @property
+    def x_unit(self) -> str:
+        return self.given.get("x_unit", "")
+
+    @property
+    def x_axis(self) -> str:
+        return _in_unit(self.x, self.x_unit)
 
     @property
     def unit(self) -> str:
@@ -167,6 +187,9 @@ class Words:
         if any(p.meaning in _UNIT_POWERS for p in self.model.parameters):
             now |= {} if self.model.names_are else {"quantity": self.quantity}
             now["unit"] = self.unit
+        if self.model.kind.explained:
+            del now["parameter"]
+            now |= {"x": self.x, "x_unit": self.x_unit}
         return now
 
     @cached_property
@@ -201,6 +224,8 @@ class Words:
             return meaning
         if j == 0 and "parameter" in self.given:
             return self.given["parameter"]
+        if self.model.kind.explained:
+            return "variance about the line" if meaning == "variance" else meaning
         if "quantity" in self.given and meaning in ("mean", "variance"):
             return f"{'mean' if meaning == 'mean' else 'variance of'} {self.quantity}"
         return self.tell(meaning)
@@ -217,7 +242,10 @@ class Words:
 
     def unit_of(self, j: int) -> str:
         """The unit to put after a value of parameter j, if it has one."""
-        return self._unit_to(_UNIT_POWERS.get(self.model.point_fields[j].meaning, 0))
+        meaning = self.model.point_fields[j].meaning
+        if meaning == "slope" and self.unit and self.x_unit:
+            return f"{self.unit} per {self.x_unit}"
+        return self._unit_to(_UNIT_POWERS.get(meaning, 0))
 
     def _unit_to(self, power: int) -> str:
         if power < 2 or not self.unit:
@@ -275,6 +303,8 @@ class Words:
         # The horizon comes last, and a category's name may itself hold "{m}".
         phrase = outcome.describe("").rstrip()
         what = phrase if self.model.names_are else self.tell(phrase)
+        if what == "total y of":
+            what = f"total {self.quantity} of"
         if what == "total of":
             what = f"total {self.quantity} of" if "quantity" in self.given or m == 1 else what
         return f"{what.removeprefix('total ') if m == 1 else what} {size}"
@@ -282,7 +312,9 @@ class Words:
     def outcome_axis(self, m: float, k: int = 0, *, more: bool = True) -> str:
         """`outcome`, with the unit of a measurement."""
         measured = "unit" in self.editable and not self.counted
-        power = measured * (1 if self.model.outcomes[k].is_total else 2)
+        # A fitted slope is no sum of squares.
+        squared = 0 if self.model.kind.explained else 2
+        power = measured * (1 if self.model.outcomes[k].is_total else squared)
         return _in_unit(self.outcome(m, k, more=more), self._unit_to(power))
 
     def saw(self, success: bool = True) -> str:

@@ -286,7 +286,7 @@ def null_test() -> None:
         model.point_field(scenario.typical, j),
         f"null:{j}",
         f"Null value of {words.axis(j)}",
-        0 if model.kind.explained and scenario.parameter.domain.low < 0 else scenario.landmark,
+        scenario.landmark,
         "The value to test, which also divides the two sides.",
     )
     null.show()

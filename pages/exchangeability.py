@@ -13,8 +13,8 @@ from bayesviz.charts import urn as urn_charts
 from bayesviz.charts.frames import Frames, Words, each
 from bayesviz.core.quantity import PROBABILITY, Domain
 from bayesviz.core.summary import Summary
+from bayesviz.lessons import NoAnswerError, urn
 from bayesviz.lessons import exchangeability as lesson
-from bayesviz.lessons import urn
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.wording import (
@@ -50,6 +50,11 @@ def middle(runs: Array) -> Words:
 
 
 ui.question("If order doesn't matter, where does the parameter come from?")
+if model.kind.explained:
+    raise NoAnswerError(
+        "A line's y values aren't exchangeable: each has its own x, which the model doesn't "
+        "predict, so no urn can draw the next point. Choose another model."
+    )
 ui.look_for(
     f"The urn draws each {words.trial.one} from its prediction, then updates. The other side draws "
     f"{symbol} first. Press Play: both fan out alike."

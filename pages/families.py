@@ -43,6 +43,7 @@ def stand_in(now: Scenario) -> str:
 
 
 ui.question("Why is the update always an addition?")
+form = form_of(model)
 ui.look_for(
     f"A belief is a point: ν counts {words.trial.many}, and χ totals a statistic T. Press Play. "
     "Each row moves it across by its size, and up by its T."
@@ -64,7 +65,7 @@ def main_chart(now: Scenario) -> ui.Scene:
     told = "The prior is the point {} = {}. The data add {}, so the posterior is {}."
     route.description = each(told.format, names, start, added, reached)
     small_print = sentences(
-        form_of(model).scale,
+        form.scale,
         now.data.order_note,
         len(running) <= running.count[-1] and "A long series is shown at a spread of steps.",
     )
@@ -92,7 +93,7 @@ def exponential(log_value: float) -> str:
 
 @ui.folded("form", "This model as an exponential family")
 def pieces() -> None:
-    form, theta, s = form_of(model), scenario.typical, data.running[-1]
+    theta, s = scenario.typical, data.running[-1]
     two = len(form.nu.value(prior.distribution)) > 1
     st.markdown("The sampling law and its conjugate prior share one shape:")
     power = r"g_1(\eta)^{\nu_1} g_2(\eta)^{\nu_2}" if two else r"g(\eta)^{\nu}"
@@ -136,7 +137,7 @@ def ratio_table(now: Scenario, place: int) -> ui.Scene:
     else:
         place = min(place, len(rows))
         row, source = rows[place - 1 : place].pooled(), f"Here y is like row {exact(place)}"
-    statistic = np.hstack([np.ravel(part) for part in form_of(model).statistic.value(row)])
+    statistic = np.hstack([np.ravel(part) for part in form.statistic.value(row)])
     values = ", ".join(number(x, digits=4).replace(",", "") for x in statistic)
     found = {
         "Prior predictive of y": Ratio.of(before, row),
@@ -246,7 +247,7 @@ def compounding() -> None:
         picture.description = (
             f"Each of {DRAWS} simulated draws from the {source.value} gives one sampling law. Their"
             f" average tends to the {source.value} predictive ({getattr(law, 'name', 'exact')})."
-            f" {form_of(model).compound}"
+            f" {form.compound}"
         )
         captions = Frames(
             f"After {n} of {DRAWS} draws, the largest gap from exact is {number(gap, digits=2)}."

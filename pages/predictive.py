@@ -46,7 +46,9 @@ level = ui.Slider(
 # Data that come with an x are predicted at one.
 explained = model.kind.explained
 start, span = prediction.places(scenario.data.summary) if explained else (0.0, (0.0, 0.0))
-place = ui.Slider("at", "Predict at x", start, "Where the next observations are made.", REAL, span)
+place = ui.Slider(
+    "at", f"Predict at {words.x_axis}", start, "Where the next observations are made.", REAL, span
+)
 sliders = [place] * explained + [horizon, level]
 estimate = ui.Choice(
     "estimate",
@@ -130,7 +132,7 @@ def main_chart(now: Scenario) -> ui.Scene:
         label = each("{} plug-in interval".format, claimed)
         answers += [
             ui.Number(label, interval_words(single.law, level.value), PLUG_IN.color),
-            ui.Number("Its real coverage", charts.coverage_text(found), PLUG_IN.color),
+            ui.Number("Its real coverage", charts.coverage_text(found), POSTERIOR.color),
         ]
     pictures = ui.Beside([*across, [picture]], (11, 9)) if across else picture
     # A presenter needs the sentence's room for the sliders.

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.charts import data_strip
+from bayesviz.charts import data_strip, fan
 from bayesviz.charts import sequential as charts
 from bayesviz.charts.frames import each, quantile_words, scenarios, spread
 from bayesviz.charts.picture import LAST, Picture
-from bayesviz.charts.replay import INTERVAL, belief_words, by_frame, draw_step, news_words
+from bayesviz.charts.replay import INTERVAL, belief_words, by_frame, news_words
 from bayesviz.charts.style import POSTERIOR
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.replay import Playback
@@ -17,6 +17,7 @@ from bayesviz.wording import exact, method, sentences
 
 scenario = ui.begin()
 j, words = scenario.j, scenario.words
+explained = scenario.model.kind.explained
 OTHER_ORDERS = 4
 
 shuffles = ui.Switch(
@@ -25,8 +26,11 @@ shuffles = ui.Switch(
 
 ui.question(f"How does belief change, one {words.trial.one} at a time?")
 ui.look_for(
-    f"Press Play. Each {words.trial.one} turns the dashed prior into the blue posterior, which "
-    "is the next step's prior. See how far the first few move it, and how far the last."
+    f"Press Play. The blue lines are drawn from the posterior, and their fan closes as each "
+    f"{words.trial.one} arrives. Points far from the middle pin down the slope most."
+    if explained
+    else f"Press Play. Each {words.trial.one} turns the dashed prior into the blue posterior, "
+    "which is the next step's prior. See how far the first few move it, and how far the last."
 )
 
 
@@ -58,7 +62,7 @@ def large_numbers(playback: Playback) -> list[ui.Number]:
 
 
 def data_so_far(now: Scenario, playback: Playback) -> list[Picture]:
-    if now.data.empty:
+    if now.data.empty or explained:
         return []
     picture = ui.picture("The data so far", data_strip.HEIGHT)
     if playback.playing or now.data is not scenario.data:
@@ -94,9 +98,9 @@ def main_chart(now: Scenario) -> ui.Scene:
         playback = Playback.whole(prior, now.data, j, orders)
     else:
         playback = Playback.ending(prior, [stop.data for stop in scenarios(now)], j, orders)
-    step = ui.picture(charts.STEP_TITLE, 335)
-    draw_step(step, now, playback)
-    band = ui.picture("The interval over time", 190)
+    step = ui.picture(fan.TITLE if explained else charts.STEP_TITLE, 335)
+    charts.draw_steps(step, now, playback)
+    band = ui.picture("The interval over time", 270 if explained else 190)
     charts.draw_band(band, now, playback)
     strip = data_so_far(now, playback)
 

@@ -10,7 +10,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -100,13 +99,11 @@ def special_cases():
     yield "improper", with_kind(starter("poisson"), "reference").with_data(NO_DATA)
 
 
-# A model's script is tested whether or not the dashboard offers the model.
-with patch.dict(bv.MODELS, regression=bv.Regression):
-    CASES = {
-        **{name: Scenario.from_example(name) for name in EXAMPLES},
-        **{f"{name}: {case}": s for name in bv.MODELS for case, s in model_cases(name)},
-        **dict(special_cases()),
-    }
+CASES = {
+    **{name: Scenario.from_example(name) for name in EXAMPLES},
+    **{f"{name}: {case}": s for name in bv.MODELS for case, s in model_cases(name)},
+    **dict(special_cases()),
+}
 REGIONS = {
     *dict(special_cases()),
     *(name for name in CASES if name.startswith(("binomial", "normal:", "poisson: n"))),
@@ -201,7 +198,7 @@ def check(name, output):
         else:
             assert "log evidence" not in printed
             assert "no evidence" in block
-        details = posterior.distribution.values if isinstance(posterior, Conjugate) else {}
+        details = posterior.distribution.textbook if isinstance(posterior, Conjugate) else {}
         details = {"weights": posterior.weights} if isinstance(posterior, Mixture) else details
         for key, value in details.items():
             assert_allclose(printed[f"posterior {key}"], np.ravel(value), rtol=1e-5, atol=1e-9)

@@ -122,10 +122,11 @@ class Belief(ABC):
         return self._draw((size,), seed if isinstance(seed, RandomState) else RandomState(seed))
 
     @quiet
-    def draw_each(self, rng: RandomState) -> Array:
-        """One point from each belief of a batch."""
+    def draw_each(self, rng: RandomState, size: int | None = None) -> Array:
+        """One point from each belief of a batch, or `size` of them on a first axis."""
         self._require_proper()
-        return self._draw((1, *self.batch_shape), rng)[0]
+        points = self._draw((size or 1, *self.batch_shape), rng)
+        return points if size else points[0]
 
     def _draw_one(self, index: int, shape: tuple[int, ...], rng: RandomState) -> Array:
         """Values of one parameter alone."""

@@ -10,7 +10,6 @@ from bayesviz.beliefs.base import Belief
 from bayesviz.beliefs.in_family import InFamily
 from bayesviz.beliefs.restricted import Restricted, restrict
 from bayesviz.core.contract import SamplingModel
-from bayesviz.core.quantity import Quantity
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, Numbers, quiet
@@ -44,7 +43,7 @@ class Conjugate(InFamily):
     @property
     def hyperparameters(self) -> dict[str, Any]:
         """Textbook values by name: numbers and lists, or arrays for a path."""
-        values = {name: np.array(value) for name, value in self.distribution.values.items()}
+        values = {name: np.array(value) for name, value in self.distribution.textbook.items()}
         return values if self.batch_shape else {name: x.tolist() for name, x in values.items()}
 
     def strength(self, index: int) -> Any:
@@ -60,10 +59,6 @@ class Conjugate(InFamily):
         mean, strength = np.broadcast_arrays(mean, strength)
         changed = self.model.with_mean(self.distribution, index, mean, strength)
         return replace(self, distribution=changed)
-
-    def varied(self, field: Quantity, stops: Array) -> Self:
-        """The batch in which one hyperparameter takes each of these values, unchecked."""
-        return replace(self, distribution=self.distribution.varied(field, stops))
 
     def regions(self, index: int, level: float) -> dict[str, tuple[Array, Array]]:
         return self.distribution.regions(index, level)

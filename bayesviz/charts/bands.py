@@ -45,8 +45,8 @@ def draw_bands(
     level: Floats,
 ) -> None:
     """Both predictions' intervals at every x, over the data."""
-    picture.design, (across, up) = _bands_design(), data.model.kind.names
-    x = picture.set_axis("x", Axis(across, found.x[0], found.x[-1]))
+    picture.design, up = _bands_design(), words.values_axis
+    x = picture.set_axis("x", Axis(words.x_axis, found.x[0], found.x[-1]))
     rows = (
         data.rows.total[:: len(data.rows) // MOST_POINTS + 1] if data.stored else np.empty((0, 2))
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.frames import Frames, each, one_row, scenarios
+from bayesviz.charts.frames import Frames, each, one_row, padded, scenarios
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD
 from bayesviz.core.summary import Summary
@@ -80,14 +80,6 @@ def piles_design(named: bool) -> Any:
     )
 
 
-def _padded(columns: Sequence[Floats]) -> Floats:
-    """One column a frame, filled out with nan. A single frame needs no second axis."""
-    table = np.full((max(1, *map(len, columns)), len(columns)), np.nan)
-    for frame, column in enumerate(columns):
-        table[: len(column), frame] = column
-    return table if len(columns) > 1 else table[:, 0]
-
-
 def _since(rows: Floats, seen: Floats) -> Floats:
     """The first frame that has seen each of these rows."""
     return None if seen is None else np.searchsorted(seen, rows + 1)
@@ -112,7 +104,7 @@ def _coins(
                 np.arange(len(row)) - (np.cumsum(trials) - trials)[row] < data.rows.sum[row]
             )
             since = _since(row, seen)
-    success = _padded(landed)
+    success = padded(landed)
     nouns = np.where(success == 1, words.success.one, words.failure.one)
     picture.add(
         "coins",
@@ -154,7 +146,7 @@ def _summarised(picture: Picture, now: Scenario, k: int, title: str) -> None:
     s = now.data.summary
     mean = s.mean[..., k]
     sd = np.sqrt(s.scatter[..., k, k] / np.maximum(s.weight - 1, 1)) if s.scatter.size else 0 * mean
-    signed = now.model.sampling(now.typical, np.float64(1), k).support[0] < 0
+    signed = now.model.kind.in_rows or now.model.sampling(now.typical, 1.0, k).support[0] < 0
     low, high = (mean - 2 * sd, mean + 2 * sd) if signed else (0, 2 * mean + (mean == 0))
     picture.set_axis("x", Axis.between(title, low, high, within=(-np.inf if signed else 0, np.inf)))
     picture.set_axis("y", Axis("", 0, 2))
@@ -191,11 +183,11 @@ def _piles(picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen
         centres.append(start + width * (np.arange(BINS + 3) - 0.5))
         counts.append(np.where((count > 0) & (not few), count, np.nan))
         widths.append(width)
-    pile, count, centre = _padded(piles), _padded(counts), _padded(centres)
+    pile, count, centre = padded(piles), padded(counts), padded(centres)
     top = np.fmax(np.fmax.reduce(count), np.fmax(np.fmax.reduce(pile) + 0.3, 3))
     picture.set_axis("y", Axis("", 0, top, ticks=()))
     since = _since(np.arange(len(pile)), seen)
-    picture.add("dots", series="observed", value=_padded(dots), pile=pile, color=COLOR, since=since)
+    picture.add("dots", series="observed", value=padded(dots), pile=pile, color=COLOR, since=since)
     half = 0.45 * np.squeeze(widths)
     if seen is not None:
         arrived = np.zeros((len(count), len(seen) + 1))
@@ -237,7 +229,7 @@ def draw_data(picture: Picture, now: Scenario, seen: Floats = None) -> None:
             key = " (only a summary is known)"
         else:
             _piles(picture, frames, k, title, seen)
-            key = f": {title}" * bool(model.names_are)
+            key = f": {title}" * model.kind.in_rows
     texts = Frames(words.data(s[i]) for i in range(len(s))) if np.ndim(s.weight) else words.data(s)
     picture.description = each("{}.".format, each(capital, texts))
     picture.add("labels", text=each(lambda text: capital(text) + key, texts), color=COLOR)

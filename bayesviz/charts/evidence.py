@@ -85,7 +85,7 @@ def _average_title(words: Words, k: int, counts: bool) -> str:
     if counts:
         return f"{words.counted.many if words.counted else outcome.name} per {words.trial.one}"
     if words.model.kind.explained:
-        return f"mean {outcome.name}" if outcome.is_total else f"{outcome.phrase} the data"
+        return f"mean {words.values_axis}" if outcome.is_total else f"{outcome.phrase} the data"
     what = outcomes[outcome.coordinate].name if words.model.names_are else words.values_axis
     return f"mean {what}" if outcome.is_total else f"mean squared deviation of {what}"
 

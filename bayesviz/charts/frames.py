@@ -1,6 +1,6 @@
 """Values that differ from frame to frame: over a slider's stops, or a player's steps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -61,6 +61,14 @@ def one_row(value: Any) -> Any:
     if isinstance(value, Frames):
         return np.array([value.values])
     return np.asarray(value)[None] if np.ndim(value) else value
+
+
+def padded(columns: Sequence[Floats]) -> Floats:
+    """One column a frame, filled out with nan. A single frame needs no second axis."""
+    table = np.full((max(1, *map(len, columns)), len(columns)), np.nan)
+    for frame, column in enumerate(columns):
+        table[: len(column), frame] = column
+    return table if len(columns) > 1 else table[:, 0]
 
 
 def spread(law: Marginal) -> Floats:

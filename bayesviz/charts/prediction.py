@@ -95,8 +95,7 @@ def draw_prediction(
 
 def place_text(words: Words, x: float) -> str:
     """Where a prediction is made, for data that have an x."""
-    kind = words.model.kind
-    return f" at {kind.names[0]} = {exact(x)}" if kind.explained else ""
+    return f" at {words.x} = {exact(x)} {words.x_unit}".rstrip() * words.model.kind.explained
 
 
 def prediction_picture(

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
+from bayesviz.charts.fan import draw_closing_fan
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
@@ -25,8 +26,13 @@ LABELS_STOP = 0.6
 def sequential_picture(scenario: Scenario, *, picture: Picture | None = None) -> Picture:
     """The belief at each step of the data."""
     picture = picture or Picture(STEP_TITLE)
-    draw_step(picture, scenario, Playback.whole(scenario.prior.belief, scenario.data, scenario.j))
+    draw_steps(picture, scenario, Playback.whole(scenario.prior.belief, scenario.data, scenario.j))
     return picture
+
+
+def draw_steps(picture: Picture, scenario: Scenario, playback: Playback) -> None:
+    draw = draw_closing_fan if scenario.model.kind.explained else draw_step
+    draw(picture, scenario, playback)
 
 
 @design

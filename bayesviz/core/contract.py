@@ -79,6 +79,8 @@ class SamplingModel(ABC, Generic[Prior]):
 
     # A model may replace these.
 
+    # The index of the parameter that people ask about first.
+    main_parameter: ClassVar[int] = 0
     # Known constants that a user may set, which are also keywords of the constructor.
     constant_fields: ClassVar[tuple[Quantity, ...]] = ()
     # What the names that the constructor takes are called, if it takes some.
@@ -99,6 +101,10 @@ class SamplingModel(ABC, Generic[Prior]):
 
     def given(self, data: Summary) -> Self:
         """The model for other data sets with the same x values as these, if it has an x."""
+        return self
+
+    def with_x_of(self, data: Summary) -> Self:
+        """The model whose weak prior and sliders suit these data's x values, if it has an x."""
         return self
 
     def strength(self, prior: Prior, index: int) -> Numbers:
@@ -247,7 +253,7 @@ class SamplingModel(ABC, Generic[Prior]):
         return _find(of, [outcome.name for outcome in self.outcomes], "thing to predict")
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and repr(other) == repr(self)
+        return other is self or (type(other) is type(self) and repr(other) == repr(self))
 
     def __hash__(self) -> int:
         return hash(repr(self))

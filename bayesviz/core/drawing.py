@@ -1,8 +1,11 @@
-"""Random counts of any size, on any platform."""
+"""Random numbers for special needs: counts of any size, and draws that a batch shares."""
+
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 from numpy.random import Generator, RandomState
+from scipy import special
 
 from bayesviz.numerics import Array, Numbers
 
@@ -21,3 +24,17 @@ def wide(rng: RandomState, largest: Numbers) -> RandomState | Generator:
 def as_totals(draws: npt.ArrayLike) -> Array:
     """Draws of one coordinate, as floats with an axis for it."""
     return np.asarray(draws, dtype=float)[..., None]
+
+
+class SharedDraws(RandomState):
+    """Evenly spread chances, shuffled along the first axis and the same along the others."""
+
+    def random_sample(self, size: Any = None) -> Any:
+        chances = (self.permutation(size[0]) + 0.5) / size[0]
+        return np.broadcast_to(chances.reshape(-1, *[1] * (len(size) - 1)), size)
+
+    def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
+        return loc + scale * special.ndtri(self.random_sample(size or np.shape(loc + scale)))
+
+    def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
+        return scale * special.gammaincinv(shape, self.random_sample(size or np.shape(shape)))

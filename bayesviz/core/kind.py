@@ -28,7 +28,7 @@ class Kind(ABC):
     `centre` and `spread` are a typical observation's mean and sd, with an entry a coordinate.
     """
 
-    # What `tables.pick` calls it. Models whose kinds share a name can be rivals.
+    # What `tables.pick` calls it.
     name: ClassVar[Name]
     picture: ClassVar[Literal["coins", "bars", "dots", "scatter"]] = "dots"
     # What a unit of weight is called, and the keyword that gives each row's weight.
@@ -118,6 +118,10 @@ class Kind(ABC):
     def whole_units(self) -> bool:
         """Whether a horizon or a summary's weight must be a whole number."""
         return self.horizon.whole
+
+    def is_like(self, other: "Kind") -> bool:
+        """Whether the same column of data could be of either kind, so models can be rivals."""
+        return self.name == other.name
 
     def read(self, data: Any = (), **sizes: Any) -> Summary:
         """One checked summary for each row of data."""

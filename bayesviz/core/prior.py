@@ -76,6 +76,11 @@ class ConjugatePrior(ABC):
 
     # Extras, with defaults
 
+    @property
+    def textbook(self) -> dict[str, Any]:
+        """The hyperparameters as a textbook gives them, if those aren't the ones kept."""
+        return self.values
+
     def check(self) -> None:
         """Rules that involve more than one hyperparameter."""
         return
@@ -106,14 +111,7 @@ class ConjugatePrior(ABC):
 
     @property
     def values(self) -> dict[str, Any]:
-        """The textbook hyperparameters, by name."""
-        return self._stored()
-
-    @classmethod
-    def from_values(cls, values: Mapping[str, Any]) -> Self:
-        return cls(**values)
-
-    def _stored(self) -> dict[str, Any]:
+        """The hyperparameters by name, which make this prior again to the last digit."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def _split(self, name: str, value: Array) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -124,28 +122,21 @@ class ConjugatePrior(ABC):
     @cached_property
     def batch_shape(self) -> tuple[int, ...]:
         """The shape of the batch, which is () for one prior."""
-        return np.broadcast_shapes(*(self._split(*item)[0] for item in self._stored().items()))
+        return np.broadcast_shapes(*(self._split(*item)[0] for item in self.values.items()))
 
     def __getitem__(self, step: Any) -> Self:
         return replace(
             self,
             **{
                 name: np.broadcast_to(value, self.batch_shape + self._split(name, value)[1])[step]
-                for name, value in self._stored().items()
+                for name, value in self.values.items()
             },
         )
-
-    def varied(self, field: Quantity, stops: Array) -> Self:
-        """The batch in which one entry takes each of these values. A matrix stays symmetric."""
-        values = self.values
-        entries = np.zeros(np.shape(stops) + np.shape(values[field.name])) + values[field.name]
-        entries[(..., *field.index)] = entries[(..., *field.index[::-1])] = stops
-        return self.from_values({**values, field.name: entries})
 
     def __repr__(self) -> str:
         if self.batch_shape:
             return f"{type(self).__name__}(a path of {np.prod(self.batch_shape)} beliefs)"
-        shown = ", ".join(f"{name}={_brief(value)}" for name, value in self.values.items())
+        shown = ", ".join(f"{name}={_brief(value)}" for name, value in self.textbook.items())
         return f"{type(self).__name__}({shown})"
 
 

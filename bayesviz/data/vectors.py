@@ -81,6 +81,9 @@ class Pairs(Vectors):
     def __init__(self) -> None:
         super().__init__(["x", "y"])
 
+    def describe_row(self, total: Array, weight: float) -> str:
+        return f"({super().describe_row(total, weight)})"
+
 
 @dataclass(frozen=True)
 class LeastSquares:

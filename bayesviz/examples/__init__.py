@@ -43,6 +43,7 @@ FILES = {
     "newcomb": Shipped(("time",)),
     "penguins": Shipped(("length", "depth")),
     "faithful": Shipped(("eruptions", "waiting")),
+    "cars": Shipped(("speed", "distance"), sorted=True),
 }
 
 
@@ -67,6 +68,11 @@ def _file(name: str) -> Spec:
 def _bivariate(mean: list[float], kappa: float, df: float, variances: list[float]) -> Spec:
     a, b = (variance * (df - 3) for variance in variances)
     return conjugate(mean=mean, kappa=kappa, df=df, scale=[[a, 0], [0, b]])
+
+
+def _line(slope: float, slope_precision: float) -> Spec:
+    level = {"centre": 15, "height": 40, "kappa": 1, "shape": 3, "scale": 600}
+    return conjugate(slope=slope, slope_precision=slope_precision, **level)
 
 
 BINOMIAL = {"id": "binomial", "constants": {}}
@@ -261,6 +267,22 @@ EXAMPLES = {
         _file("faithful"),
         {"trial": "eruption", "unit": "minutes"},
         "Open Gibbs sampling, and watch it find the two clusters.",
+    ),
+    "cars": Example(
+        "A straight line: stopping distances",
+        "Fifty cars of the 1920s braked from speeds of 4 to 25 mph. How many more feet does it"
+        " take to stop, for each extra mile an hour?",
+        "Ezekiel (1930), Methods of Correlation Analysis, as tabulated in R's datasets::cars.",
+        {"id": "regression", "constants": {}},
+        {
+            "Weak": _line(slope=2, slope_precision=50),
+            "Sceptic": _line(slope=0, slope_precision=1000),
+            "Vague": _line(slope=0, slope_precision=0.01),
+            "No slope": _line(slope=0, slope_precision=50) | {"kind": "point", "of": 1, "value": 0},
+        },
+        _file("cars"),
+        {"trial": "car", "quantity": "distance", "unit": "ft", "x": "speed", "x_unit": "mph"},
+        "Click the chart to add a car, far from the rest. Which way do the lines swing?",
     ),
     "beta-blocker": Example(
         "Two groups: a beta-blocker trial",

@@ -13,12 +13,12 @@ def update_equations(prior: Conjugate, s: Summary) -> list[str]:
     """Each hyperparameter's update in LaTeX: in symbols, with the live numbers, and its result."""
     model, posterior = prior.model, prior.absorb(s)
     formulas = model.formulas
-    values = {**prior.distribution.values, **model.formula_values(s)}
+    values = {**prior.distribution.textbook, **model.formula_values(s)}
     lines = []
     for name, template in formulas.updates.items():
         symbolic = re.sub("<(\\w+)>", lambda found: f"{{{formulas.symbols[found[1]]}}}", template)
         numeric = re.sub("<(\\w+)>", lambda found: latex(values[found[1]], guard=True), template)
-        result = latex(posterior.distribution.values[name])
+        result = latex(posterior.distribution.textbook[name])
         lines.append(f"{formulas.symbols[name]}' = {symbolic} = {numeric} = {result}")
     return lines
 

@@ -55,13 +55,16 @@ class Replay:
         """The first step that has a law."""
         return np.argmax(self.proper, axis=0)
 
-    def at(self, steps: int | Indices | slice) -> Marginal:
-        """The law at some steps. An improper step borrows the first law there is."""
+    def belief_at(self, steps: int | Indices | slice) -> Belief:
+        """The posterior at some steps. An improper step borrows the first proper one."""
         running = self.running
         if not self.proper.all():
             each = np.indices(self.proper.shape)
             running = running[(np.maximum(each[0], self.first), *each[1:])]
-        return self.prior.absorb(running[steps]).marginal(self.j)
+        return self.prior.absorb(running[steps])
+
+    def at(self, steps: int | Indices | slice) -> Marginal:
+        return self.belief_at(steps).marginal(self.j)
 
     @cached_property
     def law(self) -> Marginal:

@@ -15,7 +15,7 @@ IMAGINED_LEVELS = np.linspace(0.02, 0.98, 25)
 def rivals_of(model: Model) -> list[Model]:
     """The other models for its kind of data, short of those that need a constant to be known."""
     others = (family.starter() for family in MODELS.values() if family.id != model.id)
-    return [other for other in others if other.kind.name == model.kind.name and not other.constants]
+    return [other for other in others if other.kind.is_like(model.kind) and not other.constants]
 
 
 def read_by(rival: Model, data: Dataset) -> Dataset:

@@ -12,6 +12,8 @@ from bayesviz.core.quantity import MOST_OBSERVATIONS
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.lessons.evidence import telling_outcome
+from bayesviz.lessons.prediction import alongside
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Floats, quiet, stack
 
@@ -183,8 +185,8 @@ class Conflict:
 
 
 def conflict(prior: Belief, s: Summary, j: int) -> Conflict:
-    k = prior.model.outcome_for(j)
-    law, observed = prior.forecast(s.weight, k), prior.model.observed(s, k)
+    k = telling_outcome(prior.model, s, j)
+    law, observed = alongside(prior, s).forecast(s.weight, k), prior.model.observed(s, k)
     below, above = law.cdf(observed), law.at_least(observed)
     return Conflict(float(min(below, above)), bool(above < below), law, observed)
 

@@ -12,6 +12,7 @@ from bayesviz.core.declarations import Plane
 from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
+from bayesviz.lessons import NoAnswerError
 from bayesviz.numerics import Floats, quiet
 from bayesviz.wording import exact, resolution
 
@@ -30,6 +31,11 @@ class WeightedAverage:
 @quiet
 def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | None:
     """The posterior mean as a compromise, which it is for a conjugate prior that has a mean."""
+    if prior.model.kind.explained:
+        raise NoAnswerError(
+            "A line's intercept and slope are averaged together, with matrices for weights, so "
+            "neither alone need lie between its prior mean and its least-squares value."
+        )
     if not isinstance(prior, Conjugate) or not prior.proper or not s.weight:
         return None
     model, posterior = prior.model, prior.absorb(s)
@@ -86,7 +92,9 @@ def log_likelihood_area(model: SamplingModel, s: Summary) -> float | None:
 
 
 def landmark(model: SamplingModel, s: Summary, typical: Floats, j: int) -> float:
-    """A round value of the parameter to ask about: the even chance, or one near the data."""
+    """A round value of the parameter to ask about: an even chance, no slope, or one nearby."""
+    if model.kind.explained and model.parameters[j].domain.low < 0:
+        return 0
     if model.parameters[j].domain.high == 1:
         return rounded(model.default_point[j])
     likelihood = model.profile(s, j)

@@ -28,5 +28,6 @@ _OFFERED: tuple[type[Model], ...] = (
     Normal,
     Multinomial,
     MultivariateNormal,
+    Regression,
 )
 MODELS = {model.id: model for model in _OFFERED}

@@ -34,7 +34,7 @@ class Model(SamplingModel[Prior]):
                 raise ValueError(f"{field.name} must be {wanted}.")
         for field in fields:
             field.domain.check(field.read(values), field.name)
-        distribution = self.family.from_values(values)
+        distribution = self.family(**values)
         distribution.check()
         return Conjugate(self, distribution)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
+from bayesviz.beliefs import Conjugate
 from bayesviz.core.declarations import Formulas, Outcome, Plane, Reference
 from bayesviz.core.prior import Restriction
 from bayesviz.core.quantity import REAL, Quantity, around, rounded
@@ -83,12 +84,19 @@ class Regression(Model[Line]):
         return stack(weight * x, y, axis=-1)
 
     def weak(self, typical: Array) -> Line:
-        """Worth one observation, at the centre of the `given` x values and with their spread."""
-        intercept, slope, variance = typical
-        x_sd, sd = np.sqrt(self.spread / self.size) or 1, np.sqrt(variance)
-        centre = rounded(self.place or 0, x_sd)
-        height, scale = rounded(intercept + slope * centre, 10 * sd), rounded(2 * variance)
-        return Line(centre, height, 1, rounded(slope, 10 * sd / x_sd), rounded(x_sd**2), 3, scale)
+        """Worth one observation, at the centre of the x values and with their spread."""
+        (intercept, slope, variance), (x, x_sd) = typical, self.x_scale
+        centre, sd = rounded(x, 3 * x_sd), np.sqrt(variance)
+        height, scale = rounded(intercept + slope * centre, 3 * sd), rounded(2 * variance)
+        return Line(centre, height, 1, rounded(slope, 3 * sd / x_sd), rounded(x_sd**2), 3, scale)
+
+    def prior(self, **hyperparameters: Any) -> Conjugate:
+        """From the textbook's mean, precision, shape and scale, or from the family's own seven."""
+        if "centre" in hyperparameters:
+            return super().prior(**hyperparameters)
+        if hyperparameters.keys() != {"mean", "precision", "shape", "scale"}:
+            raise ValueError("A line's prior needs exactly: mean, precision, shape, scale.")
+        return super().prior(**Line.from_textbook(**hyperparameters).values)
 
     @quiet
     def profile(self, data: Summary, index: int) -> Continuous:
@@ -113,8 +121,14 @@ class Regression(Model[Line]):
     def given(self, data: Summary) -> Self:
         fit = LeastSquares.of(data)
         placed = self.at(fit.x)
-        placed.spread, placed.size = fit.spread, np.maximum(fit.n, 1)
+        placed.spread = fit.spread
         return placed
+
+    def with_x_of(self, data: Summary) -> Self:
+        fit, scaled = LeastSquares.of(data), copy(self)
+        x_sd = np.sqrt(fit.spread / fit.n) if fit.spread else max(abs(fit.x) / 10, 1)
+        scaled.x_scale = (float(fit.x), float(x_sd)) if fit.n else Regression.x_scale
+        return scaled
 
     @property
     def _x(self) -> Numbers:
@@ -137,23 +151,26 @@ class Regression(Model[Line]):
     def slider_range(self, typical: Array, index: int) -> tuple[tuple[float, float], bool]:
         if index == 2:
             return super().slider_range(typical, index)
-        return around(typical[index], 3 * np.sqrt(typical[2])), False
+        x, x_sd = self.x_scale
+        reach = 3 * np.sqrt(typical[2]) * (1 / x_sd if index else np.hypot(1, x / x_sd))
+        return around(typical[index], max(reach, 1.5 * abs(typical[index]) * index)), False
 
     def observation_at(self, theta: Array) -> tuple[Array, Array]:
-        intercept, slope, variance = theta
-        x, sd = SIMULATED_RANGE / 2, SIMULATED_RANGE / np.sqrt(12)
-        spread = np.sqrt(variance + (slope * sd) ** 2)
-        return np.array([x, intercept + slope * x]), np.array([sd, spread])
+        (intercept, slope, variance), (x, x_sd) = theta, self.x_scale
+        y_sd = np.sqrt(variance + (slope * x_sd) ** 2)
+        return np.array([x, intercept + slope * x]), np.array([x_sd, y_sd])
 
     def plane(self, index: int) -> Plane:
         return Plane("α, intercept", "β, slope", lambda theta: (theta[..., 0], theta[..., 1]))
 
     id, title, about = "regression", "Straight line", "pairs of x and y"
     family, kind, default_point = Line, Pairs(), (0.0, 0.0, 1.0)
-    # Where it predicts, and the Σ(x − x̄)² and size of a data set to come.
+    # Where it predicts, and the Σ(x − x̄)² of a data set to come.
     place: Numbers | None = None
     spread: Numbers = 0.0
-    size: Numbers = 1.0
+    # The mean and sd of the x values that its weak prior and its sliders suit.
+    x_scale: tuple[float, float] = (SIMULATED_RANGE / 2, SIMULATED_RANGE / 12**0.5)
+    main_parameter = SLOPE
     parameters = (
         Quantity("intercept", "α", "intercept", REAL),
         Quantity("slope", "β", "slope", REAL),

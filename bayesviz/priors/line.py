@@ -1,6 +1,6 @@
 """The Normal-Inverse-Gamma family for a straight line: its intercept, slope and error variance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,13 +9,14 @@ from numpy.random import RandomState
 
 from bayesviz.core import matrices
 from bayesviz.core.prior import ConjugatePrior, Restriction, Spelling, written
-from bayesviz.core.quantity import PRODUCT, PSEUDO_COUNT, REAL, SQUARED, Quantity, around, decades
+from bayesviz.core.quantity import PRODUCT, REAL, SQUARED, Quantity, around, as_numbers, decades
 from bayesviz.marginals import Continuous, Marginal
 from bayesviz.numerics import Array, Numbers, quiet, stack
 from bayesviz.priors.inverse_gamma import InverseGamma
-from bayesviz.priors.normal_inverse_gamma import NormalInverseGamma
+from bayesviz.priors.normal_inverse_gamma import KAPPA, NormalInverseGamma
 
 INTERCEPT, SLOPE, VARIANCE = range(3)
+_PRECISION = SQUARED.with_boundary(0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +36,7 @@ class NormalInverseGammaLine(ConjugatePrior):
     scale: Numbers
 
     @property
-    def values(self) -> dict[str, Any]:
+    def textbook(self) -> dict[str, Any]:
         cross = self.kappa * self.centre
         entries = stack(
             self.kappa, cross, cross, self.slope_precision + cross * self.centre, axis=-1
@@ -45,14 +46,16 @@ class NormalInverseGammaLine(ConjugatePrior):
         return {"mean": mean, "precision": precision, **self.variance.values}
 
     @classmethod
-    def from_values(cls, values: Mapping[str, Any]) -> Self:
-        (intercept, slope), precision = np.moveaxis(values["mean"], -1, 0), values["precision"]
-        if precision.ndim == 2:
-            matrices.check_scale(precision, "precision")
-        kappa, cross = precision[..., 0, 0], precision[..., 0, 1]
-        centre = cross / np.where(kappa > 0, kappa, 1)
-        height, own = intercept + slope * centre, precision[..., 1, 1] - cross * centre
-        return cls(centre, height, kappa, slope, own, values["shape"], values["scale"])
+    def from_textbook(cls, mean: Any, precision: Any, shape: Any, scale: Any) -> Self:
+        mean, precision = REAL.check(mean, "mean"), PRODUCT.check(precision, "precision")
+        if np.shape(mean) != (2,) or np.shape(precision) != (2, 2):
+            raise ValueError("mean must be 2 numbers, and precision 2 by 2 numbers.")
+        matrices.check_scale(precision, "precision")
+        (intercept, slope), (kappa, cross) = mean, precision[0]
+        centre = cross / (kappa or 1)
+        height, own = intercept + slope * centre, precision[1, 1] - cross * centre
+        shape, scale = as_numbers(shape, "shape"), as_numbers(scale, "scale")
+        return cls(centre, height, kappa, slope, own, shape, scale)
 
     @property
     def variance(self) -> InverseGamma:
@@ -145,24 +148,21 @@ class NormalInverseGammaLine(ConjugatePrior):
 
     def check(self) -> None:
         self.variance.check()
+        if (self.kappa > 0) != (self.slope_precision > 0):
+            raise ValueError("kappa and slope_precision must both be 0, or neither.")
 
     def fields(self, names: Sequence[str]) -> tuple[Quantity, ...]:
-        means = []
-        for i, name in enumerate(("intercept", "slope")):
-            own = self.alone(i)[0]
-            span = around(own.mean, 3 * np.sqrt(own.scale / 2 / own.kappa))
-            means.append(Quantity("mean", "m", f"prior mean of the {name}", REAL, span, index=(i,)))
-        first, second = matrices.diagonal(self.values["precision"])
-        entries = {
-            (0, 0): ("intercept", PSEUDO_COUNT, decades(first), True),
-            (0, 1): ("intercept × slope", PRODUCT, around(0, np.sqrt(first * second)), False),
-            (1, 1): ("slope", SQUARED.with_boundary(0), decades(second), True),
-        }
-        precisions = (
-            Quantity("precision", "Λ", f"prior precision: {name}", domain, span, log, index)
-            for index, (name, domain, span, log) in entries.items()
+        sd, x_sd = np.sqrt(self.scale / 2), np.sqrt(self.slope_precision)
+        slopes = around(self.slope, max(3 * sd / x_sd, 1.5 * abs(self.slope)))
+        precisions, places = decades(self.slope_precision, 3, 3), around(self.centre, 3 * x_sd)
+        return (
+            Quantity("slope", "β₀", "prior mean of the slope", REAL, slopes),
+            Quantity("slope_precision", "λ", "its precision", _PRECISION, precisions, log=True),
+            Quantity("centre", "x₀", "where the prior is surest", REAL, places),
+            Quantity("height", "h", "prior height at x₀", REAL, around(self.height, 4 * sd)),
+            replace(KAPPA, meaning="prior observations at x₀"),
+            *self.variance.fields(names, means=2),
         )
-        return *means, *precisions, *self.variance.fields(names, means=2)
 
     def spellings(self) -> dict[str, Spelling]:
         return self.variance.spellings()
@@ -170,5 +170,5 @@ class NormalInverseGammaLine(ConjugatePrior):
     @property
     def notation(self) -> str:
         return "Normal-inverse-gamma(m = {}, Λ = {}, a = {}, b = {})".format(
-            *map(written, self.values.values())
+            *map(written, self.textbook.values())
         )

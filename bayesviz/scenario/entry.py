@@ -19,7 +19,7 @@ from bayesviz.scenario.groups import build_groups
 from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario, build_model
-from bayesviz.story import suggested_nouns
+from bayesviz.story import suggested_axes, suggested_nouns
 from bayesviz.tables import (
     Ambiguous,
     Answer,
@@ -303,6 +303,9 @@ class Entry:
         """The words for the story that the labels and the header suggest."""
         if "se" in self.summary:
             return {"trial": "estimate"}
+        if self.kind == "pairs" and self.reading is not None and self.table is not None:
+            named = [name * (name not in self.table.unnamed) for name in self.used.values or ()]
+            return suggested_axes(*named) if len(named) == 2 and self.table.options.header else {}
         if self.reading is None or self.table is None or len(self.used.values or ()) != 1:
             return {}
         name, success = (self.used.values or ("",))[0], self.used.success or ""

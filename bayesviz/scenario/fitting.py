@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesviz.models import MODELS, Model
+from bayesviz.numerics import Array
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.tables import Profile, Reading
 from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
@@ -14,6 +15,7 @@ from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
 REASONS = (
     "summaries of groups",
     "summaries, if their spread is known",
+    "columns called x and y",
     "outcomes, or successes with their trials",
     "counts with their exposure",
     "a tally of labels",
@@ -84,40 +86,44 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
     others = [column for column in columns if column.name not in roles]
     lead, values, has_sizes = used[0], reading.values, reading.sizes is not None
     is_named = lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
+    if model.kind.explained and {column.name.casefold() for column in used} == {"x", "y"}:
+        return "columns called x and y"
     # An id can be read as anything, but is no reason to offer a model.
     if any(c.is_id for c in used) and len(columns) > 1 and not (is_named or reading.repeated):
-        return "it can take the data" if has_sizes and model.kind.labelled else None
-    match model.kind.name:
-        case "successes":
-            is_alone = not any(column.is_numbers and not column.is_id for column in others)
-            # What a table is about tends to come last.
-            is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
-            is_plain = is_last or (lead.is_called(SUCCESS_NAMES) and not lead.is_counter)
-            if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
-                return "outcomes, or successes with their trials"
-            return "outcomes among other columns"
-        case "counts":
-            if model.id == "poisson" and has_sizes and not in_doubt:
-                return "counts with their exposure"
-            is_measured = any(c.is_numbers and not c.is_whole for c in others)
-            is_small = values.mean() <= _SMALL_COUNT and not is_measured
-            if model.id == "poisson" and (is_named or is_small):
-                return "small or named counts"
-        case "numbers":
-            if model.id in ("normal", "normal-mean"):
-                return "measurements" + ", if their spread is known" * (model.id != "normal")
-            # Waits are about as spread as they are long.
-            is_skewed = values.std() > 0.7 * values.mean() and np.median(values) < values.mean()
-            if model.id == "exponential" and is_skewed:
-                return "many skewed waits" if len(values) >= _MANY_WAITS else "a few skewed waits"
-        case "labels":
-            repeats = has_sizes or len(values) > len(reading.labels)
-            if lead.is_numbers:
-                return "it can take the data" if lead.is_whole and repeats else None
-            if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
-                return "a tally of labels"
-            return "labels" if repeats or all(column.is_id for column in others) else None
-        case _:
-            if not any(column.is_outcomes for column in used):
-                return "two measured columns"
+        # A line's x often counts up, as years do.
+        is_trend = model.kind.explained and not all(column.is_id for column in used)
+        return "it can take the data" if (has_sizes and model.kind.labelled) or is_trend else None
+    kind = model.kind
+    if kind.labelled:
+        repeats = has_sizes or len(values) > len(reading.labels)
+        if lead.is_numbers:
+            return "it can take the data" if lead.is_whole and repeats else None
+        if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
+            return "a tally of labels"
+        return "labels" if repeats or all(column.is_id for column in others) else None
+    if kind.categorical:
+        is_alone = not any(column.is_numbers and not column.is_id for column in others)
+        # What a table is about tends to come last.
+        is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
+        is_plain = is_last or (lead.is_called(SUCCESS_NAMES) and not lead.is_counter)
+        if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
+            return "outcomes, or successes with their trials"
+        return "outcomes among other columns"
+    if kind.in_rows and not any(column.is_outcomes for column in used):
+        return "two measured columns"
+    if model.id == "poisson":
+        if has_sizes and not in_doubt:
+            return "counts with their exposure"
+        is_measured = any(c.is_numbers and not c.is_whole for c in others)
+        if is_named or (values.mean() <= _SMALL_COUNT and not is_measured):
+            return "small or named counts"
+    if model.id in ("normal", "normal-mean"):
+        return "measurements" + ", if their spread is known" * (model.id != "normal")
+    if model.id == "exponential" and _skewed(values):
+        return "many skewed waits" if len(values) >= _MANY_WAITS else "a few skewed waits"
     return "it can take the data"
+
+
+def _skewed(values: Array) -> bool:
+    """Waits are about as spread as they are long."""
+    return bool(values.std() > 0.7 * values.mean() and np.median(values) < values.mean())

@@ -24,6 +24,10 @@ def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belie
     return kind.build(model, spec, (*within, spec["kind"]))
 
 
+def conjugate_spec(prior: Conjugate) -> Spec:
+    return {"kind": "conjugate", "hyperparameters": as_spec(prior.distribution.values)}
+
+
 def base_prior(model: Model, spec: Spec) -> Conjugate:
     """The conjugate prior that this one is made from."""
     if "hyperparameters" not in spec and len(model.parameters) == 1 and spec["kind"] in _BASELESS:
@@ -118,7 +122,7 @@ def posterior_as_prior(model: Model, spec: Spec, s: Summary) -> Spec:
     """The posterior, written as a prior for a second study."""
     posterior = build_prior(model, spec).absorb(s)
     if isinstance(posterior, Conjugate) and posterior.proper:
-        return {"kind": "conjugate", "hyperparameters": posterior.hyperparameters}
+        return conjugate_spec(posterior)
     if spec["kind"] == "updated":
         spec, s = spec["prior"], earlier_data(model, spec) + s
     seen = as_spec(dict(zip(_SUMMARY_PARTS, s.parts, strict=False)))
@@ -157,7 +161,7 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floa
         x = float(rounded(law.ppf(q), scale))
         return x if law.support[0] < x < law.support[1] else float(law.ppf(q))
 
-    conjugate = {"kind": "conjugate", "hyperparameters": base.hyperparameters}
+    conjugate = conjugate_spec(base)
     partial = {"of": j} | (conjugate if len(model.parameters) > 1 else {})
     point = {**partial, "kind": "point", "value": near(0.5)}
     if kind == "points":

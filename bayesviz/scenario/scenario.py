@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from bayesviz.beliefs import Belief, Conjugate, conjugate_behind
 from bayesviz.core.quantity import Quantity
 from bayesviz.core.summary import Summary
@@ -115,10 +117,9 @@ class Scenario:
     @classmethod
     def from_example(cls, name: str) -> "Scenario":
         example = one_of(name, "example", EXAMPLES)
-        spec = {"example": name, "model": example.model, "data": example.data}
-        return cls.from_spec(
-            {**spec, "priors": _listed(example.priors), "focus": 0, "parameter": 0}
-        )
+        spec: Spec = {"example": name, "model": example.model, "data": example.data}
+        spec["parameter"] = MODELS[example.model["id"]].main_parameter
+        return cls.from_spec({**spec, "priors": _listed(example.priors), "focus": 0})
 
     @classmethod
     def for_model(cls, model: Model, data_spec: Spec | None = None) -> "Scenario":
@@ -134,7 +135,7 @@ class Scenario:
         data = groups.view(None) if groups else build_data(model, data_spec)
         model = _model_of(data, model)
         priors = _starting(model, groups.for_scale if groups else data)
-        return cls(model, priors, data_spec, data, groups=groups)
+        return cls(model, priors, data_spec, data, j=model.main_parameter, groups=groups)
 
     def __post_init__(self) -> None:
         if not 0 <= self.focus < len(self.priors):
@@ -145,6 +146,8 @@ class Scenario:
             raise ValueError("Two priors can't share a look.")
         if _is_unshared_upload(self.data_spec) and self.before_upload is None:
             object.__setattr__(self, "before_upload", {})
+        if not np.ndim(self.data.summary.weight):
+            object.__setattr__(self, "model", self.model.with_x_of(self.data.summary))
         if self.sd_is_given:
             # The data that come after these mustn't inherit their standard error.
             object.__setattr__(self, "constants_follow", True)
@@ -329,7 +332,7 @@ class Scenario:
             constants_follow=bool(self.model.constant_fields),
             example=None,
             focus=0,
-            j=0,
+            j=self.model.main_parameter,
         )
 
     def rescaled(self) -> "Scenario":

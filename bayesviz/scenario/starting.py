@@ -5,6 +5,7 @@ import numpy as np
 from bayesviz.beliefs import Belief
 from bayesviz.dataset import Dataset
 from bayesviz.models import Model
+from bayesviz.scenario.priors import conjugate_spec
 from bayesviz.scenario.reading import Spec
 
 FIRMER = 10
@@ -14,12 +15,9 @@ OUT_OF_PROPORTION = 3
 
 def starting_priors(data: Dataset) -> dict[str, Spec]:
     """A weak prior near the data, and one with the same mean that is worth ten times as much."""
-    weak = data.model.weak_prior(data.model.typical(data.summary))
+    weak = data.model.with_x_of(data.summary).weak_prior(data.model.typical(data.summary))
     firm = weak.with_mean(0, weak.marginal().mean(), FIRMER * weak.strength(0))
-    return {
-        name: {"kind": "conjugate", "hyperparameters": prior.hyperparameters}
-        for name, prior in (("weak", weak), ("firm", firm))
-    }
+    return {"weak": conjugate_spec(weak), "firm": conjugate_spec(firm)}
 
 
 def starting_model(data: Dataset) -> Model:

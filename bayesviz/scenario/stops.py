@@ -74,7 +74,7 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     """One batch, if the scenarios differ from `base` in a way that can be."""
     parts = {field.name: getattr(base, field.name) for field in fields(base)}
     beliefs: list[Any] = [scenario.prior.belief for scenario in scenarios]
-    if any(scenario.model is not base.model for scenario in scenarios):
+    if any(scenario.model != base.model for scenario in scenarios):
         return None
     if any(scenario.data is not base.data for scenario in scenarios):
         if not isinstance(base.prior.belief, Conjugate):

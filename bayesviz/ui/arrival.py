@@ -21,6 +21,8 @@ _LABELS = {
     "failure": "The other outcome",
     "trial": "One observation",
     "unit": "The unit",
+    "x": "What x is",
+    "x_unit": "The unit of x",
 }
 
 

@@ -46,6 +46,10 @@ def called_observations(scenario: Scenario) -> None:
             )
 
 
+def add_point(place: list[float]) -> None:
+    current().edit(lambda now: with_values(now, {"values": [place]}))
+
+
 def _typed_call(label: str) -> None:
     """A form empties its box and keeps the focus, so values can be typed one after another."""
     session = current()

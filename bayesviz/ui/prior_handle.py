@@ -4,6 +4,7 @@ from typing import Any
 
 from bayesviz.charts.axis import Axis
 from bayesviz.scenario import Scenario
+from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.hand import Edit
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import Hand, stage
@@ -16,7 +17,7 @@ def _moved(now: Scenario, **changes: float) -> Scenario:
     like: Any = now.prior.belief
     place = {**_place(now), **changes}
     prior = now.model.from_mean(place["mean"], place["strength"], now.j, like)
-    tidy = {name: _tidy(value) for name, value in prior.hyperparameters.items()}
+    tidy = {name: _tidy(value) for name, value in as_spec(prior.distribution.values).items()}
     return now.with_prior(prior={**now.prior.spec, "hyperparameters": tidy})
 
 

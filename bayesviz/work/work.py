@@ -23,7 +23,7 @@ MOST_SHELVED_BYTES = 8_000_000
 # These pages have no use for the scenario, so their controls outlast it.
 STANDALONE_PAGES = ("events", "exercises")
 # These nouns describe the data, and so hold under any model.
-NOUNS_OF_DATA = ("quantity", "unit")
+NOUNS_OF_DATA = ("quantity", "unit", "x", "x_unit")
 # Where a page needs data of its own to make its point, for a visitor who has chosen none.
 OPENING_EXAMPLES = {"groups": "beta-blocker", "gibbs": "penguins"}
 
@@ -146,7 +146,7 @@ class Work:
         source = old.data_spec["source"]
         if source not in ("summary", "shipped") or scenario.data_spec == old.data_spec:
             return study
-        if old.model.kind.name != scenario.model.kind.name:
+        if not old.model.kind.is_like(scenario.model.kind):
             return study
         if study.has_own_data and _holds_data(study) and not self.study.has_own_data:
             return study

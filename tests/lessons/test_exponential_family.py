@@ -8,9 +8,10 @@ from scipy import stats
 import bayesviz as bv
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.exponential_family import Compounding, Ratio, Walk, lookalikes
-from tests.maths.cases import MODELS, every_model, lopsided, observations
+from tests.maths.cases import MODELS, every_model, every_model_without_x, lopsided, observations
 
-with_constants = [*MODELS.values(), bv.NormalMean(sd=2.5), bv.NormalVariance(mean=-3)]
+in_natural_form = [model for model in MODELS.values() if model.natural_form]
+with_constants = [*in_natural_form, bv.NormalMean(sd=2.5), bv.NormalVariance(mean=-3)]
 
 
 def dot(first, second):
@@ -107,7 +108,7 @@ def test_with_several_parameters_the_density_on_eta_is_scipys_times_a_jacobian(n
         assert on_eta + np.linalg.slogdet(slopes)[1] == pytest.approx(density(h, free), abs=1e-6)
 
 
-@every_model
+@every_model_without_x
 def test_ratios_of_normalisers_are_the_evidence(model):
     prior, data = lopsided(model), observations(model)
     for belief in prior, prior.update(data):
@@ -116,7 +117,7 @@ def test_ratios_of_normalisers_are_the_evidence(model):
             assert ratio.log_value == pytest.approx(belief.log_evidence(rows))
 
 
-@every_model
+@every_model_without_x
 def test_lookalikes_take_other_routes_to_the_same_point(model):
     data, prior = Dataset.of_rows(model, model.rows(observations(model, 30))), lopsided(model)
     for j in range(len(model.parameters)):

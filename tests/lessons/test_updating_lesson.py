@@ -10,7 +10,7 @@ import bayesviz as bv
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import updating
 from bayesviz.lessons.equations import latex, update_equations
-from tests.maths.cases import every_model, lopsided, observations
+from tests.maths.cases import every_model, every_model_without_x, lopsided, observations
 
 coin = bv.Binomial()
 FOURTEEN = coin.rows(14, trials=20).pooled()
@@ -38,7 +38,7 @@ def test_weighted_average(prior, values, j, expected):
     assert found.posterior_mean == pytest.approx(weight * before + (1 - weight) * estimate)
 
 
-@every_model
+@every_model_without_x
 def test_the_datas_estimate_is_the_best_fit_whatever_the_prior(model):
     s = model.rows(observations(model, 12)).pooled()
     for seed in range(2):

@@ -11,9 +11,12 @@ import bayesviz as bv
 from bayesviz.lessons import NoAnswerError, urn
 from tests.pages.test_every_page import starter, with_kind
 
+EXCHANGEABLE = [name for name, model in bv.MODELS.items() if not model.starter().kind.explained]
 CASES = [
     (name, kind)
-    for name, kind in product(bv.MODELS, ["conjugate", "points", "mixture", "truncated", "point"])
+    for name, kind in product(
+        EXCHANGEABLE, ["conjugate", "points", "mixture", "truncated", "point"]
+    )
 ] + [("binomial", "drawn"), ("exponential", "drawn")]
 
 

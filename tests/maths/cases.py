@@ -9,13 +9,21 @@ from numpy.random import RandomState
 import bayesviz as bv
 
 MODELS = {name: cls.starter() for name, cls in bv.MODELS.items()}
+# A line predicts at some x: here, for data sets with these three.
+PLACES = [1, 2, 6]
+MODELS["regression"] = bv.Regression().given(
+    bv.Regression().rows([[x, 0] for x in PLACES]).pooled()
+)
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+# Those whose observations are identically distributed. A line's each have their own x.
+without_x = {name: model for name, model in MODELS.items() if not model.kind.explained}
+every_model_without_x = pytest.mark.parametrize("model", without_x.values(), ids=without_x)
 
 
 def lopsided(model, seed=0):
     """A conjugate prior with no symmetry for a swapped update to hide behind."""
     typical = np.array(model.default_point)
-    h, rng = model.weak_prior().hyperparameters, RandomState(seed)
+    h, rng = model.weak_prior().distribution.values, RandomState(seed)
     for field in model.hyper_fields(typical):
         if field.log:
             h = field.write(h, field.read(h) * rng.uniform(1.3, 3))
@@ -29,7 +37,8 @@ def truth(model):
 
 
 def observations(model, n=6, seed=1):
-    return model.simulate(truth(model), n, seed)
+    anywhere = model.starter() if model.kind.explained else model
+    return anywhere.simulate(truth(model), n, seed)
 
 
 @cache
@@ -87,8 +96,9 @@ def forecasts(belief, m):
 def replicate(model, theta, m, rng):
     """One summary of m observations at each point."""
     pooled = None
-    for _ in range(m):
-        totals = model.generate(theta, np.ones(len(theta)), rng)
+    for i in range(m):
+        placed = model.at(PLACES[i % 3]) if model.kind.explained else model
+        totals = placed.generate(theta, np.ones(len(theta)), rng)
         rows = model.rows(model.kind.as_data(totals))
         pooled = rows if pooled is None else pooled + rows
     return pooled

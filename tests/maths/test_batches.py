@@ -1,5 +1,7 @@
 """A batch of beliefs answers as each of them does alone."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.random import RandomState
@@ -12,7 +14,7 @@ from tests.maths.cases import assert_drawn_from, every_model, lopsided, observat
 @every_model
 def test_a_slider_s_stops_are_one_batch(model):
     prior, data = lopsided(model), model.rows(observations(model)).pooled()
-    last = len(model.parameters) - 1
+    last, names = len(model.parameters) - 1, prior.distribution.values
 
     def readings(belief):
         after = belief.absorb(data)
@@ -20,9 +22,10 @@ def test_a_slider_s_stops_are_one_batch(model):
         return [belief.log_evidence_of(data), *after.mode().T, *(law.std() for law in laws)]
 
     for field in model.hyper_fields(np.array(model.default_point)):
-        stops = field.read(prior.hyperparameters) * np.array([0.9, 1, 1.2])
-        batch = prior.varied(field, stops)
-        singles = [model.prior(**field.write(prior.hyperparameters, stop)) for stop in stops]
+        stops = field.read(prior.distribution.values) * np.array([0.9, 1, 1.2])
+        singles = [model.prior(**field.write(prior.distribution.values, stop)) for stop in stops]
+        values = {name: [one.distribution.values[name] for one in singles] for name in names}
+        batch = replace(prior, distribution=model.family(**values))
         assert_allclose(readings(batch), np.transpose([readings(one) for one in singles]))
         assert batch[2].hyperparameters == singles[2].hyperparameters
 

@@ -79,7 +79,7 @@ def test_one_observation_or_a_billion_even_if_all_alike(prior, distinct, n):
 
 def with_log_fields(model, value):
     """The prior whose scale-like hyperparameters are each this far above their floor."""
-    h = lopsided(model).hyperparameters
+    h = lopsided(model).distribution.values
     for field in model.hyper_fields(np.array(model.default_point)):
         if field.log:
             h = field.write(h, value + (model.kind.width - 1) * (field.name == "df"))

@@ -52,7 +52,7 @@ def test_what_is_not_data_is_refused_in_a_sentence(model, data):
 def test_each_hyperparameter_is_checked_by_name(model, value):
     for field in model.hyper_fields(np.array(model.default_point)):
         with pytest.raises(ValueError, match=f"^{field.name} "):
-            model.prior(**field.write(lopsided(model).hyperparameters, value))
+            model.prior(**field.write(lopsided(model).distribution.values, value))
 
 
 REFUSALS = {

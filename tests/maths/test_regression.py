@@ -155,7 +155,7 @@ def test_simulated_pairs_recover_their_line_and_tempering_scales_them():
 @pytest.mark.parametrize(("offset", "unit"), [(0, 1), (2000, 1), (0, 1e-4), (1e8, 1)])
 def test_the_weak_prior_follows_the_scale_of_x(offset, unit):
     data = line.rows(np.column_stack([X * unit + offset, Y])).pooled()
-    prior = line.given(data).weak_prior(line.typical(data))
+    prior = line.with_x_of(data).weak_prior(line.typical(data))
     slope, usual = prior.absorb(data).marginal("slope"), USUAL.absorb(data).marginal("slope")
     assert slope.mean() == pytest.approx(usual.mean(), abs=usual.std() / 4)
     assert 2 < prior.marginal("slope").std() / usual.std() < 4

@@ -24,11 +24,11 @@ LEVELS = np.array([0.001, 0.025, 0.2, 0.5, 0.8, 0.975, 0.999])
 
 
 def with_sizes(model, sizes):
-    h, sizes = lopsided(model).hyperparameters, cycle(sizes)
+    h, sizes = lopsided(model).distribution.values, cycle(sizes)
     for field in model.hyper_fields(np.array(model.default_point)):
         if field.log:
             h = field.write(h, next(sizes) + (model.kind.width - 1) * (field.name == "df"))
-    if model.kind.width > 1:
+    if "df" in h:
         sd = np.sqrt(np.diag(h["scale"]))
         h["scale"] = np.outer(sd, sd) * (0.9 + 0.1 * np.eye(model.kind.width))
     return model.prior(**h)

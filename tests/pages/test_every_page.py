@@ -51,7 +51,7 @@ def tiny_shapes(scenario):
 def far_prior(scenario):
     law = scenario.prior.belief.marginal()
     mean = 0.001 if law.support[1] == 1 else law.mean() + 1000 * law.std()
-    return with_hyper(scenario, scenario.prior.belief.with_mean(0, mean, 1e4).hyperparameters)
+    return with_hyper(scenario, scenario.prior.belief.with_mean(0, mean, 1e4).distribution.values)
 
 
 def all_alike(scenario):
@@ -77,7 +77,7 @@ CORNERS = {
     "near 1e9": near_1e9,
     "far prior": far_prior,
     "strength 1e9": lambda s: with_hyper(
-        s, s.prior.belief.with_mean(0, s.prior.belief.marginal().mean(), 1e9).hyperparameters
+        s, s.prior.belief.with_mean(0, s.prior.belief.marginal().mean(), 1e9).distribution.values
     ),
     "improper, one observation": lambda s: with_kind(s, "reference").with_data(
         {**s.data_spec, "n": 1}

@@ -37,7 +37,7 @@ def test_the_button_reorders_the_values_and_keeps_their_product():
     assert len(orders) == 3
 
 
-@pytest.mark.parametrize("name", bv.MODELS)
+@pytest.mark.parametrize("name", [name for name in bv.MODELS if name != "regression"])
 def test_every_model_from_the_posterior_of_its_last_parameter(name):
     scenario = with_kind(starter(name), "truncated")
     scenario = replace(scenario, j=len(scenario.model.parameters) - 1)

@@ -6,8 +6,9 @@ import pytest
 
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
+from tests.maths.cases import without_x
 from tests.pages.driving import assert_sound, open_page, pictures, text
-from tests.pages.test_every_page import CORNERS, models, starter, with_kind
+from tests.pages.test_every_page import CORNERS, starter, with_kind
 
 
 def opened(scenario, **controls):
@@ -29,7 +30,7 @@ def test_the_coin_walks_from_its_prior_to_its_posterior():
     assert pictures(app)["The update as a walk"].frames == 21
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", [name for name in EXAMPLES if name != "cars"])
 def test_each_examples_ratios_match_the_closed_forms(example):
     scenario = Scenario.from_example(example)
     last = replace(scenario, j=len(scenario.model.parameters) - 1)
@@ -45,7 +46,7 @@ def test_two_counts_are_named():
     assert "two counts" in text(opened("newcomb"))
 
 
-@models
+@pytest.mark.parametrize("name", without_x)
 @pytest.mark.parametrize(
     "corner", ["no data", "all alike", "a billion", "shapes of 0.001", "near 1e9", "strength 1e9"]
 )

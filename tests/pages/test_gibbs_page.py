@@ -23,14 +23,14 @@ def short_runs(monkeypatch):
 
 def in_turn(cases):
     """Each case with one model, and each model with some case."""
-    models = list(bv.MODELS)
+    models = [name for name, model in bv.MODELS.items() if not model.starter().kind.explained]
     return [
         (models[i % len(models)], cases[i % len(cases)])
         for i in range(max(len(models), len(cases)))
     ]
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", [name for name in EXAMPLES if name != "cars"])
 def test_examples(example):
     assert_sound(open_page("gibbs", example, unfolded=True), charts=8)
 

@@ -28,8 +28,7 @@ def slope_prior(precision):
 
 
 @pytest.fixture
-def scenario(monkeypatch):
-    monkeypatch.setitem(bv.MODELS, line.id, bv.Regression)
+def scenario():
     none = slope_prior(1) | {"kind": "point", "of": 1, "value": 0}
     priors = {"Slope": slope_prior(1), "Wide": slope_prior(1e-4), "None": none}
     spec = Scenario.for_model(line, {"source": "typed", "values": PAIRS.tolist()}).spec

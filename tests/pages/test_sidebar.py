@@ -180,10 +180,11 @@ def test_a_mixture_is_edited_part_by_part():
 def test_plain_terms(name):
     app = start(starter(name))
     put(app, "prior:0:spelling", "Mean and strength")
-    slide(app, "prior:0:mean 0", 0.3)
+    j = now(app).j
+    slide(app, f"prior:0:mean {j}", 0.3)
     slide(app, "prior:0:strength", 40)
     belief = now(app).prior.belief
-    assert (belief.marginal().mean(), belief.strength(0)) == pytest.approx((0.3, 40))
+    assert (belief.marginal(j).mean(), belief.strength(j)) == pytest.approx((0.3, 40))
     if name == "binomial":
         assert belief.hyperparameters == pytest.approx({"alpha": 12, "beta": 28})
 

@@ -72,7 +72,7 @@ def test_examples_give_the_published_posteriors():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_made_up_order_is_admitted_and_keeps_the_data(name):
     data = example(name).data
-    assert bool(data.order_note) == (name == "aircon" or data.given is None)
+    assert bool(data.order_note) == (name in ("aircon", "cars") or data.given is None)
     for running in data.running, data.running_shuffled(3):
         assert_same_data(running[-1], data.summary)
 
