@@ -1,19 +1,23 @@
 """Is A better than B? Comparing groups, and pooling them."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from bayesviz import ui
 from bayesviz.charts import group_rows as rows
 from bayesviz.charts import groups as charts
-from bayesviz.charts.frames import Frames, each, interval_words, quantile_words, spread
+from bayesviz.charts.frames import Frames, Words, each, interval_words, quantile_words
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
 from bayesviz.core.quantity import NOT_NEGATIVE, SHAPE, Domain, decades, rounded
 from bayesviz.lessons import NoAnswerError, comparison, pooling
 from bayesviz.lessons.comparison import CONTRASTS, Overlap, Pair, rough_percent
+from bayesviz.marginals import Marginal
 from bayesviz.models import SEED
 from bayesviz.notation import belief_text
+from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import group_prior, groups_of, hierarchy_of, pair_of, ranking_of
 from bayesviz.scripts.assembly import LEVELS
@@ -47,23 +51,40 @@ def two_picks() -> tuple[Pick, Pick]:
     return a, Pick("b", "Group B", min(others), "The one that it is set against.", others)
 
 
-def new_observations(pair: Pair, of_parameters: Overlap) -> tuple[list[ui.Number], str]:
+def chance_words(law: Marginal, low: Numbers, high: Numbers) -> Words:
+    if not np.ndim(law.batch + low):
+        return chance(law, low, high)
+    if law.error or len(law.atoms()[0]):
+        return each(partial(chance, law), low, high)
+    return each(
+        lambda p, width: percent(p, approximate=True) if width else "0%",
+        law.between(low, high),
+        np.subtract(high, low),
+    )
+
+
+def new_observations(pair: Pair, of_parameters: Overlap) -> tuple[list[ui.Number], Words]:
     if scenario.sd_is_given:
         return [], "Estimates don't say how individuals vary, so new ones can't be compared."
     if model.kind.explained:
         return [], "A new observation depends on its x, so none are compared here."
     new, (a, b) = pair.new_observations, charts.short_names(pair)
-    above, tied, share = (percent(p, approximate=True) for p in (new.above, new.tied, new.share))
-    gaps = abs(new.share - 0.5), abs(of_parameters.share - 0.5)
-    text = sentences(
-        f"Now compare the {words.outcome(1, model.outcome_for(j), more=False)} from each group.",
-        f"{a} gives more than {b} with probability {above}"
-        + (f", and they tie with {tied}. With ties split, that is {share}." if new.tied else "."),
-        gaps[0] < gaps[1] - 0.05
-        and "It is nearer a half, as single observations vary more than beliefs about a group do.",
+    outcome, ties = words.outcome(1, model.outcome_for(j), more=False), bool(np.any(new.tied))
+    above, tied, share = (
+        each(partial(percent, approximate=True), p) for p in (new.above, new.tied, new.share)
     )
-    label = f"A new {words.trial.one}: {a} higher" + ", ties split" * bool(new.tied)
-    return [ui.Number(label, share, LIKELIHOOD.color)], text
+
+    def told(above: str, tied: str, share: str, nearer: float) -> str:
+        return sentences(
+            f"Now compare the {outcome} from each group.",
+            f"{a} gives more than {b} with probability {above}"
+            + (f", and they tie with {tied}. With ties split, that is {share}." if ties else "."),
+            nearer > 0.05 and "It is nearer a half, as observations vary more than a belief does.",
+        )
+
+    nearer = abs(of_parameters.share - 0.5) - abs(new.share - 0.5)
+    label = f"A new {words.trial.one}: {a} higher" + ", ties split" * ties
+    return [ui.Number(label, share, LIKELIHOOD.color)], each(told, above, tied, share, nearer)
 
 
 def two_groups() -> None:
@@ -73,6 +94,7 @@ def two_groups() -> None:
         "contrast", "Compare by", offered[0], "A − B, A ÷ B, or the same of their odds.", offered
     )
     contrast = CONTRASTS[way.value]
+    its_unit = "" if contrast.null else unit
     small = comparison.small_difference(groups.model, groups.for_scale.typical, j)
     margin = (
         ui.Slider(
@@ -112,7 +134,7 @@ def two_groups() -> None:
         "answer from the curve that compares them."
     )
 
-    @ui.live
+    @ui.live(batched=[level, margin])
     def compared(now: Scenario) -> ui.Scene:
         pair = pair_in(now)
         law, (first, second) = pair.law(contrast), charts.short_names(pair)
@@ -120,29 +142,30 @@ def two_groups() -> None:
         charts.draw_pair(both, now, pair)
         charts.draw_contrast(result, now, pair, contrast, level.value, margin.value)
         order = Overlap.about(law, contrast.null)
-        above = chance(law, np.nextafter(contrast.null, np.inf), np.inf)
-        slight = chance(law, *contrast.negligible(margin.value))
+        above = chance_words(law, np.nextafter(contrast.null, np.inf), np.inf)
+        slight = chance_words(law, *contrast.negligible(margin.value))
         interval = interval_words(law, level.value)
-        median = quantile_words(law, law.median(), spread(law))
-        both.description = (
-            f"The posteriors of {subject}, after {words.data(groups_of(now).view(a.value).summary)}"
-            f" in {first}, and {words.data(groups_of(now).view(b.value).summary)} in {second}."
+        median = quantile_words(law, *pair.median(contrast))
+        tie = np.any(order.tied) and chance(law, contrast.null, contrast.null)
+        both.description = f"The posteriors of {subject} in {first} and in {second}."
+        result.description = each(
+            lambda above, median: sentences(
+                f"{capital(subject)} is higher in {first} with probability {above}.",
+                tie and f"They are exactly equal with {tie}.",
+                f"The {contrast.name.lower()} has the median {median}{its_unit}.",
+            ),
+            above,
+            median,
         )
-        result.description = sentences(
-            f"{capital(subject)} is higher in {first} than in {second} with probability {above}.",
-            order.tied > 0 and f"They are exactly equal with {chance(law, *[contrast.null] * 2)}.",
-            f"Their {contrast.name.lower()} has the median {median}{unit * (not contrast.null)}.",
-        )
+        interval_label = each(f"{contrast.name}: {{}}".format, interval_name(level.value))
         new_number, new_text = new_observations(pair, order)
         return [
             ui.Beside([[both], [result]]),
             ui.Number(f"{first} above {second}", above, charts.CONTRAST.color),
-            ui.Number(
-                f"{contrast.name}: {interval_name(level.value)}", interval, charts.CONTRAST.color
-            ),
+            ui.Number(interval_label, interval, charts.CONTRAST.color),
             ui.Number("Too small to matter", slight, PRIOR.color),
             *new_number,
-            ui.Sentence(sentences(result.description, new_text)),
+            ui.Sentence(each(sentences, result.description, new_text)),
         ]
 
     ui.row(*[way] * (len(offered) > 1), a, b, *own_priors * (len(scenario.priors) > 1))
@@ -284,25 +307,34 @@ def all_groups() -> None:
         "so a real chance of being best."
     )
 
-    @ui.live
+    def verdict(chances: list[float], interval: str) -> str:
+        texts, leader = [*map(rough_percent, chances)], int(np.argmax(chances))
+        tied = texts.count(texts[leader])
+        return sentences(
+            f"{names[leader]} is likeliest to be the {end}, with probability {texts[leader]}."
+            if tied == 1
+            else f"{tied} groups lead, each with probability {texts[leader]}.",
+            chances[leader] < 0.499 and tied == 1 and "It is still more likely that another is.",
+            f"Each line is a {interval}, and its dot is the median.",
+        )
+
+    @ui.live(batched=True)
     def ranked(now: Scenario) -> ui.Scene:
-        ranking = ranking_of(now, tuple(range(len(names))))
+        ranking, interval = ranking_of(now, tuple(range(len(names)))), interval_name(level.value)
         ends, chances = ranking.intervals(level.value), ranking.chances(end == "lowest")
-        texts, leader = [rough_percent(p) for p in chances], int(np.argmax(chances))
         picture = ui.picture("All groups", rows.rows_height(len(names)))
         rows.lay_out_rows(picture, now, names, ends, np.empty(0))
-        rows.add_intervals(picture, "Posterior", names, ends, "median", chance_best=chances)
-        rows.add_column(picture, f"chance {end}", texts)
-        tied = [name for name, text in zip(names, texts, strict=True) if text == texts[leader]]
-        picture.description = sentences(
-            f"{names[leader]} is likeliest to be the {end}, with probability {texts[leader]}."
-            if len(tied) == 1
-            else f"{len(tied)} groups lead, each with probability {texts[leader]}.",
-            chances[leader] < 0.499
-            and len(tied) == 1
-            and "It is still more likely that another is.",
-            f"Each line is a {interval_name(level.value)}, and its dot is the median.",
-        )
+        if chances is None:
+            rows.add_intervals(picture, "Posterior", names, ends, "median")
+            picture.description = (
+                f"Each line is a {interval}. Under this kind of prior, the chance of being the "
+                f"{end} is worked out for at most {comparison.MOST_NUMERICAL} groups."
+            )
+        else:
+            rows.add_intervals(picture, "Posterior", names, ends, "median", chance_best=chances)
+            rows.add_column(picture, f"chance {end}", np.vectorize(rough_percent)(chances))
+            by_stop = Frames(chances.T.tolist()) if chances.ndim > 1 else chances.tolist()
+            picture.description = each(verdict, by_stop, interval)
         return [ui.Sentence(picture.description), picture]
 
     ui.row(level, best)
@@ -343,7 +375,7 @@ def partial_pooling() -> None:
         pooled = pooling.pooled_estimate(own_model, data)
         own = comparison.estimates(own_model, data, j)
         prior = pooling.shared_prior(own_model, data, strength.value + 0 * level.value)
-        laws = pooling.partly_pooled(prior, data)
+        laws = comparison.absorb_each(prior, data).marginal()
         ends = np.array([laws.mean(), *laws.interval(level.value)])
         picture = ui.picture("Partial pooling", rows.rows_height(len(names)))
         rows.lay_out_rows(picture, now, names, pooling.unpooled(own_model, data), own)

@@ -6,11 +6,11 @@ from typing import Any
 
 import altair as alt
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import axis_over, parameter_support
-from bayesviz.charts.frames import Words
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, TRUTH, Style
 from bayesviz.numerics import Array, Numbers, quiet
@@ -56,13 +56,12 @@ def lay_out_rows(
     picture: Picture, scenario: Scenario, names: Sequence[str], ends: Array, also: Array
 ) -> None:
     """An axis that holds each row's centre and `also`, and the intervals within reason."""
-    centres, lows, highs = ends
-    held = np.concatenate([np.ravel(centres), also])
-    held = held[abs(held) < 1e300]
-    first, last = (held.min(), held.max()) if len(held) else (0, 1)
-    reach = FURTHEST * max(np.nanquantile(highs - lows, 0.5, method="lower"), last - first)
-    span = max(np.nanmin(lows), first - reach), min(np.nanmax(highs), last + reach)
-    whole = min(span[0], first), max(span[1], last)
+    centres, lows, highs = np.clip(ends, -1e300, 1e300)
+    first = np.fmin(np.fmin.reduce(centres), np.fmin.reduce(also, initial=np.nan))
+    last = np.fmax(np.fmax.reduce(centres), np.fmax.reduce(also, initial=np.nan))
+    reach = FURTHEST * np.maximum(np.quantile(highs - lows, 0.5, 0, method="lower"), last - first)
+    span = np.maximum(lows.min(axis=0), first - reach), np.minimum(highs.max(axis=0), last + reach)
+    whole = np.minimum(span[0], first), np.maximum(span[1], last)
     support = parameter_support(scenario.model, scenario.j)
     picture.design = _rows_design()
     picture.set_axis("x", axis_over(scenario.words.axis(scenario.j), whole, support))
@@ -94,12 +93,10 @@ def add_intervals(
     picture.words["centre"], picture.series[series] = centre, style.color
 
 
-def add_column(picture: Picture, title: str, texts: Sequence[Words]) -> None:
+def add_column(picture: Picture, title: str, texts: NDArray[np.str_]) -> None:
     """Words at the right of each row."""
     picture.add("beside labels", POSTERIOR, text=title, pile=_heading(picture))
-    picture.add(
-        "beside labels", POSTERIOR, text=list(texts), pile=-np.arange(len(texts), dtype=float)
-    )
+    picture.add("beside labels", POSTERIOR, text=texts, pile=-np.arange(len(texts), dtype=float))
 
 
 def add_pooling(

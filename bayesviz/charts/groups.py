@@ -17,7 +17,6 @@ from bayesviz.charts.update import interval_name
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.comparison import CONTRASTS, Contrast, Pair, Simulation
 from bayesviz.lessons.pooling import Hierarchy
-from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import pair_of
@@ -52,8 +51,8 @@ def contrast_title(pair: Pair, contrast: Contrast) -> str:
     return f"{contrast.name.lower()}, {a} {contrast.sign} {b}"
 
 
-def _contrast_axis(pair: Pair, contrast: Contrast, law: Marginal, unit: str = "") -> Axis:
-    low, high = law.bulk()
+def _contrast_axis(pair: Pair, contrast: Contrast, unit: str = "") -> Axis:
+    law, (low, high) = pair.law(contrast), pair.bulk(contrast)
     null = np.where(abs(contrast.null - (low + high) / 2) < NEAR * (high - low), contrast.null, low)
     # A margin keeps a spike, or the line at no difference, off the plot's edge.
     ends = np.minimum(low, null - (high - low) / 20), np.maximum(high, null + (high - low) / 20)
@@ -80,7 +79,7 @@ def draw_contrast(
 ) -> None:
     law = pair.law(contrast)
     picture.design = _contrast_design()
-    x = picture.set_axis("x", _contrast_axis(pair, contrast, law, scenario.words.unit_of(pair.j)))
+    x = picture.set_axis("x", _contrast_axis(pair, contrast, scenario.words.unit_of(pair.j)))
     shaded = {"shaded": [law.interval(level)], "shade_name": interval_name(level)}
     curve = Curve(contrast.name, CONTRAST, law, filled=True, labelled=False, **shaded)
     draw_laws(picture, [curve], mark=(contrast.null, "equal"))
@@ -161,11 +160,12 @@ def _draws_design() -> Any:
     return alt.layer(shown.encode(y2=alt.datum(0), tooltip=readout), *law_layers())
 
 
+@quiet
 def draw_draws(picture: Picture, pair: Pair, contrast: Contrast, run: Simulation) -> None:
     """A histogram of the draws so far, under the exact law."""
     law = pair.law(contrast)
     picture.design, picture.frames = _draws_design(), len(run.sizes)
-    x = picture.set_axis("x", _contrast_axis(pair, contrast, law))
+    x = picture.set_axis("x", _contrast_axis(pair, contrast))
     draw_laws(picture, [Curve("Exact", MARK.thick(2), law)], mark=(contrast.null, "equal"))
     # A spike has no density to compare a bar with.
     values = np.where(

@@ -1,6 +1,6 @@
 """Setting groups side by side: contrasts of two, the best of several, and same or different."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,11 +14,14 @@ from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
 from bayesviz.marginals import Marginal, chance_largest, difference, ratio
 from bayesviz.marginals.comparing import chance_smallest
-from bayesviz.marginals.scales import ODDS
+from bayesviz.marginals.scales import EXP, ODDS
+from bayesviz.marginals.smooth import SmoothDifference, SmoothOrder, chances_of_lead, count_order
 from bayesviz.models import Model
 from bayesviz.numerics import Array, Numbers, quiet, remembered
 
 MOST_DRAWS = 4000
+# Ranking more posteriors than this takes seconds, if each is itself integrated numerically.
+MOST_NUMERICAL = 50
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,16 @@ class Contrast:
         except ValueError as error:
             raise NoAnswerError(str(error)) from None
 
+    def smooth_law(self, a: Conjugate, b: Conjugate, j: int) -> Marginal:
+        """For batches. A ratio is a difference of logs."""
+
+        def scaled(belief: Conjugate) -> Marginal:
+            law = belief.marginal(j)
+            return law.transform("log odds" if self.of_odds else "log") if self.null else law
+
+        law = _smooth_difference(a, b, scaled)
+        return law.rescaled(EXP) if self.null else law
+
     @quiet
     def of(self, a: Array, b: Array) -> Array:
         scaled = (ODDS.forward(a), ODDS.forward(b)) if self.of_odds else (a, b)
@@ -48,6 +61,18 @@ class Contrast:
     def negligible(self, margin: Numbers) -> tuple[Numbers, Numbers]:
         """The values within a margin of no difference. For ratios, the margin is a factor."""
         return (1 / margin, margin) if self.null else (-margin, margin)
+
+
+def _smooth_difference(
+    a: Conjugate,
+    b: Conjugate,
+    law_of: Callable[[Conjugate], Marginal],
+    kind: type[SmoothDifference] = SmoothDifference,
+) -> Marginal:
+    def singly(step: int) -> Marginal:
+        return difference(*(law_of(x[step] if x.batch_shape else x) for x in (a, b)))
+
+    return kind(law_of(a), law_of(b), singly)
 
 
 DIFFERENCE, RATIO = Contrast("Difference", 0), Contrast("Ratio", 1)
@@ -79,21 +104,19 @@ def small_difference(model: Model, typical: Array, j: int) -> float:
 
 @dataclass(frozen=True)
 class Overlap:
-    """How one new observation from the first group compares with one from the second."""
+    """The chances that a value from the first group is above one from the second, or equal."""
 
-    above: float
-    tied: float
-    below: float
+    above: Numbers
+    tied: Numbers
 
     @property
-    def share(self) -> float:
+    def share(self) -> Numbers:
         """The chance that the first is higher, if a coin settles ties."""
         return self.above + self.tied / 2
 
     @classmethod
     def about(cls, law: Marginal, null: float = 0) -> "Overlap":
-        tied = float(law.pmf(null))
-        return cls(float(law.sf(null)), tied, max(float(law.cdf(null)) - tied, 0))
+        return cls(law.sf(null), law.pmf(null))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +132,50 @@ class Pair:
     def marginals(self) -> tuple[Marginal, Marginal]:
         return self.a.marginal(self.j), self.b.marginal(self.j)
 
+    @property
+    def _conjugates(self) -> tuple[Conjugate, Conjugate]:
+        if not (isinstance(self.a, Conjugate) and isinstance(self.b, Conjugate)):
+            raise ValueError("Only conjugate beliefs are compared as a batch.")
+        return self.a, self.b
+
+    @property
+    def _is_batch(self) -> bool:
+        return bool(self.a.batch_shape or self.b.batch_shape)
+
     @remembered
     def law(self, contrast: Contrast) -> Marginal:
+        if self._is_batch:
+            return contrast.smooth_law(*self._conjugates, self.j)
         return contrast.law(*self.marginals)
+
+    @remembered
+    def bulk(self, contrast: Contrast) -> tuple[Numbers, Numbers]:
+        """The range to draw. It is the same for a step of a batch as for that step alone."""
+        if self._is_batch:
+            return self.law(contrast).bulk()
+        try:
+            return contrast.smooth_law(*self._conjugates, self.j).bulk()
+        except ValueError:
+            return self.law(contrast).bulk()
+
+    @quiet
+    def median(self, contrast: Contrast) -> tuple[Numbers, Numbers]:
+        """With the scale to print it on. A difference loses its noise, so that 0 prints as 0."""
+        median, (low, high) = self.law(contrast).median(), self.bulk(contrast)
+        step = 10 ** np.floor(np.log10(high - low) - 6)
+        return median if contrast.null else np.round(median / step) * step, (high - low) / 6
 
     @cached_property
     def new_observations(self) -> Overlap:
         outcome = self.a.model.outcome_for(self.j)
-        return Overlap.about(DIFFERENCE.law(*(x.forecast(1, outcome) for x in (self.a, self.b))))
+        first, second = (belief.forecast(1, outcome) for belief in (self.a, self.b))
+        if not self._is_batch:
+            return Overlap.about(DIFFERENCE.law(first, second))
+        if first.counts:
+            return Overlap(*count_order(first, second))
+        return Overlap.about(
+            _smooth_difference(*self._conjugates, lambda x: x.forecast(1, outcome), SmoothOrder)
+        )
 
     def draws(self, seed: int) -> tuple[Array, Array]:
         rng = RandomState(seed)
@@ -149,12 +208,18 @@ class Simulation:
         return np.sqrt(self.exact * (1 - self.exact) / self.sizes)
 
 
+def _across(prior: Belief, groups: Summary) -> Summary:
+    return groups[:, None] if prior.batch_shape else groups
+
+
+def absorb_each(prior: Belief, groups: Summary) -> Belief:
+    """Each group's posterior, with a second axis if the prior is a batch."""
+    return prior.absorb(_across(prior, groups))
+
+
 def log_evidences(prior: Belief, groups: Summary) -> tuple[Numbers, Numbers]:
     """For one draw from the prior that all groups share, and for a draw each."""
-    if prior.batch_shape:
-        each = prior.log_evidence_of(groups[:, None])
-    else:
-        each = prior.log_evidence_of(groups)
+    each = prior.log_evidence_of(_across(prior, groups))
     return prior.log_evidence_of(groups.pooled()), np.sum(each, axis=0)
 
 
@@ -182,13 +247,17 @@ class Ranking:
 
     prior: Belief
     groups: Summary
-    posteriors: Sequence[Belief]
     j: int
+
+    @cached_property
+    def _laws(self) -> Marginal:
+        """By group, and then by step if the prior is a batch."""
+        return absorb_each(self.prior, self.groups).marginal(self.j)
 
     @remembered
     def intervals(self, level: float) -> Array:
         """Each group's median and interval, as three rows."""
-        return _median_and_interval(self.prior.absorb(self.groups).marginal(self.j), level)
+        return _median_and_interval(self._laws, level)
 
     def shared_interval(self, level: float) -> Array:
         """The same if all groups share the parameters, with no column if they can't."""
@@ -198,8 +267,14 @@ class Ranking:
         return _median_and_interval(self.prior.absorb(pooled).marginal(self.j), level)[:, None]
 
     @remembered
-    def chances(self, lowest: bool) -> Array:
-        laws = [posterior.marginal(self.j) for posterior in self.posteriors]
+    def chances(self, lowest: bool) -> Array | None:
+        """Of being the highest, or lowest. None where that would take too long."""
+        if self.prior.batch_shape:
+            return chances_of_lead(self._laws, lowest)
+        if len(self.groups) > MOST_NUMERICAL and self._laws.approximate:
+            return None
+        places = range(len(self.groups))
+        laws = [self.prior.absorb(self.groups[at]).marginal(self.j) for at in places]
         return (chance_smallest if lowest else chance_largest)(laws)
 
 

@@ -45,15 +45,10 @@ def shared_prior(model: Model, groups: Summary, strength: Numbers) -> Conjugate:
     return model.weak_prior().with_mean(0, pooled_estimate(model, groups), strength)
 
 
-def partly_pooled(prior: Conjugate, groups: Summary) -> Marginal:
-    """Each group's posterior, with a second axis if the prior is a batch."""
-    return prior.absorb(groups[:, None] if prior.batch_shape else groups).marginal()
-
-
 def unpooled(model: Model, groups: Summary) -> Array:
     """Each group's mean and 90% interval under slight pooling: the range that pooling narrows."""
     seen = groups[groups.weight > 0]
-    laws = partly_pooled(shared_prior(model, groups, np.median(seen.weight) / 20), seen)
+    laws = shared_prior(model, groups, np.median(seen.weight) / 20).absorb(seen).marginal()
     return np.array([laws.mean(), *laws.interval(0.9)])
 
 

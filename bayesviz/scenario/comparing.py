@@ -1,15 +1,25 @@
 """What a scenario's priors make of each of its groups."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
-from bayesviz.beliefs import Belief
+from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.comparison import Pair, Ranking
 from bayesviz.lessons.pooling import Hierarchy
 from bayesviz.numerics import remembered
-from bayesviz.scenario.groups import Groups
+from bayesviz.scenario.groups import Groups, stacked
 from bayesviz.scenario.priors import build_prior
 from bayesviz.scenario.scenario import NamedPrior, Scenario
+from bayesviz.scenario.stops import Stops
+
+
+def _stops(scenario: Scenario) -> Sequence[Scenario]:
+    """Each stop's own scenario, where the data differ from stop to stop."""
+    return scenario.scenarios if isinstance(scenario, Stops) and not scenario.groups else ()
 
 
 def groups_of(scenario: Scenario) -> Groups:
@@ -21,17 +31,15 @@ def groups_of(scenario: Scenario) -> Groups:
 @remembered
 def group_prior(scenario: Scenario, prior: NamedPrior) -> Belief:
     """The prior, as the groups' own model holds it."""
-    model = groups_of(scenario).model
+    model = groups_of(scenario).model if scenario.sd_is_given else scenario.model
+    if isinstance(prior.belief, Conjugate):
+        return replace(prior.belief, model=model)
     return prior.belief if model is scenario.model else build_prior(model, prior.spec)
 
 
-def group_posterior(scenario: Scenario, prior: NamedPrior, group: int) -> Belief:
-    groups = groups_of(scenario)
-    if not 0 <= group < len(groups):
-        raise ValueError(f"A group's place must be from 0 to {len(groups) - 1}.")
-    name = groups.names[group]
+def _posterior(scenario: Scenario, prior: NamedPrior, name: str, data: Summary) -> Belief:
     try:
-        posterior = group_prior(scenario, prior).absorb(groups.summaries[group])
+        posterior = group_prior(scenario, prior).absorb(data)
     except ValueError:
         raise NoAnswerError(f"The data of “{name}” are impossible under “{prior.name}”.") from None
     if not np.all(posterior.proper):
@@ -42,23 +50,37 @@ def group_posterior(scenario: Scenario, prior: NamedPrior, group: int) -> Belief
     return posterior
 
 
+def _group(scenario: Scenario, place: int) -> tuple[str, Summary]:
+    if stops := _stops(scenario):
+        if stops[0].sd_is_given:
+            raise ValueError("Each set of estimates has a model of its own.")
+        name = groups_of(stops[0]).names[place]
+        return name, stacked([groups_of(stop).summaries[place] for stop in stops])
+    groups = groups_of(scenario)
+    if not 0 <= place < len(groups):
+        raise ValueError(f"A group's place must be from 0 to {len(groups) - 1}.")
+    return groups.names[place], groups.summaries[place]
+
+
 @remembered
 def pair_of(
     scenario: Scenario, a: int, b: int, priors: tuple[NamedPrior, NamedPrior] | None = None
 ) -> Pair:
     """Two groups, which both start from the focused prior unless each is given its own."""
-    first, second = priors or (scenario.prior, scenario.prior)
-    beliefs = group_posterior(scenario, first, a), group_posterior(scenario, second, b)
-    names = groups_of(scenario).names
-    return Pair((names[a], names[b]), *beliefs, scenario.j)
+    of_a, of_b = priors or (scenario.prior, scenario.prior)
+    first, second = _group(scenario, a), _group(scenario, b)
+    beliefs = _posterior(scenario, of_a, *first), _posterior(scenario, of_b, *second)
+    return Pair((first[0], second[0]), *beliefs, scenario.j)
 
 
 @remembered
 def ranking_of(scenario: Scenario, places: tuple[int, ...]) -> Ranking:
     """Some of the groups, which all start from the focused prior."""
-    beliefs = [group_posterior(scenario, scenario.prior, place) for place in places]
-    data = groups_of(scenario).summaries[list(places)]
-    return Ranking(group_prior(scenario, scenario.prior), data, beliefs, scenario.j)
+    prior, data = group_prior(scenario, scenario.prior), groups_of(scenario).summaries[list(places)]
+    if not (isinstance(prior, Conjugate) and np.all(prior.proper)):
+        for place in places:
+            _posterior(scenario, scenario.prior, *_group(scenario, place))
+    return Ranking(prior, data, scenario.j)
 
 
 @remembered

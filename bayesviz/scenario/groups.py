@@ -142,7 +142,7 @@ def build_groups(model: Model, spec: Spec) -> Groups | None:
             raise ValueError(f"In the group “{name}”: {error}") from None
     if are_estimates:
         return _of_estimates(model, names, *np.transpose(parts))
-    return Groups(model, names, _stacked(parts))
+    return Groups(model, names, stacked(parts))
 
 
 def _checked_names(names: list[str]) -> tuple[str, ...]:
@@ -156,7 +156,7 @@ def _checked_names(names: list[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _stacked(summaries: list[Summary]) -> Summary:
+def stacked(summaries: list[Summary]) -> Summary:
     return Summary(*map(np.array, zip(*(summary.parts for summary in summaries), strict=True)))
 
 
@@ -167,7 +167,7 @@ def _of_rows(model: Model, names: tuple[str, ...], spec: Spec) -> GroupedRows:
     if np.shape(members) != (len(rows),) or not np.isin(members, range(len(names))).all():
         raise ValueError("'members' must give each value's place among the 'groups', from 0.")
     members = members.astype(np.uint8)
-    summaries = _stacked([rows[np.flatnonzero(members == at)].pooled() for at in range(len(names))])
+    summaries = stacked([rows[np.flatnonzero(members == at)].pooled() for at in range(len(names))])
     return GroupedRows(model, names, summaries, whole, members)
 
 

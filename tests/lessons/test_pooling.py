@@ -6,6 +6,7 @@ from scipy import special, stats
 
 import bayesviz as bv
 from bayesviz.lessons import NoAnswerError, pooling
+from bayesviz.lessons.comparison import absorb_each
 from bayesviz.lessons.pooling import Hierarchy
 from bayesviz.scenario import Scenario
 
@@ -143,7 +144,7 @@ def test_strength_leads_from_no_pooling_to_complete(name):
     model, make = CASES[name]
     groups = make()[0]
     prior = pooling.shared_prior(model, groups, np.array([1e-9, 1e9]))
-    apart, together = pooling.partly_pooled(prior, groups).mean().T
+    apart, together = absorb_each(prior, groups).marginal().mean().T
     assert apart == pytest.approx(model.best_fit(groups)[:, 0], abs=1e-6)
     assert together == pytest.approx(model.best_fit(groups.pooled())[0], rel=1e-6)
 

@@ -9,11 +9,13 @@ from scipy import special, stats
 import bayesviz as bv
 from bayesviz import ui
 from bayesviz.charts import page_chart
+from bayesviz.charts.picture import Picture
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import as_typed
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.work import Work
+from tests.pages import driving
 from tests.pages.driving import (
     assert_sound,
     assert_sweeps_agree,
@@ -141,9 +143,30 @@ def test_an_improper_posterior_is_named():
     assert "“A” has too few data" in text(open_page("groups", scenario))
 
 
-def test_the_strength_slider_is_one_batch():
-    batched = assert_sweeps_agree(open_page("groups", "batting", {"view": VIEWS[3]}))
-    assert "groups:strength" in batched
+@pytest.mark.parametrize(
+    ("example", "controls", "sliders"),
+    [
+        (
+            "beta-blocker",
+            {},
+            {"prior:0:alpha", "group:0:successes", "groups:level", "groups:margin:0"},
+        ),
+        ("beta-blocker", {"contrast": "Odds ratio"}, {"prior:0:beta", "groups:factor"}),
+        ("eight-schools", {"view": VIEWS[0]}, {"prior:0:sd"}),
+        ("batting", {"best": "Lowest"}, {"prior:0:alpha"}),
+        ("eight-schools", {}, {"prior:0:mean"}),
+        ("batting", {"view": VIEWS[3]}, {"groups:strength"}),
+    ],
+)
+def test_a_sliders_batch_agrees_with_its_stops(example, controls, sliders, monkeypatch):
+    # The two read their curves at different points, so only words and axes can be the same.
+    def assert_same(together, alone, where):
+        assert driving.words_of(together) == driving.words_of(alone), where
+        if isinstance(alone, Picture):
+            assert together.params["x_domain"] == pytest.approx(alone.params["x_domain"]), where
+
+    monkeypatch.setattr(driving, "_assert_same", assert_same)
+    assert sliders <= set(assert_sweeps_agree(open_page("groups", example, controls)))
 
 
 def test_without_groups_an_example_is_offered():
