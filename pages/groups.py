@@ -22,7 +22,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import group_prior, groups_of, hierarchy_of, pair_of, ranking_of
 from bayesviz.scripts.assembly import LEVELS
 from bayesviz.story import capital
-from bayesviz.ui.groups import Pick, Tabs, offer_examples, offer_simpler_models
+from bayesviz.ui.groups import Pick, Tabs, chosen_priors, offer_examples, offer_simpler_models
 from bayesviz.wording import bracketed, chance, exact, from_log, number, percent, sentences
 
 scenario = ui.begin()
@@ -124,9 +124,7 @@ def two_groups() -> None:
     ]
 
     def pair_in(now: Scenario) -> Pair:
-        by_look = {prior.look: prior for prior in now.priors}
-        first, second = (by_look.get(pick.value, now.prior) for pick in own_priors)
-        return pair_of(now, a.value, b.value, (first, second))
+        return pair_of(now, a.value, b.value, chosen_priors(now, (p.value for p in own_priors)))
 
     ui.question(f"Is {subject} higher in one group than in the other?")
     ui.look_for(

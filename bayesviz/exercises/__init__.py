@@ -1,6 +1,6 @@
 """Exercises in the order of the course. Each turns a seed into a problem, and marks guesses."""
 
-from bayesviz.exercises import deeper, exchangeable, predicting, theorem
+from bayesviz.exercises import comparing, deeper, exchangeable, predicting, theorem
 from bayesviz.exercises.problem import DEFAULT_SEED, Exercise
 
 __all__ = ["DEFAULT_SEED", "EXERCISES"]
@@ -15,6 +15,7 @@ EXERCISES = {
         Exercise("A prior predictive", predicting.prior_predictive),
         Exercise("A winning streak", predicting.streak),
         Exercise("Is the coin fair?", predicting.fair_coin),
+        Exercise("Two treatments", comparing.two_treatments),
         Exercise("Exchangeable or i.i.d.?", exchangeable.statements),
         Exercise("A ratio of normalisers", deeper.normalisers),
         Exercise("One Gibbs move", deeper.gibbs_move),

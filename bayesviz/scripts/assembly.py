@@ -9,6 +9,7 @@ from bayesviz.scripts.to_r import to_r
 
 DEFAULT_HORIZON = 10
 LEVELS = Domain(1e-6, 1 - 1e-9)
+ABOUT = "posterior, predictive and evidence"
 PREAMBLE = """import sys
 from types import SimpleNamespace as Law
 
@@ -42,6 +43,7 @@ def _sections(model_id: str, main: str, helpers: str, translate: Translate) -> l
         "The model": model,
         "Bayes' theorem": {name: text for name, text in steps.items() if name not in model},
         "The report": definitions("report.py", translate),
+        "The comparison": definitions("comparison.py", translate),
     }
     main = translate(main)
     known = {name: text for group in groups.values() for name, text in group.items()}
@@ -52,12 +54,22 @@ def _sections(model_id: str, main: str, helpers: str, translate: Translate) -> l
     return [*sections, "# ---- Your scenario ----", main]
 
 
-def _heading(scenario: Scenario, needs: str) -> str:
+def _heading(scenario: Scenario, about: str, needs: str) -> str:
     return (
-        f"# {scenario.model.title}: posterior, predictive and evidence. Needs only {needs}.\n"
+        f"# {scenario.model.title}: {about}. Needs only {needs}.\n"
         "# The scenario is at the end. h holds hyperparameters, and theta is a point.\n"
         "# sampling and predictive give the cdf of a total over the horizon m."
     )
+
+
+def in_python(scenario: Scenario, about: str, main: str) -> str:
+    sections = _sections(scenario.model.id, main, "helpers.py", str)
+    return "\n\n".join([_heading(scenario, about, "NumPy and SciPy"), PREAMBLE, *sections]) + "\n"
+
+
+def in_r(scenario: Scenario, about: str, main: str) -> str:
+    sections = _sections(scenario.model.id, main, "helpers.R", to_r)
+    return "\n\n".join([_heading(scenario, about, "base R"), *sections]) + "\n"
 
 
 def python_script(
@@ -72,9 +84,7 @@ def python_script(
     Intervals are equal-tailed, at `level`. `highest_density` adds the posterior's densest region.
     A regression predicts `at` an x, which is the data's mean unless given.
     """
-    main = _scenario(scenario, m, level, highest_density, at)
-    sections = _sections(scenario.model.id, main, "helpers.py", str)
-    return "\n\n".join([_heading(scenario, "NumPy and SciPy"), PREAMBLE, *sections]) + "\n"
+    return in_python(scenario, ABOUT, _scenario(scenario, m, level, highest_density, at))
 
 
 def r_script(
@@ -85,6 +95,4 @@ def r_script(
     at: float | None = None,
 ) -> str:
     """`python_script` in base R."""
-    main = _scenario(scenario, m, level, highest_density, at)
-    sections = _sections(scenario.model.id, main, "helpers.R", to_r)
-    return "\n\n".join([_heading(scenario, "base R"), *sections]) + "\n"
+    return in_r(scenario, ABOUT, _scenario(scenario, m, level, highest_density, at))

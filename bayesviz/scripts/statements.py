@@ -54,7 +54,7 @@ def _reads(model: Model, name: str) -> bool:
     return any(name in code for code in model_definitions(model.id).values())
 
 
-def settings(scenario: Scenario, m: float, level: float, at: float | None) -> str:
+def settings(scenario: Scenario, m: float, level: float, at: float | None, topic: str = "") -> str:
     model, j = scenario.model, scenario.j
     k = model.outcomes[model.outcome_for(j)].coordinate
     outcome = next(outcome for outcome in model.outcomes if outcome.coordinate == k)
@@ -64,7 +64,7 @@ def settings(scenario: Scenario, m: float, level: float, at: float | None) -> st
         predicted += f" at x = {x:.10g}"
         place = ["# The x at which to predict.", f"new_x = {literal(x)}"]
     far_from_zero = np.any(abs(scenario.data.summary.mean) > 1e4)
-    topic = f"Posterior of: {model.parameters[j].name}. Predictive of: {predicted}."
+    topic = topic or f"Posterior of: {model.parameters[j].name}. Predictive of: {predicted}."
     lines = [
         f"# The horizon, in {model.kind.units}.",
         f"m = {literal(m)}",
@@ -130,7 +130,7 @@ def _free_form(model: Model, belief: FreeForm, spec: Spec) -> str:
     return _listed("free_form(", [f"lambda x: {shape}", literal(knots[0]), literal(knots[-1])], ")")
 
 
-def _belief(model: Model, belief: Belief, spec: Spec) -> str:
+def updated(model: Model, belief: Belief, spec: Spec) -> str:
     """A call that updates this belief. Only a free-form one needs its spec."""
     while spec["kind"] == "updated":
         spec = spec["prior"]
@@ -145,14 +145,14 @@ def _belief(model: Model, belief: Belief, spec: Spec) -> str:
             return _mixture([f"point({literal(x)})" for x in belief.values], belief.log_weights)
         case Mixture():
             pairs = zip(belief.parts, spec["parts"], strict=True)
-            return _mixture([_belief(model, *pair) for pair in pairs], belief.log_weights)
+            return _mixture([updated(model, *pair) for pair in pairs], belief.log_weights)
         case FreeForm():
             return _free_form(model, belief, spec)
     raise NotImplementedError(f"No script for a {type(belief).__name__}.")
 
 
 def _report(model: Model, prior: NamedPrior, highest_density: bool) -> str:
-    call = _belief(model, prior.belief, prior.spec)
+    call = updated(model, prior.belief, prior.spec)
     numerical = "truncated(" in call or "free_form(" in call
     title = f"Prior: {prior.name}" + " (numerical: trust about three digits)" * numerical
     kind = KINDS[prior.spec["kind"]].title

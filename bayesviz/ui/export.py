@@ -12,7 +12,9 @@ from bayesviz.scripts.assembly import LEVELS
 from bayesviz.ui import wire
 from bayesviz.ui.browser import exported
 from bayesviz.ui.controls import Slider
+from bayesviz.ui.groups import comparison_on_screen
 from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.page import explained
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import note
@@ -67,12 +69,18 @@ def _scripts() -> None:
         return
     scenario, m = current().scenario, _horizon()
     write, ending = SCRIPTS[language]
-    code = write(scenario, m, *_interval())
+    if comparison := comparison_on_screen():
+        code = comparison.python() if write is python_script else comparison.r()
+        about = "It holds the data of these two groups, and repeats their comparison."
+    else:
+        code = write(scenario, m, *_interval())
+        about = f"It holds your data. Its horizon is m = {exact(m)}, as on the predictive page."
+        about += " It is about the groups that Update shows." * bool(scenario.groups)
     name = f"{scenario.model.id}-scenario.{ending}"
     st.download_button(
         f"Download the {language} script", code, name, "text/plain", on_click="ignore"
     )
-    note(f"It holds your data. Its horizon is m = {exact(m)}, as on the predictive page.")
+    note(about)
     st.code(code, language.lower(), height=320)
 
 
@@ -81,4 +89,5 @@ def export_dialog() -> None:
     _charts()
     session = current()
     if LESSONS[session.page].uses_scenario and not session.scenario.withheld:
-        _scripts()
+        with explained():
+            _scripts()

@@ -91,6 +91,14 @@ def fair_coin(y, n, weight):
     return [bent, bent / fair, weight * bent / (weight * bent + (1 - weight) * fair)]
 
 
+def two_treatments(k, y, n):
+    new, old = binomial(k, k), binomial(y, n)
+    # The new chance is the old one plus a share of what lies above it.
+    above = [(1 - t) * np.sum(_WEIGHTS * (t + (1 - t) * THETA) ** k) for t in THETA]
+    better = average(np.array(above) / np.sum(_WEIGHTS * new), old)
+    return [better, average(THETA, new) * average(1 - THETA, old)]
+
+
 def urn(draws, red, blue, added=1):
     balls, chance = [blue, red], Fraction(1)
     for draw in draws:
@@ -168,6 +176,7 @@ CHECKS = {
     "A prior predictive": prior_predictive,
     "A winning streak": streak,
     "Is the coin fair?": fair_coin,
+    "Two treatments": two_treatments,
     "A ratio of normalisers": normalisers,
     "One Gibbs move": gibbs_move,
 }
