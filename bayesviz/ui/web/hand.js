@@ -78,8 +78,9 @@ export function grab(control, at, element) {
 export function move(at, control = hand?.control) {
   if (!hand) return;
   Object.assign(hand, { control, heading: Math.sign(at - hand.at), at, moved: true });
-  hand.scope.classList.add("bv-held");
-  hand.element.classList.add("bv-in-hand");
+  // `add` would rewrite the attribute on every move, and the browser would restyle the whole page.
+  hand.scope.classList.toggle("bv-held", true);
+  hand.element.classList.toggle("bv-in-hand", true);
   follow();
   ask();
 }

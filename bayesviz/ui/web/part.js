@@ -12,6 +12,7 @@ const kept = new Map();
 const add = (parent, tag, className = "") => Object.assign(parent.appendChild(document.createElement(tag)), { className });
 const write = (element, text) => {
   // Changing a text node is far cheaper for the page's style sheets than replacing it.
+  if (element.textContent === text) return;
   if (element.firstChild && text) element.firstChild.data = text; else element.textContent = text;
 };
 
@@ -114,7 +115,7 @@ function picture(box, part) {
       if (room !== fitted) await chart.fit(...size);
       fitted = room;
       placeHandle(chart.view, inFrame(item.params.handle, frame));
-      box.dataset.drawn = "";
+      box.toggleAttribute("data-drawn", true);
     },
     close() { resizing.disconnect(); chart?.view.finalize(); },
   };
@@ -169,6 +170,7 @@ class Part {
     }
     Object.assign(this, { rest, last });
     this.box.classList.toggle("bv-still", !rest.live);
+    this.box.classList.toggle("bv-blank", !rest.scene.length);
     if (inHand()) this.redraw(); else this.letGo();
   }
 
