@@ -12,11 +12,12 @@ from scipy import special
 # on the first axes, broadcast against it.
 Array: TypeAlias = NDArray[np.float64]
 Numbers: TypeAlias = float | Array
-Flags: TypeAlias = bool | np.bool_ | NDArray[np.bool_]
+Mask: TypeAlias = NDArray[np.bool_]
+Flags: TypeAlias = bool | np.bool_ | Mask
+Indices: TypeAlias = NDArray[np.intp]
 # A result that is a float for one law and an array for a batch. Only the caller knows which, so
 # its type is left open, as NumPy leaves that of a sum over an axis. Arguments never have this type.
 Reading: TypeAlias = Any
-Floats: TypeAlias = Any
 
 S = TypeVar("S")
 T = TypeVar("T")

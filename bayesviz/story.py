@@ -194,7 +194,7 @@ class Words:
 
     @cached_property
     def _swaps(self) -> dict[str, str]:
-        swaps = {}
+        swaps: dict[str, str] = {}
         for key, own in self._own.items():
             if key in self.given:
                 noun = self._noun(key, "")

@@ -15,7 +15,7 @@ from bayesviz.core.quantity import NOT_NEGATIVE, Domain
 from bayesviz.lessons import NoAnswerError, evidence, prediction, rival_models
 from bayesviz.lessons.evidence import NO_EVIDENCE, Contest, evidence_of
 from bayesviz.notation import belief_text
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.story import Words, capital
 from bayesviz.wording import exact, from_log, interval_text, moment, number, percent, sentences
@@ -158,7 +158,7 @@ def crossing_text(crossing: evidence.Crossing, rival: str, against: str, thresho
     return f"The Bayes factor for “{winner}” against “{loser}” reaches {exact(threshold)} {when}."
 
 
-def step_captions(running: dict[NamedPrior, Floats], n: Floats) -> Frames:
+def step_captions(running: dict[NamedPrior, Array], n: Array) -> Frames:
     """For each step, what each prior's prediction gave to what then happened."""
     gains = {prior.name: evidence.log_predictions(logs) for prior, logs in running.items()}
     lines = ["Before any data, every Bayes factor is 1."]

@@ -107,7 +107,7 @@ class Belief(ABC):
         return self.forecast(m, self.model.outcome_index(of), at=at)
 
     @quiet
-    def forecast(self, m: float, outcome: int, *, at: Numbers | None = None) -> Marginal:
+    def forecast(self, m: Numbers, outcome: int, *, at: Numbers | None = None) -> Marginal:
         """`predictive` for a data set of any allowed size, to set beside the real one."""
         self._require_proper()
         model = self.model if at is None else self.model.at(at)

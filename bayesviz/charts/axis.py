@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, Numbers, Reading, quiet
 from bayesviz.wording import number
 
 Tick = tuple[float, str]
@@ -17,24 +18,24 @@ class Axis:
     """Each end is a number, or an array with one for each frame. The title may be `Frames`."""
 
     title: Any
-    low: Floats
-    high: Floats
+    low: Numbers
+    high: Numbers
     log: bool = False
     # Ticks at whole numbers only.
     whole: bool = False
     # Ticks to use instead of round numbers. Give none to hide them.
     ticks: tuple[Tick, ...] | None = None
     # What the axis never reaches beyond, such as 0 and 1 for a chance.
-    within: tuple[Floats, Floats] = (-np.inf, np.inf)
+    within: tuple[Numbers, Numbers] = (-np.inf, np.inf)
 
     @classmethod
     def covering(
         cls,
         title: str,
-        *values: Floats,
+        *values: ArrayLike,
         log: bool = False,
         whole: bool = False,
-        within: tuple[Floats, Floats] = (-np.inf, np.inf),
+        within: tuple[Numbers, Numbers] = (-np.inf, np.inf),
     ) -> "Axis":
         """An axis with round ends that covers every finite value."""
         x = np.concatenate([np.ravel(part) for part in values]).astype(float)
@@ -47,11 +48,11 @@ class Axis:
     def between(
         cls,
         title: Any,
-        low: Floats,
-        high: Floats,
+        low: Numbers,
+        high: Numbers,
         log: bool = False,
         whole: bool = False,
-        within: tuple[Floats, Floats] = (-np.inf, np.inf),
+        within: tuple[Numbers, Numbers] = (-np.inf, np.inf),
     ) -> "Axis":
         """An axis with round ends that covers each frame's own range."""
         low, high = np.clip(low, -1e300, 1e300), np.clip(high, -1e300, 1e300)
@@ -68,7 +69,7 @@ class Axis:
         axis = cls(title, low, high, log, whole and not log, within=within)
         return axis.over(np.maximum(low, within[0]), np.minimum(high, within[1]))
 
-    def over(self, low: Floats, high: Floats) -> "Axis":
+    def over(self, low: Numbers, high: Numbers) -> "Axis":
         """The same axis with other ends. An end that no frame changes becomes one number."""
         low, high = (
             float(np.ravel(end)[0]) + 0.0 if np.ptp(end) == 0 else end for end in (low, high)
@@ -81,7 +82,7 @@ class Axis:
         return replace(self.over(np.min(self.low), np.max(self.high)), within=within)
 
     @quiet
-    def place(self, values: Floats) -> Floats:
+    def place(self, values: ArrayLike) -> Array:
         """Where values fall along the axis, from 0 to 1."""
         values = np.asarray(values, dtype=float)
         if self.log:
@@ -90,7 +91,7 @@ class Axis:
             )
         return (values - self.low) / (self.high - self.low)
 
-    def at(self, share: Floats) -> Floats:
+    def at(self, share: Numbers) -> Reading:
         """The value this far along the axis."""
         if self.log:
             return np.exp(np.log(self.low) * (1 - share) + np.log(self.high) * share)
@@ -134,19 +135,19 @@ class Axis:
             stride = math.ceil((last - first + 1) / 8) or 1
             powers = (power for power in range(first, last + 1) if power % stride == 0)
             return [(10.0**power, number(10.0**power)) for power in powers]
-        step = _step(self.high - self.low, self.whole)
+        step = float(_step(self.high - self.low, self.whole))
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [(i * step, number(i * step, step * 10)) for i in range(first, last + 1)]
 
 
-def _nearest_start(low: Floats, high: Floats, width: Floats) -> Floats:
+def _nearest_start(low: Numbers, high: Numbers, width: Numbers) -> Numbers:
     """The start nearest to 0, in quarters of the width, of a range that reaches `high`."""
     quarter = width / 4
     least, most = np.ceil((high - width) / quarter - 1e-9), np.floor(low / quarter + 1e-9)
     return np.maximum(np.minimum(0, most), least) * quarter
 
 
-def _step(span: Floats, whole: bool) -> Floats:
+def _step(span: Numbers, whole: bool) -> Numbers:
     """1, 2 or 5 times a power of ten, giving at most seven gaps."""
     power = 10.0 ** np.floor(np.log10(span / 7))
     step = power * np.array([1, 2, 5, 10, 20])[np.searchsorted([1, 2, 5, 10], span / 7 / power)]

@@ -13,7 +13,7 @@ from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, TRUTH
 from bayesviz.charts.update import interval_name
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.prediction import Bands
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Numbers
 from bayesviz.story import Words
 
 MOST_POINTS = 400
@@ -40,9 +40,9 @@ def draw_bands(
     found: Bands,
     data: Dataset,
     words: Words,
-    m: Floats,
-    at: Floats,
-    level: Floats,
+    m: Numbers,
+    at: Numbers,
+    level: Numbers,
 ) -> None:
     """Both predictions' intervals at every x, over the data."""
     picture.design, up = _bands_design(), words.values_axis

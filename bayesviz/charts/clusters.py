@@ -12,8 +12,7 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import INK, LOOKS, POSTERIOR, Style
 from bayesviz.core.summary import Summary
-from bayesviz.lessons.budget import Indices
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Indices
 from bayesviz.story import Words
 
 STYLES = (*LOOKS, Style(POSTERIOR.color, "5,5", "cross", 3))

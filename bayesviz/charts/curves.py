@@ -24,7 +24,7 @@ from bayesviz.charts.outlines import (
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MARK, SOLID, TRUTH, Style
 from bayesviz.marginals import Continuous, Marginal
-from bayesviz.numerics import Floats, ahead, quiet
+from bayesviz.numerics import Array, Flags, Indices, Numbers, ahead, quiet, stack
 from bayesviz.wording import percent
 
 # A spike of probability one reaches this far up the plot.
@@ -45,7 +45,7 @@ class Curve:
     kernel: Continuous | None = None
     # The range outside which a kernel is zero.
     cut: Range | None = None
-    weight: Floats = 1
+    weight: Numbers = 1
     filled: bool = False
     # Ranges to shade under the curve, and what they are, as in "95% interval".
     shaded: Sequence[Range] = ()
@@ -117,10 +117,10 @@ def laws_design(log: bool = False) -> Any:
     return alt.layer(*law_layers(log=log))
 
 
-def _height(curves: Sequence[Curve], lines: Sequence[Outline], axis: Axis, rivals: bool) -> Floats:
+def _height(curves: Sequence[Curve], lines: Sequence[Outline], axis: Axis, rivals: bool) -> Numbers:
     """How high the y axis must reach. What is taller is cut off, and marked."""
     laws = [(c.law, line.top) for c, line in zip(curves, lines, strict=True) if c.law]
-    tallest: Floats = reduce(np.maximum, (top for _, top in laws), 0.0)
+    tallest = stack(0.0, *(top for _, top in laws)).max(axis=0)
     needle = NEEDLE / (axis.high - axis.low)
     if rivals and np.any(tallest > needle):
         # A needle has no shape to read, so it mustn't flatten a law that has one.
@@ -135,12 +135,12 @@ def _height(curves: Sequence[Curve], lines: Sequence[Outline], axis: Axis, rival
     return reduce(np.maximum, kernels, tallest)
 
 
-def _in_view(law: Marginal, axis: Axis) -> Floats:
+def _in_view(law: Marginal, axis: Axis) -> Flags:
     low, high = law.bulk(0.05)
     return (high >= axis.low) & (low <= axis.high)
 
 
-def _height_axis(lines: Sequence[Outline], top: Floats, counts: bool, log: bool) -> Axis:
+def _height_axis(lines: Sequence[Outline], top: Numbers, counts: bool, log: bool) -> Axis:
     title = "probability" if counts else "density"
     if np.all(top < 1e-300):
         return Axis("probability", 0, 1 / SPIKE, within=(0, 1 / SPIKE))
@@ -156,8 +156,8 @@ def draw_laws(
     picture: Picture,
     curves: Sequence[Curve],
     log: bool = False,
-    per: Floats = 1,
-    mark: tuple[Floats, str] | None = None,
+    per: Numbers = 1,
+    mark: tuple[Numbers, str] | None = None,
     rivals: bool = False,
     panel: str = "",
     pixels: float | None = None,
@@ -213,9 +213,9 @@ class _Pen:
     panel: str
     x: Axis
     y: Axis
-    per: Floats
+    per: Numbers
     # The top of each upright line drawn so far.
-    stems: list[tuple[Floats, Floats]] = field(default_factory=list)
+    stems: list[tuple[Numbers, Numbers]] = field(default_factory=list)
 
     def add(self, table: str, style: Style, **columns: Any) -> None:
         self.picture.add(self.panel + table, style, **columns)
@@ -260,7 +260,7 @@ class _Pen:
                 labels.append(Label(text, *right, curve.style, (right, left)))
         return labels
 
-    def bars(self, curve: Curve, line: Outline, slot: float, slots: int, stride: Floats) -> None:
+    def bars(self, curve: Curve, line: Outline, slot: float, slots: int, stride: Numbers) -> None:
         """Side by side, so that no law hides another."""
         pitch = np.minimum(0.86 * stride / self.per / slots, (self.x.high - self.x.low) / 16)
         value = line.x if line.x.ndim > np.ndim(pitch) else line.x[:, None] + 0 * pitch
@@ -327,13 +327,13 @@ class _Pen:
         at = np.select([side < 0, side > 0], [self.x.low, self.x.high], at)
         at = np.where(tall | (not only_cut_off), at, np.nan)
         height = np.where(pole, self.y.high, line.top)
-        high = line.y >= 0.7 * line.top
-        ends = np.argmax(high, axis=0), len(high) - 1 - np.argmax(high[::-1], axis=0)
+        upper = line.y >= 0.7 * line.top
+        ends = np.argmax(upper, axis=0), len(upper) - 1 - np.argmax(upper[::-1], axis=0)
         flanks = [(np.where(forms == 0, _of(line.x, end), at), _of(line.y, end)) for end in ends]
         return [Label(each(texts.__getitem__, forms), at, height, curve.style, flanks, curve.lift)]
 
 
-def _of(points: Floats, chosen: Floats) -> Floats:
+def _of(points: Array, chosen: Indices) -> Numbers:
     """One point of each frame."""
     return np.take_along_axis(points, chosen[None], axis=0)[0]
 

@@ -13,7 +13,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Indices, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.story import capital
 
@@ -80,13 +80,13 @@ def piles_design(named: bool) -> Any:
     )
 
 
-def _since(rows: Floats, seen: Floats) -> Floats:
+def _since(rows: Indices, seen: Indices | None) -> Indices | None:
     """The first frame that has seen each of these rows."""
     return None if seen is None else np.searchsorted(seen, rows + 1)
 
 
 def _coins(
-    picture: Picture, now: Scenario, frames: Sequence[Dataset], s: Summary, seen: Floats
+    picture: Picture, now: Scenario, frames: Sequence[Dataset], s: Summary, seen: Indices | None
 ) -> None:
     picture.design, words = coins_design(), now.words
     picture.set_axis("x", Axis("", 0, 1))
@@ -161,7 +161,9 @@ def _summarised(picture: Picture, now: Scenario, k: int, title: str) -> None:
     )
 
 
-def _piles(picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen: Floats) -> None:
+def _piles(
+    picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen: Indices | None
+) -> None:
     """A dot for each value while the piles are low, and otherwise a histogram."""
     values = [data.rows.mean[:, k] for data in frames]
     whole = all(np.array_equal(v, np.round(v)) for v in values)
@@ -176,12 +178,12 @@ def _piles(picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen
         width = np.ceil((high - low) / BINS) if whole else (high - low) / BINS
         start = np.ceil(low) - 0.5 if whole else low
         bins = np.clip((own - start) // width, -1, BINS + 1).astype(int) + 1
-        count = np.bincount(bins, minlength=BINS + 3)
-        few = len(own) <= MOST_DOTS and count.max() <= TALLEST_PILE
+        tally = np.bincount(bins, minlength=BINS + 3)
+        few = len(own) <= MOST_DOTS and tally.max() <= TALLEST_PILE
         dots.append(own if few else [])
         piles.append(np.tril(bins[:, None] == bins).sum(axis=1) - 0.3 if few else [])
         centres.append(start + width * (np.arange(BINS + 3) - 0.5))
-        counts.append(np.where((count > 0) & (not few), count, np.nan))
+        counts.append(np.where((tally > 0) & (not few), tally, np.nan))
         widths.append(width)
     pile, count, centre = padded(piles), padded(counts), padded(centres)
     top = np.fmax(np.fmax.reduce(count), np.fmax(np.fmax.reduce(pile) + 0.3, 3))
@@ -191,7 +193,7 @@ def _piles(picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen
     half = 0.45 * np.squeeze(widths)
     if seen is not None:
         arrived = np.zeros((len(count), len(seen) + 1))
-        np.add.at(arrived, (bins, _since(np.arange(len(bins)), seen)), 1)
+        np.add.at(arrived, (bins, np.searchsorted(seen, np.arange(len(bins)) + 1)), 1)
         count = np.cumsum(arrived, axis=1)[:, :-1] + 0 * count[:, None]
     picture.add(
         "bars",
@@ -205,7 +207,7 @@ def _piles(picture: Picture, frames: Sequence[Dataset], k: int, title: str, seen
 
 
 @quiet
-def draw_data(picture: Picture, now: Scenario, seen: Floats = None) -> None:
+def draw_data(picture: Picture, now: Scenario, seen: Indices | None = None) -> None:
     """Draw a scenario's data, or those of each stop. `HEIGHT` suits the picture.
 
     For a player, `seen` is how many rows each frame has seen, and the marks fill in.

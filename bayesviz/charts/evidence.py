@@ -5,6 +5,7 @@ from typing import Any
 
 import altair as alt
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
@@ -20,7 +21,7 @@ from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.evidence import NO_EVIDENCE, telling_outcome
 from bayesviz.lessons.prediction import alongside
 from bayesviz.marginals import Atoms, Marginal
-from bayesviz.numerics import Floats, quiet, stack
+from bayesviz.numerics import Array, Numbers, quiet, stack
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.story import Words
 from bayesviz.wording import exact, from_log, number, percent
@@ -90,7 +91,7 @@ def _average_title(words: Words, k: int, counts: bool) -> str:
     return f"mean {what}" if outcome.is_total else f"mean squared deviation of {what}"
 
 
-def _rows_axis(title: str, laws: Sequence[Marginal], observed: Floats, per: Floats) -> Axis:
+def _rows_axis(title: str, laws: Sequence[Marginal], observed: Numbers, per: Numbers) -> Axis:
     """What was observed and all of the narrowest law, with as much of the others as suits that."""
     lows, highs = (
         stack(*ends, observed)[:-1] for ends in zip(*(law.bulk() for law in laws), strict=True)
@@ -155,7 +156,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
         if counts:
             # A browser is spared the bars that are too low to see.
             count = np.where(heights > 0.004 * ceiling, points, np.nan)
-            bars = {"count": count, "probability": heights}
+            bars: dict[str, Any] = {"count": count, "probability": heights}
             picture.add("bars", style.faded(0.4), series=prior.name, row=row, **bars)
             bar = {"count": one_row(observed), "probability": one_row(height)}
             picture.add("observed bars", style, **lit, **bar)
@@ -168,7 +169,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
         name = each(_row_name, prior.name, logs[place], counts)
         cut = each(lambda tall: "(peak cut off)" * bool(tall), tops[place] > 1.001 * ceiling)
         # On the side that the observed line leaves free, just above what the row has there.
-        on_left: Floats = x.place(at) > 0.5
+        on_left = x.place(at) > 0.5
         beneath = abs(x.place(points / per) - ~on_left) < 0.42
         clear = np.max(np.where(beneath, heights * stretch, 0), axis=0).squeeze()
         for text, lift in (name, 9), (cut, -9):
@@ -176,7 +177,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
                 "labels",
                 color=style.color,
                 text=text,
-                value=one_row(x.at(1.0 * ~on_left)),
+                value=one_row(x.at(np.where(on_left, 0.0, 1.0))),
                 align=one_row(np.where(on_left, "left", "right")[()]),
                 top=one_row(row + ROW_FILL * np.minimum(clear / ceiling, 1)),
                 lift=lift,
@@ -198,7 +199,7 @@ def evidence_picture(scenario: Scenario) -> Picture:
     return picture
 
 
-def factor_axis(title: str, *logs: Floats) -> Axis:
+def factor_axis(title: str, *logs: ArrayLike) -> Axis:
     """An axis in natural logs, labelled with the factors, which may be beyond the floats."""
     decades = Axis.covering(
         title, np.concatenate([np.ravel(part) for part in logs]) / np.log(10), [-1, 1], whole=True
@@ -225,8 +226,8 @@ def _factor_design(across: str, log: bool) -> Any:
 
 def draw_accumulation(
     picture: Picture,
-    n: Floats,
-    rivals: dict[NamedPrior, Floats],
+    n: Array,
+    rivals: dict[NamedPrior, Array],
     against: NamedPrior,
     threshold: float,
 ) -> None:
@@ -262,7 +263,7 @@ def draw_accumulation(
     add_labels(picture, labels, lines, fields=("observations", "log_factor"))
 
 
-def draw_factor_by_width(picture: Picture, strengths: Floats, logs: Floats) -> None:
+def draw_factor_by_width(picture: Picture, strengths: Array, logs: Array) -> None:
     picture.design = _factor_design("strength", True)
     picture.set_axis(
         "x", Axis.covering("← wider · strength of the prior · narrower →", strengths, log=True)

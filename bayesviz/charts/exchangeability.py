@@ -11,9 +11,8 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, TRUTH, Style
-from bayesviz.lessons.budget import Indices
 from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck, Pooling
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Indices
 from bayesviz.wording import from_log, number
 
 GIVEN, SHUFFLED = LOOKS[0], LOOKS[2]

@@ -9,9 +9,9 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.marginals import Marginal
 from bayesviz.models import Model
-from bayesviz.numerics import Floats, quiet, remembered
+from bayesviz.numerics import Array, Numbers, quiet, remembered
 
-Range = tuple[Floats, Floats]
+Range = tuple[Numbers, Numbers]
 
 
 def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
@@ -30,7 +30,9 @@ def window(
     """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
     (low, high), (first, last) = span(focus, tail), span(context, 0.01)
     spiked = any(len(law.atoms()[0]) for law in focus)
-    wide = high - low > (2e-12 * np.where(high, abs(high), 1) if spiked else 1e-14 * abs(high))
+    wide = high - low > (
+        2e-12 * np.where(high, np.abs(high), 1) if spiked else 1e-14 * np.abs(high)
+    )
     reach = np.where(wide, (high - low) * (zoom - 1) / 2, np.nan)
     known = wide | (last > first)
     first, last = np.where(known, first, fallback[0]), np.where(known, last, fallback[1])
@@ -54,11 +56,11 @@ def parameter_support(model: Model, j: int) -> Range:
 def parameter_axis(
     model: Model,
     j: int,
-    typical: Floats,
+    typical: Array,
     focus: Sequence[Marginal],
     context: Sequence[Marginal] = (),
     title: str = "",
-    also: Sequence[Floats] = (),
+    also: Sequence[Numbers] = (),
 ) -> Axis:
     """An axis for parameter j that reaches the values in `also` too."""
     parameter = model.point_field(typical, j)
@@ -74,9 +76,9 @@ def outcome_axis(
     focus: Sequence[Marginal],
     context: Sequence[Marginal] = (),
     *,
-    per: Floats = 1,
+    per: Numbers = 1,
     tail: float = 1e-3,
-    also: Sequence[Floats] = (),
+    also: Sequence[Numbers] = (),
 ) -> Axis:
     """An axis for predictions that reaches the values in `also`, with each divided by `per`."""
     law = focus[0]

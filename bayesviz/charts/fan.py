@@ -15,7 +15,7 @@ from bayesviz.core.drawing import SharedDraws
 from bayesviz.core.quantity import rounded
 from bayesviz.data.vectors import LeastSquares
 from bayesviz.lessons.replay import Playback
-from bayesviz.numerics import Array, quiet
+from bayesviz.numerics import Array, Flags, quiet
 from bayesviz.priors import NormalInverseGammaLine
 from bayesviz.scenario import Scenario
 
@@ -130,9 +130,9 @@ def draw_fan(picture: Picture, now: Scenario, fans: Fans, playback: Playback | N
 def _add_key(picture: Picture, keys: dict[str, Style], now: Scenario) -> None:
     """A fan has no one place to label, so the names go in the corner that the data leave free."""
     x, y = picture.axes["x"], picture.axes["y"]
-    rising = LeastSquares.of(now.data.summary).slope >= 0
+    rising: Flags = LeastSquares.of(now.data.summary).slope >= 0
     corner = {
-        "x": one_row(np.where(rising, x.at(0.02), x.at(0.98))[()]),
+        "x": one_row(x.at(np.where(rising, 0.02, 0.98))),
         "y": one_row(y.high),
         "align": one_row(np.where(rising, "left", "right")[()]),
     }
@@ -179,7 +179,7 @@ def draw_coefficients(picture: Picture, now: Scenario, fans: Fans) -> None:
     truth = [] if now.data.truth is None else [("True line", TRUTH, now.data.truth[None])]
     for name, style, theta in (*fans, *truth):
         look = Style(style.color, symbol="cross", width=4) if style is TRUTH else None
-        dots = {"intercept": theta[..., 0], "slope": theta[..., 1]}
+        dots: dict[str, Any] = {"intercept": theta[..., 0], "slope": theta[..., 1]}
         picture.add("draws", look or style.thick(2).faded(0.6), series=name, **dots)
     picture.series = {"Prior": PRIOR.color, "Data": POINT.color, "Posterior": POSTERIOR.color}
     picture.description = "Each of those lines as a dot, at its intercept and its slope."

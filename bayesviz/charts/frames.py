@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array, Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.stops import Stops
 from bayesviz.wording import bracketed, moment, number, quantile_text, roughly
@@ -63,7 +63,7 @@ def one_row(value: Any) -> Any:
     return np.asarray(value)[None] if np.ndim(value) else value
 
 
-def padded(columns: Sequence[Floats]) -> Floats:
+def padded(columns: Sequence[Any]) -> Array:
     """One column a frame, filled out with nan. A single frame needs no second axis."""
     table = np.full((max(1, *map(len, columns)), len(columns)), np.nan)
     for frame, column in enumerate(columns):
@@ -71,7 +71,7 @@ def padded(columns: Sequence[Floats]) -> Floats:
     return table if len(columns) > 1 else table[:, 0]
 
 
-def spread(law: Marginal) -> Floats:
+def spread(law: Marginal) -> Numbers:
     """About one standard deviation, which every law has."""
     low, high = law.extent(0.16)
     return (high - low) / 2
@@ -87,7 +87,7 @@ def moment_words(law: Marginal, name: str) -> Words:
     return each(number, value, spread(law) if name == "mean" else None)
 
 
-def quantile_words(law: Marginal, x: Floats, scale: Floats) -> Words:
+def quantile_words(law: Marginal, x: Numbers, scale: Numbers) -> Words:
     """`wording.quantile_text` for each frame."""
     if not law.batch.ndim:
         return each(quantile_text, law, x, scale)
@@ -97,7 +97,7 @@ def quantile_words(law: Marginal, x: Floats, scale: Floats) -> Words:
     return each(quantile_text, _Ends.of(law), x, scale)
 
 
-def interval_words(law: Marginal, level: Floats = 0.95) -> Words:
+def interval_words(law: Marginal, level: Numbers = 0.95) -> Words:
     """`wording.interval_text` for each frame."""
     low, high = law.interval(level)
     return each(bracketed, *(quantile_words(law, x, (high - low) / 4) for x in (low, high)))

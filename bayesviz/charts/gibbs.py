@@ -12,10 +12,9 @@ from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, letter_la
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, MARK, MUTED, PRIOR, TRUTH
-from bayesviz.lessons.budget import Indices
 from bayesviz.lessons.clustering import Move, Sample, obstacle, tour
 from bayesviz.lessons.gibbs import FiniteMixture
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Indices
 from bayesviz.scenario import Scenario
 from bayesviz.story import Words
 from bayesviz.wording import from_log, number, percent
@@ -80,7 +79,7 @@ def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) ->
     picture.design = moves_design(*layout.options)
     layout.set_axes(picture)
     point, source, target = np.transpose([(m.point, m.source, m.target) for m in moves])[:, move]
-    cluster: Indices = np.where(stage == PLACED, target, source)
+    cluster = np.where(stage == PLACED, np.array(target), source)
     out = (stage >= OUT) & (stage < PLACED)
     moving = np.arange(len(layout.x))[:, None] == point
     before = np.transpose([m.before for m in moves])[:, move]

@@ -12,13 +12,13 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, Style
 from bayesviz.lessons.checking import Check, Replicates
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.wording import number
 
 SHOWN_REPLICATES = 7
 
 
-def _bin_edges(values: Floats, size: int) -> Floats:
+def _bin_edges(values: Array, size: int) -> Array:
     """Edges that give each count its own bar, where there are few counts."""
     low, high = values.min(), values.max()
     if np.all(values == np.round(values)) and high - low < 2**52:
@@ -41,7 +41,7 @@ def _histogram_design(named: bool) -> Any:
 
 
 def _draw_rows(
-    picture: Picture, title: str, edges: Floats, rows: dict[str, tuple[Floats, Style]]
+    picture: Picture, title: str, edges: Array, rows: dict[str, tuple[Array, Style]]
 ) -> None:
     """A histogram in each row, on one scale."""
     picture.design = _histogram_design(named=True)
@@ -51,7 +51,12 @@ def _draw_rows(
     for floor, (name, (counts, style)) in zip(floors, rows.items(), strict=True):
         # A lone outlier must still show.
         heights = np.maximum(0.9 * counts / most, 0.015 * len(rows) * (counts >= 1))
-        bins = {"low": edges[:-1], "high": edges[1:], "count": counts, "top": floor + heights}
+        bins: dict[str, Any] = {
+            "low": edges[:-1],
+            "high": edges[1:],
+            "count": counts,
+            "top": floor + heights,
+        }
         picture.add(
             "bins", style, series=name, bottom=floor, **{n: v[counts > 0] for n, v in bins.items()}
         )
@@ -67,10 +72,12 @@ def draw_replicates(picture: Picture, replicates: Replicates, title: str) -> Non
     _draw_rows(picture, title, edges, rows)
 
 
-def draw_fits(picture: Picture, values: Floats, laws: dict[str, Marginal], title: str) -> None:
+def draw_fits(picture: Picture, values: Array, laws: dict[str, Marginal], title: str) -> None:
     """The real data, above how many of them each of two laws expects in each bin."""
     whole, room = all(law.counts for law in laws.values()), np.ptp(values) / 2
-    reach = np.clip(span(list(laws.values()), 0.02), values.min() - room, values.max() + room)
+    reach = np.clip(
+        np.array(span(list(laws.values()), 0.02)), values.min() - room, values.max() + room
+    )
     edges = _bin_edges(np.append(values, np.round(reach) if whole else reach), 24)
     rows = {"real data": (np.histogram(values, edges)[0], LIKELIHOOD)}
     for (name, law), style in zip(laws.items(), (POSTERIOR, PLUG_IN), strict=True):
@@ -86,7 +93,13 @@ def draw_check(picture: Picture, check: Check, statistic: str) -> None:
     counts = np.histogram(values, edges)[0]
     x = picture.set_axis("x", Axis.covering(statistic, edges, check.observed))
     y = picture.set_axis("y", Axis.covering("replicates", [0, counts.max() * 1.2], whole=True))
-    bins = {"low": edges[:-1], "high": edges[1:], "count": counts, "top": counts, "bottom": 0}
+    bins: dict[str, Any] = {
+        "low": edges[:-1],
+        "high": edges[1:],
+        "count": counts,
+        "top": counts,
+        "bottom": 0,
+    }
     picture.add("bins", POSTERIOR.faded(0.6), series="Replicates", **bins)
     picture.add("real", LIKELIHOOD.thick(3), series="Real data", low=check.observed)
     picture.add(

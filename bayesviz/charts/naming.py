@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.charts.frames import Frames, Words
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import Style
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, Numbers, quiet
 
 # Plot widths in pixels, on a phone and on a laptop.
 NARROW, ROOMY = 310, 700
@@ -30,20 +31,20 @@ class Label:
     """Text for a point, which may differ from frame to frame. Where x is nan, it isn't shown."""
 
     text: Words
-    x: Floats
-    y: Floats
+    x: Numbers
+    y: Numbers
     style: Style
     # Points to its left and right on the same curve, for when there is no room at the first.
-    flanks: Sequence[tuple[Floats, Floats]] = ()
+    flanks: Sequence[tuple[Numbers, Numbers]] = ()
     # Pixels to stand off by, as from a knob.
     lift: float = 0
 
 
-def _by_frame(values: Any) -> Floats:
+def _by_frame(values: Any) -> Array:
     return np.reshape(values, (len(values), -1))
 
 
-def _crossed_cells(across: Floats, up: Floats) -> tuple[Floats, Floats]:
+def _crossed_cells(across: Array, up: Array) -> tuple[Array, Array]:
     """The lowest and highest that a line gets in each of some columns of the plot."""
     across, up = np.broadcast_arrays(_by_frame(across), _by_frame(np.clip(up, -1, 2)))
     frames = across.shape[1]
@@ -63,13 +64,13 @@ def _crossed_cells(across: Floats, up: Floats) -> tuple[Floats, Floats]:
 def add_labels(
     picture: Picture,
     labels: Sequence[Label],
-    lines: Sequence[tuple[Floats, Floats]] = (),
+    lines: Sequence[tuple[ArrayLike, ArrayLike]] = (),
     *,
     table: str = "labels",
     axes: tuple[str, str] = ("x", "y"),
     fields: tuple[str, str] = ("value", "height"),
     pixels: float | None = None,
-    stems: Sequence[tuple[Floats, Floats]] = (),
+    stems: Sequence[tuple[Numbers, Numbers]] = (),
 ) -> None:
     """Add rows for `encodings.texts`, clear of each other and of `lines`, which run left to right.
 
@@ -85,7 +86,7 @@ def add_labels(
     ]
     middles = ((np.arange(_CELLS) + 0.5) / _CELLS)[:, None, None]
     uprights = [(x.place(at), y.place(top)) for at, top in stems]
-    taken: list[tuple[Floats, ...]] = []
+    taken: list[tuple[Numbers, ...]] = []
     for label in labels:
         texts = label.text.values if isinstance(label.text, Frames) else [label.text]
         half = np.array([len(text) for text in texts]) * LETTER / 2 + 3

@@ -8,7 +8,7 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import Range
 from bayesviz.marginals import Continuous, Marginal
-from bayesviz.numerics import Floats, ahead, quiet
+from bayesviz.numerics import Array, Numbers, ahead, quiet
 
 MOST_BARS = 64
 # Shares of the plot's width at which a pole's flank is drawn.
@@ -20,25 +20,25 @@ _ACROSS = np.concatenate([np.linspace(0, 1, 33), BESIDE_POLE, 1 - BESIDE_POLE])
 class Outline:
     """Points go down the first axis, and frames along the second if there are any."""
 
-    x: Floats
-    y: Floats
+    x: Array
+    y: Array
     # The height that the axis must reach, which leaves out the last stretch before a pole.
-    top: Floats
+    top: Numbers
 
-    def scaled(self, weight: Floats) -> "Outline":
+    def scaled(self, weight: Numbers) -> "Outline":
         if np.ndim(weight) and self.x.ndim == 1:
             x = self.x[:, None] + 0 * weight
             return Outline(x, self.y[:, None] * weight, self.top * weight)
         return replace(self, y=self.y * weight, top=self.top * weight)
 
 
-def _column(points: Floats, batch: Floats) -> Floats:
+def _column(points: Numbers, batch: Numbers) -> Array:
     """Points that may be the same in every frame, with one column for each frame."""
     points = np.asarray(points, dtype=float)
     return points + batch if points.ndim > np.ndim(batch) else ahead(points, batch) + batch
 
 
-def _inside(axis: Axis, batch: Floats, support: Range, *own: Floats) -> Floats:
+def _inside(axis: Axis, batch: Numbers, support: Range, *own: Numbers) -> Array:
     """A law's own points and some across the axis, as far as both reach."""
     batch = batch + np.zeros(np.broadcast(axis.low, axis.high).shape)
     parts = [axis.at(ahead(_ACROSS, batch)), *own]
@@ -71,7 +71,7 @@ def kernel_outline(kernel: Continuous, axis: Axis, cut: Range | None = None) -> 
 
 
 def _read(
-    x: Floats, log_height: Callable[[Floats], Floats], axis: Axis, rescaled: bool = False
+    x: Array, log_height: Callable[[Array], Numbers], axis: Axis, rescaled: bool = False
 ) -> Outline:
     missing = np.isnan(x)
     logs = np.where(missing, np.nan, log_height(np.where(missing, axis.low, x)))
@@ -89,7 +89,7 @@ def _read(
     return Outline(x, y, np.max(y, axis=0, where=away, initial=0))
 
 
-def count_stride(axis: Axis) -> Floats:
+def count_stride(axis: Axis) -> Numbers:
     """How far apart the counts that get a bar are."""
     width = axis.high - axis.low
     return np.where(width > 2 * MOST_BARS, np.ceil(width / MOST_BARS), 1)

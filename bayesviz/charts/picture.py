@@ -9,11 +9,12 @@ from typing import Any, ParamSpec
 
 import altair as alt
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import Frames, Words, at_frame, each
 from bayesviz.charts.style import Style
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Indices
 
 P = ParamSpec("P")
 LAST = 10**6
@@ -50,8 +51,8 @@ class Rows:
 
     columns: dict[str, Any]
     # The first and last frame in which each row shows.
-    since: Floats = None
-    until: Floats = None
+    since: Indices | None = None
+    until: Indices | None = None
     # Show the numbers of this many frames ago.
     lag: int = 0
 
@@ -147,8 +148,8 @@ class Picture:
         table: str,
         style: Style | None = None,
         *,
-        since: Floats = None,
-        until: Floats = None,
+        since: ArrayLike | None = None,
+        until: ArrayLike | None = None,
         lag: int = 0,
         **columns: Any,
     ) -> None:

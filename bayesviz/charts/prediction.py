@@ -25,7 +25,7 @@ from bayesviz.lessons.prediction import (
     usual_horizon,
 )
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.story import Words, capital
 from bayesviz.wording import chance, exact, interval_text, percent
@@ -57,7 +57,7 @@ def _name_on_flank(picture: Picture, name: str, law: Marginal) -> None:
 
 
 def draw_prediction(
-    picture: Picture, found: Predictions, words: Words, m: Floats, k: int, log: bool = False
+    picture: Picture, found: Predictions, words: Words, m: Numbers, k: int, log: bool = False
 ) -> None:
     """The posterior predictive, beside the plug-in with its interval shaded."""
     full, single = found.posterior, found.plug_in

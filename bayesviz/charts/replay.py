@@ -15,7 +15,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR, Style
 from bayesviz.core.summary import Summary
 from bayesviz.lessons.replay import LEVEL, Playback, stacked
-from bayesviz.numerics import Floats, quiet, remembered
+from bayesviz.numerics import Numbers, quiet, remembered
 from bayesviz.scenario import Scenario
 from bayesviz.wording import bracketed, roughly
 
@@ -53,7 +53,7 @@ def belief_words(playback: Playback) -> tuple[Words, Words]:
         x[playback.now] for x in (replay.interval[0], replay.median, replay.interval[1])
     )
 
-    def point(x: Floats, p: float) -> Words:
+    def point(x: Numbers, p: float) -> Words:
         if not law.error:
             return quantile_words(law, x, (high - low) / 4)
         shift = min(2 * law.error * np.sqrt(p * (1 - p)), 0.8 * min(p, 1 - p))
@@ -132,7 +132,7 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     )
 
 
-def _count_observations(picture: Picture, style: Style, count: Floats) -> None:
+def _count_observations(picture: Picture, style: Style, count: Numbers) -> None:
     """Say how many observations a belief has seen. Where that is nan, it isn't drawn."""
     for table in picture.tables.values():
         for place, rows in enumerate(table):

@@ -10,7 +10,7 @@ import numpy as np
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import belief_curve, draw_laws, law_layers
-from bayesviz.charts.extents import Range, parameter_axis
+from bayesviz.charts.extents import parameter_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
@@ -18,7 +18,7 @@ from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, POSTERIOR, PRIOR, TRU
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.sensitivity import PowerScaling, worked_out_in_time
 from bayesviz.marginals import Atoms
-from bayesviz.numerics import Floats, remembered
+from bayesviz.numerics import Array, Numbers, remembered
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.wording import exact
 
@@ -73,7 +73,7 @@ def timely(scenario: Scenario) -> Timely:
 
 
 def sensitivity_picture(
-    scenario: Scenario, *, level: Floats = 0.95, picture: Picture | None = None
+    scenario: Scenario, *, level: Numbers = 0.95, picture: Picture | None = None
 ) -> Picture:
     """Three rows on one axis: the priors, their posteriors, and the posteriors' intervals."""
     picture, j, priors = picture or Picture(MAIN_TITLE), scenario.j, timely(scenario).shown
@@ -134,7 +134,7 @@ def _map_design() -> Any:
 
 def lay_out_map(
     picture: Picture, scenario: Scenario, places: Sequence[tuple[float, float]]
-) -> tuple[Floats, Floats]:
+) -> tuple[Numbers, Numbers]:
     """Set axes that hold the data and these priors. Gives each cell's prior mean and strength."""
     j, like, words, s = scenario.j, scenario.conjugate_like, scenario.words, scenario.data.summary
     laws = [like.absorb(s).marginal(j), *(Atoms.at(mean) for mean, _ in places)]
@@ -147,20 +147,23 @@ def lay_out_map(
     return _cells(picture, 0.5)
 
 
-def _cells(picture: Picture, inset: float) -> tuple[Floats, Floats]:
+def _cells(picture: Picture, inset: float) -> tuple[Array, Array]:
     """The place this far across and up each cell of the map."""
     row, column = np.divmod(np.arange(MAP_ROWS * MAP_COLUMNS), MAP_COLUMNS)
     x, y = picture.axes["x"], picture.axes["y"]
     return x.at((column + inset) / MAP_COLUMNS), y.at((row + inset) / MAP_ROWS)
 
 
-def draw_map(picture: Picture, name: str, values: Floats, deepest: float | None) -> Range:
+def draw_map(
+    picture: Picture, name: str, values: Array, deepest: float | None
+) -> tuple[float, float]:
     """Shade the cells, and give their range. Values over `deepest` below the top look alike."""
     low, top = np.nanmin(values), np.nanmax(values)
     picture.set_axis("value", Axis.between(name, max(low, top - (deepest or np.inf)), top))
     names = ("left", "bottom", "mean", "strength", "right", "top")
     corners = (place for inset in (0, 0.5, 1) for place in _cells(picture, inset))
-    picture.add("cells", series=name, value=values, **dict(zip(names, corners, strict=True)))
+    edges: dict[str, Any] = dict(zip(names, corners, strict=True))
+    picture.add("cells", series=name, value=values, **edges)
     return low, top
 
 
@@ -179,9 +182,9 @@ def mark_priors(picture: Picture, places: dict[NamedPrior, tuple[float, float]])
     add_labels(picture, labels, uprights, fields=("mean", "strength"))
 
 
-def _upright(picture: Picture, at: float) -> tuple[Floats, Floats]:
+def _upright(picture: Picture, at: Numbers) -> tuple[Array, Array]:
     x, y = picture.axes["x"], picture.axes["y"]
-    return x.at(x.place(at) + np.array([-0.005, 0.005])), y.at(np.arange(2))
+    return x.at(x.place(at) + np.array([-0.005, 0.005])), y.at(np.arange(2.0))
 
 
 @design
@@ -196,7 +199,7 @@ def _disagreement_design() -> Any:
 
 
 def draw_disagreement(
-    picture: Picture, scenario: Scenario, n: Floats, gaps: Floats, tolerance: float
+    picture: Picture, scenario: Scenario, n: Array, gaps: Array, tolerance: float
 ) -> None:
     picture.design, size = _disagreement_design(), scenario.data.summary.weight
     x = picture.set_axis("x", Axis.covering(scenario.words.trial.many, n, size, log=True))

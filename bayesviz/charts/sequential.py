@@ -15,7 +15,7 @@ from bayesviz.charts.replay import INTERVAL, draw_step, replay_axis
 from bayesviz.charts.style import MARK, MUTED, POSTERIOR, TRUTH
 from bayesviz.dataset import LONG_SERIES
 from bayesviz.lessons.replay import Playback
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Flags, quiet
 from bayesviz.scenario import Scenario
 
 STEP_TITLE = "Each posterior is the next prior"
@@ -75,7 +75,7 @@ def draw_band(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     picture.set_axis("x", Axis(title, first, last, log, bool(last.min() > 3)).over(first, last))
     picture.set_axis("y", replay_axis(scenario, playback, zoom=10))
     since = np.arange(len(size)) if playback.playing else None
-    columns = {"size": size, "low": low, "median": median, "high": high}
+    columns: dict[str, Any] = {"size": size, "low": low, "median": median, "high": high}
     line = POSTERIOR.thick(2.5)
     picture.series = {"Posterior": line.color}
     picture.add("intervals", line, since=since, series="Posterior", **columns)
@@ -105,7 +105,7 @@ def draw_band(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     picture.description = f"The median and {INTERVAL} at each step so far."
 
 
-def runs_off(picture: Picture, playback: Playback) -> Floats:
+def runs_off(picture: Picture, playback: Playback) -> Flags:
     """Whether some interval is too wide for the chart."""
     low, high = (picture.axes["y"].place(end) for end in playback.replay.interval)
     return np.any((low < -0.02) | (high > 1.02), axis=0)

@@ -17,7 +17,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, SOLID, Style
 from bayesviz.lessons.updating import Cloud, WeightedAverage
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Numbers, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.wording import exact, number, percent
 
@@ -29,8 +29,8 @@ REACH = 10
 
 
 def _likelihood_ends(
-    likelihood: Marginal, weight: Floats, focus: Sequence[Marginal]
-) -> list[Floats]:
+    likelihood: Marginal, weight: Numbers, focus: Sequence[Marginal]
+) -> list[Numbers]:
     low, high = span(focus)
     near = (
         np.clip(end, low - REACH * (high - low), high + REACH * (high - low))
@@ -78,7 +78,7 @@ def add_prior_handle(picture: Picture, scenario: Scenario) -> None:
         picture.params["handle"] = each(lambda *at: None if np.isnan(at[0]) else at, mean, height)
 
 
-def interval_name(level: Floats) -> Words:
+def interval_name(level: Numbers) -> Words:
     return each(lambda p: f"{exact(100 * p)}% interval", level)
 
 

@@ -7,10 +7,10 @@ from time import thread_time
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+
+from bayesviz.numerics import Indices
 
 T = TypeVar("T")
-Indices = NDArray[np.intp]
 
 
 class _Clock(threading.local):

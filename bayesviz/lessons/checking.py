@@ -10,7 +10,7 @@ from bayesviz.beliefs import Belief
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, quiet
 
 MOST_REPLICATES = 1000
 FEWEST_REPLICATES = 40
@@ -19,12 +19,12 @@ MOST_NUMBERS = 1_000_000
 SURPRISING = 0.025
 
 
-def _lag_correlation(y: Floats) -> Floats:
+def _lag_correlation(y: Array) -> Array:
     centred = y - y.mean(axis=-1, keepdims=True)
     return (centred[..., 1:] * centred[..., :-1]).sum(axis=-1) / (centred**2).sum(axis=-1)
 
 
-STATISTICS: dict[str, Callable[[Floats], Floats]] = {
+STATISTICS: dict[str, Callable[[Array], Array]] = {
     "total": lambda y: y.sum(axis=-1),
     "minimum": lambda y: y.min(axis=-1),
     "maximum": lambda y: y.max(axis=-1),
@@ -50,7 +50,7 @@ def statistics_for(data: Dataset) -> list[str]:
 @dataclass(frozen=True)
 class Check:
     observed: float
-    replicated: Floats
+    replicated: Array
 
     @property
     def tail(self) -> tuple[int, str]:
@@ -75,8 +75,8 @@ class Check:
 class Replicates:
     """One coordinate of the real rows, and of data sets drawn from the posterior predictive."""
 
-    real: Floats
-    drawn: Floats
+    real: Array
+    drawn: Array
     # The size that every row has, or 0 if they differ.
     size: float
 
@@ -85,7 +85,7 @@ class Replicates:
         observed, replicated = (STATISTICS[statistic](y) for y in (self.real, self.drawn))
         if not np.isfinite(observed) or not np.isfinite(replicated).any():
             raise NoAnswerError(f"The {statistic} is undefined for these data.")
-        return Check(observed, replicated[np.isfinite(replicated)])
+        return Check(float(observed), replicated[np.isfinite(replicated)])
 
 
 @quiet

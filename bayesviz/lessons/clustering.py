@@ -11,9 +11,8 @@ from bayesviz.beliefs import Belief, Conjugate, FreeForm, Mixture, Points
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Indices
 from bayesviz.lessons.gibbs import FiniteMixture, Members, chances_from, pick, pool
-from bayesviz.numerics import Array, quiet, remembered
+from bayesviz.numerics import Array, Indices, quiet, remembered
 
 MOST_POINTS = 120
 MOST_CLUSTERS = 5

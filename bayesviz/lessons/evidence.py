@@ -14,7 +14,7 @@ from bayesviz.dataset import Dataset
 from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.prediction import total_for
 from bayesviz.marginals import Blend, Marginal
-from bayesviz.numerics import Floats, quiet, stack
+from bayesviz.numerics import Array, Indices, Mask, Numbers, quiet, stack
 
 # The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
 GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "anecdotal"))
@@ -57,40 +57,40 @@ def telling_outcome(model: SamplingModel, s: Summary, j: int) -> int:
 class Contest:
     """Rival explanations of the same data. They go down the first axis, ahead of any batch."""
 
-    log_evidences: Floats
-    weights: Floats
+    log_evidences: Array
+    weights: Array
 
     @classmethod
-    def of(cls, log_evidences: Sequence[Floats], weights: Sequence[Floats]) -> "Contest":
+    def of(cls, log_evidences: Sequence[Numbers], weights: Sequence[Numbers]) -> "Contest":
         return cls(*np.split(stack(*log_evidences, *weights).astype(float), 2))
 
     @property
-    def ranking(self) -> Floats:
+    def ranking(self) -> Indices:
         """The rivals' places in the list, best predictor first."""
         return np.argsort(-self.log_evidences, axis=0, kind="stable")
 
     @property
     @quiet
-    def log_factors(self) -> Floats:
+    def log_factors(self) -> Array:
         """Each against the best, or nan where none could have produced the data."""
         return self.log_evidences - self.log_evidences.max(axis=0)
 
     @property
     @quiet
-    def before(self) -> Floats:
+    def before(self) -> Array:
         """Probabilities before the data, or nan where every weight is 0."""
         return self.weights / self.weights.sum(axis=0)
 
     @property
     @quiet
-    def after(self) -> Floats:
+    def after(self) -> Array:
         """Probabilities after the data, or nan where none with any weight could produce them."""
         joint = np.log(self.weights) + self.log_factors
         possible = (joint > -np.inf).any(axis=0)
         return np.where(possible, np.exp(normalised(np.where(possible, joint, 0))), np.nan)
 
     @property
-    def settled(self) -> Floats:
+    def settled(self) -> Mask:
         """Whether each probability after is exactly 0 or 1, and not only rounded to it."""
         possible = (self.weights > 0) & (self.log_evidences > -np.inf)
         return ~possible | (possible.sum(axis=0) == 1)
@@ -102,13 +102,13 @@ def averaged(laws: Sequence[Marginal], probabilities: Sequence[float]) -> Margin
 
 
 @quiet
-def log_predictions(running_log_evidence: Floats) -> Floats:
+def log_predictions(running_log_evidence: Array) -> Array:
     """What a prior gave to each step's data, having seen those before."""
     return np.nan_to_num(np.diff(running_log_evidence), nan=-np.inf, neginf=-np.inf)
 
 
 @quiet
-def log_factors(first: Belief, second: Belief, s: Summary) -> Floats:
+def log_factors(first: Belief, second: Belief, s: Summary) -> Array:
     """The log Bayes factor for `first` over `second`."""
     return first.log_evidence_of(s) - second.log_evidence_of(s)
 
@@ -160,14 +160,14 @@ def hypotheses(prior: Belief, j: int, null: float) -> dict[str, Belief]:
 
 @quiet
 def log_factor_by_strength(
-    like: Conjugate, s: Summary, j: int, null: float, strengths: Floats
-) -> Floats:
+    like: Conjugate, s: Summary, j: int, null: float, strengths: Array
+) -> Array:
     """The log Bayes factor for the null, against conjugate priors centred on it."""
     priors = like.with_mean(j, null, strengths)
     return priors.absorb(s).marginal(j).logpdf(null) - priors.marginal(j).logpdf(null)
 
 
-def strengths_around(like: Conjugate, s: Summary, j: int) -> Floats:
+def strengths_around(like: Conjugate, s: Summary, j: int) -> Array:
     """From far vaguer than one observation to far firmer than all the data."""
     worth = float(like.absorb(s).strength(j) - like.strength(j))
     worth = worth if worth > 0 else float(s.weight)

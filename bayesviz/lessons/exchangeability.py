@@ -10,9 +10,8 @@ from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Indices
 from bayesviz.models import Binomial
-from bayesviz.numerics import Array, quiet
+from bayesviz.numerics import Array, Indices, quiet
 
 FLIPS = 4
 # Every sequence of flips, with 1 for heads, sorted by its number of heads.

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Indices
-from bayesviz.numerics import Array, log_rising, log_sum, quiet
+from bayesviz.numerics import Array, Indices, log_rising, log_sum, quiet
 
 LONGEST_LOOK_AHEAD = 32
 Members = NDArray[np.bool_]

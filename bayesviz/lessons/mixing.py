@@ -7,9 +7,9 @@ from itertools import chain, islice
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.gibbs import FiniteMixture, Members
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Indices
 
 MOST_SWEEPS = 500
 # A shorter run can't be measured.

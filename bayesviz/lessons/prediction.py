@@ -17,7 +17,7 @@ from bayesviz.data.vectors import LeastSquares
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, floats, quiet, stack
+from bayesviz.numerics import Array, Indices, Numbers, floats, quiet, stack
 
 ESTIMATES = ("posterior mean", "MAP", "MLE")
 HORIZONS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
@@ -31,7 +31,7 @@ def total_for(model: SamplingModel, j: int) -> int:
     return next(totals)
 
 
-def placed(belief: Belief, x: Floats) -> Belief:
+def placed(belief: Belief, x: Numbers) -> Belief:
     """The belief, set to predict at x if its data have an x."""
     return replace(belief, model=belief.model.at(x)) if belief.model.kind.explained else belief
 
@@ -58,7 +58,7 @@ def usual_horizon(model: SamplingModel) -> float:
 
 
 @quiet
-def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Floats:
+def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
     """The point to plug in. Only the entries that outcome k depends on need to exist."""
     model = posterior.model
     if name == "MLE":
@@ -94,12 +94,12 @@ def entries_used(model: SamplingModel, k: int) -> list[int]:
 class PlugIn:
     """The prediction that takes one point for the truth."""
 
-    point: Floats
+    point: Array
     law: Marginal
-    level: Floats
+    level: Numbers
 
     @cached_property
-    def interval(self) -> tuple[Floats, Floats]:
+    def interval(self) -> tuple[Array, Array]:
         return self.law.interval(self.level)
 
 
@@ -116,8 +116,8 @@ class Predictions:
 
     @classmethod
     def of(
-        cls, prior: Belief | None, posterior: Belief, s: Summary, m: Floats, k: int,
-        name: str = ESTIMATES[0], level: Floats = 0.95,
+        cls, prior: Belief | None, posterior: Belief, s: Summary, m: Numbers, k: int,
+        name: str = ESTIMATES[0], level: Numbers = 0.95,
     ) -> "Predictions":  # fmt: skip
         before = prior.forecast(m, k) if prior and np.all(prior.proper) else None
         after = posterior.forecast(m, k)
@@ -129,7 +129,7 @@ class Predictions:
         return cls(after, before, PlugIn(point, law, level))
 
     @cached_property
-    def coverage(self) -> Floats:
+    def coverage(self) -> Numbers:
         """The posterior probability that the plug-in's interval holds what really happens."""
         return self.posterior.between(*self.plug_in.interval) if self.plug_in else np.nan
 
@@ -155,7 +155,7 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
 
 
 def by_horizon(
-    posterior: Belief, point: Floats, k: int, level: float, seconds: float = 0.4
+    posterior: Belief, point: Array, k: int, level: float, seconds: float = 0.4
 ) -> dict[float, Predictions]:
     """The predictions at each of `HORIZONS`, or at as many as there is time for."""
     found = {}
@@ -171,21 +171,21 @@ def by_horizon(
 class Bands:
     """Intervals for the mean of m more y, at each x. Those run down the first axis."""
 
-    x: Floats
-    predictive: tuple[Floats, Floats]
-    plug_in: tuple[Floats, Floats] | None
+    x: Array
+    predictive: tuple[Array, Array]
+    plug_in: tuple[Array, Array] | None
 
 
 def bands(
-    posterior: Belief, point: Floats | None, span: tuple[float, float], m: Floats, level: Floats
+    posterior: Belief, point: Array | None, span: tuple[float, float], m: Numbers, level: Numbers
 ) -> Bands:
     """Across the span, at fewer places where the prior makes each one slow."""
 
-    def ends(laws: Iterable[Marginal]) -> tuple[Floats, Floats]:
+    def ends(laws: Iterable[Marginal]) -> tuple[Array, Array]:
         low, high = np.swapaxes([stack(*law.interval(level), m)[:2] for law in laws], 0, 1)
         return low / m, high / m
 
-    def at(indices: Floats) -> Bands:
+    def at(indices: Indices) -> Bands:
         x = np.linspace(*span, BAND_PLACES)[indices]
         here = [placed(posterior, place) for place in x]
         single = None if point is None else ends(b.model.sampling(point, m, 0) for b in here)

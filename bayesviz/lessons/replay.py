@@ -11,9 +11,9 @@ from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.lessons.budget import Budget
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, ahead
+from bayesviz.numerics import Array, Indices, Mask, Reading, ahead
 
 LEVEL = 0.95
 # Seconds of CPU for the intervals, in all orders. Drawing takes about as long again.
@@ -38,7 +38,7 @@ class Replay:
     j: int
 
     @cached_property
-    def proper(self) -> Floats:
+    def proper(self) -> Mask:
         """Whether each step has a law. Once one has, all later ones do."""
         try:
             proper = self.prior.absorb(self.running).proper & (self.running.weight >= 0)
@@ -51,7 +51,7 @@ class Replay:
         return proper
 
     @property
-    def first(self) -> Floats:
+    def first(self) -> Reading:
         """The first step that has a law."""
         return np.argmax(self.proper, axis=0)
 
@@ -82,11 +82,11 @@ class Replay:
         return law
 
     @cached_property
-    def median(self) -> Floats:
+    def median(self) -> Array:
         return np.where(self.proper, self.law.median(), np.nan)
 
     @cached_property
-    def interval(self) -> tuple[Floats, Floats]:
+    def interval(self) -> tuple[Array, Array]:
         """The equal-tailed interval at each step, or nan while there is none."""
         low, high = self.law.ppf(ahead([(1 - LEVEL) / 2, (1 + LEVEL) / 2], self.proper))
         return np.where(self.proper, low, np.nan), np.where(self.proper, high, np.nan)
@@ -104,7 +104,7 @@ class Playback:
     replay: Replay
     final: Marginal
     # The median at each step, in other orders of the same data.
-    others: list[Floats]
+    others: list[Array]
     # What each frame's step adds to the one before, or one summary if they all add the same.
     news: list[Summary]
     # For a player, how many rows each frame has seen. Otherwise None.
@@ -185,7 +185,7 @@ class Playback:
         return [running[i] for i in range(len(running))] if np.ndim(running.count) else [running]
 
     @property
-    def widening(self) -> Floats:
+    def widening(self) -> Reading:
         """1 where a frame's step widened the interval, -1 where it narrowed it, or else 0."""
         low, high = self.replay.interval
         width, earlier = (high - low)[self.now], (high - low)[self.before]

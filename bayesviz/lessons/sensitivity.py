@@ -11,11 +11,11 @@ from bayesviz.beliefs import Belief, Conjugate
 from bayesviz.core.quantity import MOST_OBSERVATIONS
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.lessons.budget import Budget
 from bayesviz.lessons.evidence import telling_outcome
 from bayesviz.lessons.prediction import alongside
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Floats, quiet, stack
+from bayesviz.numerics import Array, Flags, Indices, Numbers, quiet, stack
 
 # Seconds of CPU for one question. A page can ask four at once.
 SECONDS = 0.3
@@ -46,22 +46,22 @@ class Comparison:
     laws: Sequence[Marginal]
 
     @cached_property
-    def medians(self) -> Floats:
+    def medians(self) -> Array:
         return stack(*(law.median() for law in self.laws))
 
     @cached_property
-    def spreads(self) -> Floats:
+    def spreads(self) -> Array:
         """About one standard deviation of each, or infinity for one that is a point."""
         widths = stack(*(np.subtract(*law.extent(0.16)[::-1]) for law in self.laws))
         return np.where(widths > 0, widths / 2, np.inf)
 
     @property
-    def scale(self) -> Floats:
+    def scale(self) -> Numbers:
         """The distance that a reader must be able to tell apart."""
         gap = np.ptp(self.medians, axis=0)
         return np.minimum(np.where(gap > 0, gap, np.inf), self.spreads.min(axis=0))
 
-    def overlap(self, level: Floats) -> Floats:
+    def overlap(self, level: Numbers) -> Flags:
         """Whether some value lies in all of their intervals."""
         lows, highs = zip(*(law.interval(level) for law in self.laws), strict=True)
         return stack(*lows).max(axis=0) <= stack(*highs).min(axis=0)
@@ -74,14 +74,14 @@ class Comparison:
 
 
 # What a map of priors can show, given the priors, the data, the parameter and a tail's start.
-MEASURES: dict[str, Callable[[Belief, Summary, int, float], Floats]] = {
+MEASURES: dict[str, Callable[[Belief, Summary, int, float], Numbers]] = {
     "Posterior mean": lambda priors, s, j, _: priors.absorb(s).marginal(j).mean(),
     "Tail probability": lambda priors, s, j, cut: priors.absorb(s).marginal(j).sf(cut),
     "Log evidence": lambda priors, s, _j, _cut: priors.log_evidence_of(s),
 }
 
 
-def measured(measure: str, priors: Conjugate, s: Summary, j: int, cut: float) -> Floats:
+def measured(measure: str, priors: Conjugate, s: Summary, j: int, cut: float) -> Array:
     """One of the `MEASURES` for each of a batch of priors, or nan where it isn't finite."""
     values = MEASURES[measure](priors, s, j, cut) + np.zeros(np.shape(priors.proper))
     if not np.isfinite(values).any():
@@ -105,7 +105,7 @@ def mean_and_strength(belief: Belief, like: Conjugate, j: int) -> tuple[float, f
 
 
 @quiet
-def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Floats) -> Floats:
+def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Array) -> Array:
     """The gap between the highest and lowest posterior mean, if the data's pattern held to n."""
     means = []
     for prior in priors:
@@ -124,8 +124,8 @@ class Agreement:
     priors: Sequence[Belief]
     summary: Summary
     j: int
-    n: Floats
-    gaps: Floats
+    n: Array
+    gaps: Array
 
     @classmethod
     def of(cls, priors: Sequence[Belief], s: Summary, j: int) -> "Agreement":
@@ -148,7 +148,7 @@ class Agreement:
         """The gap with the data as they are."""
         return disagreement(self.priors, self.summary, self.j, np.array([self.summary.weight]))[0]
 
-    def until(self, n: float) -> tuple[Floats, Floats]:
+    def until(self, n: float) -> tuple[Array, Array]:
         """The sizes and gaps, a good way past both n and the data's own size."""
         near = self.n <= 10 * max(n, self.summary.weight, 10)
         return self.n[near], self.gaps[near]
@@ -204,14 +204,14 @@ POWERS = 2 ** np.linspace(-1, 1, 7)
 class PowerScaling:
     """The posterior's 16%, 50% and 84% points, a row a power; nan where it is improper."""
 
-    powers: Floats
-    prior: Floats
-    likelihood: Floats
+    powers: Array
+    prior: Array
+    likelihood: Array
     # The posterior's sd or, where it has none, half the distance between those outer points.
     sd: float
 
     @quiet
-    def effect(self, quantiles: Floats) -> tuple[float, float]:
+    def effect(self, quantiles: Array) -> tuple[float, float]:
         """From the lowest power to the highest: the shift in sds, and the share of width lost."""
         first, last = quantiles[np.isfinite(quantiles).all(axis=1)][[0, -1]]
         return (last[1] - first[1]) / self.sd, 1 - np.nan_to_num(
@@ -230,7 +230,7 @@ class PowerScaling:
 
 
 def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
-    def quantiles(prior_power: float, data_power: float) -> Floats:
+    def quantiles(prior_power: float, data_power: float) -> Array:
         try:
             law: Marginal = prior.tempered(prior_power).absorb(s.scaled(data_power)).marginal(j)
         except ValueError:

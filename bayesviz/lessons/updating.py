@@ -13,7 +13,7 @@ from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, Flags, quiet
 from bayesviz.wording import exact, resolution
 
 CONFLICT_LEVEL = 0.99
@@ -66,7 +66,7 @@ def with_mean_and_sd(like: Conjugate, j: int, mean: float, sd: float) -> Conjuga
 
 
 @quiet
-def conflicts(prior: Belief, data: Dataset, j: int) -> Floats:
+def conflicts(prior: Belief, data: Dataset, j: int) -> Flags:
     """Whether the values that the prior allows and those that the data support are apart."""
     if data.empty or not np.all(prior.proper) or not np.all(data.likelihood(j).proper):
         return False
@@ -76,7 +76,7 @@ def conflicts(prior: Belief, data: Dataset, j: int) -> Floats:
     return (high < first) | (last < low)
 
 
-def part_weights(belief: Belief) -> Floats:
+def part_weights(belief: Belief) -> Array:
     """The log weight of each part of a mixture, or of each point, if there are several."""
     several = isinstance(belief, Mixture | Points) and len(belief.log_weights) > 1
     return belief.log_weights if several else np.empty(0)  # type: ignore[attr-defined]
@@ -91,7 +91,7 @@ def log_likelihood_area(model: SamplingModel, s: Summary) -> float | None:
     return float(model.log_likelihood_of(np.array([middle]), s) - shape.logpdf(middle))
 
 
-def landmark(model: SamplingModel, s: Summary, typical: Floats, j: int) -> float:
+def landmark(model: SamplingModel, s: Summary, typical: Array, j: int) -> float:
     """A round value of the parameter to ask about: an even chance, no slope, or one nearby."""
     if model.kind.explained and model.parameters[j].domain.low < 0:
         return 0
@@ -121,10 +121,10 @@ class Cloud:
     """Points in a model's plane, each as a row of x and a row of y."""
 
     plane: Plane
-    before: Floats
-    after: Floats
-    rows: Floats
-    regions: dict[str, tuple[Floats, Floats]]
+    before: Array
+    after: Array
+    rows: Array
+    regions: dict[str, tuple[Array, Array]]
 
 
 @quiet

@@ -12,9 +12,9 @@ from bayesviz.core.contract import SamplingModel
 from bayesviz.core.quantity import LARGEST_VALUE
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.budget import Budget, Indices
+from bayesviz.lessons.budget import Budget
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array, quiet
+from bayesviz.numerics import Array, Indices, quiet
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
 FULL_SIZE, SMALL_SIZE = (240, 24), (40, 24)

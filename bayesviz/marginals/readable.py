@@ -137,7 +137,7 @@ class Readable(ABC):
     def log_between(self, low: Numbers, high: Numbers) -> Reading:
         return np.log(self.between(low, high))
 
-    def interval(self, level: float = 0.95) -> tuple[Reading, Reading]:
+    def interval(self, level: Numbers = 0.95) -> tuple[Reading, Reading]:
         """The equal-tailed interval."""
         check_probability(level, "An interval's level")
         if np.ndim(level) or self.batch.ndim:

@@ -126,7 +126,7 @@ class Regression(Model[Line]):
 
     def with_x_of(self, data: Summary) -> Self:
         fit, scaled = LeastSquares.of(data), copy(self)
-        x_sd = np.sqrt(fit.spread / fit.n) if fit.spread else max(abs(fit.x) / 10, 1)
+        x_sd = np.sqrt(fit.spread / fit.n) if fit.spread else max(abs(float(fit.x)) / 10, 1)
         scaled.x_scale = (float(fit.x), float(x_sd)) if fit.n else Regression.x_scale
         return scaled
 

@@ -153,7 +153,7 @@ class NormalInverseGammaLine(ConjugatePrior):
 
     def fields(self, names: Sequence[str]) -> tuple[Quantity, ...]:
         sd, x_sd = np.sqrt(self.scale / 2), np.sqrt(self.slope_precision)
-        slopes = around(self.slope, max(3 * sd / x_sd, 1.5 * abs(self.slope)))
+        slopes = around(self.slope, max(3 * sd / x_sd, 1.5 * np.abs(self.slope)))
         precisions, places = decades(self.slope_precision, 3, 3), around(self.centre, 3 * x_sd)
         return (
             Quantity("slope", "β₀", "prior mean of the slope", REAL, slopes),

@@ -295,7 +295,7 @@ class Entry:
     def markers(self) -> tuple[str, ...]:
         """The words such as NA in the columns of labels, which may be labels themselves."""
         is_words = self.kind == "labels" or self.used.success not in (None, "0", "1")
-        names = [*(self.used.values or ())] * is_words + [self.used.group] * bool(self.used.group)
+        names = [*(self.used.values or ())] * is_words + [*filter(None, [self.used.group])]
         return self.table.markers(names) if self.table else ()
 
     @property

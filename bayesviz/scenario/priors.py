@@ -9,7 +9,7 @@ from bayesviz.beliefs import Belief, Conjugate, mix
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
 from bayesviz.core.summary import RowError, Summary
 from bayesviz.models import Model
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario.reading import Spec, as_spec, numbers
 
 DRAWN_HEIGHTS = 21
@@ -150,7 +150,7 @@ KINDS = {
 }
 
 
-def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Floats, j: int) -> Spec:
+def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Array, j: int) -> Spec:
     """A sensible prior of this kind, near `base`, for when the user switches to it."""
     if not (base and base.proper and _tame(base, j)):
         base = model.weak_prior(typical)

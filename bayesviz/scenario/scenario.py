@@ -14,7 +14,7 @@ from bayesviz.examples import EXAMPLES
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.updating import landmark
 from bayesviz.models import MODELS, Model
-from bayesviz.numerics import Floats
+from bayesviz.numerics import Array
 from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import MOST_PRIORS
@@ -207,7 +207,7 @@ class Scenario:
         return self.data_spec["source"] == "withheld"
 
     @property
-    def typical(self) -> Floats:
+    def typical(self) -> Array:
         return self.data.typical
 
     @property

@@ -1,7 +1,7 @@
 """The scenarios at a slider's stops, as one scenario whose numbers are a batch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.beliefs import Belief, Conjugate
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, Reading, quiet
 from bayesviz.scenario.scenario import NamedPrior, Scenario
 
 
@@ -17,14 +17,14 @@ from bayesviz.scenario.scenario import NamedPrior, Scenario
 class _Datasets(Dataset):
     """Only the summary and the true point are a batch. Rows are each stop's own."""
 
-    typical_point: Floats = None
+    typical_point: Array = field(kw_only=True)
 
     @property
     def empty(self) -> bool:
         return False
 
     @property
-    def typical(self) -> Floats:
+    def typical(self) -> Array:
         return self.typical_point
 
     @property
@@ -51,7 +51,7 @@ class Stops(Scenario):
         self._require_batch(prior)
         return super().posterior_of(prior)
 
-    def log_evidence_of(self, prior: NamedPrior) -> Floats:
+    def log_evidence_of(self, prior: NamedPrior) -> Reading:
         self._require_batch(prior)
         return prior.belief.log_evidence_of(self.data.summary)
 
@@ -65,14 +65,14 @@ class Stops(Scenario):
 def _stacked(values: Sequence[Any]) -> Any:
     first = values[0]
     if is_dataclass(first) and not isinstance(first, type):
-        names = (field.name for field in fields(first))
+        names = (part.name for part in fields(first))
         return replace(first, **{n: _stacked([getattr(v, n) for v in values]) for n in names})
     return np.array(values, dtype=float)
 
 
 def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     """One batch, if the scenarios differ from `base` in a way that can be."""
-    parts = {field.name: getattr(base, field.name) for field in fields(base)}
+    parts = {part.name: getattr(base, part.name) for part in fields(base)}
     beliefs: list[Any] = [scenario.prior.belief for scenario in scenarios]
     if any(scenario.model != base.model for scenario in scenarios):
         return None

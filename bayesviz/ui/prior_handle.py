@@ -40,7 +40,8 @@ def prior_grips(axis: Axis) -> list[dict[str, Any]]:
     if scenario.prior.spec["kind"] != "conjugate":
         return []
     place, grips = _place(scenario), []
-    means = tuple(x for x in stops((axis.low, axis.high)) if axis.within[0] < x < axis.within[1])
+    ends = float(axis.low), float(axis.high)
+    means = tuple(x for x in stops(ends) if axis.within[0] < x < axis.within[1])
     weakest, firmest = STRENGTHS
     strength = min(max(place["strength"], 1e-3), 1e8)
     strengths = stops((min(weakest * 10, strength / 10), max(firmest, strength * 10)), log=True)

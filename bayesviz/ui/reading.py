@@ -164,7 +164,9 @@ class _View:
     def roles(self, table: Table) -> None:
         if len(table.names) > 1:
             self._values(list(table.names))
-            seconds = SECOND_ROLES.get(self.entry.kind, []) if self.model.kind.size_keyword else []
+            seconds = (
+                SECOND_ROLES.get(self.entry.kind or "", []) if self.model.kind.size_keyword else []
+            )
             for role, label, help in (*seconds, FREQUENCY, GROUP):
                 options = {"": "None"} | _named(list(table.names))
                 now = getattr(self.entry.used, role) or ""

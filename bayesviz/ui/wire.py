@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesviz.charts.frames import Frames
 from bayesviz.charts.picture import Design, Picture
-from bayesviz.numerics import Floats, quiet
+from bayesviz.numerics import Array, quiet
 from bayesviz.ui.scene import Beside, Item, Scene, items
 
 
@@ -47,7 +47,7 @@ def _worded(value: Any) -> Any:
 
 
 @quiet
-def _compact(frames: Floats) -> tuple[Floats, list[float]]:
+def _compact(frames: Array) -> tuple[Array, list[float]]:
     """Each frame as short floats from an origin of its own, which keeps data near 1e9 sharp."""
     finite = np.where(np.isfinite(frames), frames, np.nan)
     low, high = (end.reduce(finite, axis=1, initial=np.nan) for end in (np.fmin, np.fmax))
