@@ -97,6 +97,8 @@ def keep(from_fold: bool) -> None:
         ],
         "refused": locker.refused,
     }
+    for brought in () if session.reviewing else own.study.brought.values():
+        brought.rest()
     tab.sent = {*keys, *locker.stamps.values()}
 
     def missing(lacking: Any) -> None:

@@ -20,21 +20,21 @@ GROUPS_PAGE = "groups"
 
 def give(session: Session, source: str, brought: Brought, adopt: bool = False) -> None:
     session.move(lambda work: work.give(source, brought, adopt))
-    entry = session.work.study.brought[source].entry
-    session.reviewing |= bool(entry.problem and not entry.question and source == "uploaded")
+    given = session.work.study.brought[source]
+    session.reviewing |= bool(given.problem and not given.asks and source == "uploaded")
 
 
 def own_data(session: Session) -> None:
     study = session.work.study
     brought = study.brought.get(study.source)
     session.reviewing &= brought is not None
-    if brought and (study.guessed or brought.entry.problem):
+    if brought and (study.guessed or brought.problem):
         _offer_models(session, brought)
     if session.page != GROUPS_PAGE:
         _say_which_group(study.scenario)
     if study.has_own_data and not study.scenario.data.empty:
         _admit_following(session)
-    if brought and (session.reviewing or brought.entry.question):
+    if brought and (session.reviewing or brought.asks):
         _review(session, brought)
 
 
@@ -100,6 +100,6 @@ def _review(session: Session, brought: Brought) -> None:
     with st.container(border=True, key="review-panel"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader("How your data are read", anchor=False)
-            if not brought.entry.question:
+            if not brought.asks:
                 action("Done", "reviewed", partial(setattr, session, "reviewing", False))
         show_reading(brought.entry, session.scenario.model, f"reading:{source}", changed)

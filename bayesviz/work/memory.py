@@ -10,6 +10,7 @@ import msgspec
 
 from bayesviz.scenario import links
 from bayesviz.work.records import Record, recorded, revived
+from bayesviz.work.stash import parcel
 from bayesviz.work.study import Study
 from bayesviz.work.work import Work
 
@@ -41,7 +42,7 @@ class Memory:
     def view_of(self, work: Work) -> str:
         """A key for the study as it now stands, from which nothing of it can be learnt."""
         record = recorded(work.study, work.stash)
-        key = work.stash.put(_as_json(record), self._salt)
+        key = work.stash.put(parcel(_as_json(record), self._salt))
         self.views.pop(key, None)
         self.views[key] = [key, *record.keys]
         return key

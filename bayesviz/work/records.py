@@ -11,8 +11,9 @@ from msgspec import Struct
 from bayesviz.scenario import Scenario, format, links
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.reading import Spec, numbers
+from bayesviz.work.brought import Brought
 from bayesviz.work.stash import Stash
-from bayesviz.work.study import Brought, Controls, Study
+from bayesviz.work.study import Controls, Study
 
 
 class BroughtRecord(Struct):
@@ -48,20 +49,11 @@ class Record(Struct):
         ]
 
 
-def _as_bytes(raw: str | bytes) -> bytes:
-    return raw.encode(errors="replace") if isinstance(raw, str) else raw
-
-
 def recorded(study: Study, stash: Stash) -> Record:
     spec = study.scenario.spec
     data = stash.key_of(spec.pop("data"), links.as_json)
     brought = {
-        source: BroughtRecord(
-            stash.key_of(b.entry.raw, _as_bytes),
-            isinstance(b.entry.raw, str),
-            b.file_name,
-            b.entry.choices,
-        )
+        source: BroughtRecord(stash.put(b.parcel), b.typed, b.file_name, b.choices)
         for source, b in study.brought.items()
     }
     return Record(

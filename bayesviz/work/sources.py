@@ -15,7 +15,8 @@ from bayesviz.scenario.listing import as_summaries, as_text, groups_as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
 from bayesviz.scenario.starting import has_a_scale
-from bayesviz.work.study import OWN_ROWS, Brought, Study, folds, without
+from bayesviz.work.brought import Brought
+from bayesviz.work.study import OWN_ROWS, Study, folds, without
 
 MOST_LISTED = 2000
 # Where the data wait while a class calls out new ones.

@@ -5,9 +5,19 @@ import hashlib
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 LARGEST_UNPACKED = 20_000_000
+
+
+class Parcel(NamedTuple):
+    key: str
+    packed: bytes
+
+
+def parcel(raw: bytes, salt: bytes = b"") -> Parcel:
+    """With a salt, the key says nothing of what it names."""
+    return Parcel(hashlib.blake2b(raw, digest_size=8, key=salt).hexdigest(), zlib.compress(raw, 1))
 
 
 @dataclass
@@ -16,17 +26,14 @@ class Stash:
     # The objects behind recent parcels, by identity, which spares packing them on every run.
     _packed: dict[int, tuple[object, str]] = field(default_factory=dict)
 
-    def put(self, raw: bytes, salt: bytes = b"") -> str:
-        """With a salt, the key says nothing of what it names."""
-        key = hashlib.blake2b(raw, digest_size=8, key=salt).hexdigest()
-        if key not in self.parcels:
-            self.parcels[key] = zlib.compress(raw, 1)
-        return key
+    def put(self, new: Parcel) -> str:
+        self.parcels[new.key] = new.packed
+        return new.key
 
     def key_of(self, thing: Any, as_bytes: Callable[[Any], bytes]) -> str:
         _, key = self._packed.get(id(thing), (None, ""))
         if key not in self.parcels:
-            key = self.put(as_bytes(thing))
+            key = self.put(parcel(as_bytes(thing)))
             self._packed[id(thing)] = thing, key
         return key
 

@@ -3,45 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from bayesviz.examples import EXAMPLES
-from bayesviz.models import Model
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.entry import Entry, data_spec
-from bayesviz.scenario.fitting import fitting_models
 from bayesviz.scenario.reading import Spec
+from bayesviz.work.brought import Brought
 
 # Each page's controls, by key.
 Controls = dict[str, dict[str, Any]]
 # The sources whose rows a person supplies.
 OWN_ROWS = ("typed", "uploaded")
-
-
-@dataclass(frozen=True, eq=False)
-class Brought:
-    """Typed text or a file, as far as it could be read."""
-
-    entry: Entry
-    file_name: str = ""
-
-    @cached_property
-    def fits(self) -> list[Model]:
-        return fitting_models(self.entry)
-
-    def is_same(self, other: Brought) -> bool:
-        return (self.entry.raw, self.entry.choices) == (other.entry.raw, other.entry.choices)
-
-    def read_by(self, model: Model, source: str) -> Brought:
-        """Read, with the model's refusal of any value as its problem."""
-        entry = self.entry.read(model)
-        try:
-            if not entry.problem:
-                data_spec(entry, model, source)
-        except ValueError as error:
-            entry = replace(entry, problem=str(error))
-        return Brought(entry, self.file_name)
 
 
 @dataclass(frozen=True, eq=False)

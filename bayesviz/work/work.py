@@ -14,9 +14,10 @@ from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.priors import posterior_as_prior
 from bayesviz.scenario.scenario import build_model
 from bayesviz.work import sources
+from bayesviz.work.brought import Brought
 from bayesviz.work.records import Record, recorded, revived
 from bayesviz.work.stash import Stash
-from bayesviz.work.study import Brought, Study, folds, without
+from bayesviz.work.study import Study, folds, without
 
 MOST_SHELVED = 12
 MOST_SHELVED_BYTES = 8_000_000
@@ -110,7 +111,7 @@ class Work:
             self.study = replace(old, guessed=False)
             return
         brought = sources.current_entry(old)
-        brought = brought if brought and brought.entry.raw else None
+        brought = brought if brought and brought.size else None
         has_data = brought or (old.has_own_data and _holds_data(old))
 
         def is_earlier(record: Record) -> bool:
@@ -136,7 +137,7 @@ class Work:
         if there and study.source == source and there.is_same(brought):
             return study
         study = sources.entered(study, source, brought, adopt)
-        if study.brought[source].entry.problem and study.scenario.data_spec["source"] != source:
+        if study.brought[source].problem and study.scenario.data_spec["source"] != source:
             study = replace(study, scenario=study.scenario.with_data(NO_DATA))
         return _as_private(study, old) if source == "typed" else study
 
@@ -186,7 +187,7 @@ class Work:
         if guess is None:
             given = sources.entered(study, source, brought, adopt)
             given = replace(given, guessed=self._is_unchosen)
-            if not given.brought[source].entry.problem:
+            if not given.brought[source].problem:
                 given = replace(given, data_aside=without(given.data_aside, "summary"))
         else:
             # The guess may bear an upload's labels, so they are left to arrive with the data.

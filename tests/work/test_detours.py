@@ -1,7 +1,9 @@
 """Nothing that a visitor made is lost, and nothing of an upload enters a link unasked."""
 
+import gc
 import json
 import random
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -199,3 +201,18 @@ def test_answers_from_two_tabs_are_both_kept():
     later = Workbook()
     later.take_in(stored | {"1:attempt:C:1": {"hints": "many"}})
     assert [later.attempt(title, 1).entries for title in "ABC"] == [{"x": "A"}, {"x": "B"}, {}]
+
+
+def test_a_large_file_rests_compressed_and_is_read_again_with_its_choices():
+    rows = "".join(f"{i}.5,{2 * i}.25\n" for i in range(9000))
+    work = give(start("newcomb"), f"height,mass\n{rows}".encode())
+    entry = work.study.brought["uploaded"].entry
+    work.give("uploaded", Brought(entry.answered(entry.question.answers[1])))
+    brought, total = work.study.brought["uploaded"], work.study.scenario.data.summary.sum
+    table = weakref.ref(brought.entry.table)
+    del entry
+    brought.rest()
+    gc.collect()
+    assert table() is None
+    work.choose_model("normal-mean")
+    assert work.study.scenario.data.summary.sum == total == 9000 * 8999.25

@@ -14,16 +14,15 @@ from bayesviz.ui.reading import reading_summary
 from bayesviz.ui.session import Session
 from bayesviz.ui.widgets import action, attempt, bound, complain, note
 from bayesviz.work import Brought, sources
+from bayesviz.work.brought import LARGEST_KEPT_OPEN
 
 FIRST_VALUES = 8
-# A box that held more would make every click on the page slow.
-LONGEST_SHOWN = 100_000
 
 
 def typed_panel(session: Session) -> None:
     brought = session.work.study.brought.get("typed")
-    text = (sources.current_entry(session.work.study) or Brought(Entry(""))).entry.raw
-    shown = text if len(text) <= LONGEST_SHOWN else ""
+    text = sources.current_entry(session.work.study) or Brought(Entry(""))
+    shown = text.entry.raw if text.size <= LARGEST_KEPT_OPEN else ""
 
     def typed(raw: str) -> None:
         give(session, "typed", Brought(brought.entry.retyped(raw) if brought else Entry(raw)))
@@ -35,7 +34,7 @@ def typed_panel(session: Session) -> None:
         shown,
         typed,
         placeholder="Too long to show. New values replace these."
-        if text
+        if text.size
         else "172 165.5 180, or H T T H, or 14/20, or cells from a spreadsheet. For groups, "
         "a line each, as in A: 14/20",
         label_visibility="collapsed",
@@ -90,23 +89,26 @@ def upload_panel(session: Session) -> None:
 
 
 def _offer_table(session: Session, brought: Brought | None) -> None:
-    if brought and brought.entry.raw and not (session.reviewing or brought.entry.question):
+    if brought and brought.size and not (session.reviewing or brought.asks):
         show = partial(setattr, session, "reviewing", True)
         action("See the table", "review", show, type="tertiary", help="Change how it is read.")
 
 
+def _summary(entry: Entry) -> str:
+    return reading_summary(entry, entry.model) if entry.model else ""
+
+
 def _report(session: Session, source: str, brought: Brought | None) -> None:
     model, spec = session.scenario.model, session.scenario.data_spec
-    entry = brought.entry if brought else None
-    if entry and entry.question:
+    if brought and brought.asks:
         note("The page has a question about these data. Until it is answered, they aren't used.")
-    elif entry and entry.problem:
+    elif brought and brought.problem:
         kept = not session.scenario.data.empty and " The charts keep the data that they had."
-        complain(entry.problem + (kept or ""))
-        if entry.reading and model.kind.labelled:
+        complain(brought.problem + (kept or ""))
+        if brought.entry.reading and model.kind.labelled:
             adopt = partial(give, session, source, brought, adopt=True)
             action("Use these labels as the categories", "adopt", adopt)
     elif count := len(spec.get("summaries") or spec.get("values", ())):
         first = as_text(model, spec, first=FIRST_VALUES).replace("\n", "; ")
-        read = reading_summary(entry, model) if entry else ""
+        read = brought.about(_summary) if brought else ""
         note(read, f"As read: {first}{' …' * (count > FIRST_VALUES)}")

@@ -8,6 +8,7 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.scenario import Scenario
+from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.groups import Groups
 from bayesviz.scenario.reading import Spec
 from bayesviz.tables import shorten
@@ -23,22 +24,29 @@ TOGETHER = -1
 FEW_GROUPS = 3
 
 
+def _group_columns(entry: Entry) -> tuple[list[str], str]:
+    """Those that could hold groups, and the one that does."""
+    return list(entry.group_columns), entry.used.group or ""
+
+
 def group_column(session: Session) -> None:
     study = session.work.study
     brought = study.brought.get(study.source)
-    if brought is None or not (columns := brought.entry.group_columns):
+    if brought is None:
         return
-    entry = brought.entry
+    columns, used = brought.about(_group_columns)
+    if not columns:
+        return
 
     def choose(column: str) -> None:
-        chosen = entry.with_columns(replace(entry.used, group=column))
+        chosen = brought.entry.with_columns(replace(brought.entry.used, group=column))
         give(session, study.source, Brought(chosen, brought.file_name))
 
     bound(
         st.selectbox,
         "Groups from",
         "group-column",
-        entry.used.group or "",
+        used,
         choose,
         options=["", *columns],
         format_func=lambda column: f"“{shorten(column)}”" if column else "No groups",
