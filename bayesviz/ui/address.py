@@ -12,7 +12,7 @@ import streamlit as st
 from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.scenario import links
 from bayesviz.ui import keeper
-from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.menu import HOME, LESSONS
 from bayesviz.ui.session import Session, current
 from bayesviz.work import example_scenario
 
@@ -60,7 +60,8 @@ def read(came_from: str) -> None:
     tab = session.tab
     if session.route not in LESSONS:
         # Such a page reads its own address, which says nothing of the visitor's work.
-        tab.arrived_with = tab.arrived_with or session.own_work.study
+        if not came_from:
+            tab.arrival, tab.arrived_with = (HOME, {}), session.work.study
         tab.reopening = None
         tab.awaited &= not tab.recalled
         return

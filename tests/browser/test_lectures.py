@@ -110,7 +110,7 @@ def test_a_student_sketches_explores_and_finds_their_place_and_their_own_work_ag
     type_in(tab, "α", "7")
     click(tab, "New to Bayes? Start here")
     page.get_by_label("Your answer").fill("90%")
-    click(tab, "Check my answer")
+    press(tab, "Enter")
     shows(tab, "You said 90%, which is too high.")
     for _ in range(4):
         click(tab, "Next")

@@ -41,6 +41,9 @@ function actionOf({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
 
 function hear(event) {
   tabbed ||= event.key === "Tab";
+  // The box sends its text on this key, and the button's click must follow that.
+  if (event.key === "Enter" && event.target.matches(".st-key-step-question input"))
+    setTimeout(() => document.querySelector(".st-key-commit button")?.click(), 100);
   const action = actionOf(event);
   if (!action) return;
   event.preventDefault();

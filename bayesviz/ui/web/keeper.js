@@ -89,7 +89,7 @@ function watch(send) {
     known.path = location.pathname;
   }, options);
   addEventListener("storage", ({ key }) => key === FORGOTTEN && (forget(), send("forget", true)), options);
-  addEventListener("storage", ({ key, newValue }) => key?.startsWith(LOCKER) && newValue && send("locker", locker()), options);
+  addEventListener("storage", ({ key, newValue }) => key?.startsWith(LOCKER) && newValue && send("locker", { [key.slice(LOCKER.length)]: newValue }), options);
   // A server that has taken over knows nothing of the page until it has run it.
   const app = document.querySelector(".stApp");
   const watcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && send("back", true));
