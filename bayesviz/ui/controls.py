@@ -163,6 +163,9 @@ class Text(Control[str]):
 
 def row(*controls: Control[Any]) -> None:
     """Show controls side by side, wrapping where the page is narrow."""
+    if stage().offstage:
+        stage().waiting |= {control.key: control for control in controls}
+        return
     only_sliders = all(isinstance(control, Slider) for control in controls)
     with (
         together()
