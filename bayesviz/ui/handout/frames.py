@@ -1,0 +1,128 @@
+"""A view's packets for a handout: as it rests, and at as many of a slider's stops as will fit."""
+
+import gzip
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from time import thread_time
+from typing import Any
+
+from bayesviz.charts.picture import LAST
+from bayesviz.ui import wire
+from bayesviz.ui.hand import Edit, Setting
+from bayesviz.ui.scene import Scene
+from bayesviz.ui.session import current
+from bayesviz.ui.stage import Hand, Part, stage
+from bayesviz.ui.sweep import Sweep
+
+# With fewer stops than this besides the prepared value, a slider isn't worth having.
+FEWEST_STOPS = 4
+_SQUEEZE = 4
+
+
+@dataclass
+class Budget:
+    """What one step may take: compressed bytes, and seconds of this thread's CPU."""
+
+    room: int
+    seconds: float
+    _began: float = field(default_factory=thread_time)
+
+    @property
+    def time_left(self) -> float:
+        return self.seconds - (thread_time() - self._began)
+
+
+def squeezed(packets: bytes) -> bytes:
+    return gzip.compress(packets, _SQUEEZE, mtime=0)
+
+
+def resting(parts: Mapping[str, Part], **facts: Any) -> bytes:
+    return b"".join(
+        wire.packet(
+            part.revealed, designs=wire.designs(part.scene), part=key, main=stage().main,
+            live=part.draw is not None, grips=[], **facts,
+        )
+        for key, part in parts.items()
+    )  # fmt: skip
+
+
+def sliders(parts: Mapping[str, Part]) -> dict[str, Hand]:
+    """Those on the stage that these parts follow."""
+    folds = {part.fold for part in parts.values() if part.draw}
+    return {
+        key: hand
+        for key, hand in stage().hands.items()
+        if len(hand.stops) > 1
+        and isinstance(hand.apply, Edit | Setting)
+        and folds
+        and hand.fold in ("", *folds)
+    }
+
+
+def _coarse_to_fine(count: int) -> list[int]:
+    """The ends first, and then so that the stops are spread evenly wherever the list is cut."""
+    return sorted(range(count), key=lambda i: (0 < i < count - 1, f"{i:08b}"[::-1]))
+
+
+def _packet(key: str, part: Part, values: Sequence[float], scene: Scene) -> bytes:
+    known = wire.designs(part.scene)
+    new = {name: spec for name, spec in wire.designs(scene).items() if name not in known}
+    return wire.packet(scene, part=key, values=values, designs=new)
+
+
+def _batches(sweep: Sweep, parts: Mapping[str, Part]) -> tuple[set[tuple[int, str]], bytes]:
+    done, packets = set(), b""
+    for key, part in parts.items():
+        stops, scene = sweep.together(part, LAST)
+        if scene is not None:
+            done |= {(stop, key) for stop in stops}
+            packets += _packet(key, part, [sweep.values[stop] for stop in stops], scene)
+    return done, packets
+
+
+def swept(hand: Hand, parts: Mapping[str, Part], budget: Budget) -> tuple[list[float], bytes]:
+    """The stops at which every live part has its frame, and their packets."""
+    assert isinstance(hand.apply, Edit | Setting)
+    live = {key: part for key, part in parts.items() if part.draw}
+    values, order = list(hand.stops), _coarse_to_fine(len(hand.stops))
+    while True:
+        began, sweep = thread_time(), Sweep(current().scenario, hand.apply, values)
+        done, packets = _batches(sweep, live)
+        # A batch leaves room for the stops that must come singly.
+        share = 1 if len(done) == len(values) * len(live) else 0.8
+        size = len(squeezed(packets))
+        if size <= share * budget.room:
+            break
+        count = math.floor(0.95 * len(values) * share * budget.room / size)
+        if count < FEWEST_STOPS or budget.time_left < (thread_time() - began) * count / len(values):
+            return [], b""
+        values = [hand.stops[stop] for stop in sorted(order[:count])]
+
+    kept, singles, dearest = [], list[bytes](), 0.0
+    for stop in _coarse_to_fine(len(values)):
+        if missing := [key for key in live if (stop, key) not in done]:
+            if size > budget.room or budget.time_left < dearest or not sweep.scenario(stop):
+                continue
+            began = thread_time()
+            more = b"".join(
+                _packet(key, live[key], [values[stop]], sweep.single(live[key], stop, LAST) or [])
+                for key in missing
+            )
+            size += len(squeezed(more))
+            dearest = max(dearest, thread_time() - began)
+            if size > budget.room:
+                continue
+            singles.append(more)
+        kept.append(values[stop])
+    return (sorted(kept), packets + b"".join(singles)) if len(kept) >= FEWEST_STOPS else ([], b"")
+
+
+def slider_facts(hand: Hand, values: Sequence[float]) -> dict[str, Any]:
+    """What `slider.js` shows. The prepared value is a stop too, whose frame is the one at rest."""
+    text = hand.shown["text"]
+    prepared = float(text or hand.stops[hand.shown["position"]])
+    # A track can't reach infinity, so that stands beyond its end, in words.
+    stops = sorted({*values, prepared})
+    shown = [stop if math.isfinite(stop) else text for stop in stops]
+    return {**hand.shown, "problem": "", "stops": shown, "position": stops.index(prepared)}
