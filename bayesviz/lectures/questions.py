@@ -79,13 +79,20 @@ class Number(_Asked, tag="number", frozen=True):
             raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
         return guess
 
-    def mark(self, entry: Any, view: Saved) -> Verdict:
-        guess, truth = self.read(entry, view), measures.measure(self.answer, view)
+    def accepted(self, view: Saved) -> tuple[float, float]:
+        """The least and the greatest guess that are right."""
+        truth = measures.measure(self.answer, view)
         # 5% of a mean of 852 could be many posterior sds, and 5% of a mean of 0 is nothing.
         size = abs(truth.value)
         if math.isfinite(truth.spread):
             size = min(max(size, truth.spread), 10 * truth.spread)
-        right = abs(guess - truth.value) <= self.tolerance * size * (1 + 1e-9)
+        margin = self.tolerance * size * (1 + 1e-9)
+        return truth.value - margin, truth.value + margin
+
+    def mark(self, entry: Any, view: Saved) -> Verdict:
+        guess, truth = self.read(entry, view), measures.measure(self.answer, view)
+        low, high = self.accepted(view)
+        right = low <= guess <= high
         said = percent(guess, certain=True) if truth.is_chance else exact(guess)
         said = said if len(said) < 12 else number(guess, truth.spread, 4)
         way = (

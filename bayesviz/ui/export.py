@@ -13,6 +13,7 @@ from bayesviz.ui import wire
 from bayesviz.ui.browser import exported
 from bayesviz.ui.controls import Slider
 from bayesviz.ui.groups import comparison_on_screen
+from bayesviz.ui.handout import offer
 from bayesviz.ui.menu import LESSONS
 from bayesviz.ui.page import explained
 from bayesviz.ui.session import current
@@ -38,6 +39,7 @@ def _charts() -> None:
         scene = [picture.at(LAST)]
         data = wire.packet(scene, designs=wire.designs(scene), name=name)
         exported("saver")(key="saver", data=data, width="content")
+    offer.chart(title, name)
 
 
 def _interval() -> tuple[float, bool]:

@@ -50,7 +50,9 @@ def hand_control(
     Charts follow the hand if `apply` is an `Edit` or a `Setting`.
     """
     now = stage()
-    now.hands[key] = Hand(now.fold, apply, typed, data.get("stops", ()), data.get("label", ""))
+    now.hands[key] = Hand(
+        now.fold, apply, typed, data.get("stops", ()), data.get("label", ""), data
+    )
     control = {**data, "key": key, "fold": now.fold, "swept": isinstance(apply, Edit | Setting)}
     if now.gathered is None:
         _mount(script, [control])

@@ -69,6 +69,8 @@ class Hand:
     typed: Callable[[str], object] | None = None
     stops: tuple[float, ...] = ()
     label: str = ""
+    # All that the browser was told of it.
+    shown: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass

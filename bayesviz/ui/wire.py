@@ -79,3 +79,9 @@ def packet(scene: Scene | None = None, **facts: Any) -> bytes:
     text = msgspec.json.encode({**facts, "scene": described}, enc_hook=encode)
     text += b" " * (-len(text) % 8)
     return struct.pack("<II", len(text), len(arrays)) + text + arrays
+
+
+def split(whole: bytes) -> tuple[bytes, bytes]:
+    """A packet without its arrays, and those arrays."""
+    [size] = struct.unpack_from("<I", whole)
+    return struct.pack("<II", size, 0) + whole[8 : 8 + size], whole[8 + size :]

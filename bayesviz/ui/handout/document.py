@@ -93,7 +93,8 @@ def of_lecture(title: str, sheets: Sequence[Sheet]) -> bytes:
     )
     header = (
         f"<header><h1>{escape(title)}</h1><nav><ol>{contents}</ol></nav>"
-        '<p class="actions"><button type="button" id="reveal">Show every answer</button></p></header>'
+        '<p class="actions"><button type="button" id="reveal">Show every answer</button></p>'
+        "</header>"
     )
     return _page(title, f"{header}\n{steps}")
 

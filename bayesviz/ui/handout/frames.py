@@ -4,15 +4,17 @@ import gzip
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from time import thread_time
 from typing import Any
 
 from bayesviz.charts.picture import LAST
 from bayesviz.ui import wire
 from bayesviz.ui.hand import Edit, Setting
+from bayesviz.ui.parts import answer
 from bayesviz.ui.scene import Scene
 from bayesviz.ui.session import current
-from bayesviz.ui.stage import Hand, Part, stage
+from bayesviz.ui.stage import Hand, Part, Trial, stage, trying
 from bayesviz.ui.sweep import Sweep
 
 # With fewer stops than this besides the prepared value, a slider isn't worth having.
@@ -37,27 +39,56 @@ def squeezed(packets: bytes) -> bytes:
     return gzip.compress(packets, _SQUEEZE, mtime=0)
 
 
-def resting(parts: Mapping[str, Part], **facts: Any) -> bytes:
-    return b"".join(
-        wire.packet(
-            part.revealed, designs=wire.designs(part.scene), part=key, main=stage().main,
-            live=part.draw is not None, grips=[], **facts,
-        )
-        for key, part in parts.items()
-    )  # fmt: skip
+@dataclass
+class Resting:
+    """The packets of a view's states. Most differ only in words, so their arrays travel once."""
+
+    packets: bytes = b""
+    _arrays: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return len(squeezed(self.packets))
+
+    def add(self, parts: Mapping[str, Part], state: int, **facts: Any) -> None:
+        for key, part in parts.items():
+            pack = partial(
+                wire.packet, part.revealed, designs=wire.designs(part.scene), part=key,
+                main=stage().main, live=part.draw is not None, grips=[], subject="",
+                state=state, revision=state, **facts,
+            )  # fmt: skip
+            packet = pack()
+            arrays = wire.split(packet)[1]
+            same = arrays == self._arrays.get(key)
+            self.packets += wire.split(pack(repeats=True))[0] if same else packet
+            self._arrays[key] = arrays
+
+
+def _controls_read(parts: Mapping[str, Part]) -> set[str]:
+    session = current()
+    shown, session.shown = session.shown, {}
+    try:
+        with trying(Trial({}, LAST)):
+            for draw in filter(None, (part.draw for part in parts.values())):
+                answer(draw, session.scenario)
+        return set(session.shown)
+    finally:
+        session.shown = shown
 
 
 def sliders(parts: Mapping[str, Part]) -> dict[str, Hand]:
-    """Those on the stage that these parts follow."""
-    folds = {part.fold for part in parts.values() if part.draw}
-    return {
-        key: hand
-        for key, hand in stage().hands.items()
-        if len(hand.stops) > 1
-        and isinstance(hand.apply, Edit | Setting)
-        and folds
-        and hand.fold in ("", *folds)
-    }
+    """Those on the stage that these parts follow: their fold's own, the prior's, and the rest."""
+    folds, read = {part.fold for part in parts.values() if part.draw}, _controls_read(parts)
+
+    def followed(hand: Hand) -> bool:
+        if not folds or len(hand.stops) < 2 or hand.fold not in ("", *folds):
+            return False
+        return (
+            hand.apply.key in read if isinstance(hand.apply, Setting) else type(hand.apply) is Edit
+        )
+
+    found = [(key, hand) for key, hand in stage().hands.items() if followed(hand)]
+    return dict(sorted(found, key=lambda one: (not one[1].fold, not one[0].startswith("prior:"))))
 
 
 def _coarse_to_fine(count: int) -> list[int]:

@@ -34,7 +34,10 @@ def _written(node: Element) -> str:
 
 def _mathml(tex: str, options: dict[str, Any]) -> str:
     """TeX that can't be read is shown as it was typed."""
-    display, source = "block" if options["display_mode"] else "inline", f"<code>{escape(tex)}</code>"
+    display, source = (
+        "block" if options["display_mode"] else "inline",
+        f"<code>{escape(tex)}</code>",
+    )
     if _DEFINITION.search(tex):
         return source
     known = tex.replace(r"\nobreak", "").replace(r"\textdollar", "$")

@@ -97,7 +97,7 @@ def chart(title: str, name: str) -> None:
     if hands:
         slider = st.selectbox(
             "A handout is one HTML file that works offline. Its slider",
-            [*sorted(hands, key=lambda key: not key.startswith("prior:")), ""],
+            [*hands, ""],
             format_func=lambda key: hands[key].label if key else "None",
         )
     uploaded = LESSONS[session.page].uses_scenario and session.scenario.before_upload is not None

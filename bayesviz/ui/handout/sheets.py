@@ -53,11 +53,11 @@ def _slider(
     return frames.slider_facts(hand, values), packets, fewer * (len(values) < 0.9 * len(hand.stops))
 
 
-def _as_prepared(parts: Mapping[str, Part]) -> str:
+def _as_prepared(hands: Mapping[str, Hand]) -> str:
     """What the sidebar and the page's sliders would have told."""
-    session, hands = current(), frames.sliders(parts).values()
+    session = current()
     scenario, uses = session.scenario, menu.LESSONS[session.page].uses_scenario
-    values = "; ".join(f"{h.label}: {h.shown['text'].replace('inf', '∞')}" for h in hands)
+    values = "; ".join(f"{h.label}: {h.shown['text'].replace('inf', '∞')}" for h in hands.values())
     told = sentences(
         uses and f"{capital(scenario.words.data(scenario.data.summary))}.",
         uses and f"The selected prior is “{scenario.prior.name}”.",
@@ -74,11 +74,13 @@ def _view(packets: bytes, **plan: Any) -> str:
 def of_chart(title: str, slider: str, seconds: float) -> Sheet:
     """A chart on the visitor's own stage, with the numbers and sentences that go with it."""
     parts, budget = part_with(title), Budget(CHART_ROOM, seconds)
-    rest = frames.resting(parts, state=0)
-    budget.room -= len(frames.squeezed(rest))
-    facts, swept, remark = _slider(frames.sliders(parts).get(slider), parts, budget)
-    pieces = [*({"part": key} for key in parts), {"html": _as_prepared(parts)}]
-    return Sheet(escape(title), _view(rest + swept, states=[pieces], slider=facts), remark)
+    rest = frames.Resting()
+    rest.add(parts, state=0)
+    budget.room -= rest.size
+    hands = frames.sliders(parts)
+    facts, swept, remark = _slider(hands.get(slider), parts, budget)
+    pieces = [*({"part": key} for key in parts), {"html": _as_prepared(hands)}]
+    return Sheet(escape(title), _view(rest.packets + swept, states=[pieces], slider=facts), remark)
 
 
 def part_with(title: str) -> dict[str, Part]:
@@ -103,7 +105,7 @@ def _of_step(app: str, lecture: Lecture, place: int, seconds: float) -> Sheet:
         words = f'<div class="words">{text}</div><p class="view bv-message">{reason}</p>'
         return Sheet(title, words, "It shows only its words.")
 
-    states, prompts, rest, remarks = list[list[dict[str, str]]](), list[str](), b"", []
+    states, prompts, rest, remarks = list[list[dict[str, str]]](), list[str](), frames.Resting(), []
     try:
         asked, answer = _question(step.question, view) if step.question else ("", "")
     except ValueError as error:
@@ -118,11 +120,11 @@ def _of_step(app: str, lecture: Lecture, place: int, seconds: float) -> Sheet:
         # The conclusion is about where the player ends.
         ended = len(states) > 1 and visit.told and step.player is not None
         cue = ["ending", step.until] if ended else ["opening", step.player]
-        rest += frames.resting(parts, state=len(states) - 1, cue=cue)
+        rest.add(parts, state=len(states) - 1, cue=cue)
         if visit.told:
             break
         hidden = presenter.curves() - visit.curves
-        light = budget.time_left > seconds / 2 and len(frames.squeezed(rest)) < STEP_ROOM / 4
+        light = budget.time_left > seconds / 2 and rest.size < STEP_ROOM / 4
         prompts.append("Reveal the next curve" if hidden > 0 else "Show the conclusion")
         if hidden > 1 and light and not asked:
             visit.curves += 1
@@ -134,17 +136,19 @@ def _of_step(app: str, lecture: Lecture, place: int, seconds: float) -> Sheet:
     hands = frames.sliders(parts)
     if step.slider and step.slider not in hands:
         remarks.append(f"It has no slider “{step.slider}”. It has: {', '.join(hands) or 'none'}.")
-    usual = min(hands, key=lambda key: not key.startswith("prior:"), default="")
-    budget.room -= len(frames.squeezed(rest))
+    usual = next(iter(hands), "")
+    budget.room -= rest.size
     facts, swept, remark = _slider(hands.get(step.slider or usual), parts, budget)
-    states[-1].append({"html": _as_prepared(parts)})
+    states[-1].append({"html": _as_prepared(hands)})
     plan = {"states": states, "prompts": prompts, "slider": facts}
     words = (
         f'<div class="words">{text}{asked}<div class="told" aria-live="polite"><div hidden>'
         f"{answer}{_said(step.after, view)}</div></div></div>"
     )
     pad = [0] * sketching.POINTS if sketched else None
-    return Sheet(title, words + _view(rest + swept, pad=pad, **plan), sentences(*remarks, remark))
+    return Sheet(
+        title, words + _view(rest.packets + swept, pad=pad, **plan), sentences(*remarks, remark)
+    )
 
 
 def _not_shown(view: Saved) -> str:
@@ -203,9 +207,8 @@ def _question(question: Question, view: Saved) -> tuple[str, str]:
         case Number():
             chance = measures.measure(question.answer, view).is_chance
             low, high = (end * (100 if chance else 1) for end in question.accepted(view))
-            entry = (
-                '<label>Your answer <input type="number" name="entry" step="any" required'
-                + (' min="0" max="100"> %</label>' if chance else "></label>")
+            entry = '<label>Your answer <input type="number" name="entry" step="any" required' + (
+                ' min="0" max="100"> %</label>' if chance else "></label>"
             )
         case Sketch():
             low = high = 0

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bayesviz.lectures import Lecture, files, uploads
 from bayesviz.ui import menu, share
+from bayesviz.ui.handout import offer
 from bayesviz.ui.lectures import opening
 
 
@@ -61,6 +62,7 @@ def share_dialog(lecture: Lecture, name: str) -> None:
             on_click="ignore",
             help="Plain text, to edit by hand or keep in git. It holds the speaker's notes.",
         )
+        offer.lecture(lecture, file_name(lecture), name not in ("", opening.DRAFT, opening.FILE))
     if link:
         with right:
             share.qr_code(link)

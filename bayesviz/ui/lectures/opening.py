@@ -56,11 +56,11 @@ def enter(session: Session) -> Visit:
         session.visit = Visit(lecture, session.library, source, projected, resumes=not step)
         session.visit.open(int(step) - 1 if step.isdecimal() else 0)
     session.visit.catch_up()
-    _set_stage(session, session.visit)
+    set_stage(session, session.visit)
     return session.visit
 
 
-def _set_stage(session: Session, visit: Visit) -> None:
+def set_stage(session: Session, visit: Visit) -> None:
     """Give the step a copy of its view to work on, which sliders may change."""
     parked = session.parked = session.parked or Parked(session.work, session.presenting)
     view, now = visit.view, stage()

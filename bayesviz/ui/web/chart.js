@@ -9,7 +9,8 @@ async function loadVega() {
   script.src = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
   await new Promise((onload, onerror) => Object.assign(script, { onload, onerror }));
 }
-export const vegaLoaded = loadVega();
+// A handout brings its own copy.
+export const vegaLoaded = globalThis.vegaLite ? null : loadVega();
 export const designs = {};
 
 const INK = "currentColor", PADDING = 4;

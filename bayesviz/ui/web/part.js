@@ -149,7 +149,7 @@ function showItems(parent, items, frame, packet, part) {
 
 const playerIn = (items) => items.flatMap((item) => (item.columns ? item.columns.map(playerIn) : item.kind === "Player" && item)).find(Boolean);
 
-class Part {
+export class Part {
   step = 0;
   last = 0;
   box = Object.assign(document.createElement("div"), { className: "bv-part" });

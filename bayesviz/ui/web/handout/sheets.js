@@ -11,8 +11,8 @@ import { packets } from "../wire.js";
 const made = (tag, className, more = {}) => Object.assign(document.createElement(tag), { className, ...more });
 const button = (textContent, onclick) => made("button", "", { type: "button", textContent, onclick });
 
-function mount(control, parentElement, data) {
-  control({ parentElement, data: JSON.stringify([{ ...data, token: newToken() }]), setStateValue() {} });
+function mount(control, parentElement, data, setStateValue = () => {}) {
+  control({ parentElement, data: JSON.stringify([{ ...data, token: newToken() }]), setStateValue });
 }
 
 class Sheet {
@@ -21,7 +21,11 @@ class Sheet {
   shown = made("div", "shown");
 
   constructor(section, [plan, ...all]) {
-    for (const packet of all) Object.assign(designs, packet.designs);
+    const starts = {};
+    for (const packet of all) {
+      Object.assign(designs, packet.designs);
+      if (packet.repeats) packet.start = starts[packet.part]; else starts[packet.part] = packet.start;
+    }
     Object.assign(this, { section, plan, all, last: plan.states.length - 1, form: section.querySelector("form") });
     section.querySelector(".view").append(this.grip, this.shown);
     if (plan.slider) this.addSlider();
@@ -107,7 +111,8 @@ class Sheet {
     const box = made("div", "st-key-sketch-pad");
     this.shown.replaceWith(box);
     box.append(this.shown, (this.pad = made("div", "pad")));
-    mount(sketch, this.pad, { heights: this.plan.pad, label: "Your sketch. Left and right choose a point; up and down set its height." });
+    const label = "Your sketch. Left and right choose a point; up and down set its height.";
+    mount(sketch, this.pad, { heights: this.plan.pad, label }, () => this.pad.classList.add("drawn"));
     overlay({ parentElement: this.pad });
   }
 }
