@@ -9,7 +9,10 @@ from bayesviz.ui.handout import command
 from tests.pages.driving import ROOT
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
-PRIOR = {"name": "<img src=x>", "kind": "conjugate", "hyperparameters": {"alpha": 2, "beta": 3}}
+PRIOR = {
+    "name": "<img src=x>",
+    "prior": {"kind": "conjugate", "hyperparameters": {"alpha": 2, "beta": 3}},
+}
 ASK = {"kind": "number", "ask": "The mean?", "answer": "posterior mean"}
 STEPS = [
     {"title": HOSTILE, "text": HOSTILE + r" $\frac12$", "question": ASK, "priors": [PRIOR]},
