@@ -27,7 +27,7 @@ export const slider = controls((box, send) => {
   range.onpointerleave = () => { clearTimeout(lingering); hand.leave(box); };
   range.onpointerdown = () => take("pointer");
   // A key that is tapped gives a final value at once. One that repeats is a hand on the slider.
-  range.onkeydown = (event) => event.repeat && !grip && take("key");
+  range.onkeydown = (event) => { if (event.repeat && !grip) take("key"); };
   range.onpointerup = range.onkeyup = range.onblur = range.ontouchend = release;
   range.onchange = () => grip !== "key" && release();
   range.oninput = () => {
