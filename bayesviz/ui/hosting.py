@@ -3,6 +3,7 @@
 import gc
 import time
 
+import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
@@ -12,6 +13,8 @@ SECONDS_BETWEEN_COLLECTIONS = 10
 
 # The server would otherwise spill any upload above 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
+# Arrow's own allocator keeps what each visitor's thread has freed.
+pa.set_memory_pool(pa.system_memory_pool())
 # Community Cloud overrules config.toml, and would show visitors a traceback.
 st.set_option("client.showErrorDetails", "none")
 # Everything imported by now lives for good, so spare the collector from scanning it.

@@ -207,7 +207,7 @@ def test_a_large_file_rests_compressed_and_is_read_again_with_its_choices():
     rows = "".join(f"{i}.5,{2 * i}.25\n" for i in range(9000))
     work = give(start("newcomb"), f"height,mass\n{rows}".encode())
     entry = work.study.brought["uploaded"].entry
-    work.give("uploaded", Brought(entry.answered(entry.question.answers[1])))
+    work.give("uploaded", Brought(entry.with_columns(replace(entry.used, values=("mass",)))))
     brought, total = work.study.brought["uploaded"], work.study.scenario.data.summary.sum
     table = weakref.ref(brought.entry.table)
     del entry
