@@ -34,7 +34,9 @@ def _position(axis: str, log: bool, named: bool, ticks: str, look: dict[str, Any
     return {
         "type": "quantitative",
         "scale": alt.Scale(domain=domain, type="log" if log else "linear", nice=False, zero=False),
-        "axis": None if look.get("hidden") else alt.Axis(**{"title": f"{{{axis}_title}}", **look}),
+        "axis": None
+        if look.pop("hidden", False)
+        else alt.Axis(**{"title": f"{{{axis}_title}}", **look}),
     }
 
 

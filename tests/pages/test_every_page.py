@@ -12,7 +12,8 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
-from tests.pages.driving import CORE_PAGES, assert_sound, open_page, text
+from bayesviz.ui.menu import LESSONS
+from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, text
 
 pages = pytest.mark.parametrize("page", CORE_PAGES)
 models = pytest.mark.parametrize("name", bv.MODELS)
@@ -131,3 +132,14 @@ def test_hidden_curves_leave_no_answer_in_words(page):
     )
     assert re.search(r"\d", shown)
     assert not re.search(r"\d", hidden)
+
+
+@pytest.mark.parametrize(
+    ("page", "example"),
+    [*((page, "coal") for page in LESSONS), ("update", "penguins"), ("update", "mendel")],
+)
+def test_every_design_is_valid_altair(page, example):
+    app = open_page(page, example, unfolded=True)
+    assert not app.exception
+    for picture in {p.design: p for p in pictures(app).values()}.values():
+        assert picture.chart().to_dict(validate=True)["datasets"]
