@@ -16,6 +16,8 @@ CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
 # An example, and how the label of a slider to drag begins.
 SLIDERS = (("chapter", "α"), ("chapter", "y, "), ("newcomb", "κ"))
 OTHER_PAGES = (
+    ("groups", "beta-blocker", "α"),
+    ("groups", "batting", "α"),
     ("exchangeability", "chapter", "α"),
     ("families", "chapter", "α"),
     ("gibbs", "faithful", "κ"),
@@ -28,7 +30,7 @@ ANIMATED: tuple[tuple[str, str, dict[str, object]], ...] = (
     ("sequential", "coal", {"shuffles": True}),
     ("evidence", "coal", {"fold:accumulation": True}),
     ("events", "chapter", {"fold:grid": True}),
-    ("exchangeability", "chapter", {"fold:pooling": True}),
+    ("groups", "beta-blocker", {"fold:simulation": True}),
     ("families", "coal", {"fold:compounding": True}),
     ("gibbs", "faithful", {"fold:sweeps": True}),
 )

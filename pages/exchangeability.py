@@ -17,6 +17,7 @@ from bayesviz.lessons import NoAnswerError, urn
 from bayesviz.lessons import exchangeability as lesson
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
+from bayesviz.ui import menu
 from bayesviz.wording import (
     bracketed,
     exact,
@@ -24,7 +25,6 @@ from bayesviz.wording import (
     interval_text,
     method,
     number,
-    percent,
     sentences,
 )
 
@@ -32,8 +32,7 @@ scenario = ui.begin()
 model, j, symbol, words = scenario.model, scenario.j, scenario.parameter.symbol, scenario.words
 SEEDS = Domain(1, 10**6, whole=True)
 LONGEST_SEQUENCE = 20
-# Made-up coins, as heads and flips.
-COINS = ((4, 4), (17, 20), (7, 10), (46, 80), (18, 40), (3, 10), (1, 6), (0, 3))
+
 
 start = ui.Choice(
     "start", "Start from", "Prior", "From the posterior, each run continues the real data.",
@@ -287,30 +286,9 @@ def permutation_check() -> None:
     )
 
 
-@ui.folded("pooling", "Exchangeable groups: partial pooling")
+@ui.aside
 def partial_pooling() -> None:
-    st.markdown(
-        "Groups can be exchangeable too. Eight made-up coins come from one mint. Each has its own "
-        "bias, and they share one prior, centred here on their overall share of heads. Press Play "
-        "to strengthen it."
-    )
-    heads, flips = np.array(COINS).T
-    pooling = lesson.pool_coins(heads, flips, np.geomspace(0.1, 1000, 49))
-    picture = ui.picture("Eight coins shrink toward a shared prior", 400)
-    charts.draw_pooling(picture, pooling, [f"{y} of {n}" for y, n in COINS])
-    best = pooling.strengths[pooling.log_evidence.argmax()]
-    picture.description = (
-        "A weak prior leaves each coin alone, and a strong one treats them as one coin. Coins "
-        f"with few flips give way first. A strength near {number(best, digits=1)} predicts these "
-        "data best. A hierarchical model learns the centre and the strength from the data."
-    )
-    few, many = flips.min(), flips.max()
-    captions = [
-        f"Strength {number(s, digits=2)}: the coin with {few} flips moves {percent(s / (s + few))} "
-        f"of the way to the centre, and the one with {many} moves {percent(s / (s + many))}."
-        for s in pooling.strengths
-    ]
-    ui.still(picture, ui.Player(Frames(captions)), ui.Sentence(picture.description))
+    menu.link("groups", "Groups can be exchangeable too. That leads to **partial pooling** →")
 
 
 ui.try_this(

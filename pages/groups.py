@@ -117,7 +117,7 @@ def two_groups() -> None:
             color=PRIOR.color,
         )
     )
-    choices = {SELECTED: "The selected one"} | {p.look: f"“{p.name}”" for p in scenario.priors}
+    choices = {SELECTED: "As selected"} | {p.look: f"“{p.name}”" for p in scenario.priors}
     own_priors = [
         Pick(f"prior:{key}", f"Prior for {key.upper()}", SELECTED, "One of the sidebar's.", choices)
         for key in "ab"
@@ -400,6 +400,11 @@ def partial_pooling() -> None:
     )
 
 
+def two_digits(x: float, scale: float | None = None) -> str:
+    """As many as a grid is good for."""
+    return exact(rounded(x, scale))
+
+
 def let_the_data_choose() -> None:
     groups = groups_of(scenario)
     ui.question("How alike do the data say that the groups are?")
@@ -429,14 +434,14 @@ def let_the_data_choose() -> None:
             quantile(np.array([0.5, 1 - level.value, 1 + level.value]) / [1, 2, 2])
             for quantile in (hierarchy.mean_quantile, hierarchy.spread_quantile)
         )
-        worth, scale = float(hierarchy.typical_prior.strength(0)), (new[2] - new[1]) / 4
-        mean, spread_text = number(means[0], means[2] - means[1]), number(spreads[0], digits=2)
-        predicted = bracketed(number(new[1], scale, 2), number(new[2], scale, 2))
+        worth, scale = float(hierarchy.typical_prior.strength(0)), (new[2] - new[1]) / 2
+        mean, spread_text = number(means[0], means[2] - means[1]), two_digits(spreads[0])
+        predicted = bracketed(two_digits(new[1], scale), two_digits(new[2], scale))
         symbol = hierarchy.hyperprior.spread_title
         shared.description = (
             f"The shared prior's mean has the median {mean}{unit}, and its spread {symbol} the "
             f"median {spread_text}, with the {interval_name(level.value)} "
-            f"{bracketed(*(number(x, digits=2) for x in spreads[1:]))}."
+            f"{bracketed(*map(two_digits, spreads[1:]))}."
         )
         picture.description = (
             f"Alone, the estimates run from {estimates_from(np.nanmin(own), np.nanmax(own))}. "
@@ -446,7 +451,7 @@ def let_the_data_choose() -> None:
         numbers = [
             ui.Number("Shared mean", mean, POSTERIOR.color),
             ui.Number(f"Spread, {symbol}", spread_text, POSTERIOR.color),
-            ui.Number(f"Worth, in {units}", number(rounded(worth)), POSTERIOR.color),
+            ui.Number(f"Worth, in {units}", two_digits(worth), POSTERIOR.color),
             ui.Number(
                 f"A new group: {interval_name(level.value)}", predicted, charts.CONTRAST.color
             ),
@@ -454,6 +459,11 @@ def let_the_data_choose() -> None:
         ui.still(
             *numbers,
             ui.Beside([[picture], [shared]], (1.25, 1)),
+            ui.Message(
+                "So few groups say little about how much groups vary. The spread, and a new "
+                "group's interval, owe much to the hyperprior."
+                * (len(names) < pooling.ENOUGH_GROUPS)
+            ),
             ui.Sentence(sentences(shared.description, picture.description)),
             ui.Note(
                 f"The hyperprior, which takes the place of the sidebar's prior here, is "

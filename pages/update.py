@@ -11,11 +11,13 @@ from bayesviz.charts import data_strip, fan
 from bayesviz.charts import update as charts
 from bayesviz.charts.extents import Range
 from bayesviz.charts.frames import Words, each, interval_words, moment_words, quantile_words, spread
+from bayesviz.charts.rescaling import draw_rescaled
 from bayesviz.charts.style import POSTERIOR, PRIOR
 from bayesviz.core.quantity import Domain
 from bayesviz.lessons import NoAnswerError, updating
 from bayesviz.lessons.equations import update_equations
 from bayesviz.lessons.evidence import evidence_of
+from bayesviz.lessons.rescaling import rescalings
 from bayesviz.marginals import Marginal
 from bayesviz.notation import belief_text, law_text
 from bayesviz.scenario import Scenario
@@ -289,6 +291,39 @@ def probability_of_a_range() -> None:
         )
         picture.description = f"The probability that {name} is {before}{after} after the data."
         return [picture, ui.Sentence(picture.description)]
+
+
+if scales := {scale.name: scale for scale in rescalings(words, j)}:
+
+    @ui.folded("scale", f"On another scale: {', '.join(scales).lower()}")
+    def another_scale() -> None:
+        about = "The belief is the same. Only the axis that it is read on changes."
+        scale = scales[ui.Choice("scale", "Scale", next(iter(scales)), about, list(scales)).show()]
+
+        @ui.live(batched=[level])
+        def rescaled(now: Scenario) -> ui.Scene:
+            picture = ui.picture("On another scale", 280)
+            law = draw_rescaled(picture, now, scale, level.value)
+            interval, name = interval_words(law, level.value), charts.interval_name(level.value)
+            picture.description = each(
+                f"The posterior's equal-tailed {{}} for {scale.name.lower()} is {{}}.".format,
+                name,
+                interval,
+            )
+            return [
+                picture,
+                ui.Number(
+                    "Median", quantile_words(law, law.median(), spread(law)), POSTERIOR.color
+                ),
+                ui.Number("Mean", moment_words(law, "mean"), POSTERIOR.color),
+                ui.Number(each(f"{scale.name}: {{}}".format, name), interval, POSTERIOR.color),
+            ]
+
+        ui.note(
+            f"The median and the ends of an equal-tailed interval convert straight from {symbol}. "
+            "A mean, a peak or a highest-density region in general doesn't, because the change "
+            "stretches some ranges and squeezes others."
+        )
 
 
 @ui.folded("average", "The posterior mean as a weighted average")

@@ -1,4 +1,4 @@
-"""Reordered sequences, every sequence of four flips, a permutation check and partial pooling."""
+"""Reordered sequences, every sequence of four flips, and a permutation check."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +10,10 @@ from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
-from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, MUTED, POSTERIOR, TRUTH, Style
-from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck, Pooling
+from bayesviz.charts.style import LIKELIHOOD, LOOKS, MUTED, Style
+from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck
 from bayesviz.numerics import Array, Indices
-from bayesviz.wording import from_log, number
+from bayesviz.wording import from_log
 
 GIVEN, SHUFFLED = LOOKS[0], LOOKS[2]
 OBSERVED = Style(LIKELIHOOD.color, width=3.5)
@@ -130,27 +130,3 @@ def draw_order_check(picture: Picture, check: OrderCheck, name: str) -> None:
     add_labels(picture, [label], [(check.rows_seen, check.real)], fields=("rows", "total"))
     picture.add("labels", text=[f"shaded: {band}"], rows=x.high, total=-side * bound,
                 lift=-10 * side, align="right")  # fmt: skip
-
-
-@design
-def pooling_design() -> Any:
-    x, y = enc.x("strength", log=True), enc.y("mean", grid=False)
-    read = enc.readout("series", strength="{x_title}", mean="posterior mean")
-    return alt.layer(enc.lines("means", x, y).encode(tooltip=read), enc.texts("labels", x, y))
-
-
-def draw_pooling(picture: Picture, pooling: Pooling, names: Sequence[str]) -> None:
-    strengths = pooling.strengths
-    picture.design, picture.frames = pooling_design(), len(strengths)
-    first, last = strengths[[0, -1]].tolist()
-    picture.set_axis("x", Axis("strength of the shared prior, in flips", first, last, log=True))
-    picture.set_axis("y", Axis("each coin's posterior mean", 0, 1.05))
-    together = f"All flips together: {number(pooling.centre)}"
-    picture.add("means", TRUTH, series=together, strength=[first, last], mean=pooling.centre)
-    for name, means in zip(names, pooling.means.T, strict=True):
-        picture.add("means", POSTERIOR.thick(2), since=range(len(strengths)), series=name,
-                    strength=strengths, mean=means)  # fmt: skip
-    picture.add("labels", text=list(names), strength=first, mean=pooling.means[0], align="left",
-                lift=9)  # fmt: skip
-    picture.add("labels", text=[together], strength=last, mean=pooling.centre, align="right",
-                lift=34, color=MARK.color)  # fmt: skip

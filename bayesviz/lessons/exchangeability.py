@@ -1,4 +1,4 @@
-"""When order matters and when it doesn't, and what similar groups can lend each other."""
+"""When order matters and when it doesn't."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -10,7 +10,6 @@ from bayesviz.beliefs import Belief
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
-from bayesviz.models import Binomial
 from bayesviz.numerics import Array, Indices, quiet
 
 FLIPS = 4
@@ -157,21 +156,3 @@ def check_order(data: Dataset, j: int) -> OrderCheck:
     paths = np.cumsum(np.insert(np.vstack([blocks, blocks[orders]]), 0, 0, axis=1), axis=1)
     rows_seen, uneven = block * np.arange(len(blocks) + 1), bool(np.ptp(weights))
     return OrderCheck(rows_seen, paths[0], paths[1:], block, not outcome.is_total, uneven)
-
-
-@dataclass(frozen=True)
-class Pooling:
-    strengths: Array
-    centre: float
-    # A row for each strength, and a column for each group.
-    means: Array
-    log_evidence: Array
-
-
-def pool_coins(successes: Array, trials: Array, strengths: Array) -> Pooling:
-    """Each group's posterior mean under one shared prior, centred on the overall share."""
-    coin, centre = Binomial(), float(np.sum(successes) / np.sum(trials))
-    groups = coin.rows(successes, trials=trials)
-    priors = coin.weak_prior().with_mean(0, centre, strengths[:, None])
-    means = priors.absorb(groups).marginal().mean()
-    return Pooling(strengths, centre, means, priors.log_evidence_of(groups).sum(axis=1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
+from scipy import interpolate, special
 
 from bayesviz import priors
 from bayesviz.beliefs import Conjugate
@@ -18,6 +18,8 @@ from bayesviz.models import Model
 from bayesviz.numerics import Array, Numbers, log_sum, quiet, remembered, solve
 
 FEWEST_GROUPS = 3
+# With fewer, the hyperprior has much of the say about the spread.
+ENOUGH_GROUPS = 6
 # The grid's size. Every third row of it is a coarser grid of the same kind.
 SPREADS, MEANS = 48, 33
 # A density this far below its peak, in logs, is left off the grid.
@@ -133,10 +135,15 @@ def _middles(edges: Array) -> Array:
 class Grid:
     """Cells of the shared prior's spread, by row, and its mean, which has a range for each row."""
 
-    spread_edges: Array
-    spreads: Array
+    # The rows' edges are even steps in asinh(spread / unit).
+    unit: float
+    steps: Array
     mean_edges: Array
     weights: Array
+
+    @property
+    def spreads(self) -> Array:
+        return self.unit * np.sinh(_middles(self.steps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,17 +220,23 @@ class Hierarchy:
         else:
             ends = np.log([[1e-5 * self._scales[0]], [1e5 * self._scales[1]]])
         low, high = np.exp(_zoomed(of_log_spread, ends[0], ends[1], 17))[:, 0]
-        # Cells are even near 0 and widen in the tail, which can be heavy.
-        unit = min(high / 8, low * np.exp(NEGLIGIBLE - 1))
+        # Cells are even up to about the likeliest size, and widen in the tail, which can be heavy.
+        tried = np.linspace(np.log([low]), np.log([high]), 13, axis=1)
+        unit = np.exp(tried[0, of_log_spread(tried, tried).argmax()]) / 2
         steps = np.linspace(*np.arcsinh(np.array([low, high]) / unit), SPREADS + 1)
         spreads = unit * np.sinh(_middles(steps))
         edges, logs = self._rows(spreads, MEANS)
         weights = special.softmax(logs + np.log(np.cosh(_middles(steps)))[:, None])
-        return Grid(unit * np.sinh(steps), spreads, edges, weights)
+        return Grid(unit, steps, edges, weights)
 
     def spread_quantile(self, share: Numbers) -> Numbers:
-        below = np.append(0, self.grid.weights.sum(axis=1).cumsum())
-        return np.interp(share, below, self.grid.spread_edges)
+        grid = self.grid
+        logs = np.log(np.maximum(grid.weights.sum(axis=1), 1e-300))
+        finer = np.linspace(grid.steps[0], grid.steps[-1], 16 * SPREADS)
+        masses = special.softmax(
+            interpolate.CubicSpline(_middles(grid.steps), logs)(_middles(finer))
+        )
+        return grid.unit * np.sinh(np.interp(share, np.append(0, masses.cumsum()), finer))
 
     def mean_quantile(self, share: Numbers) -> Numbers:
         edges, below = self.grid.mean_edges, np.pad(self.grid.weights, ((0, 0), (1, 0))).cumsum(1)

@@ -73,6 +73,11 @@ def _first_step(scenario: Scenario, example: Example | None) -> str:
 def _bare_story(scenario: Scenario) -> str:
     words, data = scenario.words, scenario.data
     unknown = f"The unknown is {scenario.parameter.symbol}, {words.subject(scenario.j)}."
+    if groups := scenario.groups:
+        if scenario.sd_is_given:
+            return f"The data are {words.size(len(groups))}, each with a standard error. {unknown}"
+        whole = words.data(groups.view(None).summary)
+        return f"The data are {whole}, in {len(groups)} groups. {unknown}"
     if data.empty:
         return f"There are no data yet, only a prior. {unknown}"
     origin = "The data are" if data.truth is None else "A simulation gives"

@@ -40,7 +40,7 @@ class Pick(Control[int]):
             options=list(self.options),
             format_func=self.options.get,
             help=plain(self.help),
-            width=170,
+            width=142,
         )
         return value
 

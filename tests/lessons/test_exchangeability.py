@@ -1,4 +1,4 @@
-"""Reordering, the counterexamples, the permutation check and pooling."""
+"""Reordering, the counterexamples and the permutation check."""
 
 from itertools import permutations
 
@@ -102,12 +102,3 @@ def test_a_long_series_with_a_growing_spread_is_flagged_for_its_variance():
 def test_nothing_to_check_is_explained(values):
     with pytest.raises(NoAnswerError):
         check(bv.Poisson(), values)
-
-
-def test_pooling_runs_from_none_to_complete():
-    heads, flips = np.array([4, 1, 10]), np.array([4, 6, 40])
-    pooling = lesson.pool_coins(heads, flips, np.array([1e-5, 10, 1e8]))
-    assert pooling.means[0] == pytest.approx(heads / flips, abs=1e-5)
-    assert pooling.means[2] == pytest.approx([0.3] * 3, abs=1e-5)
-    evidence = stats.betabinom(flips, 3, 7).logpmf(heads).sum()
-    assert pooling.log_evidence[1] == pytest.approx(evidence)

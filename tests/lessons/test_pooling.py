@@ -119,6 +119,35 @@ def test_against_a_fine_grid(name):
     assert shares == pytest.approx([0.5, 0.05, 0.95], abs=2e-3)
 
 
+@pytest.mark.parametrize("count", [3, 4, 30])
+@pytest.mark.parametrize("apart", [0.01, 1, 40, 1e5])
+def test_normal_groups_against_one_integral(count, apart):
+    """Given τ, everything else is normal. With three groups, τ has a very heavy tail."""
+    rng = np.random.RandomState(count)
+    errors = rng.uniform(0.5, 2, count)
+    y = 1e6 + apart * rng.normal(size=count)
+    tau = np.geomspace(1e-5, 1e11, 20_000)[:, None]
+    precisions = 1 / (errors**2 + tau**2)
+    total = precisions.sum(axis=1, keepdims=True)
+    mu = (precisions * y).sum(axis=1, keepdims=True) / total
+    logs = (np.log(precisions) - precisions * (y - mu) ** 2).sum(axis=1) - np.log(total[:, 0])
+    weights = special.softmax(logs / 2 + np.log(tau[:, 0]))
+    pull = errors[0] ** 2 * precisions[:, :1]
+    first = stats.norm(y[0] + pull * (mu - y[0]), np.sqrt(pull * tau**2 + pull**2 / total))
+    new = stats.norm(mu, np.sqrt(tau**2 + 1 / total))
+
+    data = {"groups": [f"g{i}" for i in range(count)], "source": "summary"}
+    data["summaries"] = [{"estimate": a, "se": b} for a, b in zip(y, errors, strict=True)]
+    groups = Scenario.for_model(bv.NormalMean(1), data).groups
+    found, shares = Hierarchy(groups.model, groups.summaries), np.array([0.5, 0.025, 0.975])
+    spreads = np.interp(shares, weights.cumsum(), tau[:, 0])
+    assert found.spread_quantile(shares) == pytest.approx(spreads, rel=0.02)
+    assert weights @ new.cdf(found.new_group(0.95)) == pytest.approx(shares, abs=1e-3)
+    mean, *ends = found.posteriors(0.95)[:, 0]
+    assert mean == pytest.approx((weights @ first.mean())[0], abs=2e-3)
+    assert weights @ first.cdf(ends) == pytest.approx(shares[1:], abs=1e-3)
+
+
 def test_batters_against_simulation():
     hits = Scenario.from_example("batting").groups.summaries.sum
     rng = np.random.RandomState(0)

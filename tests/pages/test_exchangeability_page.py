@@ -16,7 +16,7 @@ ON_THE_DATA = {"fold:permute": True, "fold:check": True}
 
 def test_everything_unfolded():
     app = open_page(PAGE, unfolded=True)
-    assert_sound(app, charts=5)
+    assert_sound(app, charts=4)
     assert "correlation 0.2," in text(app)
 
 
