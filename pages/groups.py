@@ -53,7 +53,7 @@ def two_picks() -> tuple[Pick, Pick]:
 
 def chance_words(law: Marginal, low: Numbers, high: Numbers) -> Words:
     if not np.ndim(law.batch + low):
-        return chance(law, low, high)
+        return chance(law, float(low), float(high))
     if law.error or len(law.atoms()[0]):
         return each(partial(chance, law), low, high)
     return each(
@@ -260,12 +260,13 @@ def same_or_different() -> None:
         picture.description = f"Each {interval_name(level.value)}, shared and apart. {verdict}"
         columns: list[ui.Scene] = [[picture]]
         if swept := comparison.by_strength(prior, data, j):
+            strengths, others, own_strength = swept
             curve = ui.picture("The verdict under other strengths", 250)
             chances = comparison.chance_different(
-                *comparison.log_evidences(swept[1], data), before.value
+                *comparison.log_evidences(others, data), before.value
             )
-            yours = prior.strength(j), after
-            charts.draw_verdicts(curve, units, swept[0], chances, yours, before.value)
+            yours = own_strength, after
+            charts.draw_verdicts(curve, units, strengths, chances, yours, before.value)
             curve.description = (
                 "Priors with the same mean and other strengths give probabilities from "
                 f"{rough_percent(chances.min())} to {rough_percent(chances.max())}."
@@ -379,11 +380,12 @@ def partial_pooling() -> None:
         rows.lay_out_rows(picture, now, names, pooling.unpooled(own_model, data), own)
         rows.add_intervals(picture, "Partial pooling", names, ends, "mean")
         rows.add_pooling(picture, names, own, pooled, ends[0])
+        together = number(pooled, float(np.nanstd(own)))
         picture.description = each(
             lambda low, high, shared: (
                 f"Alone, the estimates run from {estimates_from(np.nanmin(own), np.nanmax(own))}"
                 f"{unit}. With the shared prior {shared}, they run from "
-                f"{estimates_from(low, high)}. All together give {number(pooled, np.nanstd(own))}."
+                f"{estimates_from(low, high)}. All together give {together}."
             ),
             ends[0].min(axis=0),
             ends[0].max(axis=0),

@@ -12,7 +12,7 @@ from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import axis_over, parameter_support
 from bayesviz.charts.picture import Picture, design
-from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, TRUTH, Style
+from bayesviz.charts.style import LIKELIHOOD, MARK, POSTERIOR, TRUTH, Style
 from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.tables import shorten
@@ -72,7 +72,7 @@ def lay_out_rows(
 
 
 def _heading(picture: Picture) -> float:
-    return (picture.axes["y"].high + 0.5) / 2
+    return float(picture.axes["y"].high + 0.5) / 2
 
 
 def add_intervals(
@@ -83,12 +83,18 @@ def add_intervals(
     centre: str,
     style: Style = POSTERIOR,
     first_row: int = 0,
-    **more: Array,
+    **more: Any,
 ) -> None:
     """`ends` has the centres, then each end: by group, and then by frame."""
     value, low, high = np.clip(ends, -1e300, 1e300)
     rows = -first_row - np.arange(len(names), dtype=float)
-    columns = {"group": list(names), "pile": rows, "value": value, "low": low, "high": high}
+    columns: dict[str, Any] = {
+        "group": list(names),
+        "pile": rows,
+        "value": value,
+        "low": low,
+        "high": high,
+    }
     picture.add("intervals", style.thick(3.2), series=series, **columns, **more)
     picture.words["centre"], picture.series[series] = centre, style.color
 
@@ -113,8 +119,7 @@ def add_pooling(
         -first_row - np.arange(len(names), dtype=float),
     )
     picture.add("estimates", OWN, series="No pooling", group=list(names), pile=rows, value=own)
-    moved = MUTED.thick(7).columns | {"color": OWN.color, "opacity": 0.22}
-    picture.add("moves guides", pile=rows, value=own, to=partial, **moved)
+    picture.add("moves guides", OWN.thick(7).faded(0.22), pile=rows, value=own, to=partial)
     picture.add("guides", TRUTH, series="Complete pooling", value=pooled, pile=[y.low, 0.45])
     picture.add(
         "estimates",

@@ -80,7 +80,7 @@ def draw_contrast(
     law = pair.law(contrast)
     picture.design = _contrast_design()
     x = picture.set_axis("x", _contrast_axis(pair, contrast, scenario.words.unit_of(pair.j)))
-    shaded = {"shaded": [law.interval(level)], "shade_name": interval_name(level)}
+    shaded: dict[str, Any] = {"shaded": [law.interval(level)], "shade_name": interval_name(level)}
     curve = Curve(contrast.name, CONTRAST, law, filled=True, labelled=False, **shaded)
     draw_laws(picture, [curve], mark=(contrast.null, "equal"))
     if margin is not None:

@@ -1,5 +1,7 @@
 """A prior and its posterior, on another scale."""
 
+from typing import Any
+
 import numpy as np
 
 from bayesviz.charts.curves import Curve, draw_laws
@@ -26,7 +28,7 @@ def draw_rescaled(
     around = middle - 1 - abs(middle), middle + 1 + abs(middle)
     ends = window([after], before, around, zoom=3)
     picture.set_axis("x", axis_over(scale.title, ends, (low, high)))
-    shaded = {"shaded": [after.interval(level)], "shade_name": interval_name(level)}
+    shaded: dict[str, Any] = {"shaded": [after.interval(level)], "shade_name": interval_name(level)}
     curves = [Curve("Prior", PRIOR, law) for law in before]
     curves.append(Curve("Posterior", POSTERIOR, after, filled=True, **shaded))
     mark = None if truth is None else (scale.of(truth[..., j]), "true value")

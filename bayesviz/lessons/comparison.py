@@ -17,7 +17,7 @@ from bayesviz.marginals.comparing import chance_smallest
 from bayesviz.marginals.scales import EXP, ODDS
 from bayesviz.marginals.smooth import SmoothDifference, SmoothOrder, chances_of_lead, count_order
 from bayesviz.models import Model
-from bayesviz.numerics import Array, Numbers, quiet, remembered
+from bayesviz.numerics import Array, Numbers, Reading, quiet, remembered
 
 MOST_DRAWS = 4000
 # Ranking more posteriors than this takes seconds, if each is itself integrated numerically.
@@ -106,11 +106,11 @@ def small_difference(model: Model, typical: Array, j: int) -> float:
 class Overlap:
     """The chances that a value from the first group is above one from the second, or equal."""
 
-    above: Numbers
-    tied: Numbers
+    above: Reading
+    tied: Reading
 
     @property
-    def share(self) -> Numbers:
+    def share(self) -> Reading:
         """The chance that the first is higher, if a coin settles ties."""
         return self.above + self.tied / 2
 
@@ -149,7 +149,7 @@ class Pair:
         return contrast.law(*self.marginals)
 
     @remembered
-    def bulk(self, contrast: Contrast) -> tuple[Numbers, Numbers]:
+    def bulk(self, contrast: Contrast) -> tuple[Reading, Reading]:
         """The range to draw. It is the same for a step of a batch as for that step alone."""
         if self._is_batch:
             return self.law(contrast).bulk()
@@ -217,20 +217,20 @@ def absorb_each(prior: Belief, groups: Summary) -> Belief:
     return prior.absorb(_across(prior, groups))
 
 
-def log_evidences(prior: Belief, groups: Summary) -> tuple[Numbers, Numbers]:
+def log_evidences(prior: Belief, groups: Summary) -> tuple[Reading, Reading]:
     """For one draw from the prior that all groups share, and for a draw each."""
     each = prior.log_evidence_of(_across(prior, groups))
     return prior.log_evidence_of(groups.pooled()), np.sum(each, axis=0)
 
 
 @quiet
-def chance_different(same: Numbers, different: Numbers, before: Numbers) -> Numbers:
+def chance_different(same: Numbers, different: Numbers, before: Numbers) -> Reading:
     return special.expit(different - same + special.logit(before))
 
 
 @quiet
-def by_strength(prior: Belief, groups: Summary, j: int) -> tuple[Array, Conjugate] | None:
-    """Priors with this one's mean, from far weaker than the data to far stronger."""
+def by_strength(prior: Belief, groups: Summary, j: int) -> tuple[Array, Conjugate, float] | None:
+    """Strengths far below and above the data's, their priors with this mean, and this strength."""
     if not isinstance(prior, Conjugate):
         return None
     mean, strength = prior.marginal(j).mean(), prior.strength(j)
@@ -238,7 +238,7 @@ def by_strength(prior: Belief, groups: Summary, j: int) -> tuple[Array, Conjugat
         return None
     low, high = decades(groups.weight.mean(), 4, 2)
     strengths = np.geomspace(min(low, strength), max(high, strength), 49)
-    return strengths, prior.with_mean(j, mean, strengths)
+    return strengths, prior.with_mean(j, mean, strengths), float(strength)
 
 
 @dataclass(frozen=True, eq=False)

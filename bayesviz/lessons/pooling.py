@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import interpolate, special
@@ -15,7 +16,7 @@ from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.comparison import estimates
 from bayesviz.marginals import Marginal
 from bayesviz.models import Model
-from bayesviz.numerics import Array, Numbers, log_sum, quiet, remembered, solve
+from bayesviz.numerics import Array, Indices, Numbers, Reading, log_sum, quiet, remembered, solve
 
 FEWEST_GROUPS = 3
 # With fewer, the hyperprior has much of the say about the spread.
@@ -62,8 +63,8 @@ class Hyperprior:
     spread_title: str
     # The prior, given its mean on the grid's scale, and its spread.
     prior: Callable[[Array, Array], ConjugatePrior]
-    to_grid: Callable[[Numbers], Numbers]
-    to_mean: Callable[[Numbers], Numbers]
+    to_grid: Callable[[Any], Reading]
+    to_mean: Callable[[Any], Reading]
     # The logs of its density on the grid's scale, and on the mean's own.
     log_on_grid: Callable[[Array], Numbers] = np.zeros_like
     log_on_mean: Callable[[Array], Numbers] = np.zeros_like
@@ -115,7 +116,7 @@ def _narrowed(points: Array, logs: Array) -> tuple[Array, Array]:
 
 
 def _zoomed(
-    log_density: Callable[[Array, Array], Array], low: Array, high: Array, size: int
+    log_density: Callable[[Indices, Array], Array], low: Array, high: Array, size: int
 ) -> tuple[Array, Array]:
     """Shrink each range onto its density, which is read for some rows at their points."""
     low, high, rows = low.copy(), high.copy(), np.arange(len(low))
@@ -168,7 +169,7 @@ class Hierarchy:
         return Conjugate(self.model, self.hyperprior.prior(*np.broadcast_arrays(means, spreads)))
 
     @cached_property
-    def _distinct(self) -> tuple[Summary, Array]:
+    def _distinct(self) -> tuple[Summary, Indices]:
         """Groups with the same data have the same evidence, but for a constant."""
         groups = self.groups[self.groups.weight > 0]
         facts = np.column_stack([groups.weight, groups.total, groups.scatter.sum(axis=(1, 2))])
@@ -212,24 +213,24 @@ class Hierarchy:
     @cached_property
     @quiet
     def grid(self) -> Grid:
-        def of_log_spread(_: Array, logs: Array) -> Array:
+        def of_log_spread(_: object, logs: Array) -> Array:
             return log_sum(self._rows(np.exp(logs[0]), 9)[1].T) + logs
 
         if self.hyperprior.reach:
-            ends = np.log([[1e-8], [WIDEST_SPREAD]])
+            ends = np.log([[1e-8], [float(WIDEST_SPREAD)]])
         else:
             ends = np.log([[1e-5 * self._scales[0]], [1e5 * self._scales[1]]])
         low, high = np.exp(_zoomed(of_log_spread, ends[0], ends[1], 17))[:, 0]
-        # Cells are even up to about the likeliest size, and widen in the tail, which can be heavy.
+        # Cells are even well below the likeliest size, and widen in the tail, which can be heavy.
         tried = np.linspace(np.log([low]), np.log([high]), 13, axis=1)
-        unit = np.exp(tried[0, of_log_spread(tried, tried).argmax()]) / 2
-        steps = np.linspace(*np.arcsinh(np.array([low, high]) / unit), SPREADS + 1)
+        unit = np.exp(tried[0, of_log_spread(tried, tried).argmax()]) / 4
+        steps = np.linspace(np.arcsinh(low / unit), np.arcsinh(high / unit), SPREADS + 1)
         spreads = unit * np.sinh(_middles(steps))
         edges, logs = self._rows(spreads, MEANS)
         weights = special.softmax(logs + np.log(np.cosh(_middles(steps)))[:, None])
         return Grid(unit, steps, edges, weights)
 
-    def spread_quantile(self, share: Numbers) -> Numbers:
+    def spread_quantile(self, share: Numbers) -> Reading:
         grid = self.grid
         logs = np.log(np.maximum(grid.weights.sum(axis=1), 1e-300))
         finer = np.linspace(grid.steps[0], grid.steps[-1], 16 * SPREADS)
@@ -238,7 +239,7 @@ class Hierarchy:
         )
         return grid.unit * np.sinh(np.interp(share, np.append(0, masses.cumsum()), finer))
 
-    def mean_quantile(self, share: Numbers) -> Numbers:
+    def mean_quantile(self, share: Numbers) -> Reading:
         edges, below = self.grid.mean_edges, np.pad(self.grid.weights, ((0, 0), (1, 0))).cumsum(1)
         means = np.unique(edges)
         total = sum(np.interp(means, *row) for row in zip(edges, below, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from bayesviz.marginals.base import Marginal, elementwise
-from bayesviz.numerics import Array, Flags, Numbers, Reading, ahead, quiet, remembered, solve
+from bayesviz.numerics import Array, Mask, Numbers, Reading, ahead, quiet, remembered, solve
 
 # A rule of so many nodes is used wherever a finer one agrees with it, to this share of a tail.
 RULES, AGREEMENT = ((20, 27), (56, 75)), 2e-4
@@ -62,7 +62,7 @@ class SmoothDifference(Marginal):
         return x - y - np.hypot(x - x_low, y_high - y), x - y + np.hypot(x_high - x, y - y_low)
 
     @cached_property
-    def _over_y(self) -> Flags:
+    def _over_y(self) -> np.bool_ | Mask:
         """Where Y is the one to average over. One choice for all steps halves the work."""
         ratios = np.subtract(*self.y.bulk(0.08)) / np.subtract(*self.x.bulk(0.08))
         return np.True_ if ratios.max() < 1.3 else np.False_ if ratios.min() > 0.77 else ratios < 1

@@ -1,7 +1,9 @@
 """Data in groups: each group's summary, and what a page that knows no groups is shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ from bayesviz.scenario.format import LONGEST_GROUP_NAME
 from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers
 
+T = TypeVar("T")
 ESTIMATE = Quantity("estimate", "y", "estimate", REAL)
 STANDARD_ERROR = Quantity("se", "σ", "standard error", POSITIVE, log=True)
 
@@ -134,15 +137,20 @@ def build_groups(model: Model, spec: Spec) -> Groups | None:
         return _of_rows(model, names, spec)
     if len(spec["summaries"]) != len(names) or len(spec.get("values", ())):
         raise ValueError("Give one of the 'summaries' for each group, in place of 'values'.")
-    are_estimates, parts = STANDARD_ERROR.name in spec["summaries"][0], []
-    for name, values in zip(names, spec["summaries"], strict=True):
+    given = dict(zip(names, spec["summaries"], strict=True))
+    if STANDARD_ERROR.name in spec["summaries"][0]:
+        return _of_estimates(model, names, *np.transpose(_each(_estimate, given)))
+    return Groups(model, names, stacked(_each(partial(checked_summary, model), given)))
+
+
+def _each(read: Callable[[Spec], T], summaries: dict[str, Spec]) -> list[T]:
+    found = []
+    for name, values in summaries.items():
         try:
-            parts.append(_estimate(values) if are_estimates else checked_summary(model, values))
+            found.append(read(values))
         except ValueError as error:
             raise ValueError(f"In the group “{name}”: {error}") from None
-    if are_estimates:
-        return _of_estimates(model, names, *np.transpose(parts))
-    return Groups(model, names, stacked(parts))
+    return found
 
 
 def _checked_names(names: list[str]) -> tuple[str, ...]:

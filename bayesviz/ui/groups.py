@@ -83,12 +83,13 @@ def comparison_on_screen() -> Comparison | None:
 
 
 def offer_examples() -> None:
-    session = current()
+    def choose(name: str) -> None:
+        current().move(lambda work: work.choose_example(name))
+
     with st.container(horizontal=True):
         for name, example in EXAMPLES.items():
             if "groups" in example.data:
-                choose = partial(session.move, lambda work, name=name: work.choose_example(name))
-                action(example.title, f"groups:{name}", choose)
+                action(example.title, f"groups:{name}", partial(choose, name))
 
 
 def offer_simpler_models(view: Tabs) -> None:

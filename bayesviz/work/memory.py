@@ -57,7 +57,7 @@ class Memory:
         """The work as text, and those of its parcels that the browser has room for."""
         stash, record = work.stash, recorded(work.study, work.stash)
         needed = [key for kept in (record, *reversed(work.shelf)) for key in kept.keys]
-        views, held = {}, set(needed)
+        views, held = dict[str, list[str]](), set(needed)
         for view, keys in list(reversed(self.views.items()))[:MOST_VIEWS]:
             if views and stash.size({*held, *keys} - {*needed}) > ROOM_IN_BROWSER:
                 break

@@ -57,7 +57,7 @@ def _entries(scenario: Scenario) -> Array | None:
     groups = scenario.groups
     if groups and not isinstance(groups, GroupedRows):
         return groups.summaries.mean.astype(np.float32)
-    rows = (groups.whole if groups else scenario.data).given
+    rows = (groups.view(None) if groups else scenario.data).given
     return None if rows is None else rows.total
 
 

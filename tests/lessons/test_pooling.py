@@ -144,7 +144,7 @@ def test_normal_groups_against_one_integral(count, apart):
     assert found.spread_quantile(shares) == pytest.approx(spreads, rel=0.02)
     assert weights @ new.cdf(found.new_group(0.95)) == pytest.approx(shares, abs=1e-3)
     mean, *ends = found.posteriors(0.95)[:, 0]
-    assert mean == pytest.approx((weights @ first.mean())[0], abs=2e-3)
+    assert mean == pytest.approx((weights @ first.mean())[0], abs=5e-3 * errors[0])
     assert weights @ first.cdf(ends) == pytest.approx(shares[1:], abs=1e-3)
 
 
