@@ -136,7 +136,7 @@ def two_groups() -> None:
     def compared(now: Scenario) -> ui.Scene:
         pair = pair_in(now)
         law, (first, second) = pair.law(contrast), charts.short_names(pair)
-        result, both = ui.picture(charts.CONTRAST_TITLE, 250), ui.picture(charts.POSTERIORS, 250)
+        both, result = ui.picture(charts.POSTERIORS, 250), ui.picture(charts.CONTRAST_TITLE, 250)
         charts.draw_pair(both, now, pair)
         charts.draw_contrast(result, now, pair, contrast, level.value, margin.value)
         order = Overlap.about(law, contrast.null)
