@@ -11,7 +11,7 @@ from bayesviz.lectures.visit import Visit
 from bayesviz.scenario import Scenario
 from bayesviz.ui import courier, menu, parts, presenter
 from bayesviz.ui.browser import web_file
-from bayesviz.ui.lectures import asking, clicker, errands, giving, opening
+from bayesviz.ui.lectures import asking, clicker, errands, giving, opening, rehearsal
 from bayesviz.ui.page import explained
 from bayesviz.ui.scene import Scene
 from bayesviz.ui.session import Session, current
@@ -51,6 +51,7 @@ def show() -> None:
     with foot:
         _foot(session, visit)
     courier.attend()
+    rehearsal.prepare_next(visit)
     if st.query_params.to_dict() != visit.address:
         st.query_params.from_dict(visit.address)
 

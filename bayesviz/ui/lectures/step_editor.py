@@ -198,7 +198,7 @@ def _view_fields(place: int) -> None:
     key = "playhead-of-step"
     exported("playhead")(key=key, data=step.fold, on_at_change=heard)
     folds = {"": "The main chart"} | {k: v for k, v in now.folds.items() if k != "try"}
-    sliders = {"": "Choose for me"} | {k: h.label for k, h in now.hands.items() if h.label}
+    sliders = {"": "The usual one"} | {k: h.label for k, h in now.hands.items() if h.label}
     for column, (name, label, options) in zip(
         st.columns(2),
         [("fold", "Show", folds), ("slider", "The slider in a handout", sliders)],
