@@ -80,6 +80,9 @@ class Library:
 
     def _keep(self, lecture: Lecture) -> None:
         """All of it outlasts the tab, but for what came from an upload."""
+        if self.draft is BLANK and (unread := self.locker.get(DRAFT)) and not _lecture(unread):
+            # Another version of bayesviz may be able to read it.
+            self._write(EARLIER, [*self.earlier, ("An unreadable draft", unread)][-MOST_EARLIER:])
         self.locker.put(DRAFT, _text(uploads.withheld(lecture)))
         self.locker.put(WHOLE_DRAFT, _text(lecture) if lecture.private else "")
         self._draft = lecture, self._draft_texts
@@ -119,7 +122,7 @@ class Library:
 
     def bring_back(self, text: str) -> None:
         if (lecture := _lecture(text)) is None:
-            raise ValueError("That draft is damaged, and can't be opened.")
+            raise ValueError("That draft is damaged, or is from another version of bayesviz.")
         self.begin(lecture)
 
     @property

@@ -9,7 +9,9 @@ from bayesviz.scenario.reading import Spec
 
 def _bare(step: Step) -> Step:
     """Its words stay. Its settings can show the data's scale and labels."""
-    return replace(step, priors=[], prior="", parameter=0, group=None, controls={}, player=None)
+    return replace(
+        step, priors=[], prior="", parameter=0, group=None, controls={}, player=None, slider=""
+    )
 
 
 def withheld(lecture: Lecture) -> Lecture:
@@ -26,8 +28,10 @@ def released(lecture: Lecture) -> Lecture:
     """With its uploads marked as given for anyone to have."""
 
     def shared(spec: Spec) -> Spec:
-        data = spec["data"] | ({"shared": True} if spec["data"]["source"] == "uploaded" else {})
-        return {key: value for key, value in spec.items() if key != "private"} | {"data": data}
+        spec = {key: value for key, value in spec.items() if key != "private"}
+        if spec.get("data", {}).get("source") == "uploaded":
+            spec["data"] = spec["data"] | {"shared": True}
+        return spec
 
     given = {name: shared(lecture.scenarios[name]) for name in lecture.uploads}
     return lecture.revised(scenarios=lecture.scenarios | given)

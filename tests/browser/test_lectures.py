@@ -171,7 +171,7 @@ def test_a_draft_is_written_corrected_and_kept_without_its_upload(visit):
     later.goto(page.url)
     expect(later.locator(".stMain")).to_contain_text("From my file")
     expect(later.locator(".stMain")).to_contain_text("they were left out")
-    later.get_by_text("Forget everything").click()
+    later.get_by_role("button", name="Forget everything").click()
     expect(page.locator(".stMain")).not_to_contain_text("From my file")
     assert "From my file" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     shows(visit(f"{link}&step=2"), "After 3 of 5")

@@ -35,10 +35,11 @@ def catalogue(session: Session) -> None:
             complain(f"{name}.toml can't be opened. {error}")
         else:
             _listed(session, lecture, name)
+    # Under a new key it lets go of its file, when everything is to be forgotten.
     upload = st.file_uploader(
         "Open a lecture file",
         type="toml",
-        key="lecture-file",
+        key=f"lecture-file-{session.tab.forgotten}",
         max_upload_size=files.LARGEST_FILE // 10**6,
     )
     if upload is not None:
