@@ -135,3 +135,17 @@ def delayed(server: Server, seconds: float) -> Iterator[str]:
     finally:
         finished.set()
         thread.join()
+
+
+@contextmanager
+def redis_server() -> Iterator[str]:
+    """The URL of a Redis server of its own, which writes nothing to disk."""
+    port = free_port()
+    command = ["redis-server", "--bind", LOOPBACK, "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            if not any(b"Ready to accept" in line for line in process.stdout or ()):
+                raise RuntimeError("redis-server stopped.")
+            yield f"redis://{LOOPBACK}:{port}/0"
+        finally:
+            process.kill()

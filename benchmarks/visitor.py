@@ -14,7 +14,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from bayesviz.charts.picture import LAST
 
-_TRIGGER = "$$STREAMLIT_INTERNAL_KEY_{}__events"
+TRIGGER = "$$STREAMLIT_INTERNAL_KEY_{}__events"
 
 
 def _packets(data: bytes) -> list[dict[str, Any]]:
@@ -53,21 +53,23 @@ class Visitor:
         )
         return cls(socket, page, query, Random(seed))
 
-    async def run(self, message: BackMsg | None = None) -> float:
-        """Ask for a run, and give the seconds until its last message."""
-        message = message or BackMsg()
+    async def send(self, message: BackMsg) -> None:
         state = message.rerun_script
         state.query_string, state.page_name, state.page_script_hash = (
             self.query,
             self.page,
             self.page_hash,
         )
-        start, chunks = time.perf_counter(), []
         await self.socket.send(message.SerializeToString())
+
+    async def run(self, message: BackMsg | None = None) -> float:
+        """Ask for a run, and give the seconds until its last message."""
+        start, chunks = time.perf_counter(), []
+        await self.send(message or BackMsg())
         while True:
             chunks.append(await asyncio.wait_for(self.socket.recv(), 120))
             reply = ForwardMsg.FromString(chunks[-1])
-            self._note(reply)
+            self.note(reply)
             if (
                 reply.HasField("script_finished")
                 and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
@@ -75,7 +77,7 @@ class Visitor:
                 self.received = b"".join(chunks)
                 return time.perf_counter() - start
 
-    def _note(self, reply: ForwardMsg) -> None:
+    def note(self, reply: ForwardMsg) -> None:
         element = reply.delta.new_element
         name = element.bidi_component.component_name
         self.errors += element.HasField("exception")
@@ -122,7 +124,7 @@ class Visitor:
             }
             message = BackMsg()
             message.rerun_script.fragment_id = fragment
-            state = message.rerun_script.widget_states.widgets.add(id=_TRIGGER.format(widget))
+            state = message.rerun_script.widget_states.widgets.add(id=TRIGGER.format(widget))
             state.json_trigger_value = json.dumps([{"event": "ask", "value": request}])
             seconds += await self.run(message)
             came = {(v, p["part"]) for p in self.courier[2] for v in p.get("values", ())}

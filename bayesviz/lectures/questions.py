@@ -55,6 +55,16 @@ class Choice(_Asked, tag="choice", frozen=True):
         return self.answer
 
 
+def read_guess(entry: Any, is_chance: bool) -> float:
+    typed = entry.strip() if isinstance(entry, str) else ""
+    if not 0 < len(typed) <= LONGEST_ENTRY:
+        raise ValueError("A number is needed. A rough guess will do.")
+    guess = read_number(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
+    if is_chance and not 0 <= guess <= 1:
+        raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
+    return guess
+
+
 class Number(_Asked, tag="number", frozen=True):
     # The name of a measure, or a number of the lecturer's own.
     answer: Option | float
@@ -71,13 +81,7 @@ class Number(_Asked, tag="number", frozen=True):
             raise ValueError("The tolerance is a share of the answer, from 0 to 1.")
 
     def read(self, entry: Any, view: Saved) -> float:
-        typed = entry.strip() if isinstance(entry, str) else ""
-        if not 0 < len(typed) <= LONGEST_ENTRY:
-            raise ValueError("A number is needed. A rough guess will do.")
-        guess = read_number(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
-        if measures.measure(self.answer, view).is_chance and not 0 <= guess <= 1:
-            raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
-        return guess
+        return read_guess(entry, measures.measure(self.answer, view).is_chance)
 
     def accepted(self, view: Saved) -> tuple[float, float]:
         """The least and the greatest guess that are right."""

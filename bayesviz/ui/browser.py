@@ -15,7 +15,7 @@ WEB = Path(__file__).parent / "web"
 # script tells where the app is served, whatever the base path or the page.
 _LOADER = """
 const app = document.querySelector('script[src*="static/js/"]').src;
-export default (await import(new URL("../../component/%s/main.js", app))).%s;
+export default (await import(new URL("../../component/%s/%s.js", app))).%s;
 """
 
 
@@ -32,19 +32,19 @@ def _folder(_server: object) -> str:
 
 
 @lru_cache(maxsize=32)
-def _registered(name: str, inline: bool, server: object) -> Callable[..., Any]:
-    js = web_file(f"{name}.js") if inline else _LOADER % (_folder(server), name)
+def _registered(name: str, module: str | None, server: object) -> Callable[..., Any]:
+    js = _LOADER % (_folder(server), module, name) if module else web_file(f"{name}.js")
     return st.components.v2.component(f"bayesviz_{name}", js=js, isolate_styles=False)
 
 
 def component(name: str) -> Callable[..., Any]:
     """The component whose whole script is the file of this name."""
-    return _registered(name, True, runtime.get_instance())
+    return _registered(name, None, runtime.get_instance())
 
 
-def exported(name: str) -> Callable[..., Any]:
-    """The component that `web/main.js` exports under this name."""
-    return _registered(name, False, runtime.get_instance())
+def exported(name: str, module: str = "main") -> Callable[..., Any]:
+    """The component that a module in `web/` exports under this name. `main` brings Vega along."""
+    return _registered(name, module, runtime.get_instance())
 
 
 def widget_key(key: str) -> str:

@@ -1,5 +1,6 @@
 """Adding observations one at a time, as a class calls them out."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -24,11 +25,14 @@ def called_observations(scenario: Scenario) -> None:
     def add(value: int) -> None:
         session.edit(lambda now: with_values(now, {"values": [value]}))
 
+    def add_typed(text: str) -> None:
+        session.edit(lambda now: with_observations(now, text))
+
     with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
         for label, value in choices.items():
             action(plain(label), f"call:{value}", partial(add, value))
         if not choices:
-            _typed_call(f"Add {words.trial.a}")
+            typed_call(f"Add {words.trial.a}", add_typed)
         empty = scenario.data.empty
         action("Undo", "call:undo", partial(session.edit, without_last), disabled=empty)
         if empty and sources.CLEARED in session.work.study.data_aside:
@@ -50,13 +54,8 @@ def add_point(place: list[float]) -> None:
     current().edit(lambda now: with_values(now, {"values": [place]}))
 
 
-def _typed_call(label: str) -> None:
+def typed_call(label: str, add: Callable[[str], object]) -> None:
     """A form empties its box and keeps the focus, so values can be typed one after another."""
-    session = current()
-
-    def add(text: str) -> None:
-        session.edit(lambda now: with_observations(now, text))
-
     with (
         st.form("call-form", clear_on_submit=True, border=False, width=290),
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
@@ -65,5 +64,5 @@ def _typed_call(label: str) -> None:
         st.form_submit_button(
             "Add", key="call:add", on_click=lambda: attempt("call", st.session_state["call"], add)
         )
-    if refusal := session.refused.pop("call", None):
+    if refusal := current().refused.pop("call", None):
         complain(f"“{refusal[0][:40]}”: {refusal[1]}")

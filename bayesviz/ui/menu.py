@@ -55,7 +55,8 @@ USES_SCENARIO = {lesson.id: lesson.uses_scenario for lesson in _IN_ORDER}
 # These pages are no lessons. Each draws all of itself, and looks after its own address.
 LECTURES = Lesson("lectures", "Lectures", "Follow a guided course, or write your own.")
 LECTURE = Lesson("lecture", "Lecture", "")
-_PAGES = LESSONS | {page.id: page for page in (LECTURES, LECTURE)}
+ROOM = Lesson("room", "Room", "Put a whole class's priors on the projector, or join in.")
+_PAGES = LESSONS | {page.id: page for page in (LECTURES, LECTURE, ROOM)}
 _NAME = '<p class="bv-name"><b>bayesviz</b> <span>see a belief learn</span></p>'
 
 

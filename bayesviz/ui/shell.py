@@ -98,7 +98,10 @@ def _run(session: Session, page: StreamlitPage) -> None:
 
 def _offer_to_forget(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="forget"):
-        st.caption("Your work is kept in this browser, and not on the server.", width="content")
+        kept = "Your work is kept in this browser, and not on the server."
+        if session.route == menu.ROOM.id:
+            kept = "The server keeps a room for some hours. This browser keeps your place in it."
+        st.caption(kept, width="content")
         action(
             "Forget everything",
             "forget-all",

@@ -13,6 +13,7 @@ from bayesviz.ui import courier, menu, parts, presenter
 from bayesviz.ui.browser import web_file
 from bayesviz.ui.lectures import asking, clicker, errands, giving, opening, rehearsal
 from bayesviz.ui.page import explained
+from bayesviz.ui.rooms import polling
 from bayesviz.ui.scene import Scene
 from bayesviz.ui.session import Session, current
 from bayesviz.ui.sidebar import sidebar
@@ -98,8 +99,10 @@ def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
         session.running = True
     presenter.begin()
     with view, st.container(key=f"on-{lesson.id}"), explained():
-        if isinstance(question, Sketch) and (visit.asking or visit.committed):
-            _guarded(partial(_sketching, visit, question))
+        in_the_room = polling.show(visit)
+        if isinstance(question, Sketch) and (visit.asking or visit.committed or in_the_room):
+            if not in_the_room:
+                _guarded(partial(_sketching, visit, question))
         else:
             menu.run(lesson)
             if visit.step.fold not in ("", *stage().folds):
@@ -179,6 +182,8 @@ def _question(visit: Visit) -> None:
         asking.marked(question, visit.view, visit.entry if visit.committed else None)
     if visit.told and not visit.projected:
         action("Try again", "ask-again", visit.ask_again, type="tertiary")
+    elif visit.asking and visit.projected:
+        polling.offer(visit)
 
 
 def _foot(session: Session, visit: Visit) -> None:

@@ -4,6 +4,7 @@ import "./wire.js";
 import "./pointing.js";
 import "./player.js";
 import "./handle.js";
+import "./crowd.js";
 import "./control.js";
 
 export { clicker, playhead } from "./clicker.js";

@@ -1,5 +1,6 @@
 // Draws a scene: charts, large numbers, sentences, tables and a player, all at one frame.
 import { asText, Chart, designs, vegaLoaded } from "./chart.js";
+import { crowd } from "./crowd.js";
 import { inHand, newToken, parts } from "./hand.js";
 import { handle } from "./handle.js";
 import { player } from "./player.js";
@@ -69,7 +70,7 @@ function beside(box, part) {
 
 function picture(box, part) {
   box.className = "bv-chart";
-  const plot = add(box, "div"), tip = add(box, "div", "bv-tip"), placeHandle = handle(box, part);
+  const plot = add(box, "div"), tip = add(box, "div", "bv-tip"), placeHandle = handle(box, part), paintCrowd = crowd(box);
   add(tip, "span");
   tip.hidden = true;
   plot.setAttribute("role", "img");
@@ -114,6 +115,7 @@ function picture(box, part) {
       const room = [size, packet === part.rest || !fitted ? part.rest.revision : fitted.split(";")[1]].join(";");
       if (room !== fitted) await chart.fit(...size);
       fitted = room;
+      paintCrowd(chart.view, item.tables.crowd, frame, packet);
       placeHandle(chart.view, inFrame(item.params.handle, frame));
       box.toggleAttribute("data-drawn", true);
     },

@@ -17,7 +17,7 @@ export const inFrame = (value, frame) => (value?.frames ? clamped(value.frames, 
 
 const isArray = (column) => column?.framed !== undefined;
 
-function entries(column, frame, { buffer, start }) {
+export function entries(column, frame, { buffer, start }) {
   if (column.texts) return clamped(column.texts, frame);
   const { at, shape: [frames, size], origins } = column, own = Math.min(frame, frames - 1);
   if (!origins.length) return new Float64Array(buffer, start + at + 8 * own * size, size);
