@@ -9,7 +9,7 @@ from bayesviz.models import MODELS, Model
 from bayesviz.numerics import Array
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.tables import Profile, Reading
-from bayesviz.tables.words import COUNT_NAMES, LABEL_NAMES, SUCCESS_NAMES
+from bayesviz.tables.words import COUNT_NAMES, GROUP_NAMES, LABEL_NAMES, SUCCESS_NAMES
 
 # The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
 REASONS = (
@@ -41,7 +41,8 @@ def fitting_models(entry: Entry) -> list[Model]:
 
 @np.errstate(all="ignore")
 def _ranked(entry: Entry) -> list[Model]:
-    ranked, readings = [], {}
+    ranked = []
+    readings: dict[tuple[str, str | None], tuple[Entry, bool]] = {}
     for family in MODELS.values():
         starter = family.starter()
         like = starter.kind.name, starter.kind.size_keyword
@@ -56,11 +57,21 @@ def _ranked(entry: Entry) -> list[Model]:
             continue
         if model.kind.width > 1 and not _has_columns(read):
             continue
+        if model.kind.width > 1 and _has_faulty_groups(readings) and not read.table.source.names:
+            continue
+        # The names of typed lines are no column that the person gave.
+        columns = read.table.profiles[bool(read.table.source.names) :]
         if reason := _of_summaries(model, read.summary) or _reason(
-            model, read.reading, read.table.profiles, in_doubt
+            model, read.reading, columns, in_doubt
         ):
             ranked.append((REASONS.index(reason), model))
     return [model for _, model in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _has_faulty_groups(readings: dict[tuple[str, str | None], tuple[Entry, bool]]) -> bool:
+    """A slip in a line of values is no reason to read the lines as a table of something else."""
+    read, _ = readings.get(("numbers", None), (Entry(""), False))
+    return bool(read.problem and read.table and read.table.source.names)
 
 
 def _has_columns(entry: Entry) -> bool:
@@ -106,6 +117,9 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
         # What a table is about tends to come last.
         is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
         is_plain = is_last or (lead.is_called(SUCCESS_NAMES) and not lead.is_counter)
+        # A row for each arm of a trial, with one count inside the other.
+        is_arm = any(c.is_just(*GROUP_NAMES) and not c.repeats for c in others)
+        is_plain |= is_arm and has_sizes and len(columns) == 3 and lead.is_whole
         if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
             return "outcomes, or successes with their trials"
         return "outcomes among other columns"

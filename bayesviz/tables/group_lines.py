@@ -43,24 +43,32 @@ def _named(lines: list[str]) -> list[Line] | None:
     return found
 
 
+def _is_one_number(text: str) -> bool:
+    """Not 14/20, nor 170 182 165, which could also be read as millions."""
+    return is_numeric(text) and not re.search("[ /]", text)
+
+
 def names_each_number(text: str) -> bool:
     """Whether each line is a name and one number: a tally of labels, or one value a group."""
     named = _named(text.splitlines()) or []
-    return len(named) > 1 and all(is_numeric(values) for _, _, values in named)
+    return len(named) > 1 and all(_is_one_number(values) for _, _, values in named)
 
 
 def split_groups(lines: list[str], options: Options, width: int) -> Source | None:
     """One row an observation or a summary, after its group; None if the text is another form."""
-    if options.header or options.sideways or not (named := _named(lines)):
+    if options.header or options.sideways or options.separator == "":
+        return None
+    if not (named := _named(lines)):
         return None
     check_length(lines, width)
     found = _summaries(named)
     if not found:
-        is_tally = all(is_numeric(v) and "/" not in v for _, _, v in named if v) or any(
+        is_tally = all(_is_one_number(v) for _, _, v in named if v) or any(
             re.match(r"\d+[,;] *[^\d\s][^:]{0,200}:", values) for _, _, values in named
         )
-        if is_tally or len({fold(name) for _, name, _ in named}) < 2:
+        if is_tally or _are_coded_labels(named) or len({fold(name) for _, name, _ in named}) < 2:
             return None
+        _refuse_partial_summaries(named)
         found = _vectors(named, options, width) if width > 1 else _tallies(named)
     if not found and width == 1:
         found = _values(named, options)
@@ -70,6 +78,13 @@ def split_groups(lines: list[str], options: Options, width: int) -> Source | Non
     check_shape(len(rows), len(names) + 1)
     used = replace(options, header=False, separator=options.separator or " ")
     return Source(Grid.of(rows), used, typed=True, is_run=True, names=(GROUP, *names))
+
+
+def _are_coded_labels(named: list[Line]) -> bool:
+    """As in "5: strongly agree", again and again."""
+    pairs = {(name, values) for _, name, values in named}
+    is_fixed = len(pairs) == len({name for name, _ in pairs}) < len(named)
+    return is_fixed and all(name.isdecimal() and values[:1].isalpha() for name, values in pairs)
 
 
 def _estimate(text: str) -> dict[str, str]:
@@ -96,6 +111,20 @@ def _summaries(named: list[Line]) -> Columns | None:
             )
         rows.append(Row(number, [name, *(summary[key] for key in first)]))
     return tuple(first), rows
+
+
+def _refuse_partial_summaries(named: list[Line]) -> None:
+    for number, _, values in named:
+        if re.fullmatch(r"[\d.,]+ ?%", values):
+            advice = "doesn't say how many trials there were. Write it as in 14/20"
+        elif re.search(r"±|\+/-|\w ?= ?[-−\d]", values):
+            advice = (
+                "is no summary that can be read. Write an estimate and its standard error as in "
+                "28 ± 15, or a sample as in n=32, mean=1.01, sd=0.24"
+            )
+        else:
+            continue
+        raise ValueError(f"Row {number}: {quote(values)} {advice}.")
 
 
 def _tallies(named: list[Line]) -> Columns | None:

@@ -233,9 +233,18 @@ def _is_in_columns(rows: list[Row], options: Options, width: int, typed: bool) -
     numeric = [sum(map(is_numeric, column)) for column in columns]
     if max(numeric) == len(rows) and (min(numeric) == 0 or not typed):
         return True
+    if not any(numeric) and len(rows) > 5 and _have_own_labels(columns):
+        return True
     counter = [int(cell) for cell in columns[0] if cell.isdecimal() and len(cell) < 5]
     is_counted = len(counter) == len(rows) > 3 and all(b == a + 1 for a, b in pairwise(counter))
     return width == 1 and (is_counted or (len(rows) > 2 and _have_own_ranges(columns)))
+
+
+def _have_own_labels(columns: list[tuple[str, ...]]) -> bool:
+    """Whether a few columns of words each repeat their own, as groups and their answers do."""
+    labels = [set(map(fold, column)) for column in columns]
+    repeat = all(len(own) < len(columns[0]) - 1 for own in labels)
+    return 1 < len(columns) <= 3 and repeat and sum(map(len, labels)) == len(set().union(*labels))
 
 
 def _have_own_ranges(columns: list[tuple[str, ...]]) -> bool:

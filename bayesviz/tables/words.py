@@ -38,8 +38,12 @@ ID_NAMES = _vocabulary(
     "id index idx row nr # year jahr date datum day week month timestamp name student subject "
     "participant respondent rownames unnamed"
 )
-SUCCESS_NAMES = _vocabulary("successes success heads hits wins made correct outcome result k y")
-TRIAL_NAMES = _vocabulary("trials n attempts tries tosses flips throws shots total size versuche")
+SUCCESS_NAMES = _vocabulary(
+    "successes success heads hits wins made correct conversions outcome result k y"
+)
+TRIAL_NAMES = _vocabulary(
+    "trials n attempts tries tosses flips throws shots total size versuche patients visitors"
+)
 EXPOSURE_NAMES = _vocabulary(
     "exposure exposures hours minutes days weeks months years time duration area population"
 )

@@ -38,6 +38,10 @@ FORMS = [
     ("A: successes=14, trials=20\nB: successes=9, trials=25", "binomial", TRIAL),
     ("A: yes 14, no 6\nB: yes 9, no 16", "binomial", TRIAL),
     ("arm,deaths,n\nA,14,20\nB,9,25", "binomial", TRIAL),
+    ("variant,visitors,conversions\nA,20,14\nB,25,9", "binomial", TRIAL),
+    ("arm,patients,deaths\nA,20,14\nB,25,9", "binomial", TRIAL),
+    ("A: 1 2 3\n\nB: 4 5", "poisson", {"A": (3, 6), "B": (2, 9)}),
+    ("A: 170 182 165\nB: 160 158 169", "normal", {"A": (3, 517), "B": (3, 487)}),
     ("A: H T T H\nB: T T T", "binomial", {"A": (4, 2), "B": (3, 0)}),
     ("A: HTTH\nB: TTT", "binomial", {"A": (4, 2), "B": (3, 0)}),
     ("arm\toutcome\nA\tyes\nA\tno\nB\tyes\nB\tyes", "binomial", {"A": (2, 1), "B": (2, 2)}),
@@ -72,6 +76,13 @@ def test_groups_for_a_chosen_model(example, text, expected):
     assert found(give(start(example), text)) == expected
 
 
+def test_a_pasted_table_of_words_is_no_run_of_labels():
+    entry = Entry("team,pet\n" + "red,cat\nblue,dog\nred,fish\nblue,cat\n" * 2).read(
+        bv.Multinomial(2)
+    )
+    assert len(entry.table.names) == 2
+
+
 def test_a_column_for_each_group():
     entry = Entry("a,b\n1.2,2\n3.4,4.5\n5,").read(bv.Normal())
     answer = next(answer for answer in entry.question.answers if "a group each" in answer.label)
@@ -85,6 +96,7 @@ def test_a_column_for_each_group():
     [
         "red: 12\ngreen: 9\nblue: 4",
         "red: 12, green: 9\nblue: 4, tan: 2",
+        "5: agree\n1: disagree\n5: agree\n3: unsure",
         "height: 171.5 165 180",
         "10:30,4.5\n10:45,2.5\n11:00,3.5",
         "name,height\nAl,180.5\nBo,170\nCy,175",
@@ -105,6 +117,8 @@ def test_guessing_groups_drops_no_row():
     [
         ("placenta", "A: 14/20\nB: 30/25", "Row 2: there are more successes"),
         ("newcomb", "A: 1 2\nB: 3 x4 5", "Row 2: “x4” is not a number"),
+        ("placenta", "A: 70%\nB: 45%", "how many trials"),
+        ("newcomb", "A: 5 ± 1 (n=30)\nB: 4 ± 1 (n=28)", "no summary that can be read"),
         ("newcomb", ESTIMATES, "need the Normal mean model"),
         ("newcomb", "A: n=3, mean=2\nB: n=4, mean=1", "also needs its sd"),
         ("michelson", "A: 1 ± 2\nB: 3", "Row 2: “3” should give estimate, se"),
