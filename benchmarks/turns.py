@@ -1,7 +1,9 @@
 """`python -m benchmarks.turns`: from a clicker's press to the next step, fully drawn."""
 
-import statistics
 import sys
+
+import numpy as np
+import psutil
 
 from bayesviz.lectures import files
 from benchmarks import serving
@@ -9,36 +11,45 @@ from benchmarks.browsing import Tab
 
 # Notes the time of each press, and of the last change to the step's words or view.
 _WATCH = """() => {
-  addEventListener("keyup", () => window.pressed ??= performance.now(), true);
+  addEventListener("keyup", () => window.pressed = performance.now(), true);
   new MutationObserver(() => window.changed = performance.now()).observe(
-    document.querySelector(".st-key-step-view").closest(".st-key-lecture-projected"),
+    document.querySelector(".st-key-lecture-projected"),
     { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] });
 }"""
+MEASURES = "Seconds for a turn", "The server's CPU", "The browser's main thread"
 
 
-def turns(tab: Tab, steps: int) -> list[float]:
-    """The seconds that each press took which turned the step."""
-    page, times = tab.page, list[float]()
+def turns(tab: Tab, server: psutil.Process, steps: int) -> list[list[float]]:
+    """The measures of each press that turned the step."""
+    page, found = tab.page, list[list[float]]()
+    browser = page.context.new_cdp_session(page)
+    browser.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent() -> list[float]:
+        metrics = {m["name"]: m["value"] for m in browser.send("Performance.getMetrics")["metrics"]}
+        return [sum(server.cpu_times()[:2]), metrics["TaskDuration"]]
+
     page.evaluate(_WATCH)
-    while len(times) < steps - 1:
-        before = page.url
-        page.evaluate("window.pressed = null")
+    while len(found) < steps - 1:
+        address, before = page.url, spent()
         page.keyboard.press("PageDown")
         # Looking at the page while it works would slow it.
-        page.wait_for_timeout(700)
+        page.wait_for_timeout(1000)
+        costs = np.subtract(spent(), before)
         tab.settle()
-        if page.url != before:
-            times.append(page.evaluate("(window.changed - window.pressed) / 1000"))
-    return times
+        if page.url != address:
+            found.append([page.evaluate("(window.changed - window.pressed) / 1000"), *costs])
+    return found
 
 
 def main() -> None:
     name = sys.argv[1] if sys.argv[1:] else "chapter"
     with serving.streamlit() as app, serving.chromium() as browser:
         tab = Tab.open(browser, f"{app.url}?lecture={name}&present=1").settle()
-        times = turns(tab, len(files.named(name).steps))
-    print("Seconds for each turn:", *(f"{time:.2f}" for time in times))
-    print(f"Median {statistics.median(times):.2f}, longest {max(times):.2f}")
+        found = turns(tab, psutil.Process(app.process.pid), len(files.named(name).steps))
+    # The server's includes its rehearsal of the step after, which nobody waits for.
+    for measure, values in zip(MEASURES, np.transpose(found), strict=True):
+        print(f"{measure}: median {np.median(values):.2f}, most {values.max():.2f}")
 
 
 if __name__ == "__main__":

@@ -68,13 +68,14 @@ def form(place: int) -> None:
         field(st.text_area, "after", "Text after the reveal", LONGEST_TEXT, height=80, help=MARKUP)
         field(st.text_area, "note", "Speaker's note", LONGEST_TEXT, height=80)
     with right:
-        _question(f"step:{place}:question", step, view, change)
+        _question(place, step, view, change)
         bound(
             st.selectbox,
             "Curves shown at first",
             f"step:{place}:curves",
             str(step.curves),
             lambda text: change(curves=None if text == "None" else int(text)),
+            disabled=isinstance(step.question, Sketch),
             options=list(dict.fromkeys(map(str, [*CURVES, step.curves]))),
             format_func=lambda text: {str(k): v for k, v in CURVES.items()}.get(text, text),
         )
@@ -83,11 +84,12 @@ def form(place: int) -> None:
                 st.markdown(prose.markdown(prose.with_figures(written, view)))
 
 
-def _question(key: str, step: Step, view: Saved, change: Change) -> None:
-    question = step.question
+def _question(place: int, step: Step, view: Saved, change: Change) -> None:
+    key, question = f"step:{place}:question", step.question
 
     def choose(kind: str) -> None:
-        starter = STARTERS[kind]
+        starter, session = STARTERS[kind], current()
+        session.refused = {k: why for k, why in session.refused.items() if not k.startswith(key)}
         reworded = question and question.ask not in [q and q.ask for q in STARTERS.values()]
         change(
             question=replace(starter, ask=question.ask)
@@ -104,7 +106,9 @@ def _question(key: str, step: Step, view: Saved, change: Change) -> None:
 
     def revise(**fields: Any) -> None:
         # Two fields may change in one run, so each starts from the draft as it then stands.
-        change(question=replace(_question_now(key) or question, **fields))
+        change(
+            question=replace(current().library.draft.steps[place].question or question, **fields)
+        )
 
     bound(
         st.text_input,
@@ -123,10 +127,6 @@ def _question(key: str, step: Step, view: Saved, change: Change) -> None:
             note(f"With these data: {question.solution(view)}.")
         except ValueError as error:
             complain(f"This question can't be put. {error}")
-
-
-def _question_now(key: str) -> Question | None:
-    return current().library.draft.steps[int(key.split(":")[1])].question
 
 
 def _choice(key: str, question: Choice, revise: Change) -> None:

@@ -132,7 +132,10 @@ def _step(session: Session, lecture: Lecture, place: int) -> None:
         action(label, f"{label.lower()}:{place}", act, disabled=off, type="tertiary")
 
     with _row(f"listed-step-{place}"):
-        about = [lesson and lesson.title, step.question and type(step.question).__name__.lower()]
+        about = [
+            lesson.title if lesson else "",
+            type(step.question).__name__.lower() if step.question else "",
+        ]
         st.markdown(
             f"**{place + 1}** {prose.line(step.title)} :gray[· {' · '.join(filter(None, about))}]",
             width="stretch",
