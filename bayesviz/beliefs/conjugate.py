@@ -50,18 +50,11 @@ class Conjugate(InFamily):
         """How many units of data the belief about a parameter is worth."""
         return self.model.strength(self.distribution, index)
 
-    def mean_weight(self, index: int) -> Any:
-        """The weight that a parameter's mean carries in the next posterior mean."""
-        return self.distribution.weight(index)
-
     def with_mean(self, index: int, mean: Numbers, strength: Numbers) -> Self:
         """The belief, or batch of them, with this mean and strength. Neither is checked."""
         mean, strength = np.broadcast_arrays(mean, strength)
         changed = self.model.with_mean(self.distribution, index, mean, strength)
         return replace(self, distribution=changed)
-
-    def regions(self, index: int, level: float) -> dict[str, tuple[Array, Array]]:
-        return self.distribution.regions(index, level)
 
     def __getitem__(self, step: Any) -> Self:
         return replace(self, distribution=self.distribution[step])

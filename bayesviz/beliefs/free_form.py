@@ -13,7 +13,7 @@ from bayesviz.beliefs.points import Points
 from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Marginal, Panels, compound
-from bayesviz.marginals.chunked import Chunked, chunks_of, step_by_step
+from bayesviz.marginals.stacked import Chunked, chunks_of, step_by_step
 from bayesviz.numerics import Array, Numbers, ahead, quiet
 
 # Panels halve toward the peak, so that a posterior of any sharpness is resolved.

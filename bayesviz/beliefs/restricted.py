@@ -14,7 +14,7 @@ from bayesviz.core.contract import SamplingModel
 from bayesviz.core.prior import MOST_DRAWS, REACH, ConjugatePrior, Restriction
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Average, Continuous, Marginal
-from bayesviz.marginals.chunked import step_by_step
+from bayesviz.marginals.stacked import step_by_step
 from bayesviz.numerics import Array, Numbers, ahead
 from bayesviz.wording import range_text
 

@@ -108,16 +108,11 @@ class Kind(ABC):
         return ", ".join(number(x, digits=6 if abs(x) < 1e5 else 12) for x in total)
 
     def _checked_size(self, rows: Summary) -> Summary:
-        if self.whole_units and rows.weight.sum() > MOST_OBSERVATIONS:
+        if self.horizon.whole and rows.weight.sum() > MOST_OBSERVATIONS:
             raise ValueError(f"The limit is {MOST_OBSERVATIONS:g} {self.units} in all.")
         return rows
 
     # What follows
-
-    @property
-    def whole_units(self) -> bool:
-        """Whether a horizon or a summary's weight must be a whole number."""
-        return self.horizon.whole
 
     def is_like(self, other: "Kind") -> bool:
         """Whether the same column of data could be of either kind, so models can be rivals."""

@@ -19,6 +19,7 @@ from bayesviz.core.quantity import (
     rounded,
 )
 from bayesviz.core.summary import RowError, Summary, column, sized
+from bayesviz.marginals import Count
 from bayesviz.numerics import Array
 from bayesviz.wording import exact, number
 
@@ -56,9 +57,9 @@ class Events(_Counts):
         return Summary.of(counts[:, None], weight=exposure, log_h=_log_h(counts, exposure))
 
     @staticmethod
-    def log_arrangement(data: Summary) -> Array:
-        """The log probability of the rows, given their total."""
-        return data.log_h - _log_h(data.sum, data.weight)
+    def log_chance(data: Summary, total: Count) -> Array:
+        """The log probability of the rows: of their total, and of its split among them."""
+        return total.log_mass(data.sum) + (data.log_h - _log_h(data.sum, data.weight))
 
     def summary_fields(self, centre: Array, spread: Array) -> tuple[Quantity, ...]:
         return (

@@ -9,6 +9,7 @@ from bayesviz.core.kind import Kind
 from bayesviz.core.quantity import SIZE, Quantity
 from bayesviz.core.summary import RowError, Summary, column, sized
 from bayesviz.data.dealing import deal_labels
+from bayesviz.marginals import Count
 from bayesviz.numerics import Array, log_choose
 from bayesviz.wording import exact
 
@@ -30,9 +31,9 @@ class Successes(Kind):
         return Summary.of(successes[:, None], weight=trials, log_h=log_choose(trials, successes))
 
     @staticmethod
-    def log_arrangement(data: Summary) -> Array:
-        """The log probability of the rows, given their total."""
-        return data.log_h - log_choose(data.weight, data.sum)
+    def log_chance(data: Summary, total: Count) -> Array:
+        """The log probability of the rows: of their total, and of its split among them."""
+        return total.log_mass(data.sum) + (data.log_h - log_choose(data.weight, data.sum))
 
     def summary_fields(self, centre: Array, spread: Array) -> tuple[Quantity, ...]:
         return (

@@ -124,7 +124,7 @@ class Move:
         if not isinstance(prior, Conjugate):
             return []
         clusters = prior.absorb(self.summaries)
-        regions = (clusters[k].regions(j, level) for k in range(self.mixture.clusters))
+        regions = (clusters[k].distribution.regions(j, level) for k in range(self.mixture.clusters))
         return [region["next observation"] for region in regions if "next observation" in region]
 
 

@@ -40,7 +40,7 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
         return None
     model, posterior = prior.model, prior.absorb(s)
     before, after = prior.marginal(j).mean(), posterior.marginal(j).mean()
-    weight = prior.mean_weight(j) / posterior.mean_weight(j)
+    weight = prior.distribution.weight(j) / posterior.distribution.weight(j)
     if not np.isfinite(before) or weight >= 1:
         return None
     estimate, fit = (after - weight * before) / (1 - weight), model.best_fit(s)[j]
@@ -135,7 +135,7 @@ def cloud(prior: Belief, data: Dataset, j: int, level: float) -> Cloud:
     assert plane is not None
     after = np.array(plane.project(posterior.sample(DRAWS)))
     before = np.array(plane.project(prior.sample(DRAWS))) if prior.proper else nothing
-    regions = posterior.regions(j, level) if isinstance(posterior, Conjugate) else {}
+    regions = posterior.distribution.regions(j, level) if isinstance(posterior, Conjugate) else {}
     if not plane.data or data.given is None:
         return Cloud(plane, before, after, nothing, regions)
     rows = data.given.total[:: len(data.given) // 500 + 1, plane.data].T

@@ -62,15 +62,7 @@ class Transformed(Marginal):
 
     def __init__(self, law: Marginal, scale: Scale) -> None:
         self.law, self.scale = law, scale
-        self.inherit_error(law)
-
-    @property
-    def approximate(self) -> bool:
-        return self.law.approximate
-
-    @property
-    def costly(self) -> bool:
-        return self.law.costly
+        self.made_of(law)
 
     @property
     def batch(self) -> Array:

@@ -10,7 +10,7 @@ from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import Array, Numbers, Reading, ahead, log_sum, quiet, stack
+from bayesviz.numerics import Array, Numbers, Reading, log_sum, quiet, stack
 
 
 class Blend(Marginal):
@@ -19,19 +19,11 @@ class Blend(Marginal):
     def __init__(self, parts: Sequence[Marginal], log_weights: Array) -> None:
         alive = [i for i, weight in enumerate(log_weights) if np.any(weight > -np.inf)]
         self.parts, self.log_weights = [parts[i] for i in alive], log_weights[alive]
-        self.inherit_error(*self.parts)
+        self.made_of(*self.parts)
 
     @property
     def counts(self) -> bool:
         return all(part.counts for part in self.parts)
-
-    @property
-    def approximate(self) -> bool:
-        return any(part.approximate for part in self.parts)
-
-    @property
-    def costly(self) -> bool:
-        return any(part.costly for part in self.parts)
 
     @property
     def batch(self) -> Array:
@@ -72,10 +64,6 @@ class Blend(Marginal):
 
     def sf(self, x: ArrayLike) -> Reading:
         return np.minimum(self._average(lambda part: part.sf(x)), 1)
-
-    def atoms(self) -> tuple[Array, Array]:
-        places = np.unique(np.concatenate([part.atoms()[0] for part in self.parts]))
-        return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
 
     @cached_property
     def _landmarks(self) -> tuple[Array, Array]:

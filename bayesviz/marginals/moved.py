@@ -12,7 +12,7 @@ class Moved(Marginal):
     def __init__(self, law: Marginal, shift: Numbers, stretch: Numbers) -> None:
         self.law, self.shift, self.stretch = law, shift, stretch
         self.mirrored = bool(np.all(stretch < 0))
-        self.inherit_error(law)
+        self.made_of(law)
 
     def _forward(self, x: Numbers) -> Numbers:
         return self.shift + self.stretch * x
@@ -23,14 +23,6 @@ class Moved(Marginal):
     def _range(self, ends: tuple[Numbers, Numbers]) -> tuple[Numbers, Numbers]:
         low, high = np.sort(stack(*map(self._forward, ends)), axis=0)
         return low, high
-
-    @property
-    def approximate(self) -> bool:
-        return self.law.approximate
-
-    @property
-    def costly(self) -> bool:
-        return self.law.costly
 
     @property
     def support(self) -> tuple[Reading, Reading]:

@@ -1,7 +1,7 @@
 """What can be read from any one-dimensional law: its tails, quantiles, moments and outline."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from itertools import pairwise
 from typing import Any
@@ -49,11 +49,17 @@ class Readable(ABC):
     # How far its probabilities may be off, where that limits the digits worth printing.
     error = 0.0
     simulated = False
+    # The laws whose readings it passes on, mixed or moved.
+    sources: Sequence["Readable"] = ()
 
     def inherit_error(self, *sources: "Readable") -> None:
         """Be as uncertain as the laws that this one is made from."""
         self.error = max(law.error for law in sources)
         self.simulated = any(law.simulated for law in sources)
+
+    def made_of(self, *sources: "Readable") -> None:
+        self.sources = sources
+        self.inherit_error(*sources)
 
     @property
     def counts(self) -> bool:
@@ -63,12 +69,12 @@ class Readable(ABC):
     @property
     def approximate(self) -> bool:
         """Whether its probabilities come from numerical integration."""
-        return False
+        return any(law.approximate for law in self.sources)
 
     @property
     def costly(self) -> bool:
         """Whether each reading is itself an integral, so that a table should stand in for it."""
-        return False
+        return any(law.costly for law in self.sources)
 
     @property
     @abstractmethod
@@ -98,7 +104,10 @@ class Readable(ABC):
 
     def atoms(self) -> tuple[Array, Array]:
         """The places and probabilities of its spikes. A law of counts lists none."""
-        return np.empty(0), np.empty(0)
+        if not self.sources:
+            return np.empty(0), np.empty(0)
+        places = np.unique(np.concatenate([law.atoms()[0] for law in self.sources]))
+        return places, self.pmf(ahead(places, self.batch)) if len(places) else places
 
     @elementwise
     def pdf(self, x: Array) -> Reading:

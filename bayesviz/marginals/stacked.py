@@ -1,6 +1,8 @@
 """Separate laws that answer as one batch."""
 
+from abc import abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -8,23 +10,42 @@ from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.scales import Scale
 from bayesviz.numerics import Array, Numbers, Reading, ahead, stack
 
+# A numerical law takes up to a quarter of a megabyte while it is read.
+MOST_AT_ONCE = 250
+Read = Callable[[Marginal, Array], Any]
 
-class Stacked(Marginal):
-    """`law_at(index)` for each index of a batch, for integrals that need their own nodes."""
 
-    def __init__(
-        self, law_at: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]
-    ) -> None:
-        self.laws, self.shape = [law_at(index) for index in np.ndindex(shape)], shape
-        self.inherit_error(*self.laws)
+def chunks_of(shape: tuple[int, ...]) -> list[slice]:
+    """Stretches of a batch's first axis that are short enough to compute together."""
+    size = max(MOST_AT_ONCE // int(np.prod(shape[1:])), 1)
+    return [slice(start, start + size) for start in range(0, shape[0] if shape else 1, size)]
+
+
+def step_by_step(batch: Any, law_of: Callable[[Any], Marginal]) -> Marginal:
+    """One law for each step of a batch, which has a `batch_shape` and takes an index."""
+
+    def stacked(part: Any) -> Marginal:
+        return Stacked(lambda step: law_of(part[step]), part.batch_shape)
+
+    if len(chunks_of(batch.batch_shape)) == 1:
+        return stacked(batch)
+    return Chunked(lambda steps: stacked(batch[steps]), batch.batch_shape)
+
+
+class _Joined(Marginal):
+    """A batch whose every reading is put together from those of its pieces."""
+
+    # No one table can stand in for a batch.
+    costly = False
+    shape: tuple[int, ...]
+
+    @abstractmethod
+    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
+        """Each piece's reading at its own part of x."""
 
     @property
     def counts(self) -> bool:
-        return self.laws[0].counts
-
-    @property
-    def approximate(self) -> bool:
-        return any(law.approximate for law in self.laws)
+        return self.sources[0].counts
 
     @property
     def batch(self) -> Array:
@@ -32,47 +53,71 @@ class Stacked(Marginal):
 
     @property
     def support(self) -> tuple[Reading, Reading]:
-        lows, highs = zip(*(law.support for law in self.laws), strict=True)
+        lows, highs = zip(*(law.support for law in self.sources), strict=True)
         return min(lows), max(highs)
 
-    def _each(self, read: Callable[[Marginal, Numbers], Numbers], x: Numbers = 0.0) -> Numbers:
-        x = x + self.batch
-        columns = np.moveaxis(x.reshape(*x.shape[: x.ndim - len(self.shape)], -1), -1, 0)
-        return stack(*map(read, self.laws, columns), axis=-1).reshape(x.shape)
-
     @elementwise
-    def logpdf(self, x: Array) -> Reading:
+    def logpdf(self, x: Array) -> Array:
         return self._each(lambda law, at: law.logpdf(at), x)
 
     @elementwise
-    def logpmf(self, x: Array) -> Reading:
+    def logpmf(self, x: Array) -> Array:
         return self._each(lambda law, at: law.logpmf(at), x)
 
     @elementwise
-    def cdf(self, x: Array) -> Reading:
+    def cdf(self, x: Array) -> Array:
         return self._each(lambda law, at: law.cdf(at), x)
 
     @elementwise
-    def sf(self, x: Array) -> Reading:
+    def sf(self, x: Array) -> Array:
         return self._each(lambda law, at: law.sf(at), x)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Array:
         return self._each(lambda law, at: law.quantile(at, upper), tail)
 
-    def mean(self) -> Reading:
+    def mean(self) -> Array:
         return self._each(lambda law, _: law.mean())
 
-    def var(self) -> Reading:
+    def var(self) -> Array:
         return self._each(lambda law, _: law.var())
 
-    def atoms(self) -> tuple[Array, Array]:
-        places = np.unique(np.concatenate([law.atoms()[0] for law in self.laws]))
-        return places, self.pmf(ahead(places, self.batch)) if len(places) else np.empty(0)
+    def extent(self, tail: float) -> tuple[Array, Array]:
+        low, high = self._each(lambda law, _: np.array(law.extent(tail)), ahead([0, 0], self.batch))
+        return low, high
+
+
+class Stacked(_Joined):
+    """`law_at(index)` for each index of a batch, for integrals that need their own nodes."""
+
+    def __init__(
+        self, law_at: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]
+    ) -> None:
+        self.laws, self.shape = {index: law_at(index) for index in np.ndindex(shape)}, shape
+        self.made_of(*self.laws.values())
+
+    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
+        x = x + self.batch
+        columns = np.moveaxis(x.reshape(*x.shape[: x.ndim - len(self.shape)], -1), -1, 0)
+        return stack(*map(read, self.laws.values(), columns), axis=-1).reshape(x.shape)
 
     def rescaled(self, scale: Scale) -> Marginal:
-        laws = dict(zip(np.ndindex(self.shape), self.laws, strict=True))
-        return Stacked(lambda index: laws[index].rescaled(scale), self.shape)
+        return Stacked(lambda index: self.laws[index].rescaled(scale), self.shape)
 
-    def extent(self, tail: float) -> tuple[Reading, Reading]:
-        low, high = np.transpose([law.extent(tail) for law in self.laws])
-        return low.reshape(self.shape), high.reshape(self.shape)
+
+class Chunked(_Joined):
+    """`law_of(steps)` for each stretch of a batch too long to hold, made anew for each reading."""
+
+    def __init__(self, law_of: Callable[[slice], Marginal], shape: tuple[int, ...]) -> None:
+        self.law_of, self.shape = law_of, shape
+        self.made_of(law_of(slice(1)))
+
+    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
+        spread, others = x + self.batch, (slice(None),) * (len(self.shape) - 1)
+        readings = [
+            read(self.law_of(steps), spread[(..., steps, *others)])
+            for steps in chunks_of(self.shape)
+        ]
+        return np.concatenate(readings, axis=-len(self.shape))
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return Chunked(lambda steps: self.law_of(steps).rescaled(scale), self.shape)

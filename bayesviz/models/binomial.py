@@ -23,15 +23,13 @@ class Binomial(Model[Beta]):
         return BetaBinomial(m, prior.alpha, prior.beta)
 
     def log_evidence(self, prior: Beta, data: Summary) -> Numbers:
-        of_total = self.predictive(prior, data.weight, 0).log_mass(data.sum)
-        return of_total + Successes.log_arrangement(data)
+        return Successes.log_chance(data, self.predictive(prior, data.weight, 0))
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> BinomialCount:
         return BinomialCount(m, theta[..., 0])
 
     def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
-        of_total = self.sampling(theta, data.weight, 0).log_mass(data.sum)
-        return of_total + Successes.log_arrangement(data)
+        return Successes.log_chance(data, self.sampling(theta, data.weight, 0))
 
     def best_fit(self, data: Summary) -> Array:
         return data.mean
@@ -70,10 +68,7 @@ class Binomial(Model[Beta]):
             h=Term(r"\binom{n}{y}", lambda data: data.log_h),
             chi=Term(r"\alpha", lambda prior: [prior.alpha]),
             nu=Term(r"\alpha+\beta", lambda prior: [prior.alpha + prior.beta]),
-            f=Term(
-                r"\frac{1}{B(\chi, \nu-\chi)}",
-                lambda prior: -special.betaln(prior.alpha, prior.beta),
-            ),
+            f=Term(r"\frac{1}{B(\chi, \nu-\chi)}", lambda prior: prior.log_constant),
             scale="The prior is a density on the log-odds η, so θ is Beta(χ, ν − χ). Read as a"
             " density on θ, the same kernel would be Beta(χ + 1, ν − χ + 1).",
             compound="For more than one trial, beta-binomials are not an exponential family in α"

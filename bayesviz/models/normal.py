@@ -42,11 +42,8 @@ class Normal(NormalValues[NormalInverseGamma]):
         return stack(data.mean[..., 0], data.squares / data.weight, axis=-1)
 
     def weak(self, typical: Array) -> NormalInverseGamma:
-        mean, variance = (
-            rounded(typical[0], 10 * np.sqrt(typical[1])),
-            InverseGamma.near(typical[1]),
-        )
-        return NormalInverseGamma(mean, 1, variance.shape, variance.scale)
+        mean = rounded(typical[0], 10 * np.sqrt(typical[1]))
+        return NormalInverseGamma(mean, 1, **InverseGamma.near(typical[1]).values)
 
     @quiet
     def profile(self, data: Summary, index: int) -> Continuous:

@@ -22,15 +22,13 @@ class Poisson(Model[Gamma]):
         return NegativeBinomial(prior.shape, prior.rate / m)
 
     def log_evidence(self, prior: Gamma, data: Summary) -> Numbers:
-        of_total = self.predictive(prior, data.weight, 0).log_mass(data.sum)
-        return of_total + Events.log_arrangement(data)
+        return Events.log_chance(data, self.predictive(prior, data.weight, 0))
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> PoissonCount:
         return PoissonCount(m * theta[..., 0])
 
     def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
-        of_total = self.sampling(theta, data.weight, 0).log_mass(data.sum)
-        return of_total + Events.log_arrangement(data)
+        return Events.log_chance(data, self.sampling(theta, data.weight, 0))
 
     def best_fit(self, data: Summary) -> Array:
         return data.mean
@@ -70,10 +68,7 @@ class Poisson(Model[Gamma]):
             h=Term(r"\frac{n^y}{y!}", lambda data: data.log_h),
             chi=Term("a", lambda prior: [prior.shape]),
             nu=Term("b", lambda prior: [prior.rate]),
-            f=Term(
-                r"\frac{\nu^\chi}{\Gamma(\chi)}",
-                lambda prior: prior.log_constant,
-            ),
+            f=Term(r"\frac{\nu^\chi}{\Gamma(\chi)}", lambda prior: prior.log_constant),
             scale="The prior is a density on the log rate η, so λ is Gamma(χ, ν). Read as a"
             " density on λ, the same kernel would be Gamma(χ + 1, ν).",
             compound="Negative binomials are an exponential family only while their shape is"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from bayesviz import marginals
 from bayesviz.core.quantity import PSEUDO_COUNT, Quantity, decades
@@ -18,6 +19,11 @@ class Beta(Univariate):
     alpha: Numbers
     beta: Numbers
     law = marginals.Beta
+
+    @property
+    def log_constant(self) -> Numbers:
+        """The log of what normalises the kernel."""
+        return -special.betaln(self.alpha, self.beta)
 
     def _peak(self) -> Numbers:
         left, right = np.maximum(self.alpha - 1, 0), np.maximum(self.beta - 1, 0)

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core import matrices
-from bayesviz.core.prior import ConjugatePrior, Restriction, Spelling, written
+from bayesviz.core.prior import Restriction, Spelling, written
 from bayesviz.core.quantity import PRODUCT, REAL, SQUARED, Quantity, around, as_numbers, decades
-from bayesviz.marginals import Continuous, Marginal
+from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, Numbers, quiet, stack
+from bayesviz.priors.by_pairs import ByPairs
 from bayesviz.priors.inverse_gamma import InverseGamma
 from bayesviz.priors.normal_inverse_gamma import KAPPA, NormalInverseGamma
 
@@ -20,7 +21,7 @@ _PRECISION = SQUARED.with_boundary(0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NormalInverseGammaLine(ConjugatePrior):
+class NormalInverseGammaLine(ByPairs):
     """σ² ~ InverseGamma(shape, scale), and (intercept, slope) | σ² ~ Normal(mean, σ² precision⁻¹).
 
     It is kept as a `height` at the x, `centre`, where that is independent of the slope, each with
@@ -84,10 +85,6 @@ class NormalInverseGammaLine(ConjugatePrior):
         slope = self.slope + np.zeros(self.batch_shape)
         return NormalInverseGamma(slope, self.slope_precision, self.shape, self.scale), index - 1
 
-    def marginal(self, index: int) -> Continuous:
-        own, which = self.alone(index)
-        return own.marginal(which)
-
     def marginal_given(self, held: Restriction, index: int) -> Marginal:
         if held.index == SLOPE and held.pinned and index == INTERCEPT:
             return self.given_slope(held.low).marginal(INTERCEPT)
@@ -116,10 +113,6 @@ class NormalInverseGammaLine(ConjugatePrior):
     def mode(self) -> Array:
         return stack(self.height_at(0.0).mean, self.slope, self.scale / (self.shape + 2), axis=-1)
 
-    def weight(self, index: int) -> Numbers:
-        own, which = self.alone(index)
-        return own.weight(which)
-
     def _with_own(self, index: int, own: NormalInverseGamma) -> Self:
         """A new slope turns the line about its centre, and a new intercept lifts it."""
         if index == VARIANCE:
@@ -133,14 +126,6 @@ class NormalInverseGammaLine(ConjugatePrior):
             kappa=firmer * self.kappa,
             slope_precision=firmer * self.slope_precision,
         )
-
-    def with_mean(self, index: int, mean: Numbers, weight: Numbers) -> Self:
-        own, which = self.alone(index)
-        return self._with_own(index, own.with_mean(which, mean, weight))
-
-    def with_quantiles(self, index: int, chances: Array, values: Array) -> Self:
-        own, which = self.alone(index)
-        return self._with_own(index, own.with_quantiles(which, chances, values))
 
     def tempered(self, power: float) -> Self:
         precisions = {"kappa": power * self.kappa, "slope_precision": power * self.slope_precision}

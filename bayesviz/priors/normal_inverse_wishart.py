@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core import matrices
-from bayesviz.core.prior import ConjugatePrior, Restriction, written
+from bayesviz.core.prior import Restriction, written
 from bayesviz.core.quantity import (
     MOST_OBSERVATIONS,
     PRODUCT,
@@ -21,8 +21,9 @@ from bayesviz.core.quantity import (
     decades,
 )
 from bayesviz.core.summary import outer
-from bayesviz.marginals import Continuous, Marginal
+from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, Numbers
+from bayesviz.priors.by_pairs import ByPairs
 from bayesviz.priors.normal_inverse_gamma import KAPPA, NormalInverseGamma
 
 
@@ -38,7 +39,7 @@ def pictured_pair(index: int, width: int) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NormalInverseWishart(ConjugatePrior):
+class NormalInverseWishart(ByPairs):
     """Σ ~ InverseWishart(df, scale), and μ | Σ ~ Normal(mean, Σ / kappa).
 
     Its parameters are the means, then the variances. Taken alone, each coordinate's pair is
@@ -66,10 +67,6 @@ class NormalInverseWishart(ConjugatePrior):
         """The restriction within a parameter's coordinate, if that is the one restricted."""
         same = held.index % self.width == index % self.width
         return replace(held, index=held.index // self.width) if same else None
-
-    def marginal(self, index: int) -> Continuous:
-        own, which = self.alone(index)
-        return own.marginal(which)
 
     def marginal_given(self, held: Restriction, index: int) -> Marginal:
         own, which = self.alone(index)
@@ -122,25 +119,13 @@ class NormalInverseWishart(ConjugatePrior):
             for name, spread in spreads.items()
         }
 
-    def weight(self, index: int) -> Numbers:
-        own, which = self.alone(index)
-        return own.weight(which)
-
-    def _with_own(self, index: int, own: NormalInverseGamma) -> "NormalInverseWishart":
+    def _with_own(self, index: int, own: NormalInverseGamma) -> Self:
         """Replace one coordinate's prior, keeping the scale matrix's correlations."""
         here = np.arange(self.width) == index % self.width
         growth = 2 * np.asarray(own.scale)[..., None] / matrices.diagonal(self.scale)[here]
         mean = np.where(here, np.asarray(own.mean)[..., None], self.mean)
         scale = self.scale * outer(np.where(here, np.sqrt(growth), 1))
-        return NormalInverseWishart(mean, own.kappa, 2 * own.shape + self.width - 1, scale)
-
-    def with_mean(self, index: int, mean: Numbers, weight: Numbers) -> "NormalInverseWishart":
-        own, which = self.alone(index)
-        return self._with_own(index, own.with_mean(which, mean, weight))
-
-    def with_quantiles(self, index: int, chances: Array, values: Array) -> "NormalInverseWishart":
-        own, which = self.alone(index)
-        return self._with_own(index, own.with_quantiles(which, chances, values))
+        return type(self)(mean, own.kappa, 2 * own.shape + self.width - 1, scale)
 
     def tempered(self, power: float) -> "NormalInverseWishart":
         df = power * (self.df + self.width + 2) - self.width - 2

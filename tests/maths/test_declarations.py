@@ -96,7 +96,7 @@ def test_ellipses_hold_their_level():
     belief = model.prior(mean=[1, -2], kappa=2, df=4, scale=[[3, -1], [-1, 1]])
     theta = belief.sample(20000, rng)
     draws = {"mean": theta[:, :2], "next observation": replicate(model, theta, 1, rng).total}
-    for name, ring in belief.regions(0, 0.9).items():
+    for name, ring in belief.distribution.regions(0, 0.9).items():
         corners = np.transpose(ring)
         sides, reach = np.diff(corners, axis=0), draws[name][:, None] - corners[:-1]
         turns = np.sign(sides[:, 0] * reach[..., 1] - sides[:, 1] * reach[..., 0])
