@@ -14,6 +14,7 @@ SECONDS_BETWEEN_COLLECTIONS = 10
 # The server would otherwise spill any upload above 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
 # Arrow's own allocator keeps what each visitor's thread has freed.
+_POOLS = pa.default_memory_pool(), pa.system_memory_pool()
 pa.set_memory_pool(pa.system_memory_pool())
 # Community Cloud overrules config.toml, and would show visitors a traceback.
 st.set_option("client.showErrorDetails", "none")
@@ -31,3 +32,10 @@ def make_room() -> None:
     if time.monotonic() - _collected > SECONDS_BETWEEN_COLLECTIONS:
         _collected = time.monotonic()
         gc.collect()
+        give_back()
+
+
+def give_back() -> None:
+    """Return freed memory to the system. It would stay with the thread that had it."""
+    for pool in _POOLS:
+        pool.release_unused()

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 import msgspec
 import streamlit as st
 
+from bayesviz.ui import hosting
 from bayesviz.ui.browser import component
 from bayesviz.ui.session import Session, current
 
@@ -98,7 +99,8 @@ def keep(from_fold: bool) -> None:
         "refused": locker.refused,
     }
     for brought in () if session.reviewing else own.study.brought.values():
-        brought.rest()
+        if brought.rest():
+            hosting.give_back()
     tab.sent = {*keys, *locker.stamps.values()}
 
     def missing(lacking: Any) -> None:

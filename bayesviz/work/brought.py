@@ -48,9 +48,12 @@ class Brought:
             self._entry = unread.read(self.model)
         return self._entry
 
-    def rest(self) -> None:
-        if self.size > LARGEST_KEPT_OPEN and self.model and not self.problem and self.parcel:
-            self._entry = None
+    def rest(self) -> bool:
+        """Let go of a large file's table. Gives whether there was one."""
+        if self._entry is None or self.size <= LARGEST_KEPT_OPEN or self.problem or not self.model:
+            return False
+        self.parcel, self._entry = self.parcel, None
+        return True
 
     def about(self, ask: Callable[[Entry], T]) -> T:
         """The answer to a small question about the entry, worked out once."""
