@@ -136,8 +136,8 @@ def answer(now: Scenario, interval: Words) -> list[ui.Number]:
 
 ui.question(f"What should we believe about {subject}?")
 ui.look_for(
-    "These lines are plausible: grey before the data, and blue after. Each is also a dot on the "
-    "right. Click to add a point."
+    "These lines are plausible: grey before the data, and blue after. Each is also a dot in the "
+    "next chart. Click to add a point."
     if model.kind.explained
     else "The prior is the belief before the data. The likelihood shows what the data favour. The "
     "posterior combines them, and leans to the sharper."
@@ -179,7 +179,8 @@ def main_chart(now: Scenario) -> ui.Scene:
 
 if model.kind.explained:
     called_observations(scenario)
-ui.row(level, kind, zoomed)
+if not (model.kind.explained and ui.presenting()):
+    ui.row(level, kind, zoomed)
 
 if not prior.proper:
     n = updating.first_proper(prior, scenario.data)

@@ -104,7 +104,7 @@ class SamplingModel(ABC, Generic[Prior]):
         return self
 
     def with_x_of(self, data: Summary) -> Self:
-        """The model whose weak prior and sliders suit these data's x values, if it has an x."""
+        """The model whose weak prior, sliders and simulations suit these x, if it has an x."""
         return self
 
     def strength(self, prior: Prior, index: int) -> Numbers:

@@ -40,7 +40,7 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
         return None
     model, posterior = prior.model, prior.absorb(s)
     before, after = prior.marginal(j).mean(), posterior.marginal(j).mean()
-    weight = prior.distribution.weight(j) / posterior.distribution.weight(j)
+    weight = float(prior.distribution.weight(j) / posterior.distribution.weight(j))
     if not np.isfinite(before) or weight >= 1:
         return None
     estimate, fit = (after - weight * before) / (1 - weight), model.best_fit(s)[j]

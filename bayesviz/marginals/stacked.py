@@ -112,7 +112,8 @@ class Chunked(_Joined):
         self.made_of(law_of(slice(1)))
 
     def _each(self, read: Read, x: Numbers = 0.0) -> Array:
-        spread, others = x + self.batch, (slice(None),) * (len(self.shape) - 1)
+        spread: Any = x + self.batch
+        others = (slice(None),) * (len(self.shape) - 1)
         readings = [
             read(self.law_of(steps), spread[(..., steps, *others)])
             for steps in chunks_of(self.shape)

@@ -22,8 +22,8 @@ from bayesviz.numerics import Array, Numbers, Reading, quiet, stack
 from bayesviz.priors import NormalInverseGammaLine as Line
 from bayesviz.priors.line import SLOPE
 
-# Simulated x are spread evenly from 0 to here.
-SIMULATED_RANGE = 10.0
+# The width of a uniform law, in standard deviations.
+EVEN_WIDTH = 12**0.5
 
 
 class Regression(Model[Line]):
@@ -78,7 +78,9 @@ class Regression(Model[Line]):
     def generate(self, theta: Array, weight: Array, rng: RandomState) -> Array:
         shape = np.broadcast_shapes(theta.shape[:-1], weight.shape)
         across, error = np.moveaxis(rng.standard_normal((*shape, 2)), -1, 0)
-        x = SIMULATED_RANGE * special.ndtr(across) if self.place is None else self.place
+        centre, x_sd = self.x_scale
+        evenly = centre + x_sd * EVEN_WIDTH * (special.ndtr(across) - 0.5)
+        x = evenly if self.place is None else self.place
         intercept, slope, variance = np.moveaxis(theta, -1, 0)
         y = weight * (intercept + slope * x) + np.sqrt(weight * variance) * error
         return stack(weight * x, y, axis=-1)
@@ -168,8 +170,8 @@ class Regression(Model[Line]):
     # Where it predicts, and the Σ(x − x̄)² of a data set to come.
     place: Numbers | None = None
     spread: Numbers = 0.0
-    # The mean and sd of the x values that its weak prior and its sliders suit.
-    x_scale: tuple[float, float] = (SIMULATED_RANGE / 2, SIMULATED_RANGE / 12**0.5)
+    # The mean and sd of the x values that it simulates, and that its weak prior and sliders suit.
+    x_scale: tuple[float, float] = (5, 10 / EVEN_WIDTH)
     main_parameter = SLOPE
     parameters = (
         Quantity("intercept", "α", "intercept", REAL),

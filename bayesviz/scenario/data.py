@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.quantity import Domain
+from bayesviz.core.quantity import Domain, rounded
 from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
 from bayesviz.models import SEED, Model
@@ -53,11 +53,34 @@ def _simulated(model: Model, spec: Spec) -> Dataset:
     truth = model.check_points([numbers(spec, "truth")])[0]
     n = int(SIMULATED_SIZE.check(spec["n"], "n"))
     seed = int(SEED.check(spec["seed"], "The seed"))
-    key = model, truth.tobytes(), n, seed
+    x = tuple(spec.get("x", ()))
+    key = model, truth.tobytes(), n, seed, x
     if (data := _SIMULATED.get(key)) is None:
-        rows = model.rows(model.simulate(truth, n, seed))
+        rows = model.rows(_with_x(model, x).simulate(truth, n, seed))
         data = _SIMULATED[key] = Dataset.of_rows(model, rows, truth=truth)
     return data
+
+
+def _with_x(model: Model, mean_and_sd: tuple[float, ...]) -> Model:
+    if not mean_and_sd:
+        return model.with_x_of(model.nothing)
+    if len(mean_and_sd) != 2 or not model.kind.explained:
+        raise ValueError("'x' is for a straight line, and is the mean and the sd of its x values.")
+    mean, sd = mean_and_sd
+    return model.with_x_of(model.rows([[mean - sd, 0], [mean + sd, 0]]).pooled())
+
+
+def simulated_like(data: Dataset) -> Spec:
+    """A simulation whose true point is near these data's, in round numbers."""
+    model, typical = data.model, data.typical
+    truth = np.array([float(f"{x:.3g}") if abs(x) < 1e3 else x for x in typical])
+    spec: Spec = {"source": "simulated", "n": 20, "seed": 1}
+    if model.kind.explained:
+        (centre, _), (x_sd, _) = model.with_x_of(data.summary).observation_at(typical)
+        spec["x"] = [rounded(centre, x_sd), rounded(x_sd)]
+        # Rounding the slope turns the line about the data, which may be far from x = 0.
+        truth[0] = rounded(typical[0] + (typical[1] - truth[1]) * centre, np.sqrt(typical[2]) / 10)
+    return spec | {"truth": model.with_entry(truth, 0, truth[0]).tolist()}
 
 
 def _shipped(model: Model, spec: Spec) -> Dataset:

@@ -118,6 +118,7 @@ class Simulated(DataForm, tag="simulated"):
     truth: Row
     n: float
     seed: float
+    x: Annotated[list[float], Meta(max_length=2)] = []
 
 
 class Shipped(DataForm, tag="shipped"):

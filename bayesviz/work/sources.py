@@ -8,7 +8,7 @@ from bayesviz.examples import EXAMPLES
 from bayesviz.models import Model
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.data import NO_DATA, as_typed
+from bayesviz.scenario.data import NO_DATA, as_typed, simulated_like
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.scenario.groups import GroupedRows
 from bayesviz.scenario.listing import as_summaries, as_text, groups_as_typed
@@ -167,9 +167,7 @@ def _first(scenario: Scenario, source: str) -> Spec:
     if source == "shipped":
         return EXAMPLES[scenario.example or ""].data
     if source == "simulated":
-        truth = [float(f"{x:.3g}") if abs(x) < 1e3 else float(x) for x in scenario.typical]
-        point = model.with_entry(np.array(truth), 0, truth[0]).tolist()
-        return {"source": source, "truth": point, "n": 20, "seed": 1}
+        return simulated_like(scenario.data)
     if scenario.before_upload is not None:
         return NO_DATA
     if groups:

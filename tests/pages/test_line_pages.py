@@ -8,10 +8,18 @@ import bayesviz as bv
 from bayesviz.charts import fan
 from bayesviz.charts.sequential import sequential_picture
 from bayesviz.scenario import Scenario, links
-from bayesviz.scenario.data import NO_DATA
+from bayesviz.scenario.data import NO_DATA, simulated_like
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.fitting import fitting_models
-from tests.pages.driving import acting_on, assert_sound, open_page, pictures, session, text
+from tests.pages.driving import (
+    acting_on,
+    assert_sound,
+    assert_sweeps_agree,
+    open_page,
+    pictures,
+    session,
+    text,
+)
 
 CARS = Scenario.from_example("cars")
 ROWS = CARS.data.rows.total
@@ -90,3 +98,20 @@ def test_a_page_with_no_meaning_for_a_line_says_so(page):
     assert_sound(app, charts=0)
     assert "line" in app.info[0].value
     assert "hoose" in text(app)
+
+
+@pytest.mark.parametrize("offset", [0, 1e8])
+def test_a_simulation_stays_where_the_data_were(offset):
+    rows = ROWS + np.array([offset, 0])
+    real = Scenario.for_model(bv.Regression(), {"source": "typed", "values": rows.tolist()})
+    made = real.with_data(simulated_like(real.data) | {"n": 2000})
+    reopened = links.from_query(links.to_query(links.Saved(made, "update", {}))).scenario
+    drawn = reopened.data.rows.total
+    assert drawn.mean(axis=0) == pytest.approx(rows.mean(axis=0), abs=2)
+    assert drawn.std(axis=0) == pytest.approx(rows.std(axis=0), rel=0.1)
+
+
+@pytest.mark.parametrize("page", ["update", "sequential"])
+def test_a_drag_of_the_prior_is_one_batch(page):
+    batched = assert_sweeps_agree(open_page(page, CARS))
+    assert {"prior:0:slope", "prior:0:centre", "prior:0:scale"} <= set(batched)
