@@ -12,6 +12,7 @@ from bayesviz.scenario import Scenario
 from benchmarks import frames, load, serving
 from benchmarks.serving import Server
 
+PLAIN = serving.ROOT / "benchmarks" / "plain" / "plain_page.py"
 CORE_PAGES = ("update", "sensitivity", "sequential", "predictive", "evidence")
 # An example, and how the label of a slider to drag begins.
 SLIDERS = (("chapter", "α"), ("chapter", "y, "), ("newcomb", "κ"))
@@ -121,6 +122,9 @@ def cpu(_: argparse.Namespace) -> Iterator[Row]:
                 f"Server CPU in ms for a drag: {page}",
                 f"{spread(costs)}, of which {release:.0f} to release",
             )
+    with serving.streamlit(PLAIN) as plain:
+        change = asyncio.run(load.cpu_per_drag(plain, "", "", frames=False))
+    yield "The plain page, which draws only the released value", f"{change:.0f}"
 
 
 def large_data(_: argparse.Namespace) -> Iterator[Row]:
@@ -145,6 +149,10 @@ def opening(_: argparse.Namespace) -> Iterator[Row]:
         first, *later = frames.opening_times(browser, urls)
     yield "Seconds to a drawn chart: first visit", f"{first:.1f}"
     yield "The same on later visits", spread(later, 1)
+    with serving.streamlit(PLAIN) as plain, serving.chromium() as browser:
+        frames.opening_times(browser, [plain.url])
+        first, *later = frames.opening_times(browser, [plain.url] * len(urls))
+    yield "The plain page: first visit, and later ones", f"{first:.1f}, and {spread(later, 1)}"
 
 
 def lecture(options: argparse.Namespace) -> Iterator[Row]:

@@ -10,6 +10,8 @@ from playwright.sync_api import Browser, Locator
 from benchmarks.browsing import CHART, Tab
 
 SECONDS = 3
+# Ours, or the plain page's.
+DRAWN = f"{CHART}[data-drawn], .stVegaLiteChart svg path"
 
 
 class Drag(NamedTuple):
@@ -87,7 +89,7 @@ def opening_times(browser: Browser, urls: Sequence[str]) -> list[float]:
     page, times = browser.new_page(viewport={"width": 1280, "height": 720}), []
     for url in urls:
         page.goto(url, wait_until="commit")
-        drawn = "(chart) => document.querySelector(`${chart}[data-drawn]`) && performance.now()"
-        times.append(page.wait_for_function(drawn, arg=CHART).json_value() / 1000)
+        drawn = "(chart) => document.querySelector(chart) && performance.now()"
+        times.append(page.wait_for_function(drawn, arg=DRAWN).json_value() / 1000)
     page.close()
     return times
