@@ -237,9 +237,9 @@ def draw_shared_prior(picture: Picture, scenario: Scenario, hierarchy: Hierarchy
     picture.design, symbol = _map_design(), hierarchy.hyperprior.spread_title
     low, lower, higher, high = hierarchy.mean_quantile(np.array([0.005, 0.25, 0.75, 0.995]))
     reach = 3 * (higher - lower)
-    ends, title = (max(low, lower - reach), min(high, higher + reach)), scenario.words.name(0)
+    ends = max(low, lower - reach), min(high, higher + reach)
     x = picture.set_axis(
-        "x", axis_over(f"shared mean: {title}", ends, parameter_support(scenario.model, 0))
+        "x", axis_over("the shared prior's mean", ends, parameter_support(scenario.model, 0))
     )
     bottom, middle, top = hierarchy.spread_quantile(np.array([0.001, 0.5, 0.99]))
     allowed = 0, hierarchy.hyperprior.widest

@@ -41,7 +41,8 @@ def fitting_models(entry: Entry) -> list[Model]:
 
 @np.errstate(all="ignore")
 def _ranked(entry: Entry) -> list[Model]:
-    ranked = []
+    ranked: list[tuple[int, Model]] = []
+    summarising: list[tuple[int, Model]] = []
     readings: dict[tuple[str, str | None], tuple[Entry, bool]] = {}
     for family in MODELS.values():
         starter = family.starter()
@@ -64,8 +65,9 @@ def _ranked(entry: Entry) -> list[Model]:
         if reason := _of_summaries(model, read.summary) or _reason(
             model, read.reading, columns, in_doubt
         ):
-            ranked.append((REASONS.index(reason), model))
-    return [model for _, model in sorted(ranked, key=lambda pair: pair[0])]
+            (summarising if read.summary else ranked).append((REASONS.index(reason), model))
+    # Summaries can be read as rows of observations too, but aren't.
+    return [model for _, model in sorted(summarising or ranked, key=lambda pair: pair[0])]
 
 
 def _has_faulty_groups(readings: dict[tuple[str, str | None], tuple[Entry, bool]]) -> bool:

@@ -136,6 +136,7 @@ def test_bad_groups_are_refused_with_the_reason(example, text, message):
 def test_estimates_are_weighted_by_precision(text):
     work = give(start(), text)
     edit(work, lambda s: s.with_prior(prior={"kind": "reference", "name": "flat"}))
+    assert [model.id for model in work.study.brought["typed"].fits] == ["normal-mean"]
     weights = np.array([15, 10, 16]) ** -2.0
     law = work.study.scenario.posterior.marginal()
     assert law.mean() == pytest.approx(np.average([28, 8, -3], weights=weights))
