@@ -236,7 +236,7 @@ def test_sources_carry_the_data_and_keep_their_own(name):
         assert widget(app, "source").value == source
         assert totals(app) == pytest.approx(simulated)
     slide(app, "simulated:seed", 2)
-    drawn = now(app).model.simulate(now(app).data.truth, 7, seed=2)
+    drawn = bv.MODELS[name].starter().simulate(now(app).data.truth, 7, seed=2)
     assert np.array_equal(now(app).data.rows.total, now(app).model.rows(drawn).total)
 
 
