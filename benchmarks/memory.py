@@ -32,8 +32,8 @@ class Uploader(Visitor):
 
     box = session = ""
 
-    def _note(self, reply: ForwardMsg) -> None:
-        super()._note(reply)
+    def note(self, reply: ForwardMsg) -> None:
+        super().note(reply)
         self.session = self.session or reply.new_session.initialize.session_id
         self.box = self.box or reply.delta.new_element.file_uploader.id
 
