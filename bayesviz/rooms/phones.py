@@ -63,7 +63,7 @@ def offer(setting: Setting) -> dict[str, Any]:
     density = law.pdf(axis.at(shares / 255))
     heights = np.minimum(density / np.minimum(density.max(axis=0), 1.1 / law.std()), 1.5)
     points = np.stack([shares, np.rint(170 * heights)]).T.astype(np.uint8)
-    spread = (axis.high - axis.low) / 10
+    spread = float(axis.high - axis.low) / 10
     return {
         "points": b64encode(points.tobytes()).decode(),
         "means": [number(mean, spread) for mean in setting.means],
@@ -102,8 +102,8 @@ def _question(poll: Poll, seat: Seat) -> Screen:
     plot = poll.plot
     if poll.solution:
         heading, _, words = (seat.verdict or "You gave no answer").partition(".")
-        given = Input("sketch", given=seat.answer) if plot and seat.answer else None
-        return Screen("", heading, words.strip(), plot=plot, input=given, about=f"{poll.id} told")
+        own = Input("sketch", given=seat.answer) if plot and seat.answer else None
+        return Screen("", heading, words.strip(), plot=plot, input=own, about=f"{poll.id} told")
     if plot:
         return Screen(plot=plot, input=Input("sketch", "open", given=seat.answer), about=poll.id)
     options = [
@@ -179,7 +179,7 @@ def acted(room: Room, token: str, act: str, value: Any, about: str) -> Room:
     if act == "observation":
         return room.with_own_observation(token, read_number(str(value)[:LONGEST_TEXT]))
     try:
-        prior = msgspec.convert(value, Prior)  # type: ignore[arg-type]
+        prior = msgspec.convert(value, Prior)
     except msgspec.ValidationError:
         raise ValueError("Draw a curve first.") from None
     return room.with_prior(token, prior)

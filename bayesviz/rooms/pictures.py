@@ -18,7 +18,7 @@ from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD, LOOKS, PLUG_IN, POSTERIOR, TRUTH, Style
 from bayesviz.lectures import sketching
-from bayesviz.numerics import Array, Flags, quiet
+from bayesviz.numerics import Array, Flags, Indices, Numbers, quiet
 from bayesviz.rooms.crowd import Standing
 from bayesviz.rooms.polls import Answer, as_sketch
 from bayesviz.rooms.results import results_of
@@ -28,6 +28,8 @@ from bayesviz.scenario import Scenario
 AVERAGE, LEADER = Style(INK, width=4), Style(LIKELIHOOD.color, width=3)
 RULED_OUT, PICKED = Style(PLUG_IN.color, width=2), Style(LOOKS[0].color, width=4)
 BINS = 21
+# Without a graphics card, a browser strokes a line of one pixel ten times as fast as a wider one.
+MOST_THICK = 30
 
 
 @design
@@ -42,7 +44,8 @@ def _class_design() -> Any:
 
 def _faint(style: Style, among: int) -> Style:
     """Fainter in a larger crowd, so that where many agree shows darker."""
-    return style.faded(float(np.clip(2.2 / among**0.5, 0.1, 0.75)))
+    style = style.thick(1) if among > MOST_THICK else style
+    return style.faded(float(np.clip(3.6 / style.width / among**0.5, 0.1, 0.75)))
 
 
 def _add_crowd(picture: Picture, style: Style, x: Array, density: Array, **columns: Any) -> None:
@@ -158,12 +161,12 @@ def _tally_design(named: bool) -> Any:
     )
 
 
-def _tally(axis: Axis, centres: Array, width: float, counts: Array, **columns: Any) -> Picture:
+def _tally(axis: Axis, centres: Array, width: Numbers, counts: Indices, **columns: Any) -> Picture:
     picture = Picture("The room's answers", 150, design=_tally_design(axis.ticks is not None))
     picture.set_axis("x", axis)
     picture.set_axis("y", Axis("", 0, 1.3 * max(counts.max(), 1)))
-    ends = {"left": centres - 0.44 * width, "right": centres + 0.44 * width}
-    picture.add("bars", POSTERIOR, count=counts, **ends, **columns)
+    left, right = centres - 0.44 * width, centres + 0.44 * width
+    picture.add("bars", POSTERIOR, count=counts, left=left, right=right, **columns)
     return picture
 
 
@@ -172,7 +175,7 @@ def choices_picture(options: int, answers: Sequence[Answer], right: int | None) 
     counts = np.bincount(np.array(answers, int), minlength=options)
     axis = Axis("", -0.5, options - 0.5, ticks=tuple(enumerate(letters)))
     lit = np.where((places == right) | (right is None), 1, 0.35)
-    picture = _tally(axis, places, 1, counts, series=letters, opacity=lit)
+    picture = _tally(axis, places.astype(float), 1, counts, series=letters, opacity=lit)
     texts = [f"{count}{' ✓' * (place == right)}" for place, count in enumerate(counts)]
     picture.add("labels", text=texts, left=places, count=counts, lift=11)
     picture.description = ", ".join(map("{}: {}".format, letters, counts))
@@ -195,7 +198,7 @@ def numbers_picture(answers: Sequence[Answer], is_chance: bool, truth: float | N
     wide = Axis(title, axis.low - width / 2, axis.high + width / 2)
     picture = _tally(wide, centres, width, np.bincount(bins, minlength=BINS), series="Guesses")
     if truth is not None:
-        place = {"left": [truth], "count": 0.85 * picture.axes["y"].high}
+        place: dict[str, Any] = {"left": [truth], "count": 0.85 * picture.axes["y"].high}
         picture.add("truth guides", TRUTH.thick(2.5), **place)
         picture.add("labels", text="answer", lift=9, **place)
     picture.description = f"A histogram of {len(guesses)} guesses."

@@ -39,13 +39,13 @@ def line(name: str, style: Style, axis: Axis, top: float, x: Array, y: Array) ->
 def blank_plot(axis: Axis) -> Plot:
     marks = axis.marks()
     crowded = len(marks) > MOST_TICKS or sum(len(text) for _, text in marks) > 32
-    ticks = [(round(1000 * axis.place(at)), text) for at, text in marks[:: 1 + crowded]]
+    ticks = [(round(1000 * float(axis.place(at))), text) for at, text in marks[:: 1 + crowded]]
     return Plot(axis.title, ticks, [])
 
 
 def plot_of(picture: Picture) -> Plot:
     """The curves of a still picture."""
-    axis, top = picture.axes["x"], picture.axes["y"].high
+    axis, top = picture.axes["x"], float(picture.axes["y"].high)
     plot = blank_plot(axis)
     for rows in picture.tables.get("curves", []):
         curve = rows.at(0).columns

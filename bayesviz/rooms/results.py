@@ -85,7 +85,7 @@ class Results:
         if own.low <= mean - sd and mean + sd <= own.high:
             return own
         ends = own.low, own.high, mean - 3 * sd, mean + 3 * sd
-        return Axis.covering(own.title, ends, within=own.within)
+        return Axis.covering(own.title, *ends, within=own.within)
 
 
 def results_of(room: Room) -> Results:

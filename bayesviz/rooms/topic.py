@@ -77,7 +77,7 @@ class Topic(Struct, frozen=True, cache_hash=True):
         _require_one_parameter(scenario.model)
         if scenario.before_upload is not None and not consent:
             scenario = Scenario.from_spec(links.linked(links.Saved(scenario, "", {})))
-        model, supply = scenario.model, ()
+        model, supply = scenario.model, tuple[Observation, ...]()
         with suppress(ValueError):
             supply = _observations(model, scenario.data.rows[:MOST_OBSERVATIONS], SUPPLIED)
         # The story itself tells how the data came out.
@@ -162,19 +162,22 @@ def setting_of(topic: Topic) -> Setting:
     """Raises ValueError if the topic, which may come from a browser's copy, makes no sense."""
     model = build_model({"id": topic.model, "constants": dict(topic.constants)})
     _require_one_parameter(model)
-    words, support = Words.of(model, dict(topic.nouns)), parameter_support(model, 0)
+    words, (first, last) = (
+        Words.of(model, dict(topic.nouns)),
+        map(float, parameter_support(model, 0)),
+    )
     low, high = (REAL.check_one(end, "An end of the range") for end in (topic.low, topic.high))
-    if not support[0] <= low < high <= support[1] or high - low < 1e-11 * abs(high):
-        limits = f" It can't go below {exact(support[0])}." * (low < support[0])
-        limits += f" It can't go above {exact(support[1])}." * (high > support[1])
+    if not first <= low < high <= last or high - low < 1e-11 * abs(high):
+        limits = f" It can't go below {exact(first)}." * (low < first)
+        limits += f" It can't go above {exact(last)}." * (high > last)
         raise ValueError(f"The range must run from a lower value to a higher one.{limits}")
-    axis = Axis(words.axis(0), low, high, within=support)
+    axis = Axis(words.axis(0), low, high, within=(first, last))
     # The weakest prior on offer is about as wide as a flat one over the range.
     widths = model.weak_prior().with_mean(0, axis.at(0.5), _ROUND).marginal().std()
-    first = int(np.argmax(widths <= 0.3 * (high - low)))
-    if not 0 < first < len(_ROUND) - STRENGTHS:
+    weakest = int(np.argmax(widths <= 0.3 * (high - low)))
+    if not 0 < weakest < len(_ROUND) - STRENGTHS:
         raise ValueError("This range is far too wide or too narrow for the model.")
     means = axis.at(np.arange(1, MEANS + 1) / (MEANS + 1))
-    setting = Setting(model, words, axis, means, _ROUND[first : first + STRENGTHS])
+    setting = Setting(model, words, axis, means, _ROUND[weakest : weakest + STRENGTHS])
     setting.rows(topic.supply)
     return setting

@@ -16,6 +16,7 @@ from bayesviz.ui.page import explained
 from bayesviz.ui.rooms import polling
 from bayesviz.ui.scene import Scene
 from bayesviz.ui.session import Session, current
+from bayesviz.ui.share import page_address
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound, complain
@@ -82,6 +83,8 @@ def _toolbar(visit: Visit) -> None:
         key="step-tools", horizontal=True, vertical_alignment="center", width="content"
     ):
         bound(st.toggle, "Present", "projected", visit.projected, partial(clicker.present, visit))
+        if visit.projected:
+            st.link_button("Room", page_address(menu.ROOM.id), type="tertiary")
         if st.button("Share", type="tertiary", key="share-lecture"):
             giving.share_dialog(visit.lecture, visit.source.get(opening.NAME, ""))
 

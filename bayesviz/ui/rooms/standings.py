@@ -48,7 +48,7 @@ def scene(room: Room, picture: Picture) -> Scene:
     at_first = Frames(
         "Disagreement" + f", from {apart.values[0]}" * bool(now.seen.weight) for now in frames
     )
-    panel = [
+    panel: Scene = [
         Number("Class average", Frames(number(*now.average_moments) for now in frames)),
         Number(at_first, apart),
         Table(["", "Predicted best", "Weight"], rows),

@@ -57,6 +57,8 @@ class _Watcher:
         return rested and self.shown != (room and self.interest.shown(room))
 
 
+# A session and its watcher.
+_Call = tuple[str, _Watcher]
 _watchers: dict[str, _Watcher] = {}
 _lock, _ran = Lock(), Event()
 _thread: Thread | None = None
@@ -98,11 +100,11 @@ def _keep_watch(server: Any) -> None:
         time.sleep(LOOK / 5)
 
 
-def _due(watchers: list[tuple[str, _Watcher]]) -> list[tuple[str, _Watcher]]:
+def _due(watchers: list[_Call]) -> list[_Call]:
     codes = {watcher.code for _, watcher in watchers}
     rooms = {code: keeping.door().store.get(code) for code in codes}
     now, waiting = time.monotonic(), set()
-    first, rest, running = [], [], 0
+    first, rest, running = list[_Call](), list[_Call](), 0
     for session, watcher in watchers:
         if not watcher.is_due(rooms[watcher.code], now):
             continue
