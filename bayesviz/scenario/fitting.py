@@ -7,8 +7,9 @@ import numpy as np
 
 from bayesviz.models import MODELS, Model
 from bayesviz.numerics import Array
-from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.scenario.entry import MOST_LABELS, Entry, data_spec
 from bayesviz.tables import Profile, Reading
+from bayesviz.tables.numerals import is_dressed_number
 from bayesviz.tables.words import COUNT_NAMES, GROUP_NAMES, LABEL_NAMES, SUCCESS_NAMES
 
 # The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
@@ -111,6 +112,8 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
         repeats = has_sizes or len(values) > len(reading.labels)
         if lead.is_numbers:
             return "it can take the data" if lead.is_whole and repeats else None
+        if not has_sizes and all(map(is_dressed_number, reading.labels[:MOST_LABELS])):
+            return None
         if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
             return "a tally of labels"
         return "labels" if repeats or all(column.is_id for column in others) else None

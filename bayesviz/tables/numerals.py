@@ -24,6 +24,8 @@ _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".",
 _SIGNS = str.maketrans("−–", "--")
 _FRACTION = re.compile(r"([^/]{1,40})/([^/]{1,40})")
 _BOUND = re.compile(r"[<>≤≥]=?(.+)|(.+?)(?:\+| or (?:more|less|fewer))")
+# Few units, and in their own case, since 4G, 2A and 1990s are labels.
+_DRESSED = re.compile(r"(.+?) ?(?:[%€]|°[CF]?|[kcmµμ]?[gm]|ml)|[$€£] ?(.+)|\((.+)\)")
 _SUPERSCRIPT = re.compile("[²³¹⁰-₉]")
 
 
@@ -65,6 +67,12 @@ def is_censored(cell: str) -> bool:
     """Whether a cell gives only a bound, as <3, ≥ 2/10 and 5+ do."""
     bound = _BOUND.fullmatch(cell)
     return bool(bound and is_numeric((bound[1] or bound[2]).strip()))
+
+
+def is_dressed_number(cell: str) -> bool:
+    """Whether a cell is a number with a unit or in brackets, as 45%, 12 kg and (3.5) are."""
+    dressed = _DRESSED.fullmatch(_plain(cell[:100]))
+    return bool(dressed and is_numeric(dressed[1] or dressed[2] or dressed[3]))
 
 
 def to_fraction(cell: str, decimal: str) -> tuple[float, float] | None:

@@ -8,7 +8,7 @@ from .grid import Cells
 from .group_lines import TALLY
 from .labels import are_strings_of_outcomes, score, unify
 from .limits import MAX_ROWS, check_shape
-from .numerals import is_censored, is_numeric, to_fraction, to_number
+from .numerals import is_censored, is_dressed_number, is_numeric, to_fraction, to_number
 from .records import Ambiguous, Answer, Columns, Kind, quote
 from .suggest import empty_message, suggest
 from .table import LeftOutRows, Reading, Table
@@ -277,7 +277,11 @@ def _with_successes(reading: Reading, rows: _Rows, cells: Cells, success: str | 
         return _with_counts(reading, rows, cells)
     labelled = _with_labels(reading, rows, cells, flips=True)
     labels = labelled.labels
-    numerals = {label for label in labels[:_MOST_SLIPS] if is_numeric(label) or is_censored(label)}
+    numerals = {
+        label
+        for label in labels[:_MOST_SLIPS]
+        if is_numeric(label) or is_censored(label) or is_dressed_number(label)
+    }
     first = labelled.values[:_MOST_SLIPS]
     is_numbers = 2 * sum(label in numerals for label in first) >= len(first)
     # Numbers are labels when they are flips, or codes such as 1 and 2 with a chosen success.

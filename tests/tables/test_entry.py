@@ -100,6 +100,27 @@ def test_models_that_cannot_take_the_data_are_not_offered():
     assert offered == {"normal", "normal-mean", "normal-variance"}
 
 
+@pytest.mark.parametrize(
+    "raw", ["70% 45%", "45%", "70%\n45%\n70%", b"mass\n12 kg\n13 kg\n", "(3.5)\n(4.5)", "$12 $13"]
+)
+def test_numbers_with_units_are_refused_and_not_taken_for_labels(raw):
+    assert fitting_models(Entry(raw)) == []
+    assert "is not a number" in Entry(raw).read(bv.Binomial()).problem
+
+
+def test_numbers_with_units_are_labels_for_somebody_who_says_so():
+    doses = Entry(b"dose\n10 mg\n20 mg\n10 mg\n").read(bv.Binomial())
+    assert doses.labels() == ("10 mg", "20 mg")
+    chosen = doses.with_columns(Columns(success="20 mg"))
+    assert chosen.read(bv.Binomial()).reading.values.tolist() == [0, 1, 0]
+    assert doses.read(bv.Multinomial(2)).reading.labels == ("10 mg", "20 mg")
+
+
+@pytest.mark.parametrize("raw", ["4G 5G 4G", "1st 2nd 1st", "1990s 1980s 1990s"])
+def test_labels_may_start_with_digits(raw):
+    assert [model.id for model in fitting_models(Entry(raw))] == ["binomial", "multinomial"]
+
+
 def test_a_frequency_table_admits_that_its_order_is_made_up():
     _, spec = data_spec(Entry(b"goals,frequency\n0,9\n1,12\n2,8\n"), bv.Poisson(), "uploaded")
     assert sorted(spec["values"]) == [0] * 9 + [1] * 12 + [2] * 8 != spec["values"].tolist()
