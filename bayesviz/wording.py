@@ -82,6 +82,11 @@ def percent(p: float, *, certain: bool = False, approximate: bool = False) -> st
     return f"{number(100 * p, 100 * (1 - p) if p > 0.999 else None, 3 if p >= 0.01 else 2)}%"
 
 
+def short_percent(p: float) -> str:
+    """To a tenth of a point, which is plenty for a ranking."""
+    return "< 0.1%" if p < 0.001 else "> 99.9%" if p > 0.999 else f"{100 * p:.1f}%"
+
+
 def chance(law: Marginal, low: float, high: float) -> str:
     """P(low <= X <= high), in words that tell impossible from too small to compute."""
     p = float(law.between(low, high))

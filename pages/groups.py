@@ -11,19 +11,27 @@ from bayesviz.charts import groups as charts
 from bayesviz.charts.frames import Frames, Words, each, interval_words, quantile_words
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
-from bayesviz.core.quantity import NOT_NEGATIVE, SHAPE, Domain, decades, rounded
+from bayesviz.core.quantity import LEVELS, NOT_NEGATIVE, SHAPE, Domain, decades, rounded
 from bayesviz.lessons import NoAnswerError, comparison, pooling
-from bayesviz.lessons.comparison import CONTRASTS, Overlap, Pair, rough_percent
+from bayesviz.lessons.comparison import CONTRASTS, Overlap, Pair
 from bayesviz.marginals import Marginal
 from bayesviz.models import SEED
 from bayesviz.notation import belief_text
 from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import group_prior, groups_of, hierarchy_of, pair_of, ranking_of
-from bayesviz.scripts.assembly import LEVELS
 from bayesviz.story import capital
 from bayesviz.ui.groups import Pick, Tabs, chosen_priors, offer_examples, offer_simpler_models
-from bayesviz.wording import bracketed, chance, exact, from_log, number, percent, sentences
+from bayesviz.wording import (
+    bracketed,
+    chance,
+    exact,
+    from_log,
+    number,
+    percent,
+    sentences,
+    short_percent,
+)
 
 scenario = ui.begin()
 model, j, words = scenario.model, scenario.j, scenario.words
@@ -269,7 +277,7 @@ def same_or_different() -> None:
             charts.draw_verdicts(curve, units, strengths, chances, yours, before.value)
             curve.description = (
                 "Priors with the same mean and other strengths give probabilities from "
-                f"{rough_percent(chances.min())} to {rough_percent(chances.max())}."
+                f"{short_percent(chances.min())} to {short_percent(chances.max())}."
             )
             columns.append([curve])
             verdict = sentences(verdict, curve.description)
@@ -307,7 +315,7 @@ def all_groups() -> None:
     )
 
     def verdict(chances: list[float], interval: str) -> str:
-        texts, leader = [*map(rough_percent, chances)], int(np.argmax(chances))
+        texts, leader = [*map(short_percent, chances)], int(np.argmax(chances))
         tied = texts.count(texts[leader])
         return sentences(
             f"{names[leader]} is likeliest to be the {end}, with probability {texts[leader]}."
@@ -331,7 +339,7 @@ def all_groups() -> None:
             )
         else:
             rows.add_intervals(picture, "Posterior", names, ends, "median", chance_best=chances)
-            rows.add_column(picture, f"chance {end}", np.vectorize(rough_percent)(chances))
+            rows.add_column(picture, f"chance {end}", np.vectorize(short_percent)(chances))
             by_stop = Frames(chances.T.tolist()) if chances.ndim > 1 else chances.tolist()
             picture.description = each(verdict, by_stop, interval)
         return [ui.Sentence(picture.description), picture]

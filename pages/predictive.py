@@ -12,12 +12,11 @@ from bayesviz.charts.bands import draw_bands
 from bayesviz.charts.frames import Words, each, interval_words, moment_words, spread
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.update import interval_name
-from bayesviz.core.quantity import REAL
+from bayesviz.core.quantity import LEVELS, REAL
 from bayesviz.lessons import checking, prediction
 from bayesviz.lessons.prediction import PlugIn, Predictions
 from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
-from bayesviz.scripts.assembly import LEVELS
 from bayesviz.story import capital
 from bayesviz.wording import chance, exact, method, number, percent, sentences
 

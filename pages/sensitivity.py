@@ -8,7 +8,7 @@ from bayesviz.charts import sensitivity as charts
 from bayesviz.charts.evidence import draw_prior_rows
 from bayesviz.charts.frames import each, quantile_words
 from bayesviz.charts.style import LOOKS
-from bayesviz.core.quantity import MOST_OBSERVATIONS, POSITIVE, Domain, decades
+from bayesviz.core.quantity import LEVELS, MOST_OBSERVATIONS, POSITIVE, decades
 from bayesviz.lessons import NoAnswerError, sensitivity
 from bayesviz.lessons.sensitivity import Agreement, Comparison
 from bayesviz.notation import belief_text
@@ -32,7 +32,7 @@ level = ui.Slider(
     "Interval level",
     0.95,
     "The probability that each equal-tailed interval holds.",
-    Domain(1e-6, 1 - 1e-9),
+    LEVELS,
     (0.5, 0.99),
 )
 

@@ -13,7 +13,7 @@ from bayesviz.charts.extents import Range
 from bayesviz.charts.frames import Words, each, interval_words, moment_words, quantile_words, spread
 from bayesviz.charts.rescaling import draw_rescaled
 from bayesviz.charts.style import POSTERIOR, PRIOR
-from bayesviz.core.quantity import Domain
+from bayesviz.core.quantity import LEVELS, Domain
 from bayesviz.lessons import NoAnswerError, updating
 from bayesviz.lessons.equations import update_equations
 from bayesviz.lessons.evidence import evidence_of
@@ -21,7 +21,6 @@ from bayesviz.lessons.rescaling import rescalings
 from bayesviz.marginals import Marginal
 from bayesviz.notation import belief_text, law_text
 from bayesviz.scenario import Scenario
-from bayesviz.scripts.assembly import LEVELS
 from bayesviz.ui.calling import add_point, called_observations
 from bayesviz.wording import (
     chance,

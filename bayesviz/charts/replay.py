@@ -13,8 +13,8 @@ from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.frames import Frames, Words, each, one_row, quantile_words
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR, Style
-from bayesviz.core.summary import Summary
-from bayesviz.lessons.replay import LEVEL, Playback, stacked
+from bayesviz.core.summary import Summary, stacked
+from bayesviz.lessons.replay import LEVEL, Playback
 from bayesviz.numerics import Numbers, quiet, remembered
 from bayesviz.scenario import Scenario
 from bayesviz.wording import bracketed, roughly

@@ -46,6 +46,3 @@ LOOKS = (
     Style("#9463e6", "3,3", "triangle-up", 3),
     Style("#e0533f", "11,3,2,3", "diamond", 3),
 )
-
-# Ordered by lightness, from viridis.
-RAMP = ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725")

@@ -83,6 +83,8 @@ POSITIVE = Domain(1 / LARGEST_VALUE, LARGEST_VALUE)
 NOT_NEGATIVE = Domain(0, LARGEST_VALUE)
 SQUARED = Domain(LARGEST_VALUE**-2, LARGEST_VALUE**2)
 PROBABILITY = Domain(0, 1)
+# The probability that an interval holds.
+LEVELS = Domain(1e-6, 1 - 1e-9)
 SHAPE = Domain(SMALLEST_SHAPE, MOST_OBSERVATIONS)
 # A shape, or the 0 that makes a prior improper.
 PSEUDO_COUNT = SHAPE.with_boundary(0)

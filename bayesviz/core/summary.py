@@ -1,5 +1,6 @@
 """Sufficient statistics, for one data set or a batch of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -148,6 +149,11 @@ def pooled_mean(first: Numbers, weight: Numbers, second: Numbers, other_weight: 
 
 def outer(vector: Array, factor: Numbers = 1) -> Array:
     return vector[..., :, None] * vector[..., None, :] * floats(factor)[..., None, None]
+
+
+def stacked(summaries: Sequence[Summary], axis: int = 0) -> Summary:
+    """The summaries as one batch."""
+    return Summary(*(np.stack(p, axis) for p in zip(*(s.parts for s in summaries), strict=True)))
 
 
 def _accumulate(rows: Array) -> Array:

@@ -280,8 +280,3 @@ class Ranking:
 
 def _median_and_interval(law: Marginal, level: float) -> Array:
     return np.array([law.median(), *law.interval(level)])
-
-
-def rough_percent(p: float) -> str:
-    """To a tenth of a point, which is plenty for a ranking."""
-    return "< 0.1%" if p < 0.001 else "> 99.9%" if p > 0.999 else f"{100 * p:.1f}%"

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from bayesviz.beliefs import Belief
-from bayesviz.core.summary import Summary
+from bayesviz.core.summary import Summary, stacked
 from bayesviz.dataset import Dataset
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
@@ -196,7 +196,3 @@ class Playback:
 
 def _added(data: Dataset, start: int, stop: int) -> Summary:
     return data.rows[start] if stop == start + 1 else data.rows[start:stop].pooled()
-
-
-def stacked(summaries: Sequence[Summary], axis: int = 0) -> Summary:
-    return Summary(*(np.stack(p, axis) for p in zip(*(s.parts for s in summaries), strict=True)))

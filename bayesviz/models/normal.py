@@ -8,7 +8,14 @@ from bayesviz.core.prior import Restriction
 from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary, gap_weight, pooled_mean
 from bayesviz.marginals import Atoms, BetaPrime, Continuous, Gaussian, Marginal, StudentT, compound
-from bayesviz.models.normal_values import MEAN, STUDENT_COMPOUND, TOTAL, VARIANCE, NormalValues
+from bayesviz.models.normal_values import (
+    CONSTANT_H,
+    MEAN,
+    STUDENT_COMPOUND,
+    TOTAL,
+    VARIANCE,
+    NormalValues,
+)
 from bayesviz.numerics import Array, Numbers, quiet, stack
 from bayesviz.priors import InverseGamma, NormalInverseGamma
 
@@ -118,7 +125,7 @@ class Normal(NormalValues[NormalInverseGamma]):
                 lambda theta: [-(theta[0] ** 2) / theta[1] / 2, -np.log(theta[1]) / 2],
             ),
             statistic=Term(r"(y,\ y^2)", lambda data: [data.sum, data.squares_about(0)]),
-            h=Term(r"(2\pi)^{-1/2}", lambda data: -data.weight * np.log(2 * np.pi) / 2),
+            h=CONSTANT_H,
             chi=Term(
                 r"(\kappa m,\ 2b+\kappa m^2)",
                 lambda prior: [

@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.declarations import Outcome
+from bayesviz.core.declarations import Outcome, Term
 from bayesviz.core.drawing import as_totals
 from bayesviz.core.prior import Prior
 from bayesviz.core.quantity import REAL, SQUARED, Quantity
@@ -17,6 +17,8 @@ from bayesviz.numerics import Array, Numbers
 TOTAL = Outcome("total", "total of")
 MEAN = Quantity("mean", "μ", "mean", REAL)
 VARIANCE = Quantity("variance", "σ²", "variance", SQUARED)
+# h(y) in the natural form, where the variance is unknown.
+CONSTANT_H = Term(r"(2\pi)^{-1/2}", lambda data: -data.weight * np.log(2 * np.pi) / 2)
 STUDENT_COMPOUND = (
     "Normals of many widths average to a law whose tails are powers. Student t laws are not an"
     " exponential family."

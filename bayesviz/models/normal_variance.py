@@ -9,7 +9,14 @@ from bayesviz.core.declarations import Formulas, NaturalForm, Outcome, Reference
 from bayesviz.core.quantity import REAL, Quantity, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import BetaPrime, Gaussian, Marginal, StudentT
-from bayesviz.models.normal_values import STUDENT_COMPOUND, TOTAL, VARIANCE, NormalValues, sample_sd
+from bayesviz.models.normal_values import (
+    CONSTANT_H,
+    STUDENT_COMPOUND,
+    TOTAL,
+    VARIANCE,
+    NormalValues,
+    sample_sd,
+)
 from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.priors import InverseGamma
 
@@ -90,7 +97,7 @@ class NormalVariance(NormalValues[InverseGamma]):
             eta=Term(r"-\frac{1}{2\sigma^2}", lambda theta: [-0.5 / theta[0]]),
             g=Term(r"\sqrt{-2\eta} = 1/\sigma", lambda theta: [-np.log(theta[0]) / 2]),
             statistic=Term(r"(y-\mu)^2", lambda data: [data.squares_about(self.mean)]),
-            h=Term(r"(2\pi)^{-1/2}", lambda data: -data.weight * np.log(2 * np.pi) / 2),
+            h=CONSTANT_H,
             chi=Term("2b", lambda prior: [2 * prior.scale]),
             nu=Term("2a-2", lambda prior: [2 * prior.shape - 2]),
             f=Term(

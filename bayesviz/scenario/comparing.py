@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate
-from bayesviz.core.summary import Summary
+from bayesviz.core.summary import Summary, stacked
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.comparison import Pair, Ranking
 from bayesviz.lessons.pooling import Hierarchy
 from bayesviz.numerics import remembered
-from bayesviz.scenario.groups import Groups, stacked
+from bayesviz.scenario.groups import Groups
 from bayesviz.scenario.priors import build_prior
 from bayesviz.scenario.scenario import NamedPrior, Scenario
 from bayesviz.scenario.stops import Stops

@@ -11,7 +11,6 @@ from bayesviz.core.quantity import Domain, rounded
 from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
 from bayesviz.models import SEED, Model
-from bayesviz.scenario import format
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers, one_of
@@ -19,7 +18,6 @@ from bayesviz.scenario.reading import Spec, numbers, one_of
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 SORTED = "The source lists these sorted, so their order is a seeded shuffle."
 MADE_UP = "This series began as made-up rows that match a summary, or in a made-up order."
-LONGEST_KEPT_TEXT = format.LONGEST_KEPT_TEXT
 NO_DATA: Spec = {"source": "typed", "values": []}
 # A class that opens one link shares one copy of its simulated data, while any of them stay.
 _SIMULATED: WeakValueDictionary[object, Dataset] = WeakValueDictionary()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesviz.core.quantity import POSITIVE, REAL, Quantity, around, decades, rounded
-from bayesviz.core.summary import Summary
+from bayesviz.core.summary import Summary, stacked
 from bayesviz.dataset import Dataset
 from bayesviz.models import Model, NormalMean
 from bayesviz.numerics import Array, remembered
@@ -162,10 +162,6 @@ def _checked_names(names: list[str]) -> tuple[str, ...]:
     if len({" ".join(name.split()) for name in names}) < len(names):
         raise ValueError("Two groups can't share a name.")
     return tuple(names)
-
-
-def stacked(summaries: list[Summary]) -> Summary:
-    return Summary(*map(np.array, zip(*(summary.parts for summary in summaries), strict=True)))
 
 
 def _of_rows(model: Model, names: tuple[str, ...], spec: Spec) -> GroupedRows:

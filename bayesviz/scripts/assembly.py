@@ -1,6 +1,6 @@
 """Putting a script together from only the pieces that its scenario needs."""
 
-from bayesviz.core.quantity import REAL, Domain
+from bayesviz.core.quantity import LEVELS, REAL
 from bayesviz.lessons import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.scripts import statements
@@ -8,7 +8,6 @@ from bayesviz.scripts.definitions import Translate, definitions, model_definitio
 from bayesviz.scripts.to_r import to_r
 
 DEFAULT_HORIZON = 10
-LEVELS = Domain(1e-6, 1 - 1e-9)
 ABOUT = "posterior, predictive and evidence"
 PREAMBLE = """import sys
 from types import SimpleNamespace as Law

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from bayesviz.core.quantity import LEVELS
 from bayesviz.lessons.comparison import DIFFERENCE, Contrast
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.comparing import pair_of
 from bayesviz.scripts import statements
-from bayesviz.scripts.assembly import LEVELS, in_python, in_r
+from bayesviz.scripts.assembly import in_python, in_r
 from bayesviz.scripts.statements import literal
 
 ABOUT = "two groups compared"

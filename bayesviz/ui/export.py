@@ -7,8 +7,8 @@ import streamlit as st
 
 from bayesviz.charts.picture import LAST
 from bayesviz.charts.spreadsheet import to_csv
+from bayesviz.core.quantity import LEVELS
 from bayesviz.scripts import DEFAULT_HORIZON, python_script, r_script
-from bayesviz.scripts.assembly import LEVELS
 from bayesviz.ui import wire
 from bayesviz.ui.browser import exported
 from bayesviz.ui.controls import Slider

@@ -9,6 +9,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from bayesviz.work.work import STANDALONE_PAGES
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -18,7 +20,10 @@ class Lesson:
     invitation: str
     # Its name in the top bar, if it stands there. A phone leaves out the words in asterisks.
     tab: str = ""
-    uses_scenario: bool = True
+
+    @property
+    def uses_scenario(self) -> bool:
+        return self.id not in STANDALONE_PAGES
 
     @property
     def file(self) -> str:
@@ -27,7 +32,7 @@ class Lesson:
 
 HOME = "update"
 _IN_ORDER = (
-    Lesson("events", "Events", "Meet Bayes' theorem by counting.", uses_scenario=False),
+    Lesson("events", "Events", "Meet Bayes' theorem by counting."),
     Lesson("update", "Update", "Go from prior to posterior, for any parameter.", "Update"),
     Lesson(
         "sensitivity",
@@ -47,7 +52,7 @@ _IN_ORDER = (
     Lesson("exchangeability", "Exchangeability", "Why have a parameter at all?"),
     Lesson("families", "Exponential families", "Why is the update always an addition?"),
     Lesson("gibbs", "Collapsed Gibbs sampling", "Put predictives to work on clusters."),
-    Lesson("exercises", "Exercises", "Guess first, then check.", uses_scenario=False),
+    Lesson("exercises", "Exercises", "Guess first, then check."),
 )
 LESSONS = {lesson.id: lesson for lesson in _IN_ORDER}
 USES_SCENARIO = {lesson.id: lesson.uses_scenario for lesson in _IN_ORDER}
