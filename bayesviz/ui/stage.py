@@ -101,6 +101,8 @@ class Stage:
     # The page's own controls, by key, while a fold is presented in place of the page.
     waiting: dict[str, Any] = field(default_factory=dict)
     last_explanation: str = ""
+    # What a dialog has made of a handout. Like the dialog, it lasts until the next run.
+    handout: Any = None
 
     # Where the run now is: in which fold, and whether among sliders that share an element.
     fold: str = ""
@@ -131,7 +133,7 @@ class Stage:
         subject = f"{scenario.example}:{scenario.model.id}:{scenario.j}"
         if subject != self.subject:
             self.subject, self.axes, self.spans = subject, {}, {}
-        self.revision += 1
+        self.revision, self.handout = self.revision + 1, None
         self.hands, self.parts, self.folds, self.waiting = {}, {}, {}, {}
         self.main = self.last_explanation = self.fold = ""
         self.concealing, self.gathered, self.presented, self.cue = False, None, None, None

@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 from scipy import stats
 
 from bayesviz.lectures import Lecture, files
-from bayesviz.ui.handout import command
-from tests.pages.driving import ROOT
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 PRIOR = {
@@ -39,13 +37,21 @@ def offline(browser):
     assert not faults
 
 
-def test_a_lecture_asks_drags_and_plays(offline, tmp_path):
+def downloaded(page, folder):
+    page.get_by_role("button", name="Make a handout").click()
+    with page.expect_download(timeout=60_000) as download:
+        page.get_by_role("button", name="Download the handout (0.").click(timeout=60_000)
+    download.value.save_as(folder / "handout.html")
+    return folder / "handout.html"
+
+
+def test_a_lecture_asks_drags_and_plays(visit, offline, tmp_path):
     scenarios = {"coin": {"example": "chapter"}}
     steps = [step | {"scenario": "coin"} for step in STEPS]
     document = {"version": 1, "title": HOSTILE, "scenarios": scenarios, "steps": steps}
-    (tmp_path / "own.toml").write_bytes(files.to_file(Lecture.from_document(document)))
-    command.main(str(ROOT / "app.py"), [str(tmp_path / "own.toml"), str(tmp_path / "own.html")])
-    page = offline(tmp_path / "own.html")
+    app = visit(f"?l={files.to_code(Lecture.from_document(document))}").page
+    app.get_by_role("button", name="Share").click()
+    page = offline(downloaded(app, tmp_path))
     first, second = page.locator("#step-1"), page.locator("#step-2")
     numbers = first.locator(".bv-numbers")
 
@@ -83,12 +89,8 @@ def test_a_lecture_asks_drags_and_plays(offline, tmp_path):
 def test_export_hands_out_one_chart_with_the_slider_that_was_picked(visit, offline, tmp_path):
     page = visit().page
     page.get_by_role("button", name="Export").click()
-    page.get_by_role("combobox", name="Its slider").click()
+    page.get_by_role("combobox", name="The slider in a handout").click()
     page.get_by_role("option", name="Interval level").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Make a handout").click()
-        page.get_by_role("button", name="Download the handout (0.").click()
-    download.value.save_as(tmp_path / "chart.html")
-    handout = offline(tmp_path / "chart.html")
+    handout = offline(downloaded(page, tmp_path))
     handout.get_by_role("slider", name="Interval level").press("Home")
     expect(handout.locator(".bv-numbers")).to_contain_text("50% interval")

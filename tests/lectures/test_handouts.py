@@ -11,7 +11,7 @@ import pytest
 
 from bayesviz.lectures import Lecture, Step, files, prose
 from bayesviz.ui.handout import command, markup
-from tests.pages.driving import ROOT
+from tests.pages.driving import ROOT, open_page
 
 HOSTILE = [
     "</title></script><script>alert(1)</script><img src=x onerror=alert(1)>",
@@ -20,6 +20,8 @@ HOSTILE = [
     r'$\href{https://example.invalid}{x}$ $\color{red" onclick="alert(1)}{x}$ $\class{a}{x}$',
     r"$\style{background:url(https://example.invalid)}{x}$ $\colorbox{url(x)}{y}$",
     r"$\def\a{\b\b}\def\b{\a\a}\a$ $\newcommand{\a}[999999999]{x}\a$ $\frac{$ $\left($",
+    r"$\text{<b>x</b>}$ $\operatorname{<b>}$ $\eqref{a}$ $\begin{align}a\tag{<b>}\end{align}$",
+    "$" + "(" * 2900 + "$",
     "$" + "{" * 1400 + "x" + "}" * 1400 + "$",
 ]
 
@@ -85,6 +87,13 @@ def test_hostile_text_makes_no_markup_of_its_own(text):
         assert tags.text.strip()
 
 
+def test_the_pages_own_ways_of_writing_tex_are_understood():
+    tex = r"y \mid\nobreak x \sim \mathcal N, \allowbreak \begin{aligned}a&=b\\&=c\end{aligned}"
+    html = markup.paragraphs(f"$$\n{tex}\n$$")
+    assert re.search("<mo[^>]*>∼</mo>.*𝒩", html)
+    assert html.count("<mtr>") == 2
+
+
 def test_words_and_mathematics_are_kept():
     text = r"**Bold** <b> & $5 or $10, $\frac{\alpha}{2} < 1$ $$\sum_i y_i$$"
     html = markup.paragraphs(prose.markdown(text))
@@ -128,6 +137,19 @@ def test_uploads_enter_only_with_consent(hand_out):
     assert "My words" in without
     assert not list(packets(without))
     assert "173 heads" in everything(hand_out(lecture, "--with-uploads"))
+
+
+def test_export_offers_no_handout_of_an_upload_before_consent():
+    def labels(scenario):
+        app = open_page("update", scenario)
+        next(button for button in app.button if button.label == "Export").click().run()
+        return " ".join(widget.label for widget in [*app.button, *app.checkbox])
+
+    assert "Make a handout" in labels("chapter")
+    data = {"source": "uploaded", "values": [1, 0, 1]}
+    offered = labels(lecture_of({}, data=data, private=True).views[0].scenario)
+    assert "hold my uploaded data" in offered
+    assert "Make a handout" not in offered
 
 
 def test_an_unknown_slider_is_reported_with_those_that_there_are(hand_out, capsys):

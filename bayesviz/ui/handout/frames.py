@@ -83,6 +83,9 @@ def sliders(parts: Mapping[str, Part]) -> dict[str, Hand]:
     def followed(hand: Hand) -> bool:
         if not folds or len(hand.stops) < 2 or hand.fold not in ("", *folds):
             return False
+        # Its box holds a refused entry, and not the value in use.
+        if hand.shown.get("problem"):
+            return False
         return (
             hand.apply.key in read if isinstance(hand.apply, Setting) else type(hand.apply) is Edit
         )
@@ -156,4 +159,4 @@ def slider_facts(hand: Hand, values: Sequence[float]) -> dict[str, Any]:
     # A track can't reach infinity, so that stands beyond its end, in words.
     stops = sorted({*values, prepared})
     shown = [stop if math.isfinite(stop) else text for stop in stops]
-    return {**hand.shown, "problem": "", "stops": shown, "position": stops.index(prepared)}
+    return {**hand.shown, "stops": shown, "position": stops.index(prepared)}

@@ -1,50 +1,29 @@
-"""Markdown and TeX as HTML. They may come from anyone, so only what is listed here gets through."""
+"""Markdown and TeX as HTML. They may come from anyone, so there are no links, images or tags."""
 
 import re
-from html import escape, unescape
+from contextlib import suppress
+from html import escape
 from typing import Any
-from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-_TAGS = re.compile(
-    "math|m[ino]|m(row|text|space|frac|sqrt|root|style|padded|phantom|enclose|table|tr|td)"
-    "|m(sub|sup|subsup|under|over|underover)"
-)
-_ATTRIBUTES = re.compile(
-    "display(style)?|accent(under)?|fence|form|largeop|linethickness|[lr]space|m(in|ax)size|width"
-    "|math(variant|color)|movablelimits|scriptlevel|separator|stretchy|columnalign|notation"
-)
-# A few macros of one's own can expand to gigabytes.
-_DEFINITION = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
-
-
-def _written(node: Element) -> str:
-    tag = node.tag if _TAGS.fullmatch(node.tag) else "mrow"
-    attributes = "".join(
-        f' {name}="{value}"'
-        for name, value in node.items()
-        if _ATTRIBUTES.fullmatch(name) and re.fullmatch(r"[\w .#%+-]*", value)
-    )
-    inside = escape(unescape(node.text or "")) + "".join(map(_written, node))
-    return f"<{tag}{attributes}>{inside}</{tag}>"
+# A few macros of one's own can expand to gigabytes, and a reference is a link.
+_REFUSED = re.compile(r"\\([egx]?def|let|\w*command|Declare\w+|label|(eq)?ref)(?![a-zA-Z])")
+# Any sign may open a group, and the converter's recursion could overflow the machine's stack.
+MOST_SIGNS = 300
 
 
 def _mathml(tex: str, options: dict[str, Any]) -> str:
-    """TeX that can't be read is shown as it was typed."""
-    display, source = (
-        "block" if options["display_mode"] else "inline",
-        f"<code>{escape(tex)}</code>",
-    )
-    if _DEFINITION.search(tex):
-        return source
-    known = tex.replace(r"\nobreak", "").replace(r"\textdollar", "$")
-    try:
-        return _written(convert_to_element(known, display=display))
-    except Exception:  # The library's errors have no common base.
-        return source
+    """TeX that can't be converted is shown as it was typed."""
+    if not _REFUSED.search(tex) and len(re.findall(r"[^a-zA-Z0-9 .]", tex)) <= MOST_SIGNS:
+        converter = LatexToMathML(
+            macros={"allowbreak": "", "nobreak": ""}, allow_unreliable_rendering=True
+        )
+        with suppress(LatexError):
+            return converter.convert_with_local_state(tex, displaystyle=options["display_mode"])
+    return f"<code>{escape(tex)}</code>"
 
 
 _MARKDOWN = (

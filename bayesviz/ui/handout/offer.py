@@ -23,7 +23,6 @@ SECONDS = 1.4
 # The server makes one sheet at a time, and then rests, so that a class hardly notices.
 REST = 0.15
 _TURN = Lock()
-_KEY = "bayesviz handout"
 
 
 @dataclass
@@ -41,13 +40,17 @@ def _in_turn(make: Callable[[], Sheet]) -> Sheet:
     return sheet
 
 
-def _job(about: object, label: str, help: str) -> _Job | None:
+def _job(about: object) -> _Job | None:
     """The handout that was asked for, or else the button that asks."""
-    job = st.session_state.get(_KEY)
-    if job and job.about == about:
-        return job
-    st.session_state.pop(_KEY, None)
-    st.button(label, help=help, on_click=lambda: st.session_state.update({_KEY: _Job(about)}))
+    now = stage()
+    if now.handout and now.handout.about == about:
+        return now.handout
+    now.handout = None
+    st.button(
+        "Make a handout (offline HTML)",
+        help="One file that needs no server and no network, to send, print or embed.",
+        on_click=lambda: setattr(now, "handout", _Job(about)),
+    )
     return None
 
 
@@ -56,15 +59,12 @@ def _download(file: bytes, name: str) -> None:
     st.download_button(label, file, f"{name}.html", "text/html", on_click="ignore", type="primary")
 
 
+@st.fragment
 def lecture(given: Lecture, name: str, hosted: bool) -> None:
     """Call this in a dialog. The steps of a hosted lecture are made once, for everyone."""
     context = get_script_run_ctx()
     assert context is not None
-    job = _job(
-        given.fingerprint,
-        "Make a handout",
-        "One HTML file that needs no server and no network. It has no speaker's notes.",
-    )
+    job = _job(given.fingerprint)
     if job is None:
         return
     place, count = len(job.sheets), len(given.steps)
@@ -79,10 +79,6 @@ def lecture(given: Lecture, name: str, hosted: bool) -> None:
 
     if place < count:
         st.progress(place / count, f"Making the handout: step {place + 1} of {count}")
-        # Only a run of the dialog alone can ask for another.
-        if not context.fragment_ids_this_run:
-            st.button("Carry on")
-            return
         job.sheets.append(make_once() if hosted else make())
         st.rerun(scope="fragment")
     _download(document.of_lecture(given.title, job.sheets), name)
@@ -96,7 +92,7 @@ def chart(title: str, name: str) -> None:
     slider = ""
     if hands:
         slider = st.selectbox(
-            "A handout is one HTML file that works offline. Its slider",
+            "The slider in a handout",
             [*hands, ""],
             format_func=lambda key: hands[key].label if key else "None",
         )
@@ -106,8 +102,7 @@ def chart(title: str, name: str) -> None:
         help="Its chart shows them, and anyone who has the file can read them.",
     ):
         return
-    about = stage().revision, title, slider
-    if job := _job(about, "Make a handout", "To send, to print, or to embed in a page or a slide."):
+    if job := _job((title, slider)):
         job.sheets = job.sheets or [_in_turn(lambda: sheets.of_chart(title, slider, SECONDS))]
         _download(document.of_chart(title, job.sheets[0]), name)
         if remark := job.sheets[0].remark:

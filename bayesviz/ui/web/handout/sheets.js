@@ -122,6 +122,9 @@ async function opened(section) {
   return new Sheet(section, packets(new Uint8Array(bytes)));
 }
 
+// A slide can ask for its own theme, whatever the reader's is.
+document.documentElement.dataset.theme = location.search.slice(1);
+
 // Every sheet is drawn, as printing can't wait for one. The one that the address names comes first.
 const named = (section) => section.matches(":target, :target > *");
 const waiting = [...document.querySelectorAll("section:has(.view script)")].sort((a, b) => named(b) - named(a));
