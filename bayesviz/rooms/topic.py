@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Self
+from zlib import crc32
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -99,7 +100,12 @@ def _range(scenario: Scenario) -> tuple[float, float]:
         return 0.0, 1.0
     weak = scenario.model.weak_prior(scenario.typical).marginal()
     others = [prior.belief.marginal() for prior in scenario.priors if prior.belief.proper]
-    axis = axis_over("", window([weak], others, support, zoom=1.5, tail=0.03), support)
+    low, high = window([weak], others, support, zoom=1.5, tail=0.03)
+    if support[0] < 0:
+        # A range centred on the data would give them away, and a prior that nobody moved would win.
+        spare, upward = (high - low) / 2, crc32(scenario.typical.tobytes()) % 2
+        low, high = (low, high + spare) if upward else (low - spare, high)
+    axis = axis_over("", (low, high), support)
     return float(axis.low), float(axis.high)
 
 

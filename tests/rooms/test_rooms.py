@@ -195,6 +195,11 @@ def test_a_phone_gets_nothing_of_the_data_that_are_still_to_come():
     assert "story" not in dict(topic.nouns)
 
 
+def test_the_range_does_not_centre_on_the_answer():
+    axis = setting_of(Topic.of(Scenario.from_example("michelson"))).axis
+    assert 0.1 < abs(axis.place(852.4) - 0.5) < 0.3
+
+
 def test_what_cannot_be_a_topic():
     with pytest.raises(ValueError, match="one unknown"):
         Topic.of(Scenario.from_example("newcomb"))
