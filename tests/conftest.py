@@ -13,3 +13,15 @@ def need():
         return found
 
     return check
+
+
+@pytest.fixture(autouse=True)
+def _warm_server(monkeypatch):
+    """Each run of an AppTest is a server's first. Those are tested in a browser.
+
+    It would read every installed package's metadata, and skip app.py, which loses a click.
+    """
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+    monkeypatch.setattr(
+        "streamlit.runtime.pages_manager.PagesManager.is_pages_directory_enabled", False
+    )

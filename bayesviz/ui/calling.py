@@ -56,13 +56,15 @@ def add_point(place: list[float]) -> None:
 
 def typed_call(label: str, add: Callable[[str], object]) -> None:
     """A form empties its box and keeps the focus, so values can be typed one after another."""
+
+    def submitted() -> None:
+        attempt("call", st.session_state["call"], add)
+
     with (
         st.form("call-form", clear_on_submit=True, border=False, width=290),
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
     ):
         st.text_input(plain(label), key="call", placeholder=label, label_visibility="collapsed")
-        st.form_submit_button(
-            "Add", key="call:add", on_click=lambda: attempt("call", st.session_state["call"], add)
-        )
+        st.form_submit_button("Add", key="call:add", on_click=submitted)
     if refusal := current().refused.pop("call", None):
         complain(f"“{refusal[0][:40]}”: {refusal[1]}")

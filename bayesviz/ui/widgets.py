@@ -66,9 +66,10 @@ def bound(
     session = current()
     entered, problem = session.refused.get(key, (value, ""))
     choices = list(map(options.get("format_func", str), options.get("options", ())))
-    old = mirror = session.mirrors.get(key)
-    if mirror is None or (mirror.choices, mirror.value) != (choices, entered):
-        mirror = session.mirrors[key] = _Mirror(old.generation + 1 if old else 0, choices, entered)
+    old = session.mirrors.get(key)
+    if old is None or (old.choices, old.value) != (choices, entered):
+        session.mirrors[key] = _Mirror(old.generation + 1 if old else 0, choices, entered)
+    mirror: _Mirror = session.mirrors[key]
     own_key = mirror.key(key)
 
     def changed() -> None:

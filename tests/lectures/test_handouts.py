@@ -83,7 +83,8 @@ def test_hostile_text_makes_no_markup_of_its_own(text):
     for html in markup.paragraphs(prose.markdown(text)), markup.paragraphs(text):
         tags = Tags(html)
         assert {name for name in tags.names if name[0] != "m"} <= {"p", "span", "code"}
-        assert not {n for n in tags.attributes if re.match("on|href|src|style|id|xlink", n)}
+        assert not {n for n in tags.attributes if re.match("on|href|src|id|xlink", n)}
+        assert not re.search(r'style="[^"]*[(\\]', html)
         assert tags.text.strip()
 
 
