@@ -21,18 +21,12 @@ class Atoms(Marginal):
         self.log_weights = np.full(self.values.shape + np.shape(log_weights)[1:], -np.inf)
         np.logaddexp.at(self.log_weights, place, log_weights)
         self.weights = np.exp(self.log_weights)
+        self.support = self.values[0], self.values[-1]
+        self.batch = np.zeros(self.weights.shape[1:])
 
     @classmethod
     def at(cls, value: float, batch: Numbers = 0) -> "Atoms":
         return cls([value], np.zeros((1, *np.shape(batch))))
-
-    @property
-    def batch(self) -> Array:
-        return np.zeros(self.weights.shape[1:])
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return self.values[0], self.values[-1]
 
     def _against(self, x: Numbers) -> tuple[Numbers, Numbers]:
         values = ahead(self.values, x, self.batch)
@@ -48,15 +42,10 @@ class Atoms(Marginal):
         values, log_weights = self._against(x)
         return log_sum(np.where(values == x, log_weights, -np.inf))
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
         values, log_weights = self._against(x)
-        return np.minimum((np.exp(log_weights) * (values <= x)).sum(axis=0), 1)
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        values, log_weights = self._against(x)
-        return np.minimum((np.exp(log_weights) * (values > x)).sum(axis=0), 1)
+        inside = values > x if upper else values <= x
+        return np.minimum((np.exp(log_weights) * inside).sum(axis=0), 1)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         weights = np.exp(self._against(tail)[1])
@@ -73,13 +62,6 @@ class Atoms(Marginal):
     @quiet
     def expect(self, values: Array, weights: Array) -> Reading:
         return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
-
-    def mean(self) -> Reading:
-        return self.expect(*self.nodes())
-
-    def var(self) -> Reading:
-        values, weights = self.nodes()
-        return self.expect((values - self.mean()) ** 2, weights)
 
     def outline(self, size: int = 96) -> Array:
         return np.empty((0, *self.batch.shape))

@@ -65,22 +65,9 @@ class Average(Marginal):
     def __init__(self, kernel: Callable[[Array], Marginal], points: Array, weights: Array) -> None:
         self.kernel, self.points, self.weights = kernel, points, weights
         self.kernels = kernel(points)
-
-    @property
-    def counts(self) -> bool:
-        return self.kernels.counts
-
-    @property
-    def batch(self) -> Array:
-        return np.zeros(np.broadcast(self.kernels.batch, self.weights).shape[1:])
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
-
-    @property
-    def costly(self) -> bool:
-        return len(self.points) > FEWEST_NODES
+        self.counts, self.costly = self.kernels.counts, len(points) > FEWEST_NODES
+        self.support = np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
+        self.batch = np.zeros(np.broadcast(self.kernels.batch, weights).shape[1:])
 
     def rescaled(self, scale: Scale) -> Marginal:
         if self.counts:
@@ -113,13 +100,8 @@ class Average(Marginal):
     def logpmf(self, x: Array) -> Reading:
         return self._read(x, "logpmf") if self.counts else super().logpmf(x)
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._read(x, "cdf")
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._read(x, "sf")
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return self._read(floats(x), "sf" if upper else "cdf")
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         if self.counts:
@@ -161,16 +143,12 @@ class Compound(Average):
         self.monotone = monotone
         self.inherit_error(mixing)
         points, weights = mixing.nodes()
-        self.mixing, self.exact = mixing, isinstance(mixing, Atoms)
+        self.mixing, self.approximate = mixing, not isinstance(mixing, Atoms)
         super().__init__(kernel, self._usable(points), weights)
-
-    @property
-    def approximate(self) -> bool:  # type: ignore[override]
-        return not self.exact
 
     def _usable(self, points: Array) -> Array:
         """Quantiles can round to 0 or infinity, where a kernel has no law."""
-        if self.exact:
+        if not self.approximate:
             return points
         return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
 
@@ -178,7 +156,7 @@ class Compound(Average):
     def _expect(self, values: Array) -> Numbers:
         values, weights = np.broadcast_arrays(values, self.weights)
         total = self.mixing.expect(values, weights)
-        if self.exact:
+        if not self.approximate:
             return total
         # Nodes near the ends of the floats are capped, which hides that their terms still grow.
         capped = (abs(np.log10(abs(self.points))) > 99) & (abs(values) > 1e45)
@@ -207,7 +185,7 @@ class Compound(Average):
         return np.concatenate(lows).min(axis=0), np.concatenate(highs).max(axis=0)
 
     def outline(self, size: int = 96) -> Array:
-        if not self.exact or self.batch.ndim:
+        if self.approximate or self.batch.ndim:
             return super().outline(size)
         likely = self.points[np.argsort(-self.weights)[:12]]
         return np.sort(np.append(self.kernel(likely).outline(size // 2), super().outline(size)))
@@ -220,7 +198,7 @@ class Compound(Average):
     @cached_property
     def _narrow(self) -> int:
         """1 or -1 as the kernel's mean rises or falls, if some kernel slips between nodes."""
-        if self.exact or self.batch.ndim or not self.monotone:
+        if not self.approximate or self.batch.ndim or not self.monotone:
             return 0
         mean, sd = _place_and_width(self.kernels)
         gaps = (np.diff(mean) / np.maximum(sd[1:], sd[:-1]))[self.weights[1:] > 1e-9]
@@ -278,10 +256,8 @@ class Compound(Average):
         # A mixing law that needed more nodes of its own needs more here too.
         per_unit = int(np.clip(len(self.points) / 10, 32, 128))
         reach, half = (ahead(part, x) for part in tanh_sinh_rule(per_unit, 3))
-        shares, weights = (
-            np.concatenate([reach, 1 - reach[::-1]]),
-            np.concatenate([half, half[::-1]]),
-        )
+        shares = np.concatenate([reach, 1 - reach[::-1]])
+        weights = np.concatenate([half, half[::-1]])
         points = np.concatenate([self.mixing.ppf(below * shares), self.mixing.isf(above * shares)])
         weights = np.concatenate([below * weights, above * weights])
         return Average(self.kernel, self._usable(points), weights)._read(x, method)
@@ -299,6 +275,5 @@ class Compound(Average):
         if method.startswith("log"):
             return inside
         lower_values = (method == "cdf") == (self._narrow > 0)
-        return np.minimum(
-            inside + (self.mixing.cdf(low) if lower_values else self.mixing.sf(high)), 1
-        )
+        outside = self.mixing.cdf(low) if lower_values else self.mixing.sf(high)
+        return np.minimum(inside + outside, 1)

@@ -62,15 +62,8 @@ class Transformed(Marginal):
 
     def __init__(self, law: Marginal, scale: Scale) -> None:
         self.law, self.scale = law, scale
+        self.support, self.batch = scale.range(*law.support), law.batch
         self.made_of(law)
-
-    @property
-    def batch(self) -> Array:
-        return self.law.batch
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return self.scale.range(*self.law.support)
 
     def _back(self, u: Numbers) -> Numbers:
         """The old value, kept in the old support so that rounding can't step over a cliff."""
@@ -90,16 +83,8 @@ class Transformed(Marginal):
             logs = np.where(x == 0, limit, logs)
         return np.where((x < low) | (x > high) | np.isnan(logs), -np.inf, logs)
 
-    def _tail(self, u: Numbers, upper: bool) -> Reading:
-        return (self.law.sf if upper == self.scale.rising else self.law.cdf)(self._back(u))
-
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._tail(x, upper=False)
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._tail(x, upper=True)
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return self.law.tail(self._back(x), upper == self.scale.rising)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return self.scale.forward(self.law.quantile(tail, upper == self.scale.rising))
@@ -125,7 +110,7 @@ class Transformed(Marginal):
         return np.where(nearer == -np.inf, np.inf, power + 1 - 1e-3)
 
     def mean(self) -> Reading:
-        return np.where(self._finite_moments() > 1, self.expect(*self.nodes()), np.inf)[()]
+        return np.where(self._finite_moments() > 1, super().mean(), np.inf)[()]
 
     @quiet
     def var(self) -> Reading:
@@ -164,10 +149,11 @@ class Logarithm(Transformed):
         return np.clip(np.exp(np.clip(u, -self.EDGE, self.EDGE)), *self.law.support)
 
     @remembered
+    @quiet
     def _past_edge(self, upper: bool) -> tuple[Numbers, Numbers]:
         """The probability past an edge, and the rate at which it dies away."""
         edge = self.EDGE if upper else -self.EDGE
-        mass = super()._tail(edge, upper)
+        mass = super().tail(edge, upper)
         return mass, np.where(mass > 0, np.exp(self._log_height(edge)) / mass, np.inf)
 
     def _decay(self, u: Numbers, upper: bool) -> Numbers:
@@ -181,11 +167,11 @@ class Logarithm(Transformed):
         logs = logs + self._decay(x, False) + self._decay(x, True)
         return np.where((x < low) | (x > high) | np.isnan(logs), -np.inf, logs)
 
-    def _tail(self, u: Numbers, upper: bool) -> Reading:
-        tail = super()._tail(u, upper)
-        if np.any(np.abs(u) > self.EDGE):
-            passed = -self._past_edge(not upper)[0] * np.expm1(self._decay(u, not upper))
-            tail = tail * np.exp(self._decay(u, upper)) + passed
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        tail = super().tail(x, upper)
+        if np.any(np.abs(x) > self.EDGE):
+            passed = -self._past_edge(not upper)[0] * np.expm1(self._decay(x, not upper))
+            tail = tail * np.exp(self._decay(x, upper)) + passed
         return tail
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:

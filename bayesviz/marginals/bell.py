@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from bayesviz.marginals.base import elementwise
-from bayesviz.marginals.beta import log_beta_cdf
+from bayesviz.marginals.beta import log_beta_tail
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
 from bayesviz.numerics import Array, Numbers, Reading, log_rising, quiet
 
@@ -65,8 +65,8 @@ def _log_tail_constant(df: Numbers) -> Numbers:
 
 
 def _log_far_tail(df: Numbers, u: Numbers) -> Numbers:
-    by_beta = log_beta_cdf(df / 2, 0.5, 1 / (1 + u * u), 1 / (1 + 1 / (u * u))) - np.log(2)
-    return np.where(u < -1e100, _log_tail_constant(df) - df * np.log(-u), by_beta)
+    both = log_beta_tail(df / 2, 0.5, 1 / (1 + u * u), 1 / (1 + 1 / (u * u)), upper=False)
+    return np.where(u < -1e100, _log_tail_constant(df) - df * np.log(-u), both - np.log(2))
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -13,9 +13,16 @@ from bayesviz.marginals.scales import ODDS, RECIPROCAL, Scale
 from bayesviz.numerics import Array, Numbers, Reading, log_binomial, log_tail_integral, quiet
 
 
-def _log_scaled_density(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
-    """log(x (1 - x) density), where `rest` is 1 - x."""
-    return log_binomial(a, b, x, rest) + np.log(a * b / (a + b))
+def log_scaled_density(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
+    """log(x (1 - x) density), where `rest` is 1 - x. It is the log density of the log odds."""
+    return log_binomial(a, b, x, rest) + np.log(a) - np.log1p(a / b)
+
+
+def log_update(a: Numbers, b: Numbers, hits: Numbers, misses: Numbers) -> tuple[Numbers, ...]:
+    """The posterior mean p, 1 - p, and the log of prior over posterior there, where it's stable."""
+    total = a + b + hits + misses
+    p, q = (a + hits) / total, (b + misses) / total
+    return p, q, log_scaled_density(a, b, p, q) - log_scaled_density(a + hits, b + misses, p, q)
 
 
 def _log_far_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
@@ -27,12 +34,14 @@ def _log_far_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
         near_one = b * s - (a + b) * np.log1p(rest * np.expm1(s))
         return np.where(rest < 1e-3, near_one, near_zero)
 
-    return _log_scaled_density(a, b, x, rest) + log_tail_integral(log_ratio, slope)
+    return log_scaled_density(a, b, x, rest) + log_tail_integral(log_ratio, slope)
 
 
 @quiet
-def log_beta_cdf(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
-    """log P(Beta(a, b) <= x), using whichever of x and `rest` = 1 - x is known more exactly."""
+def log_beta_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers, upper: bool) -> Numbers:
+    """The log of a Beta(a, b)'s tail, from whichever of x and `rest` = 1 - x is more exact."""
+    if upper:
+        a, b, x, rest = b, a, rest, x
     small = np.asarray(rest > 1e-3)
     tail = special.betainc(a, b, x, where=small, out=np.zeros(np.broadcast(a, b, x).shape))
     special.betaincc(b, a, rest, where=~small, out=tail)
@@ -74,7 +83,7 @@ class Beta(Continuous):
     @elementwise
     def logpdf(self, x: Array) -> Reading:
         a, b = self.alpha, self.beta
-        inside = _log_scaled_density(a, b, x, 1 - x) - np.log(x) - np.log1p(-x)
+        inside = log_scaled_density(a, b, x, 1 - x) - np.log(x) - np.log1p(-x)
         at_end = self.log_kernel(x) - special.betaln(a, b)
         return np.where(
             (x > 1e-290) & (x < 1), inside, np.where((x < 0) | (x > 1), -np.inf, at_end)
@@ -82,9 +91,7 @@ class Beta(Continuous):
 
     def log_tail(self, x: Numbers, upper: bool) -> Reading:
         x = np.clip(x, 0, 1)
-        if upper:
-            return log_beta_cdf(self.beta, self.alpha, 1 - x, x)
-        return log_beta_cdf(self.alpha, self.beta, x, 1 - x)
+        return log_beta_tail(self.alpha, self.beta, x, 1 - x, upper)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         inverse = special.betainccinv if upper else special.betaincinv
@@ -142,16 +149,13 @@ class BetaPrime(Continuous):
     @elementwise
     def logpdf(self, x: Array) -> Reading:
         a, b = self.alpha, self.beta
-        inside = _log_scaled_density(a, b, *self._shares(x)) - np.log(x)
+        inside = log_scaled_density(a, b, *self._shares(x)) - np.log(x)
         at_zero = special.xlogy(a - 1, 0) + np.log(b / self.scale)
         return np.where(x > 0, inside, np.where(x == 0, at_zero, -np.inf))
 
     @quiet
     def log_tail(self, x: Numbers, upper: bool) -> Reading:
-        share, rest = self._shares(x)
-        if upper:
-            return log_beta_cdf(self.beta, self.alpha, rest, share)
-        return log_beta_cdf(self.alpha, self.beta, share, rest)
+        return log_beta_tail(self.alpha, self.beta, *self._shares(x), upper)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         share = Beta(self.alpha, self.beta).quantile(tail, upper)

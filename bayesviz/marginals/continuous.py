@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.base import Marginal
 from bayesviz.numerics import (
     Array,
     Flags,
@@ -41,7 +41,7 @@ class Named(Marginal):
         return [getattr(self, field.name) for field in fields(this)]
 
     @property
-    def batch(self) -> Array:
+    def batch(self) -> Array:  # type: ignore[override]
         return np.zeros(np.broadcast(*self.arguments).shape)
 
     def __repr__(self) -> str:
@@ -77,13 +77,8 @@ class Continuous(Named):
     def proper(self) -> Reading:
         return np.logical_and(*self.finite_ends())
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return np.exp(self.log_tail(x, upper=False))
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return np.exp(self.log_tail(x, upper=True))
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return np.exp(self.log_tail(x, upper))
 
     @quiet
     def log_between(self, low: Numbers, high: Numbers) -> Reading:

@@ -9,26 +9,18 @@ import numpy as np
 from bayesviz.marginals.atoms import listed
 from bayesviz.marginals.averaged import Compound
 from bayesviz.marginals.base import Marginal, elementwise
-from bayesviz.marginals.beta import Beta, log_beta_cdf
+from bayesviz.marginals.beta import Beta, log_beta_tail, log_update
 from bayesviz.marginals.continuous import Named
 from bayesviz.marginals.gamma import Gamma, log_gamma_tail
 from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
-from bayesviz.numerics import (
-    Array,
-    Numbers,
-    Reading,
-    log_binomial,
-    log_poisson,
-    quiet,
-    stack,
-)
+from bayesviz.numerics import Array, Numbers, Reading, log_binomial, log_poisson, quiet, stack
 
 LONGEST_TABLE = 1_000_000
 
 
 class Count(Named):
-    """Subclasses give the mass and the tails at whole numbers inside the support."""
+    """Subclasses give the moments, and the mass and tails at whole numbers inside the support."""
 
     counts = True
 
@@ -36,25 +28,17 @@ class Count(Named):
     def log_mass(self, k: Array) -> Reading: ...
 
     @abstractmethod
-    def tail(self, k: Array, upper: bool) -> Reading: ...
+    def count_tail(self, k: Array, upper: bool) -> Reading: ...
 
     @elementwise
     def logpmf(self, x: Array) -> Reading:
         possible = (x >= 0) & (x <= self.support[1]) & (x == np.floor(x)) & (x < np.inf)
         return np.where(possible, self.log_mass(np.where(possible, x, 0)), -np.inf)
 
-    def _tail(self, x: Numbers, upper: bool) -> Reading:
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
         inside = (x >= 0) & (x < self.support[1])
-        tail = np.minimum(self.tail(np.where(inside, np.floor(x), 0), upper), 1)
+        tail = np.minimum(self.count_tail(np.where(inside, np.floor(x), 0), upper), 1)
         return np.where(inside, tail, (x < 0) == upper)
-
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._tail(x, upper=False)
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._tail(x, upper=True)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return count_quantile(self, tail, upper)
@@ -68,10 +52,6 @@ class Count(Named):
         return np.maximum(low, 0), np.minimum(high, self.support[1])
 
 
-def _beta_tail(a: Numbers, b: Numbers, p: Numbers, q: Numbers, upper: bool) -> Numbers:
-    return np.exp(log_beta_cdf(b, a, q, p) if upper else log_beta_cdf(a, b, p, q))
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class BinomialCount(Count):
     trials: Numbers
@@ -79,14 +59,14 @@ class BinomialCount(Count):
     name = "Binomial"
 
     @property
-    def support(self) -> tuple[Reading, Reading]:
+    def support(self) -> tuple[Reading, Reading]:  # type: ignore[override]
         return 0.0, self.trials
 
     def log_mass(self, k: Array) -> Reading:
         return log_binomial(k, self.trials - k, self.p, 1 - self.p)
 
-    def tail(self, k: Array, upper: bool) -> Reading:
-        return _beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper)
+    def count_tail(self, k: Array, upper: bool) -> Reading:
+        return np.exp(log_beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper))
 
     def mean(self) -> Reading:
         return self.trials * self.p
@@ -104,7 +84,7 @@ class PoissonCount(Count):
     def log_mass(self, k: Array) -> Reading:
         return log_poisson(k, self.expected)
 
-    def tail(self, k: Array, upper: bool) -> Reading:
+    def count_tail(self, k: Array, upper: bool) -> Reading:
         return np.exp(log_gamma_tail(k + 1, self.expected, not upper))
 
     def mean(self) -> Reading:
@@ -130,9 +110,8 @@ class NegativeBinomial(Count):
     def log_mass(self, k: Array) -> Reading:
         return log_binomial(self.shape, k, *self._chances) - np.log1p(k / self.shape)
 
-    def tail(self, k: Array, upper: bool) -> Reading:
-        p, q = self._chances
-        return _beta_tail(self.shape, k + 1, p, q, upper)
+    def count_tail(self, k: Array, upper: bool) -> Reading:
+        return np.exp(log_beta_tail(self.shape, k + 1, *self._chances, upper))
 
     def mean(self) -> Reading:
         return self.shape / self.rate
@@ -167,21 +146,17 @@ class BetaBinomial(Count):
     name = "Beta-binomial"
 
     @property
-    def support(self) -> tuple[Reading, Reading]:
+    def support(self) -> tuple[Reading, Reading]:  # type: ignore[override]
         return 0.0, self.trials
 
     @property
-    def approximate(self) -> bool:
+    def approximate(self) -> bool:  # type: ignore[override]
         return bool(np.max(self.trials) > LONGEST_TABLE)
 
     def log_mass(self, k: Array) -> Reading:
-        # Likelihood times prior over posterior, at the posterior mean, where each is stable.
-        a, b, misses = self.alpha, self.beta, self.trials - k
-        total = a + b + self.trials
-        p, q = (a + k) / total, (b + misses) / total
-        prior = log_binomial(a, b, p, q) + np.log(a * b / (a + b))
-        posterior = log_binomial(a + k, b + misses, p, q) + np.log(total * p * q)
-        return log_binomial(k, misses, p, q) + prior - posterior
+        # Likelihood times prior over posterior, which is the same at any chance.
+        p, q, log_ratio = log_update(self.alpha, self.beta, k, self.trials - k)
+        return log_binomial(k, self.trials - k, p, q) + log_ratio
 
     @cached_property
     def _integrated(self) -> Compound:
@@ -199,9 +174,9 @@ class BetaBinomial(Count):
             tables[:, rows, : tails.shape[-1]] = tails
         return tables
 
-    def tail(self, k: Array, upper: bool) -> Reading:
+    def count_tail(self, k: Array, upper: bool) -> Reading:
         if self.approximate:
-            return self._integrated.sf(k) if upper else self._integrated.cdf(k)
+            return self._integrated.tail(k, upper)
         rows = np.arange(self.batch.size).reshape(self.batch.shape)
         return self._tables[int(upper), rows, k.astype(int)]
 

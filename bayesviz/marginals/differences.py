@@ -28,31 +28,41 @@ ROUGH_POINTS = 80
 
 
 class Difference(Marginal):
-    """X − Y. To read it at z, both laws are cut at the edges of X and of Y + z.
+    """X − Y, for independent X and Y."""
+
+    approximate = True
+
+    def __init__(self, x: Marginal, y: Marginal) -> None:
+        self.x, self.y, self.batch = x, y, x.batch + y.batch
+        self.support = x.support[0] - y.support[1], x.support[1] - y.support[0]
+
+    @quiet
+    def mean(self) -> Reading:
+        return self.x.mean() - self.y.mean()
+
+    def var(self) -> Reading:
+        return np.where(np.isnan(self.mean()), np.nan, self.x.var() + self.y.var())[()]
+
+
+class SlicedDifference(Difference):
+    """To read it at z, both laws are cut at the edges of X and of Y + z.
 
     So each slice is narrow for both, however much sharper one law is than the other.
     """
 
     def __init__(self, x: Marginal, y: Marginal, x_edges: Array, y_edges: Array) -> None:
-        self.x, self.y, self.x_edges, self.y_edges = x, y, x_edges, y_edges
+        super().__init__(x, y)
+        self.x_edges, self.y_edges = x_edges, y_edges
+        self.ends = x_edges[0] - y_edges[-1], x_edges[-1] - y_edges[0]
         self.inherit_error(x, y)
-
-    @property
-    def approximate(self) -> bool:
-        return True
-
-    @property
-    def batch(self) -> Array:
-        return np.zeros(())
-
-    @cached_property
-    def support(self) -> tuple[Reading, Reading]:
-        return self.x.support[0] - self.y.support[1], self.x.support[1] - self.y.support[0]
 
     @abstractmethod
     def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
         """Both cdfs at the edges; and by slice, P(X ≤ Y + z) given that both are in it, and the
         density or mass that it adds at z."""
+
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return self._read(np.floor(x) if self.counts else x)[int(upper)]
 
     def _read(self, z: Numbers) -> Array:
         """The probability up to z, the probability above it, and the density or mass at it."""
@@ -91,15 +101,10 @@ class Difference(Marginal):
             [np.clip(below.sum(1), 0, 1), np.clip(above.sum(1), 0, 1), np.nansum(at, 1)]
         )
 
-    @quiet
-    def mean(self) -> Reading:
-        return self.x.mean() - self.y.mean()
 
-    def var(self) -> Reading:
-        return np.nan if np.isnan(self.mean()) else self.x.var() + self.y.var()
+class DensityDifference(SlicedDifference):
+    costly = True
 
-
-class DensityDifference(Difference):
     def __init__(self, x: Marginal, y: Marginal) -> None:
         super().__init__(x, y, sliced(x).edges, sliced(y).edges)
         self.quick_x, self.quick_y = (
@@ -107,10 +112,6 @@ class DensityDifference(Difference):
         )
         doubt = unresolved(x) * unresolved(y)
         self.error += doubt if doubt > 1e-6 else 0
-
-    @property
-    def costly(self) -> bool:
-        return True
 
     def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
         of_x, of_y = Slices.of(self.quick_x, x), Slices.of(self.quick_y, y)
@@ -127,14 +128,6 @@ class DensityDifference(Difference):
     @elementwise
     def logpdf(self, x: Array) -> Reading:
         return np.log(self._read(x)[2])
-
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._read(x)[0]
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._read(x)[1]
 
     @cached_property
     def _rough(self) -> tuple[Array, Array]:
@@ -157,9 +150,8 @@ class DensityDifference(Difference):
             slope = density * np.sqrt(2 * np.pi) * np.exp(score**2 / 2)
             return np.where(near, 0, sign * (score - special.ndtri(tail))), slope
 
-        low, high = self.x_edges[0] - self.y_edges[-1], self.x_edges[-1] - self.y_edges[0]
         start = np.interp(1 - tail if upper else tail, *self._rough)
-        z = solve(excess, low + 0 * tail, high + 0 * tail, start)
+        z = solve(excess, self.ends[0] + 0 * tail, self.ends[1] + 0 * tail, start)
         first, last = self.support[::sign]
         return np.where(
             tail == 0, first, np.where(tail == 1, last, np.where(abs(z) > 1e299, z * np.inf, z))
@@ -194,16 +186,14 @@ def _few_points(slices: Slices) -> tuple[Array, Array]:
     return points[middles], np.add.reduceat(masses, starts)
 
 
-class CountDifference(Difference):
+class CountDifference(SlicedDifference):
     """Whole numbers, which may be negative. Within a run, counts are taken as equally likely."""
+
+    counts = True
 
     def __init__(self, x: Marginal, y: Marginal) -> None:
         super().__init__(x, y, runs(x), runs(y))
         self.x_below, self.y_below = x.cdf(self.x_edges), y.cdf(self.y_edges)
-
-    @property
-    def counts(self) -> bool:
-        return True
 
     def _within(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
         x_below = np.interp(x, self.x_edges, self.x_below)
@@ -215,17 +205,8 @@ class CountDifference(Difference):
     def logpmf(self, x: Array) -> Reading:
         return np.where(x == np.floor(x), np.log(np.maximum(self._read(x)[2], 0)), -np.inf)
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._read(np.floor(x))[0]
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._read(np.floor(x))[1]
-
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
-        ends = self.x_edges[0] - self.y_edges[-1], self.x_edges[-1] - self.y_edges[0]
-        return count_quantile(self, tail, upper, ends)
+        return count_quantile(self, tail, upper, self.ends)
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         low, lower, higher, high = self.ppf([tail, 0.25, 0.75, 1 - tail])

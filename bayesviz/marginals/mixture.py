@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayesviz.marginals.atoms import TIE
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.readable import widest
 from bayesviz.marginals.scales import Scale
 from bayesviz.marginals.whole import count_quantile
 from bayesviz.numerics import Array, Numbers, Reading, log_sum, quiet, stack
@@ -19,20 +19,9 @@ class Blend(Marginal):
     def __init__(self, parts: Sequence[Marginal], log_weights: Array) -> None:
         alive = [i for i, weight in enumerate(log_weights) if np.any(weight > -np.inf)]
         self.parts, self.log_weights = [parts[i] for i in alive], log_weights[alive]
+        self.support = widest(part.support for part in self.parts)
+        self.batch = np.zeros(log_weights.shape[1:])
         self.made_of(*self.parts)
-
-    @property
-    def counts(self) -> bool:
-        return all(part.counts for part in self.parts)
-
-    @property
-    def batch(self) -> Array:
-        return np.zeros(self.log_weights.shape[1:])
-
-    @cached_property
-    def support(self) -> tuple[Reading, Reading]:
-        lows, highs = zip(*(part.support for part in self.parts), strict=True)
-        return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
 
     def _each(self) -> zip:
         return zip(self.parts, self.log_weights, strict=True)
@@ -59,11 +48,8 @@ class Blend(Marginal):
     def logpmf(self, x: Array) -> Reading:
         return self._log_average(lambda part: part.logpmf(x))
 
-    def cdf(self, x: ArrayLike) -> Reading:
-        return np.minimum(self._average(lambda part: part.cdf(x)), 1)
-
-    def sf(self, x: ArrayLike) -> Reading:
-        return np.minimum(self._average(lambda part: part.sf(x)), 1)
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return np.minimum(self._average(lambda part: part.tail(x, upper)), 1)
 
     @cached_property
     def _landmarks(self) -> tuple[Array, Array]:
@@ -109,13 +95,12 @@ class Blend(Marginal):
         return Blend([part.rescaled(scale) for part in self.parts], self.log_weights)
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
-        lows, highs = [], []
+        ranges = []
         for part, log_weight in self._each():
             low, high = part.extent(tail)
             matters = log_weight >= np.minimum(np.log(tail), self.log_weights.max(axis=0))
-            lows.append(np.where(matters, low, np.inf))
-            highs.append(np.where(matters, high, -np.inf))
-        return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
+            ranges.append((np.where(matters, low, np.inf), np.where(matters, high, -np.inf)))
+        return widest(ranges)
 
     def outline(self, size: int = 96) -> Array:
         each = max(size // len(self.parts), min(size, 48))

@@ -12,6 +12,8 @@ class Moved(Marginal):
     def __init__(self, law: Marginal, shift: Numbers, stretch: Numbers) -> None:
         self.law, self.shift, self.stretch = law, shift, stretch
         self.mirrored = bool(np.all(stretch < 0))
+        self.support = self._range(law.support)
+        self.batch = np.zeros(np.broadcast(law.batch, shift, stretch).shape)
         self.made_of(law)
 
     def _forward(self, x: Numbers) -> Numbers:
@@ -24,21 +26,12 @@ class Moved(Marginal):
         low, high = np.sort(stack(*map(self._forward, ends)), axis=0)
         return low, high
 
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return self._range(self.law.support)
-
     @elementwise
     def logpdf(self, x: Array) -> Reading:
         return self.law.logpdf(self._back(x)) - np.log(np.abs(self.stretch))
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return (self.law.sf if self.mirrored else self.law.cdf)(self._back(x))
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return (self.law.cdf if self.mirrored else self.law.sf)(self._back(x))
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return self.law.tail(self._back(x), upper != self.mirrored)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         return self._forward(self.law.quantile(tail, upper != self.mirrored))

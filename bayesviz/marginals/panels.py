@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayesviz.marginals.base import Marginal, elementwise
-from bayesviz.numerics import Array, Numbers, Reading, ahead, legendre_rule, log_sum, quiet
+from bayesviz.numerics import Array, Indices, Numbers, Reading, ahead, legendre_rule, log_sum, quiet
 
 # Where the support starts at zero, the edges crowd toward it, to below this share of the mean.
 SLIVER = 1e-8
@@ -20,6 +19,7 @@ class Panels(Marginal):
     @quiet
     def __init__(self, log_height: Callable[[Array], Numbers], edges: Array) -> None:
         self.log_height, self.edges = log_height, edges
+        self.support, self.batch = (edges.min(), edges.max()), np.zeros(edges.shape[1:])
         points, logs = self._rule(edges[:-1], edges[1:])
         flat = (-1, *edges.shape[1:])
         self.points, logs = (np.swapaxes(part, 0, 1).reshape(flat) for part in (points, logs))
@@ -38,41 +38,25 @@ class Panels(Marginal):
             high > low, self.log_height(points) + np.log(weights * (high - low)), -np.inf
         )
 
-    def _pick(self, table: Array, panel: NDArray[np.intp]) -> Array:
+    def _pick(self, table: Array, panel: Indices) -> Array:
         return table[(panel, *np.indices(self.batch.shape))]
 
-    def _panel(self, table: Array, x: Numbers) -> NDArray[np.intp]:
+    def _panel(self, table: Array, x: Numbers) -> Indices:
         """How many inner entries of a rising table lie below x."""
         room = (slice(1, -1),) + (None,) * (np.ndim(x) - self.batch.ndim)
         return (table[room] < x).sum(axis=0)
-
-    @property
-    def batch(self) -> Array:
-        return np.zeros(self.edges.shape[1:])
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return self.edges.min(), self.edges.max()
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
         inside = np.clip(x, *self.support)
         return np.where(x == inside, self.log_height(inside) - self.log_area, -np.inf)
 
-    def _tail(self, x: Numbers, upper: bool) -> Reading:
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
         x = np.clip(x, *self.support) + self.batch
         edge = self._panel(self.edges, x) + upper
         ends = (x, self._pick(self.edges, edge)) if upper else (self._pick(self.edges, edge), x)
         part = np.exp(self._rule(*ends)[1] - self.log_area).sum(axis=0)
         return np.minimum(self._pick(self.above if upper else self.below, edge) + part, 1)
-
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._tail(x, upper=False)
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._tail(x, upper=True)
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         panel = self._panel(-self.above, -tail) if upper else self._panel(self.below, tail)

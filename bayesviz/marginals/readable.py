@@ -1,7 +1,7 @@
 """What can be read from any one-dimensional law: its tails, quantiles, moments and outline."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from itertools import pairwise
 from typing import Any
@@ -43,9 +43,24 @@ def check_probability(q: Numbers, name: str = "A probability") -> None:
         raise ValueError(f"{name} must lie between 0 and 1: write 95% as 0.95.")
 
 
+def widest(ranges: Iterable[tuple[Numbers, Numbers]]) -> tuple[Reading, Reading]:
+    """The range that holds all of these."""
+    lows, highs = zip(*ranges, strict=True)
+    return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
+
+
 class Readable(ABC):
     """A density plus atoms. `pdf` reads the density and `pmf` the atoms; either may be zero."""
 
+    support: tuple[Reading, Reading]
+    # Zeros in the shape of the batch: one for each step of a path.
+    batch: Array = np.zeros(())
+    # Whether it lives on the whole numbers.
+    counts = False
+    # Whether its probabilities come from numerical integration.
+    approximate = False
+    # Whether each reading is itself an integral, so that a table should stand in for it.
+    costly = False
     # How far its probabilities may be off, where that limits the digits worth printing.
     error = 0.0
     simulated = False
@@ -59,42 +74,26 @@ class Readable(ABC):
 
     def made_of(self, *sources: "Readable") -> None:
         self.sources = sources
+        self.counts = all(law.counts for law in sources)
+        self.approximate = any(law.approximate for law in sources)
+        self.costly = any(law.costly for law in sources)
         self.inherit_error(*sources)
 
-    @property
-    def counts(self) -> bool:
-        """Whether it lives on the whole numbers."""
-        return False
-
-    @property
-    def approximate(self) -> bool:
-        """Whether its probabilities come from numerical integration."""
-        return any(law.approximate for law in self.sources)
-
-    @property
-    def costly(self) -> bool:
-        """Whether each reading is itself an integral, so that a table should stand in for it."""
-        return any(law.costly for law in self.sources)
-
-    @property
     @abstractmethod
-    def support(self) -> tuple[Reading, Reading]: ...
-
-    @abstractmethod
-    def cdf(self, x: ArrayLike) -> Reading: ...
-
-    @abstractmethod
-    def sf(self, x: ArrayLike) -> Reading: ...
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        """P(X ≤ x), or P(X > x) if `upper`."""
 
     @abstractmethod
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         """The point that leaves this probability below it, or above it if `upper`."""
 
-    @abstractmethod
-    def mean(self) -> Reading: ...
+    def mean(self) -> Reading:
+        return self.expect(*self.nodes())
 
-    @abstractmethod
-    def var(self) -> Reading: ...
+    @quiet
+    def var(self) -> Reading:
+        (points, weights), mean = self.nodes(), self.mean()
+        return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
 
     def logpdf(self, x: ArrayLike) -> Reading:
         return np.full(np.shape(x), -np.inf)[()]
@@ -116,6 +115,14 @@ class Readable(ABC):
     @elementwise
     def pmf(self, x: Array) -> Reading:
         return np.exp(self.logpmf(x))
+
+    @elementwise
+    def cdf(self, x: Array) -> Reading:
+        return self.tail(x, upper=False)
+
+    @elementwise
+    def sf(self, x: Array) -> Reading:
+        return self.tail(x, upper=True)
 
     @elementwise
     def ppf(self, q: Array) -> Reading:
@@ -188,11 +195,7 @@ class Readable(ABC):
             [np.minimum(a + (b - a) * share, b) for a, b in pairwise(edges)],
         )
 
-    @property
-    def batch(self) -> Array:
-        """Zeros in the shape of the batch: one for each step of a path."""
-        return np.zeros(np.shape(self.cdf(0.0)))
-
+    @remembered
     @quiet
     def nodes(self) -> tuple[Array, Array]:
         """Sorted points and weights for taking expectations, out to tails of 1e-100."""
@@ -226,7 +229,7 @@ class Readable(ABC):
         """A quantile known to lie in [low, high], by Newton's method on the log of the tail."""
 
         def excess(x: Numbers) -> tuple[Numbers, Numbers]:
-            beyond = self.sf(x) if upper else self.cdf(x)
+            beyond = self.tail(x, upper)
             gap = np.log(tail / beyond if upper else beyond / tail)
             return self.settled(gap), self.pdf(x) / beyond
 

@@ -56,10 +56,6 @@ class Simulated(Spline):
         near, far = self.like.isf(np.array([1e-6, 1e-12])) - self.like.median()
         return bool(np.log(1e6) / np.log(far / near) > 1.95 * power and self.error < 0.05)
 
-    @remembered
-    def nodes(self) -> tuple[Array, Array]:
-        return super().nodes()
-
     def mean(self) -> Numbers:
         """nan where draws can't tell."""
         return self._average(self.nodes()[0]) if self._settles(1) else np.nan

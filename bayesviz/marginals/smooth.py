@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.differences import Difference
 from bayesviz.numerics import Array, Mask, Numbers, Reading, ahead, quiet, remembered, solve
 
 # A rule of so many nodes is used wherever a finer one agrees with it, to this share of a tail.
@@ -22,32 +23,15 @@ def _normal_rule(size: int) -> tuple[Array, Array]:
     return scores, weights / weights.sum()
 
 
-class SmoothDifference(Marginal):
+class SmoothDifference(Difference):
     """X − Y, by averaging the wider law over the narrower one's quantiles.
 
     That needs the wider to be smooth across the narrower. Where it isn't, `singly` gives the law.
     """
 
     def __init__(self, x: Marginal, y: Marginal, singly: Callable[[int], Marginal]) -> None:
-        self.x, self.y, self.singly = x, y, singly
-
-    @property
-    def approximate(self) -> bool:
-        return True
-
-    @cached_property
-    def batch(self) -> Array:
-        return self.x.batch + self.y.batch
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return self.x.support[0] - self.y.support[1], self.x.support[1] - self.y.support[0]
-
-    def mean(self) -> Reading:
-        return self.x.mean() - self.y.mean()
-
-    def var(self) -> Reading:
-        return self.x.var() + self.y.var()
+        super().__init__(x, y)
+        self.singly = singly
 
     @cached_property
     def _medians(self) -> tuple[Array, Array]:
@@ -72,7 +56,7 @@ class SmoothDifference(Marginal):
         tails = ahead(special.ndtr(_normal_rule(size)[0][: (size + 1) // 2]), self.batch)
         return np.concatenate([law.ppf(tails), law.isf(tails[: size // 2])[::-1]])
 
-    def _averaged(self, reading: str, z: Array, size: int) -> Array:
+    def _averaged(self, reading: str, z: Numbers, size: int) -> Array:
         z, weights, over_y = (z + self.batch)[..., None, :], _normal_rule(size)[1], self._over_y
         mirrored = {"cdf": "sf", "sf": "cdf", "pdf": "pdf"}[reading]
         of_x = over_y.any() and weights @ getattr(self.x, reading)(self._points(self.y, size) + z)
@@ -104,7 +88,7 @@ class SmoothDifference(Marginal):
             raise ValueError("These laws are too vague to compare as a batch.")
         return sizes[0], laws
 
-    def _read(self, reading: str, z: Array) -> Array:
+    def _read(self, reading: str, z: Numbers) -> Array:
         size, rough = self._plan
         values = self._averaged(reading, z, size)
         for step, law in rough.items():
@@ -115,13 +99,8 @@ class SmoothDifference(Marginal):
     def logpdf(self, x: Array) -> Reading:
         return np.log(self._read("pdf", x))
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return self._read("cdf", x)
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return self._read("sf", x)
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return self._read("sf" if upper else "cdf", x)
 
     @quiet
     def quantile(self, tail: Numbers, upper: bool) -> Reading:

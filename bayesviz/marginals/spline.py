@@ -23,6 +23,7 @@ class Spline(Marginal):
 
     @quiet
     def __init__(self, support: tuple[Numbers, Numbers], bulk: tuple[Numbers, Numbers]) -> None:
+        self.support = support
         (self.first, self.last), (low, high) = support, bulk
         self.centre, self.scale = (low + high) / 2, (high - low) / 2
         x, log_odds, slopes = self._table()
@@ -56,20 +57,11 @@ class Spline(Marginal):
         bounded = self.last < np.inf
         return self.first + ((self.last - self.first) * special.expit(u) if bounded else np.exp(u))
 
-    def _place(self, x: Array) -> Array:
+    def _place(self, x: Numbers) -> Array:
         return np.clip(self._stretch(np.clip(x, *self.support)), self.u[0], self.u[-1])
 
-    @property
-    def support(self) -> tuple[Numbers, Numbers]:
-        return self.first, self.last
-
-    @elementwise
-    def cdf(self, x: Array) -> Array:
-        return special.expit(self.spline(self._place(x)))
-
-    @elementwise
-    def sf(self, x: Array) -> Array:
-        return special.expit(-self.spline(self._place(x)))
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return special.expit(self.spline(self._place(x)) * (-1 if upper else 1))
 
     @elementwise
     def logpdf(self, x: Array) -> Array:

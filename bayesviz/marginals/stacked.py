@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
+from bayesviz.marginals.readable import widest
 from bayesviz.marginals.scales import Scale
-from bayesviz.numerics import Array, Numbers, Reading, ahead, stack
+from bayesviz.numerics import Array, Numbers, ahead, stack
 
 # A numerical law takes up to a quarter of a megabyte while it is read.
 MOST_AT_ONCE = 250
@@ -35,26 +36,16 @@ def step_by_step(batch: Any, law_of: Callable[[Any], Marginal]) -> Marginal:
 class _Joined(Marginal):
     """A batch whose every reading is put together from those of its pieces."""
 
-    # No one table can stand in for a batch.
-    costly = False
-    shape: tuple[int, ...]
+    def __init__(self, shape: tuple[int, ...], *pieces: Marginal) -> None:
+        self.shape, self.batch = shape, np.zeros(shape)
+        self.support = widest(law.support for law in pieces)
+        self.made_of(*pieces)
+        # No one table can stand in for a batch.
+        self.costly = False
 
     @abstractmethod
     def _each(self, read: Read, x: Numbers = 0.0) -> Array:
         """Each piece's reading at its own part of x."""
-
-    @property
-    def counts(self) -> bool:
-        return self.sources[0].counts
-
-    @property
-    def batch(self) -> Array:
-        return np.zeros(self.shape)
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        lows, highs = zip(*(law.support for law in self.sources), strict=True)
-        return min(lows), max(highs)
 
     @elementwise
     def logpdf(self, x: Array) -> Array:
@@ -64,13 +55,8 @@ class _Joined(Marginal):
     def logpmf(self, x: Array) -> Array:
         return self._each(lambda law, at: law.logpmf(at), x)
 
-    @elementwise
-    def cdf(self, x: Array) -> Array:
-        return self._each(lambda law, at: law.cdf(at), x)
-
-    @elementwise
-    def sf(self, x: Array) -> Array:
-        return self._each(lambda law, at: law.sf(at), x)
+    def tail(self, x: Numbers, upper: bool) -> Array:
+        return self._each(lambda law, at: law.tail(at, upper), x)
 
     def quantile(self, tail: Numbers, upper: bool) -> Array:
         return self._each(lambda law, at: law.quantile(at, upper), tail)
@@ -92,8 +78,8 @@ class Stacked(_Joined):
     def __init__(
         self, law_at: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]
     ) -> None:
-        self.laws, self.shape = {index: law_at(index) for index in np.ndindex(shape)}, shape
-        self.made_of(*self.laws.values())
+        self.laws = {index: law_at(index) for index in np.ndindex(shape)}
+        super().__init__(shape, *self.laws.values())
 
     def _each(self, read: Read, x: Numbers = 0.0) -> Array:
         x = x + self.batch
@@ -108,8 +94,8 @@ class Chunked(_Joined):
     """`law_of(steps)` for each stretch of a batch too long to hold, made anew for each reading."""
 
     def __init__(self, law_of: Callable[[slice], Marginal], shape: tuple[int, ...]) -> None:
-        self.law_of, self.shape = law_of, shape
-        self.made_of(law_of(slice(1)))
+        self.law_of = law_of
+        super().__init__(shape, law_of(slice(1)))
 
     def _each(self, read: Read, x: Numbers = 0.0) -> Array:
         spread: Any = x + self.batch

@@ -19,17 +19,10 @@ class Truncated(Marginal):
 
     def __init__(self, whole: Continuous, low: float, high: float) -> None:
         self.whole, self.low, self.high = whole, low, high
+        self.support, self.batch = (low, high), whole.batch
         self.log_mass = whole.log_between(low, high)
         self.far = self.log_mass < FAR
         self.cliff = Cliff(whole, low, high) if np.any(self.far) else None
-
-    @property
-    def batch(self) -> Array:
-        return self.whole.batch
-
-    @property
-    def support(self) -> tuple[Reading, Reading]:
-        return self.low, self.high
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
@@ -46,13 +39,8 @@ class Truncated(Marginal):
             share = np.where(self.far, self.cliff.log_between(low, high), share)
         return np.minimum(share, 0)
 
-    @elementwise
-    def cdf(self, x: Array) -> Reading:
-        return np.exp(self.log_between(self.low, x))
-
-    @elementwise
-    def sf(self, x: Array) -> Reading:
-        return np.exp(self.log_between(x, self.high))
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        return np.exp(self.log_between(x, self.high) if upper else self.log_between(self.low, x))
 
     def quantile(self, tail: Numbers, upper: bool) -> Reading:
         left, right = np.log(tail), np.log1p(-tail)
@@ -82,17 +70,8 @@ class Truncated(Marginal):
         start = np.clip(nearby, self.low, self.high)
         return self.whole.log_quantile(log_tail, upper, self.low, self.high, start)
 
-    @remembered
-    def nodes(self) -> tuple[Array, Array]:
-        return super().nodes()
-
     def mean(self) -> Reading:
-        return np.clip(self.expect(*self.nodes()), self.low, self.high)
-
-    @quiet
-    def var(self) -> Reading:
-        (points, weights), mean = self.nodes(), self.mean()
-        return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
+        return np.clip(super().mean(), self.low, self.high)
 
     def rescaled(self, scale: Scale) -> Marginal:
         whole = self.whole.rescaled(scale)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from bayesviz.marginals.beta import BetaPrime, log_beta_cdf
+from bayesviz.marginals.beta import BetaPrime, log_beta_tail, log_scaled_density, log_update
 from bayesviz.marginals.counts import Count
 from bayesviz.numerics import Numbers, ahead, log_binomial, quiet
 
@@ -14,21 +14,9 @@ _STEPS = np.linspace(-3, 3, 81)
 _NODES, _WIDTHS = 4 * np.sinh(_STEPS), 4 * np.cosh(_STEPS) * (_STEPS[1] - _STEPS[0])
 
 
-def _log_density(a: Numbers, b: Numbers, p: Numbers, q: Numbers) -> Numbers:
-    """The log density of a Beta(a, b)'s log-odds, at the chance p = 1 - q."""
-    return log_binomial(a, b, p, q) + np.log(a) - np.log1p(a / b)
-
-
-def _log_update(a: Numbers, b: Numbers, hits: Numbers, misses: Numbers) -> tuple[Numbers, ...]:
-    """The posterior mean p, 1 - p, and the log of prior over posterior there, where it's stable."""
-    total = a + b + hits + misses
-    p, q = (a + hits) / total, (b + misses) / total
-    return p, q, _log_density(a, b, p, q) - _log_density(a + hits, b + misses, p, q)
-
-
 def log_sequence(a: Numbers, b: Numbers, hits: Numbers, misses: Numbers) -> Numbers:
     """log B(a + hits, b + misses) / B(a, b): the probability of one order of the trials."""
-    p, q, log_ratio = _log_update(a, b, hits, misses)
+    p, q, log_ratio = log_update(a, b, hits, misses)
     return log_ratio - hits * np.log1p(q / p) - misses * np.log1p(p / q)
 
 
@@ -41,7 +29,7 @@ def _chance_below(a: Numbers, b: Numbers, c: Numbers, d: Numbers) -> Numbers:
     sd = np.sqrt(1 / (a + c) + 1 / (b + d))
     log_odds = np.log(a + c) - np.log(b + d) + sd * ahead(_NODES, sd)
     p, q = special.expit(log_odds), special.expit(-log_odds)
-    heights = np.exp(_log_density(c, d, p, q) + log_beta_cdf(a, b, p, q))
+    heights = np.exp(log_scaled_density(c, d, p, q) + log_beta_tail(a, b, p, q, upper=False))
     return sd * (heights * ahead(_WIDTHS, sd)).sum(axis=0)
 
 
@@ -56,15 +44,15 @@ class BetaNegativeBinomial(Count):
     support = (0.0, np.inf)
 
     @property
-    def approximate(self) -> bool:
+    def approximate(self) -> bool:  # type: ignore[override]
         return bool(np.any(self.successes != 1))
 
     def log_mass(self, k: Numbers) -> Numbers:
         m = self.successes
-        p, q, log_ratio = _log_update(self.alpha, self.beta, m, k)
+        p, q, log_ratio = log_update(self.alpha, self.beta, m, k)
         return log_binomial(m, k, p, q) - np.log1p(k / m) + log_ratio
 
-    def tail(self, k: Numbers, upper: bool) -> Numbers:
+    def count_tail(self, k: Numbers, upper: bool) -> Numbers:
         if not self.approximate:
             log_above = np.minimum(log_sequence(self.alpha, self.beta, 0, k + 1), 0)
             return np.exp(log_above) if upper else -np.expm1(log_above)
