@@ -7,7 +7,7 @@ from bayesviz.lessons.comparison import DIFFERENCE, Contrast
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.comparing import pair_of
 from bayesviz.scripts import statements
-from bayesviz.scripts.assembly import in_python, in_r
+from bayesviz.scripts.assembly import PYTHON, R
 from bayesviz.scripts.statements import literal
 
 ABOUT = "two groups compared"
@@ -26,10 +26,10 @@ class Comparison:
     margin: float | None = None
 
     def python(self) -> str:
-        return in_python(self.scenario, ABOUT, self._main())
+        return PYTHON.assemble(self.scenario, ABOUT, self._main())
 
     def r(self) -> str:
-        return in_r(self.scenario, ABOUT, self._main())
+        return R.assemble(self.scenario, ABOUT, self._main())
 
     def _main(self) -> str:
         scenario, contrast = self.scenario, self.contrast

@@ -3,9 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ..helpers import (
-    binomial_cdf,
-)
+from ..helpers import binomial_cdf
 from ..settings import Curve, Record, Values, m
 from ..tools import beta_binomial_cdf, log_choose
 from .beta_prior import log_area

@@ -3,10 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ..helpers import (
-    beta_law,
-    gamma_law,
-)
+from ..helpers import beta_law, gamma_law
 from ..settings import Curve, Record, Values, m
 from .gamma_prior import log_area
 

@@ -3,9 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ..helpers import (
-    negative_binomial_cdf,
-)
+from ..helpers import negative_binomial_cdf
 from ..settings import Curve, Record, Values, m
 from ..tools import beta_binomial_cdf
 from .beta_prior import log_area

@@ -3,11 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ..helpers import (
-    Law,
-    beta_law,
-    binomial_cdf,
-)
+from ..helpers import Law, beta_law, binomial_cdf
 from ..settings import Curve, Record, Values, j, k, m, names
 from ..tools import beta_binomial_cdf, scattered
 

@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from ..helpers import (
-    Law,
-    inverse_gamma_law,
-    normal_law,
-    t_law,
-)
+from ..helpers import Law, inverse_gamma_law, normal_law, t_law
 from ..settings import Curve, Record, Values, j, m
 from ..tools import log_gamma_area, scattered
 from .bell_data import log_normal

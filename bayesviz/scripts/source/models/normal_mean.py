@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from ..helpers import (
-    Law,
-    normal_law,
-)
+from ..helpers import Law, normal_law
 from ..settings import Curve, Record, Values, known_sd, m
 from .bell_data import log_normal
 

@@ -3,10 +3,7 @@
 import numpy as np
 from scipy import special
 
-from ..helpers import (
-    negative_binomial_cdf,
-    poisson_cdf,
-)
+from ..helpers import negative_binomial_cdf, poisson_cdf
 from ..settings import Curve, Record, Values, m
 from .gamma_prior import log_area
 
