@@ -7,12 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.beliefs.display import as_markdown
 from bayesviz.core.contract import Of, SamplingModel
 from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
+from bayesviz.escaping import plain
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, Numbers, Reading, floats, quiet, remembered
+from bayesviz.wording import interval_text, moment
 
 
 class ImproperError(ValueError):
@@ -138,10 +139,8 @@ class Belief(ABC):
         """The belief given that a parameter lies in [low, high]. Equal ends pin it."""
         index = self.model.parameter_index(of)
         anywhere = Domain(-np.inf, np.inf)
-        low, high = (
-            anywhere.check_one(low, "The lower end"),
-            anywhere.check_one(high, "The upper end"),
-        )
+        low = anywhere.check_one(low, "The lower end")
+        high = anywhere.check_one(high, "The upper end")
         if low > high:
             raise ValueError(f"The lower end, {low:g}, must not be above the upper end, {high:g}.")
         if low == high:
@@ -158,10 +157,16 @@ class Belief(ABC):
             )
 
     def _repr_markdown_(self) -> str:
-        if not np.all(self.proper):
-            return f"{as_markdown(repr(self), {})} (improper)"
-        shown = () if self.batch_shape else enumerate(self.model.parameters)
-        return as_markdown(repr(self), {field.symbol: self.marginal(i) for i, field in shown})
+        """As a notebook shows it: a heading, and a row for each parameter."""
+        heading = f"**{plain(repr(self))}**" + ("" if np.all(self.proper) else " (improper)")
+        if self.batch_shape or not self.proper:
+            return heading
+        lines = [heading, "", "| | mean | sd | 95% interval |", "|---|---|---|---|"]
+        for index, parameter in enumerate(self.model.parameters):
+            law = self.marginal(index)
+            cells = [parameter.symbol, moment(law, "mean"), moment(law, "std"), interval_text(law)]
+            lines.append(f"| {' | '.join(map(plain, cells))} |")
+        return "\n".join(lines)
 
 
 def no_mass(low: float, high: float) -> ValueError:

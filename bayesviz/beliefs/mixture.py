@@ -8,31 +8,20 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief, no_mass
-from bayesviz.beliefs.weights import checked_log_weights, chosen, normalised, weighed
+from bayesviz.beliefs.weights import Weighted, checked_log_weights, normalised
 from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Blend, Marginal
-from bayesviz.numerics import Array, Numbers, log_sum, quiet, stack
+from bayesviz.numerics import Array, quiet, stack
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Mixture(Belief):
+class Mixture(Weighted):
     parts: tuple[Belief, ...]
     log_weights: Array
 
-    @property
-    def batch_shape(self) -> tuple[int, ...]:
-        return self.log_weights.shape[1:]
-
-    @property
-    def weights(self) -> Array:
-        """One probability a part; along a path, one row a step."""
-        return np.moveaxis(np.exp(self.log_weights), 0, -1)
-
-    def _log_joint(self, data: Summary) -> Array:
-        return weighed(
-            self.log_weights, stack(*(part.log_evidence_of(data) for part in self.parts))
-        )
+    def _log_fits(self, data: Summary) -> Array:
+        return stack(*(part.log_evidence_of(data) for part in self.parts))
 
     def absorb(self, data: Summary) -> Self:
         joint = self._log_joint(data)
@@ -43,9 +32,6 @@ class Mixture(Belief):
         )
         return replace(self, parts=parts, log_weights=normalised(joint))
 
-    def _log_evidence(self, data: Summary) -> Numbers:
-        return log_sum(self._log_joint(data))
-
     def _marginal(self, index: int) -> Marginal:
         return Blend([part.marginal(index) for part in self.parts], self.log_weights)
 
@@ -53,7 +39,7 @@ class Mixture(Belief):
         return Blend([part._predictive(model, m, outcome) for part in self.parts], self.log_weights)
 
     def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
-        which = chosen(self.log_weights, shape, rng)
+        which = self._choose(shape, rng)
         offers = np.stack([part._draw(shape, rng) for part in self.parts])
         return np.take_along_axis(offers, which[None, ..., None], axis=0)[0]
 

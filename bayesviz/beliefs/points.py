@@ -7,15 +7,15 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.beliefs.base import Belief, no_mass
-from bayesviz.beliefs.weights import chosen, normalised, weighed
+from bayesviz.beliefs.weights import Weighted, normalised
 from bayesviz.core.contract import SamplingModel
 from bayesviz.core.summary import Summary
 from bayesviz.marginals import Atoms, Marginal, compound
-from bayesviz.numerics import Array, Numbers, ahead, log_sum, quiet
+from bayesviz.numerics import Array, ahead, quiet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Points(Belief):
+class Points(Weighted):
     theta: Array
     log_weights: Array
 
@@ -23,26 +23,13 @@ class Points(Belief):
     def values(self) -> Array:
         return np.array(self.theta[:, 0] if self.theta.shape[1] == 1 else self.theta)
 
-    @property
-    def batch_shape(self) -> tuple[int, ...]:
-        return self.log_weights.shape[1:]
-
-    @property
-    def weights(self) -> Array:
-        """One probability a point; along a path, one row a step."""
-        return np.moveaxis(np.exp(self.log_weights), 0, -1)
-
     @quiet
-    def _log_joint(self, data: Summary) -> Array:
+    def _log_fits(self, data: Summary) -> Array:
         room = (slice(None),) + (None,) * max(np.ndim(data.weight), self.log_weights.ndim - 1)
-        fit = np.where(data.weight > 0, self.model.log_likelihood_of(self.theta[room], data), 0)
-        return weighed(self.log_weights, fit)
+        return np.where(data.weight > 0, self.model.log_likelihood_of(self.theta[room], data), 0)
 
     def absorb(self, data: Summary) -> Self:
         return replace(self, log_weights=normalised(self._log_joint(data)))
-
-    def _log_evidence(self, data: Summary) -> Numbers:
-        return log_sum(self._log_joint(data))
 
     def _marginal(self, index: int) -> Marginal:
         return Atoms(self.theta[:, index], self.log_weights)
@@ -52,7 +39,7 @@ class Points(Belief):
         return compound(which, lambda i: model.sampling(self.theta[np.intp(i)], m, outcome))
 
     def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
-        return self.theta[chosen(self.log_weights, shape, rng)]
+        return self.theta[self._choose(shape, rng)]
 
     def _truncate(self, index: int, low: float, high: float) -> Belief:
         inside = (self.theta[:, index] >= low) & (self.theta[:, index] <= high)

@@ -46,11 +46,8 @@ class Restricted(InFamily):
 
     def _marginal(self, index: int) -> Marginal:
         law = self.distribution.marginal_given(self._restriction, index)
-        if (
-            isinstance(law, Average)
-            and self.batch_shape
-            and not self._matches_its_steps(law, index)
-        ):
+        shares_nodes = isinstance(law, Average) and self.batch_shape
+        if shares_nodes and not self._matches_its_steps(law, index):
             return step_by_step(self, lambda step: step._marginal(index))
         return law if index == self.held else self._owning_up(law)
 

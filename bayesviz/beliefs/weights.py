@@ -1,12 +1,47 @@
-"""Probabilities of a few alternatives, kept in logs, with the alternatives on the first axis."""
+"""Bayes' theorem for a few alternatives, whose probabilities are kept in logs."""
 
+from abc import abstractmethod
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.beliefs.base import Belief
 from bayesviz.core.quantity import NOT_NEGATIVE, as_numbers
-from bayesviz.numerics import Array, log_sum, quiet
+from bayesviz.core.summary import Summary
+from bayesviz.numerics import Array, Indices, Numbers, log_sum, quiet
+
+
+class Weighted(Belief):
+    """A belief that is one of a few alternatives, which lie along the first axis."""
+
+    log_weights: Array
+
+    @abstractmethod
+    def _log_fits(self, data: Summary) -> Array:
+        """The log probability of the data under each alternative."""
+
+    def _log_joint(self, data: Summary) -> Array:
+        fits = self._log_fits(data)
+        room = (slice(None),) + (None,) * (fits.ndim - self.log_weights.ndim)
+        return self.log_weights[room] + fits
+
+    def _log_evidence(self, data: Summary) -> Numbers:
+        return log_sum(self._log_joint(data))
+
+    @property
+    def batch_shape(self) -> tuple[int, ...]:
+        return self.log_weights.shape[1:]
+
+    @property
+    def weights(self) -> Array:
+        """One probability an alternative; along a path, one row a step."""
+        return np.moveaxis(np.exp(self.log_weights), 0, -1)
+
+    def _choose(self, shape: tuple[int, ...], rng: RandomState) -> Indices:
+        """Random alternatives, in a shape that ends with the batch's."""
+        below = np.cumsum(self.weights, axis=-1)
+        return (below[..., :-1] / below[..., -1:] <= rng.random_sample((*shape, 1))).sum(axis=-1)
 
 
 @quiet
@@ -31,15 +66,3 @@ def checked_log_weights(weights: Any, size: int) -> Array:
     if not NOT_NEGATIVE.check(weights, "A weight").sum():
         raise ValueError("At least one weight must be greater than 0.")
     return normalised(np.log(weights / weights.max()))
-
-
-def weighed(log_weights: Array, logs: Array) -> Array:
-    """Add weights, whose batch may have fewer axes, to one log for each alternative."""
-    room = (slice(None),) + (None,) * (logs.ndim - log_weights.ndim)
-    return log_weights[room] + logs
-
-
-def chosen(log_weights: Array, shape: tuple[int, ...], rng: RandomState) -> Any:
-    """Random alternatives' indices, in a shape that ends with the batch's."""
-    below = np.moveaxis(np.cumsum(np.exp(log_weights), axis=0), 0, -1)
-    return (below[..., :-1] / below[..., -1:] <= rng.random_sample((*shape, 1))).sum(axis=-1)
