@@ -85,11 +85,10 @@ class SamplingModel(ABC, Generic[Prior]):
     constant_fields: ClassVar[tuple[Quantity, ...]] = ()
     # What the names that the constructor takes are called, if it takes some.
     names_are: ClassVar[str | None] = None
-
-    @classmethod
-    def starter(cls) -> Self:
-        """The model with constants to begin from."""
-        return cls()
+    # The constructor's arguments to begin from.
+    first_constants: ClassVar[tuple[Any, ...]] = ()
+    # The model as an exponential family of identically distributed observations.
+    natural_form: NaturalForm | None = None
 
     def scaled_to(self, data: Summary) -> Self:
         """The model with known constants that suit these data."""
@@ -131,11 +130,6 @@ class SamplingModel(ABC, Generic[Prior]):
         points, lost = held.simulate(prior, rng)
         draws = self.sampling(points, m, outcome).ppf(rng.random_sample(len(points)))
         return Simulated(draws, whole, lost)
-
-    @property
-    def natural_form(self) -> NaturalForm | None:
-        """The model as an exponential family of identically distributed observations."""
-        return None
 
     def formula_values(self, data: Summary) -> dict[str, Any]:
         """What the names in `formulas.updates` stand for, besides hyperparameters."""
@@ -199,6 +193,10 @@ class SamplingModel(ABC, Generic[Prior]):
         return np.array([law.mean() for law in laws]), np.array([law.std() for law in laws])
 
     # The rest follows.
+
+    @classmethod
+    def starter(cls) -> Self:
+        return cls(*cls.first_constants)
 
     @property
     def constants(self) -> dict[str, Any]:

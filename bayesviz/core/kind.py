@@ -94,10 +94,7 @@ class Kind(ABC):
         single = np.all(rows.weight == 1)
         if not (single or self.size_keyword):
             raise ValueError(UNLISTABLE)
-        return self._numbers(rows.total), None if single else rows.weight
-
-    def _numbers(self, totals: Array) -> Any:
-        return self.as_data(totals)
+        return self.as_data(rows.total), None if single else rows.weight
 
     def stored(self, rows: Summary) -> Callable[[], Summary]:
         """The rows, kept in as little memory as they need until they are called for."""

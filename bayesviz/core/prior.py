@@ -34,6 +34,8 @@ class ConjugatePrior(ABC):
 
     # The hyperparameters that are vectors (1) or matrices (2).
     axes: ClassVar[Mapping[str, int]] = {}
+    # How a textbook writes it, with a {} for each hyperparameter.
+    template: ClassVar[str]
 
     @abstractmethod
     def marginal(self, index: int) -> Continuous:
@@ -69,17 +71,17 @@ class ConjugatePrior(ABC):
     @abstractmethod
     def proper(self) -> Any: ...
 
-    @property
-    @abstractmethod
-    def notation(self) -> str:
-        """As a textbook writes it: Beta(16, 8)."""
-
     # Extras, with defaults
 
     @property
     def textbook(self) -> dict[str, Any]:
         """The hyperparameters as a textbook gives them, if those aren't the ones kept."""
         return self.values
+
+    @property
+    def notation(self) -> str:
+        """As in Beta(16, 8)."""
+        return self.template.format(*map(written, self.textbook.values()))
 
     def check(self) -> None:
         """Rules that involve more than one hyperparameter."""
@@ -125,13 +127,11 @@ class ConjugatePrior(ABC):
         return np.broadcast_shapes(*(self._split(*item)[0] for item in self.values.items()))
 
     def __getitem__(self, step: Any) -> Self:
-        return replace(
-            self,
-            **{
-                name: np.broadcast_to(value, self.batch_shape + self._split(name, value)[1])[step]
-                for name, value in self.values.items()
-            },
-        )
+        chosen = {
+            name: np.broadcast_to(value, self.batch_shape + self._split(name, value)[1])[step]
+            for name, value in self.values.items()
+        }
+        return replace(self, **chosen)
 
     def __repr__(self) -> str:
         if self.batch_shape:

@@ -85,10 +85,10 @@ class Labels(Kind):
         counts = sized(indices, sizes, SIZE, "a count", "counts")
         return self._checked_size(Summary.of(rows.total * counts[:, None], weight=counts))
 
-    def _numbers(self, totals: Array) -> Any:
-        if np.any(np.count_nonzero(totals, axis=-1) > 1):
+    def to_numbers(self, rows: Summary) -> tuple[Any, Array | None]:
+        if np.any(np.count_nonzero(rows.total, axis=-1) > 1):
             raise ValueError(UNLISTABLE)
-        return totals.argmax(axis=-1)
+        return rows.total.argmax(axis=-1), None if np.all(rows.weight == 1) else rows.weight
 
     def stored(self, rows: Summary) -> Callable[[], Summary]:
         """Single labels take a byte each, in place of a number for every category."""
@@ -98,14 +98,9 @@ class Labels(Kind):
         return lambda: self._rows_at(indices)
 
     def describe_row(self, total: Array, weight: float) -> str:
-        return (
-            ", ".join(
-                name if count == 1 else f"{name} × {exact(count)}"
-                for name, count in zip(self.names, total, strict=True)
-                if count
-            )
-            or "nothing"
-        )
+        pairs = zip(self.names, total, strict=True)
+        seen = [name if n == 1 else f"{name} × {exact(n)}" for name, n in pairs if n]
+        return ", ".join(seen) or "nothing"
 
 
 def _log_coefficient(counts: Array) -> Array:

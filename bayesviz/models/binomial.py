@@ -58,19 +58,16 @@ class Binomial(Model[Beta]):
         updates={"alpha": "<alpha> + <total>", "beta": "<beta> + <weight> - <total>"},
         symbols={"alpha": r"\alpha", "beta": r"\beta", "total": "y", "weight": "n"},
     )
-
-    @property
-    def natural_form(self) -> NaturalForm:
-        return NaturalForm(
-            eta=Term(r"\log\frac{\theta}{1-\theta}", lambda theta: [special.logit(theta[0])]),
-            g=Term(r"\frac{1}{1+e^\eta} = 1-\theta", lambda theta: [np.log1p(-theta[0])]),
-            statistic=Term("y", lambda data: [data.sum]),
-            h=Term(r"\binom{n}{y}", lambda data: data.log_h),
-            chi=Term(r"\alpha", lambda prior: [prior.alpha]),
-            nu=Term(r"\alpha+\beta", lambda prior: [prior.alpha + prior.beta]),
-            f=Term(r"\frac{1}{B(\chi, \nu-\chi)}", lambda prior: prior.log_constant),
-            scale="The prior is a density on the log-odds η, so θ is Beta(χ, ν − χ). Read as a"
-            " density on θ, the same kernel would be Beta(χ + 1, ν − χ + 1).",
-            compound="For more than one trial, beta-binomials are not an exponential family in α"
-            " and β. For one trial the average is just another Bernoulli law.",
-        )
+    natural_form = NaturalForm(
+        eta=Term(r"\log\frac{\theta}{1-\theta}", lambda theta: [special.logit(theta[0])]),
+        g=Term(r"\frac{1}{1+e^\eta} = 1-\theta", lambda theta: [np.log1p(-theta[0])]),
+        statistic=Term("y", lambda data: [data.sum]),
+        h=Term(r"\binom{n}{y}", lambda data: data.log_h),
+        chi=Term(r"\alpha", lambda prior: [prior.alpha]),
+        nu=Term(r"\alpha+\beta", lambda prior: [prior.alpha + prior.beta]),
+        f=Term(r"\frac{1}{B(\chi, \nu-\chi)}", lambda prior: prior.log_constant),
+        scale="The prior is a density on the log-odds η, so θ is Beta(χ, ν − χ). Read as a"
+        " density on θ, the same kernel would be Beta(χ + 1, ν − χ + 1).",
+        compound="For more than one trial, beta-binomials are not an exponential family in α"
+        " and β. For one trial the average is just another Bernoulli law.",
+    )

@@ -73,19 +73,16 @@ class Exponential(Model[Gamma]):
         updates={"shape": "<shape> + <weight>", "rate": "<rate> + <total>"},
         symbols={"shape": "a", "rate": "b", "total": r"\textstyle\sum y_i", "weight": "n"},
     )
-
-    @property
-    def natural_form(self) -> NaturalForm:
-        return NaturalForm(
-            eta=Term(r"-\lambda", lambda theta: [-theta[0]]),
-            g=Term(r"-\eta = \lambda", lambda theta: [np.log(theta[0])]),
-            statistic=Term("y", lambda data: [data.sum]),
-            h=Term("1", lambda data: 0.0),
-            chi=Term("b", lambda prior: [prior.rate]),
-            nu=Term("a-1", lambda prior: [prior.shape - 1]),
-            f=Term(r"\frac{\chi^{\nu+1}}{\Gamma(\nu+1)}", lambda prior: prior.log_constant),
-            scale="The prior is a density on η = −λ, so λ is Gamma(ν + 1, χ). Read as a density"
-            " on log λ, the same kernel would be Gamma(ν, χ).",
-            compound="For one wait this is the Lomax law. Its tail is a power, and with its scale"
-            " free it is not an exponential family.",
-        )
+    natural_form = NaturalForm(
+        eta=Term(r"-\lambda", lambda theta: [-theta[0]]),
+        g=Term(r"-\eta = \lambda", lambda theta: [np.log(theta[0])]),
+        statistic=Term("y", lambda data: [data.sum]),
+        h=Term("1", lambda data: 0.0),
+        chi=Term("b", lambda prior: [prior.rate]),
+        nu=Term("a-1", lambda prior: [prior.shape - 1]),
+        f=Term(r"\frac{\chi^{\nu+1}}{\Gamma(\nu+1)}", lambda prior: prior.log_constant),
+        scale="The prior is a density on η = −λ, so λ is Gamma(ν + 1, χ). Read as a density"
+        " on log λ, the same kernel would be Gamma(ν, χ).",
+        compound="For one wait this is the Lomax law. Its tail is a power, and with its scale"
+        " free it is not an exponential family.",
+    )

@@ -76,19 +76,16 @@ class Geometric(Model[Beta]):
             "alpha": r"\alpha", "beta": r"\beta", "total": r"\textstyle\sum y_i", "weight": "n",
         },
     )  # fmt: skip
-
-    @property
-    def natural_form(self) -> NaturalForm:
-        return NaturalForm(
-            eta=Term(r"\log(1-\theta)", lambda theta: [np.log1p(-theta[0])]),
-            g=Term(r"1-e^\eta = \theta", lambda theta: [np.log(theta[0])]),
-            statistic=Term("y", lambda data: [data.sum]),
-            h=Term("1", lambda data: 0.0),
-            chi=Term(r"\beta", lambda prior: [prior.beta]),
-            nu=Term(r"\alpha-1", lambda prior: [prior.alpha - 1]),
-            f=Term(r"\frac{1}{B(\nu+1, \chi)}", lambda prior: prior.log_constant),
-            scale="The prior is a density on η = log(1 − θ), so θ is Beta(ν + 1, χ). Read as a"
-            " density on θ, the same kernel would be Beta(ν + 1, χ + 1).",
-            compound="For one wait this is the beta-geometric law. Its tail is a power, and it is"
-            " not an exponential family in α and β.",
-        )
+    natural_form = NaturalForm(
+        eta=Term(r"\log(1-\theta)", lambda theta: [np.log1p(-theta[0])]),
+        g=Term(r"1-e^\eta = \theta", lambda theta: [np.log(theta[0])]),
+        statistic=Term("y", lambda data: [data.sum]),
+        h=Term("1", lambda data: 0.0),
+        chi=Term(r"\beta", lambda prior: [prior.beta]),
+        nu=Term(r"\alpha-1", lambda prior: [prior.alpha - 1]),
+        f=Term(r"\frac{1}{B(\nu+1, \chi)}", lambda prior: prior.log_constant),
+        scale="The prior is a density on η = log(1 − θ), so θ is Beta(ν + 1, χ). Read as a"
+        " density on θ, the same kernel would be Beta(ν + 1, χ + 1).",
+        compound="For one wait this is the beta-geometric law. Its tail is a power, and it is"
+        " not an exponential family in α and β.",
+    )

@@ -60,15 +60,12 @@ class Model(SamplingModel[Prior]):
         """A prior with this mean, worth `strength` observations. `like` supplies the rest."""
         index = self.parameter_index(of)
         domain = self.parameters[index].domain
-        mean, strength = (
-            domain.check_one(mean, "The mean"),
-            SHAPE.check_one(strength, "The strength"),
-        )
+        mean = domain.check_one(mean, "The mean")
+        strength = SHAPE.check_one(strength, "The strength")
         if mean in (domain.low, domain.high):
             raise ValueError(f"The mean can't be exactly {mean:g}. A point prior can.")
-        return self.prior(
-            **(like or self.weak_prior()).with_mean(index, mean, strength).distribution.values
-        )
+        unchecked = (like or self.weak_prior()).with_mean(index, mean, strength)
+        return self.prior(**unchecked.distribution.values)
 
     @quiet
     def from_quantiles(

@@ -1,7 +1,7 @@
 """Labels from k categories, with probabilities θ ~ Dirichlet(α)."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
@@ -113,12 +113,9 @@ class Multinomial(Model[Dirichlet]):
 
         return Plane("", "", project, corners=(self.names[left], self.names[right], top))
 
-    @classmethod
-    def starter(cls) -> Self:
-        return cls(["A", "B", "C"])
-
     id, title, about = "multinomial", "Dirichlet-multinomial", "labels from several categories"
     family, names_are = Dirichlet, "categories"
+    first_constants = (["A", "B", "C"],)
     formulas = Formulas(
         sampling=r"\mathbf y \mid \boldsymbol\theta \sim "
         r"\mathrm{Multinomial}(n, \boldsymbol\theta)",
@@ -131,7 +128,7 @@ class Multinomial(Model[Dirichlet]):
     )
 
     @property
-    def natural_form(self) -> NaturalForm:
+    def natural_form(self) -> NaturalForm:  # type: ignore[override]
         def entry(chi: Any, nu: Any, index: int) -> tuple[str, Array]:
             if index < len(self.names) - 1:
                 return f"χ({self.names[index]})", chi[0][..., index]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
@@ -147,12 +147,9 @@ class MultivariateNormal(Model[NormalInverseWishart]):
             self.names[x], self.names[y], lambda theta: (theta[..., x], theta[..., y]), data=(x, y)
         )
 
-    @classmethod
-    def starter(cls) -> Self:
-        return cls(["x", "y"])
-
     id, title, about = "multivariate-normal", "Multivariate normal", "several measurements at once"
     family, names_are = NormalInverseWishart, "coordinates"
+    first_constants = (["x", "y"],)
     formulas = Formulas(
         sampling=r"\mathbf y_i \mid \boldsymbol\mu, \Sigma \sim "
         r"\mathrm{Normal}_d(\boldsymbol\mu, \Sigma)",
@@ -179,7 +176,7 @@ class MultivariateNormal(Model[NormalInverseWishart]):
     )  # fmt: skip
 
     @property
-    def natural_form(self) -> NaturalForm:
+    def natural_form(self) -> NaturalForm:  # type: ignore[override]
         d = self.width
 
         def eta(theta: Array) -> list[Array]:

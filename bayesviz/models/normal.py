@@ -109,41 +109,35 @@ class Normal(NormalValues[NormalInverseGamma]):
             "average": r"\bar y", "scatter": "S",
         },
     )  # fmt: skip
-
-    @property
-    def natural_form(self) -> NaturalForm:
-        def log_f(prior: NormalInverseGamma) -> Numbers:
-            return np.log(2 * prior.kappa / np.pi) / 2 + prior.variance.log_constant
-
-        return NaturalForm(
-            eta=Term(
-                r"\left(\frac{\mu}{\sigma^2},\ -\frac{1}{2\sigma^2}\right)",
-                lambda theta: [theta[0] / theta[1], -0.5 / theta[1]],
-            ),
-            g=Term(
-                r"\left(e^{-\mu^2/2\sigma^2},\ 1/\sigma\right)",
-                lambda theta: [-(theta[0] ** 2) / theta[1] / 2, -np.log(theta[1]) / 2],
-            ),
-            statistic=Term(r"(y,\ y^2)", lambda data: [data.sum, data.squares_about(0)]),
-            h=CONSTANT_H,
-            chi=Term(
-                r"(\kappa m,\ 2b+\kappa m^2)",
-                lambda prior: [
-                    prior.kappa * prior.mean,
-                    2 * prior.scale + prior.kappa * prior.mean**2,
-                ],
-            ),
-            nu=Term(r"(\kappa,\ 2a-3)", lambda prior: [prior.kappa, 2 * prior.shape - 3]),
-            f=Term(
-                r"\sqrt{\frac{2\nu_1}{\pi}}\,\frac{[(\chi_2-\chi_1^2/\nu_1)/2]^{(\nu_2+3)/2}}"
-                r"{\Gamma((\nu_2+3)/2)}",
-                log_f,
-            ),
-            scale="The prior is a density on η, not on μ and σ². It needs two counts: ν₁ for the"
-            " mean and ν₂ for the variance. One count would force κ = 2a − 3.",
-            compound=STUDENT_COMPOUND,
-            entry=lambda chi, nu, index: (("χ₁", "χ₂")[index], chi[index]),
-        )
+    natural_form = NaturalForm(
+        eta=Term(
+            r"\left(\frac{\mu}{\sigma^2},\ -\frac{1}{2\sigma^2}\right)",
+            lambda theta: [theta[0] / theta[1], -0.5 / theta[1]],
+        ),
+        g=Term(
+            r"\left(e^{-\mu^2/2\sigma^2},\ 1/\sigma\right)",
+            lambda theta: [-(theta[0] ** 2) / theta[1] / 2, -np.log(theta[1]) / 2],
+        ),
+        statistic=Term(r"(y,\ y^2)", lambda data: [data.sum, data.squares_about(0)]),
+        h=CONSTANT_H,
+        chi=Term(
+            r"(\kappa m,\ 2b+\kappa m^2)",
+            lambda prior: [
+                prior.kappa * prior.mean,
+                2 * prior.scale + prior.kappa * prior.mean**2,
+            ],
+        ),
+        nu=Term(r"(\kappa,\ 2a-3)", lambda prior: [prior.kappa, 2 * prior.shape - 3]),
+        f=Term(
+            r"\sqrt{\frac{2\nu_1}{\pi}}\,\frac{[(\chi_2-\chi_1^2/\nu_1)/2]^{(\nu_2+3)/2}}"
+            r"{\Gamma((\nu_2+3)/2)}",
+            lambda prior: np.log(2 * prior.kappa / np.pi) / 2 + prior.variance.log_constant,
+        ),
+        scale="The prior is a density on η, not on μ and σ². It needs two counts: ν₁ for the"
+        " mean and ν₂ for the variance. One count would force κ = 2a − 3.",
+        compound=STUDENT_COMPOUND,
+        entry=lambda chi, nu, index: (("χ₁", "χ₂")[index], chi[index]),
+    )
 
 
 def _squares(prior: NormalInverseGamma, data: Summary) -> Numbers:

@@ -9,7 +9,7 @@ from bayesviz.core.declarations import Formulas, NaturalForm, Reference, Term
 from bayesviz.core.quantity import POSITIVE, Quantity, rounded
 from bayesviz.core.summary import Summary, gap_weight, pooled_mean
 from bayesviz.marginals import Gaussian, Marginal
-from bayesviz.models.normal_values import MEAN, TOTAL, NormalValues, sample_sd
+from bayesviz.models.normal_values import MEAN, TOTAL, NormalValues, log_normal, sample_sd
 from bayesviz.numerics import Array, Numbers
 
 
@@ -28,8 +28,7 @@ class NormalMean(NormalValues[priors.Normal]):
     def log_evidence(self, prior: priors.Normal, data: Summary) -> Numbers:
         n, strength = data.weight, self.strength(prior, 0)
         surprise = (data.mean[..., 0] - prior.mean) ** 2 * gap_weight(n, strength)
-        spread = n * np.log(2 * np.pi * self.sd**2) + np.log1p(n / strength)
-        return -(spread + (data.squares + surprise) / self.sd**2) / 2
+        return log_normal(n, data.squares + surprise, self.sd**2) - np.log1p(n / strength) / 2
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
         return Gaussian(m * theta[..., 0], self.sd * np.sqrt(m))
@@ -51,16 +50,13 @@ class NormalMean(NormalValues[priors.Normal]):
     ) -> priors.Normal:
         return priors.Normal(mean, self.sd / np.sqrt(strength))
 
-    @classmethod
-    def starter(cls) -> Self:
-        return cls(sd=1)
-
     def scaled_to(self, data: Summary) -> Self:
         sd = rounded(sample_sd(data))
         return type(self)(sd) if POSITIVE.holds(sd) else self
 
     id, title, about = "normal-mean", "Normal mean", "measurements, sd known"
     family, default_point = priors.Normal, (0.0,)
+    first_constants = (1,)
     parameters, outcomes = (MEAN,), (TOTAL,)
     constant_fields = (Quantity("sd", "σ", "known sd of one value", POSITIVE, (0.1, 1000), True),)
     reference_priors = (
@@ -88,7 +84,7 @@ class NormalMean(NormalValues[priors.Normal]):
     )
 
     @property
-    def natural_form(self) -> NaturalForm:
+    def natural_form(self) -> NaturalForm:  # type: ignore[override]
         variance = self.sd**2
 
         def log_h(data: Summary) -> Array:

@@ -57,15 +57,12 @@ class NormalVariance(NormalValues[InverseGamma]):
     def observed(self, data: Summary, outcome: int) -> Any:
         return data.squares_about(self.mean) if outcome else data.sum
 
-    @classmethod
-    def starter(cls) -> Self:
-        return cls(mean=0)
-
     def scaled_to(self, data: Summary) -> Self:
         return type(self)(rounded(data.mean[0], sample_sd(data) or None)) if data.weight else self
 
     id, title, about = "normal-variance", "Normal variance", "measurements, mean known"
     family, default_point = InverseGamma, (1.0,)
+    first_constants = (0,)
     parameters = (VARIANCE,)
     outcomes = (TOTAL, Outcome("squares", "sum of squares about μ in", is_total=False))
     constant_fields = (Quantity("mean", "μ", "known mean", REAL, (-10, 10)),)
@@ -92,7 +89,7 @@ class NormalVariance(NormalValues[InverseGamma]):
     )  # fmt: skip
 
     @property
-    def natural_form(self) -> NaturalForm:
+    def natural_form(self) -> NaturalForm:  # type: ignore[override]
         return NaturalForm(
             eta=Term(r"-\frac{1}{2\sigma^2}", lambda theta: [-0.5 / theta[0]]),
             g=Term(r"\sqrt{-2\eta} = 1/\sigma", lambda theta: [-np.log(theta[0]) / 2]),

@@ -58,19 +58,16 @@ class Poisson(Model[Gamma]):
         updates={"shape": "<shape> + <total>", "rate": "<rate> + <weight>"},
         symbols={"shape": "a", "rate": "b", "total": "y", "weight": "t"},
     )
-
-    @property
-    def natural_form(self) -> NaturalForm:
-        return NaturalForm(
-            eta=Term(r"\log\lambda", lambda theta: [np.log(theta[0])]),
-            g=Term(r"e^{-e^\eta} = e^{-\lambda}", lambda theta: [-theta[0]]),
-            statistic=Term("y", lambda data: [data.sum]),
-            h=Term(r"\frac{n^y}{y!}", lambda data: data.log_h),
-            chi=Term("a", lambda prior: [prior.shape]),
-            nu=Term("b", lambda prior: [prior.rate]),
-            f=Term(r"\frac{\nu^\chi}{\Gamma(\chi)}", lambda prior: prior.log_constant),
-            scale="The prior is a density on the log rate η, so λ is Gamma(χ, ν). Read as a"
-            " density on λ, the same kernel would be Gamma(χ + 1, ν).",
-            compound="Negative binomials are an exponential family only while their shape is"
-            " fixed, and every event changes the shape.",
-        )
+    natural_form = NaturalForm(
+        eta=Term(r"\log\lambda", lambda theta: [np.log(theta[0])]),
+        g=Term(r"e^{-e^\eta} = e^{-\lambda}", lambda theta: [-theta[0]]),
+        statistic=Term("y", lambda data: [data.sum]),
+        h=Term(r"\frac{n^y}{y!}", lambda data: data.log_h),
+        chi=Term("a", lambda prior: [prior.shape]),
+        nu=Term("b", lambda prior: [prior.rate]),
+        f=Term(r"\frac{\nu^\chi}{\Gamma(\chi)}", lambda prior: prior.log_constant),
+        scale="The prior is a density on the log rate η, so λ is Gamma(χ, ν). Read as a"
+        " density on λ, the same kernel would be Gamma(χ + 1, ν).",
+        compound="Negative binomials are an exponential family only while their shape is"
+        " fixed, and every event changes the shape.",
+    )

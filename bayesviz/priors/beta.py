@@ -8,7 +8,7 @@ from scipy import special
 
 from bayesviz import marginals
 from bayesviz.core.quantity import PSEUDO_COUNT, Quantity, decades
-from bayesviz.numerics import Numbers
+from bayesviz.numerics import Array, Numbers
 from bayesviz.priors.univariate import Univariate
 
 
@@ -18,18 +18,18 @@ class Beta(Univariate):
 
     alpha: Numbers
     beta: Numbers
-    law = marginals.Beta
+    law, template = marginals.Beta, "Beta({}, {})"
 
     @property
     def log_constant(self) -> Numbers:
         """The log of what normalises the kernel."""
         return -special.betaln(self.alpha, self.beta)
 
-    def _peak(self) -> Numbers:
+    def mode(self) -> Array:
         left, right = np.maximum(self.alpha - 1, 0), np.maximum(self.beta - 1, 0)
         # With neither shape above 1, there is one peak only if just one end is a pole.
         pole = np.where((self.alpha < 1) != (self.beta < 1), self.beta < 1, np.nan)
-        return np.where(left + right > 0, left / (left + right), pole)
+        return np.where(left + right > 0, left / (left + right), pole)[..., None]
 
     def weight(self, index: int) -> Numbers:
         return self.alpha + self.beta

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from scipy import special
 
 from bayesviz import marginals
@@ -20,15 +19,12 @@ class Gamma(Univariate):
 
     shape: Numbers
     rate: Numbers
-    law = marginals.Gamma
+    law, template = marginals.Gamma, "Gamma({}, {})"
 
     @property
     def log_constant(self) -> Numbers:
         """The log of what normalises the kernel."""
         return special.xlogy(self.shape, self.rate) - special.gammaln(self.shape)
-
-    def _peak(self) -> Numbers:
-        return np.maximum(self.shape - 1, 0) / self.rate
 
     def weight(self, index: int) -> Numbers:
         return self.rate

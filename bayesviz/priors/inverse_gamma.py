@@ -28,7 +28,7 @@ class InverseGamma(Univariate):
 
     shape: Numbers
     scale: Numbers
-    law = marginals.InverseGamma
+    law, template = marginals.InverseGamma, "Inverse gamma({}, {})"
 
     @classmethod
     def near(cls, variance: float) -> "InverseGamma":
@@ -48,9 +48,6 @@ class InverseGamma(Univariate):
     @property
     def log_constant(self) -> Numbers:
         return Gamma(self.shape, self.scale).log_constant
-
-    def _peak(self) -> Numbers:
-        return self.scale / (self.shape + 1)
 
     def weight(self, index: int) -> Numbers:
         return 2 * (self.shape - 1)

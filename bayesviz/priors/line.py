@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core import matrices
-from bayesviz.core.prior import Restriction, Spelling, written
+from bayesviz.core.prior import Restriction, Spelling
 from bayesviz.core.quantity import PRODUCT, REAL, SQUARED, Quantity, around, as_numbers, decades
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array, Numbers, quiet, stack
@@ -35,6 +35,7 @@ class NormalInverseGammaLine(ByPairs):
     slope_precision: Numbers
     shape: Numbers
     scale: Numbers
+    template = "Normal-inverse-gamma(m = {}, Λ = {}, a = {}, b = {})"
 
     @property
     def textbook(self) -> dict[str, Any]:
@@ -67,11 +68,8 @@ class NormalInverseGammaLine(ByPairs):
         """The prior of the line's height at x, and of σ²."""
         gap = x - self.centre
         tilt = np.where(gap == 0, 0, gap**2 / self.slope_precision)
-        height, kappa = (
-            self.height + self.slope * gap + np.zeros(self.batch_shape),
-            1 / (1 / self.kappa + tilt),
-        )
-        return NormalInverseGamma(height, kappa, self.shape, self.scale)
+        height = self.height + self.slope * gap + np.zeros(self.batch_shape)
+        return NormalInverseGamma(height, 1 / (1 / self.kappa + tilt), self.shape, self.scale)
 
     def given_slope(self, slope: float) -> Self:
         """The prior once the slope is known. The height at the centre doesn't depend on it."""
@@ -151,9 +149,3 @@ class NormalInverseGammaLine(ByPairs):
 
     def spellings(self) -> dict[str, Spelling]:
         return self.variance.spellings()
-
-    @property
-    def notation(self) -> str:
-        return "Normal-inverse-gamma(m = {}, Λ = {}, a = {}, b = {})".format(
-            *map(written, self.textbook.values())
-        )

@@ -23,9 +23,6 @@ class Normal(Univariate):
     sd: Numbers
     law = Gaussian
 
-    def _peak(self) -> Numbers:
-        return self.mean
-
     def weight(self, index: int) -> Numbers:
         return 1 / self.sd**2
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.prior import ConjugatePrior, Restriction, Spelling, written
+from bayesviz.core.prior import ConjugatePrior, Restriction, Spelling
 from bayesviz.core.quantity import PSEUDO_COUNT, REAL, Quantity, around
 from bayesviz.marginals import Continuous, Gaussian, Marginal, StudentT, compound
 from bayesviz.marginals.averaged import Compound
@@ -31,6 +31,7 @@ class NormalInverseGamma(ConjugatePrior):
     kappa: Numbers
     shape: Numbers
     scale: Numbers
+    template = "Normal-inverse-gamma(m = {}, κ = {}, a = {}, b = {})"
 
     @property
     def variance(self) -> InverseGamma:
@@ -71,26 +72,25 @@ class NormalInverseGamma(ConjugatePrior):
         return (self.kappa > 0) & (self.shape > 0) & (self.scale > 0)
 
     def mode(self) -> Array:
-        return stack(
-            self.mean + np.zeros(self.batch_shape), self.scale / (self.shape + 1.5), axis=-1
-        )
+        whole = self[...]
+        return stack(whole.mean, whole.scale / (whole.shape + 1.5), axis=-1)
 
     def weight(self, index: int) -> Numbers:
         return self.variance.weight(0) if index else self.kappa
 
-    def with_mean(self, index: int, mean: Numbers, weight: Numbers) -> "NormalInverseGamma":
+    def with_mean(self, index: int, mean: Numbers, weight: Numbers) -> Self:
         if index:
             return replace(self, **self.variance.with_mean(0, mean, weight).values)
         return replace(self, mean=mean, kappa=weight)
 
-    def with_quantiles(self, index: int, chances: Array, values: Array) -> "NormalInverseGamma":
+    def with_quantiles(self, index: int, chances: Array, values: Array) -> Self:
         if index:
             return replace(self, **self.variance.with_quantiles(0, chances, values).values)
         unit = StudentT(2 * self.shape, 0, 2 * self.scale).ppf(chances)
         stretch = (values[1] - values[0]) / (unit[1] - unit[0])
         return replace(self, mean=values[0] - stretch * unit[0], kappa=stretch**-2)
 
-    def tempered(self, power: float) -> "NormalInverseGamma":
+    def tempered(self, power: float) -> Self:
         variance = self.variance.tempered(power, means=1)
         return replace(self, kappa=power * self.kappa, **variance.values)
 
@@ -104,12 +104,6 @@ class NormalInverseGamma(ConjugatePrior):
 
     def spellings(self) -> dict[str, Spelling]:
         return self.variance.spellings()
-
-    @property
-    def notation(self) -> str:
-        return "Normal-inverse-gamma(m = {}, κ = {}, a = {}, b = {})".format(
-            *map(written, self.values.values())
-        )
 
 
 class _VarianceGivenRange(Compound):

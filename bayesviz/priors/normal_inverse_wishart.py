@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core import matrices
-from bayesviz.core.prior import Restriction, written
+from bayesviz.core.prior import Restriction
 from bayesviz.core.quantity import (
     MOST_OBSERVATIONS,
     PRODUCT,
@@ -51,6 +51,7 @@ class NormalInverseWishart(ByPairs):
     df: Numbers
     scale: Array
     axes: ClassVar = {"mean": 1, "scale": 2}
+    template = "Normal-inverse-Wishart(m = {}, κ = {}, ν = {}, Ψ = {})"
 
     @property
     def width(self) -> int:
@@ -101,9 +102,8 @@ class NormalInverseWishart(ByPairs):
 
     def mode(self) -> Array:
         whole = self[...]
-        return as_point(
-            whole.mean, whole.scale / np.asarray(whole.df + self.width + 2)[..., None, None]
-        )
+        divisor = np.asarray(whole.df + self.width + 2)
+        return as_point(whole.mean, whole.scale / divisor[..., None, None])
 
     def regions(self, index: int, level: float) -> dict[str, tuple[Array, Array]]:
         if self.width == 1:
@@ -153,9 +153,3 @@ class NormalInverseWishart(ByPairs):
             domain = SQUARED.with_boundary(0) if i == j else PRODUCT
             fields.append(Quantity("scale", "Ψ", meaning, domain, span, log=i == j, index=(i, j)))
         return tuple(fields)
-
-    @property
-    def notation(self) -> str:
-        return "Normal-inverse-Wishart(m = {}, κ = {}, ν = {}, Ψ = {})".format(
-            *map(written, self.values.values())
-        )

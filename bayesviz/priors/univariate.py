@@ -1,14 +1,13 @@
 """What the families on one parameter share."""
 
-from abc import abstractmethod
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.prior import ConjugatePrior, written
+from bayesviz.core.prior import ConjugatePrior
 from bayesviz.marginals import Continuous
-from bayesviz.numerics import Array, Numbers
+from bayesviz.numerics import Array
 
 
 class Univariate(ConjugatePrior):
@@ -23,19 +22,13 @@ class Univariate(ConjugatePrior):
     def proper(self) -> Any:
         return self.marginal(0).proper
 
-    @abstractmethod
-    def _peak(self) -> Numbers:
-        """Where the density is highest, or nan."""
-
     def mode(self) -> Array:
-        return (self._peak() + np.zeros(self.batch_shape))[..., None]
+        law = self.marginal(0)
+        (turn,) = law.turning_points()
+        return (np.maximum(turn, law.support[0]) + law.batch)[..., None]
 
     def with_quantiles(self, index: int, chances: Array, values: Array) -> Self:
         return type(self)(*self.law.through(chances, values).arguments)
 
     def draw_given(self, index: int, values: Array, rng: RandomState) -> Array:
         return values[..., None]
-
-    @property
-    def notation(self) -> str:
-        return f"{self.law.name}({', '.join(map(written, self.values.values()))})"
