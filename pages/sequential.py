@@ -1,5 +1,6 @@
 """Today's posterior is tomorrow's prior."""
 
+import numpy as np
 import streamlit as st
 
 from bayesviz import ui
@@ -19,17 +20,19 @@ scenario = ui.begin()
 j, words = scenario.j, scenario.words
 explained = scenario.model.kind.explained
 OTHER_ORDERS = 4
+given = scenario.data.given
+step = words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
 
 shuffles = ui.Switch(
     "shuffles", "Other orders", False, "Replay the same data in four shuffled orders."
 )
 
-ui.question(f"How does belief change, one {words.trial.one} at a time?")
+ui.question(f"How does belief change, one {step} at a time?")
 ui.look_for(
     f"Press Play. The blue lines are drawn from the posterior, and their fan closes as each "
     f"{words.trial.one} arrives. Points far from the middle pin down the slope most."
     if explained
-    else f"Press Play. Each {words.trial.one} turns the dashed prior into the blue posterior, "
+    else f"Press Play. Each {step} turns the dashed prior into the blue posterior, "
     "which is the next step's prior. See how far the first few move it, and how far the last."
 )
 

@@ -172,7 +172,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
         on_left = x.place(at) > 0.5
         beneath = abs(x.place(points / per) - ~on_left) < 0.42
         clear = np.max(np.where(beneath, heights * stretch, 0), axis=0).squeeze()
-        for text, lift in (name, 9), (cut, -9):
+        for text, lift in (name, 9), (cut, 25):
             picture.add(
                 "labels",
                 color=style.color,

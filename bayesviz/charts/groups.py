@@ -86,6 +86,8 @@ def draw_contrast(
     if margin is not None:
         low, high = (one_row(np.clip(e, x.low, x.high)) for e in contrast.negligible(margin))
         picture.add("margin", PRIOR.faded(0.2), series="too small to matter", low=low, high=high)
+        picture.add("labels", text=["grey: too small to matter"], value=x.high, lift=9,
+                    height=picture.axes["y"].high, align="right", color=PRIOR.color)  # fmt: skip
 
 
 def groups_picture(

@@ -103,7 +103,7 @@ def add_labels(
         left, right = (across + (_SIDES + end) * half / ROOMY for end in (-1, 1))
         first, last = (across + (_SIDES + end) * half / NARROW for end in (-1, 1))
         cost = 0.1 * np.arange(len(_SIDES))[:, None] + 100 * ((up < row / 2) | (up > 1 - row / 3))
-        cost = cost + 100 * ((left < 0) | (right > 1)) + 20 * ((first < -0.03) | (last > 1.05))
+        cost = cost + 100 * ((left < 0) | (right > 1)) + 20 * ((first < -0.03) | (last > 1.07))
         # Words over words can't be read, but a halo helps words over a line.
         for other_first, other_last, other_left, other_right, other_up in taken:
             level = abs(up - other_up) < 0.9 * row

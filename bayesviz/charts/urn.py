@@ -56,7 +56,8 @@ def _draw_runs(picture: Picture, panel: int, name: str, style: Style, runs: Arra
     for place, run in enumerate(typical_runs(runs, RUNS_DRAWN)):
         look = style.thick(3.2) if place == BOLD_RUN else style.thick(1.2).faded(0.65)
         near = np.clip(runs[:, run], y.at(-50), y.at(50))
-        picture.add("runs", look, since=frames, series=f"{name}, run {run + 1}", panel=panel,
+        # Named by place, so that a browser can keep each line from one frame to the next.
+        picture.add("runs", look, since=frames, series=f"{name}, run {place + 1}", panel=panel,
                     draws=frames + 1, estimate=near)  # fmt: skip
 
 

@@ -71,6 +71,8 @@ def read(came_from: str) -> None:
     elif tab.reopening is not None:
         meanwhile, tab.reopening = tab.reopening, None
         _open(session, *tab.arrival, arriving=False)
+        if not tab.arrival[1]:
+            session.work.suit_page(session.page)
         for page, values in meanwhile.items():
             session.work.study.controls.setdefault(page, {}).update(values)
     if tab.went_to is not None:

@@ -1,6 +1,8 @@
 """What the page itself says of a visitor's own data: what was guessed, and how they were read."""
 
+from contextlib import nullcontext
 from functools import partial
+from threading import Lock
 
 import streamlit as st
 
@@ -13,13 +15,17 @@ from bayesviz.ui.reading import show_reading
 from bayesviz.ui.session import Session
 from bayesviz.ui.widgets import action, bound, note
 from bayesviz.work import Brought
+from bayesviz.work.brought import LARGEST_KEPT_OPEN
 
 MOST_OFFERED = 4
 GROUPS_PAGE = "groups"
+# Large files are read in turn. Together they would be no quicker, and take many times the memory.
+_READER = Lock()
 
 
 def give(session: Session, source: str, brought: Brought, adopt: bool = False) -> None:
-    session.move(lambda work: work.give(source, brought, adopt))
+    with _READER if brought.size > LARGEST_KEPT_OPEN else nullcontext():
+        session.move(lambda work: work.give(source, brought, adopt))
     given = session.work.study.brought[source]
     session.reviewing |= bool(given.problem and not given.asks and source == "uploaded")
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import links
 from bayesviz.work.records import Record, recorded, revived
 from bayesviz.work.stash import parcel
@@ -26,6 +27,7 @@ class Kept(msgspec.Struct):
     shelf: list[Record]
     # The parcels that each past view needs, by that view's key.
     views: dict[str, list[str]]
+    opening: str
 
 
 def _as_json(value: Any) -> bytes:
@@ -72,16 +74,17 @@ class Memory:
             if key in stash.parcels and len(stash.parcels[key]) <= room:
                 room -= len(stash.parcels[key])
                 fitting.append(key)
-        return _as_json(Kept(VERSION, record, work.shelf, self.views)).decode(), fitting
+        whole = Kept(VERSION, record, work.shelf, self.views, work.opening)
+        return _as_json(whole).decode(), fitting
 
     def unpacked(self, text: str, parcels: dict[str, str], like: Work) -> Work | None:
         """The work that a browser sent back, sharing a stash with `like`. None if it is damaged."""
         try:
             kept = msgspec.convert(json.loads(text), Kept)
-            if kept.version != VERSION:
+            if kept.version != VERSION or kept.opening not in EXAMPLES:
                 return None
             like.stash.take_in(parcels)
-            work = Work(revived(kept.study, like.stash), [], like.stash)
+            work = Work(revived(kept.study, like.stash), [], like.stash, kept.opening)
         except (ValueError, RecursionError, msgspec.ValidationError):
             return None
         for record in kept.shelf:

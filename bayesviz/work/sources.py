@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesviz.examples import EXAMPLES
+from bayesviz.examples import DEFAULT_EXAMPLE, EXAMPLES
 from bayesviz.models import Model
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
@@ -14,7 +14,6 @@ from bayesviz.scenario.groups import GroupedRows
 from bayesviz.scenario.listing import as_summaries, as_text, groups_as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
-from bayesviz.scenario.starting import has_a_scale
 from bayesviz.work.brought import Brought
 from bayesviz.work.study import OWN_ROWS, Study, folds, without
 
@@ -76,7 +75,8 @@ def _apart_from_example(scenario: Scenario) -> Scenario:
     """What the example supplied and nobody has changed gives way to what suits the data."""
     example, model = EXAMPLES.get(scenario.example or ""), scenario.model
     scenario = replace(scenario, example=None)
-    if example is None or not has_a_scale(model):
+    # The first example's priors are about no coin in particular.
+    if example is None or example is EXAMPLES[DEFAULT_EXAMPLE]:
         return scenario
     own = [prior for prior in scenario.priors if prior.spec not in example.priors.values()]
     free = sorted({prior.look for prior in scenario.priors} - {prior.look for prior in own})

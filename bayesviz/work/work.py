@@ -69,7 +69,7 @@ class Work:
     def open(self, scenario: Scenario, went_back: bool = False) -> None:
         """Take up a scenario from an address or a file."""
         study = self.study
-        if links.as_json(study.scenario.spec) == links.as_json(scenario.spec):
+        if _is_same(study.scenario, scenario):
             return
         opened = Study(scenario)
         if went_back:
@@ -86,7 +86,7 @@ class Work:
     def suit_page(self, page: str) -> None:
         """Show the page's own opening example, as long as nothing has been chosen or changed."""
         wanted = OPENING_EXAMPLES.get(page, DEFAULT_EXAMPLE)
-        if wanted != self.opening and self.study.scenario is example_scenario(self.opening):
+        if wanted != self.opening and _is_same(self.study.scenario, example_scenario(self.opening)):
             self.study = replace(self.study, scenario=example_scenario(wanted))
             self.opening = wanted
 
@@ -244,6 +244,11 @@ class Work:
 
     def back_to_first_study(self) -> None:
         self.turn_to(revived(self.study.first, self.stash))
+
+
+def _is_same(first: Scenario, second: Scenario) -> bool:
+    alike = first.example == second.example
+    return alike and links.as_json(first.spec) == links.as_json(second.spec)
 
 
 def _origin(place: str) -> str:
