@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import Browser, BrowserContext, Locator, Page
 
 CHART = ".stMain .bv-chart"
 # Counts the animation frames in which a chart changed and none waited, or the first one was blank.
@@ -23,6 +23,35 @@ _WATCH = """(selector) => {
   look();
 }"""
 
+# Notes what the page is waiting for, and when it last had anything to do with the server.
+_LISTEN = """{
+  const line = window.line = { asked: false, uploads: 0, used: 0 };
+  const note = (news) => Object.assign(line, news, { used: performance.now() });
+  const heard = () => note({ asked: false });
+  for (const [kind, sending] of [
+    [WebSocket, (socket) => { note({ asked: true }); socket.addEventListener("message", heard); }],
+    [XMLHttpRequest, (request) => {
+      note({ uploads: line.uploads + 1 });
+      request.addEventListener("loadend", () => note({ uploads: line.uploads - 1 }));
+    }],
+  ]) {
+    const { send } = kind.prototype;
+    kind.prototype.send = function (body) { sending(this); return send.call(this, body); };
+  }
+}"""
+# True after some frames in a row in which nothing was awaited or undrawn.
+_SETTLED = """(since) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const { asked, uploads, used } = window.line;
+  const idle = !asked && !uploads && all("[data-test-script-state=notRunning]").length
+    && !all("[data-testid=stSkeleton]").length
+    && all("[class*=st-key-part-]").every((part) => part.querySelector(".bv-part"))
+    && all(".bv-chart").every((chart) => "drawn" in chart.dataset || !chart.clientWidth);
+  const same = line.since === since && line.usedBefore === used;
+  Object.assign(line, { since, usedBefore: used, calm: idle && same ? line.calm + 1 : 0 });
+  return line.calm > 5;
+}"""
+
 
 @dataclass
 class Tab:
@@ -34,9 +63,15 @@ class Tab:
         cls, browser: Browser, url: str, width: int = 1280, height: int = 720, **options: Any
     ) -> "Tab":
         """A fresh browser profile, once the page has finished its first run."""
-        page = browser.new_context(
-            viewport={"width": width, "height": height}, **options
-        ).new_page()
+        return cls.within(browser.new_context(**options), url, width, height)
+
+    @classmethod
+    def within(
+        cls, profile: BrowserContext, url: str, width: int = 1280, height: int = 720
+    ) -> "Tab":
+        page = profile.new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.add_init_script(_LISTEN)
         tab = cls(page)
         page.on("websocket", lambda socket: socket.on("framesent", tab._count))
         page.goto(url)
@@ -48,16 +83,7 @@ class Tab:
 
     def settle(self) -> "Tab":
         """Wait until the server is idle and every chart is drawn."""
-        for _ in range(2):
-            self.page.wait_for_timeout(200)
-            self.page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
-            self.page.wait_for_function(
-                """() => !document.querySelector("[data-testid=stSkeleton]") &&
-                [...document.querySelectorAll("[class*=st-key-part-]")]
-                  .every(p => p.querySelector(".bv-part")) &&
-                [...document.querySelectorAll(".bv-chart")]
-                  .every(c => "drawn" in c.dataset || !c.clientWidth)"""
-            )
+        self.page.wait_for_function(_SETTLED, arg=time.monotonic(), timeout=120_000)
         return self
 
     def slider(self, label: str) -> Locator:

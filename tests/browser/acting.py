@@ -33,7 +33,11 @@ def type_in(tab, label, text):
 
 
 def choose(tab, label, option):
-    tab.page.locator(f"input[role=combobox][aria-label*='{label}']").first.click()
+    picker = tab.page.locator(f"input[role=combobox][aria-label*='{label}']").first
+    # A scroll that is still under way would shut the list.
+    picker.scroll_into_view_if_needed()
+    tab.settle()
+    picker.click()
     tab.page.get_by_role("option", name=option).first.click()
     tab.settle()
 
