@@ -48,11 +48,33 @@ def suggested_nouns(success: str = "", failure: str = "", header: str = "") -> d
         if any(map(str.isalpha, label))
     }
     name = header[:LONGEST_NOUN].replace("_", " ").strip()
-    # A header of one letter, such as x, says less than "value" does.
-    if sum(map(str.isalpha, name)) > 1:
-        with_unit = re.fullmatch(r"(.+?) ?[(\[](.+)[)\]]", name)
-        nouns["quantity"], nouns["unit"] = with_unit.groups() if with_unit else (name, "")
+    # A header of one letter says less than "value" does, and a question is no noun.
+    if sum(map(str.isalpha, name)) > 1 and "?" not in header:
+        with_unit = re.fullmatch(r"(.+?) ?[(\[](.+)[)\]]", name) or re.fullmatch(
+            r"(.+?) (?:in )?([kcm][mg]|m[sl]|min)", name
+        )
+        quantity, nouns["unit"] = with_unit.groups() if with_unit else (name, "")
+        nouns["quantity"] = _within_a_sentence(quantity)
     return checked_nouns({key: "".join(filter(str.isprintable, x)) for key, x in nouns.items()})
+
+
+def suggested_counts(counted: str, per: str) -> dict[str, str]:
+    """What headers such as "Emails" and "Day" suggest. A count's must be a plural."""
+    counted = re.sub(r"(?i)^(number|num|no\.?|n|#)[ _](of[ _])?", "", counted)
+    many, per = (suggested_nouns(header=name).get("quantity", "") for name in (counted, per))
+    nouns = {"trial": _singular(per)}
+    if re.search(r"[^isu]s$", many):
+        nouns |= {"success": _singular(many), "successes": many}
+    return checked_nouns(nouns)
+
+
+def _within_a_sentence(header: str) -> str:
+    """Without the capital that only began it. BMI and pH keep theirs."""
+    return header.lower() if header.istitle() or header[1:].islower() else header
+
+
+def _singular(noun: str) -> str:
+    return re.sub(r"((?<=ss|ch|sh)e|(?<=x)e)?(?<!s)s$", "", re.sub("ies$", "y", noun))
 
 
 def suggested_axes(x_header: str, y_header: str) -> dict[str, str]:

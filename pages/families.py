@@ -65,7 +65,6 @@ def main_chart(now: Scenario) -> ui.Scene:
     told = "The prior is the point {} = {}. The data add {}, so the posterior is {}."
     route.description = each(told.format, names, start, added, reached)
     small_print = sentences(
-        form.scale,
         now.data.order_note,
         len(running) <= running.count[-1] and "A long series is shown at a spread of steps.",
     )

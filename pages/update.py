@@ -139,7 +139,7 @@ ui.look_for(
     "next chart. Click to add a point."
     if model.kind.explained
     else "The prior is the belief before the data. The likelihood shows what the data favour. The "
-    "posterior combines them, and leans to the sharper."
+    "posterior combines them, nearer to the narrower one."
 )
 
 

@@ -46,6 +46,7 @@ def _rows_design() -> Any:
             tooltip=enc.readout("series", "group", value="{x_title}")
         ),
         dots.encode(tooltip=readout),
+        enc.texts("labels", x, y),
         beside.encode(y, x=alt.value("width"), text="text:N"),
         key.encode(y, enc.color(), x=alt.value(0), text="text:N"),
     )
@@ -96,6 +97,11 @@ def add_intervals(
         "high": high,
     }
     picture.add("intervals", style.thick(3.2), series=series, **columns, **more)
+    x = picture.axes["x"]
+    for arrow, edge, is_cut in ("◀", x.low, low < x.low), ("▶", x.high, high > x.high):
+        if is_cut.any():
+            at = np.where(is_cut, edge, np.nan)
+            picture.add("labels", text=arrow, color=style.color, value=at, pile=rows)
     picture.words["centre"], picture.series[series] = centre, style.color
 
 

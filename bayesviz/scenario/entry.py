@@ -19,7 +19,7 @@ from bayesviz.scenario.groups import build_groups
 from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario, build_model
-from bayesviz.story import suggested_axes, suggested_nouns
+from bayesviz.story import suggested_axes, suggested_counts, suggested_nouns
 from bayesviz.tables import (
     Ambiguous,
     Answer,
@@ -53,6 +53,8 @@ _SUMMARIES = {
     "numbers": (("n", "mean", "sd"), ("estimate", "se"), ("n", "mean")),
     "counts": (("n", "failures"),),
 }
+# Columns whose names say how long each row's count took.
+_PERIODS = ("minute", "hour", "day", "week", "month", "year", "date")
 
 T = TypeVar("T")
 
@@ -310,6 +312,12 @@ class Entry:
             return {}
         name, success = (self.used.values or ("",))[0], self.used.success or ""
         header = "" if name in self.table.unnamed or self.table.source.names else name
+        if self.kind == "counts" and self.model and self.model.kind.size_keyword:
+            periods = (c.name for c in self.table.profiles if c.is_just(*_PERIODS))
+            per = self.used.size or next(periods, "")
+            is_vague = per in self.table.unnamed or per.casefold() in ("exposure", "time")
+            per = "period" if per.casefold() == "date" else per
+            return suggested_counts(header, "" if is_vague else per)
         if self.kind != "successes":
             return suggested_nouns(header=header)
         if not success:

@@ -10,7 +10,14 @@ from bayesviz.numerics import Array
 from bayesviz.scenario.entry import MOST_LABELS, Entry, data_spec
 from bayesviz.tables import Profile, Reading
 from bayesviz.tables.numerals import is_dressed_number
-from bayesviz.tables.words import COUNT_NAMES, GROUP_NAMES, LABEL_NAMES, SUCCESS_NAMES
+from bayesviz.tables.words import (
+    COUNT_NAMES,
+    GROUP_NAMES,
+    LABEL_NAMES,
+    OUTCOMES,
+    SUCCESS_NAMES,
+    name_words,
+)
 
 # The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
 REASONS = (
@@ -24,6 +31,7 @@ REASONS = (
     "many skewed waits",
     "measurements",
     "two measured columns",
+    "one count inside another",
     "measurements, if their spread is known",
     "a few skewed waits",
     "outcomes among other columns",
@@ -59,7 +67,7 @@ def _ranked(entry: Entry) -> list[Model]:
             continue
         if model.kind.width > 1 and not _has_columns(read):
             continue
-        if model.kind.width > 1 and _has_faulty_groups(readings) and not read.table.source.names:
+        if model.kind.width > 1 and _is_in_named_lines(readings) and not read.table.source.names:
             continue
         # The names of typed lines are no column that the person gave.
         columns = read.table.profiles[bool(read.table.source.names) :]
@@ -71,10 +79,10 @@ def _ranked(entry: Entry) -> list[Model]:
     return [model for _, model in sorted(summarising or ranked, key=lambda pair: pair[0])]
 
 
-def _has_faulty_groups(readings: dict[tuple[str, str | None], tuple[Entry, bool]]) -> bool:
-    """A slip in a line of values is no reason to read the lines as a table of something else."""
+def _is_in_named_lines(readings: dict[tuple[str, str | None], tuple[Entry, bool]]) -> bool:
+    """Lines of values, also with a slip in one, are no table of something else."""
     read, _ = readings.get(("numbers", None), (Entry(""), False))
-    return bool(read.problem and read.table and read.table.source.names)
+    return bool(read.table and read.table.source.names)
 
 
 def _has_columns(entry: Entry) -> bool:
@@ -106,6 +114,8 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
     if any(c.is_id for c in used) and len(columns) > 1 and not (is_named or reading.repeated):
         # A line's x often counts up, as years do.
         is_trend = model.kind.explained and not all(column.is_id for column in used)
+        if is_trend and len(columns) == 2 and not lead.is_just("id", "index", "row"):
+            return "two measured columns"
         return "it can take the data" if (has_sizes and model.kind.labelled) or is_trend else None
     kind = model.kind
     if kind.labelled:
@@ -125,9 +135,11 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
         # A row for each arm of a trial, with one count inside the other.
         is_arm = any(c.is_just(*GROUP_NAMES) and not c.repeats for c in others)
         is_plain |= is_arm and has_sizes and len(columns) == 3 and lead.is_whole
+        is_plain |= has_sizes and _names_an_outcome(lead.name)
         if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
             return "outcomes, or successes with their trials"
-        return "outcomes among other columns"
+        is_inside = bool(reading.columns.size) and len(columns) <= 3
+        return "one count inside another" if is_inside else "outcomes among other columns"
     if kind.in_rows and not any(column.is_outcomes for column in used):
         return "two measured columns"
     if model.id == "poisson":
@@ -141,6 +153,11 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
     if model.id == "exponential" and _skewed(values):
         return "many skewed waits" if len(values) >= _MANY_WAITS else "a few skewed waits"
     return "it can take the data"
+
+
+def _names_an_outcome(name: str) -> bool:
+    """As "won", "passed" and "germinated" do."""
+    return any(word in OUTCOMES or re.fullmatch(r"\w{2,}[^e]ed", word) for word in name_words(name))
 
 
 def _skewed(values: Array) -> bool:

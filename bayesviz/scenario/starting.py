@@ -2,22 +2,48 @@
 
 import numpy as np
 
-from bayesviz.beliefs import Belief
+from bayesviz.beliefs import Belief, Conjugate
 from bayesviz.dataset import Dataset
 from bayesviz.models import Model
 from bayesviz.scenario.priors import conjugate_spec
 from bayesviz.scenario.reading import Spec
 
-FIRMER = 10
+FIRMER, VAGUER = 10, 4
 # A known sd this many times too large or too small has lost the data's scale.
 OUT_OF_PROPORTION = 3
 
 
 def starting_priors(data: Dataset) -> dict[str, Spec]:
-    """A weak prior near the data, and one with the same mean that is worth ten times as much."""
-    weak = data.model.with_x_of(data.summary).weak_prior(data.model.typical(data.summary))
-    firm = weak.with_mean(0, weak.marginal().mean(), FIRMER * weak.strength(0))
+    """A weak prior near the data, and a firm one with the same mean."""
+    near = _near(data)
+    firm = near.with_mean(0, near.marginal().mean(), FIRMER * near.strength(0))
+    is_real = data.truth is None and not data.empty and has_a_scale(data.model)
+    weak = _loosened(near, data.model) if is_real else near
     return {"weak": conjugate_spec(weak), "firm": conjugate_spec(firm)}
+
+
+def _near(data: Dataset) -> Conjugate:
+    return data.model.with_x_of(data.summary).weak_prior(data.model.typical(data.summary))
+
+
+def _loosened(near: Conjugate, model: Model) -> Conjugate:
+    """So weak that, though it was centred on the data, it hardly narrows their interval."""
+    prior = near
+    for j, parameter in enumerate(model.parameters):
+        mean, strength = near.marginal(j).mean(), near.strength(j)
+        if parameter.domain.low < 0:
+            prior = prior.with_mean(j, mean, strength / VAGUER)
+        elif parameter.meaning == "variance":
+            # The same sum of squares on fewer degrees of freedom puts the peak near the data's.
+            prior = prior.with_mean(j, 8 * mean, strength / 8)
+        else:
+            prior = prior.with_mean(j, mean, strength / 2)
+    values = prior.distribution.values
+    return model.prior(**{name: _tidy(value) for name, value in values.items()})
+
+
+# Without the error that arithmetic has left in the last digits.
+_tidy = np.vectorize(lambda value: float(f"{value:.14g}"))
 
 
 def starting_model(data: Dataset) -> Model:
@@ -45,6 +71,11 @@ def constants_astray(data: Dataset) -> bool:
 
 
 def prior_astray(prior: Belief, data: Dataset) -> bool:
-    """Whether the data lie where this prior all but rules them out."""
-    ends = (prior.marginal(j).interval(0.999) for j in range(len(data.model.parameters)))
-    return not all(low <= x <= high for (low, high), x in zip(ends, data.typical, strict=False))
+    """Whether it all but rules out the data, or a prior near them all but rules out its centre."""
+    near = _near(data)
+    for j in range(len(data.model.parameters)):
+        own = prior.marginal(j)
+        for law, x in (own, data.typical[j]), (near.marginal(j), own.median()):
+            if not 0.0005 <= law.cdf(x) <= 0.9995:
+                return True
+    return False

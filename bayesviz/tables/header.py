@@ -110,8 +110,10 @@ def has_header(rows: list[Row], *, typed: bool) -> bool:
         return len(first.filled) > 1 or not is_mistyped(words[0])
     if True in votes or False in votes or not votes:
         return votes.count(True) >= max(votes.count(False), 1)
-    # Nothing tells. Several columns usually have names, and one typed column has none.
-    if len(votes) > 1 or typed:
+    # Nothing tells. Several columns usually have names. One typed column has none, unless its
+    # first word stands out by never coming again.
+    others = [fold(row.filled[0]) for row in rest if row.filled]
+    if len(votes) > 1 or (typed and len(set(others)) >= len(others) - 1):
         return len(votes) > 1
     raise _ambiguous(first)
 
@@ -125,7 +127,8 @@ def _names_labels(cell: str, below: list[str]) -> bool | None:
         return True
     if not labels:
         return None
-    if cell.endswith("?") or (len(below) > 2 and not _is_code(cell) and all(map(_is_code, below))):
+    is_above_codes = len(below) > 2 and not _is_code(cell) and all(map(_is_code, below))
+    if cell.endswith(("?", ":")) or is_above_codes:
         return True
     if all(label[:1].isdigit() for label in labels) and not is_mistyped(word):
         return True

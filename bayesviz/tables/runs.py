@@ -51,6 +51,38 @@ def split_run(
     return observations, replace(options, header=False, separator=options.separator or used)
 
 
+def split_titled_run(lines: list[str], options: Options) -> tuple[list[Row], Options] | None:
+    """A line of words above a run of flips or numbers, as a column with that header."""
+    top = list(islice(content_of(lines), TOP_ROWS))
+    if len(top) < 2 or options.header is False or options.separator is not None:
+        return None
+    (number, title), *later = top
+    heading, *values = (_CHUNK.findall(line[:1000]) for _, line in top)
+    widths = [len(line) for line in values]
+    # R prints a name before each row of a table.
+    is_table = max(widths) - len(heading) in (0, 1) or (len(widths) > 1 and len(set(widths)) == 1)
+    if (
+        is_table
+        or max(widths) < 3
+        or re.search("[\t;,]", title)
+        or any(map(is_numeric, heading))
+        or all(map(_is_brief, heading))
+        or all(is_numeric(line) for _, line in later)
+        or any("\t" in line for _, line in later)
+        or not all(is_numeric(w) or _is_brief(w) for line in values for w in _bare(line))
+    ):
+        return None
+    check_length(lines, 1)
+    rows, _ = split_lines(list(content_of(lines))[1:], options, 1)
+    column = [Row(row.number, [cell]) for row in rows for cell in row.cells]
+    check_shape(len(column))
+    return [Row(number, [title.strip(" :")]), *column], replace(options, separator="")
+
+
+def _bare(words: list[str]) -> list[str]:
+    return [word.rstrip(",") for word in words]
+
+
 def content_of(lines: list[str]) -> Iterator[tuple[int, str]]:
     return (
         (number, line)
@@ -105,15 +137,33 @@ def _may_be_run(top: list[str], typed: bool) -> bool:
     words = [re.findall(r"[^\s;,]+", tidy(line[:1000])) for line in top]
     if all(len(line) < 2 for line in words):
         return False
-    if all(is_numeric(word) or _is_brief(word) for word in words[-1] + words[0]):
+    # Between yes and no, "not sure" is one answer.
+    shared = [is_numeric(w) or _is_brief(w) for line in words if len(line) > 1 for w in line]
+    is_plain = all(is_numeric(word) or _is_brief(word) for word in words[-1] + words[0])
+    if is_plain and 2 * sum(shared) > len(shared):
         return True
+    if len(top) > 2 and _is_heading(top[0], words) and not _may_be_run(top[1:], typed):
+        return False
     if not typed or any(is_numeric(word) for line in words for word in line):
         return typed and any(map(is_numeric, words[0][:1]))
     if any(mark in line for line in top for mark in ";,"):
         return True
+    if 2 * sum(len(line) > 1 for line in words) < len(words):
+        return False
     # In labels such as "strongly agree", one a line, the first word never ends a line.
     openers = {fold(line[0]) for line in words if len(line) > 1}
-    return max(map(len, words)) > 4 or any(fold(line[-1]) in openers for line in words if line)
+    if any(fold(line[-1]) in openers for line in words if line):
+        return True
+    # Nor is a long answer given twice, word for word.
+    long = [line for line, own in zip(top, words, strict=True) if len(own) > 4]
+    return 2 * len(long) > len(top) and len(set(top)) == len(top)
+
+
+def _is_heading(line: str, words: list[list[str]]) -> bool:
+    """Whether the first line is a question, or has few of the words that the others are made of."""
+    first, later = words[0], {fold(word) for own in words[1:] for word in own}
+    is_foreign = 2 * sum(fold(word) in later for word in first) < len(first)
+    return line.rstrip().endswith("?") or (is_foreign and not any(map(is_numeric, first[:1])))
 
 
 def _is_brief(word: str) -> bool:

@@ -14,7 +14,7 @@ from .group_lines import split_groups
 from .layout import lay_out
 from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
 from .records import Options
-from .runs import split_run
+from .runs import split_run, split_titled_run
 from .table import Source, Table
 from .workbook import is_workbook, split_workbook
 
@@ -57,6 +57,8 @@ def split(
     options = replace(options, sheet=None)
     if groups := split_groups(lines, options, width):
         return groups
+    if width == 1 and (titled := split_titled_run(lines, options)):
+        return Source(Grid.of(titled[0]), titled[1], typed)
     if run := split_run(lines, options, width, typed=typed):
         rows, used = run
         return Source(Grid.of(rows, keep_blank=True), used, typed, is_run=True)

@@ -8,7 +8,8 @@ import streamlit as st
 from bayesviz.charts.picture import LAST
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.core.quantity import LEVELS
-from bayesviz.scripts import DEFAULT_HORIZON, python_script, r_script
+from bayesviz.lessons.prediction import usual_horizon
+from bayesviz.scripts import python_script, r_script
 from bayesviz.ui import wire
 from bayesviz.ui.browser import exported
 from bayesviz.ui.controls import Slider
@@ -55,9 +56,10 @@ def _interval() -> tuple[float, bool]:
 def _horizon() -> float:
     """The predictive page's horizon. It may come from a link that no page has checked yet."""
     session = current()
-    chosen = session.chosen.get("predictive", {}).get("horizon", DEFAULT_HORIZON)
-    control = Slider("horizon", "", DEFAULT_HORIZON, "", session.scenario.model.kind.horizon)
-    return chosen if control.accepts(chosen) else DEFAULT_HORIZON
+    model = session.scenario.model
+    usual = usual_horizon(model)
+    chosen = session.chosen.get("predictive", {}).get("horizon", usual)
+    return chosen if Slider("horizon", "", usual, "", model.kind.horizon).accepts(chosen) else usual
 
 
 def _scripts() -> None:

@@ -48,12 +48,13 @@ def _say_which_group(scenario: Scenario) -> None:
     groups = scenario.groups
     if not groups or len(groups) < 2:
         return
+    every = "both" if len(groups) == 2 else f"all {len(groups)}"
     if scenario.group is not None:
         shown = f"only “{groups.names[scenario.group]}”, of {len(groups)} groups"
     elif scenario.sd_is_given:
-        shown = f"all {len(groups)} groups as one estimate, weighted by precision"
+        shown = f"{every} groups as one estimate, weighted by precision"
     else:
-        shown = f"all {len(groups)} groups together"
+        shown = f"{every} groups together"
     with st.container(horizontal=True, vertical_alignment="center", key="which-group"):
         st.markdown(f"**This page shows {plain(shown)}.**", width="content")
         menu.link(GROUPS_PAGE, "Compare the groups →")
@@ -62,13 +63,16 @@ def _say_which_group(scenario: Scenario) -> None:
 def _admit_following(session: Session) -> None:
     scenario = session.scenario
     model = scenario.model
-    following = [f"the prior “{scenario.prior.name}”"] * bool(scenario.prior.follows)
-    if scenario.constants_follow and not scenario.sd_is_given:
-        following += [known.symbol for known in model.constant_fields]
+    priors = [f"“{prior.name}”" for prior in scenario.priors if prior.follows]
+    known = model.constant_fields * (scenario.constants_follow and not scenario.sd_is_given)
+    following = [f"the prior{'s' * (len(priors) > 1)} {' and '.join(priors)}"] * bool(priors)
+    following += [constant.symbol for constant in known]
     if following and has_a_scale(model):
+        verb = "follows" if len(priors) + len(known) == 1 else "follow"
+        cost = "uses the data twice" + " and flatters the evidence" * (session.page == "evidence")
         note(
-            f"To start with, {' and '.join(following)} {'follow' if following[1:] else 'follows'} "
-            "your data's scale, which uses the data twice. Set what you believed beforehand."
+            f"To start with, {', and '.join(following)} {verb} your data's scale, which {cost}. "
+            "Set what you believed beforehand."
         )
 
 

@@ -35,7 +35,16 @@ class Record(Struct):
     suggested: dict[str, str]
     guessed: bool
     awaiting_file: bool
+    topic: int
     first: Record | None
+
+    @property
+    def title(self) -> str:
+        """What its owner would know it by."""
+        nouns = self.scenario.get("nouns", {})
+        files = (brought.file_name for brought in self.brought.values())
+        names = nouns.get("story"), *files, nouns.get("quantity"), nouns.get("successes")
+        return str(next(filter(None, names), f"data set {self.topic}"))
 
     @property
     def keys(self) -> list[str]:
@@ -67,6 +76,7 @@ def recorded(study: Study, stash: Stash) -> Record:
         study.suggested,
         study.guessed,
         study.awaiting_file,
+        study.topic,
         study.first,
     )
 
@@ -97,5 +107,6 @@ def revived(record: Record, stash: Stash) -> Study:
         record.suggested,
         record.guessed,
         record.awaiting_file,
+        record.topic,
         record.first,
     )

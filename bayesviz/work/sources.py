@@ -167,7 +167,9 @@ def _first(scenario: Scenario, source: str) -> Spec:
     if source == "shipped":
         return EXAMPLES[scenario.example or ""].data
     if source == "simulated":
-        return simulated_like(scenario.data)
+        # With no data, only the prior knows the scale.
+        believed = replace(data, truth=scenario.conjugate_like.mode())
+        return simulated_like(believed if data.empty else scenario.data)
     if scenario.before_upload is not None:
         return NO_DATA
     if groups:

@@ -30,6 +30,8 @@ class Study:
     # Whether the model was picked for the data, and nobody has chosen one since.
     guessed: bool = False
     awaiting_file: bool = False
+    # Numbers the visitor's own pieces of work. Each may have been tried under several models.
+    topic: int = 0
     # The record of the study whose posteriors are this one's priors.
     first: Any = None
 
@@ -50,7 +52,7 @@ class Study:
     def place(self) -> str:
         """Studies with one place are stages of one piece of work, and only the last is shelved."""
         scenario = self.scenario
-        origin = "own" if self.brought else scenario.example or "other"
+        origin = f"own {self.topic}" if self.brought else scenario.example or "other"
         return f"{origin}:{scenario.model.id}:{len(scenario.model.parameters)}"
 
     @property

@@ -94,11 +94,19 @@ class Work:
         self.opening = DEFAULT_EXAMPLE
         self.turn_to(Study(example_scenario(name)))
 
-    def choose_own(self) -> None:
+    @property
+    def earlier_topics(self) -> dict[int, str]:
+        """The titles of the visitor's own pieces of work, but for the latest."""
+        topics = {record.topic: record.title for record in self.shelf if record.brought}
+        latest = [record.topic for record in self.shelf if record.brought][-1:]
+        current = latest if self.study.scenario.example else [self.study.topic]
+        return {topic: title for topic, title in sorted(topics.items()) if topic not in current}
+
+    def choose_own(self, topic: int | None = None) -> None:
         """Go back to the visitor's own scenario, or make the one on screen theirs."""
-        own = self._shelved(lambda record: record.brought) or self._shelved(
-            lambda record: not record.scenario["example"]
-        )
+        own = self._shelved(
+            lambda record: record.brought and topic in (None, record.topic)
+        ) or self._shelved(lambda record: not record.scenario["example"])
         if own:
             self.turn_to(own)
         else:
@@ -117,13 +125,14 @@ class Work:
         def is_earlier(record: Record) -> bool:
             # An example's priors are no start for somebody's own data, nor the other way round.
             origin = _origin(record.place)
-            related = origin in ("other", _origin(old.place)) or not (has_data or origin == "own")
+            related = origin in ("other", _origin(old.place)) or not (has_data or record.brought)
             return record.scenario["model"]["id"] == name and related
 
         fresh = _fresh(MODELS[name].starter(), simulated=not old.has_own_data)
         study = self._shelved(is_earlier) or fresh
         unused = without(old.brought, old.source)
         study = replace(study, brought=without(unused, study.source) | study.brought)
+        study = _carrying_words(replace(study, topic=old.topic), old)
         if brought is None:
             study = self._carrying_totals(study)
         elif name in {model.id for model in brought.fits} or not _holds_data(study):
@@ -183,6 +192,7 @@ class Work:
     def give(self, source: str, brought: Brought, adopt: bool = False) -> None:
         """Take typed text or a file. Until somebody has chosen a model, the data choose it."""
         study = self.study
+        topic = study.topic or 1 + max((record.topic for record in self.shelf), default=0)
         guess = self._model_for(source, brought)
         if guess is None:
             given = sources.entered(study, source, brought, adopt)
@@ -194,7 +204,7 @@ class Work:
             fresh = _fresh(guess.starter(), simulated=False)
             fresh = replace(fresh, brought=without(study.brought, source), guessed=True)
             given = sources.entered(fresh, source, brought, adopt=True)
-        self.become(given)
+        self.become(replace(given, topic=topic))
 
     def become(self, study: Study) -> None:
         """Move on within a piece of work. If it has become another, the old one is shelved."""
@@ -263,6 +273,19 @@ def _holds_data(study: Study) -> bool:
 
 def _fresh(model: Model, simulated: bool) -> Study:
     return Study(Scenario.for_model(model, None if simulated else NO_DATA).restarted())
+
+
+def _carrying_words(study: Study, origin: Study) -> Study:
+    """What the visitor has written about their data holds under any model."""
+    written = {
+        key: noun
+        for key, noun in origin.scenario.nouns.items()
+        if origin.suggested.get(key) != noun and key != "parameter"
+    }
+    if not written or origin.scenario.example or study.scenario.example:
+        return study
+    scenario = study.scenario.with_nouns(study.scenario.nouns | written)
+    return _as_private(replace(study, scenario=scenario), origin)
 
 
 def _as_private(study: Study, origin: Study) -> Study:

@@ -18,4 +18,4 @@ def test_an_uploads_groups_are_compared_kept_and_private(visit):
     shows(tab, "Quentin above Zelda")
     assert "Zelda" not in json.dumps([in_address(tab).scenario.spec, in_address(tab).controls])
     go_to(tab, "Update")
-    shows(tab, "all 2 groups together")
+    shows(tab, "both groups together")

@@ -196,7 +196,7 @@ def test_an_examples_own_priors_give_way_to_a_visitors_data():
     assert [prior.name for prior in scenario.priors] == ["Weak", "Firm"]
 
 
-@pytest.mark.parametrize(("group", "words"), [(None, "all 2 groups together"), (1, "only “B”")])
+@pytest.mark.parametrize(("group", "words"), [(None, "both groups together"), (1, "only “B”")])
 def test_other_pages_say_which_group_they_show(group, words):
     app = open_page("update", typed("A: 14/20\nB: 9/25").with_group(group))
     assert words in text(app)

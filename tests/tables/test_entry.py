@@ -9,6 +9,7 @@ import pytest
 import bayesviz as bv
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.scenario.fitting import fitting_models
+from bayesviz.story import Words
 from bayesviz.tables import Columns
 from bayesviz.ui.reading import reading_summary
 
@@ -85,6 +86,9 @@ def test_new_text_does_not_inherit_the_old_choices():
         ("0.2 5.1 1.3 0.4 12.8 2.2 0.9 3.5 7.7 0.1", ["exponential"]),
         (PEOPLE, ["normal", "multivariate-normal"]),
         (b"name,age,passed\nA,21,yes\nB,22,no\nC,25,yes\n", ["binomial"]),
+        ("School\tPassed\tSat\nNorth\t18\t25\nSouth\t9\t20\nEast\t30\t34", ["binomial"]),
+        ("hours,score\n1,52\n2,55\n3,61\n4,64\n5,70\n6,72", ["normal", "regression"]),
+        ("Morning: 5.1 4.8 5.6\nEvening: 6.2 5.9 6.6 6.1", ["normal", "normal-mean"]),
     ],
 )
 def test_the_likeliest_models_come_first(raw, first):
@@ -139,3 +143,49 @@ def test_headers_and_labels_suggest_the_nouns():
         "success": "“cat”",
         "failure": "“dog”",
     }
+
+
+@pytest.mark.parametrize(
+    ("raw", "told"),
+    [
+        ("Day\tEmails\nMon\t9\nTue\t4\nWed\t7", "20 emails in 3 days"),
+        ("hours,Number of buses\n2.5,3\n4,8", "11 buses in 6.5 hours"),
+        ("count\n9\n4\n7", "20 events in 3 units of exposure"),
+    ],
+)
+def test_a_counts_headers_name_what_is_counted_and_in_what(raw, told):
+    entry, _ = Entry(raw).likeliest(bv.Poisson())
+    data = bv.Poisson().rows(entry.reading.values, exposure=entry.reading.sizes).pooled()
+    assert Words.of(bv.Poisson(), entry.nouns).data(data) == told
+
+
+@pytest.mark.parametrize(
+    ("header", "nouns"),
+    [
+        ("Sleep", {"quantity": "sleep"}),
+        ("reaction_ms", {"quantity": "reaction", "unit": "ms"}),
+        ("BMI", {"quantity": "BMI"}),
+        ("pH", {"quantity": "pH"}),
+    ],
+)
+def test_a_header_is_fitted_into_sentences(header, nouns):
+    assert Entry(f"{header}\n1.5\n2.5").read(bv.Normal()).nouns == nouns
+
+
+@pytest.mark.parametrize("typed", [True, False])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Do you own a bike?",
+        "Overall, would you come again?",
+        "Has a bike at home now",
+        "Owns bike",
+        "",
+    ],
+)
+@pytest.mark.parametrize("third", ["No", "No idea", "I do not know what to say"])
+def test_a_surveys_question_is_never_counted_as_an_answer(typed, header, third):
+    answers = ["Yes", "No", "Yes", "Yes", third, "Yes", "No"]
+    text = "\n".join([header, *answers]).strip()
+    entry, _ = Entry(text if typed else text.encode()).likeliest(bv.Multinomial(2))
+    assert entry.reading.values.tolist() == answers

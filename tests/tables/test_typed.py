@@ -30,6 +30,9 @@ def read(text, kind, width=1, **options):
         "H\tT\tT\tH",
         "+ - - +",
         "flip\nH\nT\nT\nH",
+        "Coin flips\nH T T H",
+        "My flips of a real coin\nH, T, T,\nH",
+        "Results of my coin flips:\nHTTH",
         "toss\tside\r\n1\tH\r\n2\tT\r\n3\tT\r\n4\tH\r\n",
     ],
 )

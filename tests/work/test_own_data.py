@@ -2,9 +2,22 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import bayesviz as bv
-from tests.work.doing import HEIGHTS, HEIGHTS_FILE, edit, give, mean, set_prior, spec, start, turn
+from tests.work.doing import (
+    HEIGHTS,
+    HEIGHTS_FILE,
+    edit,
+    give,
+    link,
+    mean,
+    reloaded,
+    set_prior,
+    spec,
+    start,
+    turn,
+)
 
 
 @pytest.mark.parametrize("raw", [HEIGHTS, HEIGHTS_FILE], ids=["typed", "uploaded"])
@@ -101,3 +114,54 @@ def test_simulated_data_never_replace_a_persons_own(name, raw):
     assert work.study.brought[work.study.source].entry.raw == raw
     work.choose_model(before["model"]["id"])
     assert spec(work) == before
+
+
+@pytest.mark.parametrize(("n", "tolerance"), [(5, 0.2), (10, 0.06), (50, 0.02)])
+def test_a_prior_centred_on_the_data_hardly_narrows_their_interval(n, tolerance):
+    x, y = np.random.RandomState(n).normal(50, 7, (2, n)).round(2)
+    line = stats.linregress(x, y)
+    classical = {
+        " ".join(map(str, y)): stats.sem(y) * stats.t.ppf(0.975, n - 1),
+        "x,y\n" + "\n".join(f"{a},{b}" for a, b in zip(x, y, strict=True)): (
+            line.stderr * stats.t.ppf(0.975, n - 2)
+        ),
+    }
+    for dimensions, (raw, half) in enumerate(classical.items(), 1):
+        scenario = give(start(), raw).study.scenario
+        width = np.ptp(scenario.posterior.marginal(scenario.j).interval())
+        assert width == pytest.approx(2 * half, rel=dimensions * tolerance)
+
+
+def test_new_data_under_an_example_leave_the_earlier_ones_whole():
+    work = give(start(), HEIGHTS)
+    edit(work, lambda scenario: scenario.with_nouns({"story": "Our heights"}))
+    heights = spec(work)
+    work.choose_example("horse-kicks")
+    assert not work.earlier_topics
+    give(work, "3 5 2 4").choose_model("normal")
+    assert "story" not in work.study.scenario.nouns
+    work = reloaded(work)
+    [(topic, title)] = work.earlier_topics.items()
+    work.choose_own(topic)
+    assert (title, spec(work), len(work.earlier_topics)) == ("Our heights", heights, 1)
+
+
+@pytest.mark.parametrize("name", ["normal-mean", "binomial"])
+def test_a_visitors_words_go_with_their_data_to_another_model_and_stay_private(name):
+    work = give(start(), HEIGHTS_FILE)
+    words = {"story": "Zelda's class", "quantity": "stature", "unit": "cm", "trial": "pupil"}
+    edit(work, lambda scenario: scenario.with_nouns(words))
+    work.choose_model(name)
+    assert {key: work.study.scenario.nouns[key] for key in ("story", "quantity")} == {
+        "story": "Zelda's class",
+        "quantity": "stature",
+    }
+    assert "Zelda" not in str(link(work))
+
+
+def test_a_simulation_with_no_data_to_go_by_takes_the_priors_scale():
+    work = give(start(), HEIGHTS_FILE)
+    set_prior(work, mean=170, kappa=1, shape=3, scale=100)
+    turn(work, "typed")
+    turn(work, "simulated")
+    assert work.study.scenario.data.truth[0] == 170

@@ -7,6 +7,7 @@ import streamlit as st
 from bayesviz.core.quantity import around, decades
 from bayesviz.examples import EXAMPLES
 from bayesviz.models import MODELS
+from bayesviz.tables import shorten
 from bayesviz.ui.controls import fold
 from bayesviz.ui.hand import Edit
 from bayesviz.ui.session import Session
@@ -21,8 +22,14 @@ MODEL_TITLES = {name: f"{model.title}: {model.about}" for name, model in MODELS.
 
 
 def example_panel(session: Session) -> None:
-    def choose(name: str) -> None:
-        session.move(lambda work: work.choose_own() if name == OWN else work.choose_example(name))
+    earlier = session.work.earlier_topics
+    titles = EXAMPLE_TITLES | {n: f"Earlier: {shorten(title, 30)}" for n, title in earlier.items()}
+
+    def choose(name: str | int) -> None:
+        if name in EXAMPLES:
+            session.move(lambda work: work.choose_example(str(name)))
+        else:
+            session.move(lambda work: work.choose_own(None if name == OWN else int(name)))
 
     if not session.presenting:
         bound(
@@ -31,9 +38,9 @@ def example_panel(session: Session) -> None:
             "example",
             session.scenario.example or OWN,
             choose,
-            options=list(EXAMPLE_TITLES),
-            format_func=EXAMPLE_TITLES.get,
-            help="A model, data and priors to start from. The last entry brings back your own.",
+            options=list(titles),
+            format_func=titles.get,
+            help="A model, data and priors to start from. The last entries bring back your own.",
         )
 
 
