@@ -80,11 +80,8 @@ class Average(Marginal):
         return self.kernel(self.points[room]), self.weights[room]
 
     def _read(self, x: Array, method: str) -> Numbers:
-        if (
-            np.ndim(x) >= self.weights.ndim
-            and len(x) > 1
-            and x.size * len(self.points) > MOST_AT_ONCE
-        ):
+        divisible = np.ndim(x) >= self.weights.ndim and len(x) > 1
+        if divisible and x.size * len(self.points) > MOST_AT_ONCE:
             return np.concatenate([self._read(half, method) for half in np.array_split(x, 2)])
         kernels, weights = self._against(x)
         values = getattr(kernels, method)(x)

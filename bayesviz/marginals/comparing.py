@@ -55,10 +55,8 @@ def _parts(law: Marginal) -> list[Part]:
     """Its spikes as one law and its density as another, where it has each."""
     places, masses = (listed(law) if law.counts else law).atoms()
     parts: list[Part] = []
-    if masses.sum():
-        parts.append(
-            (masses.sum(), Atoms(places[masses > 0], np.log(masses[masses > 0] / masses.sum())))
-        )
+    if spiked := masses.sum():
+        parts.append((spiked, Atoms(places[masses > 0], np.log(masses[masses > 0] / spiked))))
     if densities := _densities(law):
         parts.append((sum(share for share, _ in densities), _blend(densities)))
     return parts

@@ -58,10 +58,6 @@ class _Cells:
         return list(zip(places[::2], places[1::2], strict=True))
 
 
-def _tie(law: Readable) -> float:
-    return 1e-6 if law.approximate else TIE
-
-
 @quiet
 def modes(law: Readable) -> list[float]:
     """The likeliest counts. Of hundreds that tie with their neighbours, only the middle one."""
@@ -81,7 +77,7 @@ def highest_region(law: Readable, level: float) -> list[Piece]:
     def likeliest() -> Flags:
         heights = cells.log_heights
         # On a plateau rounding would scatter the region, so it is taken from the middle outward.
-        depths = np.floor((heights.max() - heights) / _tie(law))
+        depths = np.floor((heights.max() - heights) / (1e-6 if law.approximate else TIE))
         order = np.lexsort([abs(cells.middles - centre), depths])
         needed = np.searchsorted(np.cumsum(cells.masses[order]), level * (1 - TIE)) + 1
         return np.isin(np.arange(len(order)), order[:needed])

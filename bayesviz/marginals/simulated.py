@@ -28,7 +28,7 @@ class Simulated(Spline):
         inside = max(first + 1e-300, -1e300), min(np.nextafter(last, 0), 1e300)
         self._draws = np.sort(np.clip(np.nan_to_num(draws), *inside))
         size = len(draws)
-        super().__init__((first, last), self._spread_out(np.array([0.2, 0.8])))
+        super().__init__((first, last), self._middle())
         misfit = abs(self.cdf(self._at(CHECKS)) - CHECKS).max()
         self.error = float(max(size**-0.5, misfit) + lost)
         del self._draws
@@ -36,9 +36,9 @@ class Simulated(Spline):
     def _at(self, levels: Array) -> Array:
         return self._draws[(levels * len(self._draws)).astype(np.intp)]
 
-    def _spread_out(self, levels: Array) -> tuple[float, float]:
-        """Two quantiles, kept apart even if the draws between them have all rounded alike."""
-        low, high = self._at(levels)
+    def _middle(self) -> tuple[float, float]:
+        """The 20% and 80% points, kept apart even if the draws between them all rounded alike."""
+        low, high = self._at(np.array([0.2, 0.8]))
         return min(low, high - 1e-9 * abs(high)), high
 
     def _table(self) -> Array:
@@ -46,7 +46,7 @@ class Simulated(Spline):
         x = self._at(special.expit(log_odds))
         line, distinct = np.unique(self._stretch(x), return_index=True)
         if len(line) < 2:
-            return np.array([self._spread_out(np.array([0.2, 0.8])), [-1, 1], [0, 0]])
+            return np.array([self._middle(), [-1, 1], [0, 0]])
         return np.array([x[distinct], log_odds[distinct], np.gradient(log_odds[distinct], line)])
 
     @remembered
@@ -73,9 +73,8 @@ class Simulated(Spline):
         # Heavy tails are capped, in steps of the quartiles' distance from the median.
         low, first, middle, third, high = self.ppf(np.array([tail, 0.25, 0.5, 0.75, 1 - tail]))
         reach = 2 * np.log(1 / tail)
-        return max(low, middle - reach * (middle - first)), min(
-            high, middle + reach * (third - middle)
-        )
+        least, most = middle - reach * (middle - first), middle + reach * (third - middle)
+        return max(low, least), min(high, most)
 
     def outline(self, size: int = 96) -> Array:
         # The density has a corner at each knot.

@@ -73,8 +73,6 @@ class Spline(Marginal):
     def quantile(self, tail: Numbers, upper: bool) -> Array:
         wanted = special.logit(tail) * (-1 if upper else 1)
         gap = np.clip(np.searchsorted(self.log_odds, wanted), 1, len(self.u) - 1)
-        return self._restore(
-            solve(
-                lambda u: (self.spline(u) - wanted, self.spline(u, 1)), self.u[gap - 1], self.u[gap]
-            )
-        )
+        low, high = self.u[gap - 1], self.u[gap]
+        place = solve(lambda u: (self.spline(u) - wanted, self.spline(u, 1)), low, high)
+        return self._restore(place)
