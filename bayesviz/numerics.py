@@ -96,7 +96,7 @@ def log_rising(a: Numbers, k: Numbers) -> Numbers:
 
 
 @quiet
-def log_sum(logs: ArrayLike) -> Reading:
+def log_sum(logs: ArrayLike) -> Array:
     """log(sum(exp(logs))) over the first axis, at a tenth of the overhead of SciPy's."""
     top = np.max(logs, axis=0)
     top = np.where(np.isfinite(top), top, 0)

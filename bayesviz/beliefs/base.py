@@ -12,7 +12,7 @@ from bayesviz.core.quantity import Domain
 from bayesviz.core.summary import Summary
 from bayesviz.escaping import plain
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array, Numbers, Reading, floats, quiet, remembered
+from bayesviz.numerics import Array, Flags, Numbers, Reading, floats, quiet, remembered
 from bayesviz.wording import interval_text, moment
 
 
@@ -59,7 +59,7 @@ class Belief(ABC):
         """() for one belief, and (steps,) for a path."""
 
     @property
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         return True
 
     def mode(self) -> Array:

@@ -24,7 +24,7 @@ HALVINGS = 0.5 ** np.arange(1, 56)
 class FreeForm(Belief):
     """exp(log_shape), smooth between its knots, times the likelihood of the data seen."""
 
-    log_shape: Callable[[Array], Array]
+    log_shape: Callable[[Array], Numbers]
     knots: Array
     seen: Summary
     name: str = "Free-form"
@@ -35,7 +35,7 @@ class FreeForm(Belief):
         """The best fit, and the nearest values that the shape allows on either side of it."""
         knots, seen = self.knots, self.seen
         live = self.log_shape((knots[1:] + knots[:-1]) / 2) > -np.inf
-        if not live.any():
+        if not np.any(live):
             raise no_mass(knots[0], knots[-1])
         fit = np.where(seen.weight > 0, self.model.best_fit(seen)[..., 0], knots[:-1][live][0])
         nearest = np.clip(fit, ahead(knots[:-1][live], fit), ahead(knots[1:][live], fit))

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from bayesviz.beliefs.base import Belief
 from bayesviz.core.prior import ConjugatePrior
 from bayesviz.core.summary import Summary
-from bayesviz.numerics import quiet
+from bayesviz.numerics import Flags, quiet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,5 +31,5 @@ class InFamily(Belief):
 
     @cached_property
     @quiet
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         return self.distribution.proper & np.ones(self.batch_shape, bool)

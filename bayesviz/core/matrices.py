@@ -1,10 +1,8 @@
 """Covariance matrices, handled in standardised form so that coordinates may differ in scale."""
 
-from typing import Any
-
 import numpy as np
 
-from bayesviz.numerics import Array, quiet
+from bayesviz.numerics import Array, Flags, quiet
 
 # An eigenvalue of a correlation matrix below this is rounding error.
 SINGULAR = 1e-13
@@ -34,7 +32,7 @@ def above_diagonal(matrix: Array) -> Array:
     return matrix[(..., *np.triu_indices(matrix.shape[-1], 1))]
 
 
-def positive_definite(matrix: Array) -> Any:
+def positive_definite(matrix: Array) -> Flags:
     return np.all(diagonal(matrix) > 0, axis=-1) & (
         np.linalg.eigvalsh(correlations(matrix))[..., 0] > SINGULAR
     )
@@ -63,7 +61,7 @@ def log_growth(matrix: Array, added: Array, vector: Array) -> Array:
 
 def kept_definite(total: Array, part: Array) -> Array:
     """A sum with a positive definite part is positive definite, even if rounding lost the part."""
-    lost = np.asarray(positive_definite(part) & ~positive_definite(total))
+    lost = np.asarray(positive_definite(part) & np.logical_not(positive_definite(total)))
     return total * (1 + 2 * SINGULAR * lost[..., None, None] * np.eye(total.shape[-1]))
 
 

@@ -14,7 +14,7 @@ from scipy import special
 from bayesviz.core.quantity import Quantity
 from bayesviz.marginals import Atoms, Continuous, Marginal, Stacked, Truncated
 from bayesviz.marginals.simulated import Simulated
-from bayesviz.numerics import Array, Numbers, floats, quiet
+from bayesviz.numerics import Array, Flags, Numbers, floats, quiet
 from bayesviz.wording import exact, number
 
 # One simulated law takes the most draws. The steps of a path share a budget, down to the fewest.
@@ -69,7 +69,7 @@ class ConjugatePrior(ABC):
 
     @property
     @abstractmethod
-    def proper(self) -> Any: ...
+    def proper(self) -> Flags: ...
 
     # Extras, with defaults
 

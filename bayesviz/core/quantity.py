@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.numerics import Array, Numbers
+from bayesviz.numerics import Array, Flags, Numbers
 
 MOST_OBSERVATIONS = 1e10
 MOST_EVENTS = 1e12
@@ -35,7 +35,7 @@ class Domain:
     whole: bool = False
     also: tuple[float, ...] = ()
 
-    def holds(self, x: Numbers) -> Any:
+    def holds(self, x: Numbers) -> Flags:
         inside = (x >= self.low) & (x <= self.high)
         for boundary in self.also:
             inside = inside | (x == boundary)
@@ -63,7 +63,7 @@ class Domain:
         if isinstance(values, float) and self._inside(values):
             return np.float64(values)
         x = as_numbers(values, name)
-        wrong = ~self.holds(x)
+        wrong = np.logical_not(self.holds(x))
         if np.any(wrong):
             raise ValueError(f"{name} {self.complaint(x[wrong].flat[0])}.")
         return x[()]

@@ -31,7 +31,7 @@ def column(values: Any, domain: Domain, name: str, width: int | None = None) -> 
     if x.shape[1:] != (() if width is None else (width,)):
         wanted = "one number" if width is None else f"{width} numbers"
         raise ValueError(f"Each observation must be {wanted}.")
-    wrong = ~domain.holds(x)
+    wrong = np.logical_not(domain.holds(x))
     if wrong.any():
         raise RowError(int(np.argwhere(wrong)[0, 0]), f"{name} {domain.complaint(x[wrong][0])}")
     return x

@@ -47,7 +47,7 @@ class Atoms(Marginal):
         inside = values > x if upper else values <= x
         return np.minimum((np.exp(log_weights) * inside).sum(axis=0), 1)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         weights = np.exp(self._against(tail)[1])
         if upper:
             short = np.cumsum(weights[::-1], axis=0)[:-1] > tail * (1 + TIE)
@@ -60,7 +60,7 @@ class Atoms(Marginal):
         return ahead(self.values, self.batch), self.weights
 
     @quiet
-    def expect(self, values: Array, weights: Array) -> Reading:
+    def expect(self, values: Array, weights: Array) -> Numbers:
         return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
 
     def outline(self, size: int = 96) -> Array:

@@ -100,7 +100,7 @@ class Average(Marginal):
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         return self._read(floats(x), "sf" if upper else "cdf")
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         if self.counts:
             return count_quantile(self, tail, upper)
         low, high = self.bulk(1e-4)

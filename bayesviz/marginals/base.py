@@ -86,7 +86,7 @@ class Transformed(Marginal):
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         return self.law.tail(self._back(x), upper == self.scale.rising)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         return self.scale.forward(self.law.quantile(tail, upper == self.scale.rising))
 
     @remembered
@@ -118,7 +118,7 @@ class Transformed(Marginal):
         finite = np.isfinite(mean) & (self._finite_moments() > 2)
         return np.where(finite, self.expect((points - mean) ** 2, weights), np.inf)[()]
 
-    def expect(self, values: Array, weights: Array) -> Reading:
+    def expect(self, values: Array, weights: Array) -> Numbers:
         order = slice(None, None, 1 if self.scale.rising else -1)
         return self.law.expect(values[order], weights[order])
 
@@ -174,7 +174,7 @@ class Logarithm(Transformed):
             tail = tail * np.exp(self._decay(x, upper)) + passed
         return tail
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         u = super().quantile(tail, upper)
         for side, sign in ((False, -1), (True, 1)):
             if np.any(sign * u > self.EDGE):
@@ -192,7 +192,7 @@ class Logarithm(Transformed):
         return points, np.where(np.isfinite(points), weights, 0)
 
     @quiet
-    def expect(self, values: Array, weights: Array) -> Reading:
+    def expect(self, values: Array, weights: Array) -> Numbers:
         # The log of a power law has every moment.
         return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
 

@@ -9,7 +9,7 @@ from scipy import special
 from bayesviz.marginals.base import elementwise
 from bayesviz.marginals.beta import log_beta_tail
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
-from bayesviz.numerics import Array, Numbers, Reading, log_rising, quiet
+from bayesviz.numerics import Array, Flags, Numbers, Reading, log_rising, quiet
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,14 +27,14 @@ class Gaussian(Continuous):
         sd = (x[1] - x[0]) / (z[1] - z[0])
         return cls(x[0] - sd * z[0], sd)
 
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         return self.sd < np.inf, self.sd < np.inf
 
     @elementwise
-    def log_kernel(self, x: Array) -> Reading:
+    def log_kernel(self, x: Array) -> Numbers:
         return -0.5 * ((x - self.loc) / self.sd) ** 2
 
-    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         return -(step / self.sd) * (x - self.loc + step / 2) / self.sd
 
     @elementwise
@@ -42,11 +42,11 @@ class Gaussian(Continuous):
         return self.log_kernel(x) - np.log(self.sd * np.sqrt(2 * np.pi))
 
     @quiet
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         z = (x - self.loc) / self.sd
         return special.log_ndtr(-z if upper else z)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         return self.loc + self.sd * special.ndtri(tail) * (-1 if upper else 1)
 
     def mean(self) -> Reading:
@@ -88,16 +88,16 @@ class StudentT(Continuous):
         with np.errstate(all="ignore"):
             return [self.df, self.loc, self.scale]
 
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         finite = (self.df > 0) & (self.spread > 0) & (self.spread < np.inf)
         return finite, finite
 
     @elementwise
-    def log_kernel(self, x: Array) -> Reading:
+    def log_kernel(self, x: Array) -> Numbers:
         kernel = -(self.df + 1) * np.log(np.hypot(np.sqrt(self.spread), x - self.loc))
         return np.where(self.spread < np.inf, kernel, 0)
 
-    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         gap = x - self.loc
         return -(self.df + 1) / 2 * np.log1p(step * (2 * gap + step) / (self.spread + gap**2))
 
@@ -109,7 +109,7 @@ class StudentT(Continuous):
         return peak - (self.df + 1) * falloff
 
     @quiet
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         u = (self.loc - x if upper else x - self.loc) / np.sqrt(self.spread)
         tail = special.stdtr(self.df, u * np.sqrt(self.df))
         log_tail = refine(
@@ -119,7 +119,7 @@ class StudentT(Continuous):
             log_tail, u > 1e100, lambda df, u: np.log1p(-np.exp(_log_far_tail(df, -u))), self.df, u
         )
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         smaller = np.minimum(tail, 1 - tail)
         # SciPy's inverse fails far out, just where the power law becomes exact.
         far = np.exp((_log_tail_constant(self.df) - np.log(smaller)) / self.df)

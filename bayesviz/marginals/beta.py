@@ -10,12 +10,12 @@ from scipy import optimize, special
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
 from bayesviz.marginals.scales import ODDS, RECIPROCAL, Scale
-from bayesviz.numerics import Array, Numbers, Reading, log_binomial, log_tail_integral, quiet
+from bayesviz.numerics import Array, Flags, Numbers, Reading, log_binomial, log_tail_integral, quiet
 
 
 def log_scaled_density(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
     """log(x (1 - x) density), where `rest` is 1 - x. It is the log density of the log odds."""
-    return log_binomial(a, b, x, rest) + np.log(a) - np.log1p(a / b)
+    return log_binomial(a, b, x, rest) + np.log(a / (1 + a / b))
 
 
 def log_update(a: Numbers, b: Numbers, hits: Numbers, misses: Numbers) -> tuple[Numbers, ...]:
@@ -69,14 +69,14 @@ class Beta(Continuous):
         alpha = np.exp(optimize.brentq(miss, np.log(1e-6), np.log(1e10), xtol=1e-13))
         return cls(alpha, beta_for(alpha))
 
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         return self.alpha > 0, self.beta > 0
 
     @elementwise
-    def log_kernel(self, x: Array) -> Reading:
+    def log_kernel(self, x: Array) -> Numbers:
         return special.xlogy(self.alpha - 1, x) + special.xlog1py(self.beta - 1, -x)
 
-    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         a, b = self.alpha - 1, self.beta - 1
         return special.xlog1py(a, step / x) + special.xlog1py(b, -step / (1 - x))
 
@@ -89,11 +89,11 @@ class Beta(Continuous):
             (x > 1e-290) & (x < 1), inside, np.where((x < 0) | (x > 1), -np.inf, at_end)
         )
 
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         x = np.clip(x, 0, 1)
         return log_beta_tail(self.alpha, self.beta, x, 1 - x, upper)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         inverse = special.betainccinv if upper else special.betaincinv
         x = inverse(self.alpha, self.beta, tail)
         # SciPy's inverse is far off for some shapes, such as (1000, 1e9), so check it.
@@ -140,10 +140,10 @@ class BetaPrime(Continuous):
         odds = np.maximum(x, 0) / self.scale
         return 1 / (1 + 1 / odds), 1 / (1 + odds)
 
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         return self.alpha > 0, self.beta > 0
 
-    def log_kernel(self, x: ArrayLike) -> Reading:
+    def log_kernel(self, x: ArrayLike) -> Numbers:
         return self.logpdf(x)
 
     @elementwise
@@ -154,10 +154,10 @@ class BetaPrime(Continuous):
         return np.where(x > 0, inside, np.where(x == 0, at_zero, -np.inf))
 
     @quiet
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         return log_beta_tail(self.alpha, self.beta, *self._shares(x), upper)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         share = Beta(self.alpha, self.beta).quantile(tail, upper)
         rest = Beta(self.beta, self.alpha).quantile(tail, not upper)
         return self.scale * share / rest

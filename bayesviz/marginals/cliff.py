@@ -22,12 +22,12 @@ class Cliff:
     def logpdf(self, x: ArrayLike) -> Reading:
         return np.log(self.rate / self.mass) - self.rate * abs(x - self.edge)
 
-    def log_between(self, low: Numbers, high: Numbers) -> Reading:
+    def log_between(self, low: Numbers, high: Numbers) -> Numbers:
         start = abs(np.where(self.falls, low, high) - self.edge)
         share = -np.expm1(-self.rate * (high - low)) / self.mass
         return np.where(low < high, np.log(share) - self.rate * start, -np.inf)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         outward = np.log(tail * self.mass + self.left_out)
         depth = -np.where(self.falls == upper, outward, np.log1p(-tail * self.mass)) / self.rate
         return self.edge + np.where(self.falls, depth, -depth)

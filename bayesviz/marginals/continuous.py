@@ -53,19 +53,19 @@ class Continuous(Named):
     """A density with at most one turning point."""
 
     @abstractmethod
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         """log P(X <= x), or log P(X > x) if `upper`."""
 
     @abstractmethod
-    def log_kernel(self, x: ArrayLike) -> Reading:
+    def log_kernel(self, x: ArrayLike) -> Numbers:
         """The log density up to a constant, which an improper law has too."""
 
-    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         """The change in the log kernel over a step. Families keep it exact far into a tail."""
         return self.log_kernel(x + step) - self.log_kernel(x)
 
     @abstractmethod
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         """Whether the kernel has a finite area toward the lower end, and toward the upper."""
 
     @classmethod
@@ -74,14 +74,14 @@ class Continuous(Named):
         raise ValueError(f"A {cls.name} law can't be set from two quantiles.")
 
     @property
-    def proper(self) -> Reading:
+    def proper(self) -> Flags:
         return np.logical_and(*self.finite_ends())
 
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         return np.exp(self.log_tail(x, upper))
 
     @quiet
-    def log_between(self, low: Numbers, high: Numbers) -> Reading:
+    def log_between(self, low: Numbers, high: Numbers) -> Numbers:
         """log P(low < X < high), even far below the smallest float."""
         below, above = self.log_tail(high, upper=False), self.log_tail(low, upper=True)
         outer = np.minimum(below, above)

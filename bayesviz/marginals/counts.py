@@ -25,10 +25,10 @@ class Count(Named):
     counts = True
 
     @abstractmethod
-    def log_mass(self, k: Array) -> Reading: ...
+    def log_mass(self, k: Array) -> Numbers: ...
 
     @abstractmethod
-    def count_tail(self, k: Array, upper: bool) -> Reading: ...
+    def count_tail(self, k: Array, upper: bool) -> Numbers: ...
 
     @elementwise
     def logpmf(self, x: Array) -> Reading:
@@ -40,7 +40,7 @@ class Count(Named):
         tail = np.minimum(self.count_tail(np.where(inside, np.floor(x), 0), upper), 1)
         return np.where(inside, tail, (x < 0) == upper)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         return count_quantile(self, tail, upper)
 
     def rescaled(self, scale: Scale) -> Marginal:
@@ -62,10 +62,10 @@ class BinomialCount(Count):
     def support(self) -> tuple[Reading, Reading]:  # type: ignore[override]
         return 0.0, self.trials
 
-    def log_mass(self, k: Array) -> Reading:
+    def log_mass(self, k: Array) -> Numbers:
         return log_binomial(k, self.trials - k, self.p, 1 - self.p)
 
-    def count_tail(self, k: Array, upper: bool) -> Reading:
+    def count_tail(self, k: Array, upper: bool) -> Numbers:
         return np.exp(log_beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper))
 
     def mean(self) -> Reading:
@@ -81,10 +81,10 @@ class PoissonCount(Count):
     name = "Poisson"
     support = (0.0, np.inf)
 
-    def log_mass(self, k: Array) -> Reading:
+    def log_mass(self, k: Array) -> Numbers:
         return log_poisson(k, self.expected)
 
-    def count_tail(self, k: Array, upper: bool) -> Reading:
+    def count_tail(self, k: Array, upper: bool) -> Numbers:
         return np.exp(log_gamma_tail(k + 1, self.expected, not upper))
 
     def mean(self) -> Reading:
@@ -107,10 +107,10 @@ class NegativeBinomial(Count):
     def _chances(self) -> tuple[Numbers, Numbers]:
         return 1 / (1 + 1 / self.rate), 1 / (1 + self.rate)
 
-    def log_mass(self, k: Array) -> Reading:
+    def log_mass(self, k: Array) -> Numbers:
         return log_binomial(self.shape, k, *self._chances) - np.log1p(k / self.shape)
 
-    def count_tail(self, k: Array, upper: bool) -> Reading:
+    def count_tail(self, k: Array, upper: bool) -> Numbers:
         return np.exp(log_beta_tail(self.shape, k + 1, *self._chances, upper))
 
     def mean(self) -> Reading:
@@ -153,7 +153,7 @@ class BetaBinomial(Count):
     def approximate(self) -> bool:  # type: ignore[override]
         return bool(np.max(self.trials) > LONGEST_TABLE)
 
-    def log_mass(self, k: Array) -> Reading:
+    def log_mass(self, k: Array) -> Numbers:
         # Likelihood times prior over posterior, which is the same at any chance.
         p, q, log_ratio = log_update(self.alpha, self.beta, k, self.trials - k)
         return log_binomial(k, self.trials - k, p, q) + log_ratio
@@ -174,7 +174,7 @@ class BetaBinomial(Count):
             tables[:, rows, : tails.shape[-1]] = tails
         return tables
 
-    def count_tail(self, k: Array, upper: bool) -> Reading:
+    def count_tail(self, k: Array, upper: bool) -> Numbers:
         if self.approximate:
             return self._integrated.tail(k, upper)
         rows = np.arange(self.batch.size).reshape(self.batch.shape)

@@ -138,7 +138,7 @@ class DensityDifference(SlicedDifference):
         return np.cumsum(masses[order]) - masses[order] / 2, z[order]
 
     @quiet
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         sign = -1 if upper else 1
 
         # Normal scores are nearly straight in z, so Newton's method needs few steps.
@@ -205,7 +205,7 @@ class CountDifference(SlicedDifference):
     def logpmf(self, x: Array) -> Reading:
         return np.where(x == np.floor(x), np.log(np.maximum(self._read(x)[2], 0)), -np.inf)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         return count_quantile(self, tail, upper, self.ends)
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:

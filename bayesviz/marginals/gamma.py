@@ -9,7 +9,7 @@ from scipy import optimize, special
 from bayesviz.marginals.base import Marginal, elementwise
 from bayesviz.marginals.continuous import UNDERFLOW, Continuous, refine
 from bayesviz.marginals.scales import RECIPROCAL, Scale
-from bayesviz.numerics import Array, Numbers, Reading, log_poisson, log_tail_integral, quiet
+from bayesviz.numerics import Array, Flags, Numbers, Reading, log_poisson, log_tail_integral, quiet
 
 # Past this shape SciPy's incomplete gamma drifts, from about four standard deviations out.
 HUGE_SHAPE = 1e5
@@ -57,14 +57,14 @@ class Gamma(Continuous):
         shape = np.exp(optimize.brentq(miss, np.log(1e-3), np.log(1e12), xtol=1e-13))
         return cls(shape, special.gammaincinv(shape, p[1]) / x[1])
 
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         return self.shape > 0, self.rate > 0
 
     @elementwise
-    def log_kernel(self, x: Array) -> Reading:
+    def log_kernel(self, x: Array) -> Numbers:
         return special.xlogy(self.shape - 1, x) - self.rate * x
 
-    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         return special.xlog1py(self.shape - 1, step / x) - self.rate * step
 
     @elementwise
@@ -75,10 +75,10 @@ class Gamma(Continuous):
         return np.where(b * x > 1e-290, inside, np.where(x < 0, -np.inf, near_zero))
 
     @quiet
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         return log_gamma_tail(self.shape, self.rate * np.maximum(x, 0), upper)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         def exactly(shape: Numbers, tail: Numbers) -> Numbers:
             reach = 50 * np.sqrt(shape)
             return Gamma(shape, 1).log_quantile(np.log(tail), upper, shape - reach, shape + reach)
@@ -118,15 +118,15 @@ class InverseGamma(Continuous):
     def through(cls, p: Array, x: Array) -> Self:
         return cls(*Gamma.through(1 - p[::-1], 1 / x[::-1]).arguments)
 
-    def finite_ends(self) -> tuple[Reading, Reading]:
+    def finite_ends(self) -> tuple[Flags, Flags]:
         return (self.scale > 0) | (self.shape < 0), self.shape > 0
 
     @elementwise
-    def log_kernel(self, x: Array) -> Reading:
+    def log_kernel(self, x: Array) -> Numbers:
         power = special.xlogy(-self.shape - 1, x)
         return np.where(self.scale > 0, np.where(x > 0, power - self.scale / x, -np.inf), power)
 
-    def log_ratio(self, x: Numbers, step: Numbers) -> Reading:
+    def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         return special.xlog1py(-self.shape - 1, step / x) + self.scale / x * step / (x + step)
 
     @elementwise
@@ -135,10 +135,10 @@ class InverseGamma(Continuous):
         return np.where((x > 0) & (x < np.inf), inside, -np.inf)
 
     @quiet
-    def log_tail(self, x: Numbers, upper: bool) -> Reading:
+    def log_tail(self, x: Numbers, upper: bool) -> Numbers:
         return log_gamma_tail(self.shape, self.scale / abs(np.maximum(x, 0)), not upper)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         return self.scale / Gamma(self.shape, 1).quantile(tail, not upper)
 
     @quiet

@@ -67,7 +67,7 @@ class Blend(Marginal):
         bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
         return bounds.min(axis=0), bounds.max(axis=0)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         if len(self.parts) == 1:
             return self.parts[0].quantile(tail, upper)
         if self.counts:

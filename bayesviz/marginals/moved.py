@@ -33,7 +33,7 @@ class Moved(Marginal):
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         return self.law.tail(self._back(x), upper != self.mirrored)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         return self._forward(self.law.quantile(tail, upper != self.mirrored))
 
     @quiet

@@ -58,7 +58,7 @@ class Panels(Marginal):
         part = np.exp(self._rule(*ends)[1] - self.log_area).sum(axis=0)
         return np.minimum(self._pick(self.above if upper else self.below, edge) + part, 1)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         panel = self._panel(-self.above, -tail) if upper else self._panel(self.below, tail)
         return self.invert(tail, upper, *(self._pick(self.edges, panel + end) for end in (0, 1)))
 
@@ -73,7 +73,7 @@ class Panels(Marginal):
         return self.points[matters], self.weights[matters]
 
     @quiet
-    def expect(self, values: Array, weights: Array) -> Reading:
+    def expect(self, values: Array, weights: Array) -> Numbers:
         terms = np.where(weights > 0, values * weights, 0)
         # A function that blows up at zero diverges if a sliver there still carries weight.
         points = self.nodes()[0]

@@ -22,7 +22,7 @@ class PositivePart(Marginal):
             return above if upper else 1 - above
         return np.clip((self.law.cdf(x) - self.below) / self.share, 0, 1)
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         if upper or self.below > 0.5:
             return np.maximum(self.law.isf(self.share * (tail if upper else 1 - tail)), 0)
         return np.maximum(self.law.ppf(np.minimum(self.below + self.share * tail, 1)), 0)

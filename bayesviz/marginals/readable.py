@@ -84,7 +84,7 @@ class Readable(ABC):
         """P(X ≤ x), or P(X > x) if `upper`."""
 
     @abstractmethod
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         """The point that leaves this probability below it, or above it if `upper`."""
 
     def mean(self) -> Reading:
@@ -150,7 +150,7 @@ class Readable(ABC):
         return np.clip(inside + self.pmf(low), 0, 1)[()]
 
     @quiet
-    def log_between(self, low: Numbers, high: Numbers) -> Reading:
+    def log_between(self, low: Numbers, high: Numbers) -> Numbers:
         return np.log(self.between(low, high))
 
     def interval(self, level: Numbers = 0.95) -> tuple[Reading, Reading]:
@@ -211,7 +211,7 @@ class Readable(ABC):
         return points, np.concatenate([weights, weights[::-1]])
 
     @quiet
-    def expect(self, values: Array, weights: Array) -> Reading:
+    def expect(self, values: Array, weights: Array) -> Numbers:
         """Sum values taken at `nodes`. Terms that still grow at an end mean divergence."""
         terms = np.where(weights > 0, values * weights, 0)
         total = terms.sum(axis=0)

@@ -103,7 +103,7 @@ class SmoothDifference(Difference):
         return self._read("sf" if upper else "cdf", x)
 
     @quiet
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         tail, sign, (size, rough) = tail + self.batch, -1 if upper else 1, self._plan
         wanted, is_rough = special.ndtri(tail), np.isin(range(len(self.batch)), list(rough))
 

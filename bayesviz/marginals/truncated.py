@@ -32,7 +32,7 @@ class Truncated(Marginal):
         return np.where((x >= self.low) & (x <= self.high), height, -np.inf)
 
     @quiet
-    def log_between(self, low: Numbers, high: Numbers) -> Reading:
+    def log_between(self, low: Numbers, high: Numbers) -> Numbers:
         low, high = np.maximum(low, self.low), np.minimum(high, self.high)
         share = self.whole.log_between(low, high) - self.log_mass
         if self.cliff:
@@ -42,7 +42,7 @@ class Truncated(Marginal):
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         return np.exp(self.log_between(x, self.high) if upper else self.log_between(self.low, x))
 
-    def quantile(self, tail: Numbers, upper: bool) -> Reading:
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         left, right = np.log(tail), np.log1p(-tail)
         if upper:
             left, right = right, left

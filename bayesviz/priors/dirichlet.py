@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.random import RandomState
@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from bayesviz.core.prior import ConjugatePrior, Restriction, written
 from bayesviz.core.quantity import PSEUDO_COUNT, Quantity
 from bayesviz.marginals import Atoms, Beta, Marginal, Moved
-from bayesviz.numerics import Array, Numbers, log_sum, quiet
+from bayesviz.numerics import Array, Flags, Numbers, log_sum, quiet
 
 
 def all_but(values: Array, *left_out: int) -> Array:
@@ -46,7 +46,7 @@ class Dirichlet(ConjugatePrior):
         return np.moveaxis(np.insert(others, index, values, axis=0), 0, -1)
 
     @property
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         return np.all(self.alpha > 0, axis=-1)
 
     @quiet

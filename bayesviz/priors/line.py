@@ -11,7 +11,7 @@ from bayesviz.core import matrices
 from bayesviz.core.prior import Restriction, Spelling
 from bayesviz.core.quantity import PRODUCT, REAL, SQUARED, Quantity, around, as_numbers, decades
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array, Numbers, quiet, stack
+from bayesviz.numerics import Array, Flags, Numbers, quiet, stack
 from bayesviz.priors.by_pairs import ByPairs
 from bayesviz.priors.inverse_gamma import InverseGamma
 from bayesviz.priors.normal_inverse_gamma import KAPPA, NormalInverseGamma
@@ -105,7 +105,7 @@ class NormalInverseGammaLine(ByPairs):
         return stack(drawn, rng.normal(likeliest, np.sqrt(variance / precision)), variance, axis=-1)
 
     @property
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         return (self.kappa > 0) & (self.slope_precision > 0) & self.variance.proper
 
     def mode(self) -> Array:

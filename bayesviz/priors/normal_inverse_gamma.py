@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.random import RandomState
@@ -12,7 +12,7 @@ from bayesviz.core.quantity import PSEUDO_COUNT, REAL, Quantity, around
 from bayesviz.marginals import Continuous, Gaussian, Marginal, StudentT, compound
 from bayesviz.marginals.averaged import Compound
 from bayesviz.marginals.base import elementwise
-from bayesviz.numerics import Array, Numbers, quiet, stack
+from bayesviz.numerics import Array, Flags, Numbers, quiet, stack
 from bayesviz.priors.inverse_gamma import InverseGamma
 
 KAPPA = Quantity(
@@ -68,7 +68,7 @@ class NormalInverseGamma(ConjugatePrior):
         return stack(values, variance.scale / rng.gamma(variance.shape, size=values.shape), axis=-1)
 
     @property
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         return (self.kappa > 0) & (self.shape > 0) & (self.scale > 0)
 
     def mode(self) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.random import RandomState
@@ -22,7 +22,7 @@ from bayesviz.core.quantity import (
 )
 from bayesviz.core.summary import outer
 from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array, Numbers
+from bayesviz.numerics import Array, Flags, Numbers
 from bayesviz.priors.by_pairs import ByPairs
 from bayesviz.priors.normal_inverse_gamma import KAPPA, NormalInverseGamma
 
@@ -96,7 +96,7 @@ class NormalInverseWishart(ByPairs):
         return as_point(mean, root @ root.mT + outer(slopes, own_variance))
 
     @property
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         spread = (self.df > self.width - 1) & matrices.positive_definite(self.scale)
         return spread & (self.kappa > 0)
 

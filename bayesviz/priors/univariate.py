@@ -1,13 +1,13 @@
 """What the families on one parameter share."""
 
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core.prior import ConjugatePrior
 from bayesviz.marginals import Continuous
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Flags
 
 
 class Univariate(ConjugatePrior):
@@ -19,7 +19,7 @@ class Univariate(ConjugatePrior):
         return self.law(*self.values.values())
 
     @property
-    def proper(self) -> Any:
+    def proper(self) -> Flags:
         return self.marginal(0).proper
 
     def mode(self) -> Array:
