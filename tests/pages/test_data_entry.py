@@ -16,7 +16,7 @@ def test_pasted_heights_get_a_model_and_say_what_was_guessed():
     assert "the priors “Weak” and “Firm” follow your data's scale" in text(app)
     put(app, "fitting", "normal-mean")
     assert "Posterior mean 171.1" in text(app)
-    assert "the prior “Weak” and σ follow" in text(app)
+    assert "the priors “Weak” and “Firm”, and σ follow" in text(app)
     assert widget(app, "typed-data").value == HEIGHTS
 
 
