@@ -21,6 +21,8 @@ def _spec(scenario: Scenario) -> Spec:
     spec = json.loads(links.as_json(scenario.spec))
     if spec.pop("private", None) is not None:
         spec["private"] = True
+    # Only the values count, so an edit to the text that they were typed as would do nothing.
+    spec["data"].pop("text", None)
     supplied = Scenario.from_example(scenario.example).spec if scenario.example else {}
     return {
         key: value
@@ -35,8 +37,8 @@ def _priors(scenario: Scenario) -> list[Spec]:
     return json.loads(links.as_json([prior.entry for prior in scenario.priors]))
 
 
-def _same_but_for_priors(one: Scenario, other: Scenario) -> bool:
-    first, second = (_spec(scenario) | {"priors": None} for scenario in (one, other))
+def _same_model_and_data(one: Scenario, other: Scenario) -> bool:
+    first, second = (_spec(each) | {"priors": None, "nouns": None} for each in (one, other))
     return first == second
 
 
@@ -50,17 +52,24 @@ def _within_size(lecture: Lecture) -> Lecture:
 
 
 def with_view(lecture: Lecture, place: int, step: Step, scenario: Scenario | None) -> Lecture:
-    """Put a step at a place, or at the end. It shares a scenario that has its model and data."""
+    """Put a step at a place, or at the end. It shares a scenario that has its model and data.
+
+    That scenario keeps its priors, and takes the step's words, which are the newer.
+    """
     scenarios, held = dict(lecture.scenarios), dict[str, Any]()
     if scenario:
-        alike = (n for n, one in lecture.shared.items() if _same_but_for_priors(one, scenario))
+        alike = (n for n, one in lecture.shared.items() if _same_model_and_data(one, scenario))
         if (name := next(alike, None)) is None:
             stem = scenario.example or scenario.model.id
             names = (f"{stem}-{i}" if i > 1 else stem for i in count(1))
             name = next(name for name in names if name not in scenarios)
             scenarios[name] = _spec(scenario)
-        elif _priors(scenario) != _priors(lecture.shared[name]):
-            held["priors"] = _priors(scenario)
+        else:
+            shared = lecture.shared[name]
+            if _priors(scenario) != _priors(shared):
+                held["priors"] = _priors(scenario)
+            if scenario.nouns != shared.nouns:
+                scenarios[name] = scenarios[name] | {"nouns": dict(scenario.nouns.items())}
         prior = scenario.prior.name if scenario.focus else ""
         held |= {"scenario": name, "prior": prior, "parameter": scenario.j, "group": scenario.group}
     steps = list(lecture.steps)

@@ -52,6 +52,18 @@ def test_one_correction_reaches_every_step_with_those_data_and_no_other():
     assert alphas == [17, 35, 24, 3]
 
 
+def test_new_words_reach_the_earlier_steps_and_do_not_split_their_scenario():
+    lecture = written(COIN, COIN.with_nouns({"trial": "spin"}))
+    assert len(lecture.scenarios) == 1
+    assert [view.scenario.words.trial.a for view in lecture.views] == ["a spin"] * 2
+
+
+def test_a_file_holds_each_datum_once():
+    typed = {"source": "typed", "values": [777.25, 801], "text": "777.25 801"}
+    lecture = written(Scenario.from_example("michelson").with_data(typed))
+    assert files.to_file(lecture).count(b"777.25") == 1
+
+
 def test_data_leave_with_their_last_step():
     assert b"777" not in files.to_file(editing.without_step(written(COIN, UPLOAD), 1))
 
