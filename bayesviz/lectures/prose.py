@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"\\(?P<literal>[$*])|{_MATH}|(?P<stars>\*{{1,3}})")
 _DISPLAYED = re.compile(r"(?<!\\)\$\$(.+?)\$\$", re.DOTALL)
 _ITEM = re.compile(r"^[ \t]*(?:[-*]|(\d{1,2})\.)[ \t]+", re.MULTILINE)
 _FIGURE = re.compile(r"\{\{([^{}]{1,80})\}\}")
+_WORDY = re.compile(r"\s*[A-Za-z]{4}")
 MOST_FIGURES = 8
 # Keeps one piece of Markdown from joining the next, and has no width.
 _APART = "\u2060"
@@ -54,6 +55,17 @@ def with_figures(text: str, view: Saved) -> str:
     return _FIGURE.sub(figure, text)
 
 
+def unknown_figures(text: str) -> list[str]:
+    """What looks like a {{measure}} and is none. In TeX, two braces may hold a symbol."""
+    names = _FIGURE.findall(text)
+    return [name for name in names if _WORDY.match(name) and not measures.parsed(name)]
+
+
+def _tex(typed: str) -> str:
+    """A bare % would start a comment, and hide itself and the rest of the formula."""
+    return re.sub(r"(\\.)|%", lambda found: found[1] or r"\%", " ".join(typed.split()))
+
+
 def _spans(text: str) -> tuple[Span, ...]:
     text = " ".join(text.split())
     tokens, marks, opened = list(_TOKEN.finditer(text)), set(), dict[str, int]()
@@ -71,7 +83,7 @@ def _spans(text: str) -> tuple[Span, ...]:
         if token.start() in marks:
             bold, italic = bold ^ (len(token[0]) > 1), italic ^ (len(token[0]) != 2)
         else:
-            content = token["math"] or token["literal"] or token[0]
+            content = _tex(token["math"] or "") or token["literal"] or token[0]
             spans.append(Span(content, bool(token["math"]), bold, italic))
         at = token.end()
     return tuple(span for span in [*spans, Span(text[at:])] if span.text)
@@ -80,7 +92,7 @@ def _spans(text: str) -> tuple[Span, ...]:
 def blocks(text: str) -> Iterator[Block]:
     for place, piece in enumerate(_DISPLAYED.split(text)):
         if place % 2:
-            yield Block("formula", (Span(" ".join(piece.split()), math=True),))
+            yield Block("formula", (Span(_tex(piece), math=True),))
             continue
         for paragraph in re.split(r"\n\s*\n", piece):
             opening, *items = _ITEM.split(paragraph)

@@ -49,3 +49,13 @@ def test_figures_follow_the_scenario():
     view = files.named("chapter").views[0]
     text = prose.with_figures("{{prior mean}}, $x^{{2}}$, {{bayes factor against Nobody}}", view)
     assert text == "0.5, $x^{{2}}$, undefined"
+
+
+def test_a_percentage_in_mathematics_keeps_its_sign():
+    inline, displayed = prose.blocks(r"$p = 5% < 6\%$ $$7% \\% 8$$")
+    assert (inline.spans[0].text, displayed.spans[0].text) == (r"p = 5\% < 6\%", r"7\% \\\% 8")
+
+
+def test_a_misspelt_figure_is_noticed():
+    text = r"{{posterior meen}} {{prior mean}} $x^{{2}} {{\theta}}$"
+    assert prose.unknown_figures(text) == ["posterior meen"]
