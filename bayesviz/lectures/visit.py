@@ -98,7 +98,7 @@ class Visit:
         self.told = nothing_to_guess and not (step.after and (self.projected or self._plays))
         if finished or key in answers:
             self.told, self.curves = True, ALL_CURVES
-        played = finished and step.player is not None
+        played = (finished or key in answers) and step.player is not None
         self.cue = secrets.token_hex(4), step.until if played else step.player
 
     def catch_up(self) -> None:
@@ -112,6 +112,9 @@ class Visit:
         self._remember()
 
     def tell(self) -> None:
+        # At home nobody has clicked through the player, and the closing words are about its end.
+        if self._plays and not (self.projected or self.told):
+            self.cue = secrets.token_hex(4), self.step.until
         self.told, self.curves = True, ALL_CURVES
         self._remember()
 

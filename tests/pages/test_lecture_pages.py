@@ -92,6 +92,19 @@ def test_a_clicker_retraces_its_presses():
     assert not visit.library.locker.texts
 
 
+def test_at_home_the_player_goes_to_the_end_that_the_closing_words_are_about():
+    step = Step(title="a", player=0, until=4, question=Choice("?", ("a", "b"), "a"))
+    visit = Visit(Lecture("A", steps=(step,)), Library(), {})
+    for move, frame in (
+        (lambda: visit.open(0), 0),
+        (visit.tell, 4),
+        (lambda: visit.open(0), 4),
+        (visit.ask_again, 0),
+    ):
+        move()
+        assert visit.cue[1] == frame
+
+
 def test_the_formats_page_has_a_working_example_and_every_name():
     page = (ROOT / "docs" / "lectures.md").read_text(encoding="utf-8")
     lecture = files.from_file(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1].encode())

@@ -39,6 +39,7 @@ CURVES = {
     3: "The first three",
     ALL_CURVES: "All, even before the answer",
 }
+FRAMES = {0: "Its beginning", LAST_FRAME: "Its end"}
 
 
 def _changer(place: int) -> Change:
@@ -80,6 +81,16 @@ def form(place: int) -> None:
             options=list(dict.fromkeys(map(str, [*CURVES, step.curves]))),
             format_func=lambda text: {str(k): v for k, v in CURVES.items()}.get(text, text),
         )
+        if step.player is not None:
+            bound(
+                st.selectbox,
+                "The player opens at",
+                f"step:{place}:player",
+                step.player,
+                lambda frame: change(player=frame),
+                options=list(dict.fromkeys([*FRAMES, step.player])),
+                format_func=lambda frame: FRAMES.get(frame, f"Frame {frame}"),
+            )
         if written := "\n\n".join(filter(None, [step.text, step.after])):
             with st.container(border=True, key="step-preview"):
                 st.markdown(prose.markdown(prose.with_figures(written, view)))
@@ -195,7 +206,7 @@ def _view_fields(place: int) -> None:
 
     def heard() -> None:
         frame = last_event(key, "at").get("frame")
-        if type(frame) is int and LAST_FRAME <= frame <= 10**6:
+        if type(frame) is int and 0 <= frame <= 10**6:
             library.amend(editing.with_step(library.draft, place, player=frame))
 
     key = "playhead-of-step"

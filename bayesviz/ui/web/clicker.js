@@ -90,8 +90,9 @@ export function clicker({ parentElement: root, data, setTriggerValue }) {
 }
 
 // Tells the page where its player stands, as a view is made a step.
+// Most players rest at their end, and a step that opened there would give it away.
 export function playhead({ parentElement: root, data: fold, setTriggerValue }) {
   const part = playing(fold ?? "");
-  if (part && !root.told) setTriggerValue("at", { frame: part.step === part.last ? -1 : part.step });
+  if (part && !root.told) setTriggerValue("at", { frame: part.step === part.last ? 0 : part.step });
   root.told = true;
 }
