@@ -64,10 +64,10 @@ class Step(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
 
     @property
     def first_curves(self) -> int:
-        """Unless a step says otherwise, a question comes before any curve."""
-        if self.curves is None:
-            return 0 if self.question else ALL_CURVES
-        return self.curves
+        """Unless a step says otherwise, a question comes before any curve but a lone prior."""
+        if self.curves is not None:
+            return self.curves
+        return int(self.page == "update" and not self.fold) if self.question else ALL_CURVES
 
     def showing(self, other: "Step") -> "Step":
         """With the other's view, and its own words."""

@@ -62,6 +62,8 @@ def test_a_question_comes_before_anything_that_answers_it():
     app.button("commit").click().run()
     assert "A number is needed" in text(app)
     assert not re.search("0.667|So!", text(app))
+    assert "Prior mean 0.5" in text(app)
+    assert "14 heads in 20 flips." in text(app)
     app.text_input[0].set_value("2/3").run()
     app.button("commit").click().run()
     assert re.search(r"Posterior mean 0.667", text(app))

@@ -9,6 +9,7 @@ import streamlit as st
 from bayesviz.lectures import Choice, Sketch, prose, sketching
 from bayesviz.lectures.visit import Visit
 from bayesviz.scenario import Scenario
+from bayesviz.story import capital
 from bayesviz.ui import courier, menu, parts, presenter
 from bayesviz.ui.browser import web_file
 from bayesviz.ui.lectures import asking, clicker, errands, giving, opening, rehearsal
@@ -19,7 +20,7 @@ from bayesviz.ui.session import Session, current
 from bayesviz.ui.share import page_address
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.stage import stage
-from bayesviz.ui.widgets import action, bound, complain
+from bayesviz.ui.widgets import action, bound, complain, note
 
 KEYS = "→ or Page Down goes on · ← goes back · R resets the step · N opens your notes · P leaves"
 
@@ -131,7 +132,8 @@ def _sketching(visit: Visit, question: Sketch) -> None:
     def over_the_truth(now: Scenario) -> Scene:
         return [target.picture([visit.entry], picture=parts.picture(sketching.TITLE, 380), now=now)]
 
-    asking.marked(question, visit.view, visit.entry)
+    if visit.projected:
+        asking.marked(question, visit.view, visit.entry)
 
 
 def _answer_box(visit: Visit) -> None:
@@ -156,12 +158,16 @@ def _words(visit: Visit) -> None:
         if text.strip():
             st.markdown(prose.markdown(prose.with_figures(text, view)))
 
+    if not (visit.place or visit.projected):
+        st.caption(prose.line(visit.lecture.title))
     # On the projector the closing words take the opening's place, as there is no scrolling.
     if not (visit.projected and visit.told and step.after):
         say(step.text)
     if step.question:
         with st.container(key="step-question"):
             say(step.question.ask)
+            if visit.asking and step.curves is None:
+                _data_in_words(view.scenario if step.scenario else None)
             _guarded(partial(_question, visit))
     if visit.told:
         say(step.after)
@@ -173,15 +179,23 @@ def _words(visit: Visit) -> None:
         action(label, "reveal", more if hidden else visit.tell, type="primary")
 
 
+def _data_in_words(scenario: Scenario | None) -> None:
+    """The hidden curves take the data with them, unless the author has chosen what shows."""
+    if scenario and not (scenario.groups or scenario.withheld):
+        note(f"{capital(scenario.words.data(scenario.data.summary))}.")
+
+
 def _question(visit: Visit) -> None:
     question = visit.step.question
+    # The projector has no room for a sketch's verdict here, and a phone has none there.
+    marked_under_chart = isinstance(question, Sketch) and visit.committed and visit.projected
     if visit.projected and isinstance(question, Choice):
         asking.options(question, visit.view, visit.told)
     elif isinstance(question, Sketch) and visit.asking:
         st.caption("Draw on the chart. Only the shape counts, and not the height.")
     elif visit.asking and not visit.projected:
         _answer_box(visit)
-    elif visit.told and question and not (isinstance(question, Sketch) and visit.committed):
+    elif visit.told and question and not marked_under_chart:
         asking.marked(question, visit.view, visit.entry if visit.committed else None)
     if visit.told and not visit.projected:
         action("Try again", "ask-again", visit.ask_again, type="tertiary")
