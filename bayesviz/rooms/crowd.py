@@ -188,13 +188,21 @@ class Crowd:
         # One student's pole has next to no area, and mustn't look like a peak of the class's.
         finite = np.isfinite(parts).all(axis=1)
         threshold = self._threshold(centre)
+
+        def own_density() -> Array:
+            return gathered(lambda members, group: group.density(x[:, members]))
+
+        # A line to a pole would be a wall at the point before it, so it stops just short.
+        if (poles := np.isinf(density := own_density())).any():
+            x = np.sort(np.where(poles, x + 0.01 * (mean - x), x), axis=0)
+            density = own_density()
         return Standing(
             seen,
             log_evidence,
             mean,
             sd,
             x,
-            gathered(lambda members, group: group.density(x[:, members])),
+            density,
             (shared[finite], parts[finite] @ weight),
             self._ruled_out(seen),
             threshold,

@@ -80,8 +80,9 @@ def _curve(standing: Standing, place: int) -> tuple[Array, Array]:
 
 
 def height_of(standing: Standing) -> float:
-    """Enough for most curves. A few very firm ones mustn't flatten the rest."""
-    return max(np.quantile(standing.peak, 0.9, method="higher"), standing.peak[standing.order[0]])
+    """Enough for most curves. The firmest, and any piled against a zero, flatten no others."""
+    peaks = np.where(standing.ruled_out, 0, standing.peak)
+    return max(np.quantile(peaks, 0.9, method="higher"), standing.peak[standing.order[0]])
 
 
 @quiet

@@ -93,6 +93,19 @@ def test_a_new_observation_works_out_one_more_step_and_a_replay_is_bounded():
     assert len(steps) <= 25
 
 
+def test_a_prior_that_is_level_at_an_end_is_drawn_with_no_wall():
+    room = a_class([Dragged(39, 2)])
+    assert room.setting.belief(room.entrants[0]).hyperparameters == pytest.approx(
+        {"alpha": 4, "beta": 1}
+    )
+    assert results_of(room).last.density.max() == pytest.approx(4, rel=0.01)
+
+
+def test_a_student_who_ruled_out_the_truth_does_not_flatten_the_others():
+    room = a_class([LOW_ONLY, Dragged(24, 2), Dragged(30, 3)], [Observation(150, 200)])
+    assert class_picture(room).axes["y"].high < 1.5 * results_of(room).last.density[:, 1].max()
+
+
 def test_a_click_finds_the_nearest_curve():
     room = a_class([Dragged(9, 9), Dragged(39, 9)])
     assert [nearest_student(room, x, 6) for x in (0.2, 0.8)] == [0, 1]

@@ -7,7 +7,7 @@ from bayesviz.rooms.results import results_of
 from bayesviz.rooms.room import Room
 from bayesviz.story import capital
 from bayesviz.ui.scene import Beside, Note, Number, Player, Scene, Table
-from bayesviz.wording import number, percent, sentences
+from bayesviz.wording import number, sentences, short_percent
 
 LEADERS = 5
 
@@ -37,7 +37,7 @@ def scene(room: Room, picture: Picture) -> Scene:
         if not now.seen.weight:
             return "–", "", ""
         place = now.order[row]
-        share = percent(now.weight[place], certain=len(now.mean) == 1)
+        share = short_percent(now.weight[place]) if len(now.mean) > 1 else "100%"
         return str(now.rank[place]), room.name(results.numbers[place]), share
 
     rows = [
