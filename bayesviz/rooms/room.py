@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
+from statistics import median
 from typing import Annotated, Self
 
 import msgspec
@@ -23,6 +24,7 @@ from bayesviz.rooms.topic import (
     Topic,
     setting_of,
 )
+from bayesviz.wording import exact
 
 VERSION = 1
 HOURS, MOST_STUDENTS, LARGEST_COPY = 6, 600, 400_000
@@ -131,6 +133,16 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
     def name(self, number: int) -> str:
         return names.student_name(self.code, number)
 
+    def roll(self) -> dict[int, str]:
+        """Who is here, and any value that they sent. The oddest value is first, to find a slip."""
+        here = sorted((n for n, seat in enumerate(self.seats) if not seat.removed), key=self.name)
+        roll = {number: self.name(number) for number in here}
+        if not self.from_students or self.setting.model.kind.categorical:
+            return roll
+        usual = median(seen.value / seen.size for seen in self.observations)
+        sent = sorted(self.from_students.values(), key=lambda seen: -abs(seen.value - usual))
+        return {s.by: f"{roll.pop(s.by)}, who sent {exact(s.value)}" for s in sent} | roll
+
     def number_of(self, token: str) -> int | None:
         return self._numbers.get(digest(self.code + token))
 
@@ -210,11 +222,13 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
     def undone(self, count: int = 1) -> Self:
         return replace(self, observations=self.observations[:-count])
 
+    def without_observation_of(self, number: int) -> Self:
+        return replace(self, observations=tuple(s for s in self.observations if s.by != number))
+
     def without(self, number: int) -> Self:
         """Their prior, answer and observation go, and their browser can't take a new place."""
-        kept = tuple(seen for seen in self.observations if seen.by != number)
         emptied = self._with_seat(number, prior=None, answer=None, verdict="", removed=True)
-        return replace(emptied, observations=kept)
+        return emptied.without_observation_of(number)
 
     def asking(self, poll: Poll | None) -> Self:
         if poll is self.poll is None:

@@ -249,3 +249,14 @@ def test_every_guess_is_counted_and_a_wild_one_flattens_nothing():
     assert picture.axes["x"].high < 15
     tally = pictures.choices_picture(3, [0.0, 2.0, 2.0], right=2)
     assert [row["text"] for row in tally.records("labels")] == ["1", "0", "2 ✓"]
+
+
+def test_a_students_slip_is_listed_first_and_can_be_dropped_alone():
+    topic = Topic.of(Scenario.from_example("coal"))
+    room = a_class([FAIR] * 4, topic=topic).with_collecting(True)
+    for student, value in enumerate([2, 900, 3]):
+        room = room.with_own_observation(token(student), value)
+    assert list(room.roll().items())[::3] == [(1, f"{room.name(1)}, who sent 900"), (3, room.name(3))]
+    mended = room.without_observation_of(1)
+    assert [seen.value for seen in mended.observations] == [2, 3]
+    assert mended.entrants == room.entrants

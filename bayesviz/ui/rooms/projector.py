@@ -164,9 +164,12 @@ def _controls(hold: Hold, room: Room) -> None:
 
 
 def _manage(hold: Hold, room: Room, desk: _Desk) -> None:
-    present = [number for number, seat in enumerate(room.seats) if not seat.removed]
-    if desk.picked in present:
+    roll = room.roll()
+    if desk.picked in roll:
         number = desk.picked
+        if number in room.from_students:
+            label = f"Drop their {room.setting.words.trial.one}"
+            _move(hold, label, "drop", lambda room: room.without_observation_of(number))
         _move(hold, f"Remove {room.name(number)}", "remove", lambda room: room.without(number))
         action("Keep", "room-keep", partial(setattr, desk, "picked", None), type="tertiary")
     with st.popover("Manage", key="room-manage"):
@@ -175,13 +178,14 @@ def _manage(hold: Hold, room: Room, desk: _Desk) -> None:
             hold.make(lambda room: room.with_lock(on))
 
         bound(st.toggle, "Lock the room", "room-lock", room.locked, lock)
-        st.selectbox(
+        bound(
+            st.selectbox,
             "Find an entry, to show or remove it. You can also click its curve.",
-            sorted(present, key=room.name),
-            None,
-            room.name,
-            key="room-pick",
-            on_change=lambda: setattr(desk, "picked", st.session_state["room-pick"]),
+            "room-pick",
+            desk.picked if desk.picked in roll else None,
+            partial(setattr, desk, "picked"),
+            options=list(roll),
+            format_func=roll.get,
             placeholder="A student's name",
         )
         for label, name, write, ready in (
