@@ -256,7 +256,10 @@ def test_a_students_slip_is_listed_first_and_can_be_dropped_alone():
     room = a_class([FAIR] * 4, topic=topic).with_collecting(True)
     for student, value in enumerate([2, 900, 3]):
         room = room.with_own_observation(token(student), value)
-    assert list(room.roll().items())[::3] == [(1, f"{room.name(1)}, who sent 900"), (3, room.name(3))]
+    assert list(room.roll().items())[::3] == [
+        (1, f"{room.name(1)}, who sent 900"),
+        (3, room.name(3)),
+    ]
     mended = room.without_observation_of(1)
     assert [seen.value for seen in mended.observations] == [2, 3]
     assert mended.entrants == room.entrants

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from bayesviz.escaping import plain
 from bayesviz.lectures import Choice, Sketch, prose, sketching
 from bayesviz.lectures.visit import Visit
 from bayesviz.scenario import Scenario
@@ -20,7 +21,7 @@ from bayesviz.ui.session import Session, current
 from bayesviz.ui.share import page_address
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.stage import stage
-from bayesviz.ui.widgets import action, bound, complain, note
+from bayesviz.ui.widgets import action, bound, complain
 
 KEYS = "→ or Page Down goes on · ← goes back · R resets the step · N opens your notes · P leaves"
 
@@ -182,7 +183,7 @@ def _words(visit: Visit) -> None:
 def _data_in_words(scenario: Scenario | None) -> None:
     """The hidden curves take the data with them, unless the author has chosen what shows."""
     if scenario and not (scenario.groups or scenario.withheld):
-        note(f"{capital(scenario.words.data(scenario.data.summary))}.")
+        st.caption(plain(f"{capital(scenario.words.data(scenario.data.summary))}."))
 
 
 def _question(visit: Visit) -> None:
