@@ -1,6 +1,7 @@
 """The pages that run and list lectures, without a browser."""
 
 import re
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -77,6 +78,14 @@ def test_a_question_comes_before_anything_that_answers_it():
     assert "So!" in text(app)
     assert "Right" in app.success[0].value
     assert "Psst" not in str(app.main)
+
+
+def test_the_room_that_a_step_opens_is_about_its_scenario():
+    lecture = open_lecture(lecture="chapter", step="8", present="1")
+    address = urlsplit(lecture.get("link_button")[0].proto.url)
+    room = AppTest.from_file(ROOT / "app.py", default_timeout=120).switch_page("pages/room.py")
+    room.query_params.update(parse_qsl(address.query))
+    assert "What is the chance of a girl?" in text(room.run())
 
 
 def test_a_clicker_retraces_its_presses():

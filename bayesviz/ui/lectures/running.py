@@ -16,9 +16,9 @@ from bayesviz.ui.browser import web_file
 from bayesviz.ui.lectures import asking, clicker, errands, giving, opening, rehearsal
 from bayesviz.ui.page import explained
 from bayesviz.ui.rooms import polling
+from bayesviz.ui.rooms.opening import address_for
 from bayesviz.ui.scene import Scene
 from bayesviz.ui.session import Session, current
-from bayesviz.ui.share import page_address
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound, complain
@@ -86,7 +86,8 @@ def _toolbar(visit: Visit) -> None:
     ):
         bound(st.toggle, "Present", "projected", visit.projected, partial(clicker.present, visit))
         if visit.projected:
-            st.link_button("Room", page_address(menu.ROOM.id), type="tertiary")
+            about = visit.view.scenario if visit.step.scenario else None
+            st.link_button("Room", address_for(about), type="tertiary")
         if st.button("Share", type="tertiary", key="share-lecture"):
             giving.share_dialog(visit.lecture, visit.source.get(opening.NAME, ""))
 

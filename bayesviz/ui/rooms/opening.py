@@ -1,6 +1,8 @@
 """Before a room: a student types its code, or a lecturer chooses what it is about."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlencode
 
 import streamlit as st
 from msgspec.structs import replace
@@ -11,13 +13,16 @@ from bayesviz.models import MODELS
 from bayesviz.rooms.names import CODE_LENGTH, read_code
 from bayesviz.rooms.room import HOURS, MOST_STUDENTS
 from bayesviz.rooms.topic import Topic, setting_of
+from bayesviz.scenario import Scenario, links
 from bayesviz.tables import read_number
+from bayesviz.ui import menu
 from bayesviz.ui.rooms import joining, keeping
 from bayesviz.ui.session import current
+from bayesviz.ui.share import page_address
 from bayesviz.ui.widgets import action, complain, note
 from bayesviz.work import example_scenario
 
-OWN = ""
+OWN, LINKED = "own", "linked"
 
 
 def show() -> None:
@@ -54,21 +59,24 @@ def _ask_for_code() -> None:
                 st.rerun()
 
 
+def address_for(scenario: Scenario | None) -> str:
+    """Of this page, with a lecture's scenario on offer."""
+    query = links.to_query(links.Saved(scenario, menu.HOME, {})) if scenario else {}
+    return f"{page_address(menu.ROOM.id)}?{urlencode(query)}".removesuffix("?")
+
+
 def choose_topic(label: str, apply: Callable[[Topic], object]) -> None:
-    names = {OWN: "The scenario that you have open"} | {
+    at_hand = {OWN: current().scenario}
+    with suppress(KeyError, ValueError):
+        at_hand = {LINKED: links.from_query(st.query_params.to_dict()).scenario} | at_hand
+    titles = {LINKED: "The lecture's scenario", OWN: "The scenario that you have open"}
+    names = {name: titles[name] for name in at_hand} | {
         name: example.title
         for name, example in EXAMPLES.items()
         if len(MODELS[example.model["id"]].starter().parameters) == 1
     }
-    linked = st.query_params.get("example", OWN)
-    name = st.selectbox(
-        "What it is about",
-        names,
-        list(names).index(linked) if linked in names else 0,
-        names.__getitem__,
-        key="room-topic",
-    )
-    scenario = example_scenario(name) if name else current().scenario
+    name = st.selectbox("What it is about", names, format_func=names.__getitem__, key="room-topic")
+    scenario = at_hand.get(name) or example_scenario(name)
     consent = scenario.before_upload is not None and st.checkbox(
         "Use my uploaded data, their words and their scale. Students will see them, and the server "
         "will keep them with the room.",
