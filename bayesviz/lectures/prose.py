@@ -6,6 +6,7 @@ Nothing else is markup, so there is no way to write a link, an image or HTML.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html.entities import name2codepoint
 from typing import Literal
 
 from bayesviz.escaping import plain
@@ -19,6 +20,9 @@ _DISPLAYED = re.compile(r"(?<!\\)\$\$(.+?)\$\$", re.DOTALL)
 _ITEM = re.compile(r"^[ \t]*(?:[-*]|(\d{1,2})\.)[ \t]+", re.MULTILINE)
 _FIGURE = re.compile(r"\{\{([^{}]{1,80})\}\}")
 _WORDY = re.compile(r"\s*[A-Za-z]{4}")
+_COMMAND = re.compile(r"\\([A-Za-z]+|%)")
+_SIGNS = {name: chr(code) for name, code in name2codepoint.items() if 0x391 <= code <= 0x3C9}
+_SIGNS["%"] = "%"
 MOST_FIGURES = 8
 # Keeps one piece of Markdown from joining the next, and has no width.
 _APART = "\u2060"
@@ -136,8 +140,9 @@ def line(text: str) -> str:
 
 
 def bare(text: str) -> str:
-    """For where no markup can be shown. Mathematics stays as it was typed."""
-    return "\n".join("".join(span.text for span in block.spans) for block in blocks(text))
+    """For where no markup can be shown. Mathematics stays as typed, but for its Greek letters."""
+    lines = ("".join(span.text for span in block.spans) for block in blocks(text))
+    return _COMMAND.sub(lambda found: _SIGNS.get(found[1], found[0]), "\n".join(lines))
 
 
 def markdown(text: str) -> str:

@@ -59,3 +59,7 @@ def test_a_percentage_in_mathematics_keeps_its_sign():
 def test_a_misspelt_figure_is_noticed():
     text = r"{{posterior meen}} {{prior mean}} $x^{{2}} {{\theta}}$"
     assert prose.unknown_figures(text) == ["posterior meen"]
+
+
+def test_notes_and_lists_show_greek_letters():
+    assert prose.bare(r"**Is** $\theta \le \Lambda, 5%$?") == r"Is θ \le Λ, 5%?"
