@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from bayesviz.lectures import files, prose
 from benchmarks.browsing import CHART
-from tests.browser.acting import box, click, go_to, shows, type_data, type_in, upload
+from tests.browser.acting import box, choose, click, go_to, shows, type_data, type_in, upload
 
 WORDS, VIEW = ".st-key-step-words", ".st-key-step-view"
 # Figures that a step's closing words quote, but which it starts from.
@@ -32,6 +32,24 @@ IN_SIGHT = """(part) => {
   return seen.join(" ");
 }"""
 
+# Once a press has been answered and the page has stopped changing. It is quicker than `settle`.
+AT_REST = """() => new Promise((done) => {
+  const pending = `[data-test-script-state=running], [data-stale=true], [data-testid=stSkeleton],
+    .bv-waiting, [class*=st-key-part-]:not(:has(.bv-part))`;
+  const drawn = (chart) => "drawn" in chart.dataset || !chart.clientWidth;
+  const ready = () => document.querySelector(".st-key-clicker-box [data-ready]")
+    && !document.querySelector(pending) && [...document.querySelectorAll(".bv-chart")].every(drawn);
+  let changed = true, patience = 600;
+  const observer = new MutationObserver(() => (changed = true));
+  observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+  const timer = setInterval(() => {
+    if ((changed || !ready()) && patience--) return (changed = false);
+    clearInterval(timer);
+    observer.disconnect();
+    done(patience >= 0);
+  }, 60);
+})"""
+
 
 def press(tab, *keys):
     for key in keys:
@@ -44,6 +62,7 @@ def quotes(words, figure):
 
 
 def on_screen(tab):
+    assert tab.page.evaluate(AT_REST)
     for selector in WORDS, f"{VIEW} .bv-chart", f"{VIEW} .bv-player":
         for part in tab.page.locator(selector).all()[:2]:
             expect(part).to_be_in_viewport(ratio=0.99, timeout=5000)
@@ -60,7 +79,6 @@ def play_out(tab, step):
         assert time.monotonic() < deadline
         tab.page.keyboard.press("PageDown")
         tab.page.wait_for_selector(".st-key-clicker-box [data-ready]", state="attached")
-    tab.settle()
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in files.SHIPPED.glob("*.toml")))
@@ -69,7 +87,7 @@ def test_each_step_shows_its_figures_on_the_projector_and_not_before(visit, name
     tab.page.evaluate("window.neverReloaded = true")
     for step, view in zip(lecture.steps, lecture.views, strict=True):
         expect(tab.page.locator("h1")).to_have_text(step.title)
-        before = on_screen(tab.settle())
+        before = on_screen(tab)
         figures = re.findall(r"\*\*(.+?)\*\*", prose.with_figures(step.after, view))
         given = GIVEN.get(step.title, [])
         assert [figure for figure in figures if quotes(before, figure)] == given, before
@@ -85,7 +103,7 @@ def test_each_step_shows_its_figures_on_the_projector_and_not_before(visit, name
 
 
 def test_a_clicker_goes_both_ways_and_outlasts_a_slider(visit):
-    tab = visit("?lecture=chapter&step=4&present=1").settle()
+    tab = visit("?lecture=chapter&step=4&present=1")
     page, chart = tab.page, tab.page.locator(CHART).first
     with page.expect_popup() as notes:
         press(tab, "n")
@@ -112,8 +130,7 @@ def test_a_student_sketches_explores_and_finds_their_place_and_their_own_work_ag
     page.get_by_label("Your answer").fill("90%")
     press(tab, "Enter")
     shows(tab, "You said 90%, which is too high.")
-    for _ in range(4):
-        click(tab, "Next")
+    choose(tab, "Step", "5 of")
     pad = page.locator(".bv-sketch").bounding_box()
     for i, (across, up) in enumerate([(0.5, 0), (0.8, 0.6), (0.95, 0)]):
         page.mouse.move(pad["x"] + across * pad["width"], pad["y"] + (0.99 - up) * pad["height"])
@@ -135,11 +152,14 @@ def test_a_student_sketches_explores_and_finds_their_place_and_their_own_work_ag
     expect(later.locator(".stMain")).to_contain_text("Too far right")
 
 
-def add_step(tab, title):
+def add_step(tab, title, player=None):
+    dialog = tab.page.get_by_role("dialog")
     click(tab, "Add this view as a step")
-    tab.page.get_by_role("dialog").get_by_label("Title", exact=True).fill(title)
-    click(tab, "Done")
-    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    if player:
+        expect(dialog.get_by_role("combobox", name="The player opens at")).to_have_value(player)
+    dialog.get_by_label("Title", exact=True).fill(title)
+    dialog.get_by_role("button", name="Done").click()
+    expect(dialog).to_have_count(0)
 
 
 def test_a_draft_is_written_corrected_and_kept_without_its_upload(visit):
@@ -150,10 +170,10 @@ def test_a_draft_is_written_corrected_and_kept_without_its_upload(visit):
     add_step(tab, "Four flips")
     go_to(tab, "Sequential")
     page.locator(".bv-player").get_by_text("Back").click()
-    add_step(tab, "Three of them")
+    add_step(tab, "Three of them", player="Frame 3")
     click(tab, "File")
     upload(tab, b"secret\n" + b"1\n0\n0\n" * 9)
-    add_step(tab, "From my file")
+    add_step(tab, "From my file", player="Its beginning")
     click(tab, "3 steps so far")
     page.get_by_role("button", name="Correct").first.click()
     type_data(tab.settle(), "1 0 1 1 1")
