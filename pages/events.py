@@ -221,7 +221,7 @@ def hypotheses() -> None:
 def grid() -> None:
     st.markdown(
         "A coin's chance of heads could be anything from 0 to 1. Cut that range into slices, make "
-        "the middle of each an equally likely hypothesis, and fill in the same table. Press Play."
+        "the middle of each an equally likely hypothesis, and weigh it by the flips. Press Play."
     )
     flips = Domain(0, 200, whole=True)
     heads = ui.Slider("heads", "Heads", 14, "How many flips landed heads.", flips, (0, 50))
@@ -240,7 +240,7 @@ def grid() -> None:
         )
         captions = Frames(
             f"{len(g.values)} hypotheses: the best has probability {percent(g.posterior.max())}. "
-            f"The mean is {number(g.mean, digits=4)}; the curve's is {mean}."
+            f"The mean is {number(g.mean, digits=4)}; it tends to {mean}."
             for g in grids
         )
         return [picture, ui.Player(captions, from_start=True), ui.Sentence(picture.description)]

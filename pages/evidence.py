@@ -12,7 +12,7 @@ from bayesviz.charts.evidence import contenders
 from bayesviz.charts.extents import outcome_axis, parameter_axis
 from bayesviz.charts.frames import Frames, each
 from bayesviz.core.quantity import NOT_NEGATIVE, Domain
-from bayesviz.lessons import NoAnswerError, evidence, prediction, rival_models
+from bayesviz.lessons import NoAnswerError, evidence, prediction, rival_models, updating
 from bayesviz.lessons.evidence import NO_EVIDENCE, Contest, evidence_of
 from bayesviz.notation import belief_text
 from bayesviz.numerics import Array
@@ -290,6 +290,8 @@ def null_test() -> None:
         "The value to test, which also divides the two sides.",
     )
     null.show()
+    if null.value == scenario.landmark and updating.landmark_follows_data(model, j):
+        ui.note("This null was put where the data are, which flatters it. Set one of your own.")
 
     @ui.live
     def tests(now: Scenario) -> ui.Scene:

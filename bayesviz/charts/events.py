@@ -179,10 +179,12 @@ def draw_grids(picture: Picture, grids: Sequence[Grid], limit: Marginal) -> None
         probability=np.concatenate([grid.posterior for grid in grids]),
     )  # fmt: skip
     picture.add("curves", PRIOR, series="Prior density", value=[0, 1], density=1)
-    picture.add("curves", POSTERIOR, series="Posterior density", value=curve.x, density=curve.y)
-    peak = curve.x[curve.y.argmax()]
+    # The bars find the curve before it is drawn.
+    late, peak = np.arange(len(grids)) >= len(grids) // 2, curve.x[curve.y.argmax()]
+    picture.add("curves", POSTERIOR, since=[late.argmax()], series="Posterior density",
+                value=curve.x, density=curve.y)  # fmt: skip
     labels = [
-        Label("Posterior density", peak, curve.top, POSTERIOR),
+        Label("Posterior density", np.where(late, peak, np.nan), curve.top, POSTERIOR),
         Label("Prior", 0.1 if peak > 0.5 else 0.9, 1, PRIOR),
     ]
     add_labels(picture, labels, [(curve.x, curve.y)], fields=("value", "density"))

@@ -125,7 +125,7 @@ def add_pooling(
         -first_row - np.arange(len(names), dtype=float),
     )
     picture.add("estimates", OWN, series="No pooling", group=list(names), pile=rows, value=own)
-    picture.add("moves guides", OWN.thick(7).faded(0.22), pile=rows, value=own, to=partial)
+    picture.add("moves guides", POSTERIOR.thick(7).faded(0.22), pile=rows, value=own, to=partial)
     picture.add("guides", TRUTH, series="Complete pooling", value=pooled, pile=[y.low, 0.45])
     picture.add(
         "estimates",

@@ -91,12 +91,16 @@ def log_likelihood_area(model: SamplingModel, s: Summary) -> float | None:
     return float(model.log_likelihood_of(np.array([middle]), s) - shape.logpdf(middle))
 
 
+def landmark_follows_data(model: SamplingModel, j: int) -> bool:
+    """All do but an even chance, and a line's coefficient of zero."""
+    domain = model.parameters[j].domain
+    return not (domain.high == 1 or (model.kind.explained and domain.low < 0))
+
+
 def landmark(model: SamplingModel, s: Summary, typical: Array, j: int) -> float:
-    """A round value of the parameter to ask about: an even chance, no slope, or one nearby."""
-    if model.kind.explained and model.parameters[j].domain.low < 0:
-        return 0
-    if model.parameters[j].domain.high == 1:
-        return rounded(model.default_point[j])
+    """A round value of the parameter to ask about."""
+    if not landmark_follows_data(model, j):
+        return 0 if model.kind.explained else rounded(model.default_point[j])
     likelihood = model.profile(s, j)
     return rounded(
         typical[j], 5 * resolution(likelihood) if s.weight and likelihood.proper else None

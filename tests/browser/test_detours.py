@@ -104,6 +104,13 @@ def test_back_and_forward_pass_through_an_upload(visit):
     shows(tab, "171.1")
 
 
+def test_a_page_with_no_query_keeps_its_place_in_the_history(visit):
+    tab = visit("lectures")
+    go_to(tab, "Evidence")
+    back(tab)
+    assert tab.page.url.endswith("/lectures")
+
+
 def test_a_new_server_takes_up_the_work_and_one_button_forgets_it(visit):
     with serving.streamlit() as first:
         tab = visit(first.url)

@@ -84,3 +84,12 @@ def test_a_prior_far_from_the_data_neither_scales_the_average_nor_stops_the_null
     app = open_page("evidence", far, unfolded=True)
     assert "Their ratio is the Bayes factor" in text(app)
     assert 0.5 < pictures(app)["Model averaging"].axes["y"].place(stats.beta.pdf(0.9, 901, 101)) < 1
+
+
+@pytest.mark.parametrize(
+    ("example", "null", "admitted"),
+    [("coal", {}, True), ("coal", {"null:0": 1}, False), ("chapter", {}, False)],
+)
+def test_a_null_that_was_taken_from_the_data_says_so(example, null, admitted):
+    app = open_page("evidence", example, {"fold:null": True, **null})
+    assert ("flatters it" in text(app)) == admitted

@@ -73,20 +73,20 @@ function keep(data, send) {
 }
 
 function watch(send) {
-  // A move to another page changes the path and the query apart, in either order. That is one step.
+  // One act is one step of the history, though it may change the path and the query apart.
   if (!known.push) {
     known.push = history.pushState.bind(history);
     history.pushState = (...entry) => {
-      const halfDone = !/[?&](s|step)=/.test(location.search) || new URL(entry[2], location).search === location.search;
-      halfDone ? history.replaceState(...entry) : known.push(...entry);
-      known.path = location.pathname;
+      known.acted ? known.push(...entry) : history.replaceState(...entry);
+      Object.assign(known, { path: location.pathname, acted: false });
     };
+    for (const act of ["pointerdown", "keydown", "change", "drop"]) addEventListener(act, () => (known.acted = true), true);
   }
   known.path = location.pathname;
   const listening = new AbortController(), options = { signal: listening.signal };
   addEventListener("popstate", () => {
     if (known.path === location.pathname) send("went", location.search);
-    known.path = location.pathname;
+    Object.assign(known, { path: location.pathname, acted: false });
   }, options);
   addEventListener("storage", ({ key }) => key === FORGOTTEN && (forget(), send("forget", true)), options);
   addEventListener("storage", ({ key, newValue }) => key?.startsWith(LOCKER) && newValue && send("locker", { [key.slice(LOCKER.length)]: newValue }), options);
