@@ -9,10 +9,13 @@ from bayesviz.models import MODELS, Model
 from bayesviz.numerics import Array
 from bayesviz.scenario.entry import MOST_LABELS, Entry, data_spec
 from bayesviz.tables import Profile, Reading
+from bayesviz.tables.labels import are_unread_numbers
 from bayesviz.tables.numerals import is_dressed_number
 from bayesviz.tables.words import (
     COUNT_NAMES,
+    EXPOSURE_NAMES,
     GROUP_NAMES,
+    ID_NAMES,
     LABEL_NAMES,
     OUTCOMES,
     SUCCESS_NAMES,
@@ -117,6 +120,9 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
         if is_trend and len(columns) == 2 and not lead.is_just("id", "index", "row"):
             return "two measured columns"
         return "it can take the data" if (has_sizes and model.kind.labelled) or is_trend else None
+    # A column that never varies, such as a survey's progress, is not what a table is about.
+    if lead.is_constant and lead.has_name and others and not (is_named or lead.is_outcomes):
+        return "it can take the data"
     kind = model.kind
     if kind.labelled:
         repeats = has_sizes or len(values) > len(reading.labels)
@@ -124,6 +130,10 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
             return "it can take the data" if lead.is_whole and repeats else None
         if not has_sizes and all(map(is_dressed_number, reading.labels[:MOST_LABELS])):
             return None
+        if not has_sizes and are_unread_numbers(values[:MOST_LABELS].tolist()):
+            return None
+        if has_sizes and all(map(_names_a_row, lead.labels)):
+            return "labels"
         if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
             return "a tally of labels"
         return "labels" if repeats or all(column.is_id for column in others) else None
@@ -136,6 +146,9 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
         is_arm = any(c.is_just(*GROUP_NAMES) and not c.repeats for c in others)
         is_plain |= is_arm and has_sizes and len(columns) == 3 and lead.is_whole
         is_plain |= has_sizes and _names_an_outcome(lead.name)
+        # Two counts, and no more, are no sample of measurements.
+        is_timed = any(column.is_called(EXPOSURE_NAMES) for column in columns)
+        is_plain |= has_sizes and lead.size == 1 and len(columns) == 2 and not is_timed
         if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
             return "outcomes, or successes with their trials"
         is_inside = bool(reading.columns.size) and len(columns) <= 3
@@ -153,6 +166,12 @@ def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bo
     if model.id == "exponential" and _skewed(values):
         return "many skewed waits" if len(values) >= _MANY_WAITS else "a few skewed waits"
     return "it can take the data"
+
+
+def _names_a_row(label: str) -> bool:
+    """As "day 3", "3)" and a date do. The numbers beside them are observations, and no tally."""
+    numbered = re.fullmatch(r"(\w+) \d+|\d+\)|\d+([-/.])\w+\2\d+", label)
+    return numbered is not None and numbered[1] in (None, "trial", *ID_NAMES)
 
 
 def _names_an_outcome(name: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 from .grid import Grid
 from .header import is_unit
 from .limits import MAX_COLUMNS, check_shape
-from .numerals import is_numeric
+from .numerals import is_dressed_number, is_numeric
 from .records import Ambiguous, Options, quote
 from .words import fold, is_column_name, is_missing
 
@@ -112,6 +112,8 @@ def _find_separator(lines: list[str], options: Options) -> str:
     sample = {number: _QUOTED.sub(_masked, line) for number, line in _top(lines).items()}
     if _is_space_separated(sample):
         return " "
+    if are_answers(list(sample.values())):
+        return ""
     # The later lines outvote titles.
     later = list(sample.values())[len(sample) // 3 :]
     for separator in "\t;,":
@@ -121,6 +123,17 @@ def _find_separator(lines: list[str], options: Options) -> str:
     first = next(iter(sample.values()), "")
     # Editors drop the separators before empty last cells, but not from the header.
     return next((mark for mark in "\t;" if mark in first), "")
+
+
+def are_answers(lines: list[str]) -> bool:
+    """Whether a question heads one column of answers, whose commas are punctuation."""
+    return (
+        len(set(lines)) < len(lines)
+        and lines[0].rstrip().endswith("?")
+        and "," not in lines[0]
+        and not any(re.search(r"[\t;]|,\S|\d,|^\w,", line) for line in lines)
+        and any("," in line for line in lines)
+    )
 
 
 def _masked(quoted: re.Match[str]) -> str:
@@ -187,6 +200,8 @@ def _spaces_part_numbers(
 def _commas_are_decimal(sample: dict[int, str], options: Options) -> bool:
     """Whether lines such as 1,72 are one number each."""
     lines = {number: line.strip() for number, line in sample.items()}
+    if all(map(is_dressed_number, list(lines.values())[1:] or [""])):
+        return True
     numbers = [number for number, line in lines.items() if "," in line and is_numeric(line)]
     if not numbers:
         return False

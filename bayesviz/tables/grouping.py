@@ -11,9 +11,9 @@ from .words import GROUP_NAMES, name_words
 
 # What columns of summaries are called. The first name may also begin or end a longer one.
 _CALLED = {
-    "n": "n|size|sample size|count|observations|waits",
+    "n": "n|size|sample size|count|observations|obs|waits",
     "mean": "mean|average|avg|m|xbar|ybar",
-    "sd": "sd|s|std|stdev|std dev|stddev|standard deviation",
+    "sd": "sd|s|std|stdev|std dev|std deviation|stddev|standard deviation",
     "estimate": "estimate|est|effect|effect size|y|yi|mean|difference|diff|coefficient|value",
     "se": "se|s e|sei|sem|sigma|std error|std err|stderr|standard error",
     "failures": "failures",

@@ -38,6 +38,12 @@ def _is_no_word(cell: str) -> bool:
     )
 
 
+def are_unread_numbers(cells: list[str]) -> bool:
+    """Whether cells such as 1:32 and "Ann Lee 71" hold amounts. Labels would come again."""
+    amounts = sum(bool(re.search(r"\d|\|\|", cell)) for cell in cells)
+    return 4 * amounts >= len(cells) > 0 and len(set(cells)) > 0.75 * len(cells)
+
+
 def unify(cells: list[str]) -> list[str]:
     """Give each label the spelling that it first had."""
     first: dict[str, str] = {}

@@ -79,7 +79,8 @@ def _find_header(
     left_out.add(places[:titles][~kept[places[:titles]]], "above the table")
     if not (rows := rows[titles:]) or options.header is False:
         return None
-    if not options.header and (kept[places[titles]] or not has_header(rows, typed=source.typed)):
+    is_known = options.header or source.options.header
+    if not is_known and (kept[places[titles]] or not has_header(rows, typed=source.typed)):
         return None
     header = places[titles]
     left_out.add([header], HEADER)

@@ -75,6 +75,10 @@ def is_dressed_number(cell: str) -> bool:
     return bool(dressed and is_numeric(dressed[1] or dressed[2] or dressed[3]))
 
 
+def is_time(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d+(:\d\d)+([.,]\d+)?", cell))
+
+
 def to_fraction(cell: str, decimal: str) -> tuple[float, float] | None:
     """The two numbers of a cell such as 14/20."""
     if match := _FRACTION.fullmatch(cell):

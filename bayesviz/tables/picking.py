@@ -6,13 +6,13 @@ import numpy as np
 
 from .grid import Cells
 from .group_lines import TALLY
-from .labels import are_strings_of_outcomes, score, unify
+from .labels import are_strings_of_outcomes, are_unread_numbers, score, unify
 from .limits import MAX_ROWS, check_shape
-from .numerals import is_censored, is_dressed_number, is_numeric, to_fraction, to_number
+from .numerals import is_censored, is_dressed_number, is_numeric, is_time, to_fraction, to_number
 from .records import Ambiguous, Answer, Columns, Kind, quote
 from .suggest import empty_message, suggest
 from .table import LeftOutRows, Reading, Table
-from .words import fold
+from .words import fold, known_pair
 
 _SUGGEST = Columns()
 _MOST_SLIPS = 200
@@ -78,6 +78,10 @@ class _Rows:
             return ValueError(
                 f"{start} with a decimal {mark}. Use one mark throughout, or choose the other."
             )
+        if is_dressed_number(texts[0]):
+            return ValueError(f"{start}. Write the bare number, and put any unit in the header.")
+        if is_time(texts[0]):
+            return ValueError(f"{start}. Write a time in one unit: 1:30 as 90, or as 1.5.")
         # Words such as "absent" stand for no value. With a digit in it, a cell holds one.
         are_words = 2 * len(slips) <= len(cells) and not cells[slips].matching(r"\d").any()
         if not (are_words and (answers := self._answers(slips))):
@@ -180,6 +184,8 @@ def _complete_rows(
             missing = gaps(name)
             if len(table.names) > 1 and missing[table.left_out.data()].all():
                 raise ValueError(empty_message(name))
+            if kind == "successes" and name in values:
+                _ask_about_ticks(table, columns)
             left_out.add(np.flatnonzero(missing), f"no value in {quote(name)}")
     if not is_list:
         rows = _Rows(table, left_out.data())
@@ -193,6 +199,22 @@ def _complete_rows(
     are_groups = table.has_groups_in(values)
     groups = np.tile(np.array(values, dtype=object), len(data))[present] if are_groups else None
     return _Rows(table, np.repeat(data, len(values))[present], groups), cells[present]
+
+
+def _ask_about_ticks(table: Table, columns: Columns) -> None:
+    """Where only successes are marked, leaving out the empty cells would leave no failure."""
+    if columns.size or columns.failures or columns.frequency or len(table.names) < 2:
+        return
+    name, data = (columns.values or ("",))[0], table.left_out.data()
+    cells = table.cells(name)[data]
+    is_empty = cells.among([""])
+    if is_empty.any() and len(marks := table.labels(name, 2)) == 1:
+        raise Ambiguous(
+            f"The column {quote(name)} holds only {quote(marks[0])} and empty cells. If an empty "
+            "cell is a failure, fill it in.",
+            "dropped",
+            table.options.answers_about(table.grid.numbers[data[is_empty]].tolist())[:1],
+        )
 
 
 def _ask_about_na(table: Table, cells: Cells) -> None:
@@ -284,6 +306,8 @@ def _with_successes(reading: Reading, rows: _Rows, cells: Cells, success: str | 
     }
     first = labelled.values[:_MOST_SLIPS]
     is_numbers = 2 * sum(label in numerals for label in first) >= len(first)
+    if reading.sizes is None and not reading.columns.frequency:
+        is_numbers |= are_unread_numbers(first.tolist()) and not known_pair(map(fold, labels))
     # Numbers are labels when they are flips, or codes such as 1 and 2 with a chosen success.
     is_coded = success is not None and fold(success) in map(fold, labels)
     if is_numbers and not is_coded and not (labels and set(labels) <= {"0", "1"}):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 
+from .delimited import are_answers
 from .limits import MAX_ROWS, TOP_ROWS, check_shape, too_large
-from .numerals import is_numeric, to_number
-from .records import Ambiguous, Options, Row, quote
+from .numerals import is_dressed_number, is_numeric, to_number
+from .records import Ambiguous, Answer, Options, Row, quote
 from .words import OUTCOMES, fold, is_column_name, is_missing, known_pair
 
 _WRAPPED = re.compile(r"\s*\(([^()]*)\)\s*")
@@ -20,6 +21,9 @@ _OPENING = re.compile(r"\s*(?:[\w.]+ *(?:<-|=) *\[|(?:[\w.]+ *(?:<-|=) *)?(?:c|(
 _R_POSITION = re.compile(r"^(?:##|#>)? *\[\d+\] +(?=[^\s\[])")
 _R_ASIDE = re.compile(r"> *[^\W\d]|>\s*$|(?:## |#> )?(?:\d+ )?Levels:")
 _LOOSE_BOUND = re.compile(r"(?<=[<>≤≥=]) (?=\d)")
+_LIST_MARKS = str.maketrans("，、[]{}", ",,    ")
+_LAST_AND = re.compile(r"(?<=[\d,]) and (?=\S*\d\.?$)")
+_LAKHS = re.compile(r"[1-9]\d?(,\d\d)+,0\d\d")
 _CHUNK = re.compile(r"[^ \t;]+")
 
 
@@ -134,6 +138,8 @@ def _may_be_run(top: list[str], typed: bool) -> bool:
         return bool(top)
     if any(mark in line for line in top for mark in ("\t" if typed else "\t;,")):
         return False
+    if "dtype: " in top[-1] or all(map(is_dressed_number, top)) or are_answers(top):
+        return False
     words = [re.findall(r"[^\s;,]+", tidy(line[:1000])) for line in top]
     if all(len(line) < 2 for line in words):
         return False
@@ -176,8 +182,9 @@ def _as_lines(line: str, width: int) -> list[str]:
     """A single line as one a vector, where brackets or semicolons part them, or H/T as H T."""
     if width > 1:
         return as_vectors(line)
-    if known_pair(map(fold, set(line.split("/")))) and not is_numeric(line):
-        return [line.replace("/", " ")]
+    outcomes = re.split("[/-]", line)
+    if known_pair(map(fold, set(outcomes))) and not is_numeric(line):
+        return [" ".join(outcomes)]
     return [line]
 
 
@@ -191,7 +198,9 @@ def as_vectors(line: str) -> list[str]:
 def tidy(line: str) -> str:
     if (wrapped := _WRAPPED.fullmatch(line)) and not wrapped[1].replace(".", "").isdigit():
         line = wrapped[1]
-    line = _LOOSE_SPACE.sub(" ", line).replace("，", ",").replace("[", " ").replace("]", " ")
+    line = _LOOSE_SPACE.sub(" ", line).translate(_LIST_MARKS)
+    if " and " in line:
+        line = _LAST_AND.sub(" ", line)
     return _OUT_OF.sub("/", _LOOSE_BOUND.sub("", line)).strip()
 
 
@@ -228,18 +237,21 @@ def _commas_are_in_numbers(
 ) -> bool:
     chunks = [chunk.rstrip(",") for line in lines for chunk in line]
     inner = [chunk for chunk in chunks if "," in chunk]
+    if not options.separator and (lakhs := next(filter(_LAKHS.fullmatch, inner), None)):
+        raise ValueError(f"{quote(lakhs)} seems to be one number. Write it without the commas.")
     if not inner or not all(is_numeric(chunk) and chunk[0] != "," for chunk in inner):
         return False
     several = any(len(line) > 1 for line in lines)
-    if all(map(_COMMA_THOUSANDS.fullmatch, inner)) and (
-        (several and width == 1) or any(re.search(r",0\d\d", chunk) for chunk in inner)
+    parts = [part for chunk in inner for part in chunk.split("/") if "," in part]
+    may_be_thousands = all(map(_COMMA_THOUSANDS.fullmatch, parts))
+    is_list = several or len(inner) < len(chunks) or "/" in inner[0]
+    if may_be_thousands and (
+        (is_list and width == 1) or any(re.search(r",0\d\d", chunk) for chunk in inner)
     ):
         return True
     if options.separator or options.decimal:
         return options.decimal == "," or (options.decimal is None and options.separator == " ")
     if any(chunk.count(",") > 1 + chunk.count("/") for chunk in inner):
-        return False
-    if not several and any("." in chunk for chunk in chunks):
         return False
     if width > 1:
         if not several:
@@ -249,11 +261,18 @@ def _commas_are_in_numbers(
     elif several and (len(inner) == len(chunks) or not any(", " in line for _, line in content)):
         return True
     number = next(number for number, line in content if inner[0] in line)
-    raise Ambiguous.about(
-        "decimal",
-        f"Row {number}: {quote(inner[0])} could be two values, or one with a decimal comma. "
+    answers = [
+        Answer("It is one value, with a decimal comma", {"decimal": ","}),
+        Answer("They are two values", {"decimal": "."}),
+    ]
+    if may_be_thousands and not several:
+        whole = f"It is {inner[0].replace(',', '')}"
+        answers.insert(0, Answer(whole, {"decimal": ".", "separator": ""}))
+    raise Ambiguous(
+        f"Row {number}: {quote(inner[0])} could be two values, or one with a comma in it. "
         "Put a space after the comma for two values, or choose the decimal mark.",
-        {",": "It is one value, with a decimal comma", ".": "They are two values"},
+        "decimal",
+        answers,
     )
 
 

@@ -13,6 +13,8 @@ from .grid import Grid
 from .group_lines import split_groups
 from .layout import lay_out
 from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
+from .phrases import split_phrase
+from .printouts import as_cells, parted_at_colons
 from .records import Options
 from .runs import split_run, split_titled_run
 from .table import Source, Table
@@ -54,9 +56,13 @@ def split(
     if isinstance(raw, bytes) and is_workbook(raw):
         return split_workbook(raw, options, most_unpacked)
     lines = _lines(raw if isinstance(raw, str) else _decoded(raw), typed)
-    options = replace(options, sheet=None)
+    lines, options = as_cells(lines), replace(options, sheet=None)
     if groups := split_groups(lines, options, width):
         return groups
+    if typed and width == 1 and (phrase := split_phrase(lines, options)):
+        return phrase
+    if options.separator is None:
+        lines = parted_at_colons(lines) or lines
     if width == 1 and (titled := split_titled_run(lines, options)):
         return Source(Grid.of(titled[0]), titled[1], typed)
     if run := split_run(lines, options, width, typed=typed):

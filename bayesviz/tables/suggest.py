@@ -10,12 +10,13 @@ from itertools import combinations
 import numpy as np
 
 from . import words
+from .numerals import is_time
 from .profiles import Profile
 from .records import Ambiguous, Answer, Columns, Kind, listed, quote
 from .table import Table
 
 MOST_ANSWERS = 5
-_MOST_COORDINATES, _MOST_TALLIED = 4, 30
+_MOST_COORDINATES, _MOST_TALLIED, _MOST_STATISTICS = 4, 30, 16
 # Among so many columns, every pair is compared.
 _MOST_PAIRED = 20
 _VALUE_WORDS = words.VALUE_NAMES - {"x"}
@@ -77,9 +78,13 @@ def _question(readings: list[Columns], kind: Kind, table: Table) -> Ambiguous:
 def _ask_if_sideways(columns: Profiles, kind: Kind) -> None:
     """A few long rows may each be a variable: "height, 171, 165, …", or values over counts."""
     first, *rest = columns
-    if len(rest) < 2 or first.size > 3 or not all(c.is_numbers or not c.size for c in rest):
+    if not rest or not all(c.is_numbers or not c.size for c in rest):
         return
-    if any(column.has_name for column in columns):
+    if 1 < first.size <= _MOST_STATISTICS and words.describe_a_sample(list(first.labels)):
+        is_sideways = not first.repeats and (len(rest) > 1 or not first.has_name)
+    elif len(rest) < 2 or first.size > 3:
+        return
+    elif any(column.has_name for column in columns):
         is_sideways = kind == "labels" and first.size == 1 and all(c.is_whole for c in rest)
     else:
         tops = [column.numbers[0] for column in columns]
@@ -125,7 +130,9 @@ def _last_resort(columns: Profiles, kind: Kind) -> Profiles:
     """The column whose fault is best to report: "12 kg" before a year, and that before a name."""
 
     def merits(column: Profile) -> tuple[bool, ...]:
-        return column.starts_with_digits, not column.is_id, not column.is_counter
+        is_times = any(map(is_time, column.labels)) and not column.is_id
+        is_amounts = column.starts_with_digits or is_times
+        return is_amounts, not column.is_id, not column.is_counter
 
     return columns[:1] if kind == "labels" else sorted(columns, key=merits, reverse=True)[:1]
 

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 MISSING = frozenset(
-    {"", "-", "--", "–", "—", "?", "na", "n/a", "nan", "null", "<na>", "missing"}
+    {"", "-", "--", "–", "—", "?", "na", "n/a", "nan", "null", "<na>", "missing", "(blank)"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"}
 )
 
@@ -54,6 +54,7 @@ LABEL_NAMES = _vocabulary(
     "grade rating sex gender flip toss coin status"
 )
 GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment", "arm", "variant")
+_STATISTICS = _vocabulary("mean median sd std se min max")
 _COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES
 
 
@@ -106,6 +107,15 @@ def are_opposites(name: str, other: str) -> bool:
 
 def names_failures(name: str) -> bool:
     return is_named(name, _FAILURE_NAMES)
+
+
+def describe_a_sample(names: Sequence[str]) -> bool:
+    """Whether numbers with these names are unlike things, as heads and flips are, and no tally."""
+    # Beside several numbers, a total is their sum.
+    sizes = (TRIAL_NAMES | EXPOSURE_NAMES) - ({"total"} if len(names) > 2 else set())
+    # Beside y, n is no.
+    has_size = any(fold(name) in sizes for name in names) and not known_pair(map(fold, names))
+    return (has_size and len(names) < 4) or sum(is_named(n, _STATISTICS) for n in names) > 1
 
 
 def is_column_name(cell: str) -> bool:
