@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext, Locator, Page
+from playwright.sync_api import Browser, Locator, Page, ViewportSize
 
 CHART = ".stMain .bv-chart"
 # Counts the animation frames in which a chart changed and none waited, or the first one was blank.
@@ -63,20 +63,18 @@ class Tab:
         cls, browser: Browser, url: str, width: int = 1280, height: int = 720, **options: Any
     ) -> "Tab":
         """A fresh browser profile, once the page has finished its first run."""
-        return cls.within(browser.new_context(**options), url, width, height)
-
-    @classmethod
-    def within(
-        cls, profile: BrowserContext, url: str, width: int = 1280, height: int = 720
-    ) -> "Tab":
-        page = profile.new_page()
-        page.set_viewport_size({"width": width, "height": height})
+        size: ViewportSize = {"width": width, "height": height}
+        page = browser.new_context(viewport=size, **options).new_page()
         page.add_init_script(_LISTEN)
         tab = cls(page)
         page.on("websocket", lambda socket: socket.on("framesent", tab._count))
-        page.goto(url)
-        page.locator(".stMain .stElementContainer").first.wait_for(state="attached", timeout=60_000)
-        return tab.settle()
+        return tab.go(url)
+
+    def go(self, url: str) -> "Tab":
+        self.page.goto(url)
+        first = self.page.locator(".stMain .stElementContainer").first
+        first.wait_for(state="attached", timeout=60_000)
+        return self.settle()
 
     def _count(self, _: object) -> None:
         self.messages_sent += 1

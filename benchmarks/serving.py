@@ -88,10 +88,10 @@ def chromium_path() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=quiet)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[*quiet, *flags])
         yield browser
         browser.close()
 

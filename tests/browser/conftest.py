@@ -12,7 +12,10 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="session")
 def browser(need):
     need(serving.chromium_path(), "Chromium")
-    with serving.chromium() as browser:
+    # A test is over before optimised code would pay for its compiling.
+    with serving.chromium(
+        "--js-flags=--no-maglev --no-turbofan --min-semi-space-size=64"
+    ) as browser:
         yield browser
 
 
@@ -24,31 +27,44 @@ def server(browser):
 
 
 @pytest.fixture(scope="session")
-def spare_profiles():
-    """Emptied of all but the scripts that they have cached, which halves the cost of a visit."""
+def spare_tabs():
+    """Tabs that have forgotten their last visitor. A new one would double the cost of a visit."""
     return []
 
 
+def wipe(tab, server):
+    page = tab.page
+    for other in set(page.context.pages) - {page}:
+        other.close()
+    page.mouse.up()
+    page.mouse.move(0, 0)
+    page.goto(f"{server.url}_stcore/health")
+    page.evaluate("localStorage.clear(), sessionStorage.clear()")
+    page.context.clear_cookies()
+    page.context.new_cdp_session(page).send("Page.resetNavigationHistory")
+
+
 @pytest.fixture
-def visit(browser, server, spare_profiles):
+def visit(browser, server, spare_tabs):
     """Open a path, or a whole address, as a new visitor."""
     reusable, others = [], []
 
-    def open_tab(address="", width=1280, height=720, **options):
+    def open_tab(address="", width=1280, height=720, color_scheme="light", **options):
         url = address if urlsplit(address).scheme else server.url + address
         reuse = url.startswith(server.url) and not options
-        profile = spare_profiles.pop() if reuse and spare_profiles else None
-        (reusable if reuse else others).append(profile := profile or browser.new_context(**options))
-        return Tab.within(profile, url, width, height)
+        if reuse and spare_tabs:
+            tab = spare_tabs.pop()
+            tab.page.set_viewport_size({"width": width, "height": height})
+            tab.page.emulate_media(color_scheme=color_scheme)
+            tab.go(url)
+        else:
+            tab = Tab.open(browser, url, width, height, color_scheme=color_scheme, **options)
+        (reusable if reuse else others).append(tab)
+        return tab
 
     yield open_tab
-    for profile in others:
-        profile.close()
-    for profile in (profile for profile in reusable if profile.pages):
-        blank = profile.new_page()
-        for page in profile.pages[:-1]:
-            page.close()
-        everything = {"origin": server.url.rstrip("/"), "storageTypes": "cookies,local_storage"}
-        profile.new_cdp_session(blank).send("Storage.clearDataForOrigin", everything)
-        blank.close()
-        spare_profiles.append(profile)
+    for tab in others:
+        tab.close()
+    for tab in reusable:
+        wipe(tab, server)
+        spare_tabs.append(tab)

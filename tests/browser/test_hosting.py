@@ -78,7 +78,7 @@ def test_two_copies_behind_nginx_serve_frames_and_cover_for_each_other(
     upload(tab, FLIPS["buffer"])
     shows(tab, "in 3 ")
     type_in(tab, "α", "7")
-    shows(tab, "0.818")
+    shows(tab, "Beta(9, 3)")
     (copy,) = (c["value"] for c in tab.page.context.cookies() if c["name"] == "bayesviz_copy")
     # To a browser, localhost is another site than 127.0.0.1.
     for site in "127.0.0.1", "localhost":
@@ -89,8 +89,8 @@ def test_two_copies_behind_nginx_serve_frames_and_cover_for_each_other(
     copies[copy].stop()
     expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
     expect(tab.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(1)
-    type_in(tab.settle(), "β", "2")
-    shows(tab, "0.75")
+    type_in(tab.settle(), "β", "5")
+    shows(tab, "Beta(9, 6)")
     assert "?" not in (tmp_path / "bayesviz.log").read_text()
 
 

@@ -92,14 +92,6 @@ def test_a_large_upload_never_touches_the_disk(visit, server):
     assert "xxxx" not in server.log.read_text()
 
 
-def test_a_chart_is_exported_as_numbers_and_pictures(visit):
-    tab = visit()
-    click(tab, "Export")
-    assert "Posterior" in download(tab, "Numbers (CSV)").decode()
-    assert b"chance of heads" in download(tab, "Figure (SVG)")
-    assert download(tab, "Figure (PNG)").startswith(b"\x89PNG")
-
-
 def test_names_stay_text(visit):
     name = "![x](y) **b** $a$ >5"
     scenario = Scenario.from_example("mendel").with_prior(name=name)

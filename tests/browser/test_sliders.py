@@ -135,6 +135,9 @@ def test_images_are_made_in_the_browser_and_hold_words_as_text(visit):
             tab.page.get_by_role("button", name=f"Figure ({kind})").click()
         saved[kind] = download.value.path().read_bytes()
     assert tab.messages_sent == sent
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("button", name="Numbers (CSV)").click()
+    assert b"Posterior" in download.value.path().read_bytes()
     elements = list(ElementTree.fromstring(saved["SVG"]).iter())
     assert not {e.tag.rpartition("}")[2] for e in elements} & {"script", "image", "foreignObject"}
     assert {f"θ, {name}", "Posterior", "shaded: 95% interval"} <= {e.text for e in elements}

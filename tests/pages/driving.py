@@ -18,6 +18,7 @@ from bayesviz.ui.session import Session, current
 from bayesviz.ui.stage import KEY
 from bayesviz.ui.sweep import Sweep
 from bayesviz.work import Study, Work
+from bayesviz.work.work import OPENING_EXAMPLES
 
 ROOT = Path(__file__).parents[2]
 CORE_PAGES = ["update", "sensitivity", "sequential", "predictive", "evidence"]
@@ -33,7 +34,9 @@ def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
     scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
     controls = (all_folds(page) if unfolded else {}) | (controls or {})
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    app.session_state["bayesviz"] = Session(Work(Study(scenario, {page: controls})), **state)
+    # The page mustn't put its own opening example in the scenario's place.
+    work = Work(Study(scenario, {page: controls}), opening=OPENING_EXAMPLES.get(page, "chapter"))
+    app.session_state["bayesviz"] = Session(work, **state)
     with patch_config_options({"client.showErrorDetails": "full"}):
         return (app if page == "update" else app.switch_page(f"pages/{page}.py")).run()
 
