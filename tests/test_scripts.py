@@ -133,7 +133,7 @@ def run_r(tmp_path_factory):
         try(source(paste0(i, ".R"), local = new.env()), outFile = stdout())
         sink()
     }}"""
-    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    environment = os.environ | {"LC_ALL": "C.UTF-8", "R_ENABLE_JIT": "0"}
     subprocess.run(["Rscript", "--vanilla", "-e", loop], cwd=folder, env=environment, check=True)
     return lambda name: (folder / f"{list(CASES).index(name)}.txt").read_text(encoding="utf-8")
 

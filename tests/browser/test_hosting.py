@@ -12,8 +12,9 @@ import pytest
 from playwright.sync_api import expect
 
 from bayesviz.freshness import SECONDS_BETWEEN_LOOKS
+from bayesviz.scenario import Scenario
 from benchmarks import serving
-from tests.browser.acting import box, click, shows, type_in, upload
+from tests.browser.acting import box, click, link, shows, type_in, upload
 
 FLIPS = {"name": "flips.csv", "mimeType": "text/csv", "buffer": b"flip\nH\nT\nH\n"}
 
@@ -137,7 +138,9 @@ def test_the_repository_runs_on_the_floors_of_requirements_txt_alone(visit, tmp_
     with serving.running(
         [*command, "--server.address=127.0.0.1", "--server.headless=true"], port
     ) as server:
-        shows(visit(f"{server.url}sensitivity?example=newcomb"), "66 ")
+        # This copy has never seen the link.
+        own = Scenario.from_example("newcomb").with_prior(name="Mine")
+        shows(visit(server.url + link("sensitivity", own)), "Mine: posterior median")
 
 
 @pytest.mark.install

@@ -26,10 +26,10 @@ def whole_in_view(locator):
 
 
 @pytest.mark.parametrize("page", CORE_PAGES)
-def test_the_first_screen_has_the_name_the_lessons_the_story_and_the_chart(visit, page):
-    tab = visit(link(page))
+def test_the_first_screen_has_the_lessons_story_and_chart_and_a_presenters_the_chart(visit, page):
+    tab = visit(link(page), **PHONE)
     bar = tab.page.locator(".st-key-masthead")
-    for size in {"width": 1280, "height": 720}, PHONE:
+    for size in PHONE, {"width": 1280, "height": 720}:
         tab.page.set_viewport_size(size)
         whole_in_view(tab.settle().page.get_by_text("A coin lands heads"))
         whole_in_view(bar.get_by_text("bayesviz"))
@@ -48,6 +48,10 @@ def test_the_first_screen_has_the_name_the_lessons_the_story_and_the_chart(visit
             )
         else:
             whole_in_view(tab.page.locator(".bv-numbers"))
+    click(tab, "Present")
+    assert whole_in_view(tab.page.locator(MAIN_CHART))["height"] >= 720 * 2 / 3
+    expect(tab.page.locator(".st-key-masthead a").first).not_to_be_in_viewport()
+    expect(tab.page.get_by_role("button", name="Help for")).to_have_count(0)
 
 
 def test_the_top_right_corner_is_left_to_the_host(visit):
@@ -71,14 +75,6 @@ def test_the_menu_shuts_behind_a_link_and_edited_words_follow(visit):
     expect(tab.page.get_by_test_id("stPopoverBody")).to_have_count(0)
     go_to(tab, "Sequential updating")
     expect(visit(tab.page.url).page.locator(MAIN_CHART)).to_contain_text("θ, chance of rain")
-
-
-@pytest.mark.parametrize("page", CORE_PAGES)
-def test_a_presenter_has_a_tall_chart_and_no_menus(visit, page):
-    tab = visit(link(page, presenting=True))
-    assert whole_in_view(tab.page.locator(MAIN_CHART))["height"] >= 720 * 2 / 3
-    expect(tab.page.locator(".st-key-masthead a").first).not_to_be_in_viewport()
-    expect(tab.page.get_by_role("button", name="Help for")).to_have_count(0)
 
 
 @pytest.mark.parametrize("example", ["newcomb", "mendel", "coal"])

@@ -7,7 +7,6 @@ import psutil
 from playwright.sync_api import expect
 
 from bayesviz.scenario import Scenario
-from benchmarks import serving
 from benchmarks.visitor import Visitor
 from tests.browser.acting import (
     box,
@@ -31,7 +30,7 @@ def download(tab, label):
     return Path(started.value.path()).read_bytes()
 
 
-def test_a_shared_link_opens_on_another_copy(visit, server):
+def test_a_shared_link_opens_for_somebody_else(visit):
     tab = visit("predictive")
     click(tab, "Paste")
     type_data(tab, "H T T H H")
@@ -41,11 +40,10 @@ def test_a_shared_link_opens_on_another_copy(visit, server):
     click(tab, "Share")
     expect(tab.page.get_by_role("img", name="QR code")).to_be_visible()
     shared = tab.page.get_by_role("dialog").locator("code").inner_text()
-    with serving.streamlit() as other:
-        opened = visit(shared.replace(server.url, other.url))
-        shows(opened, sentence)
-        expect(box(opened, "Horizon")).to_have_value("37")
-        expect(opened.page.get_by_role("textbox", name="Values")).to_have_value("H T T H H")
+    opened = visit(shared)
+    shows(opened, sentence)
+    expect(box(opened, "Horizon")).to_have_value("37")
+    expect(opened.page.get_by_role("textbox", name="Values")).to_have_value("H T T H H")
 
 
 def test_a_damaged_link_says_so_and_draws_nothing(visit):
