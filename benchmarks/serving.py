@@ -48,6 +48,8 @@ def running(
     command: Sequence[str], port: int, path: str = "", cwd: Path = ROOT, **env: str
 ) -> Iterator[Server]:
     """Run a server until the block ends. It is ready once its health check answers."""
+    # Each server would otherwise compile the package anew.
+    env = {"PYTHONDONTWRITEBYTECODE": ""} | env
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log, env=os.environ | env)
         server = Server(port, process, Path(log.name))

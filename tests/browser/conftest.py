@@ -38,8 +38,11 @@ def wipe(tab, server):
         other.close()
     page.mouse.up()
     page.mouse.move(0, 0)
+    # The tab may be on a server that has gone, whose port another will get.
+    forget = "try { localStorage.clear(); sessionStorage.clear() } catch {}"
+    page.evaluate(forget)
     page.goto(f"{server.url}_stcore/health")
-    page.evaluate("localStorage.clear(), sessionStorage.clear()")
+    page.evaluate(forget)
     page.context.clear_cookies()
     page.context.new_cdp_session(page).send("Page.resetNavigationHistory")
 
@@ -51,15 +54,14 @@ def visit(browser, server, spare_tabs):
 
     def open_tab(address="", width=1280, height=720, color_scheme="light", **options):
         url = address if urlsplit(address).scheme else server.url + address
-        reuse = url.startswith(server.url) and not options
-        if reuse and spare_tabs:
+        if spare_tabs and not options:
             tab = spare_tabs.pop()
             tab.page.set_viewport_size({"width": width, "height": height})
             tab.page.emulate_media(color_scheme=color_scheme)
             tab.go(url)
         else:
             tab = Tab.open(browser, url, width, height, color_scheme=color_scheme, **options)
-        (reusable if reuse else others).append(tab)
+        (others if options else reusable).append(tab)
         return tab
 
     yield open_tab

@@ -121,20 +121,19 @@ def uv(*arguments):
     subprocess.run([sys.executable, "-m", "uv", "--quiet", *map(str, arguments)], check=True)
 
 
+@pytest.fixture(scope="module")
+def floors(tmp_path_factory):
+    """A fresh environment with the oldest versions that requirements.txt allows."""
+    folder, wanted = tmp_path_factory.mktemp("env"), serving.ROOT / "requirements.txt"
+    uv("venv", "--python", sys.executable, folder)
+    uv("pip", "install", "--python", folder, "--resolution=lowest-direct", "-r", wanted)
+    return folder
+
+
 @pytest.mark.install
-def test_the_repository_runs_on_the_floors_of_requirements_txt_alone(visit, tmp_path):
-    uv("venv", "--python", sys.executable, tmp_path)
-    uv(
-        "pip",
-        "install",
-        "--python",
-        tmp_path,
-        "--resolution=lowest-direct",
-        "-r",
-        serving.ROOT / "requirements.txt",
-    )
+def test_the_repository_runs_on_the_floors_of_requirements_txt_alone(visit, floors):
     port = serving.free_port()
-    command = [tmp_path / "bin" / "streamlit", "run", "app.py", f"--server.port={port}"]
+    command = [floors / "bin" / "streamlit", "run", "app.py", f"--server.port={port}"]
     with serving.running(
         [*command, "--server.address=127.0.0.1", "--server.headless=true"], port
     ) as server:
@@ -144,16 +143,11 @@ def test_the_repository_runs_on_the_floors_of_requirements_txt_alone(visit, tmp_
 
 
 @pytest.mark.install
-def test_the_installed_command_starts_it_on_localhost(visit, tmp_path):
+def test_the_installed_command_starts_it_on_localhost(visit, floors, tmp_path):
     uv("build", "--wheel", "--out-dir", tmp_path, serving.ROOT)
-    uv("venv", "--python", sys.executable, tmp_path / "env")
-    uv("pip", "install", "--python", tmp_path / "env", *tmp_path.glob("*.whl"))
+    uv("pip", "install", "--python", floors, *tmp_path.glob("*.whl"))
     port = serving.free_port()
-    command = [
-        tmp_path / "env" / "bin" / "bayesviz",
-        f"--server.port={port}",
-        "--server.headless=true",
-    ]
+    command = [floors / "bin" / "bayesviz", f"--server.port={port}", "--server.headless=true"]
     with serving.running(command, port, cwd=tmp_path) as server:
         listening = [
             c for c in psutil.Process(server.process.pid).net_connections() if c.status == "LISTEN"

@@ -8,7 +8,7 @@ from scipy import stats
 import bayesviz as bv
 from bayesviz.scenario import Scenario
 from benchmarks import serving
-from benchmarks.browsing import CHART, Tab
+from benchmarks.browsing import CHART
 from tests.browser.acting import (
     axes,
     box,
@@ -39,13 +39,12 @@ def hold(tab, label, share):
     return caught_up(tab)
 
 
-def test_a_deep_link_to_a_cold_server_under_a_base_path_has_its_sidebar_and_chart(browser):
+def test_a_deep_link_to_a_cold_server_under_a_base_path_has_its_sidebar_and_chart(visit):
     with serving.streamlit(path="course/") as cold:
-        tab = Tab.open(browser, f"{cold.url}course/predictive?example=coal")
+        tab = visit(f"{cold.url}course/predictive?example=coal")
         expect(tab.page.locator(f"{CHART}[data-drawn]").first).to_be_visible()
         expect(box(tab, "a, shape")).to_have_value("2")
         expect(tab.page.get_by_role("dialog")).to_have_count(0)
-        tab.close()
 
 
 # Sequential's axes grow on release, to hold every step and not only the one on screen.
@@ -79,7 +78,6 @@ def test_a_drag_needs_no_server_once_its_frames_are_in_and_the_rest_waits(visit,
         tab.page.mouse.up()
         shows(tab, "Beta(2, 22)")
         expect(tab.page.locator(".bv-still")).to_have_css("opacity", "1")
-        tab.close()
 
 
 def test_a_slider_in_a_fold_moves_that_folds_chart_and_the_address(visit):

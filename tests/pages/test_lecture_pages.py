@@ -9,14 +9,7 @@ from streamlit.testing.v1 import AppTest
 from bayesviz.lectures import Choice, Lecture, Number, Sketch, Step, files, measures
 from bayesviz.lectures.library import Library
 from bayesviz.lectures.visit import Visit
-from bayesviz.ui.lectures import rehearsal
 from tests.pages.driving import ROOT, session, text
-
-
-@pytest.fixture(autouse=True)
-def _no_rehearsal(monkeypatch):
-    """Its thread would outlive the run, and an AppTest's runtime with it."""
-    monkeypatch.setattr(rehearsal, "prepare_next", lambda visit: None)
 
 
 def open_lecture(**query):
