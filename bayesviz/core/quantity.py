@@ -15,7 +15,10 @@ SMALLEST_SHAPE = 1e-6
 
 
 def as_numbers(values: Any, name: str) -> Array:
-    """A copy as floats, with nan for a missing value."""
+    """A copy as floats, with nan for a missing value. Floats that can't change are shared."""
+    is_floats = type(values) is np.ndarray and values.dtype == float
+    if is_floats and values.flags.owndata and not values.flags.writeable:
+        return values
     if hasattr(values, "isna"):
         values = np.where(values.isna(), np.nan, np.asarray(values, dtype=object))
     try:

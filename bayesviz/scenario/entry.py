@@ -17,7 +17,7 @@ from bayesviz.scenario.choices import Choice, as_json, columns_to_try, from_json
 from bayesviz.scenario.format import LONGEST_GROUP_NAME, LONGEST_KEPT_TEXT, MOST_GROUPS
 from bayesviz.scenario.groups import build_groups
 from bayesviz.scenario.listing import with_values
-from bayesviz.scenario.reading import Spec
+from bayesviz.scenario.reading import Spec, frozen
 from bayesviz.scenario.scenario import Scenario, build_model
 from bayesviz.story import suggested_axes, suggested_counts, suggested_nouns
 from bayesviz.tables import (
@@ -350,7 +350,7 @@ def _values(model: Model, reading: Reading) -> Spec:
         model.kind.from_numbers(values, reading.sizes)
     except RowError as error:
         raise ValueError(f"Row {reading.rows[error.row]}: {error.problem}.") from None
-    return {"values": values} | ({} if reading.sizes is None else {"sizes": reading.sizes})
+    return {"values": frozen(values)} | ({} if reading.sizes is None else {"sizes": reading.sizes})
 
 
 def _group_names(labels: Sequence[str]) -> list[str]:

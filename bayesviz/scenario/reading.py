@@ -14,7 +14,15 @@ def numbers(spec: Spec, key: str) -> Any:
     """A number, a list or a list of rows, as floats."""
     if key not in spec:
         raise ValueError(f"'{key}' is missing.")
-    return as_numbers(spec[key], f"'{key}'")[()]
+    values = as_numbers(spec[key], f"'{key}'")
+    return values if values.ndim else values[()]
+
+
+def frozen(values: Any) -> Any:
+    """An array that the spec and the rows made from it can share, as a class's files are large."""
+    values = np.array(values)
+    values.flags.writeable = False
+    return values
 
 
 def one_of(name: str, what: str, options: dict[str, T]) -> T:

@@ -112,4 +112,6 @@ def _review(session: Session, brought: Brought) -> None:
             st.subheader("How your data are read", anchor=False)
             if not brought.asks:
                 action("Done", "reviewed", partial(setattr, session, "reviewing", False))
+        if brought.problem and not session.scenario.data.empty:
+            note("Until this is settled, the story and the charts are about the earlier data.")
         show_reading(brought.entry, session.scenario.model, f"reading:{source}", changed)

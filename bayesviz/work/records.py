@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from bayesviz.scenario import Scenario, format, links
 from bayesviz.scenario.entry import Entry
-from bayesviz.scenario.reading import Spec, numbers
+from bayesviz.scenario.reading import Spec, frozen, numbers
 from bayesviz.work.brought import Brought
 from bayesviz.work.stash import Stash
 from bayesviz.work.study import Controls, Study
@@ -89,7 +89,7 @@ def revived(record: Record, stash: Stash) -> Study:
     format.check(spec, format.Scenario)
     if isinstance(spec["data"].get("values"), list):
         # As an array they take a quarter of the room.
-        spec["data"]["values"] = numbers(spec["data"], "values")
+        spec["data"]["values"] = frozen(numbers(spec["data"], "values"))
     scenario = Scenario.from_spec(spec)
     brought = {}
     for source, kept in record.brought.items():
