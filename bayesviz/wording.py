@@ -23,7 +23,10 @@ def method(law: Marginal) -> str:
 
 
 def number(x: float, scale: float | None = None, digits: int = 3) -> str:
-    """Three digits, or as many more as it takes to resolve a tenth of `scale`."""
+    """Three digits, or as many more as it takes to resolve a tenth of `scale`.
+
+    A `scale` of 0 is a spike's, which keeps all its digits if somebody could have typed them.
+    """
     if math.isnan(x):
         return "undefined"
     if math.isinf(x):
@@ -33,6 +36,9 @@ def number(x: float, scale: float | None = None, digits: int = 3) -> str:
     power = math.floor(math.log10(abs(x)))
     if scale is not None and 0 < scale < math.inf:
         digits = min(max(digits, power - math.floor(math.log10(scale)) + 2), 15)
+    elif scale == 0:
+        typed = float(f"{x:.15g}")
+        digits = next((n for n in range(digits, 13) if float(f"{x:.{n}g}") == typed), digits)
     if -5 < power < max(7, digits):
         text = f"{x:,.{max(digits - 1 - power, 0)}f}"
         # Zeros stay unless the number is exactly that short.

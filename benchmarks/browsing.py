@@ -43,7 +43,9 @@ _LISTEN = """{
 _SETTLED = """(since) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const { asked, uploads, used } = window.line;
-  const idle = !asked && !uploads && all("[data-test-script-state=notRunning]").length
+  // A request to a fragment that has gone gets no answer.
+  const awaited = asked && performance.now() - used < 3000;
+  const idle = !awaited && !uploads && all("[data-test-script-state=notRunning]").length
     && !all("[data-testid=stSkeleton]").length
     && all("[class*=st-key-part-]").every((part) => part.querySelector(".bv-part"))
     && all(".bv-chart").every((chart) => "drawn" in chart.dataset || !chart.clientWidth);

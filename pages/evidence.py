@@ -134,16 +134,18 @@ def main_chart(now: Scenario) -> ui.Scene:
             for i, prior in enumerate(priors)
         ],
     )
-    return [ui.Beside([[picture], [*answers, table, ui.Sentence(picture.description)]])]
+    left_out = [f"“{prior.name}”" for prior in now.priors if prior not in priors]
+    return [
+        ui.Message(f"Left out: {', '.join(left_out)}. {NO_EVIDENCE}" * bool(left_out)),
+        ui.Beside([[picture], [*answers, table, ui.Sentence(picture.description)]]),
+    ]
 
 
 priors = contenders(scenario)
 ui.row(*(weights[prior.look] for prior in priors))
-left_out = [f"“{prior.name}”" for prior in scenario.priors if prior not in priors]
 ui.note(
     f"The evidence is {evidence_of(scenario.data)}. Logs are natural. The weights give each "
     "prior's chance before the data, and only through them does evidence become a chance after.",
-    bool(left_out) and f"Left out: {', '.join(left_out)}. {NO_EVIDENCE}",
     any(prior.belief.marginal(0).approximate for prior in priors)
     and "Some of it is computed by numerical integration.",
 )

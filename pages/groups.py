@@ -229,7 +229,7 @@ def same_or_different() -> None:
     ui.question(f"Do the groups share {shared}, or has each its own?")
     ui.look_for(
         "“Same” draws once from the prior for all groups. “Different” draws afresh for each, and "
-        "pays for that freedom: the vaguer the prior, the more it pays."
+        "pays for that freedom: heavily, if the prior is far too vague or far from the data."
     )
 
     @ui.live

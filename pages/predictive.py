@@ -48,6 +48,8 @@ start, span = prediction.places(scenario.data.summary) if explained else (0.0, (
 place = ui.Slider(
     "at", f"Predict at {words.x_axis}", start, "Where the next observations are made.", REAL, span
 )
+# A typed x can lie beyond the slider's range.
+drawn = (min(span[0], place.value), max(span[1], place.value)) if explained else span
 sliders = [place] * explained + [horizon, level]
 estimate = ui.Choice(
     "estimate",
@@ -102,7 +104,7 @@ def comparison(found: Predictions) -> Words:
 def band_chart(now: Scenario, found: Predictions) -> Picture:
     picture, m = ui.picture("Predictions along the line", 280), horizon.value
     point = found.plug_in.point if found.plug_in else None
-    bands = prediction.bands(now.posterior, point, span, m, level.value)
+    bands = prediction.bands(now.posterior, point, drawn, m, level.value)
     draw_bands(picture, bands, now.data, words, m, place.value, level.value)
     picture.description = "Each prediction's interval at every x. The plug-in's edges are parallel."
     return picture

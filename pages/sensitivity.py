@@ -238,7 +238,7 @@ VERDICTS: dict[sensitivity.Verdict, str] = {
     "strong prior": "The prior's power matters a good deal, but the data don't pull against it.",
     "weak data": "The prior narrows the posterior more than the data do: the data are weak.",
     "weak prior": "The prior's power hardly matters.",
-    "some say": "The prior has some say, but there is no strong pull between it and the data.",
+    "some say": "The prior has some say in the centre or the width, but the data don't fight it.",
 }
 
 

@@ -24,10 +24,12 @@ def _position(axis: str, log: bool, named: bool, ticks: str, look: dict[str, Any
     else:
         ends = f"max(abs({axis}_domain[0]), abs({axis}_domain[1]))"
         short = f"{ends} < 1e-4 || {ends} >= 1e15"
+        # A year takes no comma.
+        plain = f"{ends} < 1e4 ? '.15~r' : ',.15~r'"
         look = {
             "tickCount": alt.ExprRef(ticks),
             "tickMinStep": alt.ExprRef(f"{axis}_step"),
-            "labelExpr": f"format(datum.value, datum.value && ({short}) ? '.12~e' : ',.15~r')",
+            "labelExpr": f"format(datum.value, datum.value && ({short}) ? '.12~e' : {plain})",
             **look,
         }
     domain = alt.ExprRef(f"{axis}_domain")

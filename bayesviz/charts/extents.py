@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.marginals import Marginal
 from bayesviz.models import Model
-from bayesviz.numerics import Array, Numbers, quiet, remembered
+from bayesviz.numerics import Array, Flags, Numbers, quiet, remembered
 
 Range = tuple[Numbers, Numbers]
 
@@ -17,6 +17,13 @@ Range = tuple[Numbers, Numbers]
 def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
     ends = [end for law in laws for end in law.bulk(tail)]
     return reduce(np.fmin, ends, np.nan), reduce(np.fmax, ends, np.nan)
+
+
+def is_wide(laws: Sequence[Marginal], low: Numbers, high: Numbers) -> Flags:
+    """Whether the span of these laws is more than one spike's."""
+    spiked = any(len(law.atoms()[0]) for law in laws)
+    least = 2e-12 * np.where(high, np.abs(high), 1) if spiked else 1e-14 * np.abs(high)
+    return high - low > least
 
 
 @quiet
@@ -29,12 +36,9 @@ def window(
 ) -> Range:
     """All of `focus`, and as much of `context` as leaves the focus a `zoom`th of the width."""
     (low, high), (first, last) = span(focus, tail), span(context, 0.01)
-    spiked = any(len(law.atoms()[0]) for law in focus)
-    wide = high - low > (
-        2e-12 * np.where(high, np.abs(high), 1) if spiked else 1e-14 * np.abs(high)
-    )
+    wide = is_wide(focus, low, high)
     reach = np.where(wide, (high - low) * (zoom - 1) / 2, np.nan)
-    known = wide | (last > first)
+    known = wide | is_wide(context, first, last)
     first, last = np.where(known, first, fallback[0]), np.where(known, last, fallback[1])
     return np.fmax(np.fmin(first, low), low - reach), np.fmin(np.fmax(last, high), high + reach)
 

@@ -95,7 +95,9 @@ def draw_prediction(
 
 def place_text(words: Words, x: float) -> str:
     """Where a prediction is made, for data that have an x."""
-    return f" at {words.x} = {exact(x)} {words.x_unit}".rstrip() * words.model.kind.explained
+    # A year takes no comma.
+    place = exact(x).replace(",", "," * (abs(x) >= 1e4))
+    return f" at {words.x} = {place} {words.x_unit}".rstrip() * words.model.kind.explained
 
 
 def prediction_picture(

@@ -10,7 +10,7 @@ from bayesviz.beliefs import Conjugate
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, belief_curve, draw_laws
-from bayesviz.charts.extents import Range, parameter_axis, span
+from bayesviz.charts.extents import Range, is_wide, parameter_axis, span
 from bayesviz.charts.frames import Words, each
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
@@ -36,7 +36,7 @@ def _likelihood_ends(
         np.clip(end, low - REACH * (high - low), high + REACH * (high - low))
         for end in likelihood.bulk(0.08)
     )
-    enough = (weight > FEW_DATA) | (not focus)
+    enough = (weight > FEW_DATA) | np.logical_not(is_wide(focus, low, high))
     return [np.where(enough, far, end) for far, end in zip(likelihood.bulk(), near, strict=True)]
 
 

@@ -102,7 +102,8 @@ class Kind(ABC):
 
     def describe_row(self, total: Array, weight: float) -> str:
         """One row in a few words."""
-        return ", ".join(number(x, digits=6 if abs(x) < 1e5 else 12) for x in total)
+        texts = (number(x, digits=6 if abs(x) < 1e5 else 12) for x in total)
+        return ", ".join(text.replace(",", "") for text in texts)
 
     def _checked_size(self, rows: Summary) -> Summary:
         if self.horizon.whole and rows.weight.sum() > MOST_OBSERVATIONS:

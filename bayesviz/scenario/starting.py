@@ -3,7 +3,9 @@
 import numpy as np
 
 from bayesviz.beliefs import Belief, Conjugate
+from bayesviz.core.quantity import rounded
 from bayesviz.dataset import Dataset
+from bayesviz.lessons.updating import landmark_follows_data
 from bayesviz.models import Model
 from bayesviz.scenario.priors import conjugate_spec
 from bayesviz.scenario.reading import Spec
@@ -31,7 +33,11 @@ def _loosened(near: Conjugate, model: Model) -> Conjugate:
     prior = near
     for j, parameter in enumerate(model.parameters):
         mean, strength = near.marginal(j).mean(), near.strength(j)
-        if parameter.domain.low < 0:
+        if parameter.meaning == "slope":
+            # A line's prior takes no side, and is wide enough to reach the data's slope.
+            vaguer = max(VAGUER, (2 * mean / near.marginal(j).std()) ** 2)
+            prior = prior.with_mean(j, 0, rounded(strength / vaguer))
+        elif parameter.domain.low < 0:
             prior = prior.with_mean(j, mean, strength / VAGUER)
         elif parameter.meaning == "variance":
             # The same sum of squares on fewer degrees of freedom puts the peak near the data's.
@@ -75,7 +81,9 @@ def prior_astray(prior: Belief, data: Dataset) -> bool:
     near = _near(data)
     for j in range(len(data.model.parameters)):
         own = prior.marginal(j)
-        for law, x in (own, data.typical[j]), (near.marginal(j), own.median()):
-            if not 0.0005 <= law.cdf(x) <= 0.9995:
-                return True
+        chances = [own.cdf(data.typical[j])]
+        if landmark_follows_data(data.model, j):
+            chances.append(near.marginal(j).cdf(own.median()))
+        if not all(0.0005 <= chance <= 0.9995 for chance in chances):
+            return True
     return False

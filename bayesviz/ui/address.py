@@ -97,6 +97,7 @@ def _open(
     tab, view = session.tab, query.get("view", "")
     with_scenario = arriving or LESSONS[page].uses_scenario
     tab.just_opened = "s" in query
+    tab.links.append(hash(query.get("s")))
     try:
         if study := tab.memory.study_at(view, session.work):
             session.move(lambda work: work.turn_to(study))
@@ -129,4 +130,5 @@ def write(from_fold: bool = True) -> None:
     if "s" not in st.query_params or not (tab.just_opened or query == tab.address):
         st.query_params.from_dict(query)
     tab.address, tab.just_opened = query, False
+    tab.links.append(hash(query["s"]))
     keeper.keep(from_fold)

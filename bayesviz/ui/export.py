@@ -16,6 +16,7 @@ from bayesviz.ui.controls import Slider
 from bayesviz.ui.groups import comparison_on_screen
 from bayesviz.ui.handout import offer
 from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.own_data import GROUPS_PAGE
 from bayesviz.ui.page import explained
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import stage
@@ -92,6 +93,8 @@ def _scripts() -> None:
 def export_dialog() -> None:
     _charts()
     session = current()
-    if LESSONS[session.page].uses_scenario and not session.scenario.withheld:
+    if session.page == GROUPS_PAGE and not comparison_on_screen():
+        st.caption("Of this page's questions, only “Two groups” has a script.")
+    elif LESSONS[session.page].uses_scenario and not session.scenario.withheld:
         with explained():
             _scripts()

@@ -22,13 +22,16 @@ class _Recalled(msgspec.Struct):
     work: str
     parcels: dict[str, str]
     answers: dict[str, Any]
+    query: str
     locker: dict[str, str] = {}
 
 
 def _mount(key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
     def heard(name: str) -> None:
-        with suppress(msgspec.ValidationError):
-            handlers[name](st.session_state[key][name])
+        # A fold's element may have been replaced by now. Its successor says the same again.
+        if key in st.session_state:
+            with suppress(msgspec.ValidationError):
+                handlers[name](st.session_state[key][name])
 
     callbacks = {f"on_{name}_change": partial(heard, name) for name in handlers}
     component("keeper")(key=key, data=json.dumps(data), **callbacks)
@@ -62,6 +65,10 @@ def _recall(session: Session, message: Any) -> None:
         return
     tab.recalled = True
     kept = msgspec.convert(message, _Recalled)
+    query = dict(parse_qsl(kept.query.lstrip("?")))
+    if "s" in query and hash(query["s"]) not in tab.links:
+        # Back or Forward was pressed while the page was loading, before anything listened.
+        tab.went_to = query
     session.workbook.take_in(kept.answers)
     session.library.locker.take_in(kept.locker)
     work = tab.memory.unpacked(kept.work, kept.parcels, now) if kept.work else None

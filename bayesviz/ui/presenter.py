@@ -154,4 +154,4 @@ def controls() -> None:
 def _present(fold: str) -> None:
     PRESENTED.set(fold)
     FREEZE.set([])
-    REVEALED.set(ALL)
+    REVEALED.set(ALL if REVEALED.value == ALL else 0)

@@ -1,6 +1,7 @@
 """One visitor's session: a copy of their work, and what this server knows of their browser tab."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,6 +46,8 @@ class Tab:
     # The query for what is on screen, and whether the address bar has another that means the same.
     address: Query | None = None
     just_opened: bool = False
+    # The hashes of the latest links that it opened or was given.
+    links: deque[int] = field(default_factory=lambda: deque(maxlen=20))
 
 
 @dataclass

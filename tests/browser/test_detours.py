@@ -7,7 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import serving
-from tests.browser.acting import box, choose, click, in_address, link, shows, type_in, upload
+from tests.browser.acting import (
+    box,
+    choose,
+    click,
+    in_address,
+    link,
+    shows,
+    type_data,
+    type_in,
+    upload,
+)
 from tests.work.doing import HEIGHTS, HEIGHTS_FILE
 
 PAGES = ["Prior sensitivity", "Sequential updating", "Prediction", "Evidence"]
@@ -159,6 +169,22 @@ def test_widgets_that_load_late_change_nothing(visit, server, browser):
     expect(page.locator(".stMain")).to_contain_text("Newcomb")
     expect(page.locator("[data-testid=stAlertContentError]")).to_have_count(0)
     page.context.close()
+
+
+def test_back_before_the_page_listens_still_shows_that_step(visit, server):
+    tab, held = visit(), []
+    paste(tab, "3 0 2 5 1 4 2")
+    type_data(tab, "3 0 2 5 1 4 2 9")
+    shows(tab, "26 events")
+    tab.page.route(re.compile("static/js/BidiComponent"), lambda request: held.append(request))
+    tab.page.reload()
+    shows(tab, "26 events")
+    tab.page.go_back()
+    assert held
+    for request in held:
+        request.continue_()
+    tab.page.unroute_all(behavior="ignoreErrors")
+    shows(tab, "17 events")
 
 
 def test_a_click_before_a_late_reply_undoes_nothing(visit, server):

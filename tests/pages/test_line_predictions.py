@@ -9,7 +9,7 @@ from bayesviz import ui
 from bayesviz.charts.evidence import evidence_picture
 from bayesviz.lessons import evidence, prediction
 from bayesviz.scenario import Scenario
-from tests.pages.driving import assert_sound, assert_sweeps_agree, open_page, shown, text
+from tests.pages.driving import assert_sound, assert_sweeps_agree, open_page, pictures, shown, text
 
 line = bv.Regression()
 X, Y = np.arange(1.0, 9), np.array([2.1, 2.4, 4.4, 4.1, 6.3, 5.9, 8.2, 7.6])
@@ -74,3 +74,9 @@ def test_a_wider_prior_on_the_slope_is_penalised(scenario):
 @pytest.mark.parametrize("page", ["predictive", "evidence"])
 def test_a_drag_agrees_with_its_stops(scenario, page):
     assert len(assert_sweeps_agree(open_page(page, scenario))) >= 3
+
+
+def test_the_band_reaches_a_typed_x_far_from_the_data():
+    app = open_page("predictive", "cars", {"at": 2100})
+    assert pictures(app)["Predictions along the line"].axes["x"].high >= 2100
+    assert "at speed = 2100 mph" in text(app)

@@ -65,3 +65,13 @@ def test_a_fold_can_be_presented_in_place_of_the_main_chart():
     assert list(pictures(app)) == [stage(app).main] == ["The posterior mean as a weighted average"]
     unknown = open_page("update", controls={"presented": "no such fold"}, presenting=True)
     assert stage(unknown).main == TITLE
+
+
+def test_a_point_hypothesis_keeps_its_digits_and_leaves_the_likelihood_in_view():
+    data = {"source": "typed", "values": [9.79, 9.83, 9.81, 9.86, 9.77, 9.84, 9.80]}
+    scenario = Scenario.for_model(bv.NormalMean(sd=0.03), data)
+    app = open_page("update", scenario.with_prior(prior={"kind": "point", "of": 0, "value": 9.815}))
+    assert "[9.815, 9.815]" in text(app)
+    assert "Posterior mean 9.815" in text(app)
+    axis = pictures(app)["Prior, likelihood and posterior"].axes["x"]
+    assert 9.6 < axis.low < 9.79 < 9.84 < axis.high < 10

@@ -165,3 +165,15 @@ def test_a_simulation_with_no_data_to_go_by_takes_the_priors_scale():
     turn(work, "typed")
     turn(work, "simulated")
     assert work.study.scenario.data.truth[0] == 170
+
+
+def test_a_lines_weak_prior_takes_no_side_and_lets_a_clear_slope_through():
+    x = np.arange(2011, 2021)
+    y = 1.4 * (x - 2000) + np.random.RandomState(0).normal(0, 0.01, 10)
+    rows = "\n".join(f"{a},{b:.4f}" for a, b in zip(x, y, strict=True))
+    scenario, line = give(start(), f"x,y\n{rows}").study.scenario, stats.linregress(x, y)
+    assert scenario.prior.belief.marginal("slope").mean() == 0
+    assert not scenario.off_scale
+    slope = scenario.posterior.marginal("slope")
+    assert slope.mean() == pytest.approx(line.slope, abs=line.stderr / 10)
+    assert slope.std() == pytest.approx(line.stderr, rel=0.2)

@@ -39,7 +39,7 @@ function lock(entries) {
 }
 
 function recall({ session, awaited }, send) {
-  const kept = { answers: answers(), locker: locker(), work: "", parcels: {} };
+  const kept = { answers: answers(), locker: locker(), work: "", parcels: {}, query: location.search };
   if (othersWork(session)) {
     kept.work = sessionStorage[WORK];
     for (const key of keysFrom(PARCEL)) kept.parcels[key.slice(PARCEL.length)] = sessionStorage[key];
