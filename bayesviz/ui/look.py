@@ -5,17 +5,16 @@ from functools import cache
 from importlib.resources import files
 from urllib.parse import quote
 
-# These come last, so that they overrule the others.
-_PHONE, _PRESENTER = "phone.css", "presenter.css"
+# Later sheets overrule earlier ones.
+_SHEETS = "components", "frame", "lecture", "room", "style", "phone", "presenter"
 
 
 @cache
-def styles(presenting: bool) -> str:
-    """Every sheet in `web`, with the icon in place of its name."""
+def styles(is_lesson: bool, presenting: bool) -> str:
+    """The sheets in `web` that a page needs, as each rule slows every frame of a drag."""
     web = files(__package__).joinpath("web")
-    names = sorted(file.name for file in web.iterdir() if file.name.endswith(".css"))
-    names = [name for name in names if name not in (_PHONE, _PRESENTER)]
-    names += [_PHONE, _PRESENTER] if presenting else [_PHONE]
+    unused = ["lecture", "room"] * is_lesson + ["presenter"] * (not (is_lesson and presenting))
+    names = [f"{name}.css" for name in _SHEETS if name not in unused]
     css = "".join(web.joinpath(name).read_text(encoding="utf-8") for name in names)
     icon = quote(web.joinpath("icon.svg").read_text(encoding="utf-8"))
     css = re.sub(r"(?s)/\*.*?\*/", "", css).replace("icon.svg", f"data:image/svg+xml,{icon}")

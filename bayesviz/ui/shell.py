@@ -32,7 +32,7 @@ def run_dashboard() -> None:
     address.read(came_from)
     session.shown = {}
     stage().begin()
-    st.html(look.styles(session.presenting and lesson.id in menu.LESSONS))
+    st.html(look.styles(lesson.id in menu.LESSONS, session.presenting))
     menu.masthead(lesson)
     keeper.listen()
     if session.tab.awaited:

@@ -99,7 +99,7 @@ def _follow(phone: _Phone) -> None:
     if room and (student := room.number_of(phone.token)) is not None:
         screen = phones.screen(room, student)
         if room.poll and screen.name:
-            st.markdown(_question(room.poll))
+            st.container(key="phone-question").markdown(_question(room.poll))
         if screen.input and screen.input.act == "prior" and phone.offered != room.topic:
             offer, phone.offered = phones.offer(room.setting), room.topic
     data = {"session": phone.id, "code": spaced(phone.code), "known": bool(phone.token)}
