@@ -178,16 +178,19 @@ export class Part {
 
   playhead() { return this.rest.toEnd || this.step === this.last ? LAST : this.step; }
 
-  go(step) { this.step = Math.min(Math.max(step, 0), this.last); this.redraw(); }
+  go(step, byHand) { this.step = Math.min(Math.max(step, 0), this.last); byHand ? this.redrawSoon() : this.redraw(); }
 
   grabbed() { this.pause(); if (this.rest.toEnd && this.step < this.last) this.go(this.last); }
 
   hold(frame, waiting) {
     this.box.classList.toggle("bv-waiting", waiting);
-    if (frame && frame !== this.held) { this.held = frame; this.redraw(); }
+    if (frame && frame !== this.held) { this.held = frame; this.redrawSoon(); }
   }
 
   letGo() { this.held = null; this.box.classList.remove("bv-waiting"); this.redraw(); }
+
+  // Later in this same frame. The pointer's next move can't be taken in until its handler ends.
+  redrawSoon() { this.soon ??= requestAnimationFrame(() => { this.soon = null; this.redraw(); }); }
 
   // One drawing at a time, and always of the newest frame.
   async redraw() {

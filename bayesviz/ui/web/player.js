@@ -27,7 +27,7 @@ export function player(box, part) {
   play.onclick = () => (playing ? pause() : start());
   back.onclick = () => { pause(); part.go(part.step - 1); };
   step.onclick = () => { pause(); part.go(part.step + 1); };
-  scrub.oninput = () => { pause(); part.go(Number(scrub.value)); };
+  scrub.oninput = () => { pause(); part.go(Number(scrub.value), true); };
   part.pause = pause;
 
   return {
