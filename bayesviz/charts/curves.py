@@ -200,7 +200,7 @@ def draw_laws(
         pen.stems.append((at, height))
         labels.append(Label(mark[1], at, height, MARK))
     if counts and np.any(strided := count_stride(own) > 1):
-        labels.append(Label("some counts omitted", np.where(strided, x.high, np.nan), y.high, MARK))
+        labels.append(Label("some bars omitted", np.where(strided, x.high, np.nan), y.high, MARK))
     labels += [label for curve, line in drawn for label in pen.bands(curve, line)]
     outlines = [(line.x, line.y) for line in lines]
     add_labels(picture, labels, outlines, table=f"{panel}labels", axes=("x", f"{panel}y"),

@@ -184,7 +184,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
             )
     seen = each(_observed_text, observed, per, counts, x.high - x.low)
     seen = each(
-        lambda text, gaps: text + " (some counts omitted)" * bool(gaps),
+        lambda text, gaps: text + " (some bars omitted)" * bool(gaps),
         seen,
         counts & (count_stride(own) > 1),
     )
