@@ -2,14 +2,12 @@
 
 import argparse
 import asyncio
-import re
 import threading
 import time
 import tracemalloc
 import urllib.request
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from urllib.parse import urlencode
 
 import numpy as np
 import psutil
@@ -19,7 +17,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 import bayesviz as bv
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.priors import starting_spec
-from benchmarks import serving
+from benchmarks import load, serving
 from benchmarks.serving import Server
 from benchmarks.visitor import Visitor
 
@@ -61,10 +59,6 @@ class Uploader(Visitor):
         state.file_uploader_state_value.uploaded_file_info.add(file_id=urls.file_id, file_urls=urls)
         await self.run(message)
         assert b"Remove class" in self.received
-
-
-def _query(scenario: Scenario, page: str = "update", **controls: object) -> str:
-    return urlencode(links.to_query(links.Saved(scenario, page, controls)))
 
 
 @contextmanager
@@ -127,7 +121,7 @@ async def _opened(server: Server, page: str, query: str) -> Visitor:
 
 
 async def _uploaded(server: Server, example: str, content: bytes) -> Visitor:
-    query = _query(Scenario.from_example(example).with_data(links.WITHHELD))
+    query = load.query(Scenario.from_example(example).with_data(links.WITHHELD), "update")
     visitor = await Uploader.connect(server.url, "", query)
     assert isinstance(visitor, Uploader)
     await visitor.run()
@@ -153,7 +147,7 @@ def baseline(options: argparse.Namespace) -> Iterator[Row]:
 
 def one_link(options: argparse.Namespace) -> Iterator[Row]:
     rolls = {"source": "simulated", "truth": [1 / 6] * 6, "n": 100_000, "seed": 1}
-    query = _query(Scenario.for_model(bv.Multinomial(6), rolls))
+    query = load.query(Scenario.for_model(bv.Multinomial(6), rolls), "update")
     yield from _two_classes(
         "open one link to 100,000 rolls of a die",
         options,
@@ -196,11 +190,6 @@ def _with_kind(scenario: Scenario, kind: str) -> Scenario:
     return scenario.with_prior(prior=starting_spec(kind, scenario.model, like, scenario.typical, 0))
 
 
-def _all_folds(page: str) -> dict[str, bool]:
-    source = (serving.ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
-    return {f"fold:{key}": True for key in re.findall(r'folded\(\s*"([^"]+)"', source)}
-
-
 def stalls(_: argparse.Namespace) -> Iterator[Row]:
     four = _with_kind(Scenario.for_model(bv.MultivariateNormal(4)), "truncated")
     parts = [four.prior.spec, four.prior.spec | {"of": 4, "low": 1.0}]
@@ -220,7 +209,7 @@ def stalls(_: argparse.Namespace) -> Iterator[Row]:
         process = psutil.Process(server.process.pid)
         _a_class(server, 1, lambda _: _opened(server, "", ""))
         for what, (page, scenario) in cases.items():
-            query = _query(scenario, page, **_all_folds(page), shuffles=True)
+            query = load.query(scenario, page, **serving.all_folds(page), shuffles=True)
             before = sum(process.cpu_times()[:2])
             _a_class(server, 1, lambda _: _opened(server, page, query))  # noqa: B023
             yield (

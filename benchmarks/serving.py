@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -151,3 +152,9 @@ def redis_server() -> Iterator[str]:
             yield f"redis://{LOOPBACK}:{port}/0"
         finally:
             process.kill()
+
+
+def all_folds(page: str) -> dict[str, bool]:
+    """The controls that open every fold of a page."""
+    source = (ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
+    return {f"fold:{key}": True for key in re.findall(r'folded\(\s*"([^"]+)"', source)}

@@ -12,7 +12,7 @@ from bayesviz.core.quantity import NOT_NEGATIVE, PROBABILITY, Domain
 from bayesviz.lessons import events
 from bayesviz.lessons.events import Screening
 from bayesviz.scenario import Scenario
-from bayesviz.tables import read_number
+from bayesviz.tables import read_share
 from bayesviz.wording import exact, from_log, number, percent, sentences
 
 ui.begin()
@@ -167,10 +167,8 @@ STARTING_ROWS = (
 
 def read_cell(cell: ui.Text) -> float | None:
     """The cell's number. If it holds none, say so and leave it as typed."""
-    text = cell.value.strip()
     try:
-        value = read_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        return NOT_NEGATIVE.check_one(value, "It")
+        return NOT_NEGATIVE.check_one(read_share(cell.value.strip()), "It")
     except ValueError as error:
         ui.complain(f"{cell.label}: {error}")
         return None

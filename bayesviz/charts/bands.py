@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import each, one_row
+from bayesviz.charts.naming import add_corner_key
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, TRUTH
 from bayesviz.charts.update import interval_name
@@ -46,7 +47,7 @@ def draw_bands(
 ) -> None:
     """Both predictions' intervals at every x, over the data."""
     picture.design, up = _bands_design(), words.values_axis
-    x = picture.set_axis("x", Axis(words.x_axis, found.x[0], found.x[-1]))
+    picture.set_axis("x", Axis(words.x_axis, found.x[0], found.x[-1]))
     rows = (
         data.rows.total[:: len(data.rows) // MOST_POINTS + 1] if data.stored else np.empty((0, 2))
     )
@@ -57,31 +58,21 @@ def draw_bands(
         np.fmax(reach[1], rows[:, 1].max(initial=-np.inf)),
     )
     title = each(lambda size: up if size == 1 else f"mean {up} of {words.size(size)}", m)
-    y = picture.set_axis("y", Axis.between(title, *reach))
+    picture.set_axis("y", Axis.between(title, *reach))
     picture.add("fills", POSTERIOR.faded(0.12), x=found.x, low=low, high=high)
     drawn = {
         "Posterior predictive": (found.predictive, POSTERIOR),
         "Plug-in": (found.plug_in, PLUG_IN),
     }
-    for line, (name, (ends, style)) in enumerate(drawn.items()):
+    names = []
+    for name, (ends, style) in drawn.items():
         if ends:
             picture.series[name] = style.color
             picture.add("bands", style.thick(2), series=name, x=found.x, low=ends[0], high=ends[1])
             text = each(lambda interval, n=name: f"{n}: {interval}", interval_name(level))
-            # In the upper corner that the band leaves free.
-            left = high[0] < high[-1]
-            corner = {
-                "x": np.where(left, x.at(0.02), x.at(0.98)),
-                "align": np.where(left, "left", "right"),
-                "high": y.high,
-            }
-            picture.add(
-                "labels",
-                color=style.color,
-                text=text,
-                lift=-10 - 18 * line,
-                **{n: one_row(np.asarray(v)[()]) for n, v in corner.items()},
-            )
+            names.append((text, style))
+    # A band that rises leaves the left corner free.
+    add_corner_key(picture, names, high[0] < high[-1], "high")
     picture.add(
         "data",
         LIKELIHOOD.thick(2).faded(0.8),

@@ -9,13 +9,14 @@ from bayesviz.beliefs import Belief
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import one_row, padded, scenarios
+from bayesviz.charts.naming import add_corner_key
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR, TRUTH, Style
 from bayesviz.core.drawing import SharedDraws
 from bayesviz.core.quantity import rounded
 from bayesviz.data.vectors import LeastSquares
 from bayesviz.lessons.replay import Playback
-from bayesviz.numerics import Array, Flags, quiet
+from bayesviz.numerics import Array, quiet
 from bayesviz.priors import NormalInverseGammaLine
 from bayesviz.scenario import Scenario
 
@@ -122,22 +123,11 @@ def draw_fan(picture: Picture, now: Scenario, fans: Fans, playback: Playback | N
 
     keys = {name: style for name, style, theta in fans if len(theta)}
     keys |= {} if now.data.empty else {name: POINT}
-    _add_key(picture, keys | ({} if now.data.truth is None else {"True line": TRUTH}), now)
+    keys |= {} if now.data.truth is None else {"True line": TRUTH}
+    # Data that rise leave the left corner free.
+    add_corner_key(picture, list(keys.items()), LeastSquares.of(now.data.summary).slope >= 0, "y")
     picture.series = {"Prior": PRIOR.color, "Data": POINT.color, "Posterior": POSTERIOR.color}
     picture.description = f"{LINES} lines drawn at random from each belief, over the data."
-
-
-def _add_key(picture: Picture, keys: dict[str, Style], now: Scenario) -> None:
-    """A fan has no one place to label, so the names go in the corner that the data leave free."""
-    x, y = picture.axes["x"], picture.axes["y"]
-    rising: Flags = LeastSquares.of(now.data.summary).slope >= 0
-    corner = {
-        "x": one_row(x.at(np.where(rising, 0.02, 0.98))),
-        "y": one_row(y.high),
-        "align": one_row(np.where(rising, "left", "right")[()]),
-    }
-    for line, (name, style) in enumerate(keys.items()):
-        picture.add("labels", color=style.color, text=name, lift=-10 - 18 * line, **corner)
 
 
 def draw_closing_fan(picture: Picture, now: Scenario, playback: Playback) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesviz.charts.frames import Frames, Words
+from bayesviz.charts.frames import Frames, Words, one_row
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import Style
-from bayesviz.numerics import Array, Numbers, quiet
+from bayesviz.numerics import Array, Flags, Numbers, quiet
 
 # Plot widths in pixels, on a phone and on a laptop.
 NARROW, ROOMY = 310, 700
@@ -126,3 +126,16 @@ def add_labels(
         columns = (column if column.shape[1] > 1 else column[:, 0] for column in place)
         named: dict[str, Any] = dict(zip((*fields, "align"), columns, strict=True))
         picture.add(table, text=label.text, color=label.style.color, **named)
+
+
+def add_corner_key(
+    picture: Picture, names: Sequence[tuple[Words, Style]], left: Flags, y_field: str
+) -> None:
+    """Names in an upper corner, for what has no one place to label."""
+    corner = {
+        "x": one_row(picture.axes["x"].at(np.where(left, 0.02, 0.98))),
+        y_field: one_row(picture.axes["y"].high),
+        "align": one_row(np.where(left, "left", "right")[()]),
+    }
+    for line, (name, style) in enumerate(names):
+        picture.add("labels", color=style.color, text=name, lift=-10 - 18 * line, **corner)

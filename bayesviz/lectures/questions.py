@@ -13,7 +13,7 @@ from bayesviz.exercises.parts import Verdict
 from bayesviz.lectures import measures
 from bayesviz.lectures.sketching import Target
 from bayesviz.scenario.links import Saved
-from bayesviz.tables import read_number
+from bayesviz.tables import read_share
 from bayesviz.wording import exact, interval_text, number, percent
 
 MOST_OPTIONS = 6
@@ -55,11 +55,19 @@ class Choice(_Asked, tag="choice", frozen=True):
         return self.answer
 
 
+def guess_hint(is_chance: bool) -> str:
+    return "A decimal, a fraction or a percentage" if is_chance else "A number"
+
+
+def verdict_word(verdict: Verdict) -> str:
+    return "✓ Right." if verdict.right else "✗ Not quite."
+
+
 def read_guess(entry: Any, is_chance: bool) -> float:
     typed = entry.strip() if isinstance(entry, str) else ""
     if not 0 < len(typed) <= LONGEST_ENTRY:
         raise ValueError("A number is needed. A rough guess will do.")
-    guess = read_number(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
+    guess = read_share(typed)
     if is_chance and not 0 <= guess <= 1:
         raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
     return guess

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from bayesviz.charts.style import POSTERIOR, PRIOR
 from bayesviz.lectures import prose
+from bayesviz.lectures.questions import guess_hint
 from bayesviz.numerics import ahead, quiet, remembered
 from bayesviz.rooms import plots
 from bayesviz.rooms.crowd import SDS, Standing
@@ -110,7 +111,7 @@ def _question(poll: Poll, seat: Seat) -> Screen:
         (f"{ascii_uppercase[i]}\t{prose.bare(option) * (not has_formulas(poll))}".strip(), i)
         for i, option in enumerate(poll.options)
     ]
-    hint = "A decimal, a fraction or a percentage" if poll.kind == "chance" else "A number"
+    hint = guess_hint(poll.kind == "chance")
     given = seat.answer if options or not isinstance(seat.answer, float) else exact(seat.answer)
     return Screen(input=Input("answer", "", options, hint, given), about=poll.id)
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from bayesviz.exercises.parts import Verdict
 from bayesviz.lectures import Choice, Number, Question, measures, prose, sketching
-from bayesviz.lectures.questions import read_guess
+from bayesviz.lectures.questions import read_guess, verdict_word
 from bayesviz.rooms.plots import Plot, plot_of
 from bayesviz.rooms.topic import TOP, Height
 from bayesviz.scenario.links import Saved
@@ -78,7 +78,7 @@ def marked(
         mark, as_entry, poll = target.mark, as_sketch, replace(poll, plot=plot_of(target.picture()))
     verdicts = {answer: mark(as_entry(answer)) for answer in set(answers.values())}
     said = {
-        number: f"{'✓ Right.' if verdicts[a].right else '✗ Not quite.'} {verdicts[a].text}".strip()
+        number: f"{verdict_word(verdicts[a])} {verdicts[a].text}".strip()
         for number, a in answers.items()
     }
     return replace(poll, solution=prose.with_figures(question.solution(view), view)), said

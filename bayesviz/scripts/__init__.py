@@ -3,6 +3,6 @@
 The mathematics is written once, in `source`, in the small part of Python that `to_r` translates.
 """
 
-from bayesviz.scripts.assembly import DEFAULT_HORIZON, python_script, r_script
+from bayesviz.scripts.assembly import python_script, r_script
 
-__all__ = ["DEFAULT_HORIZON", "python_script", "r_script"]
+__all__ = ["python_script", "r_script"]

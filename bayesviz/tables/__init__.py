@@ -5,7 +5,7 @@ from .grouping import group_columns, summary_columns, with_groups
 from .known import count_mark, read_known
 from .layout import lay_out
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from .numerals import read_number
+from .numerals import read_number, read_share
 from .picking import pick, settle
 from .profiles import Profile
 from .records import Ambiguous, Answer, Columns, Kind, Options, listed, quote, shorten
@@ -41,6 +41,7 @@ __all__ = [
     "read_bytes",
     "read_known",
     "read_number",
+    "read_share",
     "read_table",
     "read_text",
     "settle",

@@ -144,6 +144,11 @@ def read_number(text: str) -> float:
     return numerator / denominator
 
 
+def read_share(text: str) -> float:
+    """One typed number, which is in hundredths if it ends in %."""
+    return read_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+
+
 def _read_part(part: str, text: str) -> float:
     with_point, with_comma = to_number(part, "."), to_number(part, ",")
     if "," in part and None not in (with_point, with_comma):

@@ -81,10 +81,8 @@ def frames(request: Request) -> Iterator[bytes]:
     def made(name: str, stops: object, work: Callable[[], tuple[list[int], Scene | None]]) -> Any:
         def packed() -> tuple[list[int], bytes]:
             done, scene = work()
-            known = wire.designs(now.parts[name].scene)
-            new = {k: spec for k, spec in wire.designs(scene or []).items() if k not in known}
             values = [request.values[stop] for stop in done]
-            return done, wire.packet(scene, part=name, values=values, designs=new)
+            return done, wire.frames_packet(name, now.parts[name].scene, values, scene)
 
         question = f"{view}{name, stops, request.playheads.get(name)}"
         return SHARED.get(question, packed) if view else packed()

@@ -1,6 +1,7 @@
 """A scene as bytes for the browser: its JSON, then its arrays. `web/wire.js` reads them."""
 
 import struct
+from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
@@ -79,6 +80,13 @@ def packet(scene: Scene | None = None, **facts: Any) -> bytes:
     text = msgspec.json.encode({**facts, "scene": described}, enc_hook=encode)
     text += b" " * (-len(text) % 8)
     return struct.pack("<II", len(text), len(arrays)) + text + arrays
+
+
+def frames_packet(part: str, resting: Scene, values: Sequence[Any], scene: Scene | None) -> bytes:
+    """A part's frames at these values, with only the designs that it lacks at rest."""
+    known = designs(resting)
+    new = {name: spec for name, spec in designs(scene or []).items() if name not in known}
+    return packet(scene, part=part, values=values, designs=new)
 
 
 def split(whole: bytes) -> tuple[bytes, bytes]:

@@ -167,9 +167,10 @@ def _first(scenario: Scenario, source: str) -> Spec:
     if source == "shipped":
         return EXAMPLES[scenario.example or ""].data
     if source == "simulated":
+        if not data.empty:
+            return simulated_like(scenario.data)
         # With no data, only the prior knows the scale.
-        believed = replace(data, truth=scenario.conjugate_like.mode())
-        return simulated_like(believed if data.empty else scenario.data)
+        return simulated_like(replace(data, truth=scenario.conjugate_like.mode()))
     if scenario.before_upload is not None:
         return NO_DATA
     if groups:

@@ -11,6 +11,7 @@ from tests.browser.acting import (
     box,
     choose,
     click,
+    go_to,
     in_address,
     link,
     shows,
@@ -33,11 +34,6 @@ def upload_heights(tab):
     click(tab, "File")
     upload(tab, HEIGHTS_FILE)
     shows(tab, "171.1")
-
-
-def go_to(tab, title):
-    tab.page.get_by_role("link", name=title).first.click()
-    tab.settle()
 
 
 def reload(tab):

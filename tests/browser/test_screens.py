@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 
 from bayesviz.ui.menu import LESSONS
 from benchmarks.browsing import CHART
+from benchmarks.serving import all_folds
 from tests.browser.acting import axes, click, crossed_labels, curves, go_to, link, type_in
-from tests.pages.driving import CORE_PAGES, all_folds
+from tests.pages.driving import CORE_PAGES
 
 PHONE = {"width": 390, "height": 844}
 MAIN_CHART = f"{CHART}.bv-main"

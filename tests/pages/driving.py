@@ -19,14 +19,10 @@ from bayesviz.ui.stage import KEY
 from bayesviz.ui.sweep import Sweep
 from bayesviz.work import Study, Work
 from bayesviz.work.work import OPENING_EXAMPLES
+from benchmarks.serving import all_folds
 
 ROOT = Path(__file__).parents[2]
 CORE_PAGES = ["update", "sensitivity", "sequential", "predictive", "evidence"]
-
-
-def all_folds(page):
-    source = (ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
-    return {f"fold:{key}": True for key in re.findall(r'folded\(\s*"([^"]+)"', source)}
 
 
 def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):

@@ -12,7 +12,6 @@ from bayesviz.charts.picture import LAST
 from bayesviz.ui import wire
 from bayesviz.ui.hand import Edit, Setting
 from bayesviz.ui.parts import answer
-from bayesviz.ui.scene import Scene
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import Hand, Part, Trial, stage, trying
 from bayesviz.ui.sweep import Sweep
@@ -99,19 +98,15 @@ def _coarse_to_fine(count: int) -> list[int]:
     return sorted(range(count), key=lambda i: (0 < i < count - 1, f"{i:08b}"[::-1]))
 
 
-def _packet(key: str, part: Part, values: Sequence[float], scene: Scene) -> bytes:
-    known = wire.designs(part.scene)
-    new = {name: spec for name, spec in wire.designs(scene).items() if name not in known}
-    return wire.packet(scene, part=key, values=values, designs=new)
-
-
 def _batches(sweep: Sweep, parts: Mapping[str, Part]) -> tuple[set[tuple[int, str]], bytes]:
     done, packets = set(), b""
     for key, part in parts.items():
         stops, scene = sweep.together(part, LAST)
         if scene is not None:
             done |= {(stop, key) for stop in stops}
-            packets += _packet(key, part, [sweep.values[stop] for stop in stops], scene)
+            packets += wire.frames_packet(
+                key, part.scene, [sweep.values[stop] for stop in stops], scene
+            )
     return done, packets
 
 
@@ -140,7 +135,9 @@ def swept(hand: Hand, parts: Mapping[str, Part], budget: Budget) -> tuple[list[f
                 continue
             began = thread_time()
             more = b"".join(
-                _packet(key, live[key], [values[stop]], sweep.single(live[key], stop, LAST) or [])
+                wire.frames_packet(
+                    key, live[key].scene, [values[stop]], sweep.single(live[key], stop, LAST) or []
+                )
                 for key in missing
             )
             size += len(squeezed(more))

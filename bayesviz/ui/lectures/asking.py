@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.lectures import Choice, Number, Question, Sketch, measures, prose, sketching
-from bayesviz.lectures.questions import LONGEST_ENTRY
+from bayesviz.lectures.questions import LONGEST_ENTRY, guess_hint, verdict_word
 from bayesviz.scenario.links import Saved
 from bayesviz.ui.browser import exported
 from bayesviz.ui.hand import hand_control
@@ -49,7 +49,7 @@ def entry(
                 key,
                 value if isinstance(value, str) else "",
                 apply,
-                placeholder="A decimal, a fraction or a percentage" if chance else "A number",
+                placeholder=guess_hint(chance),
                 max_chars=LONGEST_ENTRY,
                 autocomplete="off",
                 label_visibility="collapsed",
@@ -88,7 +88,7 @@ def marked(question: Question, view: Saved, committed: Any) -> None:
     except ValueError:
         st.info(answer)
         return
-    box, word = (st.success, "✓ Right.") if verdict.right else (st.warning, "✗ Not quite.")
+    box, word = st.success if verdict.right else st.warning, verdict_word(verdict)
     if isinstance(question, Sketch):
         box(f"**{word[0]}** {plain(verdict.text)}")
     else:
