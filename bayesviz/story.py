@@ -175,7 +175,7 @@ class Words:
     @property
     def quantity(self) -> str:
         """What one measurement is of."""
-        return self.given.get("quantity", "y" if self.model.kind.explained else "value")
+        return self.given.get("quantity", self.model.kind.quantity)
 
     @property
     def x(self) -> str:
@@ -202,17 +202,15 @@ class Words:
     @cached_property
     def editable(self) -> dict[str, str]:
         """The keys that change what is said of this model, and what each now comes to."""
-        now = {"parameter": self.name(0)} if not self.model.names_are else {}
+        is_named = self.model.names_are or self.model.main_parameter
+        now = {} if is_named else {"parameter": self.name(0)}
         for key in self._own:
             noun = self._noun(key, "")
             now |= {key: noun.one, PLURALS[key]: noun.many}
         if any(p.meaning in _UNIT_POWERS for p in self.model.parameters):
             now |= {} if self.model.names_are else {"quantity": self.quantity}
             now["unit"] = self.unit
-        if self.model.kind.explained:
-            del now["parameter"]
-            now |= {"x": self.x, "x_unit": self.x_unit}
-        return now
+        return now | {key: getattr(self, key) for key in self.model.kind.nouns}
 
     @cached_property
     def _swaps(self) -> dict[str, str]:
@@ -246,8 +244,8 @@ class Words:
             return meaning
         if j == 0 and "parameter" in self.given:
             return self.given["parameter"]
-        if self.model.kind.explained:
-            return "variance about the line" if meaning == "variance" else meaning
+        if phrase := self.model.kind.phrases.get(meaning):
+            return phrase
         if "quantity" in self.given and meaning in ("mean", "variance"):
             return f"{'mean' if meaning == 'mean' else 'variance of'} {self.quantity}"
         return self.tell(meaning)
@@ -334,14 +332,16 @@ class Words:
     def outcome_axis(self, m: float, k: int = 0, *, more: bool = True) -> str:
         """`outcome`, with the unit of a measurement."""
         measured = "unit" in self.editable and not self.counted
-        # A fitted slope is no sum of squares.
-        squared = 0 if self.model.kind.explained else 2
-        power = measured * (1 if self.model.outcomes[k].is_total else squared)
+        power = measured * self.model.outcomes[k].unit_power
         return _in_unit(self.outcome(m, k, more=more), self._unit_to(power))
 
-    def saw(self, success: bool = True) -> str:
-        """A button's label, as in "Saw a late bus"."""
-        return f"Saw {(self.success if success else self.failure).a}"
+    @property
+    def choices(self) -> dict[int, str]:
+        """What one observation can be, as in "a head", by the number that stands for it."""
+        # A category that happens to be called "trial" keeps its name.
+        nouns = self._own.keys() - {"trial"}
+        named = self.model.kind.choices.items()
+        return {value: self._noun(name, "").a if name in nouns else name for name, value in named}
 
 
 def _in_unit(title: str, unit: str) -> str:

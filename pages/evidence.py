@@ -401,7 +401,8 @@ def averaging() -> None:
             axis = parameter_axis(model, j, now.typical, [*laws, whole], title=words.axis(j))
         else:
             m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
-            subject = f"the {words.outcome(m, k)}{' at the mean x' * model.kind.explained}"
+            where = " at the mean x" if model.kind.place(now.data.summary) else ""
+            subject = f"the {words.outcome(m, k)}{where}"
             laws = [prediction.alongside(b, now.data.summary).forecast(m, k) for b in beliefs]
             whole = evidence.averaged(laws, list(alive.values()))
             axis = outcome_axis(words.outcome_axis(m, k), [*laws, whole])

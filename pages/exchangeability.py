@@ -13,8 +13,8 @@ from bayesviz.charts import urn as urn_charts
 from bayesviz.charts.frames import Frames, Words, each
 from bayesviz.core.quantity import PROBABILITY, Domain
 from bayesviz.core.summary import Summary
-from bayesviz.lessons import NoAnswerError, urn
 from bayesviz.lessons import exchangeability as lesson
+from bayesviz.lessons import require_meaning, urn
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.ui import menu
@@ -49,11 +49,7 @@ def middle(runs: Array) -> Words:
 
 
 ui.question("If order doesn't matter, where does the parameter come from?")
-if model.kind.explained:
-    raise NoAnswerError(
-        "A line's y values aren't exchangeable: each has its own x, which the model doesn't "
-        "predict, so no urn can draw the next point. Choose another model."
-    )
+require_meaning(model, "urn")
 ui.look_for(
     f"The urn draws each {words.trial.one} from its prediction, then updates. The other side draws "
     f"{symbol} first. Press Play: both fan out alike."
@@ -99,14 +95,7 @@ ui.aside(lambda: ui.row(start, seed))
 
 
 def row_text(row: Summary) -> str:
-    kind, total, size = model.kind, row.total, float(row.weight)
-    if kind.labelled:
-        return kind.describe_row(total, size)
-    if size != 1:
-        return f"{exact(total[0])} in {number(size)}"
-    if kind.categorical:
-        return (words.success if total[0] else words.failure).one
-    return kind.describe_row(total, size)
+    return words.tell(model.kind.describe_row(row.total, float(row.weight)))
 
 
 def dependence(prior: Belief, sizes: Array) -> str:

@@ -12,7 +12,7 @@ from bayesviz.charts.clusters import NAMES, Layout
 from bayesviz.charts.frames import Frames
 from bayesviz.core.quantity import Domain
 from bayesviz.dataset import spaced_steps
-from bayesviz.lessons import NoAnswerError, mixing
+from bayesviz.lessons import mixing, require_meaning
 from bayesviz.lessons.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tour
 from bayesviz.notation import belief_text
 from bayesviz.scenario import Scenario
@@ -95,11 +95,7 @@ def offer_penguins(reason: str) -> None:
 
 
 ui.question("Which cluster does this point belong to?")
-if scenario.model.kind.explained:
-    raise NoAnswerError(
-        "This page clusters points by where they lie, and a line's model says nothing of where x "
-        "lies. To cluster these pairs, choose the model for several measurements."
-    )
+require_meaning(scenario.model, "clusters")
 ui.look_for(
     "Press Step. The ringed point leaves its cluster, each cluster predicts it, and it draws a "
     "new home. That needn't be the likeliest."

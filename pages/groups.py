@@ -74,8 +74,8 @@ def chance_words(law: Marginal, low: Numbers, high: Numbers) -> Words:
 def new_observations(pair: Pair, of_parameters: Overlap) -> tuple[list[ui.Number], Words]:
     if scenario.sd_is_given:
         return [], "Estimates don't say how individuals vary, so new ones can't be compared."
-    if model.kind.explained:
-        return [], "A new observation depends on its x, so none are compared here."
+    if reason := model.meaningless.get("new observations"):
+        return [], reason
     new, (a, b) = pair.new_observations, charts.short_names(pair)
     outcome, ties = words.outcome(1, model.outcome_for(j), more=False), bool(np.any(new.tied))
     above, tied, share = (

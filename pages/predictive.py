@@ -43,14 +43,12 @@ level = ui.Slider(
     color=PLUG_IN.color,
 )
 # Data that come with an x are predicted at one.
-explained = model.kind.explained
-start, span = prediction.places(scenario.data.summary) if explained else (0.0, (0.0, 0.0))
-place = ui.Slider(
-    "at", f"Predict at {words.x_axis}", start, "Where the next observations are made.", REAL, span
-)
+place = model.kind.place(scenario.data.summary)
+about = "Where the next observations are made."
+at = place and ui.Slider("at", f"Predict at {words.x_axis}", place.start, about, REAL, place.span)
 # A typed x can lie beyond the slider's range.
-drawn = (min(span[0], place.value), max(span[1], place.value)) if explained else span
-sliders = [place] * explained + [horizon, level]
+drawn = (min(*place.span, at.value), max(*place.span, at.value)) if place and at else (0, 0)
+sliders = [slider for slider in (at, horizon, level) if slider]
 estimate = ui.Choice(
     "estimate",
     "Plug in the",
@@ -65,7 +63,7 @@ with_prior = ui.Switch("prior", "Prior predictive", False, "What was expected be
 
 
 def here(belief: Belief) -> Belief:
-    return prediction.placed(belief, place.value) if explained else belief
+    return prediction.placed(belief, at.value) if at else belief
 
 
 def predictions(now: Scenario, before: bool = False) -> Predictions:
@@ -87,7 +85,7 @@ def plugged_in(single: PlugIn) -> Words:
 
 
 def comparison(found: Predictions) -> Words:
-    where = each(charts.place_text, words, place.value) if explained else ""
+    where = each(charts.place_text, words, at.value) if at else ""
     subject = each(lambda m, x: capital(words.outcome(m, k)) + x, horizon.value, where)
     parts = [each("{}: the predictive has {}.".format, subject, moments(found.posterior))]
     if single := found.plug_in:
@@ -101,11 +99,11 @@ def comparison(found: Predictions) -> Words:
     return each(sentences, *parts, found.missing, method(found.posterior))
 
 
-def band_chart(now: Scenario, found: Predictions) -> Picture:
+def band_chart(now: Scenario, found: Predictions, at: ui.Slider) -> Picture:
     picture, m = ui.picture("Predictions along the line", 280), horizon.value
     point = found.plug_in.point if found.plug_in else None
     bands = prediction.bands(now.posterior, point, drawn, m, level.value)
-    draw_bands(picture, bands, now.data, words, m, place.value, level.value)
+    draw_bands(picture, bands, now.data, words, m, at.value, level.value)
     picture.description = "Each prediction's interval at every x. The plug-in's edges are parallel."
     return picture
 
@@ -114,7 +112,7 @@ ui.question("What will happen next, and what does one best guess miss?")
 ui.look_for(
     f"The posterior predictive allows for not knowing {words.subject(scenario.j)}. The plug-in "
     "takes one best guess for the truth. Drag "
-    f"{'x away from the data' if explained else 'the horizon up'}, and watch how much of the "
+    f"{'x away from the data' if at else 'the horizon up'}, and watch how much of the "
     "predictive stays inside the plug-in's interval."
 )
 
@@ -122,7 +120,7 @@ ui.look_for(
 @ui.live(batched=sliders)
 def main_chart(now: Scenario) -> ui.Scene:
     found, claimed = predictions(now, with_prior.value), each(percent, level.value)
-    across = [[band_chart(now, found)]] if explained else []
+    across = [[band_chart(now, found, at)]] if at else []
     picture = ui.picture("Posterior predictive against plug-in", 280)
     charts.draw_prediction(picture, found, words, horizon.value, k, log_axis.value)
     picture.description = comparison(found)

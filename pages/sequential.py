@@ -4,10 +4,8 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.charts import data_strip, fan
 from bayesviz.charts import sequential as charts
 from bayesviz.charts.frames import each, quantile_words, scenarios, spread
-from bayesviz.charts.picture import LAST, Picture
 from bayesviz.charts.replay import INTERVAL, belief_words, by_frame, news_words
 from bayesviz.charts.style import POSTERIOR
 from bayesviz.core.summary import Summary
@@ -17,8 +15,7 @@ from bayesviz.ui.calling import called_observations
 from bayesviz.wording import exact, method, sentences
 
 scenario = ui.begin()
-j, words = scenario.j, scenario.words
-explained = scenario.model.kind.explained
+j, words, view = scenario.j, scenario.words, ui.view_of(scenario)
 OTHER_ORDERS = 4
 given = scenario.data.given
 step = words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
@@ -28,13 +25,7 @@ shuffles = ui.Switch(
 )
 
 ui.question(f"How does belief change, one {step} at a time?")
-ui.look_for(
-    f"Press Play. The blue lines are drawn from the posterior, and their fan closes as each "
-    f"{words.trial.one} arrives. Points far from the middle pin down the slope most."
-    if explained
-    else f"Press Play. Each {step} turns the dashed prior into the blue posterior, "
-    "which is the next step's prior. See how far the first few move it, and how far the last."
-)
+ui.look_for("Press Play.", view.step_hint.format(step=step))
 
 
 def caption(seen: Summary, total: float, saw: str, widening: int, has_law: bool) -> str:
@@ -64,18 +55,6 @@ def large_numbers(playback: Playback) -> list[ui.Number]:
     ]
 
 
-def data_so_far(now: Scenario, playback: Playback) -> list[Picture]:
-    if now.data.empty or explained:
-        return []
-    picture = ui.picture("The data so far", data_strip.HEIGHT)
-    if playback.playing or now.data is not scenario.data:
-        data_strip.draw_data(picture, now, playback.seen)
-        return [picture]
-    # While a prior is dragged, the data stay as the player's last step shows them.
-    data_strip.draw_data(picture, now, now.data.steps[[0, -1]])
-    return [picture.at(LAST)]
-
-
 def same_ending(others: int, median: str) -> str:
     if not others:
         return "Other orders would take too long with this prior."
@@ -101,11 +80,11 @@ def main_chart(now: Scenario) -> ui.Scene:
         playback = Playback.whole(prior, now.data, j, orders)
     else:
         playback = Playback.ending(prior, [stop.data for stop in scenarios(now)], j, orders)
-    step = ui.picture(fan.TITLE if explained else charts.STEP_TITLE, 335)
+    step = ui.picture(view.step_title, 335)
     charts.draw_steps(step, now, playback)
-    band = ui.picture("The interval over time", 270 if explained else 190)
+    band = ui.picture("The interval over time", view.band_height)
     charts.draw_band(band, now, playback)
-    strip = data_so_far(now, playback)
+    strip = view.data_so_far(now, playback)
 
     replay, final = playback.replay, playback.final
     seen, saw = by_frame(playback.so_far), news_words(now, playback)

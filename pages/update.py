@@ -7,7 +7,6 @@ import streamlit as st
 
 from bayesviz import ui
 from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
-from bayesviz.charts import data_strip, fan
 from bayesviz.charts import update as charts
 from bayesviz.charts.extents import Range
 from bayesviz.charts.frames import Words, each, interval_words, moment_words, quantile_words, spread
@@ -21,7 +20,6 @@ from bayesviz.lessons.rescaling import rescalings
 from bayesviz.marginals import Marginal
 from bayesviz.notation import belief_text, law_text
 from bayesviz.scenario import Scenario
-from bayesviz.ui.calling import add_point, called_observations
 from bayesviz.wording import (
     chance,
     exact,
@@ -37,7 +35,7 @@ from bayesviz.wording import (
 
 scenario = ui.begin()
 model, j, symbol, s = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data.summary
-prior, words = scenario.prior.belief, scenario.words
+prior, words, view = scenario.prior.belief, scenario.words, ui.view_of(scenario)
 subject = words.subject(j)
 unit = f" {words.unit_of(j)}".rstrip()
 
@@ -119,12 +117,12 @@ def conflict(now: Scenario) -> Words:
     return each(lambda *found: next(compress(warnings, found), ""), *apart)
 
 
-def answer(now: Scenario, interval: Words) -> list[ui.Number]:
+def answer(now: Scenario, interval: Words) -> ui.Scene:
     before, after = (
         moment_words(belief.marginal(j), "mean") if np.all(belief.proper) else "none"
         for belief in (now.prior.belief, now.posterior)
     )
-    numbers = [
+    numbers: ui.Scene = [
         ui.Number("Prior mean", before, PRIOR.color),
         ui.Number("Posterior mean", after, POSTERIOR.color),
     ]
@@ -134,52 +132,22 @@ def answer(now: Scenario, interval: Words) -> list[ui.Number]:
 
 
 ui.question(f"What should we believe about {subject}?")
-ui.look_for(
-    "These lines are plausible: grey before the data, and blue after. Each is also a dot in the "
-    "next chart. Click to add a point."
-    if model.kind.explained
-    else "The prior is the belief before the data. The likelihood shows what the data favour. The "
-    "posterior combines them, nearer to the narrower one."
-)
-
-
-def lines_beside_coefficients(now: Scenario) -> ui.Beside:
-    fans = fan.fans_of(now.prior.belief, fan.drawn(now.posterior))
-    fans = fans[:1] if now.data.empty else fans
-    lines = ui.picture(fan.TITLE, 320)
-    fan.draw_fan(lines, now, fans)
-    # Adding to a summary would mean making its rows up.
-    if scenario.data.stored or scenario.data.empty:
-        lines.on_click = lambda x, y: add_point(fan.clicked_point(lines, x, y))
-    if not any(len(draws) for _, _, draws in fans):
-        return ui.Beside([[lines]])
-    plane = ui.picture(fan.PLANE_TITLE, 320)
-    fan.draw_coefficients(plane, now, fans)
-    return ui.Beside([[lines], [plane]], (3, 2))
+ui.look_for(view.update_hint)
 
 
 @ui.live(batched=[level])
 def main_chart(now: Scenario) -> ui.Scene:
-    lines = lines_beside_coefficients(now) if model.kind.explained else None
-    picture, posterior = ui.picture(charts.TITLE, 240 if lines else 320), now.posterior
+    above = view.above_curves(now)
+    picture, posterior = ui.picture(charts.TITLE, view.curves_height), now.posterior
     pieces, interval = region(posterior.marginal(j)) if np.all(posterior.proper) else ([], "")
     charts.draw_update(picture, now, pieces, charts.interval_name(level.value), zoomed.value)
     charts.add_prior_handle(picture, now)
     picture.description = verdict(now, interval)
     told: ui.Scene = [ui.Message(conflict(now)), ui.Sentence(picture.description)]
-    if lines:
-        return [lines, *answer(now, interval), *([] if ui.presenting() else [picture, *told])]
-    columns: list[ui.Scene] = [answer(now, interval)]
-    if not now.data.empty:
-        columns.append([strip := ui.picture("The data", data_strip.HEIGHT)])
-        data_strip.draw_data(strip, now)
-    return [picture, ui.Beside(columns, (1.1, 1)), *told]
+    return [*above, *view.with_curves(now, picture, answer(now, interval), told)]
 
 
-if model.kind.explained:
-    called_observations(scenario)
-if not (model.kind.explained and ui.presenting()):
-    ui.row(level, kind, zoomed)
+view.controls(level, kind, zoomed)
 
 if not prior.proper:
     n = updating.first_proper(prior, scenario.data)
@@ -238,7 +206,7 @@ def before_and_after() -> None:
     ui.still(*tables)
 
 
-if model.plane(j) and not model.kind.explained:
+if model.plane(j):
 
     @ui.folded("plane", "The parameters together")
     def joint_picture() -> None:

@@ -46,7 +46,7 @@ def test_without_nouns_a_model_keeps_its_own():
     words = Words.of(model)
     assert words.axis(0) == "λ, events per unit of exposure"
     assert words.data(model.rows([1]).pooled()) == "1 event in 1 unit of exposure"
-    assert words.saw() == "Saw an event"
+    assert words.success.a == "an event"
 
 
 def test_sliders_and_buttons_take_the_nouns():
@@ -54,7 +54,7 @@ def test_sliders_and_buttons_take_the_nouns():
     fields = scenario.model.summary_fields(scenario.typical)
     assert [words.label(field) for field in fields] == ["y, heads", "n, flips"]
     bus = Words.of(scenario.model, {"success": "late bus", "trial": "journey"})
-    assert bus.saw() == "Saw a late bus"
+    assert bus.choices[1] == "a late bus"
     assert bus.data(scenario.data.summary) == "14 late buses in 20 journeys"
 
 

@@ -48,9 +48,9 @@ class Layout:
                 _around(plane.y_title + unit, y),
             )
         across, up = RandomState(0).uniform(-1, 1, (2, len(rows)))
-        if kind.labelled:
-            axis = Axis("label", -0.6, len(kind.names) - 0.4, ticks=tuple(enumerate(kind.names)))
-            return cls(clusters, rows.total.argmax(axis=-1), 0.3 * across, up, axis, discrete=True)
+        if kind.ticks:
+            axis = Axis("label", -0.6, len(kind.ticks) - 0.4, ticks=kind.ticks)
+            return cls(clusters, kind.to_numbers(rows)[0], 0.3 * across, up, axis, discrete=True)
         law, x = model.sampling(np.array(model.default_point), 1.0, 0), rows.mean[:, 0]
         if not law.counts:
             return cls(clusters, x, 0 * x, up, _around(words.values_axis, x, law.support))
@@ -70,8 +70,8 @@ class Layout:
     def candidates(self, words: Words, size: float, own: float) -> tuple[Array, Summary]:
         """Places along the line that a point of this size might have had, and the row for each."""
         model = words.model
-        if model.kind.labelled:
-            indices = np.arange(len(model.kind.names))
+        if ticks := self.x_axis.ticks:
+            indices = np.arange(len(ticks))
             return indices.astype(float), model.kind.from_numbers(indices)
         first, last = model.sampling(np.array(model.default_point), size, 0).support
         low, high = max(self.x_axis.low * size, first), min(self.x_axis.high * size, last)

@@ -13,6 +13,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
+from bayesviz.lessons.prediction import total_for
 from bayesviz.numerics import Indices, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.story import capital
@@ -87,7 +88,7 @@ def _since(rows: Indices, seen: Indices | None) -> Indices | None:
 
 def _coins(
     picture: Picture, now: Scenario, frames: Sequence[Dataset], s: Summary, seen: Indices | None
-) -> None:
+) -> str:
     picture.design, words = coins_design(), now.words
     picture.set_axis("x", Axis("", 0, 1))
     picture.params["coins"] = each(lambda n: min(max(n, 1), MOST_COINS), now.data.summary.weight)
@@ -128,9 +129,12 @@ def _coins(
             right=one_row(ends[1]),
             color=COLOR,
         )
+    return f"  ● {words.success.one}  ○ {words.failure.one}"
 
 
-def _categories(picture: Picture, now: Scenario, s: Summary) -> None:
+def _bars(
+    picture: Picture, now: Scenario, frames: Sequence[Dataset], s: Summary, seen: Indices | None
+) -> str:
     picture.design = piles_design(True)
     names = [outcome.name for outcome in now.model.outcomes]
     places = np.arange(len(names))
@@ -139,6 +143,7 @@ def _categories(picture: Picture, now: Scenario, s: Summary) -> None:
     picture.add(
         "bars", series=names, count=s.total.T, left=places - 0.4, right=places + 0.4, color=COLOR
     )
+    return ""
 
 
 def _summarised(picture: Picture, now: Scenario, k: int, title: str) -> None:
@@ -146,7 +151,8 @@ def _summarised(picture: Picture, now: Scenario, k: int, title: str) -> None:
     s = now.data.summary
     mean = s.mean[..., k]
     sd = np.sqrt(s.scatter[..., k, k] / np.maximum(s.weight - 1, 1)) if s.scatter.size else 0 * mean
-    signed = now.model.kind.in_rows or now.model.sampling(now.typical, 1.0, k).support[0] < 0
+    model = now.model.given(now.model.nothing)
+    signed = model.sampling(now.typical, 1.0, total_for(model, now.j)).support[0] < 0
     low, high = (mean - 2 * sd, mean + 2 * sd) if signed else (0, 2 * mean + (mean == 0))
     picture.set_axis("x", Axis.between(title, low, high, within=(-np.inf if signed else 0, np.inf)))
     picture.set_axis("y", Axis("", 0, 2))
@@ -206,32 +212,35 @@ def _piles(
     )
 
 
+def _dots(
+    picture: Picture, now: Scenario, frames: Sequence[Dataset], s: Summary, seen: Indices | None
+) -> str:
+    picture.design, model = piles_design(False), now.model
+    k = model.outcomes[model.outcome_for(now.j)].coordinate
+    title = model.outcomes[k].name if model.kind.names else now.words.values_axis
+    if seen is None and frames[0].given is None:
+        _summarised(picture, now, k, title)
+        return " (only a summary is known)"
+    _piles(picture, frames, k, title, seen)
+    return f": {title}" if model.kind.names else ""
+
+
+# Each draws its marks, and gives the key that ends the caption.
+_STRIPS = {"coins": _coins, "bars": _bars, "dots": _dots, "line": _dots}
+
+
 @quiet
 def draw_data(picture: Picture, now: Scenario, seen: Indices | None = None) -> None:
     """Draw a scenario's data, or those of each stop. `HEIGHT` suits the picture.
 
     For a player, `seen` is how many rows each frame has seen, and the marks fill in.
     """
-    model, words = now.model, now.words
+    words = now.words
     frames = [scenario.data for scenario in scenarios(now)]
     frames = frames if frames[0] is not frames[-1] else frames[:1]
     s = now.data.summary if seen is None else now.data.rows.running()[seen]
     picture.frames = 1 if seen is None else len(seen)
-    k = model.outcomes[model.outcome_for(now.j)].coordinate
-    title, key = model.outcomes[k].name if model.names_are else words.values_axis, ""
-    if model.kind.picture == "coins":
-        _coins(picture, now, frames, s, seen)
-        key = f"  ● {words.success.one}  ○ {words.failure.one}"
-    elif model.kind.picture == "bars":
-        _categories(picture, now, s)
-    else:
-        picture.design = piles_design(False)
-        if seen is None and frames[0].given is None:
-            _summarised(picture, now, k, title)
-            key = " (only a summary is known)"
-        else:
-            _piles(picture, frames, k, title, seen)
-            key = f": {title}" * model.kind.in_rows
+    key = _STRIPS[now.model.kind.picture](picture, now, frames, s, seen)
     texts = Frames(words.data(s[i]) for i in range(len(s))) if np.ndim(s.weight) else words.data(s)
     picture.description = each("{}.".format, each(capital, texts))
     picture.add("labels", text=each(lambda text: capital(text) + key, texts), color=COLOR)

@@ -85,8 +85,8 @@ def _average_title(words: Words, k: int, counts: bool) -> str:
     outcome, outcomes = words.model.outcomes[k], words.model.outcomes
     if counts:
         return f"{words.counted.many if words.counted else outcome.name} per {words.trial.one}"
-    if words.model.kind.explained:
-        return f"mean {words.values_axis}" if outcome.is_total else f"{outcome.phrase} the data"
+    if not outcome.unit_power:
+        return f"{outcome.phrase} the data"
     what = outcomes[outcome.coordinate].name if words.model.names_are else words.values_axis
     return f"mean {what}" if outcome.is_total else f"mean squared deviation of {what}"
 

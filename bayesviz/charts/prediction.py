@@ -15,12 +15,12 @@ from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
+from bayesviz.lessons.evidence import telling_outcome
 from bayesviz.lessons.prediction import (
     ESTIMATES,
     Predictions,
     bands,
     placed,
-    places,
     total_for,
     usual_horizon,
 )
@@ -93,11 +93,13 @@ def draw_prediction(
         )
 
 
-def place_text(words: Words, x: float) -> str:
-    """Where a prediction is made, for data that have an x."""
+def place_text(words: Words, x: float | None) -> str:
+    """Where a prediction is made, if that is at some x."""
+    if x is None:
+        return ""
     # A year takes no comma.
     place = exact(x).replace(",", "," * (abs(x) >= 1e4))
-    return f" at {words.x} = {place} {words.x_unit}".rstrip() * words.model.kind.explained
+    return f" at {words.x} = {place} {words.x_unit}".rstrip()
 
 
 def prediction_picture(
@@ -112,13 +114,13 @@ def prediction_picture(
     model, picture = scenario.model, Picture("Posterior predictive against plug-in")
     m, k = usual_horizon(model) if horizon is None else horizon, total_for(model, scenario.j)
     data, words = scenario.data, scenario.words
-    x, span = places(data.summary) if model.kind.explained else (0.0, None)
-    found = Predictions.of(None, placed(scenario.posterior, x), data.summary, m, k, estimate, level)
-    if span:
+    place = model.kind.place(data.summary)
+    posterior = placed(scenario.posterior, place.start if place else None)
+    found = Predictions.of(None, posterior, data.summary, m, k, estimate, level)
+    if place:
         point = found.plug_in.point if found.plug_in else None
-        draw_bands(
-            picture, bands(scenario.posterior, point, span, m, level), data, words, m, x, level
-        )
+        across = bands(scenario.posterior, point, place.span, m, level)
+        draw_bands(picture, across, data, words, m, place.start, level)
     else:
         draw_prediction(picture, found, words, m, k, log)
     return picture
@@ -126,10 +128,11 @@ def prediction_picture(
 
 def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) -> None:
     """What a prior expects to see, which the picture's description puts in words."""
-    explained = prior.model.kind.explained
-    k = total_for(prior.model, j) if explained else prior.model.outcome_for(j)
-    m = usual_horizon(prior.model) if prior.model.outcomes[k].is_total else 10
-    law, where = placed(prior, 0.0).forecast(m, k), place_text(words, 0.0)
+    model = prior.model
+    k = telling_outcome(model, model.nothing, j)
+    m = usual_horizon(model) if model.outcomes[k].is_total else 10
+    x = 0.0 if model.kind.place(model.nothing) else None
+    law, where = placed(prior, x).forecast(m, k), place_text(words, x)
     picture.set_axis("x", outcome_axis(words.outcome_axis(m, k, more=False), [law]))
     draw_laws(picture, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
     picture.description = (

@@ -37,8 +37,8 @@ def news_words(scenario: Scenario, playback: Playback) -> Words:
             return ""
         if news.weight == 1 and news.total.size > 1:
             return f"Saw {kind.describe_row(news.total, 1)}"
-        if news.weight == 1 and kind.categorical:
-            return words.saw(bool(news.sum))
+        if news.weight == 1 and kind.choices:
+            return f"Saw {words.choices[int(news.sum)]}"
         text = words.data(news)
         return f"Saw {text.replace(words.size(1), words.trial.a) if news.weight == 1 else text}"
 

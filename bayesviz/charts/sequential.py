@@ -21,6 +21,8 @@ from bayesviz.scenario import Scenario
 STEP_TITLE = "Each posterior is the next prior"
 # How far along the series its labels travel with it, before they stay behind.
 LABELS_STOP = 0.6
+# The pictures of data that a belief is drawn over.
+_STEPS = {"line": draw_closing_fan}
 
 
 def sequential_picture(scenario: Scenario, *, picture: Picture | None = None) -> Picture:
@@ -31,8 +33,7 @@ def sequential_picture(scenario: Scenario, *, picture: Picture | None = None) ->
 
 
 def draw_steps(picture: Picture, scenario: Scenario, playback: Playback) -> None:
-    draw = draw_closing_fan if scenario.model.kind.explained else draw_step
-    draw(picture, scenario, playback)
+    _STEPS.get(scenario.model.kind.picture, draw_step)(picture, scenario, playback)
 
 
 @design

@@ -1,9 +1,10 @@
 """The contract of a conjugate model: what it must state, what it may, and what follows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Literal, Self
 
 import numpy as np
 from numpy.random import RandomState
@@ -19,6 +20,8 @@ from bayesviz.numerics import Array, Numbers, quiet
 
 # A parameter or an outcome: its name, its index, or None for the first.
 Of = int | str | None
+# The lessons that may have no meaning for a model.
+Topic = Literal["weighted average", "urn", "clusters", "new observations"]
 
 
 class SamplingModel(ABC, Generic[Prior]):
@@ -89,6 +92,12 @@ class SamplingModel(ABC, Generic[Prior]):
     first_constants: ClassVar[tuple[Any, ...]] = ()
     # The model as an exponential family of identically distributed observations.
     natural_form: NaturalForm | None = None
+    # The parameters, besides chances, whose entry in `default_point` means "no effect".
+    null_parameters: ClassVar[tuple[int, ...]] = ()
+    # What to tell a student in place of a lesson.
+    meaningless: ClassVar[Mapping[Topic, str]] = {}
+    # The mean and sd of any x values that it simulates, and that its weak prior and sliders suit.
+    x_scale: tuple[float, ...] = ()
 
     def scaled_to(self, data: Summary) -> Self:
         """The model with known constants that suit these data."""
@@ -153,6 +162,10 @@ class SamplingModel(ABC, Generic[Prior]):
     def with_entry(self, theta: Array, index: int, value: float) -> Array:
         """A point with one entry changed, and the others too if it can't change alone."""
         return np.where(np.arange(len(theta)) == index, value, theta)
+
+    def tidied(self, points: Array) -> Array:
+        """Points made by `with_entry`, without the long decimals that it gave the other entries."""
+        return points
 
     def outcome_for(self, index: int) -> int:
         """The outcome that says most about a parameter."""

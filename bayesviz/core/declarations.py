@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bayesviz.core.prior import ConjugatePrior
-from bayesviz.numerics import Array
+from bayesviz.core.summary import Summary
+from bayesviz.numerics import Array, Flags
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,25 @@ class Outcome:
     # The words before the horizon, as in "successes in". The horizon brings its own units.
     phrase: str
     coordinate: int = 0
-    # A total grows with m. The other kind is a sum of squares.
-    is_total: bool = True
+    # The power of the data's unit that it is in: 1 for a total, and 2 for a sum of squares.
+    unit_power: int = 1
+    # Which data sets have no such outcome, unless it is a total. One value has no spread.
+    is_absent: Callable[[Summary], Flags] = lambda data: data.weight == 1
+
+    @property
+    def is_total(self) -> bool:
+        return self.unit_power == 1
 
     def describe(self, m: str) -> str:
         return f"{self.phrase} {m}"
+
+
+@dataclass(frozen=True)
+class Place:
+    """An x to predict at first, and a range of them to offer."""
+
+    start: float
+    span: tuple[float, float]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """What every kind of data answers to."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.core.declarations import Place
 from bayesviz.core.quantity import (
     LARGEST_VALUE,
     LONGEST_HORIZON,
@@ -21,6 +23,8 @@ from bayesviz.wording import number
 Name = Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]
 UNLISTABLE = "There are too many observations to list one by one."
 
+typed = "{:.15g}".format
+
 
 class Kind(ABC):
     """How one kind of data is read, summarised, dealt back into rows, drawn and told.
@@ -30,7 +34,8 @@ class Kind(ABC):
 
     # What `tables.pick` calls it.
     name: ClassVar[Name]
-    picture: ClassVar[Literal["coins", "bars", "dots", "scatter"]] = "dots"
+    # How it is drawn: the key to its strip of marks, and to any view that replaces that.
+    picture: ClassVar[Literal["coins", "bars", "dots", "line"]] = "dots"
     # What a unit of weight is called, and the keyword that gives each row's weight.
     units: ClassVar[str] = "observations"
     size_keyword: ClassVar[str | None] = None
@@ -38,19 +43,18 @@ class Kind(ABC):
     horizon: ClassVar[Domain] = Domain(1, LONGEST_HORIZON, whole=True)
     # Whether rows have probabilities, not densities.
     discrete: ClassVar[bool] = False
-    # Whether one observation is one of a few `choices`, and whether it is written as its name.
-    categorical: ClassVar[bool] = False
-    labelled: ClassVar[bool] = False
-    # Whether one observation is a list of `width` numbers.
-    in_rows: ClassVar[bool] = False
-    # Whether each row comes with a given x, which the model doesn't explain.
-    explained: ClassVar[bool] = False
+    # The story's nouns that only this kind has, and its word for a value.
+    nouns: ClassVar[tuple[str, ...]] = ()
+    quantity: ClassVar[str] = "value"
+    # Its own names for parameters, by their meanings.
+    phrases: ClassVar[Mapping[str, str]] = {}
     # The largest observation that can be computed with.
     largest: ClassVar[float] = LARGEST_VALUE
 
     # The names of its categories or coordinates.
     names: tuple[str, ...] = ()
-    width: int = 1
+    # The shape of one observation.
+    shape: tuple[int, ...] = ()
 
     @abstractmethod
     def _read(self, data: Any, sizes: Any) -> Summary:
@@ -77,9 +81,22 @@ class Kind(ABC):
         """What one observation can be, and the number that stands for each."""
         return {}
 
+    @property
+    def ticks(self) -> tuple[tuple[int, str], ...]:
+        """The named places of an axis that observations lie on, if they aren't numbers."""
+        return ()
+
+    def place(self, data: Summary) -> Place | None:
+        """Where to predict, if each row comes with a given x."""
+        return None
+
+    def is_tally(self, rows: Summary) -> bool:
+        """Whether a row stands for several observations that are all alike."""
+        return False
+
     def as_data(self, totals: Array) -> Any:
         """Rows of weight one, in the form that `update` takes."""
-        return totals if self.in_rows else totals[..., 0]
+        return totals.reshape(totals.shape[:-1] + self.shape)
 
     def as_numbers(self, values: Any) -> Any:
         """Observations as the plain numbers that `from_numbers` takes."""
@@ -96,12 +113,21 @@ class Kind(ABC):
             raise ValueError(UNLISTABLE)
         return self.as_data(rows.total), None if single else rows.weight
 
+    def as_rows(self, data: Summary) -> tuple[Any, Any] | None:
+        """The numbers and sizes of rows that say what a summary says, with nothing made up."""
+        return ([data.sum], [data.weight]) if self.size_keyword and data.weight else None
+
+    def as_text(self, values: Array, sizes: Array | None, in_one_line: bool) -> str:
+        """Plain numbers and their sizes, as they could be typed."""
+        columns = [values] if sizes is None else [values, sizes]
+        return " ".join("/".join(map(typed, row)) for row in zip(*columns, strict=True))
+
     def stored(self, rows: Summary) -> Callable[[], Summary]:
         """The rows, kept in as little memory as they need until they are called for."""
         return lambda: rows
 
     def describe_row(self, total: Array, weight: float) -> str:
-        """One row in a few words."""
+        """One row in a few of the model's own words."""
         texts = (number(x, digits=6 if abs(x) < 1e5 else 12) for x in total)
         return ", ".join(text.replace(",", "") for text in texts)
 
@@ -111,6 +137,10 @@ class Kind(ABC):
         return rows
 
     # What follows
+
+    @property
+    def width(self) -> int:
+        return math.prod(self.shape)
 
     def is_like(self, other: "Kind") -> bool:
         """Whether the same column of data could be of either kind, so models can be rivals."""

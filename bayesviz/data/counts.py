@@ -80,7 +80,7 @@ class Events(_Counts):
         return Summary.of(counts[:, None], weight=exposure, count=sizes, log_h=log_h)
 
     def describe_row(self, total: Array, weight: float) -> str:
-        return exact(total[0]) + ("" if weight == 1 else f" in an exposure of {number(weight)}")
+        return exact(total[0]) + ("" if weight == 1 else f" in {number(weight)}")
 
 
 class Failures(_Counts):

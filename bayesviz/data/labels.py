@@ -1,12 +1,13 @@
 """Labels from a list of categories."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.kind import UNLISTABLE, Kind
+from bayesviz.core.kind import UNLISTABLE, Kind, typed
 from bayesviz.core.quantity import SIZE, Domain, Quantity
 from bayesviz.core.summary import Summary, column, sized
 from bayesviz.data.dealing import deal_labels
@@ -22,13 +23,18 @@ def later(counts: Array) -> Array:
     return np.cumsum(counts[..., :0:-1], axis=-1)[..., ::-1]
 
 
+def count_mark(names: Sequence[str]) -> str:
+    """What stands between a label and its count. With numbers in the names, a space won't do."""
+    return " × " if any(re.search(r"(^|\s)\d+$", name) for name in names) else " "
+
+
 class Labels(Kind):
     """A row is one label, or the `counts` of every category."""
 
     name = "labels"
     picture = "bars"
     size_keyword = "counts"
-    discrete = categorical = labelled = True
+    discrete = True
 
     def __init__(self, names: int | Sequence[object]) -> None:
         self.names = checked_names(names, "categories", 2, MOST_CATEGORIES)
@@ -67,6 +73,23 @@ class Labels(Kind):
     @property
     def choices(self) -> dict[str, int]:
         return {name: i for i, name in enumerate(self.names)}
+
+    @property
+    def ticks(self) -> tuple[tuple[int, str], ...]:
+        return tuple(enumerate(self.names))
+
+    def is_tally(self, rows: Summary) -> bool:
+        return bool(rows.weight.max() > 1)
+
+    def as_rows(self, data: Summary) -> tuple[Any, Any]:
+        return np.arange(len(self.names)), data.total
+
+    def as_text(self, values: Array, sizes: Array | None, in_one_line: bool) -> str:
+        cells = [self.names[int(index)] for index in values]
+        if sizes is not None:
+            mark = " × " if in_one_line else count_mark(self.names)
+            cells = [cell + mark + typed(size) for cell, size in zip(cells, sizes, strict=True)]
+        return ", ".join(cells)
 
     def as_data(self, totals: Array) -> Any:
         return np.array(self.names)[totals.argmax(axis=-1)]

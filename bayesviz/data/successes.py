@@ -20,7 +20,7 @@ class Successes(Kind):
     name = "successes"
     picture = "coins"
     units = size_keyword = "trials"
-    discrete = categorical = True
+    discrete = True
 
     def _read(self, data: Any, sizes: Any) -> Summary:
         successes = column(data, SIZE, "the number of successes")
@@ -57,5 +57,5 @@ class Successes(Kind):
 
     def describe_row(self, total: Array, weight: float) -> str:
         if weight == 1:
-            return "a success" if total[0] else "a failure"
-        return f"{exact(total[0])} of {exact(weight)}"
+            return "success" if total[0] else "failure"
+        return f"{exact(total[0])} in {exact(weight)}"

@@ -1,6 +1,6 @@
 """Several numbers an observation: any few measurements, or a pair (x, y)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, ClassVar
@@ -9,8 +9,18 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.core import matrices
-from bayesviz.core.kind import Kind, Name
-from bayesviz.core.quantity import CORRELATION, NOT_NEGATIVE, REAL, SIZE, Quantity, around, decades
+from bayesviz.core.declarations import Place
+from bayesviz.core.kind import Kind, Name, typed
+from bayesviz.core.quantity import (
+    CORRELATION,
+    NOT_NEGATIVE,
+    REAL,
+    SIZE,
+    Quantity,
+    around,
+    decades,
+    rounded,
+)
 from bayesviz.core.summary import Summary, column
 from bayesviz.data.dealing import deal_values
 from bayesviz.data.names import checked_names
@@ -23,12 +33,10 @@ class Vectors(Kind):
     """A row has a number for each coordinate. Their summary keeps the means and the scatter."""
 
     name: ClassVar[Name] = "vectors"
-    picture = "scatter"
-    in_rows = True
 
     def __init__(self, names: int | Sequence[object]) -> None:
         self.names = checked_names(names, "coordinates", 1, MOST_COORDINATES)
-        self.width = len(self.names)
+        self.shape = (len(self.names),)
 
     def _read(self, data: Any, sizes: Any) -> Summary:
         values = column(data, REAL, "a value", width=self.width)
@@ -71,15 +79,31 @@ class Vectors(Kind):
     def deal(self, data: Summary, sizes: Array, rng: RandomState) -> Summary:
         return deal_values(data, sizes, rng)
 
+    def as_text(self, values: Array, sizes: Array | None, in_one_line: bool) -> str:
+        rows = (map(typed, np.atleast_1d(row)) for row in values)
+        if in_one_line:
+            return " ".join(f"({', '.join(row)})" for row in rows)
+        return "\n".join("  ".join(row) for row in rows)
+
 
 class Pairs(Vectors):
     """A row is (x, y), where x is given and y is to be explained."""
 
     name = "pairs"
-    explained = True
+    picture = "line"
+    nouns, quantity = ("x", "x_unit"), "y"
+    phrases: ClassVar[Mapping[str, str]] = {"variance": "variance about the line"}
 
     def __init__(self) -> None:
         super().__init__(["x", "y"])
+
+    def place(self, data: Summary) -> Place:
+        """A round x just past the data's, and a range that reaches well beyond them."""
+        fit = LeastSquares.of(data)
+        low, high = around(float(fit.x), 5 * fit.x_sd)
+        # An x that the data keep positive, such as a speed, is likely to be so by nature.
+        low = max(low, 0) if fit.x > 1.7 * fit.x_sd else low
+        return Place(float(rounded(fit.x + 3 * fit.x_sd, 10 * fit.x_sd)), (low, high))
 
     def describe_row(self, total: Array, weight: float) -> str:
         return f"({super().describe_row(total, weight)})"
@@ -105,3 +129,10 @@ class LeastSquares:
         # What points exactly on a line leave is rounding error.
         residual = np.where(residual > matrices.SINGULAR / 100 * squares, residual, 0)
         return cls(pairs.weight, pairs.mean[..., 0], pairs.mean[..., 1], spread, slope, residual)
+
+    @property
+    def x_sd(self) -> float:
+        """How far the x values spread, or a guess at that if they don't."""
+        if self.spread:
+            return float(np.sqrt(self.spread / self.n))
+        return max(abs(float(self.x)) / 10, 1)

@@ -42,7 +42,7 @@ def statistics_for(data: Dataset) -> list[str]:
         return ["total"]
     names = ["minimum", "maximum", "standard deviation"]
     if data.model.kind.discrete:
-        single = data.model.kind.categorical and rows.total.max() <= 1
+        single = data.model.kind.choices and rows.total.max() <= 1
         names = [] if single else ["variance over mean", "share of zeros", "maximum"]
     return [*names, *(["correlation of neighbours"] if not data.order_note else []), "total"]
 

@@ -38,8 +38,7 @@ class Sample:
         if data.empty:
             raise NoAnswerError("There are no data, so there is nothing to put into clusters.")
         kind, rows, rng = data.model.kind, data.given, RandomState(0)
-        # A label with a count is a tally of many points, not one point.
-        if rows is None or (kind.labelled and rows.weight.max() > 1):
+        if rows is None or kind.is_tally(rows):
             n = max(round(data.summary.weight), 1)
             kept = min(n, MOST_POINTS)
             sizes = np.append(np.ones(kept), [n - kept] if n > kept else [])
@@ -48,7 +47,7 @@ class Sample:
             usable = np.flatnonzero(rows.weight > 0)
             n = len(usable)
             rows = rows[np.sort(rng.permutation(usable)[:MOST_POINTS])]
-        single = kind.categorical and rows.weight.max() == 1
+        single = kind.choices and rows.weight.max() == 1
         return Sample(rows, n, data.given is None, bool(single))
 
 

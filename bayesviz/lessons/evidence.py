@@ -40,14 +40,11 @@ def evidence_of(data: Dataset) -> str:
 
 
 def telling_outcome(model: SamplingModel, s: Summary, j: int) -> int:
-    """The outcome that says most about parameter j, or a total if the data have none such.
-
-    One value has no spread, and points at one x have no slope.
-    """
+    """The outcome that says most about parameter j, or a total if the data have none such."""
     k = model.outcome_for(j)
     if model.outcomes[k].is_total:
         return k
-    missing = s.scatter[..., 0, 0] == 0 if model.kind.explained else s.weight == 1
+    missing = model.outcomes[k].is_absent(s)
     if np.any(missing) != np.all(missing):
         raise ValueError("Only some of this batch has that outcome.")
     return total_for(model, j) if np.all(missing) else k

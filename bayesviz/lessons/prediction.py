@@ -11,9 +11,8 @@ import numpy as np
 
 from bayesviz.beliefs import Belief
 from bayesviz.core.contract import SamplingModel
-from bayesviz.core.quantity import around, rounded
+from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
-from bayesviz.data.vectors import LeastSquares
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
 from bayesviz.marginals import Marginal
@@ -31,25 +30,15 @@ def total_for(model: SamplingModel, j: int) -> int:
     return next(totals)
 
 
-def placed(belief: Belief, x: Numbers) -> Belief:
-    """The belief, set to predict at x if its data have an x."""
-    return replace(belief, model=belief.model.at(x)) if belief.model.kind.explained else belief
+def placed(belief: Belief, x: Numbers | None) -> Belief:
+    """The belief, set to predict at x, if there is one."""
+    return belief if x is None else replace(belief, model=belief.model.at(x))
 
 
 def alongside(belief: Belief, data: Summary) -> Belief:
     """The belief, set to predict a data set with the same x values as this one, if it has any."""
-    return (
-        replace(belief, model=belief.model.given(data)) if belief.model.kind.explained else belief
-    )
-
-
-def places(data: Summary) -> tuple[float, tuple[float, float]]:
-    """A round x just past the data's, and a range that reaches well beyond them."""
-    fit = LeastSquares.of(data)
-    sd = float(np.sqrt(fit.spread / fit.n)) if fit.spread else max(abs(float(fit.x)) / 10, 1)
-    low, high = around(float(fit.x), 5 * sd)
-    # An x that the data keep positive, such as a speed, is likely to be so by nature.
-    return float(rounded(fit.x + 3 * sd, 10 * sd)), (max(low, 0) if fit.x > 1.7 * sd else low, high)
+    model = belief.model.given(data)
+    return belief if model is belief.model else replace(belief, model=model)
 
 
 def usual_horizon(model: SamplingModel) -> float:

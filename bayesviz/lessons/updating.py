@@ -12,7 +12,7 @@ from bayesviz.core.declarations import Plane
 from bayesviz.core.quantity import rounded
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
-from bayesviz.lessons import NoAnswerError
+from bayesviz.lessons import require_meaning
 from bayesviz.numerics import Array, Flags, quiet
 from bayesviz.wording import exact, resolution
 
@@ -31,11 +31,7 @@ class WeightedAverage:
 @quiet
 def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | None:
     """The posterior mean as a compromise, which it is for a conjugate prior that has a mean."""
-    if prior.model.kind.explained:
-        raise NoAnswerError(
-            "A line's intercept and slope are averaged together, with matrices for weights, so "
-            "neither alone need lie between its prior mean and its least-squares value."
-        )
+    require_meaning(prior.model, "weighted average")
     if not isinstance(prior, Conjugate) or not prior.proper or not s.weight:
         return None
     model, posterior = prior.model, prior.absorb(s)
@@ -93,14 +89,13 @@ def log_likelihood_area(model: SamplingModel, s: Summary) -> float | None:
 
 def landmark_follows_data(model: SamplingModel, j: int) -> bool:
     """All do but an even chance, and a line's coefficient of zero."""
-    domain = model.parameters[j].domain
-    return not (domain.high == 1 or (model.kind.explained and domain.low < 0))
+    return model.parameters[j].domain.high != 1 and j not in model.null_parameters
 
 
 def landmark(model: SamplingModel, s: Summary, typical: Array, j: int) -> float:
     """A round value of the parameter to ask about."""
     if not landmark_follows_data(model, j):
-        return 0 if model.kind.explained else rounded(model.default_point[j])
+        return rounded(model.default_point[j])
     likelihood = model.profile(s, j)
     return rounded(
         typical[j], 5 * resolution(likelihood) if s.weight and likelihood.proper else None

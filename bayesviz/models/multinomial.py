@@ -97,6 +97,11 @@ class Multinomial(Model[Dirichlet]):
     def with_entry(self, theta: Array, index: int, value: float) -> Array:
         return Dirichlet(theta).with_counts(index, value, 1 - value).alpha
 
+    def tidied(self, points: Array) -> Array:
+        shares = np.round(points[:, :-1], 3)
+        tidy = np.column_stack([shares, np.round(1 - shares.sum(axis=1), 3)])
+        return tidy if points.min() > 0.01 else points
+
     def typical(self, data: Summary) -> Array:
         return (data.total + 1) / (data.total + 1).sum()
 

@@ -43,7 +43,7 @@ class MultivariateNormal(Model[NormalInverseWishart]):
         self.outcomes = (
             *(Outcome(name, f"total {name} of", i) for i, name in enumerate(names)),
             *(
-                Outcome(f"squares {name}", f"sum of squares of {name} in", i, is_total=False)
+                Outcome(f"squares {name}", f"sum of squares of {name} in", i, unit_power=2)
                 for i, name in enumerate(names)
             ),
         )

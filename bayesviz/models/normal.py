@@ -84,7 +84,7 @@ class Normal(NormalValues[NormalInverseGamma]):
     id, title, about = "normal", "Normal mean and variance", "measurements"
     family, default_point = NormalInverseGamma, (0.0, 1.0)
     parameters = (MEAN, VARIANCE)
-    outcomes = (TOTAL, Outcome("squares", "sum of squares about their mean in", is_total=False))
+    outcomes = (TOTAL, Outcome("squares", "sum of squares about their mean in", unit_power=2))
     reference_priors = (
         Reference("independence Jeffreys", family(0, 0, -0.5, 0), "p(μ, σ²) ∝ 1/σ²"),
         Reference("Jeffreys", family(0, 0, 0, 0), "p(μ, σ²) ∝ 1/σ³"),

@@ -64,7 +64,7 @@ class NormalVariance(NormalValues[InverseGamma]):
     family, default_point = InverseGamma, (1.0,)
     first_constants = (0,)
     parameters = (VARIANCE,)
-    outcomes = (TOTAL, Outcome("squares", "sum of squares about μ in", is_total=False))
+    outcomes = (TOTAL, Outcome("squares", "sum of squares about μ in", unit_power=2))
     constant_fields = (Quantity("mean", "μ", "known mean", REAL, (-10, 10)),)
     reference_priors = (
         Reference("Jeffreys", InverseGamma(0, 0), "p(σ²) ∝ 1/σ²"),

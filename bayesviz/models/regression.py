@@ -1,14 +1,16 @@
 """A straight line, y = intercept + slope x + normal error, with a Normal-Inverse-Gamma prior."""
 
+from collections.abc import Mapping
 from copy import copy
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.beliefs import Conjugate
-from bayesviz.core.declarations import Formulas, Outcome, Plane, Reference
+from bayesviz.core.contract import Topic
+from bayesviz.core.declarations import Formulas, Outcome, Reference
 from bayesviz.core.prior import Restriction
 from bayesviz.core.quantity import REAL, Quantity, around, rounded
 from bayesviz.core.summary import Summary, gap_weight, outer, pooled_mean
@@ -128,8 +130,7 @@ class Regression(Model[Line]):
 
     def with_x_of(self, data: Summary) -> Self:
         fit, scaled = LeastSquares.of(data), copy(self)
-        x_sd = np.sqrt(fit.spread / fit.n) if fit.spread else max(abs(float(fit.x)) / 10, 1)
-        scaled.x_scale = (float(fit.x), float(x_sd)) if fit.n else Regression.x_scale
+        scaled.x_scale = (float(fit.x), fit.x_sd) if fit.n else Regression.x_scale
         return scaled
 
     @property
@@ -162,17 +163,13 @@ class Regression(Model[Line]):
         y_sd = np.sqrt(variance + (slope * x_sd) ** 2)
         return np.array([x, intercept + slope * x]), np.array([x_sd, y_sd])
 
-    def plane(self, index: int) -> Plane:
-        return Plane("α, intercept", "β, slope", lambda theta: (theta[..., 0], theta[..., 1]))
-
     id, title, about = "regression", "Straight line", "pairs of x and y"
     family, kind, default_point = Line, Pairs(), (0.0, 0.0, 1.0)
     # Where it predicts, and the Σ(x − x̄)² of a data set to come.
     place: Numbers | None = None
     spread: Numbers = 0.0
-    # The mean and sd of the x values that it simulates, and that its weak prior and sliders suit.
-    x_scale: tuple[float, float] = (5, 10 / EVEN_WIDTH)
-    main_parameter = SLOPE
+    x_scale = (5.0, 10 / EVEN_WIDTH)
+    main_parameter, null_parameters = SLOPE, (0, SLOPE)
     parameters = (
         Quantity("intercept", "α", "intercept", REAL),
         Quantity("slope", "β", "slope", REAL),
@@ -181,8 +178,18 @@ class Regression(Model[Line]):
     # Like a total, the second is m times what it averages.
     outcomes = (
         Outcome("y", "total y of", coordinate=1),
-        Outcome("slope", "least-squares slope of", coordinate=1, is_total=False),
-    )
+        Outcome("slope", "least-squares slope of", coordinate=1, unit_power=0,
+                is_absent=lambda data: data.scatter[..., 0, 0] == 0),
+    )  # fmt: skip
+    meaningless: ClassVar[Mapping[Topic, str]] = {
+        "weighted average": "A line's intercept and slope are averaged together, with matrices for "
+        "weights, so neither alone need lie between its prior mean and its least-squares value.",
+        "urn": "A line's y values aren't exchangeable: each has its own x, which the model doesn't "
+        "predict, so no urn can draw the next point. Choose another model.",
+        "clusters": "This page clusters points by where they lie, and a line's model says nothing "
+        "of where x lies. To cluster these pairs, choose the model for several measurements.",
+        "new observations": "A new observation depends on its x, so none are compared here.",
+    }
     reference_priors = (
         Reference("independence Jeffreys", Line(0, 0, 0, 0, 0, -1, 0), "p(α, β, σ²) ∝ 1/σ²"),
         Reference("Jeffreys", Line(0, 0, 0, 0, 0, 0, 0), "p(α, β, σ²) ∝ 1/σ⁴"),

@@ -212,7 +212,7 @@ class Crowd:
     def _threshold(self, centre: float) -> float:
         """The upper quartile, as every belief about a variance has the same median."""
         model = self.setting.model
-        if model.kind.categorical:
+        if model.kind.choices:
             return 0
         law = model.sampling(np.array([centre]), np.float64(1), 0)
         quartile = float(law.ppf(0.75))

@@ -119,16 +119,15 @@ def _question(poll: Poll, seat: Seat) -> Screen:
 def _own_observation(room: Room, student: int) -> Input:
     words, own = room.setting.words, room.from_students.get(student)
     label = f"Your own {words.trial.one}"
-    if words.model.kind.categorical:
-        options = [(capital(words.success.a), 1), (capital(words.failure.a), 0)]
+    if options := [(capital(text), value) for value, text in words.choices.items()]:
         return Input("observation", label, options, given=own and own.value)
     return Input("observation", label, [], words.values_axis, own and exact(own.value))
 
 
 def _next_one(setting: Setting, standing: Standing) -> str:
     words = setting.words
-    if words.model.kind.categorical:
-        return f"Your chance of {words.success.a} next"
+    if words.choices:
+        return f"Your chance of {words.choices[1]} next"
     return f"{capital(words.outcome_axis(1))}: your chance of over {exact(standing.threshold)}"
 
 

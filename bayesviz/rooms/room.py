@@ -137,7 +137,7 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         """Who is here, and any value that they sent. The oddest value is first, to find a slip."""
         here = sorted((n for n, seat in enumerate(self.seats) if not seat.removed), key=self.name)
         roll = {number: self.name(number) for number in here}
-        if not self.from_students or self.setting.model.kind.categorical:
+        if not self.from_students or self.setting.model.kind.choices:
             return roll
         usual = median(seen.value / seen.size for seen in self.observations)
         sent = sorted(self.from_students.values(), key=lambda seen: -abs(seen.value - usual))

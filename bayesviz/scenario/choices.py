@@ -5,11 +5,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from bayesviz.tables import Columns, Kind, Options
+from bayesviz.tables import READERS, Columns, Kind, Options
 
 _MOST_KEPT = 40
-# A column that suits one of these kinds usually suits the other.
-_KINDRED = {"counts": "numbers", "numbers": "counts", "successes": "labels", "labels": "successes"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def turned(choices: tuple[Choice, ...], sheet: str | None, kind: Kind | None) ->
     return (now, *rest)[:_MOST_KEPT]
 
 
-def columns_to_try(choices: tuple[Choice, ...]) -> list[Columns]:
+def columns_to_try(choices: tuple[Choice, ...], kind: Kind) -> list[Columns]:
     """Where no columns are chosen yet, those of another sheet or a kindred model, then none."""
     now, *earlier = choices
     if now.columns != Columns():
@@ -62,9 +60,10 @@ def columns_to_try(choices: tuple[Choice, ...]) -> list[Columns]:
     for choice in earlier:
         columns = choice.columns
         grouped = Columns(group=columns.group)
-        if choice.kind == now.kind:
+        is_kindred = choice.kind and READERS[choice.kind].kindred == kind
+        if choice.kind == kind:
             tries += [columns, replace(columns, success=None)]
-        elif _KINDRED.get(choice.kind or "") == now.kind and not (columns.size or columns.failures):
+        elif is_kindred and not (columns.size or columns.failures):
             tries.append(replace(grouped, values=columns.values, frequency=columns.frequency))
         tries.append(grouped)
     return [*dict.fromkeys(columns for columns in tries[:4] if columns != Columns()), Columns()]

@@ -32,9 +32,9 @@ def _rows(model: Model, spec: Spec) -> Dataset:
     sizes = numbers(spec, "sizes") if "sizes" in spec else None
     if len(values) > MOST_ROWS:
         raise ValueError(f"The limit is {MOST_ROWS:,} rows.")
-    in_rows = model.kind.in_rows
-    if np.ndim(values) != 1 + in_rows and np.shape(values) != (0,):
-        raise ValueError(f"'values' must be a list of {'rows' if in_rows else 'numbers'}.")
+    shape = model.kind.shape
+    if np.ndim(values) != 1 + len(shape) and np.shape(values) != (0,):
+        raise ValueError(f"'values' must be a list of {'rows' if shape else 'numbers'}.")
     if sizes is not None and np.shape(sizes) != (len(values),):
         raise ValueError("'sizes' must be a list, with one number for each value.")
     made_up = spec.get("made_up", False) and len(values) > 0
@@ -62,7 +62,7 @@ def _simulated(model: Model, spec: Spec) -> Dataset:
 def _with_x(model: Model, mean_and_sd: tuple[float, ...]) -> Model:
     if not mean_and_sd:
         return model.with_x_of(model.nothing)
-    if len(mean_and_sd) != 2 or not model.kind.explained:
+    if len(mean_and_sd) != len(model.x_scale):
         raise ValueError("'x' is for a straight line, and is the mean and the sd of its x values.")
     mean, sd = mean_and_sd
     return model.with_x_of(model.rows([[mean - sd, 0], [mean + sd, 0]]).pooled())
@@ -73,8 +73,8 @@ def simulated_like(data: Dataset) -> Spec:
     model, typical = data.model, data.typical
     truth = np.array([float(f"{x:.3g}") if abs(x) < 1e3 else x for x in typical])
     spec: Spec = {"source": "simulated", "n": 20, "seed": 1}
-    if model.kind.explained:
-        (centre, _), (x_sd, _) = model.with_x_of(data.summary).observation_at(typical)
+    if x_scale := model.with_x_of(data.summary).x_scale:
+        centre, x_sd = x_scale
         spec["x"] = [rounded(centre, x_sd), rounded(x_sd)]
         # Rounding the slope turns the line about the data, which may be far from x = 0.
         truth[0] = rounded(typical[0] + (typical[1] - truth[1]) * centre, np.sqrt(typical[2]) / 10)

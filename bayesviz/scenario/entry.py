@@ -19,14 +19,16 @@ from bayesviz.scenario.groups import build_groups
 from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.reading import Spec, frozen
 from bayesviz.scenario.scenario import Scenario, build_model
-from bayesviz.story import suggested_axes, suggested_counts, suggested_nouns
 from bayesviz.tables import (
+    MOST_LABELS,
+    READERS,
     Ambiguous,
     Answer,
     Columns,
     Kind,
     LeftOutRows,
     Options,
+    Reader,
     Reading,
     Source,
     Table,
@@ -35,7 +37,6 @@ from bayesviz.tables import (
     lay_out,
     names_each_number,
     pick,
-    read_known,
     settle,
     sheets_of,
     shorten,
@@ -44,17 +45,9 @@ from bayesviz.tables import (
     with_groups,
 )
 
-MOST_LABELS = 100
 # A larger sheet, of over 100,000 cells or so, would keep other visitors waiting for seconds.
 _MOST_UNPACKED = 6 * 2**20
 _MOST_QUESTIONS, _MOST_REMEMBERED = 8, 8
-# The summaries that a table's rows may be, for kinds whose rows have no sizes of their own.
-_SUMMARIES = {
-    "numbers": (("n", "mean", "sd"), ("estimate", "se"), ("n", "mean")),
-    "counts": (("n", "failures"),),
-}
-# Columns whose names say how long each row's count took.
-_PERIODS = ("minute", "hour", "day", "week", "month", "year", "date")
 
 T = TypeVar("T")
 
@@ -146,6 +139,12 @@ class Entry:
             del self._memory[stale]
         return found
 
+    @property
+    def reader(self) -> Reader:
+        """That of the kind of data which it was read as."""
+        assert self.kind
+        return READERS[self.kind]
+
     def read(self, model: Model) -> "Entry":
         first, last = self._attempts(model)
         return replace(first, table=last.table, used=last.used, left_out=last.left_out)
@@ -169,10 +168,10 @@ class Entry:
     def _attempt(self, model: Model) -> "Entry":
         entry = replace(self, model=model)
         try:
-            if known := self._known_labels(model):
+            if known := self._read_plainly(model):
                 return replace(entry, table=known[0])._holding(known[1])
             entry = replace(entry, table=self._table(model.kind.width))
-            *carried, columns = columns_to_try(self._choices)
+            *carried, columns = columns_to_try(self._choices, model.kind.name)
             if summaries := entry._as_summaries(entry._applicable(columns)):
                 return summaries
             for other in carried:
@@ -189,9 +188,9 @@ class Entry:
     def _holding(self, reading: Reading) -> "Entry":
         return replace(self, reading=reading, used=reading.columns, left_out=reading.left_out)
 
-    def _known_labels(self, model: Model) -> tuple[Table, Reading] | None:
-        if model.kind.labelled and isinstance(self.raw, str) and not self.choices:
-            return read_known(self.raw, model.kind.names)
+    def _read_plainly(self, model: Model) -> tuple[Table, Reading] | None:
+        if isinstance(self.raw, str) and not self.choices:
+            return self.reader.read_plainly(self.raw, model.kind.names)
         return None
 
     def _table(self, width: int) -> Table:
@@ -211,7 +210,7 @@ class Entry:
     def _applicable(self, columns: Columns) -> Columns:
         """A new header or separator renames the columns, and those chosen are then set aside."""
         names = self.table.names if self.table else {}
-        return columns if names.keys() >= columns.roles(self.kind or "labels").keys() else Columns()
+        return columns if names.keys() >= set(columns.names) else Columns()
 
     def _width(self, columns: Columns) -> int:
         assert self.model is not None
@@ -226,23 +225,23 @@ class Entry:
     def _pick(self, columns: Columns) -> Reading:
         assert self.table and self.kind  # noqa: PT018
         reading = pick(self.table, self.kind, columns, width=self._width(columns))
-        one_each = reading.sizes is not None or (
+        are_named = (
             isinstance(self.raw, str) and len(reading.rows) <= MOST_GROUPS
             and names_each_number(self.raw)
         )  # fmt: skip
-        return self._grouped(reading, one_each and self.kind != "labels")
+        return self._grouped(reading, self.reader.may_be_groups(reading, are_named))
 
     def _grouped(self, reading: Reading, one_row_each: bool) -> Reading:
         """Finding groups changes no value: it only lets pages say that they are pooled."""
-        assert self.table and self.kind  # noqa: PT018
+        assert self.table
         if reading.columns.group is not None or reading.groups is not None:
             return reading
-        names = group_columns(self.table, reading.columns.roles(self.kind), one_row_each)
+        names = group_columns(self.table, reading.columns.names, one_row_each)
         return with_groups(self.table, reading, names)
 
     def _as_summaries(self, chosen: Columns) -> "Entry | None":
         assert self.table and self.model  # noqa: PT018
-        for keys in () if self.model.kind.size_keyword else _SUMMARIES.get(self.kind or "", ()):
+        for keys in () if self.model.kind.size_keyword else self.reader.summaries:
             names = summary_columns(self.table, keys)
             is_short = len(self.table.left_out.data()) <= MOST_GROUPS or self.table.source.names
             if names and is_short and chosen.values in (None, names):
@@ -256,7 +255,7 @@ class Entry:
         """The columns that could give the groups, where there is a choice."""
         if self.table is None or self.reading is None or self.table.source.names:
             return []
-        taken = replace(self.used, group="").roles(self.kind or "labels")
+        taken = replace(self.used, group="").names
         names = [*group_columns(self.table, taken, False), *self.table.possible_groups]
         free = [name for name in (self.used.group, *names) if name and name not in taken]
         return list(dict.fromkeys(free))
@@ -275,7 +274,7 @@ class Entry:
 
     @property
     def roles(self) -> dict[str, str]:
-        return self.used.roles(self.kind or "labels")
+        return self.reader.roles(self.used) if self.kind else {}
 
     @property
     def problem_row(self) -> int:
@@ -289,14 +288,11 @@ class Entry:
 
     def labels(self) -> tuple[str, ...]:
         """The labels from which a success can be chosen."""
-        if self.reading is not None:
-            return self.reading.labels[:MOST_LABELS]
-        is_counted = self.used.size or self.used.failures
-        return self.labels_in(self.used.values[0]) if self.used.values and not is_counted else ()
+        return self.reader.successes(self.table, self.used, self.reading) if self.table else ()
 
     def markers(self) -> tuple[str, ...]:
         """The words such as NA in the columns of labels, which may be labels themselves."""
-        is_words = self.kind == "labels" or self.used.success not in (None, "0", "1")
+        is_words = self.reader.holds_words(self.used)
         names = [*(self.used.values or ())] * is_words + [*filter(None, [self.used.group])]
         return self.table.markers(names) if self.table else ()
 
@@ -305,42 +301,9 @@ class Entry:
         """The words for the story that the labels and the header suggest."""
         if "se" in self.summary:
             return {"trial": "estimate"}
-        if self.kind == "pairs" and self.reading is not None and self.table is not None:
-            named = [name * (name not in self.table.unnamed) for name in self.used.values or ()]
-            return suggested_axes(*named) if len(named) == 2 and self.table.options.header else {}
-        if self.reading is None or self.table is None or len(self.used.values or ()) != 1:
+        if self.reading is None or self.table is None or self.model is None:
             return {}
-        name, success = (self.used.values or ("",))[0], self.used.success or ""
-        header = "" if name in self.table.unnamed or self.table.source.names else name
-        if self.kind == "counts" and self.model and self.model.kind.size_keyword:
-            periods = (c.name for c in self.table.profiles if c.is_just(*_PERIODS))
-            per = self.used.size or next(periods, "")
-            is_vague = per in self.table.unnamed or per.casefold() in ("exposure", "time")
-            per = "period" if per.casefold() == "date" else per
-            return suggested_counts(header, "" if is_vague else per)
-        if self.kind != "successes":
-            return suggested_nouns(header=header)
-        if not success:
-            return suggested_nouns(header * (len(header) > 1), self.used.failures or "")
-        others = [label for label in self.reading.labels if label != success]
-        return suggested_nouns(success, others[0] if len(others) == 1 else "")
-
-
-def _names_for(model: Model, reading: Reading, table: Table, adopt: bool) -> list[str] | None:
-    """New names for the categories or coordinates, where the data plainly bring their own."""
-    if model.names_are == "coordinates":
-        columns = list(reading.columns.values or ())
-        named = table.options.header or len(columns) != model.kind.width
-        return columns if columns and named else None
-    if model.kind.labelled and (labels := list(reading.labels)):
-        # Pieces of the names count too: a slip can make "dark red" read as "dark" and "red".
-        names = [name.casefold() for name in model.kind.names]
-        known = {*names, *(word for name in names for word in re.split(r"[ ,;]+", name))}
-        unrelated = len(labels) > 1 and not known & {label.casefold() for label in labels}
-        if all(label.isdecimal() for label in labels):
-            labels.sort(key=lambda label: (len(label), label))
-        return labels if adopt or unrelated else None
-    return None
+        return self.reader.nouns(self.table, self.reading, bool(self.model.kind.size_keyword))
 
 
 def _values(model: Model, reading: Reading) -> Spec:
@@ -403,7 +366,7 @@ def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> t
     reading, table = entry.reading, entry.table
     if reading is None or table is None:
         raise ValueError(entry.problem)
-    if names := _names_for(model, reading, table, adopt):
+    if names := entry.reader.names(table, reading, model.kind.names, adopt):
         model = build_model({"id": model.id, "constants": {"names": names}})
     values = _summaries(model, entry, reading) if entry.summary else _observations(model, reading)
     spec = {"source": source, **values}

@@ -1,14 +1,15 @@
 """Which of the dashboard's models can take a person's data, the likeliest first."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from bayesviz.models import MODELS, Model
-from bayesviz.numerics import Array
-from bayesviz.scenario.entry import MOST_LABELS, Entry, data_spec
-from bayesviz.tables import Profile, Reading
+from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.tables import MOST_LABELS, Profile, Reading
 from bayesviz.tables.labels import are_unread_numbers
 from bayesviz.tables.numerals import is_dressed_number
 from bayesviz.tables.words import (
@@ -22,6 +23,7 @@ from bayesviz.tables.words import (
     name_words,
 )
 
+FITS = "it can take the data"
 # The reasons to offer a model, the strongest first. It is offered in the place of the one it has.
 REASONS = (
     "summaries of groups",
@@ -39,7 +41,7 @@ REASONS = (
     "a few skewed waits",
     "outcomes among other columns",
     "labels",
-    "it can take the data",
+    FITS,
 )
 # Above this mean, whole numbers are more often rounded measurements than counts.
 _SMALL_COUNT = 15
@@ -74,9 +76,8 @@ def _ranked(entry: Entry) -> list[Model]:
             continue
         # The names of typed lines are no column that the person gave.
         columns = read.table.profiles[bool(read.table.source.names) :]
-        if reason := _of_summaries(model, read.summary) or _reason(
-            model, read.reading, columns, in_doubt
-        ):
+        found = _Found(read.reading, columns, in_doubt)
+        if reason := _of_summaries(model, read.summary) or _reason(model, found):
             (summarising if read.summary else ranked).append((REASONS.index(reason), model))
     # Summaries can be read as rows of observations too, but aren't.
     return [model for _, model in sorted(summarising or ranked, key=lambda pair: pair[0])]
@@ -101,71 +102,139 @@ def _of_summaries(model: Model, keys: tuple[str, ...]) -> str | None:
         "normal": "summaries of groups",
         "normal-mean": "summaries, if their spread is known",
     }
-    return reasons.get(model.id, "it can take the data")
+    return reasons.get(model.id, FITS)
 
 
-def _reason(model: Model, reading: Reading, columns: list[Profile], in_doubt: bool) -> str | None:
-    used = [column for column in columns if column.name in (reading.columns.values or ())]
-    # A group that was only guessed is still one of the table's other columns.
-    roles = replace(reading.columns, group="").roles("labels")
-    others = [column for column in columns if column.name not in roles]
-    lead, values, has_sizes = used[0], reading.values, reading.sizes is not None
-    is_named = lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
-    if model.kind.explained and {column.name.casefold() for column in used} == {"x", "y"}:
-        return "columns called x and y"
-    # An id can be read as anything, but is no reason to offer a model.
-    if any(c.is_id for c in used) and len(columns) > 1 and not (is_named or reading.repeated):
-        # A line's x often counts up, as years do.
-        is_trend = model.kind.explained and not all(column.is_id for column in used)
-        if is_trend and len(columns) == 2 and not lead.is_just("id", "index", "row"):
-            return "two measured columns"
-        return "it can take the data" if (has_sizes and model.kind.labelled) or is_trend else None
+@dataclass(frozen=True)
+class _Found:
+    """What a model would read from a table, and whether its choice of columns was in doubt."""
+
+    reading: Reading
+    columns: list[Profile]
+    in_doubt: bool
+
+    @cached_property
+    def used(self) -> list[Profile]:
+        return [c for c in self.columns if c.name in (self.reading.columns.values or ())]
+
+    @cached_property
+    def others(self) -> list[Profile]:
+        """A group that was only guessed is still one of these."""
+        taken = replace(self.reading.columns, group="").names
+        return [column for column in self.columns if column.name not in taken]
+
+    @property
+    def lead(self) -> Profile:
+        return self.used[0]
+
+    @property
+    def has_sizes(self) -> bool:
+        return self.reading.sizes is not None
+
+    @property
+    def is_named_count(self) -> bool:
+        return self.lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
+
+    @property
+    def is_x_and_y(self) -> bool:
+        return {column.name.casefold() for column in self.used} == {"x", "y"}
+
+
+def _reason(model: Model, found: _Found) -> str | None:
+    lead, is_named = found.lead, found.is_named_count
+    # An id can be read as anything, but is seldom a reason to offer a model.
+    has_id = any(column.is_id for column in found.used) and len(found.columns) > 1
+    if has_id and not (is_named or found.reading.repeated):
+        return _RULES_FOR_IDS.get(model.id, lambda _: None)(found)
     # A column that never varies, such as a survey's progress, is not what a table is about.
-    if lead.is_constant and lead.has_name and others and not (is_named or lead.is_outcomes):
-        return "it can take the data"
-    kind = model.kind
-    if kind.labelled:
-        repeats = has_sizes or len(values) > len(reading.labels)
-        if lead.is_numbers:
-            return "it can take the data" if lead.is_whole and repeats else None
-        if not has_sizes and all(map(is_dressed_number, reading.labels[:MOST_LABELS])):
-            return None
-        if not has_sizes and are_unread_numbers(values[:MOST_LABELS].tolist()):
-            return None
-        if has_sizes and all(map(_names_a_row, lead.labels)):
-            return "labels"
-        if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
-            return "a tally of labels"
-        return "labels" if repeats or all(column.is_id for column in others) else None
-    if kind.categorical:
-        is_alone = not any(column.is_numbers and not column.is_id for column in others)
-        # What a table is about tends to come last.
-        is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
-        is_plain = is_last or (lead.is_called(SUCCESS_NAMES) and not lead.is_counter)
-        # A row for each arm of a trial, with one count inside the other.
-        is_arm = any(c.is_just(*GROUP_NAMES) and not c.repeats for c in others)
-        is_plain |= is_arm and has_sizes and len(columns) == 3 and lead.is_whole
-        is_plain |= has_sizes and _names_an_outcome(lead.name)
-        # Two counts, and no more, are no sample of measurements.
-        is_timed = any(column.is_called(EXPOSURE_NAMES) for column in columns)
-        is_plain |= has_sizes and lead.size == 1 and len(columns) == 2 and not is_timed
-        if is_plain or (not in_doubt and (is_alone or reading.columns.size)):
-            return "outcomes, or successes with their trials"
-        is_inside = bool(reading.columns.size) and len(columns) <= 3
-        return "one count inside another" if is_inside else "outcomes among other columns"
-    if kind.in_rows and not any(column.is_outcomes for column in used):
-        return "two measured columns"
-    if model.id == "poisson":
-        if has_sizes and not in_doubt:
-            return "counts with their exposure"
-        is_measured = any(c.is_numbers and not c.is_whole for c in others)
-        if is_named or (values.mean() <= _SMALL_COUNT and not is_measured):
-            return "small or named counts"
-    if model.id in ("normal", "normal-mean"):
-        return "measurements" + ", if their spread is known" * (model.id != "normal")
-    if model.id == "exponential" and _skewed(values):
+    if lead.is_constant and lead.has_name and found.others and not (is_named or lead.is_outcomes):
+        return FITS
+    return _RULES.get(model.id, lambda _: FITS)(found)
+
+
+def _outcomes(found: _Found) -> str:
+    lead, others, columns, has_sizes = found.lead, found.others, found.columns, found.has_sizes
+    is_alone = not any(column.is_numbers and not column.is_id for column in others)
+    # What a table is about tends to come last.
+    is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
+    is_plain = is_last or (lead.is_called(SUCCESS_NAMES) and not lead.is_counter)
+    # A row for each arm of a trial, with one count inside the other.
+    is_arm = any(c.is_just(*GROUP_NAMES) and not c.repeats for c in others)
+    is_plain |= is_arm and has_sizes and len(columns) == 3 and lead.is_whole
+    is_plain |= has_sizes and _names_an_outcome(lead.name)
+    # Two counts, and no more, are no sample of measurements.
+    is_timed = any(column.is_called(EXPOSURE_NAMES) for column in columns)
+    is_plain |= has_sizes and lead.size == 1 and len(columns) == 2 and not is_timed
+    trials = found.reading.columns.size
+    if is_plain or (not found.in_doubt and (is_alone or trials)):
+        return "outcomes, or successes with their trials"
+    is_inside = bool(trials) and len(columns) <= 3
+    return "one count inside another" if is_inside else "outcomes among other columns"
+
+
+def _labels(found: _Found) -> str | None:
+    lead, has_sizes = found.lead, found.has_sizes
+    values, labels = found.reading.values, found.reading.labels
+    repeats = has_sizes or len(values) > len(labels)
+    if lead.is_numbers:
+        return FITS if lead.is_whole and repeats else None
+    if not has_sizes and all(map(is_dressed_number, labels[:MOST_LABELS])):
+        return None
+    if not has_sizes and are_unread_numbers(values[:MOST_LABELS].tolist()):
+        return None
+    if has_sizes and all(map(_names_a_row, lead.labels)):
+        return "labels"
+    if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
+        return "a tally of labels"
+    return "labels" if repeats or all(column.is_id for column in found.others) else None
+
+
+def _events(found: _Found) -> str:
+    if found.has_sizes and not found.in_doubt:
+        return "counts with their exposure"
+    is_measured = any(column.is_numbers and not column.is_whole for column in found.others)
+    is_small = found.reading.values.mean() <= _SMALL_COUNT and not is_measured
+    return "small or named counts" if found.is_named_count or is_small else FITS
+
+
+def _waits(found: _Found) -> str:
+    """Waits are about as spread as they are long."""
+    values = found.reading.values
+    if values.std() > 0.7 * values.mean() and np.median(values) < values.mean():
         return "many skewed waits" if len(values) >= _MANY_WAITS else "a few skewed waits"
-    return "it can take the data"
+    return FITS
+
+
+def _columns(found: _Found) -> str:
+    return FITS if any(column.is_outcomes for column in found.used) else "two measured columns"
+
+
+def _trend(found: _Found) -> str | None:
+    """A line's x often counts up, as years do."""
+    if found.is_x_and_y:
+        return "columns called x and y"
+    if all(column.is_id for column in found.used):
+        return None
+    is_plain = len(found.columns) == 2 and not found.lead.is_just("id", "index", "row")
+    return "two measured columns" if is_plain else FITS
+
+
+_Rules = dict[str, Callable[[_Found], str | None]]
+# By a model's id. One that has no rule is offered last, if it can take the data.
+_RULES: _Rules = {
+    "binomial": _outcomes,
+    "multinomial": _labels,
+    "poisson": _events,
+    "exponential": _waits,
+    "normal": lambda _: "measurements",
+    "normal-mean": lambda _: "measurements, if their spread is known",
+    "multivariate-normal": _columns,
+    "regression": lambda found: "columns called x and y" if found.is_x_and_y else _columns(found),
+}
+_RULES_FOR_IDS: _Rules = {
+    "multinomial": lambda found: FITS if found.has_sizes else None,
+    "regression": _trend,
+}
 
 
 def _names_a_row(label: str) -> bool:
@@ -177,8 +246,3 @@ def _names_a_row(label: str) -> bool:
 def _names_an_outcome(name: str) -> bool:
     """As "won", "passed" and "germinated" do."""
     return any(word in OUTCOMES or re.fullmatch(r"\w{2,}[^e]ed", word) for word in name_words(name))
-
-
-def _skewed(values: Array) -> bool:
-    """Waits are about as spread as they are long."""
-    return bool(values.std() > 0.7 * values.mean() and np.median(values) < values.mean())

@@ -3,13 +3,12 @@
 import numpy as np
 
 from bayesviz.core.summary import RowError
-from bayesviz.dataset import Dataset
 from bayesviz.models import Model
 from bayesviz.scenario.data import as_typed
 from bayesviz.scenario.groups import Estimates, GroupedRows, Groups
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import Scenario
-from bayesviz.tables import count_mark, written_name
+from bayesviz.tables import READERS, written_name
 
 # The fields of a spec that have an entry for each row.
 BY_ROW = ("values", "sizes", "members")
@@ -46,16 +45,14 @@ def as_summaries(groups: Groups, source: str = "summary") -> Spec:
 
 def groups_as_typed(groups: Groups) -> Spec | None:
     """The groups in a form that can be typed, with nothing made up. Some summaries have none."""
-    model, kind = groups.model, groups.model.kind
     if isinstance(groups, GroupedRows):
         return _rows_in_groups(groups)
-    if kind.labelled:
-        tallies = ({"values": np.arange(len(n)), "sizes": n} for n in groups.summaries.total)
-        return _in_groups(groups, list(tallies))
-    if kind.size_keyword and groups.summaries.weight.all():
-        rows = as_typed(Dataset.of_rows(model, groups.summaries))
-        return rows | {"groups": list(groups.names), "members": np.arange(len(groups))}
-    return None if kind.in_rows or kind.size_keyword else as_summaries(groups, "typed")
+    kind = groups.model.kind
+    each = [rows for at in range(len(groups)) if (rows := kind.as_rows(groups.summaries[at]))]
+    if len(each) == len(groups):
+        return _in_groups(groups, [{"values": values, "sizes": sizes} for values, sizes in each])
+    are_typed = READERS[kind.name].summaries and not kind.size_keyword
+    return as_summaries(groups, "typed") if are_typed else None
 
 
 def _listed(scenario: Scenario) -> Spec:
@@ -112,15 +109,5 @@ def _written_group(model: Model, spec: Spec, group: int) -> str:
 
 
 def _written(model: Model, spec: Spec, in_one_line: bool = False) -> str:
-    values, kind = np.asarray(spec["values"], dtype=float), model.kind
-    if kind.in_rows:
-        rows = ([f"{x:.15g}" for x in np.atleast_1d(row)] for row in values)
-        if in_one_line:
-            return " ".join(f"({', '.join(row)})" for row in rows)
-        return "\n".join("  ".join(row) for row in rows)
-    cells = [kind.names[int(x)] if kind.labelled else f"{x:.15g}" for x in values]
-    if "sizes" in spec:
-        mark = (" × " if in_one_line else count_mark(kind.names)) if kind.labelled else "/"
-        sized = zip(cells, spec["sizes"], strict=True)
-        cells = [f"{cell}{mark}{size:.15g}" for cell, size in sized]
-    return (", " if kind.labelled else " ").join(cells)
+    values = np.asarray(spec["values"], dtype=float)
+    return model.kind.as_text(values, spec.get("sizes"), in_one_line)

@@ -166,10 +166,8 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
     point = {**partial, "kind": "point", "value": near(0.5)}
     if kind == "points":
         centre = np.array(typical)
-        values = [model.with_entry(centre, j, near(q)).tolist() for q in (0.15, 0.5, 0.85)]
-        if model.kind.labelled and np.min(values) > 0.01:
-            values = [[*p[:-1], round(1 - sum(p[:-1]), 3)] for p in np.round(values, 3).tolist()]
-        return {"kind": kind, "values": values, "weights": [1, 1, 1]}
+        values = np.array([model.with_entry(centre, j, near(q)) for q in (0.15, 0.5, 0.85)])
+        return {"kind": kind, "values": model.tidied(values).tolist(), "weights": [1, 1, 1]}
     if kind == "drawn":
         low, high = law.bulk(0.005)
         low, high = np.clip(

@@ -92,7 +92,7 @@ def _statistics(model: Model, s: Summary) -> str:
         "scatter": s.scatter,
         "log_h": s.log_h,
     }
-    plain = np.asarray if model.kind.in_rows else np.squeeze
+    plain = np.asarray if model.kind.shape else np.squeeze
     return _record({key: plain(x) for key, x in values.items() if _reads(model, f'data["{key}"]')})
 
 

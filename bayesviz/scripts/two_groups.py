@@ -54,7 +54,7 @@ class Comparison:
             f"report_contrast(first, second, {cdf}, small)",
         ]
         predicts = model.outcomes[model.outcome_for(scenario.j)].is_total
-        if predicts and not (scenario.sd_is_given or model.kind.explained):
+        if predicts and not (scenario.sd_is_given or "new observations" in model.meaningless):
             lines.append("report_new_observations(first, second)")
         return "\n\n".join([*parts, "\n".join(lines)])
 

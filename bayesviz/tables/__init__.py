@@ -2,9 +2,9 @@
 
 from .group_lines import names_each_number, written_name
 from .grouping import group_columns, summary_columns, with_groups
-from .known import count_mark, read_known
+from .kinds import READERS, Reader, Role
 from .layout import lay_out
-from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, MOST_LABELS
 from .numerals import read_number, read_share
 from .picking import pick, settle
 from .profiles import Profile
@@ -19,6 +19,8 @@ __all__ = [
     "MAX_COLUMNS",
     "MAX_ROWS",
     "MAX_UNPACKED_BYTES",
+    "MOST_LABELS",
+    "READERS",
     "Ambiguous",
     "Answer",
     "Columns",
@@ -27,10 +29,11 @@ __all__ = [
     "LeftOutRows",
     "Options",
     "Profile",
+    "Reader",
     "Reading",
+    "Role",
     "Source",
     "Table",
-    "count_mark",
     "group_columns",
     "is_workbook",
     "lay_out",
@@ -39,7 +42,6 @@ __all__ = [
     "pick",
     "quote",
     "read_bytes",
-    "read_known",
     "read_number",
     "read_share",
     "read_table",

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .picking import labels_of
 from .profiles import MOST_GROUPS, Profile
+from .rows import labels_of
 from .table import Reading, Table
 from .words import GROUP_NAMES, name_words
 
@@ -39,7 +39,7 @@ def summary_columns(table: Table, keys: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(reversed(found))
 
 
-def group_columns(table: Table, taken: dict[str, str], one_row_each: bool) -> list[str]:
+def group_columns(table: Table, taken: tuple[str, ...], one_row_each: bool) -> list[str]:
     """The columns that plainly name groups, the likeliest first."""
 
     def is_named(column: Profile) -> bool:

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bayesviz.data.labels import count_mark
+
 from .grid import Grid
 from .layout import lay_out
 from .limits import check_bytes, check_shape
 from .records import Columns, Options, Row
 from .table import Reading, Source, Table
-
-
-def count_mark(names: Sequence[str]) -> str:
-    """What stands between a label and its count. With numbers in the names, a space won't do."""
-    return " × " if any(re.search(r"(^|\s)\d+$", name) for name in names) else " "
 
 
 def read_known(text: str, names: Sequence[str]) -> tuple[Table, Reading] | None:

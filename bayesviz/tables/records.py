@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-Kind = Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]
+from bayesviz.core.kind import Name
+
+Kind = Name
 
 
 @dataclass(frozen=True)
@@ -60,30 +62,11 @@ class Columns:
     frequency: str | None = None
     group: str | None = None
 
-    def roles(self, kind: Kind) -> dict[str, str]:
-        """The role of each column that has one."""
-        roles = dict.fromkeys(self.values or (), "values")
-        if kind == "pairs":
-            roles = dict(zip(roles, "xy", strict=False))
-        others = {
-            size_role(kind): self.size,
-            "failures": self.failures,
-            "frequency": self.frequency,
-            "group": self.group,
-        }
-        return roles | {name: role for role, name in others.items() if name}
-
-    def describe(self, kind: Kind) -> str:
-        """As in: Values from “heads”, trials from “n”."""
-        names: dict[str, list[str]] = {}
-        for name, role in self.roles(kind).items():
-            names.setdefault(role, []).append(name)
-        text = ", ".join(f"{role} from {listed(names[role])}" for role in names)
-        return text if kind == "pairs" else text[:1].upper() + text[1:]
-
-
-def size_role(kind: Kind) -> str:
-    return "trials" if kind == "successes" else "exposure"
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The columns that have a role."""
+        seconds = filter(None, (self.size, self.failures, self.frequency, self.group))
+        return tuple(dict.fromkeys((*(self.values or ()), *seconds)))
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from bayesviz.ui.parts import live, picture, still
 from bayesviz.ui.scene import Beside, Message, Note, Number, Player, Scene, Sentence, Table
 from bayesviz.ui.shell import run_dashboard
 from bayesviz.ui.stage import playhead
+from bayesviz.ui.views import view_of
 from bayesviz.ui.widgets import action, complain, formulas, note, say, table
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "Switch", "Table", "Text", "action", "aside", "begin", "complain", "explained", "folded",
     "formulas", "live", "look_for", "note", "picture", "playhead",
     "presenting", "question", "row", "run_dashboard", "say", "still", "table", "try_this",
+    "view_of",
 ]  # fmt: skip

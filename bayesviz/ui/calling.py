@@ -15,12 +15,7 @@ from bayesviz.work import sources
 
 
 def called_observations(scenario: Scenario) -> None:
-    session, model, words = current(), scenario.model, scenario.words
-    kind = model.kind
-    choices = {
-        f"Saw {name}" if kind.labelled else words.saw(bool(value)): value
-        for name, value in kind.choices.items()
-    }
+    session, words = current(), scenario.words
 
     def add(value: int) -> None:
         session.edit(lambda now: with_values(now, {"values": [value]}))
@@ -29,9 +24,9 @@ def called_observations(scenario: Scenario) -> None:
         session.edit(lambda now: with_observations(now, text))
 
     with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
-        for label, value in choices.items():
-            action(plain(label), f"call:{value}", partial(add, value))
-        if not choices:
+        for value, text in words.choices.items():
+            action(plain(f"Saw {text}"), f"call:{value}", partial(add, value))
+        if not words.choices:
             typed_call(f"Add {words.trial.a}", add_typed)
         empty = scenario.data.empty
         action("Undo", "call:undo", partial(session.edit, without_last), disabled=empty)

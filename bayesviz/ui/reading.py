@@ -13,7 +13,7 @@ from bayesviz.escaping import plain
 from bayesviz.models import Model
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.scenario import MOST_NAMES
-from bayesviz.tables import Columns, LeftOutRows, Table, listed, quote, shorten
+from bayesviz.tables import Columns, LeftOutRows, Role, Table, listed, quote, shorten
 from bayesviz.ui.widgets import action, bound, complain, note, say
 from bayesviz.wording import exact, sentences
 
@@ -29,22 +29,14 @@ FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
     ),
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
 }
-# By the kind of data, the field of Columns, label and help of each second column.
-SECOND_ROLES = {
-    "successes": [
-        ("size", "Trials", "How many tries each row's successes came from."),
-        ("failures", "Failures", "How many tries failed. The trials are then the two added up."),
-    ],
-    "counts": [("size", "Exposure", "The time, area or population that each count covers.")],
-}
-FREQUENCY = "frequency", "Frequency", "How many times each row occurred, as in a tally."
+FREQUENCY = Role("frequency", "Frequency", "How many times each row occurred, as in a tally.")
 SUMMARIES = {
     ("n", "mean", "sd"): "size, mean and sd",
     ("n", "mean"): "size and mean",
     ("n", "failures"): "waits and failures",
     ("estimate", "se"): "estimate and standard error",
 }
-GROUP = (
+GROUP = Role(
     "group",
     "Group",
     "A column that parts the rows into groups, to compare or to use one at a time.",
@@ -67,7 +59,7 @@ def reading_summary(entry: Entry, model: Model) -> str:
     groups = [name for name in entry.table.possible_groups if name in unused]
     return sentences(
         f"Read {what}" + f", and left out {exact(left_out)}" * bool(left_out) + ".",
-        has_columns and entry.roles and f"{columns.describe(model.kind.name)}.",
+        has_columns and entry.roles and f"{entry.reader.describe(columns)}.",
         columns.success not in (None, "1") and f"{quote(columns.success or '')} is a success.",
         entry.summary and f"Each row is a group's {SUMMARIES[entry.summary]}.",
         entry.roles and unused and f"Not used: {listed(unused)}.",
@@ -164,15 +156,13 @@ class _View:
     def roles(self, table: Table) -> None:
         if len(table.names) > 1:
             self._values(list(table.names))
-            seconds = (
-                SECOND_ROLES.get(self.entry.kind or "", []) if self.model.kind.size_keyword else []
-            )
+            seconds = self.entry.reader.sizes if self.model.kind.size_keyword else ()
             for role, label, help in (*seconds, FREQUENCY, GROUP):
                 options = {"": "None"} | _named(list(table.names))
                 now = getattr(self.entry.used, role) or ""
                 self.select(label, role, options, now, partial(self._give_role, role), help)
         used = self.entry.used
-        if self.entry.kind == "successes" and (labels := self.entry.labels()):
+        if labels := self.entry.labels():
             choose = lambda label: self.set_columns(replace(used, success=label))  # noqa: E731
             options = (
                 _named(labels) if used.success in labels else {None: AUTOMATIC} | _named(labels)
@@ -182,23 +172,11 @@ class _View:
 
     def _values(self, names: list[str]) -> None:
         now = self.entry.used.values or ()
-        if self.entry.kind == "pairs":
-            x, y = now if len(now) == 2 else names[:2]
-            self.select(
-                "x",
-                "x",
-                _named(names),
-                x,
-                lambda new: self._give_values((new, x if new == y else y)),
-            )
-            self.select(
-                "y",
-                "y",
-                _named(names),
-                y,
-                lambda new: self._give_values((y if new == x else x, new)),
-            )
-        elif self.model.kind.in_rows:
+        if slots := self.entry.reader.slots:
+            now = now if len(now) == len(slots) else tuple(names[: len(slots)])
+            for slot, name in zip(slots, now, strict=False):
+                self.select(slot, slot, _named(names), name, partial(self._swap, now, name))
+        elif self.model.kind.shape:
             bound(
                 st.multiselect,
                 "Values",
@@ -220,6 +198,9 @@ class _View:
             if self.entry.summary:
                 options[now] = "Summaries"
             self.select("Values", "values", options, now, self._give_values, "The observations.")
+
+    def _swap(self, now: Sequence[str], old: str, new: str) -> None:
+        self._give_values([{old: new, new: old}.get(name, name) for name in now])
 
     def _give_values(self, names: Sequence[str]) -> None:
         """Other values may want another second column, so the rest is worked out afresh."""

@@ -176,7 +176,7 @@ def _first(scenario: Scenario, source: str) -> Spec:
     if groups:
         spec = groups_as_typed(groups)
         return spec if spec and len(spec.get("values", ())) <= MOST_LISTED else NO_DATA
-    real_or_flips = data.given is not None or model.kind.categorical
+    real_or_flips = data.given is not None or model.kind.choices
     few = max(data.summary.weight, data.summary.count) <= MOST_LISTED
     return as_typed(data) if real_or_flips and few else NO_DATA
 

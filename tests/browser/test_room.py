@@ -73,8 +73,9 @@ def test_a_class_gives_priors_meets_data_and_outlives_a_restart(visit):
         press(lecturer, "Undo")
         shows(vague, "Your chance of a head next75%")
         shows(sure, "No amount of data")
-        assert lecturer.page.locator(".bv-crowd").evaluate(
-            "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
+        lecturer.page.wait_for_function(
+            """[...document.querySelectorAll(".bv-crowd")].some((c) => c.width
+              && c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean))"""
         )
         lecturer.page.get_by_role("slider", name="Frame").fill("0")
         shows(lecturer, "2 priors, before any data")
@@ -91,7 +92,7 @@ def test_a_class_gives_priors_meets_data_and_outlives_a_restart(visit):
         assert f'1,{known_as},"Beta(' in Path(download.value.path()).read_text()
         press(vague, "Forget everything")
         shows(vague, "Join a room")
-        assert "bayesviz:room-token" not in vague.page.evaluate("Object.keys(localStorage)")
+        vague.page.wait_for_function("!('bayesviz:room-token' in localStorage)")
         assert "Traceback" not in server.log.read_text()
 
 

@@ -76,7 +76,7 @@ def test_conflict_counts_the_observed_value_in_its_tail():
 @every_model
 def test_conflict_against_simulation(model):
     prior, s = lopsided(model), model.rows(observations(model, 6)).pooled()
-    if model.kind.explained:
+    if model.x_scale:
         s = replicate(model, prior.sample(1), 6, RandomState(2))[0]
     drawn = replicate(model, prior.sample(20_000), 6, RandomState(1))
     for j in range(len(model.parameters)):

@@ -11,7 +11,7 @@ import bayesviz as bv
 from bayesviz.lessons import NoAnswerError, urn
 from tests.pages.test_every_page import starter, with_kind
 
-EXCHANGEABLE = [name for name, model in bv.MODELS.items() if not model.starter().kind.explained]
+EXCHANGEABLE = [name for name, model in bv.MODELS.items() if not model.starter().x_scale]
 CASES = [
     (name, kind)
     for name, kind in product(

@@ -16,7 +16,7 @@ MODELS["regression"] = bv.Regression().given(
 )
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 # Those whose observations are identically distributed. A line's each have their own x.
-without_x = {name: model for name, model in MODELS.items() if not model.kind.explained}
+without_x = {name: model for name, model in MODELS.items() if not model.x_scale}
 every_model_without_x = pytest.mark.parametrize("model", without_x.values(), ids=without_x)
 
 
@@ -37,7 +37,7 @@ def truth(model):
 
 
 def observations(model, n=6, seed=1):
-    anywhere = model.starter() if model.kind.explained else model
+    anywhere = model.starter() if model.x_scale else model
     return anywhere.simulate(truth(model), n, seed)
 
 
@@ -97,7 +97,7 @@ def replicate(model, theta, m, rng):
     """One summary of m observations at each point."""
     pooled = None
     for i in range(m):
-        placed = model.at(PLACES[i % 3]) if model.kind.explained else model
+        placed = model.at(PLACES[i % 3]) if model.x_scale else model
         totals = placed.generate(theta, np.ones(len(theta)), rng)
         rows = model.rows(model.kind.as_data(totals))
         pooled = rows if pooled is None else pooled + rows

@@ -128,7 +128,7 @@ def test_a_prior_that_rules_out_the_data_piles_up_at_its_nearest_edge(model, n):
 
 @every_model
 def test_data_a_billion_away_from_the_prior(model):
-    if model.kind.categorical:
+    if model.kind.choices:
         pytest.skip("these data are bounded")
     data = observations(model) + 1e9
     for kind in priors(model).keys() - {

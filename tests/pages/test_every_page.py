@@ -66,7 +66,7 @@ def all_alike(scenario):
 
 def near_1e9(scenario):
     model = scenario.model
-    if model.kind.categorical:
+    if model.kind.choices:
         pytest.skip("its data can't be near 1e9")
     values = model.kind.as_data(scenario.data.rows.total) + 1e9
     return Scenario.for_model(model, {"source": "typed", "values": values})

@@ -23,7 +23,7 @@ def short_runs(monkeypatch):
 
 def in_turn(cases):
     """Each case with one model, and each model with some case."""
-    models = [name for name, model in bv.MODELS.items() if not model.starter().kind.explained]
+    models = [name for name, model in bv.MODELS.items() if not model.starter().x_scale]
     return [
         (models[i % len(models)], cases[i % len(cases)])
         for i in range(max(len(models), len(cases)))

@@ -388,7 +388,7 @@ def test_every_model_takes_a_first_call(name):
     scenario = starter(name)
     app = start(scenario, "sequential")
     click(app, "call:clear")
-    if scenario.model.kind.categorical:
+    if scenario.model.kind.choices:
         click(app, "call:1")
     else:
         call(app, " ".join(["2"] * scenario.model.kind.width))

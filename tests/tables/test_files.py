@@ -5,7 +5,16 @@ import openpyxl
 import pytest
 
 from bayesviz import tables
-from bayesviz.tables import Ambiguous, Columns, Options, pick, read_bytes, read_table, read_text
+from bayesviz.tables import (
+    READERS,
+    Ambiguous,
+    Columns,
+    Options,
+    pick,
+    read_bytes,
+    read_table,
+    read_text,
+)
 
 
 def read(text, kind="numbers", **options):
@@ -156,7 +165,7 @@ def test_column_names_are_unique():
 )
 def test_suggested_columns(kind, roles):
     text = "ID,year,site,Trials,hits,hours,events\n7,1990,a,9,2,1.5,4\n3,1995,b,8,5,2,0\n"
-    assert read(text, kind).columns.roles(kind) == roles
+    assert READERS[kind].roles(read(text, kind).columns) == roles
 
 
 def test_chosen_columns():

@@ -143,11 +143,9 @@ def _controls(hold: Hold, room: Room) -> None:
     def add(text: str) -> None:
         hold.make(lambda room: room.asking(None).observed(room.setting.read(text)))
 
-    if words.model.kind.categorical:
-        for value in 1, 0:
-            label = plain(words.saw(bool(value)))
-            action(label, f"room-saw-{value}", partial(add, str(value)), type="primary")
-    else:
+    for value, text in words.choices.items():
+        action(plain(f"Saw {text}"), f"room-saw-{value}", partial(add, str(value)), type="primary")
+    if not words.choices:
         typed_call(f"Add {words.trial.a}", add)
     if room.observations:
         move("Undo", "undo", Room.undone)

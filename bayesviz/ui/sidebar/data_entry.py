@@ -105,7 +105,7 @@ def _report(session: Session, source: str, brought: Brought | None) -> None:
     elif brought and brought.problem:
         kept = not session.scenario.data.empty and " The charts keep the data that they had."
         complain(brought.problem + (kept or ""))
-        if brought.entry.reading and model.kind.labelled:
+        if brought.entry.reading and brought.entry.reading.labels and model.kind.names:
             adopt = partial(give, session, source, brought, adopt=True)
             action("Use these labels as the categories", "adopt", adopt)
     elif count := len(spec.get("summaries") or spec.get("values", ())):
