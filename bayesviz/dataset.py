@@ -95,7 +95,7 @@ class Dataset:
     def _deal(self, seed: int) -> Summary:
         if self.empty:
             return self.model.rows()
-        n = max(round(self.summary.weight), 1)
+        n = max(round(float(self.summary.weight)), 1)
         sizes = np.ones(n) if n <= LONG_SERIES else np.diff(spaced_steps(n)).astype(float)
         return self.model.kind.deal(self.summary, sizes, RandomState(seed))
 

@@ -15,9 +15,9 @@ Numbers: TypeAlias = float | Array
 Mask: TypeAlias = NDArray[np.bool_]
 Flags: TypeAlias = bool | np.bool_ | Mask
 Indices: TypeAlias = NDArray[np.intp]
-# A result that is a float for one law and an array for a batch. Only the caller knows which, so
-# its type is left open, as NumPy leaves that of a sum over an axis. Arguments never have this type.
-Reading: TypeAlias = Any
+# A result that is an array for a batch, and a NumPy float for one law. The `Any` lets a method
+# return either. Its users are checked as if it were an array, and call `float` to say it is not.
+Reading: TypeAlias = Array | Any
 
 S = TypeVar("S")
 T = TypeVar("T")

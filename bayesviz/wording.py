@@ -116,7 +116,7 @@ def _rough_percent(p: float, error: float) -> str:
 
 def _impossible(law: Marginal, low: float, high: float) -> bool:
     """Judged by the support and by logs, as a probability of 0 may only have underflowed."""
-    low, high = max(low, law.support[0]), min(high, law.support[1])
+    low, high = max(low, float(law.support[0])), min(high, float(law.support[1]))
     if law.counts:
         return bool(np.ceil(low) > np.floor(high) or low == math.inf)
     places, masses = law.atoms()
@@ -181,7 +181,7 @@ def quantile_text(law: Marginal, x: float, scale: float) -> str:
         return "> 1e300" if x > 0 else "< −1e300"
     if law.counts:
         return exact(x)
-    first, last = law.support
+    first, last = map(float, law.support)
     if first == 0 and x < SMALLEST_FLOAT and not law.pmf(0):
         return "< 1e−300"
     if last == 1 and x > 1 - 1e-12 and not law.pmf(1):
@@ -195,7 +195,7 @@ def bracketed(first: str, second: str, brackets: str = "[]") -> str:
 
 
 def interval_text(law: Marginal, level: float = 0.95) -> str:
-    low, high = law.interval(level)
+    low, high = map(float, law.interval(level))
     return bracketed(*(quantile_text(law, x, (high - low) / 4) for x in (low, high)))
 
 

@@ -229,7 +229,10 @@ def grid() -> None:
     @ui.live
     def finer_and_finer(_: Scenario) -> ui.Scene:
         grids, limit = events.refine(heads.value, tails.value)
-        picture, mean = ui.picture("A grid becomes a density"), number(limit.mean(), digits=4)
+        picture, mean = (
+            ui.picture("A grid becomes a density"),
+            number(float(limit.mean()), digits=4),
+        )
         charts.draw_grids(picture, grids, limit)
         picture.description = (
             "Each bar's area is its probability. As the slices thin, every probability shrinks "

@@ -241,17 +241,15 @@ def point_null(now: Scenario, logs: dict[str, float], null: float) -> ui.Scene:
                 "and above zero. Pick another prior or null, or compare priors in the table above."
             )
         ]
-    picture, lead = (
-        ui.picture("The Savage-Dickey ratio", 300),
-        after.logpdf(null) - before.logpdf(null),
-    )
+    log_after, log_before = float(after.logpdf(null)), float(before.logpdf(null))
+    picture, lead = ui.picture("The Savage-Dickey ratio", 300), log_after - log_before
     charts.draw_two_dots(picture, now, null)
     picture.description = (
-        f"At the null the posterior's height is {from_log(after.logpdf(null))} and the prior's "
-        f"{from_log(before.logpdf(null))}. Their ratio is the Bayes factor. "
+        f"At the null the posterior's height is {from_log(log_after)} and the prior's "
+        f"{from_log(log_before)}. Their ratio is the Bayes factor. "
         + verdict(lead, equal, f"“{prior.name}”")
     )
-    whole = now.log_evidence_of(prior)
+    whole = float(now.log_evidence_of(prior))
     named = {equal: whole + lead}
     named |= {f"{symbol} {side} {exact(null)}": logs[side] for side in "<≥" if side in logs}
     rows = [
@@ -340,7 +338,7 @@ def rival_model() -> None:
     def duel(now: Scenario) -> ui.Scene:
         s = rival_models.read_by(rival, now.data).summary
         prior = rival_models.prior_for(rival, {name: c.value for name, c in sliders.items()})
-        logs = now.log_evidence_of(now.prior), float(prior.log_evidence_of(s))
+        logs = float(now.log_evidence_of(now.prior)), float(prior.log_evidence_of(s))
         laws = now.posterior.forecast(size, 0), prior.absorb(s).forecast(1, 0)
         names, picture = (model.title, rival.title), ui.picture("What each model expects", 280)
         title = words.outcome_axis(size, 0, more=False)

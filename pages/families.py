@@ -154,7 +154,9 @@ def ratio_table(now: Scenario, place: int) -> ui.Scene:
     ]
     lost = not all(r.agrees for r in found.values())
     return [
-        ui.Sentence(f"{source}. Its size is n = {number(row.weight)}, and its T(y) is {values}."),
+        ui.Sentence(
+            f"{source}. Its size is n = {number(float(row.weight))}, and its T(y) is {values}."
+        ),
         ui.Table(["", "h", "f before", "f after", "Ratio", "Closed form"], lines),
         ui.Note("Normalisers this extreme leave a computer too few digits for their ratio." * lost),
     ]

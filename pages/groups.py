@@ -235,10 +235,10 @@ def same_or_different() -> None:
     @ui.live
     def weighed(now: Scenario) -> ui.Scene:
         prior, data = group_prior(now, now.prior), groups_of(now).summaries[places]
-        same, different = comparison.log_evidences(prior, data)
+        same, different = map(float, comparison.log_evidences(prior, data))
         if same == different == -np.inf:
             raise NoAnswerError(f"The data are impossible under “{now.prior.name}”.")
-        after = comparison.chance_different(same, different, before.value)
+        after = float(comparison.chance_different(same, different, before.value))
         winner, loser = ("different", "the same") if different > same else ("the same", "different")
         factor, ranking = from_log(abs(different - same)), ranking_of(now, tuple(places))
         verdict = sentences(

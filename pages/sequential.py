@@ -33,7 +33,7 @@ def caption(seen: Summary, total: float, saw: str, widening: int, has_law: bool)
         return "Before any data" + ("." if has_law else ", the prior is improper.")
     change = ("", ", and the interval widened", ", and the interval narrowed")[widening]
     effect = change if has_law else ", and the belief is still improper"
-    progress = f"After {exact(seen.weight)} of {words.size(total)}."
+    progress = f"After {exact(float(seen.weight))} of {words.size(total)}."
     return sentences(progress, saw and f"{saw}{effect}.")
 
 

@@ -371,7 +371,7 @@ def denominator() -> None:
     ui.say(
         "The denominator is the evidence: the likelihood averaged over the prior. It doesn't "
         f"depend on {symbol}, so it only rescales. Here it is "
-        f"{from_log(prior.log_evidence_of(s))}, {evidence_of(scenario.data)}."
+        f"{from_log(float(prior.log_evidence_of(s)))}, {evidence_of(scenario.data)}."
     )
 
 

@@ -117,7 +117,7 @@ def restrict(
         if low == high:
             raise ValueError(f"Pin it strictly between {first:g} and {last:g}, not at {low:g}.")
         raise no_mass(low, high)
-    low, high = max(low, first), min(high, last)
+    low, high = max(low, float(first)), min(high, float(last))
     if not np.all(whole.proper) and _may_become_proper(law, low, high):
         if not alone or not np.all(law.log_kernel([low, high]) < np.inf) or np.isinf(high - low):
             raise ValueError(

@@ -9,6 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
+from bayesviz.charts.extents import Range
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import INK, LOOKS, POSTERIOR, Style
 from bayesviz.core.summary import Summary
@@ -134,8 +135,6 @@ def point_layer(table: str, lanes: bool, labelled: bool) -> alt.Chart:
     return nudged.encode(tooltip=enc.readout("series", **numbers))
 
 
-def _around(
-    title: str, x: Array, within: tuple[float, float] = (-np.inf, np.inf), whole: bool = False
-) -> Axis:
+def _around(title: str, x: Array, within: Range = (-np.inf, np.inf), whole: bool = False) -> Axis:
     margin = np.ptp(x) / 14
     return Axis.covering(title, [x.min() - margin, x.max() + margin], within=within, whole=whole)

@@ -14,7 +14,7 @@ from bayesviz.charts.style import INK, LIKELIHOOD
 from bayesviz.core.summary import Summary
 from bayesviz.dataset import Dataset
 from bayesviz.lessons.prediction import total_for
-from bayesviz.numerics import Indices, quiet
+from bayesviz.numerics import Array, Indices, Mask, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.story import capital
 
@@ -92,12 +92,12 @@ def _coins(
     picture.design, words = coins_design(), now.words
     picture.set_axis("x", Axis("", 0, 1))
     picture.params["coins"] = each(lambda n: min(max(n, 1), MOST_COINS), now.data.summary.weight)
-    landed, since = [], None
+    landed, since = list[Array | Mask](), None
     for data in frames:
         if not 0 < data.summary.weight <= MOST_COINS:
             landed.append(np.empty(0))
         elif data.given is None and seen is None:
-            landed.append(np.arange(data.summary.weight) < data.summary.sum)
+            landed.append(np.arange(int(data.summary.weight)) < data.summary.sum)
         else:
             trials = data.rows.weight.astype(int)
             row = np.repeat(np.arange(len(trials)), trials)

@@ -161,7 +161,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
             bar = {"count": one_row(observed), "probability": one_row(height)}
             picture.add("observed bars", style, **lit, **bar)
         else:
-            curve = {"value": points / per, "density": heights * per}
+            curve: dict[str, Any] = {"value": points / per, "density": heights * per}
             picture.add("curves", style.thick(2), series=prior.name, row=row, **curve)
             picture.add(
                 "observed heights", style, value=one_row(at), density=one_row(height), **lit

@@ -9,14 +9,15 @@ import numpy as np
 from bayesviz.charts.axis import Axis
 from bayesviz.marginals import Marginal
 from bayesviz.models import Model
-from bayesviz.numerics import Array, Flags, Numbers, quiet, remembered
+from bayesviz.numerics import Array, Flags, Numbers, quiet, remembered, stack
 
 Range = tuple[Numbers, Numbers]
 
 
 def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
     ends = [end for law in laws for end in law.bulk(tail)]
-    return reduce(np.fmin, ends, np.nan), reduce(np.fmax, ends, np.nan)
+    all_ends = stack(np.nan, *ends)
+    return np.fmin.reduce(all_ends), np.fmax.reduce(all_ends)
 
 
 def is_wide(laws: Sequence[Marginal], low: Numbers, high: Numbers) -> Flags:

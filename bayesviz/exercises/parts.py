@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import isclose
 
+from bayesviz.numerics import Numbers
 from bayesviz.tables import read_number
 from bayesviz.wording import exact, number, sentences
 
@@ -38,7 +39,7 @@ class Number:
     label: str
     answer: float
     # Where each common slip leads, by the reason to give for it.
-    slips: Mapping[str, float] = field(default_factory=dict)
+    slips: Mapping[str, Numbers] = field(default_factory=dict)
     # Slips that stay within the tolerance whatever the numbers. Only their own digits show them.
     close_slips: Mapping[str, float] = field(default_factory=dict)
 
@@ -60,7 +61,11 @@ class Number:
     @property
     def rewards_a_slip(self) -> bool:
         """Whether some slip's result, in full or to three digits, would be marked right."""
-        guesses = (guess for slip in self.slips.values() for guess in (slip, float(f"{slip:.3g}")))
+        guesses = (
+            guess
+            for slip in map(float, self.slips.values())
+            for guess in (slip, float(f"{slip:.3g}"))
+        )
         return any(self.matches(guess, self.answer) for guess in guesses)
 
     def mark(self, guess: float) -> Verdict:
@@ -73,9 +78,11 @@ class Number:
         return Verdict(right, sentences(said, reason, answer))
 
     def _diagnosis(self, guess: float) -> str:
-        reasons = [reason for reason, value in self.slips.items() if self.matches(guess, value)]
+        reasons = [
+            reason for reason, value in self.slips.items() if self.matches(guess, float(value))
+        ]
         if reasons:
-            return min(reasons, key=lambda reason: abs(self.slips[reason] - guess))
+            return min(reasons, key=lambda reason: abs(float(self.slips[reason]) - guess))
         if abs(guess - self.answer) <= 5 * TOLERANCE * self.answer and not isinstance(self, Whole):
             return "That is close. If you rounded on the way, keep more digits."
         return ""

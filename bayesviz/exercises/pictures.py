@@ -128,7 +128,7 @@ def predictions(
     def draw(picture: Picture, guesses: Guesses) -> None:
         picture.design = guessed_laws_design()
         last = float(max(at, *(law.ppf(0.999) for law in laws)))
-        wide = Axis.covering(axis, [0, 2 * at, laws[-1].ppf(0.9)])
+        wide = Axis.covering(axis, [0, 2 * at, float(laws[-1].ppf(0.9))])
         x = picture.set_axis("x", Axis(axis, -0.55, last + 0.55, whole=True) if counts else wide)
         made = {name: guesses[key] for name, key in keys.items() if key in guesses}
         places = np.arange(last + 1) if counts else x.at(np.linspace(0, 1, 50))

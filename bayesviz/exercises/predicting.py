@@ -52,8 +52,8 @@ def prior_predictive(dice: Dice) -> Problem:
             rf"$P(Y = {k}) = {comb(m, k)} \times \dfrac{{B({a + k}, {b + m - k})}}{{B({a}, {b})}} "
             rf"= {number(chance)}$",
             f"The mean is {m} × {a}/{a + b} = {number(mean)}. A binomial with θ fixed at "
-            f"{a}/{a + b} has that mean too, but variance {number(plug_in.var())} instead of "
-            f"{number(law.var())}.",
+            f"{a}/{a + b} has that mean too, but variance {number(float(plug_in.var()))} "
+            f"instead of {number(float(law.var()))}.",
         ),
         pictures=(
             pictures.predictions(

@@ -202,8 +202,8 @@ def three_priors(dice: Dice) -> Problem:
         parts.append(Probability(name, label, float(law.mean()), far, close))
         steps.append(
             f"- {name} becomes Beta({a + y}, {a + n - y}), with mean {a + y}/{2 * a + n} = "
-            f"**{number(law.mean())}** and standard deviation {number(law.std())}. The data have "
-            f"{percent(n / (2 * a + n))} of the weight."
+            f"**{number(float(law.mean()))}** and standard deviation {number(float(law.std()))}. "
+            f"The data have {percent(n / (2 * a + n))} of the weight."
         )
     spreads = [float(law.std()) for law in laws.values()]
     why = f"The standard deviations are {listing(map(number, spreads))}."

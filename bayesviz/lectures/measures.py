@@ -59,7 +59,7 @@ def _next(scenario: Scenario) -> Marginal:
 def _bayes_factor(view: Saved, rival: str) -> Figure:
     scenario = view.scenario
     other = one_of(rival, "prior", {prior.name: prior for prior in scenario.priors})
-    log = scenario.log_evidence_of(scenario.prior) - scenario.log_evidence_of(other)
+    log = float(scenario.log_evidence_of(scenario.prior) - scenario.log_evidence_of(other))
     with np.errstate(over="ignore"):
         return Figure(float(np.exp(log)), from_log(log))
 

@@ -39,7 +39,7 @@ class Sample:
             raise NoAnswerError("There are no data, so there is nothing to put into clusters.")
         kind, rows, rng = data.model.kind, data.given, RandomState(0)
         if rows is None or kind.is_tally(rows):
-            n = max(round(data.summary.weight), 1)
+            n = max(round(float(data.summary.weight)), 1)
             kept = min(n, MOST_POINTS)
             sizes = np.append(np.ones(kept), [n - kept] if n > kept else [])
             rows = kind.deal(data.summary, sizes, rng)[:kept]

@@ -133,7 +133,7 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
     law = posterior.forecast(1, k)
     if law.simulated:
         raise NoAnswerError("This predictive is simulated, too roughly to split its variance.")
-    one, far = law.var(), posterior.forecast(longest, k).var()
+    one, far = float(law.var()), float(posterior.forecast(longest, k).var())
     if not np.isfinite(one):
         raise NoAnswerError(
             "The predictive has no finite variance here, so there is none to split."

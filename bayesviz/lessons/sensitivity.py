@@ -92,7 +92,7 @@ def measured(measure: str, priors: Conjugate, s: Summary, j: int, cut: float) ->
 @quiet
 def mean_and_strength(belief: Belief, like: Conjugate, j: int) -> tuple[float, float] | None:
     """Where a prior lies on the map. Other kinds go where a conjugate one has their variance."""
-    if not belief.proper or not np.isfinite(mean := belief.marginal(j).mean()):
+    if not belief.proper or not np.isfinite(mean := float(belief.marginal(j).mean())):
         return None
     if isinstance(belief, Conjugate):
         return mean, belief.strength(j)
@@ -246,7 +246,7 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
         raise NoAnswerError(TOO_SLOW)
     powers = np.array(sorted(found))
     by_prior, by_data = np.swapaxes([found[power] for power in powers], 0, 1)
-    half_width, sd = np.ptp(middle) / 2, law.std()
+    half_width, sd = float(np.ptp(middle)) / 2, float(law.std())
     if not 0 < half_width < np.inf:
         raise NoAnswerError(
             "This posterior has no width to measure shifts by, so powers show nothing."

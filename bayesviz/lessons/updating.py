@@ -35,7 +35,7 @@ def weighted_average(prior: Belief, s: Summary, j: int) -> WeightedAverage | Non
     if not isinstance(prior, Conjugate) or not prior.proper or not s.weight:
         return None
     model, posterior = prior.model, prior.absorb(s)
-    before, after = prior.marginal(j).mean(), posterior.marginal(j).mean()
+    before, after = float(prior.marginal(j).mean()), float(posterior.marginal(j).mean())
     weight = float(prior.distribution.weight(j) / posterior.distribution.weight(j))
     if not np.isfinite(before) or weight >= 1:
         return None

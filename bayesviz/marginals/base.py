@@ -1,5 +1,6 @@
 """What every one-dimensional law answers to, and any of them on another scale."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
@@ -34,7 +35,7 @@ class Marginal(Readable):
         best = peaks[heights >= heights.max(initial=-np.inf) - 1e-9]
         return float(best[0]) if len(best) == 1 else np.nan
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return density_shape.find_turning_points(self)
 
     @quiet

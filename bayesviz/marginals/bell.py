@@ -1,5 +1,6 @@
 """The normal law and Student's t."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -55,7 +56,7 @@ class Gaussian(Continuous):
     def var(self) -> Reading:
         return self.sd**2 + self.batch
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return [self.loc]
 
 
@@ -135,7 +136,7 @@ class StudentT(Continuous):
         without = np.where(self.df > 1, np.inf, np.nan)
         return np.where(self.df > 2, self.spread / (self.df - 2) + self.batch, without)[()]
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return [self.loc]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:

@@ -1,5 +1,6 @@
 """The beta law, and the beta prime that its odds follow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -117,7 +118,7 @@ class Beta(Continuous):
     def rescaled(self, scale: Scale) -> Marginal:
         return BetaPrime(self.alpha, self.beta, 1.0) if scale is ODDS else super().rescaled(scale)
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         a, b = self.alpha - 1, self.beta - 1
         return [a / (a + b)] if a * b > 0 else []
 
@@ -176,7 +177,7 @@ class BetaPrime(Continuous):
             return BetaPrime(self.beta, self.alpha, 1 / self.scale)
         return super().rescaled(scale)
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return [self.scale * (self.alpha - 1) / (self.beta + 1)]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:

@@ -124,7 +124,7 @@ def _sides(law: Marginal) -> list[tuple[int, float, Marginal]]:
                 )
             else:
                 size = PositivePart(signed)
-            sides.append((sign, share, size))
+            sides.append((sign, float(share), size))
     return sides
 
 
@@ -132,7 +132,7 @@ def _divide(x: Marginal, y: Marginal) -> list[Part]:
     """For laws that are each all spikes or all density. Sizes divide as their logs subtract."""
     if isinstance(x, Atoms) and isinstance(y, Atoms):
         return [(1, _every_pair(x, y, np.divide))]
-    parts: list[Part] = [(x.pmf(0), Atoms.at(0))] if x.pmf(0) else []
+    parts: list[Part] = [(float(x.pmf(0)), Atoms.at(0))] if x.pmf(0) else []
     for (x_sign, p, top), (y_sign, q, bottom) in product(_sides(x), _sides(y)):
         if p * q > NEGLIGIBLE**2:
             size = _subtract(top.rescaled(LOG), bottom.rescaled(LOG)).rescaled(EXP)
@@ -172,7 +172,7 @@ class Ratio(Blend):
             for sign, q, size in _sides(part)
         ]
         reciprocal = _blend(parts)
-        return reciprocal.mean(), reciprocal.var()
+        return float(reciprocal.mean()), float(reciprocal.var())
 
     @quiet
     def mean(self) -> Reading:

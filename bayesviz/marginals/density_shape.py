@@ -79,11 +79,12 @@ def _densest(law: Readable, wanted: float) -> list[Piece]:
         return _above_a_level(law, wanted, x, height)
     if len(x) == 3 and height[1] < height[0]:
         left = _balance(law, wanted, -1)
-        return [(x[0], law.ppf(left)), (law.isf(wanted - left), x[-1])]
+        return [(x[0], float(law.ppf(left))), (float(law.isf(wanted - left)), x[-1])]
     if abs(height[0] - height[-1]) < TIE and len(x) == 2:
-        return [law.interval(wanted)]
-    left = _balance(law, 1 - wanted, 1)
-    return [(law.ppf(left), law.isf(1 - wanted - left))]
+        left = (1 - wanted) / 2
+    else:
+        left = _balance(law, 1 - wanted, 1)
+    return [(float(law.ppf(left)), float(law.isf(1 - wanted - left)))]
 
 
 def _balance(law: Readable, tails: float, sign: int) -> float:

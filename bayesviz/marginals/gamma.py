@@ -1,5 +1,6 @@
 """The gamma law and its reciprocal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -97,7 +98,7 @@ class Gamma(Continuous):
     def rescaled(self, scale: Scale) -> Marginal:
         return InverseGamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return [(self.shape - 1) / self.rate]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
@@ -152,7 +153,7 @@ class InverseGamma(Continuous):
     def rescaled(self, scale: Scale) -> Marginal:
         return Gamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return [self.scale / (self.shape + 1)]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:

@@ -1,5 +1,7 @@
 """A law shifted and stretched."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
@@ -44,7 +46,7 @@ class Moved(Marginal):
     def var(self) -> Reading:
         return self.stretch**2 * self.law.var() + 0 * self.shift
 
-    def turning_points(self) -> list[float]:
+    def turning_points(self) -> Sequence[Numbers]:
         return sorted(float(self._forward(turn)) for turn in self.law.turning_points())
 
     def outline(self, size: int = 96) -> Array:

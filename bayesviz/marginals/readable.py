@@ -165,7 +165,7 @@ class Readable(ABC):
         return float(self.ppf((1 - level) / 2)), float(self.isf((1 - level) / 2))
 
     @abstractmethod
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         """Places that cut the support into stretches where the density only rises or falls."""
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:

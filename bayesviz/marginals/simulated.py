@@ -24,7 +24,7 @@ class Simulated(Spline):
 
     @quiet
     def __init__(self, draws: Array, like: Marginal, lost: float = 0.0) -> None:
-        self.like, (first, last) = like, like.support
+        self.like, (first, last) = like, map(float, like.support)
         inside = max(first + 1e-300, -1e300), min(np.nextafter(last, 0), 1e300)
         self._draws = np.sort(np.clip(np.nan_to_num(draws), *inside))
         size = len(draws)

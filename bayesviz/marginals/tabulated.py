@@ -1,5 +1,7 @@
 """A quick stand-in for a continuous law whose every reading is an integral."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import special
 
@@ -63,5 +65,5 @@ class Tabulated(Spline):
     def outline(self, size: int = 96) -> Array:
         return self.law.outline(size)
 
-    def turning_points(self) -> list[float]:
+    def turning_points(self) -> Sequence[Numbers]:
         return self.law.turning_points()

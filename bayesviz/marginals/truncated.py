@@ -1,5 +1,7 @@
 """A textbook density cut to a range."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bayesviz.marginals.base import Marginal, elementwise
@@ -80,7 +82,7 @@ class Truncated(Marginal):
             return Truncated(whole, float(low), float(high))
         return super().rescaled(scale)
 
-    def turning_points(self) -> list[Reading]:
+    def turning_points(self) -> Sequence[Numbers]:
         return self.whole.turning_points()
 
     @remembered

@@ -38,7 +38,7 @@ def count_quantile(
         if np.any(from_above):
             reached = from_above & (law.sf(middle) <= smaller * (1 + TIE))
         if not np.all(from_above):
-            reached = reached | (~from_above & (law.cdf(middle) >= smaller * (1 - TIE)))
+            reached = np.where(from_above, reached, law.cdf(middle) >= smaller * (1 - TIE))
         reached = reached | (middle >= high)
         low = np.where(unsettled & ~reached, middle, low)
         high = np.where(unsettled & reached, middle, high)

@@ -105,7 +105,7 @@ class Model(SamplingModel[Prior]):
         """A prior whose density joins these heights with straight lines, and is zero outside."""
         if len(self.parameters) > 1:
             raise ValueError("A free-form prior needs a model with one parameter.")
-        first, last = self.weak_prior().marginal().support
+        first, last = map(float, self.weak_prior().marginal().support)
         knots = Domain(max(first, -1e100), min(last, 1e100)).check(values, "A value")
         heights = NOT_NEGATIVE.check(heights, "A height")
         if np.ndim(knots) != 1 or len(knots) < 2 or np.shape(heights) != knots.shape:

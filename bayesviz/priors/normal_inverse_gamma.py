@@ -63,7 +63,8 @@ class NormalInverseGamma(ConjugatePrior):
 
     def draw_given(self, index: int, values: Array, rng: RandomState) -> Array:
         if index:
-            return stack(rng.normal(*self.mean_given(values).arguments), values, axis=-1)
+            mean, sd = self.mean_given(values).arguments
+            return stack(rng.normal(mean, sd), values, axis=-1)
         variance = self.variance_given(values)
         return stack(values, variance.scale / rng.gamma(variance.shape, size=values.shape), axis=-1)
 

@@ -110,7 +110,7 @@ class Estimates(Groups):
 
     @property
     def for_scale(self) -> Dataset:
-        return _one_value(self.view(None).summary.sum, min(self._spread, POSITIVE.high))
+        return _one_value(float(self.view(None).summary.sum), min(self._spread, POSITIVE.high))
 
     def fields(self) -> tuple[Quantity, ...]:
         return (

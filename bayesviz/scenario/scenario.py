@@ -14,7 +14,7 @@ from bayesviz.examples import EXAMPLES
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.updating import landmark
 from bayesviz.models import MODELS, Model
-from bayesviz.numerics import Array
+from bayesviz.numerics import Array, Reading
 from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import MOST_PRIORS
@@ -229,7 +229,7 @@ class Scenario:
     def posterior_of(self, prior: NamedPrior) -> Belief:
         return self._results[prior].posterior
 
-    def log_evidence_of(self, prior: NamedPrior) -> float:
+    def log_evidence_of(self, prior: NamedPrior) -> Reading:
         return self._results[prior].log_evidence
 
     @property
