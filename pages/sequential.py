@@ -80,7 +80,7 @@ def main_chart(now: Scenario) -> ui.Scene:
         playback = Playback.whole(prior, now.data, j, orders)
     else:
         playback = Playback.ending(prior, [stop.data for stop in scenarios(now)], j, orders)
-    step = ui.picture(view.step_title, 335)
+    step = ui.picture(view.step_title, 325)
     charts.draw_steps(step, now, playback)
     band = ui.picture("The interval over time", view.band_height)
     charts.draw_band(band, now, playback)

@@ -1,5 +1,7 @@
 """Laws as pictures: their numbers, their axes and their labels."""
 
+from dataclasses import replace
+
 import altair as alt
 import numpy as np
 import pytest
@@ -130,6 +132,14 @@ def test_coins_are_the_flips_in_their_order_and_fill_in():
     flips = Scenario.from_example("chapter").with_data({"source": "typed", "values": [0, 1, 1, 0]})
     assert column(strip(flips), "coins", "success").tolist() == [0, 1, 1, 0]
     assert column(strip(flips, flips.data.steps), "coins", "success", 2).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("example", "j", "what"), [("cars", 1, "distance (ft)"), ("faithful", 1, "waiting")]
+)
+def test_a_strip_of_one_coordinate_names_it(example, j, what):
+    picture = strip(replace(Scenario.from_example(example), j=j))
+    assert any(f": {what}" in label for label in labels(picture))
 
 
 def test_a_histogram_counts_every_row_so_far():

@@ -217,7 +217,7 @@ def _dots(
 ) -> str:
     picture.design, model = piles_design(False), now.model
     k = model.outcomes[model.outcome_for(now.j)].coordinate
-    title = model.outcomes[k].name if model.kind.names else now.words.values_axis
+    title = model.outcomes[k].name if model.names_are else now.words.values_axis
     if seen is None and frames[0].given is None:
         _summarised(picture, now, k, title)
         return " (only a summary is known)"

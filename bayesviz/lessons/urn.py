@@ -108,10 +108,15 @@ def fan_out(belief: Belief, j: int, seed: int) -> Fans:
     return Fans(urn, iid, theta[:, j], belief.marginal(j))
 
 
+@quiet
 def typical_runs(runs: Array, count: int) -> Indices:
-    """Runs spread evenly by where they end, as a random handful would often mislead."""
-    ranks = (np.arange(count) + 0.5) / count * runs.shape[1]
-    return np.argsort(runs[-1], kind="stable")[ranks.astype(int)]
+    """Runs spread evenly by where they end, as a random handful would often mislead.
+
+    Each stands for those that end near it, and swings about as much as most of them do.
+    """
+    swings = np.std(np.nan_to_num(runs), axis=0)
+    alike = np.array_split(np.argsort(runs[-1], kind="stable"), count)
+    return np.array([some[np.argsort(swings[some])[len(some) // 2]] for some in alike])
 
 
 def middle(runs: Array) -> Array:

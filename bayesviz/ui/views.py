@@ -15,14 +15,14 @@ from bayesviz.ui.scene import Beside, Scene
 class View:
     """The belief's curves lead, and the data are a strip beside its numbers."""
 
-    curves_height, band_height, step_title = 320, 190, STEP_TITLE
+    curves_height, band_height, step_title = 320, 180, STEP_TITLE
     update_hint = (
         "The prior is the belief before the data. The likelihood shows what the data favour. The "
         "posterior combines them, nearer to the narrower one."
     )
     step_hint = (
-        "Each {step} turns the dashed prior into the blue posterior, which is the next step's "
-        "prior. See how far the first few move it, and how far the last."
+        "Each {step} turns the dashed prior into the blue posterior: the next step's prior. "
+        "See how far the first few move it, and the last."
     )
 
     def __init__(self, scenario: Scenario) -> None:
@@ -56,7 +56,7 @@ class View:
 class LineView(View):
     """Lines from the belief are drawn over the data, and a presenter shows those alone."""
 
-    curves_height, band_height, step_title = 240, 270, fan.TITLE
+    curves_height, band_height, step_title = 240, 260, fan.TITLE
     update_hint = (
         "These lines are plausible: grey before the data, and blue after. Each is also a dot in "
         "the next chart. Click to add a point."

@@ -15,7 +15,7 @@ from bayesviz.scenario.listing import as_summaries, as_text, groups_as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
 from bayesviz.work.brought import Brought
-from bayesviz.work.study import OWN_ROWS, Study, folds, without
+from bayesviz.work.study import BEFORE_EDITS, OWN_ROWS, Study, folds, without
 
 MOST_LISTED = 2000
 # Where the data wait while a class calls out new ones.
@@ -32,7 +32,8 @@ def entered(study: Study, source: str, brought: Brought, adopt: bool = False) ->
     except ValueError as error:
         entry = replace(entry, problem=str(error))
     waiting = source == "uploaded" and study.scenario.data_spec["source"] != source
-    kept = study.brought | {source: Brought(entry, brought.file_name)}
+    others = without(study.brought, BEFORE_EDITS) if source == "uploaded" else study.brought
+    kept = others | {source: Brought(entry, brought.file_name)}
     return replace(study, brought=kept, awaiting_file=waiting)
 
 
@@ -188,7 +189,7 @@ def without_file(study: Study) -> Study:
         study = from_source(study, earlier[-1] if earlier else "typed")
     return replace(
         study,
-        brought=without(study.brought, "uploaded"),
+        brought=without(without(study.brought, "uploaded"), BEFORE_EDITS),
         data_aside=without(study.data_aside, "uploaded"),
         awaiting_file=True,
     )

@@ -14,6 +14,8 @@ from bayesviz.work.brought import Brought
 Controls = dict[str, dict[str, Any]]
 # The sources whose rows a person supplies.
 OWN_ROWS = ("typed", "uploaded")
+# Where a file waits, with the choices made about it, once its rows have been added to or undone.
+BEFORE_EDITS = "before edits"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,10 @@ class Study:
         study = self.leaving(spec["source"])
         if spec["source"] in OWN_ROWS:
             study = replace(study, data_aside=without(study.data_aside, "summary"))
-        return replace(study, scenario=scenario, brought=without(self.brought, spec["source"]))
+        brought = dict(self.brought)
+        if (outgrown := brought.pop(spec["source"], None)) and not outgrown.typed:
+            brought[BEFORE_EDITS] = outgrown
+        return replace(study, scenario=scenario, brought=brought)
 
     def leaving(self, new_source: str) -> Study:
         """With the data put aside, if those that come next are from another source."""

@@ -103,3 +103,11 @@ def test_a_spike_on_the_edge_of_a_bin_is_tallied_once():
 def test_draws_beyond_the_floats_are_explained():
     with pytest.raises(NoAnswerError, match="too large"):
         urn.fan_out(bv.Exponential().prior(shape=0.001, rate=0.001), 0, seed=1)
+
+
+def test_the_runs_that_are_drawn_span_the_ends_and_are_no_freaks():
+    ends, swings = np.arange(240.0), np.where(np.arange(240) % 3, 1.0, 1000.0)
+    runs = np.array([ends + swings, ends - swings, ends])
+    chosen = urn.typical_runs(runs, 12)
+    assert (chosen // 20).tolist() == list(range(12))
+    assert swings[chosen].max() == 1

@@ -51,6 +51,8 @@ def test_any_step_in_an_address_opens(step, place):
         ({"question": Number("?", "bayes factor against Nobody")}, "no prior 'Nobody'"),
         ({"fold": "missing"}, "no fold “missing”"),
         ({"controls": {"level": "high"}}, "isn't valid"),
+        ({"controls": {"levle": 0.8}}, "Did you mean “level”?"),
+        ({"controls": {"Zoom": True}}, "Did you mean “zoom”?"),
     ],
 )
 def test_a_faulty_step_says_what_is_wrong(fields, reason):

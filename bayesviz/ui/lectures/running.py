@@ -1,6 +1,7 @@
 """A lecture's step on screen: its words beside its live view, at home or before a class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -114,6 +115,15 @@ def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
             if visit.step.fold not in ("", *stage().folds):
                 known = ", ".join(stage().folds)
                 complain(f"This page has no fold “{visit.step.fold}”. It has: {known}.")
+            _point_out_slips(visit.step.controls, session.shown)
+
+
+def _point_out_slips(given: Iterable[str], read: Iterable[str]) -> None:
+    """A step may hold controls that its view doesn't read, so only near misses are slips."""
+    known = {key.partition(":")[0] for key in read}
+    for name in sorted({key.partition(":")[0] for key in given} - known):
+        for meant in get_close_matches(name.lower(), known, n=1, cutoff=0.75):
+            complain(f"This page has no control “{name}”. Did you mean “{meant}”?")
 
 
 def _guarded(draw: Callable[[], None]) -> None:

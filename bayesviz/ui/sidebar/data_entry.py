@@ -15,6 +15,7 @@ from bayesviz.ui.session import Session
 from bayesviz.ui.widgets import action, attempt, bound, complain, note
 from bayesviz.work import Brought, sources
 from bayesviz.work.brought import LARGEST_KEPT_OPEN
+from bayesviz.work.study import BEFORE_EDITS
 
 FIRST_VALUES = 8
 
@@ -84,6 +85,13 @@ def upload_panel(session: Session) -> None:
             )
             _offer_table(session, brought)
         _report(session, "uploaded", brought)
+        if file := study.brought.get(BEFORE_EDITS):
+            action(
+                plain(f"Go back to {file.file_name}"),
+                "reread-file",
+                partial(give, session, "uploaded", file),
+                help="Drop the changes made since, and use the file as you had it read.",
+            )
     elif not study.scenario.withheld:
         note("Until a file is read, the charts keep the data that they had.")
 
