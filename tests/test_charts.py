@@ -135,7 +135,7 @@ def test_coins_are_the_flips_in_their_order_and_fill_in():
 
 
 @pytest.mark.parametrize(
-    ("example", "j", "what"), [("cars", 1, "distance (ft)"), ("faithful", 1, "waiting")]
+    ("example", "j", "what"), [("cars", 1, "distance (ft)"), ("faithful", 1, "wait")]
 )
 def test_a_strip_of_one_coordinate_names_it(example, j, what):
     picture = strip(replace(Scenario.from_example(example), j=j))
