@@ -11,15 +11,18 @@ from bayesviz.models import MODELS, Model
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.tables import MOST_LABELS, Profile, Reading
 from bayesviz.tables.labels import are_unread_numbers
-from bayesviz.tables.numerals import is_dressed_number
+from bayesviz.tables.numerals import is_dressed_number, is_numeric
 from bayesviz.tables.words import (
     COUNT_NAMES,
     EXPOSURE_NAMES,
     GROUP_NAMES,
     ID_NAMES,
     LABEL_NAMES,
+    MEASURE_NAMES,
     OUTCOMES,
+    PEOPLE_AND_PERIODS,
     SUCCESS_NAMES,
+    TALLY_NAMES,
     name_words,
 )
 
@@ -35,6 +38,7 @@ REASONS = (
     "small or named counts",
     "many skewed waits",
     "measurements",
+    "a tally, or a value for each name",
     "two measured columns",
     "one count inside another",
     "measurements, if their spread is known",
@@ -44,7 +48,7 @@ REASONS = (
     FITS,
 )
 # Above this mean, whole numbers are more often rounded measurements than counts.
-_SMALL_COUNT = 15
+_SMALL_COUNT, _LARGE_COUNT = 15, 50
 _MANY_WAITS = 10
 
 
@@ -76,6 +80,7 @@ def _ranked(entry: Entry) -> list[Model]:
             continue
         # The names of typed lines are no column that the person gave.
         columns = read.table.profiles[bool(read.table.source.names) :]
+        columns = [c for c in columns if c in read.table.subjects or c.name in read.used.names]
         found = _Found(read.reading, columns, in_doubt)
         if reason := _of_summaries(model, read.summary) or _reason(model, found):
             (summarising if read.summary else ranked).append((REASONS.index(reason), model))
@@ -136,6 +141,10 @@ class _Found:
         return self.lead.is_called(COUNT_NAMES | SUCCESS_NAMES)
 
     @property
+    def frequency(self) -> Profile | None:
+        return next((c for c in self.columns if c.name == self.reading.columns.frequency), None)
+
+    @property
     def is_x_and_y(self) -> bool:
         return {column.name.casefold() for column in self.used} == {"x", "y"}
 
@@ -154,6 +163,8 @@ def _reason(model: Model, found: _Found) -> str | None:
 
 def _outcomes(found: _Found) -> str:
     lead, others, columns, has_sizes = found.lead, found.others, found.columns, found.has_sizes
+    if _has_a_value_each(found):
+        return "a tally, or a value for each name"
     is_alone = not any(column.is_numbers and not column.is_id for column in others)
     # What a table is about tends to come last.
     is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
@@ -176,20 +187,53 @@ def _labels(found: _Found) -> str | None:
     lead, has_sizes = found.lead, found.has_sizes
     values, labels = found.reading.values, found.reading.labels
     repeats = has_sizes or len(values) > len(labels)
+    if _has_a_value_each(found):
+        return "a tally, or a value for each name"
     if lead.is_numbers:
-        return FITS if lead.is_whole and repeats else None
+        return (_numbered_labels(found) or FITS) if lead.is_whole and repeats else None
     if not has_sizes and all(map(is_dressed_number, labels[:MOST_LABELS])):
         return None
     if not has_sizes and are_unread_numbers(values[:MOST_LABELS].tolist()):
         return None
-    if has_sizes and all(map(_names_a_row, lead.labels)):
-        return "labels"
-    if has_sizes and (lead.is_called(LABEL_NAMES) or not lead.has_name):
+    # A sentence is no list of labels.
+    if not repeats and any(map(is_numeric, labels[:MOST_LABELS])):
+        return None
+    is_tallied = found.frequency is not None and found.frequency.is_called(TALLY_NAMES)
+    if has_sizes and (is_tallied or lead.is_called(LABEL_NAMES) or not lead.has_name):
         return "a tally of labels"
     return "labels" if repeats or all(column.is_id for column in found.others) else None
 
 
+def _numbered_labels(found: _Found) -> str | None:
+    """1, 2, 3 beside counts may be a die's faces, or may only number the rows."""
+    if not found.has_sizes:
+        return None
+    if found.lead.is_called(LABEL_NAMES.difference(GROUP_NAMES)):
+        return "a tally of labels"
+    return FITS if found.lead.has_name else "a tally, or a value for each name"
+
+
+def _has_a_value_each(found: _Found) -> bool:
+    """Whether what can be read as a tally is more likely one value for each person or day."""
+    lead, numbers = found.lead, found.frequency
+    if numbers is None or lead.is_numbers or lead.is_outcomes or numbers.is_called(TALLY_NAMES):
+        return False
+    if all(map(_names_a_row, lead.labels)):
+        return True
+    if numbers.has_name:
+        is_measure = numbers.is_called(MEASURE_NAMES) or "(" in numbers.name
+        return is_measure and not numbers.is_called(COUNT_NAMES)
+    known = sum(label.partition(" ")[0] in PEOPLE_AND_PERIODS for label in lead.labels)
+    # Counts of unlike things are seldom as close together as heights are.
+    low, high = numbers.known.min(), numbers.known.max()
+    is_close = lead.size > 2 and low >= _LARGE_COUNT and high < 1.4 * low
+    are_proper = all(len(label) > 1 and label.istitle() for label in found.reading.labels[:12])
+    return 5 * known >= len(lead.labels) or (is_close and are_proper)
+
+
 def _events(found: _Found) -> str:
+    if found.lead.is_called(MEASURE_NAMES) and not found.is_named_count:
+        return FITS
     if found.has_sizes and not found.in_doubt:
         return "counts with their exposure"
     is_measured = any(column.is_numbers and not column.is_whole for column in found.others)
@@ -232,7 +276,7 @@ _RULES: _Rules = {
     "regression": lambda found: "columns called x and y" if found.is_x_and_y else _columns(found),
 }
 _RULES_FOR_IDS: _Rules = {
-    "multinomial": lambda found: FITS if found.has_sizes else None,
+    "multinomial": _numbered_labels,
     "regression": _trend,
 }
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from .grid import Grid
-from .limits import check_shape
-from .numerals import is_numeric
-from .records import Options, Row, quote
+from .limits import TOP_ROWS, check_shape
+from .numerals import is_numeric, to_number
+from .records import Ambiguous, Options, Row, quote
 from .runs import as_vectors, check_length, content_of, split_lines, tidy
 from .table import Source
-from .words import fold
+from .words import fold, name_variables
 
 GROUP, TALLY = "group", ("label", "count")
 # A colon between digits is a time of day.
@@ -17,7 +17,8 @@ _NAMED = re.compile(r'\s*(?:"((?:[^"]|"")+)"\s*|([^:\t,;"]{1,200})):(?!(?<=\d:)\
 _ESTIMATE = re.compile(r"([^\s±]+?) ?(?:±|\+/?-) ?([^\s±]+)")
 _STATED = re.compile(r"([^\W\d][\w.]{0,20}) ?= ?([^\s=]+?)[,;]?(?: +|$|(?<=[,;])(?=[^\W\d]))")
 _TALLIED = re.compile(r"(\S.{0,200}?)(?: ?× ?|: ?| )(\d+)")
-_LONGEST_SUMMARY = 200
+_PLAIN_WORD = re.compile(r"(?i)(?!control|placebo|before|group)[^\W\d][^\d]{2,}")
+_LONGEST_SUMMARY, _MOST_VARIABLES = 200, 4
 
 # A line's number, its group and its values.
 Line = tuple[int, str, str]
@@ -69,6 +70,8 @@ def split_groups(lines: list[str], options: Options, width: int) -> Source | Non
         if is_tally or _are_coded_labels(named) or len({fold(name) for _, name, _ in named}) < 2:
             return None
         _refuse_partial_summaries(named)
+        if options.header is None and (table := _as_variables(named, options)):
+            return table
         found = _vectors(named, options, width) if width > 1 else _tallies(named)
     if not found and width == 1:
         found = _values(named, options)
@@ -78,6 +81,39 @@ def split_groups(lines: list[str], options: Options, width: int) -> Source | Non
     check_shape(len(rows), len(names) + 1)
     used = replace(options, header=False, separator=options.separator or " ")
     return Source(Grid.of(rows), used, typed=True, is_run=True, names=(GROUP, *names))
+
+
+def _as_variables(named: list[Line], options: Options) -> Source | None:
+    """Lines that are a table's columns, as "x: 1 2 3" above "y: 2.1 3.9 6.2" are."""
+    names = [name for _, name, _ in named]
+    if len(names) > _MOST_VARIABLES or any(re.search(r"[(\[/]", text) for _, _, text in named):
+        return None
+    is_named = name_variables(names)
+    if not is_named and not (len(names) == 2 and all(map(_PLAIN_WORD.fullmatch, names))):
+        return None
+    rows, _ = split_lines([(number, values) for number, _, values in named], options, 1)
+    columns = [row.cells for row in rows]
+    if len(columns) < len(names) or not all(is_numeric(cells[0]) for cells in columns):
+        return None
+    if len(columns[0]) != len(columns[1]) and {*map(fold, names)} == {"x", "y"}:
+        raise Ambiguous.about(
+            "header",
+            f"{quote(names[0])} has {len(columns[0])} values and {quote(names[1])} has "
+            f"{len(columns[1])}. Pairs need equally many.",
+            {False: "They are two groups, not pairs"},
+        )
+    if len(set(map(len, columns))) > 1 or not (is_named or _differ_in_scale(columns)):
+        return None
+    check_shape(len(columns[0]), len(columns))
+    grid = Grid.of(enumerate([names, *map(list, zip(*columns, strict=True))]))
+    return Source(grid, replace(options, header=True, separator=options.separator or " "), True)
+
+
+def _differ_in_scale(columns: list[list[str]]) -> bool:
+    """Whether one line lies far above the other, as groups of one quantity seldom do."""
+    numbers = ([to_number(cell, ".") or 0 for cell in cells[:TOP_ROWS]] for cells in columns)
+    low, high = sorted(numbers, key=sum)
+    return len(low) > 3 and min(high) > max(low) and sum(high) > 3 * sum(low) > 0
 
 
 def _are_coded_labels(named: list[Line]) -> bool:

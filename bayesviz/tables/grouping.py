@@ -50,7 +50,7 @@ def group_columns(table: Table, taken: tuple[str, ...], one_row_each: bool) -> l
         is_few = column.may_be_group or one_row_each or is_named(column)
         return (is_words or is_named(column)) and is_few and 1 < column.distinct <= MOST_GROUPS
 
-    free = (c for c in table.profiles if c.name not in taken and names_groups(c))
+    free = (c for c in table.subjects if c.name not in taken and names_groups(c))
     return [column.name for column in sorted(free, key=lambda column: not is_named(column))]
 
 

@@ -47,7 +47,10 @@ def are_unread_numbers(cells: list[str]) -> bool:
 def unify(cells: list[str]) -> list[str]:
     """Give each label the spelling that it first had."""
     first: dict[str, str] = {}
-    spelling = {cell: first.setdefault(fold(cell), cell) for cell in dict.fromkeys(cells)}
+    keys = {cell: fold(cell) for cell in dict.fromkeys(cells)}
+    if {"m", "male", "f", "female"}.issuperset(keys.values()):
+        keys = {cell: key[0] for cell, key in keys.items()}
+    spelling = {cell: first.setdefault(key, cell) for cell, key in keys.items()}
     return [spelling[cell] for cell in cells]
 
 

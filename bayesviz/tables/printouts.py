@@ -4,13 +4,22 @@ import re
 
 from .limits import TOP_ROWS
 from .numerals import is_numeric
+from .words import OUTCOMES, fold, known_pair
 
 _RULE = re.compile(r"[ |+:]*+-{2,}[- |+:]*")
 # Stata rules off its first column, and aligns the others.
 _BAR = re.compile(r"(?<=[^\s|]) {2,}+(?=[^\s|])|\|")
 _ROW_COUNT = re.compile(r"\(\d+ rows?\)|\d+ rows? in set.*")
 _SHORTENED = re.compile(r"^ *\.{2,3} +\.{3}[ .]*$|\d,? (?:\.{3}|…),? +-?\d")
-_NAME_AND_NUMBER = re.compile(r'([^:\t,;"]{1,80} [^:\t,;" ]{1,80}|[^\W\d]\w{0,80}): +(\S+) *')
+_STEM = re.compile(r" *\d+ *\| *\d( \d){2,} *")
+_BULLET = re.compile(r" *[•*·◦] +(?=\S)")
+_ASSIGNED = re.compile(r" *([^\W\d][\w. ]{0,80}?) *(?:<-|=) *(?:c|(?:np\.)?array)?([^=:]+)")
+_NAME = r'([^:\t,;"]{1,80} [^:\t,;" ]{1,80}|[^\W\d]\w{0,80})'
+# A share may follow a count, as in "yes 14 (70%)".
+_SHARE = r"(?: \([\d.,]+ ?%\))"
+_NAME_AND_NUMBER = re.compile(
+    rf"{_NAME}(?:(?::| [-–—=x]) +(\S+){_SHARE}?| (\d+){_SHARE}| \((\d+)\)) *"
+)
 
 
 def as_cells(lines: list[str]) -> list[str]:
@@ -21,9 +30,24 @@ def as_cells(lines: list[str]) -> list[str]:
             raise ValueError(f"Row {number}: “…” hides some values. Give them all.")
         if line.split()[:3] == ["Min.", "1st", "Qu."]:
             raise ValueError(f"Row {number} heads a summary without n and sd. Give the values.")
+        if _STEM.fullmatch(line):
+            raise ValueError(f"Row {number} seems to be a stem with its leaves. Give the values.")
     if any(map(_RULE.fullmatch, top[:5])) and 3 * sum("|" in line for line in top) > len(top):
         return [_unruled(line.strip()) for line in lines]
-    return lines
+    if len(top) > 1 and all(map(_BULLET.match, filter(None, top[1:]))):
+        return [_BULLET.sub("", line, 1) if _BULLET.match(line) else line for line in lines]
+    return _assigned_lists(lines) or lines
+
+
+def _assigned_lists(lines: list[str]) -> list[str] | None:
+    """Several lines such as "x <- c(1, 2)" or "x = 1, 2", each as "x: 1, 2"."""
+    named = []
+    for line in lines:
+        match = _ASSIGNED.fullmatch(line.rstrip())
+        if line.strip() and not (match and re.search(r"\d(, ?| )[-\d]", match[2])):
+            return None
+        named.append(f"{match[1]}: {match[2].strip('()[] ')}" if match else "")
+    return named if sum(map(bool, named)) > 1 else None
 
 
 def _unruled(line: str) -> str:
@@ -32,12 +56,24 @@ def _unruled(line: str) -> str:
     return _BAR.sub("\t", line.removeprefix("|").removesuffix("|"))
 
 
-def parted_at_colons(lines: list[str]) -> list[str] | None:
-    """Lines such as "Day 1: 12", whose names would otherwise be cut at their spaces."""
+def parted_after_names(lines: list[str]) -> list[str] | None:
+    """Lines such as "Day 1: 12" or "Ann Lee - 71", whose names would otherwise be cut at their spaces."""
     parted = []
     for line in lines:
         match = _NAME_AND_NUMBER.fullmatch(line)
-        if line.strip() and not (match and is_numeric(match[2])):
-            return None
-        parted.append(f"{match[1]}\t{match[2]}" if match else "")
+        number = match[match.lastindex or 0] if match else ""
+        if line.strip() and not is_numeric(number):
+            return _parted_at_outcomes(lines)
+        parted.append(f"{match[1]}\t{number}" if match else "")
     return parted if sum(map(bool, parted)) > 1 else None
+
+
+def _parted_at_outcomes(lines: list[str]) -> list[str] | None:
+    """Lines such as "Ann yes", each with a name of its own."""
+    top = [line.strip().rpartition(" ") for line in lines[:TOP_ROWS] if line.strip()]
+    names, outcomes = {fold(name) for name, _, _ in top}, {fold(last) for _, _, last in top}
+    are_names = all(re.fullmatch(r"[^\W\d][^\t,;]+", name) for name in names)
+    has_outcomes = any(OUTCOMES.intersection(name.split()) for name in names)
+    if are_names and len(names) == len(top) > 2 and known_pair(outcomes) and not has_outcomes:
+        return ["\t".join(line.strip().rsplit(" ", 1)) for line in lines]
+    return None

@@ -88,6 +88,7 @@ class Profile:
         is_id = is_serial or "id" in words or (bool(words) and words[-1] in ID_NAMES)
         # An index with a longer name, as of body mass, is a measure.
         is_id = is_id and (words[-1] != "index" or len(words) == 1)
+        is_id = is_id or (self.is_whole and self.is_just("phone", "mobile", "zip", "postcode"))
         is_id = is_id or words[:1] == ["unnamed"] or (words == ["no"] and self.is_rising)
         return is_id and (self.is_whole or not self.is_numbers) and "of" not in words
 

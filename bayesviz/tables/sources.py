@@ -14,7 +14,7 @@ from .group_lines import split_groups
 from .layout import lay_out
 from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
 from .phrases import split_phrase
-from .printouts import as_cells, parted_at_colons
+from .printouts import as_cells, parted_after_names
 from .records import Options
 from .runs import split_run, split_titled_run
 from .table import Source, Table
@@ -62,7 +62,7 @@ def split(
     if typed and width == 1 and (phrase := split_phrase(lines, options)):
         return phrase
     if options.separator is None:
-        lines = parted_at_colons(lines) or lines
+        lines = parted_after_names(lines) or lines
     if width == 1 and (titled := split_titled_run(lines, options)):
         return Source(Grid.of(titled[0]), titled[1], typed)
     if run := split_run(lines, options, width, typed=typed):

@@ -218,13 +218,19 @@ def _headers(body: _Body) -> dict[int, _Verdict]:
         words = [cell for cell in over_numbers if not is_missing(cell) and not is_mistyped(cell)]
         if any(map(is_unit, over_numbers)):
             found[at] = _Verdict("a row of units")
-        elif len(set(words)) > 1:
+        elif len(set(words)) > 1 or (at == 0 and _is_under_questions(row, below)):
             found[at] = _Verdict(DESCRIPTION)
         elif (words and len(row.filled) == 1 < len(body.shown)) or _describes(row, below):
             found[at] = _Verdict(DESCRIPTION, sure=False)
         elif not row.filled or words or not body.lacks_cells(row, body.data(at + 1, TOP_ROWS)):
             break
     return found
+
+
+def _is_under_questions(row: Row, below: list[Row]) -> bool:
+    """Whether it lacks the ids and dates that begin every other row, as SurveyMonkey's does."""
+    is_stamped = all(all(other.cells[:3]) and is_numeric(other.cells[0]) for other in below)
+    return is_stamped and len(below) > 1 and not any(row.cells[:3])
 
 
 def _describes(row: Row, below: list[Row]) -> bool:

@@ -3,6 +3,7 @@
 Each rule gives the readings that are plausible, the likeliest first. More than one is a question.
 """
 
+import re
 from dataclasses import replace
 
 from . import words
@@ -19,7 +20,8 @@ def suggest(table: Table, reader: Reader, chosen: Columns, width: int) -> Column
     """Fill in the roles that aren't chosen, or ask."""
     everything = table.profiles
     taken = (chosen.size, chosen.failures, chosen.frequency, chosen.group)
-    free = [column for column in everything if column.name not in taken]
+    subjects = [c for c in everything if c in table.subjects or c.name in (chosen.values or ())]
+    free = [column for column in subjects if column.name not in taken]
     filled = [column for column in free if column.size]
     if chosen.values is None and table.options.sideways is None and not table.source.names:
         _ask_if_sideways(everything, reader)
@@ -27,6 +29,7 @@ def suggest(table: Table, reader: Reader, chosen: Columns, width: int) -> Column
         leads = [column for column in filled if (column.name,) == chosen.values]
         readings = _readings(reader, leads, filled, fixed=True) or [Columns(chosen.values)]
     elif not (readings := reader.together(filled, width)):
+        _refuse_shares(filled)
         leads = reader.leads(filled)
         if not leads:
             _refuse_empty([column for column in free if not column.size], len(everything))
@@ -83,6 +86,17 @@ def _ask_if_sideways(columns: Profiles, reader: Reader) -> None:
             "sideways",
             "This table seems to lie on its side, with a column for each observation.",
             {True: "Turn its columns into rows", False: "Read it as it stands"},
+        )
+
+
+def _refuse_shares(columns: Profiles) -> None:
+    """Percentages that add up to 100 would pass for a tally of 100 observations."""
+    numbers = [column for column in columns if column.is_numbers and not column.is_id]
+    is_percent = len(numbers) == 1 and re.search("%|per ?cent|share", words.fold(numbers[0].name))
+    if is_percent and abs(numbers[0].known.sum() - 100) <= 1:
+        raise ValueError(
+            f"The column {quote(numbers[0].name)} holds percentages, which don't say how many "
+            "observations there were. Give the counts."
         )
 
 

@@ -12,6 +12,7 @@ from .grid import Cells, Grid
 from .labels import unify
 from .profiles import Profile, profile
 from .records import Columns, Options
+from .words import bookkeeping
 
 HEADER, BLANK = "the header", "a blank row"
 
@@ -120,6 +121,19 @@ class Table:
         data, most = self.left_out.data(), self.grid.sample_size()
         columns = {name: self.cells(name)[data] for name in self.names}
         return profile(columns, self.unnamed, self.options, most) if columns else []
+
+    @cached_property
+    def subjects(self) -> list[Profile]:
+        """The columns that the table may be about: in an export, not its bookkeeping."""
+        if not (added := bookkeeping(self.names)):
+            return self.profiles
+        # A form that is no quiz may still give everybody 0 points.
+        rest = [
+            column
+            for column in self.profiles
+            if column.name not in added and not (column.is_constant and column.is_numbers)
+        ]
+        return rest if any(column.size and not column.is_id for column in rest) else self.profiles
 
     @property
     def possible_groups(self) -> list[str]:

@@ -25,6 +25,7 @@ PAIRS = [
         ("correct right", "incorrect wrong"),
         ("present", "absent"),
         ("kopf k", "zahl z"),
+        ("✓ ✔ ✅", "✗ ✘ ❌"),
     ]
 ]
 OUTCOMES = frozenset(word for pair in PAIRS for side in pair for word in side)
@@ -51,11 +52,46 @@ COUNT_NAMES = _vocabulary("count counts n freq frequency number events cases dea
 VALUE_NAMES = _vocabulary("value values measurement data x y wert")
 LABEL_NAMES = _vocabulary(
     "label category class group type colour color species outcome result answer response choice "
-    "grade rating sex gender flip toss coin status"
+    "grade rating sex gender flip toss coin status face die dice stars"
 )
 GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment", "arm", "variant")
+MEASURE_NAMES = _vocabulary(
+    "height weight mass length width depth distance speed temperature age time price cost income "
+    "score mark dose"
+)
+# What a tally counts.
+TALLY_NAMES = _vocabulary("votes voters people students pupils respondents responses tally")
+# Labels of these kinds each have a value of their own. A few known ones speak for the rest.
+PEOPLE_AND_PERIODS = _vocabulary(
+    "adam ahmed aisha alex ali alice amir amy ana ann anna anne ben beth bo bob carl carlos carol "
+    "charlie chen chloe chris dan daniel dave david ed ella emily emma eva eve fatima frank hannah "
+    "harry jack james jane jim jo joe john jose juan julia kate kim laura leo liam lisa lucas lucy "
+    "luis maria mary maya mia michael mike mohammed noah olivia omar paul peter priya raj sam sara "
+    "sarah sofia sophie sue tim tom wei yuki zoe "
+    "mon monday tue tuesday wed wednesday thu thursday fri friday jan january feb february mar "
+    "march apr april jun june jul july aug august sep september oct october nov november"
+)
 _STATISTICS = _vocabulary("mean median sd std se min max")
 _COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES
+
+
+# Columns that only a survey's or a gradebook's export has, and those it adds under common names.
+_EXPORT_MARK = re.compile(
+    r"(respon(se|dent)|collector|sis(user|login))id|(ip|email)address|recordeddate|startedon"
+    r"|last(access|modifiedtime|downloaded.*)|quizfeedback|username|durationinseconds"
+)
+_EXPORT_EXTRA = re.compile(
+    r"(start|end|completion)(date|time)|status|state|progress|finished|completed|timetaken|email"
+    r"|location(lat|long)itude|distributionchannel|userlanguage|externalreference|customdata\d*"
+    r"|recipient.*|q(recaptcha|relevantid).*|section|availability|institution|department"
+)
+
+
+def bookkeeping(names: Iterable[str]) -> set[str]:
+    """The columns that an export adds about who answered, when and how."""
+    bare = {name: re.sub(r"[\W_]", "", fold(name[:200])) for name in names}
+    marks = {name for name in bare if _EXPORT_MARK.fullmatch(bare[name])}
+    return marks and marks | {name for name in bare if _EXPORT_EXTRA.fullmatch(bare[name])}
 
 
 def fold(text: str) -> str:
@@ -116,6 +152,18 @@ def describe_a_sample(names: Sequence[str]) -> bool:
     # Beside y, n is no.
     has_size = any(fold(name) in sizes for name in names) and not known_pair(map(fold, names))
     return (has_size and len(names) < 4) or sum(is_named(n, _STATISTICS) for n in names) > 1
+
+
+def name_variables(names: Sequence[str]) -> bool:
+    """Whether these name different things about each observation, and no groups."""
+    words = [set(name_words(name)) for name in names]
+    if sorted(map(sorted, words)) == [["x"], ["y"]]:
+        return True
+    known = MEASURE_NAMES | EXPOSURE_NAMES | TRIAL_NAMES - {"total"} | {"year", "frequency"}
+    # "Height of boys" and "height of girls" are groups, and so are "2 days" and "week".
+    are_unlike = not set.intersection(*words) and not re.search(r"\d", "".join(names))
+    has_known = any(is_named(name, known) for name in names if len(name) > 1)
+    return are_unlike and (has_known or are_opposites(*names[:2]))
 
 
 def is_column_name(cell: str) -> bool:

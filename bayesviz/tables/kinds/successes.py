@@ -157,7 +157,10 @@ def _bounds_surely(lead: Profile, counts: Profiles) -> bool:
     """Whether the one other column is the trials: a constant, or bare numbers as in 14/20."""
     others = [column for column in counts if column is not lead]
     is_bound = len(others) == 1 and lead.is_within(others[0])
-    return is_bound and (others[0].is_constant or not lead.has_name)
+    # Bare columns are named in order, and successes come before their trials.
+    return is_bound and (
+        others[0].is_constant or (not lead.has_name and lead.name < others[0].name)
+    )
 
 
 def _trials(counts: Profiles) -> Profiles:
