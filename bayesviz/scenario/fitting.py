@@ -13,10 +13,10 @@ from bayesviz.tables import MOST_LABELS, Profile, Reading
 from bayesviz.tables.labels import are_unread_numbers
 from bayesviz.tables.numerals import is_dressed_number, is_numeric
 from bayesviz.tables.words import (
+    COLOURS,
     COUNT_NAMES,
     EXPOSURE_NAMES,
     GROUP_NAMES,
-    ID_NAMES,
     LABEL_NAMES,
     MEASURE_NAMES,
     OUTCOMES,
@@ -50,6 +50,15 @@ REASONS = (
 # Above this mean, whole numbers are more often rounded measurements than counts.
 _SMALL_COUNT, _LARGE_COUNT = 15, 50
 _MANY_WAITS = 10
+_HOW_MANY = ("count", "number", "frequency", "freq")
+# "Option 2" is a category, where "game 2" only numbers a row.
+_CATEGORIES = LABEL_NAMES - {"flip", "toss", "coin"} | {
+    "option",
+    "candidate",
+    "party",
+    "level",
+    "brand",
+}
 
 
 def fitting_models(entry: Entry) -> list[Model]:
@@ -145,6 +154,12 @@ class _Found:
         return next((c for c in self.columns if c.name == self.reading.columns.frequency), None)
 
     @property
+    def is_tallied(self) -> bool:
+        """Whether the frequencies' name says that they count something."""
+        counts = self.frequency
+        return counts is not None and (counts.is_called(TALLY_NAMES) or counts.is_just(*_HOW_MANY))
+
+    @property
     def is_x_and_y(self) -> bool:
         return {column.name.casefold() for column in self.used} == {"x", "y"}
 
@@ -191,15 +206,14 @@ def _labels(found: _Found) -> str | None:
         return "a tally, or a value for each name"
     if lead.is_numbers:
         return (_numbered_labels(found) or FITS) if lead.is_whole and repeats else None
-    if not has_sizes and all(map(is_dressed_number, labels[:MOST_LABELS])):
+    if not has_sizes and all(is_dressed_number(x) or is_numeric(x) for x in labels[:MOST_LABELS]):
         return None
     if not has_sizes and are_unread_numbers(values[:MOST_LABELS].tolist()):
         return None
     # A sentence is no list of labels.
     if not repeats and any(map(is_numeric, labels[:MOST_LABELS])):
         return None
-    is_tallied = found.frequency is not None and found.frequency.is_called(TALLY_NAMES)
-    if has_sizes and (is_tallied or lead.is_called(LABEL_NAMES) or not lead.has_name):
+    if has_sizes and (found.is_tallied or lead.is_called(LABEL_NAMES) or not lead.has_name):
         return "a tally of labels"
     return "labels" if repeats or all(column.is_id for column in found.others) else None
 
@@ -208,7 +222,7 @@ def _numbered_labels(found: _Found) -> str | None:
     """1, 2, 3 beside counts may be a die's faces, or may only number the rows."""
     if not found.has_sizes:
         return None
-    if found.lead.is_called(LABEL_NAMES.difference(GROUP_NAMES)):
+    if found.is_tallied and found.lead.is_called(LABEL_NAMES.difference(GROUP_NAMES)):
         return "a tally of labels"
     return FITS if found.lead.has_name else "a tally, or a value for each name"
 
@@ -228,7 +242,7 @@ def _has_a_value_each(found: _Found) -> bool:
     low, high = numbers.known.min(), numbers.known.max()
     is_close = lead.size > 2 and low >= _LARGE_COUNT and high < 1.4 * low
     are_proper = all(len(label) > 1 and label.istitle() for label in found.reading.labels[:12])
-    return 5 * known >= len(lead.labels) or (is_close and are_proper)
+    return 5 * known >= len(lead.labels) or (is_close and are_proper and not lead.labels & COLOURS)
 
 
 def _events(found: _Found) -> str:
@@ -282,9 +296,9 @@ _RULES_FOR_IDS: _Rules = {
 
 
 def _names_a_row(label: str) -> bool:
-    """As "day 3", "3)" and a date do. The numbers beside them are observations, and no tally."""
-    numbered = re.fullmatch(r"(\w+) \d+|\d+\)|\d+([-/.])\w+\2\d+", label)
-    return numbered is not None and numbered[1] in (None, "trial", *ID_NAMES)
+    """As "day 3", "plant b", "3)", a date and a time do."""
+    numbered = re.fullmatch(r"(\w+) (?:\d+|\w)|q\d|\d+\)|\d+:\d\d|\d+([-/.])\w+\2\d+", label)
+    return numbered is not None and numbered[1] not in _CATEGORIES
 
 
 def _names_an_outcome(name: str) -> bool:

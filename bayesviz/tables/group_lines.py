@@ -17,7 +17,8 @@ _NAMED = re.compile(r'\s*(?:"((?:[^"]|"")+)"\s*|([^:\t,;"]{1,200})):(?!(?<=\d:)\
 _ESTIMATE = re.compile(r"([^\s±]+?) ?(?:±|\+/?-) ?([^\s±]+)")
 _STATED = re.compile(r"([^\W\d][\w.]{0,20}) ?= ?([^\s=]+?)[,;]?(?: +|$|(?<=[,;])(?=[^\W\d]))")
 _TALLIED = re.compile(r"(\S.{0,200}?)(?: ?× ?|: ?| )(\d+)")
-_PLAIN_WORD = re.compile(r"(?i)(?!control|placebo|before|group)[^\W\d][^\d]{2,}")
+_PLAIN_WORD = re.compile(r"\D{3,}")
+_ARM = re.compile("control|placebo|before|group", re.IGNORECASE)
 _LONGEST_SUMMARY, _MOST_VARIABLES = 200, 4
 
 # A line's number, its group and its values.
@@ -86,10 +87,14 @@ def split_groups(lines: list[str], options: Options, width: int) -> Source | Non
 def _as_variables(named: list[Line], options: Options) -> Source | None:
     """Lines that are a table's columns, as "x: 1 2 3" above "y: 2.1 3.9 6.2" are."""
     names = [name for _, name, _ in named]
-    if len(names) > _MOST_VARIABLES or any(re.search(r"[(\[/]", text) for _, _, text in named):
+    if len(names) > _MOST_VARIABLES or any(map(_ARM.search, names)):
+        return None
+    if any(re.search(r"[(\[/]", values) for _, _, values in named):
         return None
     is_named = name_variables(names)
-    if not is_named and not (len(names) == 2 and all(map(_PLAIN_WORD.fullmatch, names))):
+    # Long lines are not split twice on so little evidence.
+    is_short_pair = len(names) == 2 and len(named[0][2]) < 10_000
+    if not is_named and not (is_short_pair and all(map(_PLAIN_WORD.fullmatch, names))):
         return None
     rows, _ = split_lines([(number, values) for number, _, values in named], options, 1)
     columns = [row.cells for row in rows]

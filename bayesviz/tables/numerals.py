@@ -26,7 +26,7 @@ _FRACTION = re.compile(r"([^/]{1,40})/([^/]{1,40})")
 _BOUND = re.compile(r"[<>≤≥]=?(.+)|(.+?)(?:\+| or (?:more|less|fewer))")
 # Few units, and in their own case, since 4G, 2A and 1990s are labels.
 _DRESSED = re.compile(
-    r"(.+?) ?(?:[%€]|°[CF]?|[kcmµμ]?[gm]|ml|ms| [sh]|['′] ?\d\d?[\"″]?"
+    r"(.+?) ?(?:[%€]|°[CF]?|[kcmµμ]?[gm]|ml|ms|k| [sh]|['′] ?\d\d?[\"″]?"
     r"|(?:sec|second|min|minute|hr|hour|day|week|month|year|lb|mile)s?)|[$€£] ?(.+)|\((.+)\)"
 )
 _SUPERSCRIPT = re.compile("[²³¹⁰-₉]")

@@ -13,7 +13,7 @@ _ROW_COUNT = re.compile(r"\(\d+ rows?\)|\d+ rows? in set.*")
 _SHORTENED = re.compile(r"^ *\.{2,3} +\.{3}[ .]*$|\d,? (?:\.{3}|…),? +-?\d")
 _STEM = re.compile(r" *\d+ *\| *\d( \d){2,} *")
 _BULLET = re.compile(r" *[•*·◦] +(?=\S)")
-_ASSIGNED = re.compile(r" *([^\W\d][\w. ]{0,80}?) *(?:<-|=) *(?:c|(?:np\.)?array)?([^=:]+)")
+_ASSIGNED = re.compile(r" *([^\W\d][\w. ]{0,80}?) *(?:<-|=) *+(?:c|(?:np\.)?array)?([^=:]+)")
 _NAME = r'([^:\t,;"]{1,80} [^:\t,;" ]{1,80}|[^\W\d]\w{0,80})'
 # A share may follow a count, as in "yes 14 (70%)".
 _SHARE = r"(?: \([\d.,]+ ?%\))"
@@ -44,7 +44,7 @@ def _assigned_lists(lines: list[str]) -> list[str] | None:
     named = []
     for line in lines:
         match = _ASSIGNED.fullmatch(line.rstrip())
-        if line.strip() and not (match and re.search(r"\d(, ?| )[-\d]", match[2])):
+        if line.strip() and not (match and re.search(r"\d,|\d \S+ [-\d]", match[2])):
             return None
         named.append(f"{match[1]}: {match[2].strip('()[] ')}" if match else "")
     return named if sum(map(bool, named)) > 1 else None
@@ -57,23 +57,27 @@ def _unruled(line: str) -> str:
 
 
 def parted_after_names(lines: list[str]) -> list[str] | None:
-    """Lines such as "Day 1: 12" or "Ann Lee - 71", whose names would otherwise be cut at their spaces."""
+    """Lines such as "Day 1: 12" or "Ann Lee - 71", whose names would be cut at their spaces."""
     parted = []
     for line in lines:
         match = _NAME_AND_NUMBER.fullmatch(line)
         number = match[match.lastindex or 0] if match else ""
         if line.strip() and not is_numeric(number):
-            return _parted_at_outcomes(lines)
+            return _parted_at_last_word(lines)
         parted.append(f"{match[1]}\t{number}" if match else "")
     return parted if sum(map(bool, parted)) > 1 else None
 
 
-def _parted_at_outcomes(lines: list[str]) -> list[str] | None:
-    """Lines such as "Ann yes", each with a name of its own."""
-    top = [line.strip().rpartition(" ") for line in lines[:TOP_ROWS] if line.strip()]
-    names, outcomes = {fold(name) for name, _, _ in top}, {fold(last) for _, _, last in top}
-    are_names = all(re.fullmatch(r"[^\W\d][^\t,;]+", name) for name in names)
-    has_outcomes = any(OUTCOMES.intersection(name.split()) for name in names)
-    if are_names and len(names) == len(top) > 2 and known_pair(outcomes) and not has_outcomes:
+def _parted_at_last_word(lines: list[str]) -> list[str] | None:
+    """Lines such as "Ann yes", or "strongly agree 12" above "agree 9", each with its own name."""
+    top = [line[:2000].strip().rpartition(" ") for line in lines[:TOP_ROWS] if line.strip()]
+    names, lasts = {fold(name) for name, _, _ in top}, {fold(last) for _, _, last in top}
+    if len(names) < len(top) or not all(re.fullmatch(r"[^\W\d][^\d\t,;:]+", n) for n in names):
+        return None
+    is_ragged = len({name.count(" ") for name in names}) > 1 and all(map(is_numeric, lasts))
+    are_outcomes = (
+        len(top) > 2 and known_pair(lasts) and OUTCOMES.isdisjoint(" ".join(names).split())
+    )
+    if is_ragged or are_outcomes:
         return ["\t".join(line.strip().rsplit(" ", 1)) for line in lines]
     return None

@@ -68,6 +68,7 @@ def split_titled_run(lines: list[str], options: Options) -> tuple[list[Row], Opt
     if (
         is_table
         or max(widths) < 3
+        or (len(values) > 1 and _is_under_a_count(*values[-2:]))
         or re.search("[\t;,]", title)
         or any(map(is_numeric, heading))
         or all(map(_is_brief, heading))
@@ -304,9 +305,23 @@ def _is_in_columns(rows: list[Row], options: Options, width: int, typed: bool) -
         return True
     if not any(numeric) and len(rows) > 5 and _have_own_labels(columns):
         return True
+    if width == 1 and len(rows) == 2 and _is_under_a_count(first, rows[1].cells):
+        return True
     counter = [int(cell) for cell in columns[0] if cell.isdecimal() and len(cell) < 5]
     is_counted = len(counter) == len(rows) > 3 and all(b == a + 1 for a, b in pairwise(counter))
     return width == 1 and (is_counted or (len(rows) > 2 and _have_own_ranges(columns)))
+
+
+def _is_under_a_count(first: list[str], second: list[str]) -> bool:
+    """Whether 0 1 2 3 or 1 2 3 4 heads a line of other numbers, as in a table that R prints."""
+    start = int(first[0] == "1")
+    count = [str(start + at) for at in range(len(first) + 1)]
+    return (
+        len(first) > 3
+        and first == count[:-1]
+        and len(second) == len(first)
+        and second[0] != count[-1]
+    )
 
 
 def _have_own_labels(columns: list[tuple[str, ...]]) -> bool:

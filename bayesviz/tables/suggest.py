@@ -6,6 +6,8 @@ Each rule gives the readings that are plausible, the likeliest first. More than 
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from . import words
 from .kinds.base import Reader, Tally
 from .profiles import Profile
@@ -79,7 +81,7 @@ def _ask_if_sideways(columns: Profiles, reader: Reader) -> None:
         is_sideways = reader.may_be_sideways(columns)
     else:
         tops = [column.numbers[0] for column in columns]
-        is_tally = first.size == 2 and tops == list(range(len(tops)))
+        is_tally = first.size == 2 and tops[0] in (0, 1) and set(np.diff(tops)) == {1}
         is_sideways = len(rest) > max(first.size, 2) and (not first.is_numbers or is_tally)
     if is_sideways:
         raise Ambiguous.about(
@@ -92,7 +94,9 @@ def _ask_if_sideways(columns: Profiles, reader: Reader) -> None:
 def _refuse_shares(columns: Profiles) -> None:
     """Percentages that add up to 100 would pass for a tally of 100 observations."""
     numbers = [column for column in columns if column.is_numbers and not column.is_id]
-    is_percent = len(numbers) == 1 and re.search("%|per ?cent|share", words.fold(numbers[0].name))
+    is_percent = len(numbers) == 1 < len(columns) and re.search(
+        r"(?i)%|per ?cent|share\b", numbers[0].name
+    )
     if is_percent and abs(numbers[0].known.sum() - 100) <= 1:
         raise ValueError(
             f"The column {quote(numbers[0].name)} holds percentages, which don't say how many "

@@ -57,10 +57,11 @@ LABEL_NAMES = _vocabulary(
 GROUP_NAMES = ("group", "class", "category", "type", "sex", "gender", "treatment", "arm", "variant")
 MEASURE_NAMES = _vocabulary(
     "height weight mass length width depth distance speed temperature age time price cost income "
-    "score mark dose"
+    "score dose concentration volume pressure force voltage pulse"
 )
 # What a tally counts.
-TALLY_NAMES = _vocabulary("votes voters people students pupils respondents responses tally")
+TALLY_NAMES = _vocabulary("votes voters people students pupils respondents responses seats tally")
+COLOURS = _vocabulary("red orange yellow green blue purple pink brown black white")
 # Labels of these kinds each have a value of their own. A few known ones speak for the rest.
 PEOPLE_AND_PERIODS = _vocabulary(
     "adam ahmed aisha alex ali alice amir amy ana ann anna anne ben beth bo bob carl carlos carol "
@@ -150,7 +151,8 @@ def describe_a_sample(names: Sequence[str]) -> bool:
     # Beside several numbers, a total is their sum.
     sizes = (TRIAL_NAMES | EXPOSURE_NAMES) - ({"total"} if len(names) > 2 else set())
     # Beside y, n is no.
-    has_size = any(fold(name) in sizes for name in names) and not known_pair(map(fold, names))
+    nouns = (re.sub(r"^(sample|total|number of) ", "", fold(name)) for name in names)
+    has_size = not sizes.isdisjoint(nouns) and not known_pair(map(fold, names))
     return (has_size and len(names) < 4) or sum(is_named(n, _STATISTICS) for n in names) > 1
 
 
@@ -163,7 +165,9 @@ def name_variables(names: Sequence[str]) -> bool:
     # "Height of boys" and "height of girls" are groups, and so are "2 days" and "week".
     are_unlike = not set.intersection(*words) and not re.search(r"\d", "".join(names))
     has_known = any(is_named(name, known) for name in names if len(name) > 1)
-    return are_unlike and (has_known or are_opposites(*names[:2]))
+    return are_unlike and (
+        has_known or (is_named(names[0], SUCCESS_NAMES) and are_opposites(*names[:2]))
+    )
 
 
 def is_column_name(cell: str) -> bool:
