@@ -14,14 +14,18 @@ from bayesviz.ui.widgets import action, attempt, complain
 from bayesviz.work import sources
 
 
+def _change_rows(change: Callable[[Scenario], Scenario]) -> None:
+    current().revise(lambda study: sources.with_rows_changed(study, change))
+
+
 def called_observations(scenario: Scenario) -> None:
     session, words = current(), scenario.words
 
     def add(value: int) -> None:
-        session.edit(lambda now: with_values(now, {"values": [value]}))
+        _change_rows(lambda now: with_values(now, {"values": [value]}))
 
     def add_typed(text: str) -> None:
-        session.edit(lambda now: with_observations(now, text))
+        _change_rows(lambda now: with_observations(now, text))
 
     with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
         for value, text in words.choices.items():
@@ -29,7 +33,8 @@ def called_observations(scenario: Scenario) -> None:
         if not words.choices:
             typed_call(f"Add {words.trial.a}", add_typed)
         empty = scenario.data.empty
-        action("Undo", "call:undo", partial(session.edit, without_last), disabled=empty)
+        undo = partial(_change_rows, without_last)
+        action("Undo", "call:undo", undo, disabled=not sources.can_undo(session.work.study))
         if empty and sources.CLEARED in session.work.study.data_aside:
             action(
                 "Bring back the earlier data",
@@ -46,7 +51,7 @@ def called_observations(scenario: Scenario) -> None:
 
 
 def add_point(place: list[float]) -> None:
-    current().edit(lambda now: with_values(now, {"values": [place]}))
+    _change_rows(lambda now: with_values(now, {"values": [place]}))
 
 
 def typed_call(label: str, add: Callable[[str], object]) -> None:

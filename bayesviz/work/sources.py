@@ -1,5 +1,6 @@
 """Giving a study its data: from text or a file, or by turning to another source."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,8 @@ from bayesviz.work.study import BEFORE_EDITS, OWN_ROWS, Study, folds, without
 MOST_LISTED = 2000
 # Where the data wait while a class calls out new ones.
 CLEARED = "cleared"
+# With this many rows the scale is known, so one more, however odd, moves no prior.
+ENOUGH_FOR_A_SCALE = 5
 
 
 def entered(study: Study, source: str, brought: Brought, adopt: bool = False) -> Study:
@@ -32,7 +35,7 @@ def entered(study: Study, source: str, brought: Brought, adopt: bool = False) ->
     except ValueError as error:
         entry = replace(entry, problem=str(error))
     waiting = source == "uploaded" and study.scenario.data_spec["source"] != source
-    others = without(study.brought, BEFORE_EDITS) if source == "uploaded" else study.brought
+    others = without(study.brought, BEFORE_EDITS) if outgrown(study, source) else study.brought
     kept = others | {source: Brought(entry, brought.file_name)}
     return replace(study, brought=kept, awaiting_file=waiting)
 
@@ -62,14 +65,16 @@ def _entries(scenario: Scenario) -> Array | None:
 
 
 def _is_correction(old: Scenario, new: Scenario) -> bool:
-    """Whether at least half of the old rows still stand at the start or the end of the new."""
+    """Whether enough of the old rows still stand at the start or the end of the new."""
     before, after = _entries(old), _entries(new)
     same_model = old.model == new.model or (old.sd_is_given and new.sd_is_given)
     if before is None or after is None or not same_model or not len(before):
         return False
     n = min(len(before), len(after))
     ends = (before[:n] == after[:n], before[::-1][:n] == after[::-1][:n])
-    return 2 * sum(np.cumprod(same.all(axis=-1)).sum() for same in ends) >= len(before)
+    # Flips and labels often agree by chance.
+    enough = len(before) * (0.8 if old.model.kind.choices else 0.5)
+    return sum(np.cumprod(same.all(axis=-1)).sum() for same in ends) >= enough
 
 
 def _apart_from_example(scenario: Scenario) -> Scenario:
@@ -189,10 +194,41 @@ def without_file(study: Study) -> Study:
         study = from_source(study, earlier[-1] if earlier else "typed")
     return replace(
         study,
-        brought=without(without(study.brought, "uploaded"), BEFORE_EDITS),
+        brought={key: brought for key, brought in study.brought.items() if brought.typed},
         data_aside=without(study.data_aside, "uploaded"),
         awaiting_file=True,
     )
+
+
+def outgrown(study: Study, source: str) -> Brought | None:
+    """The text or file that this source's rows came from, if they have been added to since."""
+    brought = study.brought.get(BEFORE_EDITS)
+    return brought if brought and source == ("typed" if brought.typed else "uploaded") else None
+
+
+def with_rows_changed(study: Study, change: Callable[[Scenario], Scenario]) -> Study:
+    """After a row is added or undone. Text or a file is in use whenever its rows are the data."""
+    scenario, source = study.scenario, study.source
+    are_few = float(scenario.data.summary.count) < ENOUGH_FOR_A_SCALE
+    changed = study.edited(change(scenario), may_rescale=are_few)
+    origin = study.brought.get(source) or outgrown(study, source)
+    if origin is None or not origin.size or origin.problem:
+        return changed
+    if origin.about(_row_count) == len(changed.scenario.data_spec["values"]):
+        back = entered(changed, source, origin)
+        if np.array_equal(*(each.scenario.data_spec["values"] for each in (back, changed))):
+            return back
+    return replace(changed, brought=changed.brought | {BEFORE_EDITS: origin})
+
+
+def _row_count(entry: Entry) -> int:
+    return len(entry.reading.values) if entry.reading else -1
+
+
+def can_undo(study: Study) -> bool:
+    """Rows that are just as they were typed or uploaded are no step to take back."""
+    brought = study.brought.get(study.source)
+    return not (study.scenario.data.empty or (brought and not brought.problem))
 
 
 def cleared(study: Study) -> Study:

@@ -14,7 +14,7 @@ from bayesviz.work.brought import Brought
 Controls = dict[str, dict[str, Any]]
 # The sources whose rows a person supplies.
 OWN_ROWS = ("typed", "uploaded")
-# Where a file waits, with the choices made about it, once its rows have been added to or undone.
+# Where text or a file waits, with the choices made about it, while its rows have been added to.
 BEFORE_EDITS = "before edits"
 
 
@@ -64,20 +64,17 @@ class Study:
         names = scenario.model.constants.get("names")
         return {"data": scenario.data_spec, "names": names, "group": scenario.group}
 
-    def edited(self, scenario: Scenario) -> Study:
+    def edited(self, scenario: Scenario, may_rescale: bool = True) -> Study:
         """After a change that came from no text or file."""
         spec = scenario.data_spec
         if spec is self.scenario.data_spec:
             return replace(self, scenario=scenario)
-        if spec["source"] != "simulated" and scenario.off_scale:
+        if may_rescale and spec["source"] != "simulated" and scenario.off_scale:
             scenario = scenario.rescaled()
         study = self.leaving(spec["source"])
         if spec["source"] in OWN_ROWS:
             study = replace(study, data_aside=without(study.data_aside, "summary"))
-        brought = dict(self.brought)
-        if (outgrown := brought.pop(spec["source"], None)) and not outgrown.typed:
-            brought[BEFORE_EDITS] = outgrown
-        return replace(study, scenario=scenario, brought=brought)
+        return replace(study, scenario=scenario, brought=without(self.brought, spec["source"]))
 
     def leaving(self, new_source: str) -> Study:
         """With the data put aside, if those that come next are from another source."""

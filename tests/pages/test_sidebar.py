@@ -7,11 +7,9 @@ import pytest
 
 import bayesviz as bv
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.priors import KINDS
 from tests.pages.driving import acting_on, assert_sound, open_page, pictures, session, stage, text
 from tests.scenario.samples import unpack
-from tests.work.doing import reloaded
 
 models = pytest.mark.parametrize("name", bv.MODELS)
 MARKS = b"pupil,mark\nAda,61.25\nBen,\nCy,48.5\nDi,70\n"
@@ -301,21 +299,6 @@ def test_an_upload_is_reported_and_stays_out_of_the_address():
     assert totals(app) == [3, 179.75]
     click(app, "remove-file")
     assert now(app).data.empty
-
-
-def test_a_file_and_its_choices_outlast_edits_to_its_rows():
-    app = start("newcomb")
-    upload(app, b"mock,final\n10.5,60\n12.5,70\n11.5,50\n")
-    click(app, next(b.key for b in app.button if b.label.startswith("Values from “final”")))
-    assert totals(app) == [3, 180]
-    session(app).edit(lambda now: with_values(now, {"values": [100]}))
-    session(app).edit(lambda now: with_values(now, {"values": [20]}))
-    session(app).work = reloaded(session(app).work)
-    assert totals(app.run()) == [5, 300]
-    click(app, "reread-file")
-    assert totals(app) == [3, 180]
-    assert "Values from “final”" in text(app)
-    assert "reread-file" not in [button.key for button in app.button]
 
 
 def test_withheld_data_are_asked_for_again():

@@ -15,7 +15,6 @@ from bayesviz.ui.session import Session
 from bayesviz.ui.widgets import action, attempt, bound, complain, note
 from bayesviz.work import Brought, sources
 from bayesviz.work.brought import LARGEST_KEPT_OPEN
-from bayesviz.work.study import BEFORE_EDITS
 
 FIRST_VALUES = 8
 
@@ -85,13 +84,6 @@ def upload_panel(session: Session) -> None:
             )
             _offer_table(session, brought)
         _report(session, "uploaded", brought)
-        if file := study.brought.get(BEFORE_EDITS):
-            action(
-                plain(f"Go back to {file.file_name}"),
-                "reread-file",
-                partial(give, session, "uploaded", file),
-                help="Drop the changes made since, and use the file as you had it read.",
-            )
     elif not study.scenario.withheld:
         note("Until a file is read, the charts keep the data that they had.")
 
@@ -120,3 +112,10 @@ def _report(session: Session, source: str, brought: Brought | None) -> None:
         first = as_text(model, spec, first=FIRST_VALUES).replace("\n", "; ")
         read = brought.about(_summary) if brought else ""
         note(read, f"As read: {first}{' …' * (count > FIRST_VALUES)}")
+    if origin := sources.outgrown(session.work.study, source):
+        action(
+            plain(f"Go back to {origin.file_name or 'what you typed'}"),
+            "reread",
+            partial(give, session, source, origin),
+            help="Drop the observations that were added since.",
+        )

@@ -1,0 +1,76 @@
+"""Observations that are added to somebody's own data lose nothing, and move no prior."""
+
+import pytest
+
+from bayesviz.scenario.listing import with_values, without_last
+from bayesviz.tables import Columns
+from bayesviz.work import Brought, sources
+from tests.work.doing import give, reloaded, spec, start, turn
+
+MARKS = "hours,sleep,score\n2,7,51\n3,6,55\n4,8,61\n5,5,66\n6,7,70\n7,6,76\n8,8,79\n"
+
+
+def marks(raw):
+    work = give(start(), raw)
+    work.choose_model("regression")
+    brought = work.study.brought[work.study.source]
+    chosen = brought.entry.with_columns(Columns(("hours", "score")))
+    work.give(work.study.source, Brought(chosen, brought.file_name))
+    return work
+
+
+def change(work, how):
+    work.become(sources.with_rows_changed(work.study, how))
+
+
+def add(work, value):
+    change(work, lambda now: with_values(now, {"values": [value]}))
+
+
+@pytest.mark.parametrize("raw", [MARKS, MARKS.encode()])
+def test_undoing_what_was_added_brings_the_table_back_and_stops_there(raw):
+    work = marks(raw)
+    before, source = spec(work), work.study.source
+    assert not sources.can_undo(work.study)
+    add(work, [9, 90])
+    add(work, [1, 40])
+    work = reloaded(work)
+    for rows in 9, 8:
+        assert (work.study.scenario.data.summary.count, sources.can_undo(work.study)) == (
+            rows,
+            True,
+        )
+        assert sources.outgrown(work.study, source).entry.raw == raw
+        change(work, without_last)
+    assert spec(work) == before
+    assert work.study.brought[source].entry.used.values == ("hours", "score")
+    assert not sources.can_undo(work.study)
+    assert not sources.outgrown(work.study, source)
+
+
+def test_removing_a_file_removes_the_one_that_was_put_aside():
+    add(work := marks(MARKS.encode()), [9, 90])
+    assert not sources.without_file(work.study).brought
+
+
+def test_an_outlier_moves_no_prior():
+    work = marks(MARKS)
+    priors = spec(work)["priors"]
+    add(work, [8.5, 5])
+    assert spec(work)["priors"] == priors
+
+
+def test_the_first_values_called_out_still_set_the_scale():
+    work = give(start(), "1.2 0.8 1.1 0.9 1.3")
+    work.become(sources.cleared(work.study))
+    for height in 172, 165, 180:
+        add(work, height)
+    assert work.study.scenario.posterior.marginal().mean() == pytest.approx(172, abs=3)
+
+
+def test_answers_that_happen_to_match_some_of_the_coins_flips_are_not_about_it():
+    turn(work := start(), "typed")
+    flips = work.study.scenario.data.rows.sum[:10]
+    give(work, " ".join("yes" if flip else "no" for flip in flips))
+    assert work.study.scenario.example is None
+    assert "heads" not in work.study.scenario.words.data(work.study.scenario.data.summary)
