@@ -283,6 +283,13 @@ def test_the_dialog_takes_the_predictive_pages_horizon_if_it_is_valid(chosen, us
     assert f"\nm <- {used}\n" in code
 
 
+@pytest.mark.parametrize(("chosen", "used"), [({"at": 7}, 7), ({}, 31), ({"at": 1e999}, 31)])
+def test_the_dialog_predicts_at_the_predictive_pages_x(chosen, used):
+    cars = Scenario.from_example("cars")
+    (code,) = dialog(language="R", scenario=cars, chosen={"predictive": chosen})
+    assert f"\nnew_x <- {used}\n" in code
+
+
 def test_the_dialog_takes_the_update_pages_interval():
     chosen = {"update": {"level": 0.8, "interval": "Highest-density"}}
     output = run(*dialog(language="Python", chosen=chosen))

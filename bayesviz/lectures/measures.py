@@ -10,8 +10,8 @@ import numpy as np
 
 from bayesviz.core.quantity import PROBABILITY
 from bayesviz.lessons.events import Screening
+from bayesviz.lessons.prediction import chosen_x, total_for
 from bayesviz.marginals import Marginal
-from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.reading import one_of
 from bayesviz.tables import read_number
@@ -52,8 +52,10 @@ def _below(law: Marginal, x: str) -> Figure:
     return _within(law, -math.inf, math.nextafter(read_number(x), -math.inf))
 
 
-def _next(scenario: Scenario) -> Marginal:
-    return scenario.posterior.forecast(1, scenario.model.outcome_for(scenario.j))
+def _next(view: Saved) -> Marginal:
+    now = view.scenario
+    x = chosen_x(now.model, now.data.summary, view.controls)
+    return now.posterior.forecast(1, total_for(now.model, now.j), at=x)
 
 
 def _bayes_factor(view: Saved, rival: str) -> Figure:
@@ -77,13 +79,13 @@ def _ill(view: Saved, _: str) -> Figure:
     return Figure(p, percent(p, certain=test.at_an_end), is_chance=True)
 
 
-def _of(law: Callable[[Scenario], Marginal], read: Callable[[Marginal, str], Figure]) -> Any:
-    return lambda view, argument: read(law(view.scenario), argument)
+def _of(law: Callable[[Saved], Marginal], read: Callable[[Marginal, str], Figure]) -> Any:
+    return lambda view, argument: read(law(view), argument)
 
 
-_LAWS: dict[str, Callable[[Scenario], Marginal]] = {
-    "posterior": lambda scenario: scenario.posterior.marginal(scenario.j),
-    "prior": lambda scenario: scenario.prior.belief.marginal(scenario.j),
+_LAWS: dict[str, Callable[[Saved], Marginal]] = {
+    "posterior": lambda view: view.scenario.posterior.marginal(view.scenario.j),
+    "prior": lambda view: view.scenario.prior.belief.marginal(view.scenario.j),
     "next": _next,
 }
 _READINGS: dict[str, Callable[[Marginal, str], Figure]] = {

@@ -59,10 +59,9 @@ def with_figures(text: str, view: Saved) -> str:
     return _FIGURE.sub(figure, text)
 
 
-def unknown_figures(text: str) -> list[str]:
-    """What looks like a {{measure}} and is none. In TeX, two braces may hold a symbol."""
-    names = _FIGURE.findall(text)
-    return [name for name in names if _WORDY.match(name) and not measures.parsed(name)]
+def figures(text: str) -> list[str]:
+    """What looks like a {{measure}}. In TeX, two braces may hold a symbol."""
+    return [name for name in _FIGURE.findall(text) if _WORDY.match(name) or measures.parsed(name)]
 
 
 def _tex(typed: str) -> str:

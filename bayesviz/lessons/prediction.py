@@ -3,15 +3,17 @@
 The posterior, the data, the horizon or the level may be a batch.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from bayesviz.beliefs import Belief
 from bayesviz.core.contract import SamplingModel
-from bayesviz.core.quantity import rounded
+from bayesviz.core.quantity import REAL, rounded
 from bayesviz.core.summary import Summary
 from bayesviz.lessons import NoAnswerError
 from bayesviz.lessons.budget import Budget
@@ -39,6 +41,16 @@ def alongside(belief: Belief, data: Summary) -> Belief:
     """The belief, set to predict a data set with the same x values as this one, if it has any."""
     model = belief.model.given(data)
     return belief if model is belief.model else replace(belief, model=model)
+
+
+def chosen_x(model: SamplingModel, data: Summary, controls: Mapping[str, Any]) -> float | None:
+    """The x that the Prediction page has with these controls, which nothing may have checked."""
+    if (place := model.kind.place(data)) is None:
+        return None
+    at = controls.get("at")
+    with suppress(ValueError):
+        return REAL.check_one(at, "x") if type(at) in (int, float) else place.start
+    return place.start
 
 
 def usual_horizon(model: SamplingModel) -> float:

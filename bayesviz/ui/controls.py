@@ -49,9 +49,8 @@ class Control(ABC, Generic[T]):
             value = self.default
             del session.controls[self.key]
             if from_link:
-                complain(
-                    f"The link's value for “{self.label}” isn't valid, so the default is used."
-                )
+                whose = "This step's" if session.visit else "The link's"
+                complain(f"{whose} value for “{self.label}” isn't valid, so the default is used.")
         session.shown[self.key] = value
         return value
 

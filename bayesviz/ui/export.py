@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from bayesviz.charts.picture import LAST
+from bayesviz.charts.prediction import place_text
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.core.quantity import LEVELS
-from bayesviz.lessons.prediction import usual_horizon
+from bayesviz.lessons.prediction import chosen_x, usual_horizon
 from bayesviz.scripts import python_script, r_script
 from bayesviz.ui import wire
 from bayesviz.ui.browser import exported
@@ -78,8 +79,10 @@ def _scripts() -> None:
         code = comparison.python() if write is python_script else comparison.r()
         about = "It holds the data of these two groups, and repeats their comparison."
     else:
-        code = write(scenario, m, *_interval())
-        about = f"It holds your data. Its horizon is m = {exact(m)}, as on the predictive page."
+        x = chosen_x(scenario.model, scenario.data.summary, current().chosen.get("predictive", {}))
+        code = write(scenario, m, *_interval(), x)
+        horizon = f"m = {exact(m)}{place_text(scenario.words, x)}"
+        about = f"It holds your data. Its horizon is {horizon}, as on the predictive page."
         about += " It is about the groups that Update shows." * bool(scenario.groups)
     name = f"{scenario.model.id}-scenario.{ending}"
     st.download_button(

@@ -58,7 +58,7 @@ def test_a_percentage_in_mathematics_keeps_its_sign():
 
 def test_a_misspelt_figure_is_noticed():
     text = r"{{posterior meen}} {{prior mean}} $x^{{2}} {{\theta}}$"
-    assert prose.unknown_figures(text) == ["posterior meen"]
+    assert prose.figures(text) == ["posterior meen", "prior mean"]
 
 
 def test_notes_and_lists_show_greek_letters():

@@ -1,11 +1,14 @@
 """Marking, against SciPy's laws."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import special, stats
 
-from bayesviz.lectures import Choice, Number
+from bayesviz.lectures import Choice, Lecture, Number, Step, files
 from bayesviz.lectures.measures import measure
+from bayesviz.lectures.proofreading import slips
 from bayesviz.lectures.sketching import POINTS, Target
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
@@ -31,6 +34,32 @@ COIN, TRUTH = Saved(Scenario.from_example("chapter"), "update", TEST), stats.bet
 )
 def test_a_measure_is_what_it_names(name, value):
     assert measure(name, COIN).value == pytest.approx(value)
+
+
+@pytest.mark.parametrize(("controls", "x"), [({"at": 9}, 9), ({}, 31), ({"at": "far"}, 31)])
+def test_a_lines_next_observation_is_at_the_steps_x(controls, x):
+    cars = Scenario.from_example("cars")
+    intercept, slope = cars.posterior.hyperparameters["mean"]
+    found = measure("next mean", Saved(cars, "predictive", controls))
+    assert found.value == pytest.approx(intercept + slope * x)
+
+
+def test_the_next_observation_is_a_value_whichever_parameter_is_shown():
+    of_variance = replace(Scenario.from_example("newcomb"), j=1)
+    found = measure("next median", Saved(of_variance, "update", {}))
+    assert found.value == pytest.approx(of_variance.posterior.hyperparameters["mean"])
+
+
+def test_slips_are_found_before_a_lecture_is_given():
+    steps = (
+        Step(title="a", scenario="it", text=r"{{posterior mean}} and $\frac{{a}}{b}$"),
+        Step(title="b", scenario="it", after="{{posterior maen}}"),
+        Step(title="c", scenario="it", question=Number("?", "bayes factor against Nobody")),
+    )
+    second, third = slips(Lecture("A", {"it": {"example": "chapter"}}, steps))
+    assert second.startswith("Step 2: bayesviz can't work out “posterior maen”")
+    assert third.startswith("Step 3: Its question can't be put")
+    assert not any(slips(files.named(path.stem)) for path in files.SHIPPED.glob("*.toml"))
 
 
 def test_a_number_may_be_typed_in_any_usual_way():

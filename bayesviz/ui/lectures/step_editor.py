@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bayesviz.escaping import plain
 from bayesviz.lectures import Choice, Number, Question, Sketch, Step, editing, measures, prose
 from bayesviz.lectures.lecture import ALL_CURVES, LAST_FRAME, LONGEST_TEXT, LONGEST_TITLE
+from bayesviz.lectures.proofreading import slips_in
 from bayesviz.lectures.questions import LONGEST_ASK, LONGEST_OPTION, MOST_OPTIONS
 from bayesviz.scenario.links import Saved
 from bayesviz.tables import read_number
@@ -94,8 +95,8 @@ def form(place: int) -> None:
         if written := "\n\n".join(filter(None, [step.text, step.after])):
             with st.container(border=True, key="step-preview"):
                 st.markdown(prose.markdown(prose.with_figures(written, view)))
-        for name in prose.unknown_figures(written)[:1]:
-            st.warning(f"{plain(f'“{name}” is shown as typed.')} {measures.GRAMMAR}")
+        if slip := next(slips_in(step, view), None):
+            st.warning(plain(slip))
 
 
 def _question(place: int, step: Step, view: Saved, change: Change) -> None:

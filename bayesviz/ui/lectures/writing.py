@@ -10,6 +10,7 @@ from bayesviz.escaping import plain
 from bayesviz.lectures import Lecture, editing, files, prose
 from bayesviz.lectures.lecture import LONGEST_TITLE
 from bayesviz.lectures.library import BLANK, Errand
+from bayesviz.lectures.proofreading import slips
 from bayesviz.ui import menu
 from bayesviz.ui.lectures import errands, giving, opening, step_editor
 from bayesviz.ui.session import Session
@@ -52,6 +53,8 @@ def catalogue(session: Session) -> None:
             session.library.open(lecture)
     if opened := session.library.opened:
         _listed(session, opened, opening.FILE)
+        for slip in slips(opened):
+            st.warning(plain(slip))
 
 
 def _listed(session: Session, lecture: Lecture, name: str) -> None:
