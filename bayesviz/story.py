@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 
 import numpy as np
 
@@ -47,14 +48,16 @@ def suggested_nouns(success: str = "", failure: str = "", header: str = "") -> d
         for key, label in (("success", success), ("failure", failure))
         if any(map(str.isalpha, label))
     }
-    name = header[:LONGEST_NOUN].replace("_", " ").strip()
+    name = header[:LONGEST_STORY].replace("_", " ").strip()
     # A header of one letter says less than "value" does, and a question is no noun.
     if sum(map(str.isalpha, name)) > 1 and "?" not in header:
         with_unit = re.fullmatch(r"(.+?) ?[(\[](.+)[)\]]", name) or re.fullmatch(
             r"(.+?) (?:in )?([kcm][mg]|m[sl]|min)", name
         )
-        quantity, nouns["unit"] = with_unit.groups() if with_unit else (name, "")
-        nouns["quantity"] = _within_a_sentence(quantity)
+        quantity, unit = with_unit.groups() if with_unit else (name, "")
+        short = shorten(_within_a_sentence(quantity), LONGEST_NOUN, placeholder="…")
+        nouns["quantity"] = short.removeprefix("…")
+        nouns["unit"] = unit * (len(unit) <= LONGEST_NOUN)
     return checked_nouns({key: "".join(filter(str.isprintable, x)) for key, x in nouns.items()})
 
 
@@ -264,7 +267,9 @@ class Words:
         """The unit to put after a value of parameter j, if it has one."""
         meaning = self.model.point_fields[j].meaning
         if meaning == "slope" and self.unit and self.x_unit:
-            return f"{self.unit} per {self.x_unit}"
+            # The s of "hours" is a plural's, and that of "ms" or "Celsius" is not.
+            is_plural = re.fullmatch(r"[a-z]{2,}[^isu]s", self.x_unit)
+            return f"{self.unit} per {_singular(self.x_unit) if is_plural else self.x_unit}"
         return self._unit_to(_UNIT_POWERS.get(meaning, 0))
 
     def _unit_to(self, power: int) -> str:

@@ -103,3 +103,17 @@ def test_a_capital_spares_symbols():
 )
 def test_a_parameter_can_be_the_subject_of_a_sentence(example, subject):
     assert told(example)[0].subject(0) == subject
+
+
+def test_a_long_header_keeps_its_unit_and_whole_words():
+    name = "time taken to walk from the halls of residence to the main campus library"
+    nouns = suggested_nouns(header=f"{name} (minutes)")
+    assert nouns == {"quantity": name[:58] + "…", "unit": "minutes"}
+
+
+@pytest.mark.parametrize(
+    ("unit", "each"), [("hours", "hour"), ("inches", "inch"), ("ms", "ms"), ("Celsius", "Celsius")]
+)
+def test_a_slope_is_per_one_unit(unit, each):
+    words = Words.of(bv.Regression(), {"unit": "points", "x_unit": unit})
+    assert words.unit_of(1) == f"points per {each}"

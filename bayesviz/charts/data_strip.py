@@ -60,8 +60,10 @@ def coins_design() -> Any:
 
 @design
 def piles_design(named: bool) -> Any:
-    x = enc.x("value", named=named, title=None, labelLimit=90)
-    left = enc.x("left", named=named, title=None, labelLimit=90)
+    # Every bar keeps its name, cut to its own width.
+    room = {"labelLimit": alt.ExprRef("width / span(x_domain) - 4"), "labelOverlap": False}
+    look: dict[str, Any] = {"named": named, "title": None, **(room if named else {})}
+    x, left = enc.x("value", **look), enc.x("left", **look)
     y = enc.y("count", hidden=True)
     bars = enc.table("bars").mark_rect(color=COLOR, opacity=0.85, clip=True)
     dots = enc.table("dots").mark_circle(color=COLOR, opacity=0.85, size=42)

@@ -1,5 +1,6 @@
 """The posterior over time."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
@@ -21,6 +22,7 @@ from bayesviz.scenario import Scenario
 STEP_TITLE = "Each posterior is the next prior"
 # How far along the series its labels travel with it, before they stay behind.
 LABELS_STOP = 0.6
+LONGEST_TITLE = 26
 # The pictures of data that a belief is drawn over.
 _STEPS = {"line": draw_closing_fan}
 
@@ -74,7 +76,10 @@ def draw_band(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     size = np.where(size > 0, size, np.nan if log else 0) + 0 * np.nan_to_num(median)
     first, last = np.fmin.reduce(size), np.where(size[-1] > 0, size[-1], 1)
     picture.set_axis("x", Axis(title, first, last, log, bool(last.min() > 3)).over(first, last))
-    picture.set_axis("y", replay_axis(scenario, playback, zoom=10))
+    up = replay_axis(scenario, playback, zoom=10)
+    # The chart beside this one has room for the whole name.
+    is_long = len(up.title) > LONGEST_TITLE
+    picture.set_axis("y", replace(up, title=scenario.parameter.symbol) if is_long else up)
     since = np.arange(len(size)) if playback.playing else None
     columns: dict[str, Any] = {"size": size, "low": low, "median": median, "high": high}
     line = POSTERIOR.thick(2.5)

@@ -63,7 +63,7 @@ class LineView(View):
     )
     step_hint = (
         "The blue lines are drawn from the posterior, and their fan closes as each {step} "
-        "arrives. Points far from the middle pin down the slope most."
+        "arrives. Far points pin down the slope most."
     )
 
     def above_curves(self, now: Scenario) -> Scene:

@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from bayesviz.scenario import Scenario
 from bayesviz.ui.menu import LESSONS
 from benchmarks.browsing import CHART
 from benchmarks.serving import all_folds
@@ -95,6 +96,15 @@ def test_formulas_are_whole_on_a_phone(visit, page, fold, example):
     expect(formulas.nth(3)).to_be_attached()
     expect(tab.page.locator(".katex-error")).to_have_count(0)
     assert max(formulas.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) <= 1
+
+
+def test_long_words_leave_room_for_the_plot(visit):
+    long = "mark in the final examination, as moderated by the board"
+    scenario = Scenario.from_example("cars").with_nouns({"quantity": long, "x": long})
+    tab = visit(link("predictive", scenario), **PHONE)
+    plot = tab.page.locator(f"{CHART} .mark-area.role-mark path").first.bounding_box()
+    assert min(plot["width"], plot["height"]) > 140
+    assert not scrolls_sideways(tab)
 
 
 def test_a_phones_open_sheet_leaves_the_chart_in_view(visit):

@@ -14,16 +14,21 @@ export const vegaLoaded = globalThis.vegaLite ? null : loadVega();
 export const designs = {};
 
 const INK = "currentColor", PADDING = 4;
+// An image has larger type than a page, so its labels stand further apart.
+const IMAGE_LIFT = 1.4;
 
 // As text, a curve's colour moves toward the page's own, for contrast in light and in dark.
 export const asText = (color) => color && `color-mix(in srgb, ${color} 76%, ${INK})`;
 
-function theme(font, size) {
+function theme(font, size, stacked) {
+  // A title much longer than its axis would squeeze the plot flat. Stacked panels have short y titles.
+  const within = (side, spare) => ({ titleLimit: { expr: `${side} + ${spare * size}` } });
   const type = { labelColor: INK, titleColor: INK, labelFontSize: size * 0.93, titleFontSize: size, titleFontWeight: 400 };
   return {
     font, aria: false, background: null, padding: PADDING, view: { stroke: null }, concat: { spacing: 8 }, text: { fontSize: size },
     axis: { ...type, domainColor: INK, tickColor: INK, gridColor: INK, domainOpacity: 0.5, tickOpacity: 0.5, gridOpacity: 0.1, labelSeparation: 8 },
-    axisY: { domain: false, ticks: false, labelPadding: 6, minExtent: 2.2 * size },
+    axisY: { domain: false, ticks: false, labelPadding: 6, minExtent: 2.2 * size, ...(stacked || within("height", 4)) },
+    axisX: within("width", 1),
     legend: { ...type, orient: "top", labelLimit: 0 },
   };
 }
@@ -48,7 +53,7 @@ function compile(picture, font, size) {
   });
   for (const panel of spec.vconcat ?? [spec]) Object.assign(panel, { width: 500, height: panel.height ?? 300 });
   const params = Object.entries(picture.params).map(([name, value]) => ({ name, value: inFrame(value, 0) }));
-  const compiled = vegaLite.compile({ ...spec, params: [...params, ...(spec.params ?? [])], config: theme(font, size) }).spec;
+  const compiled = vegaLite.compile({ ...spec, params: [...params, ...(spec.params ?? [])], config: theme(font, size, "vconcat" in spec) }).spec;
   // Each "{name}" becomes a signal, so that words change without a new view and are never code.
   const worded = JSON.parse(JSON.stringify(compiled), (key, value) => {
     const name = wordIn(value?.value) || (key !== "value" && wordIn(value));
@@ -97,7 +102,10 @@ export class Chart {
       const table = picture.tables[name];
       if (table === shown[name] && !(table && moves(table))) continue;
       const next = rows(table ?? [], frame, packet);
-      if (view.container() && name.endsWith("labels")) for (const row of next) if (row.color) row.color = asText(row.color);
+      if (name.endsWith("labels")) for (const row of next) {
+        if (!view.container()) row.lift &&= row.lift * IMAGE_LIFT;
+        else if (row.color) row.color = asText(row.color);
+      }
       view.change(name, renewed(this.rows[name] ?? [], next, this.paths.has(name)));
       [shown[name], this.rows[name]] = [table, next];
     }
