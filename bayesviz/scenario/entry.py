@@ -20,7 +20,6 @@ from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.reading import Spec, frozen
 from bayesviz.scenario.scenario import Scenario, build_model
 from bayesviz.tables import (
-    MOST_LABELS,
     READERS,
     Ambiguous,
     Answer,
@@ -35,6 +34,7 @@ from bayesviz.tables import (
     group_columns,
     is_workbook,
     lay_out,
+    listed,
     names_each_number,
     pick,
     settle,
@@ -44,10 +44,16 @@ from bayesviz.tables import (
     summary_columns,
     with_groups,
 )
+from bayesviz.tables.tallies import may_be_either
 
 # A larger sheet, of over 100,000 cells or so, would keep other visitors waiting for seconds.
 _MOST_UNPACKED = 6 * 2**20
 _MOST_QUESTIONS, _MOST_REMEMBERED = 8, 8
+_TALLY_QUESTION = (
+    "Does each number count how often its label occurred, or is it one value for that name?"
+)
+_TALLY_ANSWERS = {True: "It counts how often it occurred", False: "It is one value for that name"}
+_NEEDS_A_TABLE = re.compile("choose|column|header|a line|leave it out", re.IGNORECASE)
 
 T = TypeVar("T")
 
@@ -57,6 +63,8 @@ class Question:
     text: str
     # The likeliest first.
     answers: tuple[Answer, ...]
+    # The field of `Options` that it is about, if any.
+    option: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +130,14 @@ class Entry:
     def answered(self, answer: Answer) -> "Entry":
         return self.with_options(**answer.options).with_columns(answer.columns or self.columns)
 
+    def for_choosing(self, has_model: bool) -> "Entry":
+        """Only data that must choose their model are asked whether they are a tally."""
+        asks = False
+        with suppress(ValueError):
+            asks = not has_model and may_be_either(self._table(1))
+        is_set = asks == (self.options.tally == "ask")
+        return self if is_set else self.with_options(tally="ask" if asks else None)
+
     def retyped(self, text: str) -> "Entry":
         """Edited text. Choices hold while its first line does, and rows' while it only grows."""
         old = self.raw if isinstance(self.raw, str) else ""
@@ -171,6 +187,8 @@ class Entry:
             if known := self._read_plainly(model):
                 return replace(entry, table=known[0])._holding(known[1])
             entry = replace(entry, table=self._table(model.kind.width))
+            if self.options.tally == "ask":
+                raise Ambiguous.about("tally", _TALLY_QUESTION, _TALLY_ANSWERS)
             *carried, columns = columns_to_try(self._choices, model.kind.name)
             if summaries := entry._as_summaries(entry._applicable(columns)):
                 return summaries
@@ -181,8 +199,8 @@ class Entry:
             entry = replace(entry, used=entry._settle(entry.used))
             return entry._holding(entry._pick(entry.used))
         except ValueError as error:
-            answers = error.answers if isinstance(error, Ambiguous) else ()
-            question = Question(str(error), answers) if answers else None
+            doubt = error if isinstance(error, Ambiguous) else Ambiguous("")
+            question = Question(str(error), doubt.answers, doubt.option) if doubt.answers else None
             return replace(entry, problem=str(error), question=question)
 
     def _holding(self, reading: Reading) -> "Entry":
@@ -282,10 +300,6 @@ class Entry:
         named = re.match(r"Row (\d+)", self.problem)
         return int(named[1]) if named else 0
 
-    def labels_in(self, name: str) -> tuple[str, ...]:
-        """The first labels of a column."""
-        return self.table.labels(name, MOST_LABELS) if self.table else ()
-
     def labels(self) -> tuple[str, ...]:
         """The labels from which a success can be chosen."""
         return self.reader.successes(self.table, self.used, self.reading) if self.table else ()
@@ -377,11 +391,22 @@ def data_spec(entry: Entry, model: Model, source: str, adopt: bool = False) -> t
     return model, spec
 
 
+def _for_one_line(entry: Entry, model: Model) -> str:
+    """The problem, with advice that needs no rows, columns or choices."""
+    cause, *advice = re.split(r"(?<=\.) (?=[A-Z])", re.sub(r"^Row \d+: ", "", entry.problem))
+    if entry.question and entry.question.option == "decimal":
+        advice = ["Write each number without a comma, as in 1600 or 1.6."]
+    advice = [text for text in advice if not _NEEDS_A_TABLE.search(text)]
+    if not advice and model.kind.width > 1:
+        advice = [f"Give {listed(model.kind.names)}, with a space between them."]
+    return " ".join([cause, *advice])
+
+
 def with_observations(scenario: Scenario, text: str) -> Scenario:
     """The scenario with what was typed added to the end of its data."""
     model, entry = scenario.model, Entry(text).read(scenario.model)
     if entry.reading is None:
-        raise ValueError(entry.problem)
+        raise ValueError(_for_one_line(entry, model))
     if entry.summary or entry.reading.groups is not None:
         raise ValueError("Give plain values here. Groups and summaries go in the sidebar.")
     try:

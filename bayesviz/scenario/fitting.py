@@ -9,20 +9,18 @@ import numpy as np
 
 from bayesviz.models import MODELS, Model
 from bayesviz.scenario.entry import Entry, data_spec
-from bayesviz.tables import MOST_LABELS, Profile, Reading
+from bayesviz.tables import MOST_LABELS, Profile, Reading, Table
 from bayesviz.tables.labels import are_unread_numbers
 from bayesviz.tables.numerals import is_dressed_number, is_numeric
+from bayesviz.tables.tallies import counts_something, is_tally
 from bayesviz.tables.words import (
-    COLOURS,
     COUNT_NAMES,
     EXPOSURE_NAMES,
     GROUP_NAMES,
     LABEL_NAMES,
     MEASURE_NAMES,
     OUTCOMES,
-    PEOPLE_AND_PERIODS,
     SUCCESS_NAMES,
-    TALLY_NAMES,
     name_words,
 )
 
@@ -48,17 +46,8 @@ REASONS = (
     FITS,
 )
 # Above this mean, whole numbers are more often rounded measurements than counts.
-_SMALL_COUNT, _LARGE_COUNT = 15, 50
+_SMALL_COUNT = 15
 _MANY_WAITS = 10
-_HOW_MANY = ("count", "number", "frequency", "freq")
-# "Option 2" is a category, where "game 2" only numbers a row.
-_CATEGORIES = LABEL_NAMES - {"flip", "toss", "coin"} | {
-    "option",
-    "candidate",
-    "party",
-    "level",
-    "brand",
-}
 
 
 def fitting_models(entry: Entry) -> list[Model]:
@@ -83,14 +72,14 @@ def _ranked(entry: Entry) -> list[Model]:
             model, _ = data_spec(replace(read, model=starter), starter, "typed", adopt=True)
         except ValueError:
             continue
-        if model.kind.width > 1 and not _has_columns(read):
+        if model.kind.width > 1 and read.table.source.is_run and len(read.reading.values) < 2:
             continue
         if model.kind.width > 1 and _is_in_named_lines(readings) and not read.table.source.names:
             continue
         # The names of typed lines are no column that the person gave.
         columns = read.table.profiles[bool(read.table.source.names) :]
         columns = [c for c in columns if c in read.table.subjects or c.name in read.used.names]
-        found = _Found(read.reading, columns, in_doubt)
+        found = _Found(read.table, read.reading, columns, in_doubt)
         if reason := _of_summaries(model, read.summary) or _reason(model, found):
             (summarising if read.summary else ranked).append((REASONS.index(reason), model))
     # Summaries can be read as rows of observations too, but aren't.
@@ -101,12 +90,6 @@ def _is_in_named_lines(readings: dict[tuple[str, str | None], tuple[Entry, bool]
     """Lines of values, also with a slip in one, are no table of something else."""
     read, _ = readings.get(("numbers", None), (Entry(""), False))
     return bool(read.table and read.table.source.names)
-
-
-def _has_columns(entry: Entry) -> bool:
-    """Any even number of values can be cut into pairs, but that is no reason to."""
-    is_run = entry.table is not None and entry.table.source.is_run
-    return not is_run or bool(re.search(r"\n|\).*\(|\d +\S+;", str(entry.raw).strip()[:1000]))
 
 
 def _of_summaries(model: Model, keys: tuple[str, ...]) -> str | None:
@@ -123,6 +106,7 @@ def _of_summaries(model: Model, keys: tuple[str, ...]) -> str | None:
 class _Found:
     """What a model would read from a table, and whether its choice of columns was in doubt."""
 
+    table: Table
     reading: Reading
     columns: list[Profile]
     in_doubt: bool
@@ -154,18 +138,17 @@ class _Found:
         return next((c for c in self.columns if c.name == self.reading.columns.frequency), None)
 
     @property
-    def is_tallied(self) -> bool:
-        """Whether the frequencies' name says that they count something."""
-        counts = self.frequency
-        return counts is not None and (counts.is_called(TALLY_NAMES) or counts.is_just(*_HOW_MANY))
-
-    @property
     def is_x_and_y(self) -> bool:
         return {column.name.casefold() for column in self.used} == {"x", "y"}
 
 
 def _reason(model: Model, found: _Found) -> str | None:
     lead, is_named = found.lead, found.is_named_count
+    if found.frequency and found.reading.labels:
+        if found.table.options.tally is True:
+            return "a tally of labels"
+        if not lead.is_numbers and is_tally(found.table, lead, found.frequency) is False:
+            return "a tally, or a value for each name"
     # An id can be read as anything, but is seldom a reason to offer a model.
     has_id = any(column.is_id for column in found.used) and len(found.columns) > 1
     if has_id and not (is_named or found.reading.repeated):
@@ -178,8 +161,6 @@ def _reason(model: Model, found: _Found) -> str | None:
 
 def _outcomes(found: _Found) -> str:
     lead, others, columns, has_sizes = found.lead, found.others, found.columns, found.has_sizes
-    if _has_a_value_each(found):
-        return "a tally, or a value for each name"
     is_alone = not any(column.is_numbers and not column.is_id for column in others)
     # What a table is about tends to come last.
     is_last = lead.is_outcomes and (is_alone or lead is columns[-1])
@@ -187,7 +168,7 @@ def _outcomes(found: _Found) -> str:
     # A row for each arm of a trial, with one count inside the other.
     is_arm = any(c.is_just(*GROUP_NAMES) and not c.repeats for c in others)
     is_plain |= is_arm and has_sizes and len(columns) == 3 and lead.is_whole
-    is_plain |= has_sizes and _names_an_outcome(lead.name)
+    is_plain |= has_sizes and _names_an_outcome(lead.name) and not lead.is_called(EXPOSURE_NAMES)
     # Two counts, and no more, are no sample of measurements.
     is_timed = any(column.is_called(EXPOSURE_NAMES) for column in columns)
     is_plain |= has_sizes and lead.size == 1 and len(columns) == 2 and not is_timed
@@ -202,10 +183,9 @@ def _labels(found: _Found) -> str | None:
     lead, has_sizes = found.lead, found.has_sizes
     values, labels = found.reading.values, found.reading.labels
     repeats = has_sizes or len(values) > len(labels)
-    if _has_a_value_each(found):
-        return "a tally, or a value for each name"
     if lead.is_numbers:
-        return (_numbered_labels(found) or FITS) if lead.is_whole and repeats else None
+        are_codes = lead.is_whole and all(x[:1].isdigit() for x in labels[:MOST_LABELS])
+        return (_numbered_labels(found) or FITS) if are_codes and repeats else None
     if not has_sizes and all(is_dressed_number(x) or is_numeric(x) for x in labels[:MOST_LABELS]):
         return None
     if not has_sizes and are_unread_numbers(values[:MOST_LABELS].tolist()):
@@ -213,7 +193,8 @@ def _labels(found: _Found) -> str | None:
     # A sentence is no list of labels.
     if not repeats and any(map(is_numeric, labels[:MOST_LABELS])):
         return None
-    if has_sizes and (found.is_tallied or lead.is_called(LABEL_NAMES) or not lead.has_name):
+    is_tallied = counts_something(found.frequency)
+    if has_sizes and (is_tallied or lead.is_called(LABEL_NAMES) or not lead.has_name):
         return "a tally of labels"
     return "labels" if repeats or all(column.is_id for column in found.others) else None
 
@@ -222,27 +203,9 @@ def _numbered_labels(found: _Found) -> str | None:
     """1, 2, 3 beside counts may be a die's faces, or may only number the rows."""
     if not found.has_sizes:
         return None
-    if found.is_tallied and found.lead.is_called(LABEL_NAMES.difference(GROUP_NAMES)):
+    if counts_something(found.frequency) and found.lead.is_called(LABEL_NAMES - {*GROUP_NAMES}):
         return "a tally of labels"
     return FITS if found.lead.has_name else "a tally, or a value for each name"
-
-
-def _has_a_value_each(found: _Found) -> bool:
-    """Whether what can be read as a tally is more likely one value for each person or day."""
-    lead, numbers = found.lead, found.frequency
-    if numbers is None or lead.is_numbers or lead.is_outcomes or numbers.is_called(TALLY_NAMES):
-        return False
-    if all(map(_names_a_row, lead.labels)):
-        return True
-    if numbers.has_name:
-        is_measure = numbers.is_called(MEASURE_NAMES) or "(" in numbers.name
-        return is_measure and not numbers.is_called(COUNT_NAMES)
-    known = sum(label.partition(" ")[0] in PEOPLE_AND_PERIODS for label in lead.labels)
-    # Counts of unlike things are seldom as close together as heights are.
-    low, high = numbers.known.min(), numbers.known.max()
-    is_close = lead.size > 2 and low >= _LARGE_COUNT and high < 1.4 * low
-    are_proper = all(len(label) > 1 and label.istitle() for label in found.reading.labels[:12])
-    return 5 * known >= len(lead.labels) or (is_close and are_proper and not lead.labels & COLOURS)
 
 
 def _events(found: _Found) -> str:
@@ -293,12 +256,6 @@ _RULES_FOR_IDS: _Rules = {
     "multinomial": _numbered_labels,
     "regression": _trend,
 }
-
-
-def _names_a_row(label: str) -> bool:
-    """As "day 3", "plant b", "3)", a date and a time do."""
-    numbered = re.fullmatch(r"(\w+) (?:\d+|\w)|q\d|\d+\)|\d+:\d\d|\d+([-/.])\w+\2\d+", label)
-    return numbered is not None and numbered[1] not in _CATEGORIES
 
 
 def _names_an_outcome(name: str) -> bool:

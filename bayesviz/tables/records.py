@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bayesviz.core.kind import Name
 
@@ -26,6 +26,8 @@ class Options:
     dropped: tuple[int, ...] = ()
     # Words such as NA that are labels here.
     not_missing: tuple[str, ...] | None = None
+    # Whether a number beside a label counts it. "ask" is for data that have yet to choose a model.
+    tally: bool | Literal["ask"] | None = None
 
     def __post_init__(self) -> None:
         if self.separator not in (None, "\t", ";", ",", " ", ""):

@@ -1,5 +1,6 @@
 """The rows that give an observation each, read as numbers, counts or labels."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -76,6 +77,8 @@ class Rows:
             )
         if is_dressed_number(texts[0]):
             return ValueError(f"{start}. Write the bare number, and put any unit in the header.")
+        if re.match(r"\d+([-/.])\w+\1\d", texts[0]):
+            return ValueError(f"{start}. Write dates as days since the first: 0, 7, 14 and so on.")
         if is_time(texts[0]):
             return ValueError(f"{start}. Write a time in one unit: 1:30 as 90, or as 1.5.")
         # Words such as "absent" stand for no value. With a digit in it, a cell holds one.

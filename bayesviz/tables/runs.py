@@ -24,6 +24,8 @@ _LOOSE_BOUND = re.compile(r"(?<=[<>≤≥=]) (?=\d)")
 _LIST_MARKS = str.maketrans("，、[]{}", ",,    ")
 _LAST_AND = re.compile(r"(?<=[\d,]) and (?=\S*\d\.?$)")
 _LAKHS = re.compile(r"[1-9]\d?(,\d\d)+,0\d\d")
+_MIXED = re.compile(r"(?<![\w/.:])\d{1,6} (1/2|[12]/3|[13]/4|[1357]/8)(?![\w/]|\.\d)")
+_WORDS_FIRST = re.compile(r"[^\W\d][^\d,;\t]* (-?\d[-\d., ]*)")
 _CHUNK = re.compile(r"[^ \t;]+")
 
 
@@ -51,7 +53,7 @@ def split_run(
     rows, used = split_lines(list(content_of(lines)), options, width)
     if not rows or (len(rows) == 1 and not printed and _is_in_columns(rows, options, width, typed)):
         return None
-    observations = _observations(rows, width)
+    observations = _observations(rows, width, top[0][1].strip(" ,;"))
     return observations, replace(options, header=False, separator=options.separator or used)
 
 
@@ -82,6 +84,22 @@ def split_titled_run(lines: list[str], options: Options) -> tuple[list[Row], Opt
     column = [Row(row.number, [cell]) for row in rows for cell in row.cells]
     check_shape(len(column))
     return [Row(number, [title.strip(" :")]), *column], replace(options, separator="")
+
+
+def without_opening_words(lines: list[str], options: Options) -> list[str]:
+    """A line such as "Heights in cm 171", above more numbers, may end in the first of them."""
+    if options.header or len(lines) < 2 or not (first := _WORDS_FIRST.fullmatch(lines[0][:1000])):
+        return lines
+    words = [w for x in (first[1], *lines[1:TOP_ROWS]) for w in _BREAK.split(x[:1000]) if w]
+    value, *others = (to_number(word, ".") or to_number(word, ",") or 0 for word in words)
+    # A number far from the others is the title's own, as in "Sales 2024".
+    is_near = any(abs(value - other) <= abs(other) / 2 + 3 for other in others)
+    if not is_near or not all(map(is_numeric, words)):
+        return lines
+    if options.header is None:
+        answers = {False: f"{quote(words[0])} is a value", True: "Row 1 is only a title"}
+        raise Ambiguous.about("header", f"Row 1: {quote(lines[0])} may hold a value.", answers)
+    return [lines[0][first.start(1) :], *lines[1:]]
 
 
 def _bare(words: list[str]) -> list[str]:
@@ -126,7 +144,7 @@ def split_lines(
     if not content:
         return [], " "
     if options.separator is None:
-        _refuse_spaced_thousands(content)
+        _ask_about_spaces(content)
     marks = _separators(content[: 20 * TOP_ROWS], options, width)
     rows = [Row(number, _split(line, marks)) for number, line in content]
     used = next((mark for mark in marks if any(mark in line for _, line in content)), " ")
@@ -205,7 +223,7 @@ def tidy(line: str) -> str:
     return _OUT_OF.sub("/", _LOOSE_BOUND.sub("", line)).strip()
 
 
-def _refuse_spaced_thousands(content: list[tuple[int, str]]) -> None:
+def _ask_about_spaces(content: list[tuple[int, str]]) -> None:
     for number, line in content:
         if match := _SPACED_THOUSANDS.search(line):
             raise Ambiguous.about(
@@ -214,6 +232,10 @@ def _refuse_spaced_thousands(content: list[tuple[int, str]]) -> None:
                 "the space, or choose the separator.",
                 {"": "It is one number", " ": "They are two numbers"},
             )
+        if "/" in line and (match := _MIXED.search(line)):
+            doubt = f"Row {number}: {quote(match[0])} could be one number or two."
+            answers = {" ": "They are two values"}
+            raise Ambiguous.about("separator", f"{doubt} For one, write a decimal.", answers)
 
 
 def _separators(content: list[tuple[int, str]], options: Options, width: int) -> str:
@@ -343,17 +365,19 @@ def _have_own_ranges(columns: list[tuple[str, ...]]) -> bool:
     )
 
 
-def _observations(rows: list[Row], width: int) -> list[Row]:
+def _observations(rows: list[Row], width: int, line: str) -> list[Row]:
     if len(rows) == 1:
         cells = rows[0].cells
+        # Any even number of values can be cut into pairs, but only "1 2, 3 4" or the like says so.
+        parts = [1, *(len(line.split(mark)) for mark in (";", ",", " ", "  ", "\t"))]
+        if width > 1 and len(cells) / width not in parts:
+            raise ValueError(
+                f"This model needs {width} numbers for each observation, not {quote(line)}. "
+                "Write one observation a line."
+            )
         if width == 1 and _is_tally(cells):
             width = 2
         check_shape(len(cells) // width)
-        if len(cells) % width:
-            raise ValueError(
-                f"Each observation needs {width} numbers, but there are {len(cells)} in all. "
-                "Write one observation a line."
-            )
         starts = range(0, len(cells), width)
         return [Row(number, cells[at : at + width]) for number, at in enumerate(starts, 1)]
     if width == 1:

@@ -16,7 +16,7 @@ from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_byt
 from .phrases import split_phrase
 from .printouts import as_cells, parted_after_names
 from .records import Options
-from .runs import split_run, split_titled_run
+from .runs import split_run, split_titled_run, without_opening_words
 from .table import Source, Table
 from .workbook import is_workbook, split_workbook
 
@@ -57,6 +57,7 @@ def split(
         return split_workbook(raw, options, most_unpacked)
     lines = _lines(raw if isinstance(raw, str) else _decoded(raw), typed)
     lines, options = as_cells(lines), replace(options, sheet=None)
+    lines = without_opening_words(lines, options) if typed else lines
     if groups := split_groups(lines, options, width):
         return groups
     if typed and width == 1 and (phrase := split_phrase(lines, options)):

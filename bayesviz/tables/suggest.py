@@ -29,14 +29,14 @@ def suggest(table: Table, reader: Reader, chosen: Columns, width: int) -> Column
         _ask_if_sideways(everything, reader)
     if chosen.values is not None:
         leads = [column for column in filled if (column.name,) == chosen.values]
-        readings = _readings(reader, leads, filled, fixed=True) or [Columns(chosen.values)]
+        readings = _readings(table, reader, leads, filled, fixed=True) or [Columns(chosen.values)]
     elif not (readings := reader.together(filled, width)):
         _refuse_shares(filled)
         leads = reader.leads(filled)
         if not leads:
             _refuse_empty([column for column in free if not column.size], len(everything))
             leads = reader.last_resort(filled or free)
-        readings = _readings(reader, leads, filled, fixed=False)
+        readings = _readings(table, reader, leads, filled, fixed=False)
         readings = _with_one_list(readings, leads, filled)
     readings = list(dict.fromkeys(_settled(reading, chosen) for reading in readings))
     if len(readings) > 1:
@@ -113,7 +113,9 @@ def empty_message(name: str) -> str:
     return f"The column {quote(name)} has no values. Fill it in, or choose another column."
 
 
-def _readings(reader: Reader, leads: Profiles, columns: Profiles, *, fixed: bool) -> list[Columns]:
+def _readings(
+    table: Table, reader: Reader, leads: Profiles, columns: Profiles, *, fixed: bool
+) -> list[Columns]:
     """The leading columns, each alone or with a second."""
     readings = [
         reading
@@ -121,15 +123,12 @@ def _readings(reader: Reader, leads: Profiles, columns: Profiles, *, fixed: bool
         for reading in _with_second(reader, lead, [c for c in columns if c is not lead])
     ]
     tally = _tally(columns)
-    place = tally and reader.place_of(tally)
+    answer = table.options.tally
+    place = tally and answer is not False and ("only" if answer is True else reader.place_of(tally))
     if not (tally and place) or (fixed and leads != [tally.values]):
         return readings
-    table = Columns((tally.values.name,), frequency=tally.counts.name)
-    return {
-        "only": [table],
-        "first": [table, *readings],
-        "second": [*readings[:1], table, *readings[1:]],
-    }[place]
+    tallied, at = Columns((tally.values.name,), frequency=tally.counts.name), int(place == "second")
+    return [tallied] if place == "only" else [*readings[:at], tallied, *readings[at:]]
 
 
 def _with_second(reader: Reader, lead: Profile, others: Profiles) -> list[Columns]:

@@ -61,16 +61,11 @@ MEASURE_NAMES = _vocabulary(
 )
 # What a tally counts.
 TALLY_NAMES = _vocabulary("votes voters people students pupils respondents responses seats tally")
-COLOURS = _vocabulary("red orange yellow green blue purple pink brown black white")
-# Labels of these kinds each have a value of their own. A few known ones speak for the rest.
-PEOPLE_AND_PERIODS = _vocabulary(
-    "adam ahmed aisha alex ali alice amir amy ana ann anna anne ben beth bo bob carl carlos carol "
-    "charlie chen chloe chris dan daniel dave david ed ella emily emma eva eve fatima frank hannah "
-    "harry jack james jane jim jo joe john jose juan julia kate kim laura leo liam lisa lucas lucy "
-    "luis maria mary maya mia michael mike mohammed noah olivia omar paul peter priya raj sam sara "
-    "sarah sofia sophie sue tim tom wei yuki zoe "
-    "mon monday tue tuesday wed wednesday thu thursday fri friday jan january feb february mar "
-    "march apr april jun june jul july aug august sep september oct october nov november"
+CHOICE_NAMES = _vocabulary("option candidate party level brand")
+PERIODS = _vocabulary(
+    "mon monday tue tues tuesday wed wednesday thu thur thurs thursday fri friday sat saturday sun "
+    "sunday jan january feb february mar march apr april may jun june jul july aug august sep sept "
+    "september oct october nov november dec december"
 )
 _STATISTICS = _vocabulary("mean median sd std se min max")
 _COLUMN_NAMES = ID_NAMES | COUNT_NAMES | VALUE_NAMES | LABEL_NAMES | TRIAL_NAMES | EXPOSURE_NAMES

@@ -79,12 +79,13 @@ def show_question(entry: Entry, key: str, on_change: OnChange) -> None:
         buttons = st.container(horizontal=True)
     with buttons:
         for at, answer in enumerate(entry.question.answers):
-            likeliest = at == 0 and len(entry.question.answers) > 1
+            leads = at == 0 and entry.question.option != "tally"
+            likeliest = leads and len(entry.question.answers) > 1
             action(
                 plain(answer.label) + " (likeliest)" * likeliest,
                 f"{key}-answer-{at}",
                 partial(lambda answer: on_change(entry.answered(answer)), answer),
-                type="secondary" if at else "primary",
+                type="primary" if leads else "secondary",
                 wrap=True,
             )
 

@@ -68,6 +68,10 @@ class Brought:
     def is_same(self, other: Brought) -> bool:
         return (self.parcel.key, self.choices) == (other.parcel.key, other.choices)
 
+    def for_choosing(self, has_model: bool) -> Brought:
+        entry = self.entry.for_choosing(has_model)
+        return self if entry is self.entry else Brought(entry, self.file_name)
+
     def read_by(self, model: Model, source: str) -> Brought:
         """Read, with the model's refusal of any value as its problem."""
         entry = self.entry.read(model)

@@ -115,11 +115,13 @@ class Work:
     def choose_model(self, name: str) -> None:
         """The model as it was left, if it has been used, with the data in hand where they fit."""
         old = self.study
+        brought = sources.current_entry(old)
+        brought = brought.for_choosing(has_model=True) if brought and brought.size else None
         if name == old.scenario.model.id:
+            if brought and old.brought.get(old.source, brought).asks:
+                old = sources.entered(old, old.source, brought, adopt=not _holds_data(old))
             self.study = replace(old, guessed=False)
             return
-        brought = sources.current_entry(old)
-        brought = brought if brought and brought.size else None
         has_data = brought or (old.has_own_data and _holds_data(old))
 
         def is_earlier(record: Record) -> bool:
@@ -193,8 +195,11 @@ class Work:
         """Take typed text or a file. Until somebody has chosen a model, the data choose it."""
         study = self.study
         topic = study.topic or 1 + max((record.topic for record in self.shelf), default=0)
+        brought = brought.for_choosing(has_model=not self._is_unchosen)
         guess = self._model_for(source, brought)
         if guess is None:
+            # A guessed model's first data bring its categories, also after a question.
+            adopt |= study.guessed and not _holds_data(study)
             given = sources.entered(study, source, brought, adopt)
             given = replace(given, guessed=self._is_unchosen)
             if not given.brought[source].problem:
@@ -231,7 +236,8 @@ class Work:
             return None
         supplied = example_scenario(scenario.example or DEFAULT_EXAMPLE).priors
         untouched = scenario.priors == supplied or all(prior.follows for prior in scenario.priors)
-        acceptable = brought.fits[:1] if untouched else brought.fits
+        is_told = isinstance(brought.entry.options.tally, bool)
+        acceptable = brought.fits[:1] if untouched or is_told else brought.fits
         return None if scenario.model.id in {model.id for model in acceptable} else brought.fits[0]
 
     def begin_second_study(self) -> None:
@@ -297,6 +303,9 @@ def _as_private(study: Study, origin: Study) -> Study:
 
 def _is_revision(old: Entry, new: Entry) -> bool:
     """Whether the new is the old with other choices, or a correction of one that could be read."""
+    # The model was only guessed from the likeliest answer.
+    if old.question and old.options != new.options:
+        return False
     part = max(len(old.raw) // 3, 1)
     same_end = old.raw[:part] == new.raw[:part] or old.raw[-part:] == new.raw[-part:]
     return old.raw == new.raw or bool(isinstance(old.raw, str) and old.reading and same_end)

@@ -8,27 +8,17 @@ import bayesviz as bv
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.fitting import fitting_models
 from bayesviz.tables import Columns
+from tests.tables.answering import answer, brought
+from tests.work.doing import give, start
 
 TYPED = [
-    ("Ann 171\nBo 165\nCy 180\nDi 158", "4 values from 171"),
-    ("Ann: 171\nBo: 165\nCy: 180", "3 values from 171"),
-    ("Ann - 171\nBo - 165\nCy - 180", "3 values from 171"),
-    ("Ann 171\nBo 165", "2 values from 171"),
-    ("red 12\ngreen 9\nblue 4", "tally 12 9 4"),
     ("heads: 14\ntails: 6", "14 of 20"),
     ("x: 1 2 3 4\ny: 2.1 3.9 6.2 7.8", "4 pairs from 1 2.1"),
-    ("Ann 171, Bo 165, Cy 180", "3 values from 171"),
-    ("Ann\t171\nBo\t165\nCy\t180\nDi\t158", "4 values from 171"),
-    ("Ann,72\nBo,85\nCy,64\nDi,91\nEd,58", "5 values from 72"),
-    ("Priya = 23\nTom = 31\nWei = 19\nOla = 27", "4 values from 23"),
+    ("Mon 3, Tue 5, Wed 2", "3 values from 3"),
     ("Ann 1.71\nBo 1.65\nCy 1.80", "3 values from 1.71"),
-    ("Ann Lee - 71\nBo Ray - 64\nDi Fox - 58", "3 values from 71"),
     ("Mon 23\nTue 31\nWed 19\nThu 27\nFri 35", "5 values from 23"),
     ("January: 4\nFebruary: 7\nMarch: 2\nApril: 5", "4 values from 4"),
-    ("Labour 412\nConservative 305\nGreen 88", "tally 412 305 88"),
-    ("Apple - 12\nBanana - 7\nPear - 3", "tally 12 7 3"),
     ("yes - 14\nno - 6", "14 of 20"),
-    ("A 12\nB 30\nC 25\nD 8\nF 3", "tally 12 30 25 8 3"),
     ("Ann yes\nBo no\nCy yes\nDi yes", "3 of 4"),
     ("Ann: yes\nBo: no\nCy: yes\nDi: yes", "3 of 4"),
     ("Ann: red\nBo: blue\nCy: red\nDi: green", "tally 2 1 1"),
@@ -56,7 +46,6 @@ TYPED = [
     ("Fruit,Votes\nApple,12\nBanana,7\nPear,3", "tally 12 7 3"),
     ("Blood type\tStudents\nO\t45\nA\t40\nB\t11\nAB\t4", "tally 45 40 11 4"),
     ("Species,Weight\ncat,4\ndog,20\nfox,7\npig,90", "4 values from 4"),
-    ("Country,Life expectancy\nJapan,84\nChad,53\nPeru,76\nItaly,83", "4 values from 84"),
     ("\tCured\tNot cured\nDrug\t30\t10\nPlacebo\t18\t22", "48 of 80"),
     ("Heads\tTails\n14\t6", "14 of 20"),
     ("W W L W D L W", "tally 4 2 1"),
@@ -73,12 +62,7 @@ TYPED = [
     ("A 4.1\nA 5.2\nB 3.9\nB 6.1", "4 values from 4.1"),
     ("M 180\nF 165\nM 175\nF 160\nF 170", "5 values from 180"),
     ("H x 14\nT x 6", "14 of 20"),
-    ("red (12)\ngreen (9)\nblue (4)", "tally 12 9 4"),
     ("Yes 14 (70%)\nNo 6 (30%)", "14 of 20"),
-    ("Tariq 68\nIngrid 74\nKofi 59\nMei 81\nSven 66", "5 values from 68"),
-    ("Jess: 7\nMarco: 6\nSam: 8\nNina: 5", "4 values from 7"),
-    ("Pizza 14\nSushi 9\nTacos 11", "tally 14 9 11"),
-    ("Brown: 61\nBlue: 55\nOrange: 72\nGreen: 66", "tally 61 55 72 66"),
     ("Rock 31, Paper 28, Scissors 41", "tally 31 28 41"),
     ("Plant A: 12\nPlant B: 15\nPlant C: 11\nPlant D: 14", "4 values from 12"),
     ("Sample 1 = 4.52\nSample 2 = 4.61\nSample 3 = 4.48", "3 values from 4.52"),
@@ -91,8 +75,6 @@ TYPED = [
     ("Heads 27\nTails 23\nTotal 50", "27 of 50"),
     ("germinated 42\nnot germinated 8", "42 of 50"),
     ("defective: 3\nsample size: 100", "3 of 100"),
-    ("Survived 18\nDied 7", "18 of 25"),
-    ("Died 7\nSurvived 18", "7 of 25"),
     ("HHTHT THHTH\nHTTHH", "9 of 15"),
     ("8/10\n7/10\n9/10", "24 of 30"),
     ("Week\tAccidents\n1\t2\n2\t0\n3\t4\n4\t1", "4 values from 2"),
@@ -107,14 +89,9 @@ TYPED = [
         "1/2/2027 9:04\tDog",
         "tally 1 2 1",
     ),
-    ("colour\nred      12\ngreen     9\nblue      4\nName: count, dtype: int64", "tally 12 9 4"),
     ("[True, False, True, True]", "3 of 4"),
     ("9:05 3\n9:10 5\n9:15 2\n9:20 4", "4 values from 3"),
     ("Q1 120\nQ2 135\nQ3 160\nQ4 171", "4 values from 120"),
-    ("Strongly agree 12\nAgree 9\nDisagree 4", "tally 12 9 4"),
-    ("Ann Lee 71\nBo Ray 64\nDi 58", "3 values from 71"),
-    ("Option A: 12\nOption B: 9\nOption C: 4", "tally 12 9 4"),
-    ("Group 1: 12\nGroup 2: 9\nGroup 3: 4", "tally 12 9 4"),
     ("full time: 30 35 40\npart time: 10 12 20", "6 values from 30"),
     ("low dose: 3.1 4 5\nplacebo: 1 2 3.3", "6 values from 3.1"),
     ("Mark: 3.1 4 5\nAnn: 1 2 3.3", "6 values from 3.1"),
@@ -135,11 +112,78 @@ TYPED = [
     ("Die,Roll\n1,4\n2,6\n3,5\n4,2\n5,3", "5 values from 4"),
     ("Colour,Number (n)\nred,12\nblue,9\ngreen,3", "tally 12 9 3"),
     ("Class,Score\nA,71\nB,64\nC,80", "3 values from 71"),
-    ("Male 48\nFemale 52", "48 of 100"),
     ("n = 20\nx = 14", "14 of 20"),
     ("Ann = 1,72\nBo = 1,65", "2 values from 1.72"),
     ("Shares\n50\n30\n20", "3 values from 50"),
     ("Yield (%)\n48\n52", "2 values from 48"),
+    ("Student\tMarks\nHarpreet\t67\nJonas\t72\nAmara\t58\nLi\t81", "4 values from 67"),
+    ("Eye colour\tNumber of students\nBrown\t14\nBlue\t9\nGreen\t3\nHazel\t4", "tally 14 9 3 4"),
+    ("Reaction time (ms)\n284\n301\n256\n312\n279\n295", "6 values from 284"),
+    ("23, 19, 31, 27, 22, 25, 30, 18", "8 values from 23"),
+    ("Goals per match: 2, 0, 1, 3, 1, 4, 2, 0", "8 values from 2"),
+    ("Heads, Tails, Tails, Heads, Heads, Heads, Tails", "4 of 7"),
+    (
+        "Monday 14\nTuesday 9\nWednesday 11\nThursday 16\nFriday 21\nSaturday 30\nSunday 25",
+        "7 values from 14",
+    ),
+    ("Yes 34\nNo 21\nDon't know 5", "tally 34 21 5"),
+    ("mean = 72.4, sd = 8.1, n = 30", "summary 30 72.4 8.1"),
+    ("Control: 12/50\nTreatment: 21/50", "33 of 100"),
+    (b"id,sex,height_cm\n1,F,164\n2,M,181\n3,F,170\n4,M,176\n5,F,158\n", "5 values from 164"),
+    (
+        b"Date,Steps\n2026-03-01,8421\n2026-03-02,10233\n2026-03-03,6790\n2026-03-04,9104\n",
+        "4 values from 8421",
+    ),
+    (b"City;Temperatur\nBerlin;12,5\nBonn;14,1\nKiel;10,8\n", "3 values from 12.5"),
+    ("Pass\nFail\nPass\nPass\nPass\nFail\nPass", "5 of 7"),
+    ("A, B, B, C, A, B, D, C, B", "tally 2 4 2 1"),
+    ("Waiting times (min): 2.5 0.8 6.1 1.2 3.9 0.4", "6 values from 2.5"),
+    ("scores = [78, 85, 62, 90, 71]", "5 values from 78"),
+    ("Trial\tTime (s)\n1\t2.01\n2\t1.98\n3\t2.05\n4\t2.02", "4 values from 2.01"),
+    ("Batch\tDefective\tInspected\n1\t2\t50\n2\t0\t50\n3\t3\t50\n4\t1\t50", "6 of 200"),
+    ("Sleep last night\n7\n6.5\n8\n5\n7.5\nn/a\n6", "6 values from 7"),
+    ("Year\tHurricanes\n2018\t8\n2019\t6\n2020\t14\n2021\t7\n2022\t8", "5 values from 8"),
+    ("Week 1 - 12\nWeek 2 - 15\nWeek 3 - 9\nWeek 4 - 11", "4 values from 12"),
+    ("Blood group\tn\t%\nO\t22\t44\nA\t19\t38\nB\t6\t12\nAB\t3\t6", "tally 22 19 6 3"),
+]
+# These are asked about, and the answer is the one that was meant.
+TALLIES_OR_VALUES = [
+    ("Ann 171\nBo 165\nCy 180\nDi 158", "4 values from 171"),
+    ("Ann: 171\nBo: 165\nCy: 180", "3 values from 171"),
+    ("Ann - 171\nBo - 165\nCy - 180", "3 values from 171"),
+    ("Ann 171\nBo 165", "2 values from 171"),
+    ("red 12\ngreen 9\nblue 4", "tally 12 9 4"),
+    ("Ann\t171\nBo\t165\nCy\t180\nDi\t158", "4 values from 171"),
+    ("Ann,72\nBo,85\nCy,64\nDi,91\nEd,58", "5 values from 72"),
+    ("Priya = 23\nTom = 31\nWei = 19\nOla = 27", "4 values from 23"),
+    ("Ann Lee - 71\nBo Ray - 64\nDi Fox - 58", "3 values from 71"),
+    ("Labour 412\nConservative 305\nGreen 88", "tally 412 305 88"),
+    ("Apple - 12\nBanana - 7\nPear - 3", "tally 12 7 3"),
+    ("A 12\nB 30\nC 25\nD 8\nF 3", "tally 12 30 25 8 3"),
+    ("Country,Life expectancy\nJapan,84\nChad,53\nPeru,76\nItaly,83", "4 values from 84"),
+    ("red (12)\ngreen (9)\nblue (4)", "tally 12 9 4"),
+    ("Tariq 68\nIngrid 74\nKofi 59\nMei 81\nSven 66", "5 values from 68"),
+    ("Jess: 7\nMarco: 6\nSam: 8\nNina: 5", "4 values from 7"),
+    ("Pizza 14\nSushi 9\nTacos 11", "tally 14 9 11"),
+    ("Brown: 61\nBlue: 55\nOrange: 72\nGreen: 66", "tally 61 55 72 66"),
+    ("Survived 18\nDied 7", "18 of 25"),
+    ("Died 7\nSurvived 18", "7 of 25"),
+    ("colour\nred      12\ngreen     9\nblue      4\nName: count, dtype: int64", "tally 12 9 4"),
+    ("Strongly agree 12\nAgree 9\nDisagree 4", "tally 12 9 4"),
+    ("Ann Lee 71\nBo Ray 64\nDi 58", "3 values from 71"),
+    ("Option A: 12\nOption B: 9\nOption C: 4", "tally 12 9 4"),
+    ("Group 1: 12\nGroup 2: 9\nGroup 3: 4", "tally 12 9 4"),
+    ("Male 48\nFemale 52", "48 of 100"),
+    ("1: 8\n2: 11\n3: 9\n4: 12\n5: 7\n6: 13", "tally 8 11 9 12 7 13"),
+    ("1\t10\n2\t10\n3\t9\n4\t10\n5\t11\n6\t10", "tally 10 10 9 10 11 10"),
+    ("1 3\n2 5\n3 9\n4 12\n5 7\n6 2", "6 values from 3"),
+    (b"Pet,Owners\ncat,3\ndog,5\nfish,2", "tally 3 5 2"),
+    ("Oluwaseun 64\nXiadani 71\nBartek 58\nNguyen 77\nFarida 69", "5 values from 64"),
+    ("Chocolate: 18\nVanilla: 11\nStrawberry: 7\nMint: 4", "tally 18 11 7 4"),
+    ("Team\tGoals\nArsenal\t3\nChelsea\t1\nLeeds\t0\nEverton\t2", "4 values from 3"),
+    (b"Bird,Sightings\nRobin,14\nBlackbird,22\nWren,5\nBlue tit,17\n", "tally 14 22 5 17"),
+    ("Left-handed 4\nRight-handed 27", "4 of 31"),
+    ("1 star: 3\n2 stars: 5\n3 stars: 14\n4 stars: 22\n5 stars: 9", "tally 3 5 14 22 9"),
 ]
 EXPORTS = [
     (
@@ -254,8 +298,11 @@ EXPORTS = [
 
 
 def guess(raw):
-    entry = Entry(raw)
-    entry = entry.read(fitting_models(entry)[0])
+    return as_read(give(start(), raw))
+
+
+def as_read(work):
+    entry = brought(work).entry
     assert not entry.problem
     values, sizes = entry.reading.values, entry.reading.sizes
     weights = np.ones(len(values)) if sizes is None else sizes
@@ -287,6 +334,12 @@ def qualtrics(answers):
 @pytest.mark.parametrize(("text", "meant"), TYPED)
 def test_typed_text(text, meant):
     assert guess(text) == meant
+
+
+@pytest.mark.parametrize(("raw", "meant"), TALLIES_OR_VALUES)
+def test_a_word_and_a_whole_number_are_asked_about(raw, meant):
+    work = answer(give(start(), raw), "one value" if "values" in meant else "how often")
+    assert as_read(work) == meant
 
 
 @pytest.mark.parametrize(("text", "meant"), EXPORTS)
@@ -334,3 +387,35 @@ def test_lines_taken_for_columns_can_be_made_groups():
 )
 def test_values_above_their_counts_are_asked_about(text):
     assert "on its side" in Entry(text).read(bv.Poisson()).question.text
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "meant"),
+    [
+        ("Heights in cm 171\n165\n180\n158", "is a value", "4 values from 171"),
+        ("Heights in cm 171\n165 180 158", "is a value", "4 values from 171"),
+        ("Quiz 1\n7\n3\n9", "title", "3 values from 7"),
+    ],
+)
+def test_an_answer_gives_what_was_meant(text, words, meant):
+    assert as_read(answer(give(start(), text), words)) == meant
+
+
+def test_a_titles_own_number_is_not_asked_about():
+    assert guess("Sales 2024\n12\n15\n9") == "3 values from 12"
+
+
+def test_a_mixed_number_is_two_values_only_for_somebody_who_says_so():
+    work = give(start(), "3 1/2")
+    assert "write a decimal" in brought(work).problem
+    assert brought(answer(work, "two values")).entry.reading.sizes.tolist() == [1, 2]
+
+
+def test_numbers_before_a_word_are_not_taken_for_labels():
+    work = give(start(), "Day 1: 4 calls\nDay 2: 7 calls\nDay 3: 2 calls")
+    assert "“calls” is not a number" in brought(work).problem
+
+
+def test_hours_studied_are_no_successes():
+    work = give(start(), "Hours studied\tExam score\n2\t55\n5\t68\n1\t48\n8\t85")
+    assert [model.id for model in brought(work).fits].index("binomial") > 0

@@ -5,6 +5,10 @@ import pytest
 from scipy import stats
 
 import bayesviz as bv
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.entry import Entry, with_observations
+from bayesviz.work import Brought
+from tests.tables.answering import answer, brought
 from tests.work.doing import (
     HEIGHTS,
     HEIGHTS_FILE,
@@ -177,3 +181,84 @@ def test_a_lines_weak_prior_takes_no_side_and_lets_a_clear_slope_through():
     slope = scenario.posterior.marginal("slope")
     assert slope.mean() == pytest.approx(line.slope, abs=line.stderr / 10)
     assert slope.std() == pytest.approx(line.stderr, rel=0.2)
+
+
+NAMED = "Tariq 168\nIngrid 174\nKofi 159"
+
+
+@pytest.mark.parametrize(("words", "model"), [("how often", "multinomial"), ("value", "normal")])
+@pytest.mark.parametrize("has_own_prior", [False, True])
+def test_an_answer_chooses_the_model_and_outlasts_reloads(words, model, has_own_prior):
+    work = start()
+    if has_own_prior:
+        set_prior(work, alpha=3, beta=5)
+    work = reloaded(answer(reloaded(give(work, NAMED)), words))
+    work.give("typed", Brought(brought(work).entry.retyped(NAMED.replace("174", "175"))))
+    assert (work.study.scenario.model.id, brought(work).problem) == (model, "")
+    assert len(work.study.scenario.data_spec["values"]) == 3
+
+
+@pytest.mark.parametrize("model", ["multinomial", "normal", "poisson"])
+def test_a_chosen_model_leaves_no_doubt_about_a_tally(model):
+    before, after = start(), give(start(), NAMED)
+    before.choose_model(model)
+    after.choose_model(model)
+    for work in give(before, NAMED), after, reloaded(after):
+        assert (work.study.scenario.model.id, brought(work).problem) == (model, "")
+        assert len(work.study.scenario.data_spec["values"]) == 3
+
+
+def test_an_edit_that_settles_the_doubt_ends_the_question():
+    work = give(start(), NAMED)
+    work.give("typed", Brought(brought(work).entry.retyped(NAMED + ".5")))
+    assert (work.study.scenario.model.id, brought(work).choices) == ("normal", {})
+
+
+def test_one_answer_may_lead_to_the_question_about_a_tally():
+    work = answer(give(start(), "Ann\tBo\tCy\n171\t165\t180"), "Turn")
+    assert mean(answer(work, "one value")) == pytest.approx(172, abs=0.1)
+
+
+def test_choices_that_were_stored_without_the_later_options_are_read():
+    stored = {"version": 1, "choices": [{"options": {"header": False}, "kind": "numbers"}]}
+    assert Entry.restored(NAMED, stored).read(bv.Normal()).reading.values[0] == 168
+
+
+def test_a_list_of_counts_is_not_cut_into_pairs():
+    work = give(start(), "4 0 7 3 5 2 6 1")
+    work.choose_model("poisson")
+    before = spec(work)
+    work.choose_model("regression")
+    assert "needs 2 numbers for each observation" in brought(work).problem
+    assert work.study.scenario.data.empty
+    work = reloaded(work)
+    work.choose_model("poisson")
+    assert spec(work) == before
+
+
+@pytest.mark.parametrize("text", ["1 2, 3 4, 5 7", "1 2  3 4  5 7", "1 2; 3 4; 5 7"])
+def test_pairs_that_are_parted_may_share_a_line(text):
+    assert Entry(text).read(bv.MODELS["regression"].starter()).reading.values.shape == (3, 2)
+
+
+def test_a_link_whose_text_was_cut_into_pairs_still_opens():
+    data = {"source": "typed", "values": [[1, 2], [3, 5], [4, 4]], "text": "1 2 3 5 4 4"}
+    work = start()
+    work.open(Scenario.from_spec(spec(start("penguins")) | {"example": None, "data": data}))
+    assert reloaded(work).study.scenario.data.summary.count == 3
+
+
+def test_dates_for_a_line_are_told_what_to_become():
+    work = give(start("cars"), b"date,weight\n2026-01-01,71\n2026-01-08,70\n2026-01-15,69.5")
+    assert brought(work).entry.used.values == ("date", "weight")
+    assert "days since the first" in brought(work).problem
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("abc", "Give “x” and “y”"), ("3 abc", "Give “x” and “y”"), ("2023, 1,600", "as in 1600")],
+)
+def test_the_box_for_one_observation_gives_advice_that_it_can_take(text, advice):
+    with pytest.raises(ValueError, match=advice) as refusal:
+        with_observations(Scenario.from_example("cars"), text)
+    assert not any(word in str(refusal.value) for word in ("Row", "choose", "a line"))

@@ -30,7 +30,7 @@ class _RowReader(Reader):
             without_ids(numbers),
             # A year or a day may well be x.
             numbers,
-            sorted(columns, key=lambda column: not column.starts_with_digits)[:width],
+            sorted(columns, key=lambda c: not any(x[:1].isdigit() for x in c.labels))[:width],
         ]
         return [c.name for c in next((tier for tier in tiers if len(tier) >= width), tiers[-1])]
 
