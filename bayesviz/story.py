@@ -56,7 +56,7 @@ def suggested_nouns(success: str = "", failure: str = "", header: str = "") -> d
         )
         quantity, unit = with_unit.groups() if with_unit else (name, "")
         short = shorten(_within_a_sentence(quantity), LONGEST_NOUN, placeholder="…")
-        nouns["quantity"] = short.removeprefix("…")
+        nouns["quantity"] = short.removeprefix("…") or quantity[:LONGEST_NOUN]
         nouns["unit"] = unit * (len(unit) <= LONGEST_NOUN)
     return checked_nouns({key: "".join(filter(str.isprintable, x)) for key, x in nouns.items()})
 

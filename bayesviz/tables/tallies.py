@@ -27,7 +27,8 @@ def is_tally(table: Table, labels: Profile, numbers: Profile) -> bool | None:
         return True
     if labels.is_named_id or all(map(_names_a_row, labels.labels)):
         return False
-    if counts_something(numbers) or table.source.is_run:
+    are_names = all(len(name) > 1 and name.istitle() for name in table.labels(labels.name, 12))
+    if counts_something(numbers) or (table.source.is_run and not are_names):
         return True
     is_measure = numbers.is_called(words.MEASURE_NAMES) or "(" in numbers.name
     if is_measure and not numbers.is_called(words.COUNT_NAMES):

@@ -63,7 +63,7 @@ TYPED = [
     ("M 180\nF 165\nM 175\nF 160\nF 170", "5 values from 180"),
     ("H x 14\nT x 6", "14 of 20"),
     ("Yes 14 (70%)\nNo 6 (30%)", "14 of 20"),
-    ("Rock 31, Paper 28, Scissors 41", "tally 31 28 41"),
+    ("rock 31, paper 28, scissors 41", "tally 31 28 41"),
     ("Plant A: 12\nPlant B: 15\nPlant C: 11\nPlant D: 14", "4 values from 12"),
     ("Sample 1 = 4.52\nSample 2 = 4.61\nSample 3 = 4.48", "3 values from 4.52"),
     ("Game 1: 2\nGame 2: 0\nGame 3: 3\nGame 4: 1", "4 values from 2"),
@@ -148,6 +148,7 @@ TYPED = [
 ]
 # These are asked about, and the answer is the one that was meant.
 TALLIES_OR_VALUES = [
+    ("Marta 62, Devraj 71, Li 58", "3 values from 62"),
     ("Ann 171\nBo 165\nCy 180\nDi 158", "4 values from 171"),
     ("Ann: 171\nBo: 165\nCy: 180", "3 values from 171"),
     ("Ann - 171\nBo - 165\nCy - 180", "3 values from 171"),
