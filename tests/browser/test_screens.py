@@ -8,7 +8,17 @@ from bayesviz.scenario import Scenario
 from bayesviz.ui.menu import LESSONS
 from benchmarks.browsing import CHART
 from benchmarks.serving import all_folds
-from tests.browser.acting import axes, click, crossed_labels, curves, go_to, link, type_in
+from tests.browser.acting import (
+    axes,
+    choose,
+    click,
+    crossed_labels,
+    curves,
+    go_to,
+    link,
+    type_data,
+    type_in,
+)
 from tests.pages.driving import CORE_PAGES
 
 PHONE = {"width": 390, "height": 844}
@@ -96,6 +106,19 @@ def test_formulas_are_whole_on_a_phone(visit, page, fold, example):
     expect(formulas.nth(3)).to_be_attached()
     expect(tab.page.locator(".katex-error")).to_have_count(0)
     assert max(formulas.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) <= 1
+
+
+def test_open_folds_keep_their_charts_when_a_line_above_them_goes(visit):
+    tab = visit()
+    click(tab, "Paste")
+    type_data(tab, "4.2 11.5 0.8 7.3 22.1 3.4 9.9 1.6 14.0 5.5 2.7 31.2")
+    go_to(tab, "Evidence")
+    click(tab, "Evidence, one prediction at a time")
+    click(tab, "Test a point null, or one side against the other")
+    charts = tab.page.locator(CHART).count()
+    choose(tab, "Model", "Normal mean and variance")
+    expect(tab.page.get_by_text("Null value of μ")).to_be_visible()
+    expect(tab.settle().page.locator(f"{CHART}[data-drawn]")).to_have_count(charts)
 
 
 def test_long_words_leave_room_for_the_plot(visit):

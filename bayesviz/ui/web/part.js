@@ -154,6 +154,7 @@ const playerIn = (items) => items.flatMap((item) => (item.columns ? item.columns
 export class Part {
   step = 0;
   last = 0;
+  mounts = new Map();
   box = Object.assign(document.createElement("div"), { className: "bv-part" });
   pause() {}
 
@@ -212,21 +213,29 @@ export class Part {
 }
 
 // Streamlit mounts a part anew whenever something appears above it. Its charts and its player's
-// place outlive that.
+// place outlive that. For a while it is mounted in both places, and either may be the one to go.
 export function part({ parentElement: root, data, setStateValue }) {
   const [rest] = packets(data), own = kept.get(rest.part) ?? new Part();
-  kept.set(rest.part, own);
-  parts.add(own);
-  clearTimeout(own.closing);
-  if (own.box.parentNode !== root) root.replaceChildren(own.box);
-  own.act = (key, value) => {
-    const token = newToken();
-    setStateValue("act", { key, value, token });
-    return token;
+  const moveIn = () => {
+    kept.set(rest.part, own);
+    parts.add(own);
+    clearTimeout(own.closing);
+    if (own.box.parentNode !== root) root.replaceChildren(own.box);
+    own.act = (key, value) => {
+      const token = newToken();
+      setStateValue("act", { key, value, token });
+      return token;
+    };
+    own.receive(rest);
   };
-  own.receive(rest);
+  own.mounts.set(root, moveIn);
+  moveIn();
   return () => {
+    // A call that was overtaken by the next is cleaned up too, though the mount stays.
+    if (own.mounts.get(root) !== moveIn) return;
+    own.mounts.delete(root);
     if (own.box.parentNode !== root) return;
+    if (own.mounts.size) return [...own.mounts.values()].at(-1)();
     parts.delete(own);
     own.closing = setTimeout(() => own.close(), GRACE_MS);
   };
