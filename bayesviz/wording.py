@@ -1,6 +1,7 @@
 """Numbers as a reader should see them: never nan, and no rounded 0 or 100% passed off as exact."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -231,3 +232,22 @@ def range_text(symbol: str, low: float, high: float) -> str:
 def sentences(*parts: object) -> str:
     """Join the parts that apply, as in `sentences("Always.", approximate and "Sometimes.")`."""
     return " ".join(part for part in parts if isinstance(part, str) and part)
+
+
+def told_apart(names: Sequence[str], longest: int) -> list[str]:
+    """Names cut short. Those that begin alike give up the words that they share."""
+
+    def cut(name: str) -> str:
+        return name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…"
+
+    starts = [re.findall(r"[^\s,]+", name) for name in names]
+    short = []
+    for name, words in zip(names, starts, strict=True):
+        alike = [other for other in starts if other[:1] == words[:1]]
+        own = [word for word in words if not all(word in other for other in alike)]
+        is_long = any(len(" ".join(other)) > longest for other in alike)
+        short.append(cut(f"{words[0][:4]}… {' '.join(own)}" if own and is_long else name))
+    return [
+        name if short.count(name) == 1 else f"{name[: longest - 4]}… {place}"
+        for place, name in enumerate(short, 1)
+    ]

@@ -19,9 +19,16 @@ from bayesviz.models import SEED
 from bayesviz.notation import belief_text
 from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.comparing import group_prior, groups_of, hierarchy_of, pair_of, ranking_of
+from bayesviz.scenario.comparing import (
+    chosen_priors,
+    group_prior,
+    groups_of,
+    hierarchy_of,
+    pair_of,
+    ranking_of,
+)
 from bayesviz.story import capital
-from bayesviz.ui.groups import Pick, Tabs, chosen_priors, offer_examples, offer_simpler_models
+from bayesviz.ui.groups import Pick, Tabs, offer_examples, offer_simpler_models
 from bayesviz.wording import (
     bracketed,
     chance,
@@ -31,6 +38,7 @@ from bayesviz.wording import (
     percent,
     sentences,
     short_percent,
+    told_apart,
 )
 
 scenario = ui.begin()
@@ -53,7 +61,7 @@ level = ui.Slider(
 
 
 def two_picks() -> tuple[Pick, Pick]:
-    places = dict(enumerate(names))
+    places = dict(enumerate(told_apart(names, 16)))
     a = Pick("a", "Group A", 0, "The first of the two.", places)
     others = {place: name for place, name in places.items() if place != a.value}
     return a, Pick("b", "Group B", min(others), "The one that it is set against.", others)

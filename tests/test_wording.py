@@ -174,3 +174,18 @@ def test_what_streamlit_finds_after_escapes_is_broken_up(trigger):
     shown = re.sub(r"\\(.)", r"\1", plain(f"see {trigger} here"))
     assert trigger not in shown
     assert shown.replace("\u2060", "") == f"see {trigger} here"
+
+
+@pytest.mark.parametrize(
+    ("names", "short"),
+    [
+        (["School A", "School B", "Control"], ["School A", "School B", "Control"]),
+        (["Untreated control plot north", "Untreated control plot south"],
+         ["Untr… north", "Untr… south"]),
+        (["Fertiliser, low dose, dry", "Fertiliser, low dose, wet", "Fertiliser, high dose, dry"],
+         ["Fert… low dry", "Fert… low wet", "Fert… high dry"]),
+        (["x" * 30 + "a", "x" * 30 + "b"], ["x" * 12 + "… 1", "x" * 12 + "… 2"]),
+    ],
+)  # fmt: skip
+def test_long_names_keep_what_tells_them_apart(names, short):
+    assert wording.told_apart(names, 16) == short

@@ -15,10 +15,10 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, MARK, POSTERIOR, TRUTH, Style
 from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.scenario import Scenario
-from bayesviz.tables import shorten
+from bayesviz.wording import told_apart
 
 OWN = replace(LIKELIHOOD, dash="0", width=3)
-LONGEST_LABEL = 18
+LONGEST_LABEL = 20
 # An interval is cut off where it reaches this many times further than most do.
 FURTHEST = 3
 
@@ -66,7 +66,7 @@ def lay_out_rows(
     support = parameter_support(scenario.model, scenario.j)
     picture.design = _rows_design()
     picture.set_axis("x", axis_over(scenario.words.axis(scenario.j), whole, support))
-    ticks = tuple((-float(at), shorten(name, LONGEST_LABEL)) for at, name in enumerate(names))
+    ticks = tuple((-float(at), name) for at, name in enumerate(told_apart(names, LONGEST_LABEL)))
     # One line of words goes above the rows.
     room = 24 * len(names) / (picture.height - 75)
     picture.set_axis("y", Axis("", 0.4 - len(names), 0.4 + room, ticks=ticks))

@@ -20,7 +20,7 @@ from bayesviz.lessons.pooling import Hierarchy
 from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import pair_of
-from bayesviz.tables import shorten
+from bayesviz.wording import told_apart
 
 FIRST, SECOND = POSTERIOR, Style("#c05fc9", "9,4", "square", 3.5)
 CONTRAST = Style("#3d9a50", width=3.5)
@@ -31,9 +31,8 @@ BINS = 36
 
 
 def short_names(pair: Pair) -> tuple[str, str]:
-    """Short enough for a chart, unless that would make them the same."""
-    a, b = (shorten(name, 16) for name in pair.names)
-    return ("A", "B") if a == b else (a, b)
+    a, b = told_apart(pair.names, 16)
+    return a, b
 
 
 def draw_pair(picture: Picture, scenario: Scenario, pair: Pair) -> None:

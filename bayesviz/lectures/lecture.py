@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.lectures.questions import Question
+from bayesviz.lectures.subject import UNUSED
 from bayesviz.scenario import Scenario, format, links
 from bayesviz.scenario.reading import Spec, one_of
 
@@ -24,9 +24,6 @@ ALL_CURVES, LAST_FRAME = 99, -1
 
 Name = Annotated[str, Meta(max_length=LONGEST_TITLE)]
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
-
-
-_UNUSED = Scenario.from_example(DEFAULT_EXAMPLE)
 
 
 class Step(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -214,7 +211,9 @@ class Lecture:
 
 
 def _scenario_of(step: Step, shared: dict[str, Scenario]) -> Scenario:
-    scenario = one_of(step.scenario, "scenario", shared) if step.scenario else _UNUSED
+    if not step.scenario:
+        return UNUSED
+    scenario = one_of(step.scenario, "scenario", shared)
     if step.priors:
         spec = {"model": scenario.spec["model"], "priors": step.priors, "data": links.WITHHELD}
         scenario = replace(scenario, priors=built(spec).priors)

@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from bayesviz.core.quantity import PROBABILITY
+from bayesviz.lectures.subject import pair_in, scenario_of
+from bayesviz.lessons.comparison import DIFFERENCE
 from bayesviz.lessons.events import Screening
 from bayesviz.lessons.prediction import chosen_x, total_for
 from bayesviz.marginals import Marginal
+from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.reading import one_of
 from bayesviz.tables import read_number
@@ -52,14 +55,19 @@ def _below(law: Marginal, x: str) -> Figure:
     return _within(law, -math.inf, math.nextafter(read_number(x), -math.inf))
 
 
+def _any_scenario(view: Saved) -> Scenario:
+    """Groups share their priors."""
+    return view.scenario if view.scenario.groups else scenario_of(view)
+
+
 def _next(view: Saved) -> Marginal:
-    now = view.scenario
+    now = scenario_of(view)
     x = chosen_x(now.model, now.data.summary, view.controls)
     return now.posterior.forecast(1, total_for(now.model, now.j), at=x)
 
 
 def _bayes_factor(view: Saved, rival: str) -> Figure:
-    scenario = view.scenario
+    scenario = _any_scenario(view)
     other = one_of(rival, "prior", {prior.name: prior for prior in scenario.priors})
     log = float(scenario.log_evidence_of(scenario.prior) - scenario.log_evidence_of(other))
     with np.errstate(over="ignore"):
@@ -84,9 +92,10 @@ def _of(law: Callable[[Saved], Marginal], read: Callable[[Marginal, str], Figure
 
 
 _LAWS: dict[str, Callable[[Saved], Marginal]] = {
-    "posterior": lambda view: view.scenario.posterior.marginal(view.scenario.j),
-    "prior": lambda view: view.scenario.prior.belief.marginal(view.scenario.j),
+    "posterior": lambda view: scenario_of(view).posterior.marginal(view.scenario.j),
+    "prior": lambda view: _any_scenario(view).prior.belief.marginal(view.scenario.j),
     "next": _next,
+    "difference": lambda view: pair_in(view).law(DIFFERENCE),
 }
 _READINGS: dict[str, Callable[[Marginal, str], Figure]] = {
     "mean": _mean,

@@ -118,13 +118,13 @@ class Number(_Asked, tag="number", frozen=True):
 
 class Sketch(_Asked, tag="sketch", frozen=True):
     def read(self, entry: Any, view: Saved) -> list[float]:
-        return Target.of(view.scenario).density(entry)[1].tolist()
+        return Target.at(view).density(entry)[1].tolist()
 
     def mark(self, entry: Any, view: Saved) -> Verdict:
-        return Target.of(view.scenario).mark(entry)
+        return Target.at(view).mark(entry)
 
     def solution(self, view: Saved) -> str:
-        return f"95% of the posterior lies in {interval_text(Target.of(view.scenario).law)}"
+        return f"95% of the posterior lies in {interval_text(Target.at(view).law)}"
 
 
 Question = Choice | Number | Sketch

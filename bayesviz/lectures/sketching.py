@@ -12,9 +12,11 @@ from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import PLUG_IN, Style
 from bayesviz.charts.update import draw_update
 from bayesviz.exercises.parts import Verdict
+from bayesviz.lectures.subject import scenario_of
 from bayesviz.marginals import Marginal
 from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
+from bayesviz.scenario.links import Saved
 from bayesviz.wording import number, percent, sentences
 
 POINTS = 101
@@ -55,6 +57,10 @@ class Target:
             raise ValueError("This posterior has spikes, so it can't be sketched as a curve.")
         draw_update(picture, scenario)
         return cls(scenario, law, picture.axes["x"])
+
+    @classmethod
+    def at(cls, view: Saved) -> "Target":
+        return cls.of(scenario_of(view))
 
     def density(self, heights: object) -> tuple[Array, Array]:
         """A sketch's points, rescaled to area 1."""

@@ -1,6 +1,6 @@
 """What a scenario's priors make of each of its groups."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,6 +26,15 @@ def groups_of(scenario: Scenario) -> Groups:
     if scenario.groups is None or len(scenario.groups) < 2:
         raise NoAnswerError("These data are not in groups, so there is nothing to compare.")
     return scenario.groups
+
+
+def chosen_priors(scenario: Scenario, looks: Iterable[object]) -> tuple[NamedPrior, NamedPrior]:
+    """Each group's prior: the one with its look, or else the one that the sidebar has selected."""
+    first, second = (
+        next((prior for prior in scenario.priors if prior.look == look), scenario.prior)
+        for look in looks
+    )
+    return first, second
 
 
 @remembered

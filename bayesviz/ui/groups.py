@@ -1,6 +1,6 @@
 """What the page of groups needs besides sliders: choosing among groups, and ways to get some."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ from bayesviz.escaping import plain
 from bayesviz.examples import EXAMPLES
 from bayesviz.lessons.comparison import CONTRASTS
 from bayesviz.models import MODELS
-from bayesviz.scenario import NamedPrior, Scenario
+from bayesviz.scenario.comparing import chosen_priors
 from bayesviz.scripts.two_groups import Comparison
 from bayesviz.ui.controls import Choice, Control
 from bayesviz.ui.own_data import GROUPS_PAGE
@@ -62,13 +62,6 @@ class Tabs(Choice):
                 label_visibility="collapsed",
             )
         return value
-
-
-def chosen_priors(scenario: Scenario, looks: Iterable[int]) -> tuple[NamedPrior, NamedPrior]:
-    """Each group's prior: the one with its look, or else the one that the sidebar has selected."""
-    by_look = {prior.look: prior for prior in scenario.priors}
-    first, second = (by_look.get(look, scenario.prior) for look in looks)
-    return first, second
 
 
 def comparison_on_screen() -> Comparison | None:

@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bayesviz.lectures import files, prose
+from bayesviz.lectures import prose
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.links import Saved
 
 
 def shown(text):
@@ -46,7 +48,7 @@ def test_no_text_makes_a_link_an_image_or_html_even_where_mathematics_is_not_und
 
 
 def test_figures_follow_the_scenario():
-    view = files.named("chapter").views[0]
+    view = Saved(Scenario.from_example("chapter"), "update", {})
     text = prose.with_figures("{{prior mean}}, $x^{{2}}$, {{bayes factor against Nobody}}", view)
     assert text == "0.5, $x^{{2}}$, undefined"
 

@@ -1,15 +1,17 @@
 """Marking, against SciPy's laws."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import special, stats
 
-from bayesviz.lectures import Choice, Lecture, Number, Step, files
+from bayesviz.lectures import Choice, Lecture, Number, Sketch, Step, files
 from bayesviz.lectures.measures import measure
 from bayesviz.lectures.proofreading import slips
 from bayesviz.lectures.sketching import POINTS, Target
+from bayesviz.lectures.subject import data_in_words
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 
@@ -48,6 +50,26 @@ def test_the_next_observation_is_a_value_whichever_parameter_is_shown():
     of_variance = replace(Scenario.from_example("newcomb"), j=1)
     found = measure("next median", Saved(of_variance, "update", {}))
     assert found.value == pytest.approx(of_variance.posterior.hyperparameters["mean"])
+
+
+@pytest.mark.parametrize("step", [{"page": "events"}, {"page": "groups", "scenario": "it"}])
+@pytest.mark.parametrize("question", [Number("?", "posterior mean"), Sketch("?")])
+def test_no_question_is_about_a_posterior_that_the_step_lacks(step, question):
+    lecture = Lecture("A", {"it": {"example": "beta-blocker"}}, (Step(title="a", **step),))
+    with pytest.raises(ValueError, match="This step"):
+        question.solution(lecture.views[0])
+
+
+def test_a_groups_step_tells_each_ones_data_and_measures_their_difference():
+    trial = Scenario.from_example("beta-blocker")
+    treated, control = (trial.with_group(at).posterior.marginal().mean() for at in (0, 1))
+    for controls, sign in ({}, 1), ({"a": 1}, -1), ({"a": "x", "b": 0}, 1):
+        found = measure("difference mean", Saved(trial, "groups", controls))
+        assert found.value == pytest.approx(sign * (treated - control))
+    assert re.fullmatch(
+        r"Treated: 22 .* 680 .*Control: 39 .* 674 .*", data_in_words(Saved(trial, "groups", {}))
+    )
+    assert data_in_words(Saved(trial, "update", {})).endswith("in all groups together.")
 
 
 def test_slips_are_found_before_a_lecture_is_given():

@@ -124,5 +124,5 @@ def test_the_formats_page_has_a_working_example_and_every_name():
     assert lecture.title in page
     assert not open_lecture(l=files.to_code(lecture)).error
     fields = {name for form in (Step, Choice, Number) for name in form.__struct_fields__}
-    names = {re.sub("^(posterior|prior|next) ", "", name) for name in measures.MEASURES}
+    names = {re.sub("^(posterior|prior|next|difference) ", "", name) for name in measures.MEASURES}
     assert fields | names <= set(re.findall(r"`([^`\n]+)`", page))

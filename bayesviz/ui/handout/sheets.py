@@ -12,10 +12,10 @@ import streamlit as st
 from bayesviz.charts.picture import Picture
 from bayesviz.lectures import Choice, Lecture, Number, Question, Sketch, measures, prose, sketching
 from bayesviz.lectures.library import Library
+from bayesviz.lectures.subject import data_in_words
 from bayesviz.lectures.visit import Visit
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
-from bayesviz.story import capital
 from bayesviz.ui import menu, presenter, wire
 from bayesviz.ui.handout import backstage, frames, markup
 from bayesviz.ui.handout.frames import Budget
@@ -59,7 +59,7 @@ def _as_prepared(hands: Mapping[str, Hand]) -> str:
     scenario, uses = session.scenario, menu.LESSONS[session.page].uses_scenario
     values = "; ".join(f"{h.label}: {h.shown['text'].replace('inf', '∞')}" for h in hands.values())
     told = sentences(
-        uses and f"{capital(scenario.words.data(scenario.data.summary))}.",
+        uses and data_in_words(Saved(scenario, session.page, session.controls)),
         uses and f"The selected prior is “{scenario.prior.name}”.",
         values and f"{values}.",
     )
@@ -139,7 +139,11 @@ def _of_step(app: str, lecture: Lecture, place: int, seconds: float) -> Sheet:
     usual = next(iter(hands), "")
     budget.room -= rest.size
     facts, swept, remark = _slider(hands.get(step.slider or usual), parts, budget)
-    states[-1].append({"html": _as_prepared(hands)})
+    prepared = {"html": _as_prepared(hands)}
+    states[-1].append(prepared)
+    # A question can't be answered without what is given.
+    for state in states[:-1] if asked and not sketched else ():
+        state.insert(0, prepared)
     plan = {"states": states, "prompts": prompts, "slider": facts}
     words = (
         f'<div class="words">{text}{asked}<div class="told" aria-live="polite"><div hidden>'
@@ -171,7 +175,7 @@ def _draw(visit: Visit, sketched: bool) -> None:
         if not sketched:
             menu.run(lesson)
             return
-        target = sketching.Target.of(visit.view.scenario)
+        target = sketching.Target.at(visit.view)
 
         @live
         def under_the_pad(now: Scenario) -> Scene:

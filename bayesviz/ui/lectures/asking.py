@@ -55,7 +55,7 @@ def entry(
                 label_visibility="collapsed",
             )
         case Sketch():
-            _pad(sketching.Target.of(view.scenario), key, value, apply)
+            _pad(sketching.Target.at(view), key, value, apply)
 
 
 def _pad(target: sketching.Target, key: str, value: Any, apply: Callable[[Any], object]) -> None:

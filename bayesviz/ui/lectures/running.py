@@ -9,9 +9,9 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.lectures import Choice, Sketch, prose, sketching
+from bayesviz.lectures.subject import data_in_words
 from bayesviz.lectures.visit import Visit
 from bayesviz.scenario import Scenario
-from bayesviz.story import capital
 from bayesviz.ui import courier, menu, parts, presenter
 from bayesviz.ui.browser import web_file
 from bayesviz.ui.lectures import asking, clicker, errands, giving, opening, rehearsal
@@ -138,7 +138,7 @@ def _sketching(visit: Visit, question: Sketch) -> None:
     if visit.asking:
         _answer_box(visit)
         return
-    target = sketching.Target.of(visit.view.scenario)
+    target = sketching.Target.at(visit.view)
 
     @parts.live
     def over_the_truth(now: Scenario) -> Scene:
@@ -178,8 +178,9 @@ def _words(visit: Visit) -> None:
     if step.question:
         with st.container(key="step-question"):
             say(step.question.ask)
-            if visit.asking and step.curves is None:
-                _data_in_words(view.scenario if step.scenario else None)
+            # The hidden curves take the data with them, unless the author has chosen what shows.
+            if visit.asking and step.curves is None and (seen := data_in_words(view)):
+                st.caption(plain(seen))
             _guarded(partial(_question, visit))
     if visit.told:
         say(step.after)
@@ -189,12 +190,6 @@ def _words(visit: Visit) -> None:
         hidden = visit.curves < count
         label = "Reveal the next curve" if hidden else "Show the conclusion"
         action(label, "reveal", more if hidden else visit.tell, type="primary")
-
-
-def _data_in_words(scenario: Scenario | None) -> None:
-    """The hidden curves take the data with them, unless the author has chosen what shows."""
-    if scenario and not (scenario.groups or scenario.withheld):
-        st.caption(plain(f"{capital(scenario.words.data(scenario.data.summary))}."))
 
 
 def _question(visit: Visit) -> None:

@@ -32,6 +32,12 @@ STARTERS: dict[str, Question | None] = {
     "Number": Number("What will the posterior mean be?", "posterior mean"),
     "Sketch": Sketch("Sketch the posterior."),
 }
+# These pages have no one posterior to ask about, or to sketch.
+OWN_NUMBERS: dict[str, Question] = {
+    "events": Number("How likely is illness, after a positive test?", "ill given positive"),
+    "groups": Number("How likely is it that A lies above B?", "difference above 0"),
+    "exercises": Number("What do you expect?", 0.5),
+}
 CURVES = {
     None: "All, unless there is a question",
     0: "None",
@@ -100,21 +106,24 @@ def form(place: int) -> None:
 
 
 def _question(place: int, step: Step, view: Saved, change: Change) -> None:
-    key, question = f"step:{place}:question", step.question
+    key, question, starters = f"step:{place}:question", step.question, dict(STARTERS)
+    kind = type(question).__name__ if question else "None"
+    if step.page in OWN_NUMBERS:
+        starters["Number"] = OWN_NUMBERS[step.page]
+        starters = {name: q for name, q in starters.items() if name != "Sketch" or name == kind}
 
     def choose(kind: str) -> None:
-        starter, session = STARTERS[kind], current()
+        starter, session = starters[kind], current()
         session.refused = {k: why for k, why in session.refused.items() if not k.startswith(key)}
-        reworded = question and question.ask not in [q and q.ask for q in STARTERS.values()]
+        reworded = question and question.ask not in [q and q.ask for q in starters.values()]
         change(
             question=replace(starter, ask=question.ask)
             if starter and question and reworded
             else starter
         )
 
-    kind = type(question).__name__ if question else "None"
     bound(
-        st.segmented_control, "Question", key, kind, choose, options=list(STARTERS), required=True
+        st.segmented_control, "Question", key, kind, choose, options=list(starters), required=True
     )
     if question is None:
         return

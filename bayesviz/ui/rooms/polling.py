@@ -71,7 +71,7 @@ def show(visit: Visit) -> bool:
     question, hold = visit.step.question, _in_step(visit)
     if hold is None:
         return False
-    target = sketching.Target.of(visit.view.scenario) if isinstance(question, Sketch) else None
+    target = sketching.Target.at(visit.view) if isinstance(question, Sketch) else None
 
     @st.fragment
     def gathered() -> None:
