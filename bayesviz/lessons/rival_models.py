@@ -27,11 +27,13 @@ def read_by(rival: Model, data: Dataset) -> Dataset:
 
 @quiet
 def expected_point(rival: Model, prior: Belief, size: float) -> Array:
-    """The rival's fit to the rows of this size that a prior expects.
+    """The rival's fit to the rows of this size that the middle of a prior would give.
 
     A prior centred there starts level with this one. Centred on the data, it would use them twice.
+    The whole predictive would not do: a vague prior's far tail would set the rival's scale.
     """
-    imagined = np.clip(prior.forecast(size, 0).ppf(IMAGINED_LEVELS), -1e10, 1e10)
+    middle = np.array([prior.marginal(j).median() for j in range(len(prior.model.parameters))])
+    imagined = np.clip(prior.model.sampling(middle, size, 0).ppf(IMAGINED_LEVELS), -1e10, 1e10)
     return rival.typical(rival.rows([y for y in imagined if rival.kind.fits([y])]).pooled())
 
 

@@ -86,3 +86,9 @@ def test_rows_that_a_rival_cannot_read_are_declined(data, rival, why):
 def test_a_rival_starts_from_what_the_prior_expects():
     (chance,) = rival_models.expected_point(geometric, poisson.prior(shape=40, rate=80), 14)
     assert (1 - chance) / chance == pytest.approx(7, rel=0.03)
+
+
+def test_a_vague_priors_tail_does_not_set_the_rivals_scale():
+    # The median rate is log(2) / 7, and an exponential's sd is its mean.
+    mean, variance = rival_models.expected_point(normal, waits.prior(shape=1, rate=7), 1)
+    assert (mean, variance**0.5) == pytest.approx([7 / np.log(2)] * 2, rel=0.1)
