@@ -20,6 +20,11 @@ LONGEST_NOUN, LONGEST_STORY = 60, 400
 # Each noun's key, and the key of its plural, which is needed only where the usual rule fails.
 PLURALS = {"success": "successes", "failure": "failures", "trial": "trials", "unit": "units"}
 KEYS = ("story", "parameter", "quantity", "x", "x_unit", *PLURALS, *PLURALS.values())
+# Any other unit may be a symbol, such as cm, or a plural already.
+_UNITS_IN_WORDS = (
+    "second", "minute", "hour", "day", "week", "month", "year", "metre", "meter", "mile", "inch",
+    "gram", "pound", "litre", "liter", "degree", "point", "dollar", "euro",
+)  # fmt: skip
 # The powers of the data's unit in which parameters of these meanings are measured.
 _UNIT_POWERS = {"mean": 1, "intercept": 1, "variance": 2}
 
@@ -158,8 +163,8 @@ class Words:
         if key not in self.given:
             return self._own.get(key) or Noun(otherwise, _plural(otherwise))
         one = self.given[key]
-        # A unit may be a symbol, such as cm.
-        return Noun(one, self.given.get(PLURALS[key]) or (one if key == "unit" else _plural(one)))
+        is_symbol = key == "unit" and one not in _UNITS_IN_WORDS
+        return Noun(one, self.given.get(PLURALS[key]) or (one if is_symbol else _plural(one)))
 
     @property
     def success(self) -> Noun:

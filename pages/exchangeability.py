@@ -104,7 +104,7 @@ def dependence(prior: Belief, sizes: Array) -> str:
         return ""
     least, most = lesson.correlation_range(prior, k, sizes)
     if not np.isfinite(least + most):
-        return "These rows have no correlation to report: their variance is 0 or not finite."
+        return "Under this prior the rows have no correlation: their variance is 0 or infinite."
     law = prior.forecast(1, k)
     if most < max(10 * law.error, 1e-5 if law.approximate else 1e-12):
         return (

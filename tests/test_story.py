@@ -117,3 +117,10 @@ def test_a_long_header_keeps_its_unit_and_whole_words():
 def test_a_slope_is_per_one_unit(unit, each):
     words = Words.of(bv.Regression(), {"unit": "points", "x_unit": unit})
     assert words.unit_of(1) == f"points per {each}"
+
+
+@pytest.mark.parametrize(
+    ("unit", "many"), [("minute", "minutes"), ("min", "min"), ("days", "days")]
+)
+def test_a_unit_in_words_has_a_plural(unit, many):
+    assert Words.of(bv.Exponential(), {"unit": unit}).unit == many

@@ -121,6 +121,8 @@ def _own_observation(room: Room, student: int) -> Input:
     label = f"Your own {words.trial.one}"
     if options := [(capital(text), value) for value, text in words.choices.items()]:
         return Input("observation", label, options, given=own and own.value)
+    if words.counted:
+        label = f"Your own count of {words.counted.many}"
     return Input("observation", label, [], words.values_axis, own and exact(own.value))
 
 
@@ -177,7 +179,8 @@ def acted(room: Room, token: str, act: str, value: Any, about: str) -> Room:
     if act in ("answer", "sketch"):
         return room.with_answer(token, about, value)
     if act == "observation":
-        return room.with_own_observation(token, read_number(str(value)[:LONGEST_TEXT]))
+        typed = str(value)[:LONGEST_TEXT].strip().removesuffix(room.setting.words.unit)
+        return room.with_own_observation(token, read_number(typed))
     try:
         prior = msgspec.convert(value, Prior)
     except msgspec.ValidationError:

@@ -63,7 +63,7 @@ def put(name: str, question: Question, view: Saved) -> Poll:
     if isinstance(question, Number):
         is_chance = measures.measure(question.answer, view).is_chance
         return Poll(name, "chance" if is_chance else "number", ask)
-    hidden = sketching.Target.of(view.scenario).picture(revealed=False)
+    hidden = sketching.Target.at(view).picture(revealed=False)
     return Poll(name, "sketch", ask, plot=plot_of(hidden))
 
 
@@ -74,7 +74,7 @@ def marked(
     mark: Callable[[Any], Verdict] = partial(question.mark, view=view)
     as_entry: Callable[[Any], Any] = int if poll.kind == "choice" else "{:.15g}".format
     if poll.kind == "sketch":
-        target = sketching.Target.of(view.scenario)
+        target = sketching.Target.at(view)
         mark, as_entry, poll = target.mark, as_sketch, replace(poll, plot=plot_of(target.picture()))
     verdicts = {answer: mark(as_entry(answer)) for answer in set(answers.values())}
     said = {

@@ -212,7 +212,12 @@ class Scenario:
 
     @property
     def landmark(self) -> float:
-        return landmark(self.model, self.data.summary, self.typical, self.j)
+        typical = self.typical
+        if self.data.empty and np.all(self.prior.belief.proper):
+            # Only the prior knows the scale.
+            middle = np.median(self.prior.belief.marginal(self.j).median())
+            typical = np.where(np.arange(len(typical)) == self.j, middle, typical)
+        return landmark(self.model, self.data.summary, typical, self.j)
 
     @property
     def conjugate_like(self) -> Conjugate:

@@ -68,7 +68,10 @@ def run_dashboard() -> None:
         above = session.presenting and st.container(horizontal=True, vertical_alignment="center")
         if lesson.uses_scenario and not session.presenting:
             arrival.story_card(session)
-            own_data(session)
+            # Its lines come and go. In a box that stays, they don't make all below mount anew.
+            with st.container(key="own-data"):
+                st.empty()
+                own_data(session)
         presenter.begin()
         _run(session, page)
         if above:

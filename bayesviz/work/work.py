@@ -256,7 +256,13 @@ class Work:
         changes = {"priors": priors, "data": NO_DATA, "example": None}
         second = Scenario.from_spec(first.spec | changes | {"nouns": without(first.nouns, "story")})
         second = replace(second, constants_follow=False)
-        self.turn_to(Study(second, first=recorded(self.study, self.stash)))
+        study = Study(second, first=recorded(self.study, self.stash))
+        # A second study that was left for this one goes on, with the data that it had.
+        left = self._shelved(lambda record: record.first and record.first.data == study.first.data)
+        if left and left.scenario.model == second.model:
+            scenario = replace(left.scenario, priors=second.priors, focus=second.focus)
+            study = replace(left, scenario=scenario, first=study.first)
+        self.turn_to(study)
 
     def back_to_first_study(self) -> None:
         self.turn_to(revived(self.study.first, self.stash))
@@ -283,10 +289,11 @@ def _fresh(model: Model, simulated: bool) -> Study:
 
 def _carrying_words(study: Study, origin: Study) -> Study:
     """What the visitor has written about their data holds under any model."""
+    old, new = (each.scenario.model.parameters[0] for each in (origin, study))
     written = {
         key: noun
         for key, noun in origin.scenario.nouns.items()
-        if origin.suggested.get(key) != noun and key != "parameter"
+        if origin.suggested.get(key) != noun and (key != "parameter" or old == new)
     }
     if not written or origin.scenario.example or study.scenario.example:
         return study

@@ -158,7 +158,7 @@ def test_students_supply_one_observation_each():
     with pytest.raises(ValueError, match="stopped collecting"):
         act(room, 0, "observation", "850")
     room = room.with_collecting(True)
-    for student, typed in (0, "85"), (1, "900,5"), (0, " 850 "):
+    for student, typed in (0, "85"), (1, f"900,5 {room.setting.words.unit}"), (0, " 850 "):
         room = act(room, student, "observation", typed)
     assert room.observations == (Observation(850, by=0), Observation(900.5, by=1))
     for typed in "", "85 86", "about nine", "1e99":

@@ -5,8 +5,9 @@ import pytest
 from bayesviz.scenario.listing import with_values, without_last
 from bayesviz.tables import Columns
 from bayesviz.work import Brought, sources
-from tests.work.doing import give, reloaded, spec, start, turn
+from tests.work.doing import HEIGHTS, edit, give, reloaded, spec, start, turn
 
+WAITS = "4.2 11.5 0.8 7.3 22.1 3.4 9.9 1.6 14.0 5.5 2.7 31.2"
 MARKS = "hours,sleep,score\n2,7,51\n3,6,55\n4,8,61\n5,5,66\n6,7,70\n7,6,76\n8,8,79\n"
 
 
@@ -74,3 +75,25 @@ def test_answers_that_happen_to_match_some_of_the_coins_flips_are_not_about_it()
     give(work, " ".join("yes" if flip else "no" for flip in flips))
     assert work.study.scenario.example is None
     assert "heads" not in work.study.scenario.words.data(work.study.scenario.data.summary)
+
+
+def test_a_second_study_keeps_its_rows_through_a_look_at_the_first():
+    work = give(start(), WAITS)
+    work.begin_second_study()
+    assert work.study.scenario.landmark == pytest.approx(12 / 114.2, rel=0.1)
+    for wait in 6.5, 12:
+        add(work, wait)
+    second = spec(work)
+    work.back_to_first_study()
+    (work := reloaded(work)).begin_second_study()
+    assert spec(work) == second
+    work.back_to_first_study()
+    assert work.study.scenario.data.summary.count == 12
+
+
+@pytest.mark.parametrize(("model", "kept"), [("normal-mean", True), ("exponential", False)])
+def test_the_unknown_keeps_its_name_while_it_is_the_same_thing(model, kept):
+    work = give(start(), HEIGHTS)
+    edit(work, lambda now: now.with_nouns({"parameter": "typical height"}))
+    work.choose_model(model)
+    assert (work.study.scenario.words.name(0) == "typical height") == kept
