@@ -38,14 +38,12 @@ def data_in_words(view: Saved) -> str:
     scenario, groups = view.scenario, view.scenario.groups
     if scenario is UNUSED or scenario.withheld:
         return ""
-    if not groups or len(groups) < 2 or view.page != GROUPS_PAGE:
-        seen = capital(scenario.words.data(scenario.data.summary))
-        if not groups or len(groups) < 2:
-            return f"{seen}."
-        is_all = scenario.group is None
-        return (
-            f"{seen}, in {'all groups together' if is_all else groups.names[scenario.group or 0]}."
-        )
+    seen = capital(scenario.words.data(scenario.data.summary))
+    if not groups or len(groups) < 2:
+        return f"{seen}."
+    if view.page != GROUPS_PAGE:
+        which = "all groups together" if scenario.group is None else groups.names[scenario.group]
+        return f"{seen}, in {which}."
     told = range(len(groups)) if len(groups) <= MOST_TOLD else _compared(view)
     each = (f"{groups.names[at]}: {scenario.words.data(groups.view(at).summary)}." for at in told)
     return sentences(*each, len(told) < len(groups) and f"There are {len(groups)} groups.")

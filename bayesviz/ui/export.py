@@ -9,6 +9,7 @@ from bayesviz.charts.picture import LAST
 from bayesviz.charts.prediction import place_text
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.core.quantity import LEVELS
+from bayesviz.lectures.subject import GROUPS_PAGE
 from bayesviz.lessons.prediction import chosen_x, usual_horizon
 from bayesviz.scripts import python_script, r_script
 from bayesviz.ui import wire
@@ -17,7 +18,6 @@ from bayesviz.ui.controls import Slider
 from bayesviz.ui.groups import comparison_on_screen
 from bayesviz.ui.handout import offer
 from bayesviz.ui.menu import LESSONS
-from bayesviz.ui.own_data import GROUPS_PAGE
 from bayesviz.ui.page import explained
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import stage

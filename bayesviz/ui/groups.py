@@ -9,12 +9,12 @@ import streamlit as st
 
 from bayesviz.escaping import plain
 from bayesviz.examples import EXAMPLES
+from bayesviz.lectures.subject import GROUPS_PAGE
 from bayesviz.lessons.comparison import CONTRASTS
 from bayesviz.models import MODELS
 from bayesviz.scenario.comparing import chosen_priors
 from bayesviz.scripts.two_groups import Comparison
 from bayesviz.ui.controls import Choice, Control
-from bayesviz.ui.own_data import GROUPS_PAGE
 from bayesviz.ui.session import current
 from bayesviz.ui.stage import stage
 from bayesviz.ui.widgets import action, bound

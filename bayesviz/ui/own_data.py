@@ -7,6 +7,7 @@ from threading import Lock
 import streamlit as st
 
 from bayesviz.escaping import plain
+from bayesviz.lectures.subject import GROUPS_PAGE
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.starting import has_a_scale
@@ -18,7 +19,6 @@ from bayesviz.work import Brought
 from bayesviz.work.brought import LARGEST_KEPT_OPEN
 
 MOST_OFFERED = 4
-GROUPS_PAGE = "groups"
 # Large files are read in turn. Together they would be no quicker, and take many times the memory.
 _READER = Lock()
 

@@ -7,13 +7,14 @@ from functools import partial
 import streamlit as st
 
 from bayesviz.escaping import plain
+from bayesviz.lectures.subject import GROUPS_PAGE
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.groups import Groups
 from bayesviz.scenario.reading import Spec
 from bayesviz.tables import shorten
 from bayesviz.ui.hand import together
-from bayesviz.ui.own_data import GROUPS_PAGE, give
+from bayesviz.ui.own_data import give
 from bayesviz.ui.session import Session
 from bayesviz.ui.sidebar.data_sliders import sliders_for
 from bayesviz.ui.widgets import bound, note
