@@ -12,7 +12,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA, as_typed, simulated_like
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.scenario.groups import GroupedRows
-from bayesviz.scenario.listing import as_summaries, as_text, groups_as_typed
+from bayesviz.scenario.listing import BY_ROW, as_summaries, as_text, groups_as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
 from bayesviz.work.brought import Brought
@@ -219,6 +219,27 @@ def with_rows_changed(study: Study, change: Callable[[Scenario], Scenario]) -> S
         if np.array_equal(*(each.scenario.data_spec["values"] for each in (back, changed))):
             return back
     return replace(changed, brought=changed.brought | {BEFORE_EDITS: origin})
+
+
+def with_additions_of(study: Study, other: Study, adopt: bool) -> Study | None:
+    """With the text or file that another model's rows came from, and those added to it since.
+
+    None unless both models read it as the same rows.
+    """
+    source, rows = other.source, other.scenario.data_spec
+    if not (origin := outgrown(other, source)):
+        return None
+    start = entered(study, source, origin, adopt)
+    first = start.scenario.data_spec
+    keys = rows.keys() & set(BY_ROW)
+    if start.brought[source].problem or keys != first.keys() & set(BY_ROW):
+        return None
+    if not all(np.array_equal(first[key], rows[key][: len(first[key])]) for key in keys):
+        return None
+    try:
+        return with_rows_changed(start, lambda scenario: scenario.with_data(rows))
+    except ValueError:
+        return None
 
 
 def _row_count(entry: Entry) -> int:

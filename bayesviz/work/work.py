@@ -147,9 +147,12 @@ class Work:
         there = sources.current_entry(study)
         if there and study.source == source and there.is_same(brought):
             return study
-        study = sources.entered(study, source, brought, adopt)
-        if study.brought[source].problem and study.scenario.data_spec["source"] != source:
-            study = replace(study, scenario=study.scenario.with_data(NO_DATA))
+        if grown := sources.with_additions_of(study, old, adopt):
+            study = grown
+        else:
+            study = sources.entered(study, source, brought, adopt)
+            if study.brought[source].problem and study.scenario.data_spec["source"] != source:
+                study = replace(study, scenario=study.scenario.with_data(NO_DATA))
         return _as_private(study, old) if source == "typed" else study
 
     def _carrying_totals(self, study: Study) -> Study:

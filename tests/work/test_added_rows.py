@@ -5,7 +5,7 @@ import pytest
 from bayesviz.scenario.listing import with_values, without_last
 from bayesviz.tables import Columns
 from bayesviz.work import Brought, sources
-from tests.work.doing import HEIGHTS, edit, give, reloaded, spec, start, turn
+from tests.work.doing import HEIGHTS, HEIGHTS_FILE, edit, give, link, reloaded, spec, start, turn
 
 WAITS = "4.2 11.5 0.8 7.3 22.1 3.4 9.9 1.6 14.0 5.5 2.7 31.2"
 MARKS = "hours,sleep,score\n2,7,51\n3,6,55\n4,8,61\n5,5,66\n6,7,70\n7,6,76\n8,8,79\n"
@@ -47,6 +47,44 @@ def test_undoing_what_was_added_brings_the_table_back_and_stops_there(raw):
     assert work.study.brought[source].entry.used.values == ("hours", "score")
     assert not sources.can_undo(work.study)
     assert not sources.outgrown(work.study, source)
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_another_model_gets_the_columns_names_and_the_added_rows(typed):
+    text = "hours,score\n2,51\n3,55\n5,66\n4,61\n7,76\n6,70\n"
+    work = marks(text if typed else text.encode())
+    add(work, [9, 90])
+    work.choose_model("multivariate-normal")
+    scenario = (work := reloaded(work)).study.scenario
+    assert list(scenario.model.kind.names) == ["hours", "score"]
+    assert spec(work)["data"]["values"][-2:] == [[6, 70], [9, 90]]
+    assert typed or "hours" not in str(link(work))
+    change(work, without_last)
+    assert not sources.can_undo(work.study)
+    add(work, [1, 40])
+    work.choose_model("regression")
+    assert spec(work)["data"]["values"][-2:] == [[6, 70], [1, 40]]
+    assert {"hours", "score"} <= set(work.study.scenario.nouns.values())
+
+
+def test_the_unit_of_a_column_outlasts_an_added_row_and_another_model():
+    plain, grown = give(start(), HEIGHTS_FILE), give(start(), HEIGHTS_FILE)
+    add(grown, 190)
+    for work in plain, grown:
+        work.choose_model("normal-mean")
+    assert "cm" in grown.study.scenario.nouns.values()
+    assert grown.study.scenario.nouns == plain.study.scenario.nouns
+    assert grown.study.scenario.data.summary.count == 11
+
+
+def test_an_added_row_that_another_model_cannot_take_is_named_and_kept():
+    add(work := give(start(), WAITS), 5)
+    work.choose_model("normal")
+    add(work, -3)
+    work.choose_model("geometric")
+    assert work.study.brought["typed"].problem
+    work.choose_model("normal")
+    assert spec(work)["data"]["values"][-2:] == [5, -3]
 
 
 def test_removing_a_file_removes_the_one_that_was_put_aside():
