@@ -12,7 +12,7 @@ from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.tables import MOST_LABELS, Profile, Reading, Table
 from bayesviz.tables.labels import are_unread_numbers
 from bayesviz.tables.numerals import is_dressed_number, is_numeric
-from bayesviz.tables.tallies import counts_something, is_tally
+from bayesviz.tables.tallies import counts_something, is_known_tally, is_tally
 from bayesviz.tables.words import (
     COUNT_NAMES,
     EXPOSURE_NAMES,
@@ -203,7 +203,7 @@ def _numbered_labels(found: _Found) -> str | None:
     """1, 2, 3 beside counts may be a die's faces, or may only number the rows."""
     if not found.has_sizes:
         return None
-    if counts_something(found.frequency) and found.lead.is_called(LABEL_NAMES - {*GROUP_NAMES}):
+    if is_known_tally(found.lead, found.frequency):
         return "a tally of labels"
     return FITS if found.lead.has_name else "a tally, or a value for each name"
 

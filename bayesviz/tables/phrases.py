@@ -8,7 +8,7 @@ from .grid import Grid
 from .header import is_unit
 from .limits import check_shape
 from .records import Options, Row
-from .runs import check_length, content_of, split_lines, tidy
+from .runs import check_length, content_of, split_lines, split_run, tidy
 from .table import Source
 from .words import MISSING, are_opposites, describe_a_sample, fold
 
@@ -30,11 +30,16 @@ def split_phrase(lines: list[str], options: Options) -> Source | None:
         return None
     if any("\t" in line for line in content):
         return None
+    if len(content) == 2 and _is_title(*content) and not options.header:
+        return _titled_tally(f"{content[0].rstrip(':')}: {content[1]}", options)
     if len(content) > 1:
         # A tally on several lines is a table, whose rows keep their numbers.
         is_sample = describe_a_sample(re.findall(r"[^\W\d]+", " ".join(content)[:_LONGEST_PHRASE]))
         return _named_numbers(", ".join(content), options) if is_sample else None
-    return _named_numbers(content[0], options) or _titled_list(content[0], options)
+    line = content[0]
+    return (
+        _named_numbers(line, options) or _titled_tally(line, options) or _titled_list(line, options)
+    )
 
 
 def _items(line: str, item: re.Pattern[str]) -> list[re.Match[str]]:
@@ -68,6 +73,22 @@ def _named_numbers(line: str, options: Options) -> Source | None:
         return Source(Grid.of([Row(0, names), Row(1, numbers)]), replace(used, header=True), True)
     tally = enumerate(map(list, zip(names, numbers, strict=True)), 1)
     return Source(Grid.of(tally), used, typed=True, is_run=True)
+
+
+def _titled_tally(line: str, options: Options) -> Source | None:
+    """As in "Coin: heads 14, tails 6". The title may be "Heights", so this is no sure tally."""
+    titled = _TITLED.fullmatch(line) if len(line) <= _LONGEST_PHRASE else None
+    if not titled:
+        return None
+    if named := _named_numbers(titled[2], options):
+        return replace(named, is_run=False)
+    rows, used = split_run([titled[2]], options, 1, typed=True) or ([], options)
+    return Source(Grid.of(rows), used, typed=True) if rows and len(rows[0].cells) == 2 else None
+
+
+def _is_title(line: str, below: str) -> bool:
+    """Words that are no header, as they don't match the cells below them one for one."""
+    return not re.search(r"[\d,;]", line) and len(line.split()) != len(below.split())
 
 
 def _titled_list(line: str, options: Options) -> Source | None:

@@ -14,6 +14,7 @@ from .profiles import Profile
 from .records import Ambiguous, Answer, Columns, listed, quote
 from .sifting import FREQUENCY_NAMES, MOST_ANSWERS, Profiles, called, first_of
 from .table import Table
+from .tallies import may_count_numbers
 
 _MOST_STATISTICS = 16
 
@@ -141,10 +142,14 @@ def _tally(columns: Profiles) -> Tally | None:
     numbers = [column for column in columns if column.is_numbers or column.starts_with_digits]
     named = first_of(called(numbers, FREQUENCY_NAMES), called(numbers[1:], words.COUNT_NAMES))
     counts = next((c for c in named or numbers[1:] * (len(numbers) == 2) if c.is_whole), None)
-    values = next((c for c in numbers if c is not counts and not c.is_named_id), None)
+    values = next((c for c in numbers if c is not counts and _is_value(c, counts)), None)
     if not counts or not values or values.size < 2:
         return None
     return Tally(values, counts, bool(named), len(numbers) == len(columns))
+
+
+def _is_value(column: Profile, counts: Profile | None) -> bool:
+    return not column.is_named_id or bool(counts and may_count_numbers(column, counts))
 
 
 def _with_one_list(readings: list[Columns], leads: Profiles, columns: Profiles) -> list[Columns]:

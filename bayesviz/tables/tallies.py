@@ -5,10 +5,13 @@ from itertools import permutations
 
 from . import words
 from .profiles import Profile
+from .sifting import FREQUENCY_NAMES
 from .table import Table
 
 _MOST_FACES = 20
 _HOW_MANY = ("count", "counts", "number", "frequency", "freq")
+# These say no more than that, but beside a name they may be its value: "Runner, Times".
+_PERHAPS_HOW_MANY = ("times", "how many", "observed", "occurrences", "n", "total", "anzahl")
 # "Option 2" is a category, where "game 2" only numbers a row.
 _CATEGORIES = words.LABEL_NAMES - {"flip", "toss", "coin"} | words.CHOICE_NAMES
 _NUMBERED = re.compile(r"(\w+) (?:\d+|\w)|q\d|\d+\)|\d+:\d\d|\d+([-/.])\w+\2\d+")
@@ -17,6 +20,27 @@ _RANGE = re.compile(r"[\d.]+ ?(-|–|to) ?[\d.]+")
 
 def counts_something(column: Profile | None) -> bool:
     return bool(column and (column.is_called(words.TALLY_NAMES) or column.is_just(*_HOW_MANY)))
+
+
+def may_count_numbers(values: Profile, counts: Profile) -> bool:
+    """Whether the header lets 1, 2, 3 be what was counted, as a die's faces are, and no index."""
+    name = words.name_words(values.name)
+    if not (values.has_name and name) or values.is_called(words.EXPOSURE_NAMES):
+        return False
+    # A month only numbers the rows, but a birth month is an answer.
+    is_answer = len(name) > 1 and name[-1] in ("day", "month", "year")
+    if (values.is_named_id and not is_answer) or name[-1] in words.ROW_NAMES:
+        return False
+    # Reviews beside a rating may be counted, where a price isn't.
+    are_things = "".join(words.name_words(counts.name)).endswith("s")
+    if are_things and values.is_called(_CATEGORIES - {*words.GROUP_NAMES}):
+        return True
+    return counts_something(counts) or counts.is_just(*_PERHAPS_HOW_MANY)
+
+
+def is_known_tally(values: Profile, counts: Profile | None) -> bool:
+    """Whether both names say so, as "Face" and "Count" do."""
+    return counts_something(counts) and values.is_called(words.LABEL_NAMES - {*words.GROUP_NAMES})
 
 
 def is_tally(table: Table, labels: Profile, numbers: Profile) -> bool | None:
@@ -48,13 +72,22 @@ def may_be_either(table: Table) -> bool:
     if len(table.names) != 2 or len(table.left_out.data()) < 2:
         return False
     labels, numbers = sorted(table.profiles, key=lambda column: column.is_numbers)
-    # 1 to 6 may be a die's faces. Written as "1." they only number the rows.
-    faces = tuple(str(face) for face in range(1, min(labels.size, _MOST_FACES) + 1))
-    if labels.is_numbers and (
-        labels.has_name or table.labels(labels.name, _MOST_FACES + 1) != faces
-    ):
-        return False
     if labels.repeats or not labels.size or words.describe_a_sample(list(labels.labels)):
         return False
-    are_counts = numbers.is_whole and not (numbers.is_id or numbers.is_binary)
-    return are_counts and is_tally(table, labels, numbers) is None
+    if not numbers.is_whole or numbers.is_id or numbers.is_binary:
+        return False
+    if labels.is_numbers and labels.has_name:
+        return _may_be_numbered_labels(table, labels, numbers)
+    # 1 to 6 may be a die's faces. Written as "1." they only number the rows.
+    faces = tuple(str(face) for face in range(1, min(labels.size, _MOST_FACES) + 1))
+    if labels.is_numbers and table.labels(labels.name, _MOST_FACES + 1) != faces:
+        return False
+    return is_tally(table, labels, numbers) is None
+
+
+def _may_be_numbered_labels(table: Table, labels: Profile, numbers: Profile) -> bool:
+    """Values that start at 0, or skip, are amounts, and the choice of columns asks about those."""
+    is_listing = labels.is_counter and labels.size <= _MOST_FACES and labels.known[0] > 0
+    is_told = isinstance(table.options.tally, bool) or is_known_tally(labels, numbers)
+    is_told |= numbers.is_called(FREQUENCY_NAMES)
+    return is_listing and not is_told and may_count_numbers(labels, numbers)

@@ -39,6 +39,11 @@ ID_NAMES = _vocabulary(
     "id index idx row nr # year jahr date datum day week month timestamp name student subject "
     "participant respondent rownames unnamed"
 )
+# What a table has a row for, where each has a count of its own.
+ROW_NAMES = _vocabulary(
+    "trial run rep replicate sample observation obs experiment batch game match round period "
+    "interval minute hour plot quadrat plate dish site transect trap page"
+)
 SUCCESS_NAMES = _vocabulary(
     "successes success heads hits wins made correct conversions outcome result k y"
 )

@@ -41,6 +41,13 @@ TYPED = [
     ("(1, 2.1), (2, 3.9), (3, 6.2), (4, 7.8)", "4 pairs from 1 2.1"),
     ("1 -> 2.1\n2 -> 3.9\n3 -> 6.2", "3 values from 2.1"),
     ("Face,Count\n1,8\n2,11\n3,9\n4,12\n5,7\n6,13", "tally 8 11 9 12 7 13"),
+    ("Day,Count\n1,8\n2,11\n3,9\n4,12\n5,7\n6,13", "6 values from 8"),
+    ("Quadrat,Count\n1,8\n2,11\n3,9\n4,12\n5,7\n6,13", "6 values from 8"),
+    ("Tank,Deaths\n1,8\n2,11\n3,9\n4,12\n5,7\n6,13", "6 values from 8"),
+    ("Coin: heads 14, tails 6", "14 of 20"),
+    ("Coin: 14 heads in 20 flips", "14 of 20"),
+    ("My coin\n14 heads and 6 tails", "14 of 20"),
+    ("Calls: Mon 3, Tue 5, Wed 2", "3 values from 3"),
     ("Name,Height,Sex\nAnn,171,F\nBo,182,M\nCy,178,M\nDi,160,F", "4 values from 171"),
     ("Name,Age,Passed\nAnn,19,yes\nBo,22,no\nCy,20,yes\nDi,21,yes", "3 of 4"),
     ("Fruit,Votes\nApple,12\nBanana,7\nPear,3", "tally 12 7 3"),
@@ -185,6 +192,16 @@ TALLIES_OR_VALUES = [
     (b"Bird,Sightings\nRobin,14\nBlackbird,22\nWren,5\nBlue tit,17\n", "tally 14 22 5 17"),
     ("Left-handed 4\nRight-handed 27", "4 of 31"),
     ("1 star: 3\n2 stars: 5\n3 stars: 14\n4 stars: 22\n5 stars: 9", "tally 3 5 14 22 9"),
+    ("Roll,Times\n1,8\n2,11\n3,9\n4,12\n5,7\n6,13", "tally 8 11 9 12 7 13"),
+    ("Runner,Times\n1,58\n2,61\n3,59\n4,72\n5,57", "5 values from 58"),
+    (b"Birth month,Count\n1,8\n2,11\n3,9\n4,12\n", "tally 8 11 9 12"),
+    ("Sum\tHow many\n2\t1\n3\t4\n4\t3\n5\t7\n6\t6", "tally 1 4 3 7 6"),
+    ("Rating,Reviews\n1,8\n2,3\n3,9\n4,22\n5,40", "tally 8 3 9 22 40"),
+    ("Thumbtack: up 37, down 63", "37 of 100"),
+    ("Thumbtack\nup 37, down 63", "37 of 100"),
+    ("counts = {'red': 12, 'green': 9, 'blue': 3}", "tally 12 9 3"),
+    ("Heights: Ann 171, Bo 165, Cy 180", "3 values from 171"),
+    ("Heights: about 171, maybe 165", "2 values from 171"),
 ]
 EXPORTS = [
     (
@@ -341,6 +358,15 @@ def test_typed_text(text, meant):
 def test_a_word_and_a_whole_number_are_asked_about(raw, meant):
     work = answer(give(start(), raw), "one value" if "values" in meant else "how often")
     assert as_read(work) == meant
+
+
+@pytest.mark.parametrize("model", [bv.Poisson(), bv.Normal()])
+@pytest.mark.parametrize("header", ["Household size,Count", "Score,Times", "Birth month,n"])
+def test_under_a_chosen_model_numbered_rows_may_be_a_frequency_table(model, header):
+    entry = Entry(f"{header}\n1,8\n2,3\n3,9\n4,2").read(model)
+    [tallied] = [answer for answer in entry.question.answers if answer.columns.frequency]
+    values = entry.answered(tallied).read(model).reading.values
+    assert np.bincount(values.astype(int)).tolist() == [0, 8, 3, 9, 2]
 
 
 @pytest.mark.parametrize(("text", "meant"), EXPORTS)

@@ -17,6 +17,7 @@ from ..records import Columns, Kind, listed
 from ..rows import Rows, repeated
 from ..sifting import FREQUENCY_NAMES, Profiles
 from ..table import Reading, Table
+from ..tallies import may_count_numbers
 
 _MOST_TALLIED = 30
 
@@ -110,6 +111,7 @@ class Reader(ABC):
         if (
             (values.known[0] == 0 and values.is_whole and values.size <= _MOST_TALLIED)
             or (named and not values.is_id)
+            or (values.size <= _MOST_TALLIED and may_count_numbers(values, counts))
             or (has_one_peak and values.size >= (5 if named else 6))
         ):
             return "first" if has_one_peak else "second"
