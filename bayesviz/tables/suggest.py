@@ -142,14 +142,16 @@ def _tally(columns: Profiles) -> Tally | None:
     numbers = [column for column in columns if column.is_numbers or column.starts_with_digits]
     named = first_of(called(numbers, FREQUENCY_NAMES), called(numbers[1:], words.COUNT_NAMES))
     counts = next((c for c in named or numbers[1:] * (len(numbers) == 2) if c.is_whole), None)
-    values = next((c for c in numbers if c is not counts and _is_value(c, counts)), None)
-    if not counts or not values or values.size < 2:
+    if not counts:
         return None
-    return Tally(values, counts, bool(named), len(numbers) == len(columns))
-
-
-def _is_value(column: Profile, counts: Profile | None) -> bool:
-    return not column.is_named_id or bool(counts and may_count_numbers(column, counts))
+    others = [column for column in numbers if column is not counts]
+    values = first_of(
+        (column for column in others if not column.is_named_id),
+        (column for column in others if may_count_numbers(column, counts)),
+    )
+    if not values or values[0].size < 2:
+        return None
+    return Tally(values[0], counts, bool(named), len(numbers) == len(columns))
 
 
 def _with_one_list(readings: list[Columns], leads: Profiles, columns: Profiles) -> list[Columns]:

@@ -369,6 +369,19 @@ def test_under_a_chosen_model_numbered_rows_may_be_a_frequency_table(model, head
     assert np.bincount(values.astype(int)).tolist() == [0, 8, 3, 9, 2]
 
 
+@pytest.mark.parametrize("model", [bv.Poisson(), bv.Normal()])
+def test_a_year_beside_a_frequency_is_asked_about(model):
+    entry = Entry("Calendar year,Frequency\n2001,8\n2002,3\n2003,9\n2004,2").read(model)
+    offered = {answer.columns.values for answer in entry.question.answers}
+    assert offered == {("Calendar year",), ("Frequency",)}
+
+
+def test_a_year_does_not_take_the_place_of_the_values_that_were_counted():
+    text = "Birth year,Goals,Frequency\n2001,0,8\n2004,1,3\n2002,2,9\n2003,3,2"
+    values = Entry(text).read(bv.Poisson()).reading.values
+    assert np.bincount(values.astype(int)).tolist() == [8, 3, 9, 2]
+
+
 @pytest.mark.parametrize(("text", "meant"), EXPORTS)
 def test_an_export_is_about_its_answers(text, meant):
     assert guess(text.encode()) == meant

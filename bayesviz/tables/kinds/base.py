@@ -99,7 +99,8 @@ class Reader(ABC):
         """Whether it is the "only", "first" or "second" way to read its table, if it is one."""
         values, counts, named, is_bare = tally
         if counts.is_called(FREQUENCY_NAMES):
-            return "only" if values.is_rising or not values.is_numbers else "first"
+            is_listed = values.is_rising or not values.is_numbers
+            return "only" if is_listed and not values.is_named_id else "first"
         if not (is_bare and values.is_rising and values.size > 2):
             return None
         if values.is_called(words.EXPOSURE_NAMES):
