@@ -1,8 +1,8 @@
 """Bayesian updating with conjugate models. Importing this loads NumPy and SciPy only."""
 
-from bayesviz.beliefs import Belief, ImproperError, mix
-from bayesviz.marginals import Marginal, chance_largest, difference, ratio
-from bayesviz.models import (
+from bayesviz.stats.beliefs import Belief, ImproperError, mix
+from bayesviz.stats.distributions import Marginal, chance_largest, difference, ratio
+from bayesviz.stats.models import (
     MODELS,
     Binomial,
     Exponential,

@@ -17,7 +17,7 @@ def main() -> None:
     installed = package / "dashboard" / "app.py"
     app = installed if installed.exists() else package.parent / "app.py"
     if sys.argv[1:2] == ["handout"]:
-        from bayesviz.ui.handout import command
+        from bayesviz.ui.course.handouts import command
 
         command.main(str(app), sys.argv[2:])
         return

@@ -20,7 +20,7 @@ import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from bayesviz.rooms.topic import KNOTS, MEANS, STRENGTHS
+from bayesviz.course.rooms.topic import KNOTS, MEANS, STRENGTHS
 from benchmarks import serving
 from benchmarks.browsing import Tab
 from benchmarks.visitor import TRIGGER, Visitor

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import psutil
 
-from bayesviz.lectures import files
+from bayesviz.course.lectures import files
 from benchmarks import serving
 from benchmarks.browsing import Tab
 

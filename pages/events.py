@@ -5,15 +5,15 @@ import math
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.analysis import events
+from bayesviz.analysis.events import Screening
 from bayesviz.charts import PRIOR
 from bayesviz.charts import events as charts
 from bayesviz.charts.frames import Frames
-from bayesviz.core.quantity import NOT_NEGATIVE, PROBABILITY, Domain
-from bayesviz.lessons import events
-from bayesviz.lessons.events import Screening
 from bayesviz.scenario import Scenario
+from bayesviz.stats.core.quantity import NOT_NEGATIVE, PROBABILITY, Domain
 from bayesviz.tables import read_share
-from bayesviz.wording import exact, from_log, number, percent, sentences
+from bayesviz.text.numbers import exact, from_log, number, percent, sentences
 
 ui.begin()
 

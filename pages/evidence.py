@@ -5,20 +5,20 @@ from itertools import pairwise
 import numpy as np
 
 from bayesviz import ui
+from bayesviz.analysis import NoAnswerError, evidence, prediction, rival_models, updating
+from bayesviz.analysis.evidence import NO_EVIDENCE, Contest, evidence_of
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import evidence as charts
 from bayesviz.charts.curves import Curve, draw_laws
 from bayesviz.charts.evidence import contenders
 from bayesviz.charts.extents import outcome_axis, parameter_axis
 from bayesviz.charts.frames import Frames, each
-from bayesviz.core.quantity import NOT_NEGATIVE, Domain
-from bayesviz.lessons import NoAnswerError, evidence, prediction, rival_models, updating
-from bayesviz.lessons.evidence import NO_EVIDENCE, Contest, evidence_of
-from bayesviz.notation import belief_text
-from bayesviz.numerics import Array
 from bayesviz.scenario import NamedPrior, Scenario
-from bayesviz.story import Words, capital
-from bayesviz.wording import exact, from_log, interval_text, moment, number, percent, sentences
+from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain
+from bayesviz.stats.numerics import Array
+from bayesviz.text.notation import belief_text
+from bayesviz.text.numbers import exact, from_log, interval_text, moment, number, percent, sentences
+from bayesviz.text.story import Words, capital
 
 scenario = ui.begin()
 model, j, words = scenario.model, scenario.j, scenario.words

@@ -6,19 +6,18 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.beliefs import Belief
+from bayesviz.analysis import exchangeability as lesson
+from bayesviz.analysis import require_meaning, urn
 from bayesviz.charts import POSTERIOR, PRIOR
 from bayesviz.charts import exchangeability as charts
 from bayesviz.charts import urn as urn_charts
 from bayesviz.charts.frames import Frames, Words, each
-from bayesviz.core.quantity import PROBABILITY, Domain
-from bayesviz.core.summary import Summary
-from bayesviz.lessons import exchangeability as lesson
-from bayesviz.lessons import require_meaning, urn
-from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
-from bayesviz.ui import menu
-from bayesviz.wording import (
+from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.quantity import PROBABILITY, Domain
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.numerics import Array
+from bayesviz.text.numbers import (
     bracketed,
     exact,
     from_log,
@@ -27,6 +26,7 @@ from bayesviz.wording import (
     number,
     sentences,
 )
+from bayesviz.ui import menu
 
 scenario = ui.begin()
 model, j, symbol, words = scenario.model, scenario.j, scenario.parameter.symbol, scenario.words

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.core.quantity import Domain
-from bayesviz.exercises import EXERCISES
+from bayesviz.course.exercises import EXERCISES
 from bayesviz.scenario import links
-from bayesviz.ui import answers
+from bayesviz.stats.core.quantity import Domain
+from bayesviz.ui.course import answers
 from bayesviz.ui.menu import LESSONS
-from bayesviz.ui.session import current
-from bayesviz.ui.widgets import bound
+from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.inputs import bound
 
 ui.begin()
 book, titles = current().workbook, list(EXERCISES)

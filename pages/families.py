@@ -6,21 +6,28 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.analysis.equations import latex
+from bayesviz.analysis.exponential_family import (
+    DRAWS,
+    Compounding,
+    Ratio,
+    Walk,
+    form_of,
+    lookalikes,
+)
+from bayesviz.analysis.replay import Playback
 from bayesviz.charts import LIKELIHOOD, LOOKS, POSTERIOR, PRIOR
 from bayesviz.charts import exponential_family as charts
 from bayesviz.charts.curves import Curve
 from bayesviz.charts.extents import outcome_axis
 from bayesviz.charts.frames import Frames, Words, each
 from bayesviz.charts.replay import news_words
-from bayesviz.core.quantity import Domain
-from bayesviz.core.summary import Summary
-from bayesviz.lessons.equations import latex
-from bayesviz.lessons.exponential_family import DRAWS, Compounding, Ratio, Walk, form_of, lookalikes
-from bayesviz.lessons.replay import Playback
-from bayesviz.notation import belief_text
-from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
-from bayesviz.wording import bracketed, exact, from_log, interval_text, number, sentences
+from bayesviz.stats.core.quantity import Domain
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.numerics import Numbers
+from bayesviz.text.notation import belief_text
+from bayesviz.text.numbers import bracketed, exact, from_log, interval_text, number, sentences
 
 scenario = ui.begin()
 model, data, j, words = scenario.model, scenario.data, scenario.j, scenario.words

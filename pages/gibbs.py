@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.analysis import mixing, require_meaning
+from bayesviz.analysis.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tour
 from bayesviz.charts import gibbs as charts
 from bayesviz.charts import mixing as mixing_charts
 from bayesviz.charts import network
 from bayesviz.charts.clusters import NAMES, Layout
 from bayesviz.charts.frames import Frames
-from bayesviz.core.quantity import Domain
-from bayesviz.dataset import spaced_steps
-from bayesviz.lessons import mixing, require_meaning
-from bayesviz.lessons.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tour
-from bayesviz.notation import belief_text
 from bayesviz.scenario import Scenario
-from bayesviz.ui.session import current
-from bayesviz.wording import exact, from_log, number, percent, sentences
+from bayesviz.stats.core.quantity import Domain
+from bayesviz.stats.dataset import spaced_steps
+from bayesviz.text.notation import belief_text
+from bayesviz.text.numbers import exact, from_log, number, percent, sentences
+from bayesviz.ui.state.session import current
 
 scenario = ui.begin()
 words = scenario.words

@@ -6,18 +6,13 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.analysis import NoAnswerError, comparison, pooling
+from bayesviz.analysis.comparison import CONTRASTS, Overlap, Pair
 from bayesviz.charts import group_rows as rows
 from bayesviz.charts import groups as charts
 from bayesviz.charts.frames import Frames, Words, each, interval_words, quantile_words
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
-from bayesviz.core.quantity import LEVELS, NOT_NEGATIVE, SHAPE, Domain, decades, rounded
-from bayesviz.lessons import NoAnswerError, comparison, pooling
-from bayesviz.lessons.comparison import CONTRASTS, Overlap, Pair
-from bayesviz.marginals import Marginal
-from bayesviz.models import SEED
-from bayesviz.notation import belief_text
-from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import (
     chosen_priors,
@@ -27,9 +22,12 @@ from bayesviz.scenario.comparing import (
     pair_of,
     ranking_of,
 )
-from bayesviz.story import capital
-from bayesviz.ui.groups import Pick, Tabs, offer_examples, offer_simpler_models
-from bayesviz.wording import (
+from bayesviz.stats.core.quantity import LEVELS, NOT_NEGATIVE, SHAPE, Domain, decades, rounded
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.models import SEED
+from bayesviz.stats.numerics import Numbers
+from bayesviz.text.notation import belief_text
+from bayesviz.text.numbers import (
     bracketed,
     chance,
     exact,
@@ -40,6 +38,8 @@ from bayesviz.wording import (
     short_percent,
     told_apart,
 )
+from bayesviz.text.story import capital
+from bayesviz.ui.widgets.groups import Pick, Tabs, offer_examples, offer_simpler_models
 
 scenario = ui.begin()
 model, j, words = scenario.model, scenario.j, scenario.words

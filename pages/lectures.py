@@ -3,8 +3,8 @@
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.ui.lectures import writing
-from bayesviz.ui.session import current
+from bayesviz.ui.course.lectures import writing
+from bayesviz.ui.state.session import current
 
 ui.begin()
 

@@ -5,20 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from bayesviz import ui
-from bayesviz.beliefs import Belief
+from bayesviz.analysis import checking, prediction
+from bayesviz.analysis.prediction import PlugIn, Predictions
 from bayesviz.charts import PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import prediction as charts
 from bayesviz.charts.bands import draw_bands
 from bayesviz.charts.frames import Words, each, interval_words, moment_words, spread
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.update import interval_name
-from bayesviz.core.quantity import LEVELS, REAL
-from bayesviz.lessons import checking, prediction
-from bayesviz.lessons.prediction import PlugIn, Predictions
-from bayesviz.marginals import Marginal
 from bayesviz.scenario import Scenario
-from bayesviz.story import capital
-from bayesviz.wording import chance, exact, method, number, percent, sentences
+from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.quantity import LEVELS, REAL
+from bayesviz.stats.distributions import Marginal
+from bayesviz.text.numbers import chance, exact, method, number, percent, sentences
+from bayesviz.text.story import capital
 
 scenario = ui.begin()
 model, words = scenario.model, scenario.words

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.rooms.names import read_code
-from bayesviz.ui.rooms import joining, keeping, opening, phone, projector
+from bayesviz.course.rooms.names import read_code
+from bayesviz.ui.course.rooms import joining, opening, ownership, phone, projector
 
 ui.begin()
 
@@ -13,7 +13,7 @@ try:
     if joining.CODE in st.query_params:
         code = read_code(st.query_params[joining.CODE])
     else:
-        hold = keeping.held()
+        hold = ownership.held()
 except ValueError as error:
     ui.complain(str(error))
 

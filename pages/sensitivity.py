@@ -3,25 +3,17 @@
 from math import inf
 
 from bayesviz import ui
+from bayesviz.analysis import NoAnswerError, sensitivity
+from bayesviz.analysis.sensitivity import Agreement, Comparison
 from bayesviz.charts import data_strip
 from bayesviz.charts import sensitivity as charts
 from bayesviz.charts.evidence import draw_prior_rows
 from bayesviz.charts.frames import each, quantile_words
 from bayesviz.charts.style import LOOKS
-from bayesviz.core.quantity import LEVELS, MOST_OBSERVATIONS, POSITIVE, decades
-from bayesviz.lessons import NoAnswerError, sensitivity
-from bayesviz.lessons.sensitivity import Agreement, Comparison
-from bayesviz.notation import belief_text
 from bayesviz.scenario import Scenario
-from bayesviz.wording import (
-    chance,
-    exact,
-    interval_text,
-    method,
-    moment,
-    number,
-    sentences,
-)
+from bayesviz.stats.core.quantity import LEVELS, MOST_OBSERVATIONS, POSITIVE, decades
+from bayesviz.text.notation import belief_text
+from bayesviz.text.numbers import chance, exact, interval_text, method, moment, number, sentences
 
 scenario = ui.begin()
 j, words, symbol = scenario.j, scenario.words, scenario.parameter.symbol

@@ -4,15 +4,15 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
+from bayesviz.analysis.replay import Playback
 from bayesviz.charts import sequential as charts
 from bayesviz.charts.frames import each, quantile_words, scenarios, spread
 from bayesviz.charts.replay import INTERVAL, belief_words, by_frame, news_words
 from bayesviz.charts.style import POSTERIOR
-from bayesviz.core.summary import Summary
-from bayesviz.lessons.replay import Playback
 from bayesviz.scenario import Scenario
-from bayesviz.ui.calling import called_observations
-from bayesviz.wording import exact, method, sentences
+from bayesviz.stats.core.summary import Summary
+from bayesviz.text.numbers import exact, method, sentences
+from bayesviz.ui.widgets.add_observation import called_observations
 
 scenario = ui.begin()
 j, words, view = scenario.j, scenario.words, ui.view_of(scenario)

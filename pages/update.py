@@ -6,21 +6,21 @@ import numpy as np
 import streamlit as st
 
 from bayesviz import ui
-from bayesviz.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.analysis import NoAnswerError, updating
+from bayesviz.analysis.equations import update_equations
+from bayesviz.analysis.evidence import evidence_of
+from bayesviz.analysis.rescaling import rescalings
 from bayesviz.charts import update as charts
 from bayesviz.charts.extents import Range
 from bayesviz.charts.frames import Words, each, interval_words, moment_words, quantile_words, spread
 from bayesviz.charts.rescaling import draw_rescaled
 from bayesviz.charts.style import POSTERIOR, PRIOR
-from bayesviz.core.quantity import LEVELS, Domain
-from bayesviz.lessons import NoAnswerError, updating
-from bayesviz.lessons.equations import update_equations
-from bayesviz.lessons.evidence import evidence_of
-from bayesviz.lessons.rescaling import rescalings
-from bayesviz.marginals import Marginal
-from bayesviz.notation import belief_text, law_text
 from bayesviz.scenario import Scenario
-from bayesviz.wording import (
+from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.stats.core.quantity import LEVELS, Domain
+from bayesviz.stats.distributions import Marginal
+from bayesviz.text.notation import belief_text, law_text
+from bayesviz.text.numbers import (
     chance,
     exact,
     from_log,

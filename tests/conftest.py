@@ -40,7 +40,7 @@ def _warm_server():
         # Its own way is to ask a thousand times a second.
         f"{TESTING}.local_script_runner.require_widgets_deltas": lambda runner, _: runner.join(),
         # Its thread would outlive the run.
-        "bayesviz.ui.lectures.rehearsal.prepare_next": lambda _: None,
+        "bayesviz.ui.course.lectures.rehearsal.prepare_next": lambda _: None,
     }
     with pytest.MonkeyPatch.context() as patch:
         for name, stand_in in replaced.items():

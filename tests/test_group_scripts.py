@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import bayesviz as bv
-from bayesviz.lessons.comparison import ODDS_RATIO, RATIO
+from bayesviz.analysis.comparison import ODDS_RATIO, RATIO
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import pair_of
 from bayesviz.scripts.two_groups import Comparison
-from bayesviz.ui.groups import comparison_on_screen
+from bayesviz.ui.widgets.groups import comparison_on_screen
 from tests.pages.driving import during_a_run, open_page
 from tests.pages.test_every_page import with_kind
 from tests.pages.test_groups_page import in_groups, typed

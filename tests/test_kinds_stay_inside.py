@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 import bayesviz as bv
-from bayesviz import data
-from bayesviz.core.kind import Kind, Name
+from bayesviz.stats import data
+from bayesviz.stats.core.kind import Kind, Name
 from bayesviz.tables import READERS
 
 ROOT = Path(bv.__file__).parents[1]

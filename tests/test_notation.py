@@ -4,8 +4,8 @@ import pytest
 
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES
-from bayesviz.notation import belief_text, law_text, reference_labels
 from bayesviz.scenario import Scenario
+from bayesviz.text.notation import belief_text, law_text, reference_labels
 
 COIN = bv.Binomial()
 GENTLE = COIN.prior(alpha=2, beta=2)

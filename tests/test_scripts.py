@@ -18,7 +18,6 @@ from scipy import stats
 from streamlit.testing.v1 import AppTest
 
 import bayesviz as bv
-from bayesviz.beliefs import Conjugate, Mixture
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
@@ -27,7 +26,8 @@ from bayesviz.scripts import python_script, r_script
 from bayesviz.scripts.source.report import report
 from bayesviz.scripts.source.steps import conjugate
 from bayesviz.scripts.to_r import to_r
-from bayesviz.ui.session import Session
+from bayesviz.stats.beliefs import Conjugate, Mixture
+from bayesviz.ui.state.session import Session
 from bayesviz.work import Study, Work
 from tests.pages.test_every_page import CORNERS, far_prior, starter, with_kind
 

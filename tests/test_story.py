@@ -3,7 +3,7 @@ import pytest
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
-from bayesviz.story import Words, capital, checked_nouns, suggested_nouns
+from bayesviz.text.story import Words, capital, checked_nouns, suggested_nouns
 
 
 def told(name):

@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 from numpy.random import RandomState
 
 import bayesviz as bv
-from bayesviz import wording
-from bayesviz.escaping import plain
-from bayesviz.wording import chance, exact, from_log, interval_text, number, percent
+from bayesviz.text import numbers
+from bayesviz.text.escaping import plain
+from bayesviz.text.numbers import chance, exact, from_log, interval_text, number, percent
 
 coin = bv.Binomial()
 
@@ -122,7 +122,7 @@ def test_intervals_give_bounds_where_the_floats_end():
     assert interval_text(poles) == "[< 1e−300, > 0.999999999999]"
     heavy = bv.NormalVariance(mean=0).prior(shape=0.001, scale=0.001).marginal()
     assert interval_text(heavy).endswith("> 1e300]")
-    assert wording.moment(heavy, "mean") == "infinite"
+    assert numbers.moment(heavy, "mean") == "infinite"
     assert interval_text(coin.points([0, 1]).marginal()) == "[0, 1]"
 
 
@@ -140,10 +140,10 @@ def test_a_narrow_interval_keeps_its_width(belief):
 
 def test_regions_and_ranges():
     spike = bv.mix([coin.points([0.1]), coin.prior(alpha=50, beta=1)]).marginal()
-    assert re.fullmatch(r"\{0\.1\} and \[0\.9\d+, 1\]", wording.region_text(spike, spike.hdi(0.9)))
+    assert re.fullmatch(r"\{0\.1\} and \[0\.9\d+, 1\]", numbers.region_text(spike, spike.hdi(0.9)))
     ranges = [(0.5, math.inf), (-math.inf, 2), (1, 2), (-math.inf, math.inf)]
     expected = ["θ ≥ 0.5", "θ ≤ 2", "1 ≤ θ ≤ 2", "θ takes any value"]
-    assert [wording.range_text("θ", *ends) for ends in ranges] == expected
+    assert [numbers.range_text("θ", *ends) for ends in ranges] == expected
 
 
 MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])
@@ -188,4 +188,4 @@ def test_what_streamlit_finds_after_escapes_is_broken_up(trigger):
     ],
 )  # fmt: skip
 def test_long_names_keep_what_tells_them_apart(names, short):
-    assert wording.told_apart(names, 16) == short
+    assert numbers.told_apart(names, 16) == short

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesviz.numerics import Array, Numbers, Reading, quiet
-from bayesviz.wording import number
+from bayesviz.stats.numerics import Array, Numbers, Reading, quiet
+from bayesviz.text.numbers import number
 
 Tick = tuple[float, str]
 

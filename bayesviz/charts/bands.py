@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.prediction import Bands
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import each, one_row
@@ -12,10 +13,9 @@ from bayesviz.charts.naming import add_corner_key
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, TRUTH
 from bayesviz.charts.update import interval_name
-from bayesviz.dataset import Dataset
-from bayesviz.lessons.prediction import Bands
-from bayesviz.numerics import Numbers
-from bayesviz.story import Words
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.numerics import Numbers
+from bayesviz.text.story import Words
 
 MOST_POINTS = 400
 

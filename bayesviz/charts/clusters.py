@@ -12,9 +12,9 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import Range
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import INK, LOOKS, POSTERIOR, Style
-from bayesviz.core.summary import Summary
-from bayesviz.numerics import Array, Indices
-from bayesviz.story import Words
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.numerics import Array, Indices
+from bayesviz.text.story import Words
 
 STYLES = (*LOOKS, Style(POSTERIOR.color, "5,5", "cross", 3))
 NAMES = "ABCDE"

@@ -8,7 +8,6 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.beliefs import Belief, Restricted, conjugate_behind
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import Range
@@ -23,9 +22,10 @@ from bayesviz.charts.outlines import (
 )
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MARK, SOLID, TRUTH, Style
-from bayesviz.marginals import Continuous, Marginal
-from bayesviz.numerics import Array, Flags, Indices, Numbers, ahead, quiet, stack
-from bayesviz.wording import percent
+from bayesviz.stats.beliefs import Belief, Restricted, conjugate_behind
+from bayesviz.stats.distributions import Continuous, Marginal
+from bayesviz.stats.numerics import Array, Flags, Indices, Numbers, ahead, quiet, stack
+from bayesviz.text.numbers import percent
 
 # A spike of probability one reaches this far up the plot.
 SPIKE = 0.86

@@ -6,17 +6,17 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.prediction import total_for
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import Frames, each, one_row, padded, scenarios
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD
-from bayesviz.core.summary import Summary
-from bayesviz.dataset import Dataset
-from bayesviz.lessons.prediction import total_for
-from bayesviz.numerics import Array, Indices, Mask, quiet
 from bayesviz.scenario import Scenario
-from bayesviz.story import capital
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.numerics import Array, Indices, Mask, quiet
+from bayesviz.text.story import capital
 
 HEIGHT = 84
 MOST_COINS, MOST_DOTS, TALLEST_PILE, BINS = 120, 120, 8, 40

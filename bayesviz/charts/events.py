@@ -6,15 +6,15 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.events import Grid, Groups, Screening, Weighing
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.outlines import density_outline
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, POSTERIOR, PRIOR
-from bayesviz.lessons.events import Grid, Groups, Screening, Weighing
-from bayesviz.marginals import Marginal
-from bayesviz.wording import exact, percent
+from bayesviz.stats.distributions import Marginal
+from bayesviz.text.numbers import exact, percent
 
 FOUND, FALSE_ALARMS = LOOKS[3], LOOKS[1]
 # The positives come first, as the question is about them.

@@ -7,6 +7,9 @@ import altair as alt
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.evidence import NO_EVIDENCE, telling_outcome
+from bayesviz.analysis.prediction import alongside
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
@@ -16,15 +19,12 @@ from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.outlines import count_stride, density_outline, mass_outline
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LOOKS, MARK, MUTED, POSTERIOR, PRIOR, TRUTH
-from bayesviz.dataset import LONG_SERIES
-from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.evidence import NO_EVIDENCE, telling_outcome
-from bayesviz.lessons.prediction import alongside
-from bayesviz.marginals import Atoms, Marginal
-from bayesviz.numerics import Array, Numbers, quiet, stack
 from bayesviz.scenario import NamedPrior, Scenario
-from bayesviz.story import Words
-from bayesviz.wording import exact, from_log, number, percent
+from bayesviz.stats.dataset import LONG_SERIES
+from bayesviz.stats.distributions import Atoms, Marginal
+from bayesviz.stats.numerics import Array, Numbers, quiet, stack
+from bayesviz.text.numbers import exact, from_log, number, percent
+from bayesviz.text.story import Words
 
 # The share of its row that a prediction may fill. Its name goes above.
 ROW_FILL = 0.7

@@ -6,14 +6,14 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.exchangeability import SEQUENCES, FlipLaw, OrderCheck
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MUTED, Style
-from bayesviz.lessons.exchangeability import SEQUENCES, FlipLaw, OrderCheck
-from bayesviz.numerics import Array, Indices
-from bayesviz.wording import from_log
+from bayesviz.stats.numerics import Array, Indices
+from bayesviz.text.numbers import from_log
 
 GIVEN, SHUFFLED = LOOKS[0], LOOKS[2]
 OBSERVED = Style(LIKELIHOOD.color, width=3.5)

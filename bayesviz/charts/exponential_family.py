@@ -6,6 +6,8 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.exponential_family import Compounding, Walk
+from bayesviz.analysis.replay import Playback
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws
@@ -15,11 +17,9 @@ from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.outlines import density_outline
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, PLUG_IN, POSTERIOR, PRIOR
-from bayesviz.lessons.exponential_family import Compounding, Walk
-from bayesviz.lessons.replay import Playback
-from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Array
 
 TRAIL = 4
 MOST_BARS = 48

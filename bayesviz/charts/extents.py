@@ -7,9 +7,9 @@ from functools import reduce
 import numpy as np
 
 from bayesviz.charts.axis import Axis
-from bayesviz.marginals import Marginal
-from bayesviz.models import Model
-from bayesviz.numerics import Array, Flags, Numbers, quiet, remembered, stack
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.models import Model
+from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, remembered, stack
 
 Range = tuple[Numbers, Numbers]
 

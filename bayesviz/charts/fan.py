@@ -5,20 +5,20 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.beliefs import Belief
+from bayesviz.analysis.replay import Playback
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import one_row, padded, scenarios
 from bayesviz.charts.naming import add_corner_key
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR, TRUTH, Style
-from bayesviz.core.drawing import SharedDraws
-from bayesviz.core.quantity import rounded
-from bayesviz.data.vectors import LeastSquares
-from bayesviz.lessons.replay import Playback
-from bayesviz.numerics import Array, quiet
-from bayesviz.priors import NormalInverseGammaLine
 from bayesviz.scenario import Scenario
+from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.quantity import rounded
+from bayesviz.stats.core.random_draws import SharedDraws
+from bayesviz.stats.data.vectors import LeastSquares
+from bayesviz.stats.numerics import Array, quiet
+from bayesviz.stats.priors import NormalInverseGammaLine
 
 TITLE, PLANE_TITLE = "Lines from the prior and the posterior", "Intercept against slope"
 LINES, MOST_POINTS = 50, 400

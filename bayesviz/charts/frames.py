@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array, Numbers
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.stops import Stops
-from bayesviz.wording import bracketed, moment, number, quantile_text, roughly
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Array, Numbers
+from bayesviz.text.numbers import bracketed, moment, number, quantile_text, roughly
 
 
 @dataclass(frozen=True, init=False)

@@ -6,18 +6,18 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.clustering import Move, Sample, obstacle, tour
+from bayesviz.analysis.gibbs import FiniteMixture
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, letter_layer, point_layer
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, MARK, MUTED, PRIOR, TRUTH
-from bayesviz.lessons.clustering import Move, Sample, obstacle, tour
-from bayesviz.lessons.gibbs import FiniteMixture
-from bayesviz.numerics import Array, Indices
 from bayesviz.scenario import Scenario
-from bayesviz.story import Words
-from bayesviz.wording import from_log, number, percent
+from bayesviz.stats.numerics import Array, Indices
+from bayesviz.text.numbers import from_log, number, percent
+from bayesviz.text.story import Words
 
 # The frames of one move.
 STAGES = CHOSEN, OUT, PREDICTED, WEIGHED, PLACED = range(5)

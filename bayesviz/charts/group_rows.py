@@ -13,9 +13,9 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import axis_over, parameter_support
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, MARK, POSTERIOR, TRUTH, Style
-from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.scenario import Scenario
-from bayesviz.wording import told_apart
+from bayesviz.stats.numerics import Array, Numbers, quiet
+from bayesviz.text.numbers import told_apart
 
 OWN = replace(LIKELIHOOD, dash="0", width=3)
 LONGEST_LABEL = 20

@@ -5,6 +5,9 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.comparison import CONTRASTS, Contrast, Pair, Simulation
+from bayesviz.analysis.pooling import Hierarchy
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
@@ -14,13 +17,10 @@ from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MARK, MUTED, POSTERIOR, PRIOR, TRUTH, Style
 from bayesviz.charts.update import interval_name
-from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.comparison import CONTRASTS, Contrast, Pair, Simulation
-from bayesviz.lessons.pooling import Hierarchy
-from bayesviz.numerics import Array, Numbers, quiet
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import pair_of
-from bayesviz.wording import told_apart
+from bayesviz.stats.numerics import Array, Numbers, quiet
+from bayesviz.text.numbers import told_apart
 
 FIRST, SECOND = POSTERIOR, Style("#c05fc9", "9,4", "square", 3.5)
 CONTRAST = Style("#3d9a50", width=3.5)

@@ -5,15 +5,15 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.checking import Check, Replicates
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import span
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, Style
-from bayesviz.lessons.checking import Check, Replicates
-from bayesviz.marginals import Marginal
-from bayesviz.numerics import Array
-from bayesviz.wording import number
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Array
+from bayesviz.text.numbers import number
 
 SHOWN_REPLICATES = 7
 

@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.mixing import FEWEST_SWEEPS, Chain, Race, autocorrelation, race
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.clusters import Layout, letter_layer, point_layer
@@ -12,10 +13,9 @@ from bayesviz.charts.gibbs import mixture_of
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MUTED, PLUG_IN, POSTERIOR
-from bayesviz.dataset import spaced_steps
-from bayesviz.lessons.mixing import FEWEST_SWEEPS, Chain, Race, autocorrelation, race
-from bayesviz.numerics import Array, remembered
 from bayesviz.scenario import Scenario
+from bayesviz.stats.dataset import spaced_steps
+from bayesviz.stats.numerics import Array, remembered
 
 SAMPLERS = POSTERIOR.thick(2), PLUG_IN.thick(2)
 LAGS = 20

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bayesviz.charts.frames import Frames, Words, one_row
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import Style
-from bayesviz.numerics import Array, Flags, Numbers, quiet
+from bayesviz.stats.numerics import Array, Flags, Numbers, quiet
 
 # Plot widths in pixels, on a phone and on a laptop.
 NARROW, ROOMY = 310, 700

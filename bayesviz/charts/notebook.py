@@ -6,14 +6,14 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.beliefs import Belief
 from bayesviz.charts.curves import belief_curve, draw_laws
 from bayesviz.charts.extents import parameter_axis
 from bayesviz.charts.picture import LAST, Picture
 from bayesviz.charts.style import LOOKS, POSTERIOR
-from bayesviz.core.contract import Of
-from bayesviz.notation import belief_text
 from bayesviz.scenario import Scenario
+from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.contract import Of
+from bayesviz.text.notation import belief_text
 
 # The module and the function that make each page's main picture.
 PAGES = {

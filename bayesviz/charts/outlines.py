@@ -7,8 +7,8 @@ import numpy as np
 
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import Range
-from bayesviz.marginals import Continuous, Marginal
-from bayesviz.numerics import Array, Numbers, ahead, quiet
+from bayesviz.stats.distributions import Continuous, Marginal
+from bayesviz.stats.numerics import Array, Numbers, ahead, quiet
 
 MOST_BARS = 64
 # Shares of the plot's width at which a pole's flank is drawn.

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.frames import Frames, Words, at_frame, each
 from bayesviz.charts.style import Style
-from bayesviz.numerics import Indices
+from bayesviz.stats.numerics import Indices
 
 P = ParamSpec("P")
 LAST = 10**6

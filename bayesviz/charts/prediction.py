@@ -5,7 +5,15 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.beliefs import Belief
+from bayesviz.analysis.evidence import telling_outcome
+from bayesviz.analysis.prediction import (
+    ESTIMATES,
+    Predictions,
+    bands,
+    placed,
+    total_for,
+    usual_horizon,
+)
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.bands import draw_bands
@@ -15,20 +23,12 @@ from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
-from bayesviz.lessons.evidence import telling_outcome
-from bayesviz.lessons.prediction import (
-    ESTIMATES,
-    Predictions,
-    bands,
-    placed,
-    total_for,
-    usual_horizon,
-)
-from bayesviz.marginals import Marginal
-from bayesviz.numerics import Numbers
 from bayesviz.scenario import Scenario
-from bayesviz.story import Words, capital
-from bayesviz.wording import chance, exact, interval_text, percent
+from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Numbers
+from bayesviz.text.numbers import chance, exact, interval_text, percent
+from bayesviz.text.story import Words, capital
 
 
 @design

@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.replay import LEVEL, Playback
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
@@ -13,11 +14,10 @@ from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.frames import Frames, Words, each, one_row, quantile_words
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR, Style
-from bayesviz.core.summary import Summary, stacked
-from bayesviz.lessons.replay import LEVEL, Playback
-from bayesviz.numerics import Numbers, quiet, remembered
 from bayesviz.scenario import Scenario
-from bayesviz.wording import bracketed, roughly
+from bayesviz.stats.core.summary import Summary, stacked
+from bayesviz.stats.numerics import Numbers, quiet, remembered
+from bayesviz.text.numbers import bracketed, roughly
 
 # The opacities of older posteriors, as they fade.
 TRAIL = (0.4, 0.28, 0.18, 0.1)

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from bayesviz.analysis.rescaling import Rescaling
 from bayesviz.charts.curves import Curve, draw_laws
 from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
-from bayesviz.lessons.rescaling import Rescaling
-from bayesviz.marginals import Marginal
-from bayesviz.numerics import Numbers, quiet
 from bayesviz.scenario import Scenario
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Numbers, quiet
 
 
 @quiet

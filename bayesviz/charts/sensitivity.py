@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.sensitivity import PowerScaling, worked_out_in_time
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import belief_curve, draw_laws, law_layers
@@ -15,12 +17,10 @@ from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, POSTERIOR, PRIOR, TRUTH
-from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.sensitivity import PowerScaling, worked_out_in_time
-from bayesviz.marginals import Atoms
-from bayesviz.numerics import Array, Numbers, remembered
 from bayesviz.scenario import NamedPrior, Scenario
-from bayesviz.wording import exact
+from bayesviz.stats.distributions import Atoms
+from bayesviz.stats.numerics import Array, Numbers, remembered
+from bayesviz.text.numbers import exact
 
 MAIN_TITLE = "The priors and their posteriors"
 # The heights of the main chart's rows, in pixels.

@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.replay import Playback
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.fan import draw_closing_fan
@@ -14,10 +15,9 @@ from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.replay import INTERVAL, draw_step, replay_axis
 from bayesviz.charts.style import MARK, MUTED, POSTERIOR, TRUTH
-from bayesviz.dataset import LONG_SERIES
-from bayesviz.lessons.replay import Playback
-from bayesviz.numerics import Flags, quiet
 from bayesviz.scenario import Scenario
+from bayesviz.stats.dataset import LONG_SERIES
+from bayesviz.stats.numerics import Flags, quiet
 
 STEP_TITLE = "Each posterior is the next prior"
 # How far along the series its labels travel with it, before they stay behind.

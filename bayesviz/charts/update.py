@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.beliefs import Conjugate
+from bayesviz.analysis.updating import Cloud, WeightedAverage
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, belief_curve, draw_laws
@@ -15,11 +15,11 @@ from bayesviz.charts.frames import Words, each
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, MARK, MUTED, POSTERIOR, PRIOR, SOLID, Style
-from bayesviz.lessons.updating import Cloud, WeightedAverage
-from bayesviz.marginals import Marginal
-from bayesviz.numerics import Numbers, quiet
 from bayesviz.scenario import Scenario
-from bayesviz.wording import exact, number, percent
+from bayesviz.stats.beliefs import Conjugate
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Numbers, quiet
+from bayesviz.text.numbers import exact, number, percent
 
 TITLE = "Prior, likelihood and posterior"
 # With no more data than this, a likelihood has far tails, which mustn't squeeze the posterior.

@@ -6,14 +6,14 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from bayesviz.analysis.urn import Fans, fan_out, shares_between, typical_runs
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LOOKS, MARK, POSTERIOR, PRIOR, SOLID, TRUTH, Style
-from bayesviz.lessons.urn import Fans, fan_out, shares_between, typical_runs
-from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
+from bayesviz.stats.numerics import Array
 
 URN, IID = LOOKS[0], replace(LOOKS[2], dash=SOLID)
 RUNS_DRAWN, BOLD_RUN, BINS = 12, 9, 12

@@ -19,7 +19,7 @@ class Example:
     model: Spec
     priors: dict[str, Spec]
     data: Spec
-    # The keys are those of `bayesviz.story`.
+    # The keys are those of `bayesviz.text.story`.
     nouns: dict[str, str]
     # A first thing to do with it on the home page.
     try_this: str

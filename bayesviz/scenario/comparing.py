@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate
-from bayesviz.core.summary import Summary, stacked
-from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.comparison import Pair, Ranking
-from bayesviz.lessons.pooling import Hierarchy
-from bayesviz.numerics import remembered
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.comparison import Pair, Ranking
+from bayesviz.analysis.pooling import Hierarchy
 from bayesviz.scenario.groups import Groups
 from bayesviz.scenario.priors import build_prior
 from bayesviz.scenario.scenario import NamedPrior, Scenario
 from bayesviz.scenario.stops import Stops
+from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.core.summary import Summary, stacked
+from bayesviz.stats.numerics import remembered
 
 
 def _stops(scenario: Scenario) -> Sequence[Scenario]:

@@ -7,13 +7,13 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.core.quantity import Domain, rounded
-from bayesviz.dataset import Dataset
 from bayesviz.examples import FILES, read_file
-from bayesviz.models import SEED, Model
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers, one_of
+from bayesviz.stats.core.quantity import Domain, rounded
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.models import SEED, Model
 
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 SORTED = "The source lists these sorted, so their order is a seeded shuffle."

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 
-from bayesviz.core.summary import RowError
-from bayesviz.models import Model
 from bayesviz.scenario.choices import Choice, as_json, columns_to_try, from_json, turned
 from bayesviz.scenario.format import LONGEST_GROUP_NAME, LONGEST_KEPT_TEXT, MOST_GROUPS
 from bayesviz.scenario.groups import build_groups
 from bayesviz.scenario.listing import with_values
 from bayesviz.scenario.reading import Spec, frozen
 from bayesviz.scenario.scenario import Scenario, build_model
+from bayesviz.stats.core.summary import RowError
+from bayesviz.stats.models import Model
 from bayesviz.tables import (
     READERS,
     Ambiguous,

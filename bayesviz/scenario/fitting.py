@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesviz.models import MODELS, Model
 from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.stats.models import MODELS, Model
 from bayesviz.tables import MOST_LABELS, Profile, Reading, Table
 from bayesviz.tables.labels import are_unread_numbers
 from bayesviz.tables.numerals import is_dressed_number, is_numeric

@@ -8,15 +8,15 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesviz.core.quantity import POSITIVE, REAL, Quantity, around, decades, rounded
-from bayesviz.core.summary import Summary, stacked
-from bayesviz.dataset import Dataset
-from bayesviz.models import Model, NormalMean
-from bayesviz.numerics import Array, remembered
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import LONGEST_GROUP_NAME
 from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers
+from bayesviz.stats.core.quantity import POSITIVE, REAL, Quantity, around, decades, rounded
+from bayesviz.stats.core.summary import Summary, stacked
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.models import Model, NormalMean
+from bayesviz.stats.numerics import Array, remembered
 
 T = TypeVar("T")
 ESTIMATE = Quantity("estimate", "y", "estimate", REAL)

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.models import Model
 from bayesviz.scenario import format
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario
+from bayesviz.stats.models import Model
 
 # Each version only adds optional fields, so a document of an earlier one is read as it is.
 VERSION = 2

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from bayesviz.core.summary import RowError
-from bayesviz.models import Model
 from bayesviz.scenario.data import as_typed
 from bayesviz.scenario.groups import Estimates, GroupedRows, Groups
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import Scenario
+from bayesviz.stats.core.summary import RowError
+from bayesviz.stats.models import Model
 from bayesviz.tables import READERS, written_name
 
 # The fields of a spec that have an entry for each row.

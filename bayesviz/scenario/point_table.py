@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from bayesviz.models import Model
 from bayesviz.scenario.format import MOST_POINTS
 from bayesviz.scenario.reading import Spec
+from bayesviz.stats.models import Model
 from bayesviz.tables import read_number
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate, mix
-from bayesviz.core.quantity import NOT_NEGATIVE, Domain, rounded
-from bayesviz.core.summary import RowError, Summary
-from bayesviz.models import Model
-from bayesviz.numerics import Array
 from bayesviz.scenario.reading import Spec, as_spec, numbers
+from bayesviz.stats.beliefs import Belief, Conjugate, mix
+from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain, rounded
+from bayesviz.stats.core.summary import RowError, Summary
+from bayesviz.stats.models import Model
+from bayesviz.stats.numerics import Array
 
 DRAWN_HEIGHTS = 21
 BOUND = Domain(-1e100, 1e100).with_boundary(-np.inf, np.inf)

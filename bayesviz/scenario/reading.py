@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from bayesviz.core.quantity import as_numbers
+from bayesviz.stats.core.quantity import as_numbers
 
 Spec = dict[str, Any]
 T = TypeVar("T")

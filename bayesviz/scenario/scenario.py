@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate, conjugate_behind
-from bayesviz.core.quantity import Quantity
-from bayesviz.core.summary import Summary
-from bayesviz.dataset import Dataset
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.updating import landmark
 from bayesviz.examples import EXAMPLES
-from bayesviz.lessons import NoAnswerError
-from bayesviz.lessons.updating import landmark
-from bayesviz.models import MODELS, Model
-from bayesviz.numerics import Array, Reading
 from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import MOST_PRIORS
 from bayesviz.scenario.groups import Estimates, Groups, build_groups
 from bayesviz.scenario.priors import build_prior
 from bayesviz.scenario.reading import Spec, numbers, one_of
-from bayesviz.story import Words, checked_nouns
+from bayesviz.stats.beliefs import Belief, Conjugate, conjugate_behind
+from bayesviz.stats.core.quantity import Quantity
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.models import MODELS, Model
+from bayesviz.stats.numerics import Array, Reading
+from bayesviz.text.story import Words, checked_nouns
 
 LONGEST_PRIOR_NAME = 24
 # More than this many names would need more sliders than a sidebar can hold.

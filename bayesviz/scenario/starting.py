@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate
-from bayesviz.core.quantity import rounded
-from bayesviz.dataset import Dataset
-from bayesviz.lessons.updating import landmark_follows_data
-from bayesviz.models import Model
+from bayesviz.analysis.updating import landmark_follows_data
 from bayesviz.scenario.priors import conjugate_spec
 from bayesviz.scenario.reading import Spec
+from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.core.quantity import rounded
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.models import Model
 
 FIRMER, VAGUER = 10, 4
 # A known sd this many times too large or too small has lost the data's scale.

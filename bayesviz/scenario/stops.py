@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate
-from bayesviz.core.summary import Summary
-from bayesviz.dataset import Dataset
-from bayesviz.numerics import Array, Reading, quiet
 from bayesviz.scenario.scenario import NamedPrior, Scenario
+from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.numerics import Array, Reading, quiet
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from bayesviz.core.quantity import LEVELS, REAL
-from bayesviz.lessons import NoAnswerError
+from bayesviz.analysis import NoAnswerError
 from bayesviz.scenario import Scenario
 from bayesviz.scripts import statements
 from bayesviz.scripts.definitions import Translate, definitions, model_definitions, needed_by
 from bayesviz.scripts.to_r import to_r
+from bayesviz.stats.core.quantity import LEVELS, REAL
 
 DEFAULT_HORIZON = 10
 PREAMBLE = """import sys

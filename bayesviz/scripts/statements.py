@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.beliefs import Belief, Conjugate, FreeForm, Mixture, Points, Restricted
-from bayesviz.core.summary import Summary
-from bayesviz.models import Model
-from bayesviz.numerics import Array
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.priors import KINDS, base_prior
 from bayesviz.scenario.reading import Spec
 from bayesviz.scripts.definitions import model_definitions
+from bayesviz.stats.beliefs import Belief, Conjugate, FreeForm, Mixture, Points, Restricted
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.models import Model
+from bayesviz.stats.numerics import Array
 
 MOST_ROWS = 120
 WIDTH = 80

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from bayesviz.core.quantity import LEVELS
-from bayesviz.lessons.comparison import DIFFERENCE, Contrast
+from bayesviz.analysis.comparison import DIFFERENCE, Contrast
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.comparing import pair_of
 from bayesviz.scripts import statements
 from bayesviz.scripts.assembly import PYTHON, R
 from bayesviz.scripts.statements import literal
+from bayesviz.stats.core.quantity import LEVELS
 
 ABOUT = "two groups compared"
 

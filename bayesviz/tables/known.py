@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesviz.data.labels import count_mark
+from bayesviz.stats.data.labels import count_mark
 
 from .grid import Grid
 from .layout import lay_out

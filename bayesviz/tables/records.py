@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from bayesviz.core.kind import Name
+from bayesviz.stats.core.kind import Name
 
 Kind = Name
 

@@ -1,6 +1,8 @@
 """The package's only Streamlit. Pages import what they need from here."""
 
-from bayesviz.ui.controls import Choice, Slider, Switch, Text, row
+from bayesviz.lesson.scene import Beside, Message, Note, Number, Player, Scene, Sentence, Table
+from bayesviz.ui.live.parts import live, picture, still
+from bayesviz.ui.live.stage import playhead
 from bayesviz.ui.page import (
     aside,
     begin,
@@ -11,12 +13,10 @@ from bayesviz.ui.page import (
     question,
     try_this,
 )
-from bayesviz.ui.parts import live, picture, still
-from bayesviz.ui.scene import Beside, Message, Note, Number, Player, Scene, Sentence, Table
 from bayesviz.ui.shell import run_dashboard
-from bayesviz.ui.stage import playhead
 from bayesviz.ui.views import view_of
-from bayesviz.ui.widgets import action, complain, formulas, note, say, table
+from bayesviz.ui.widgets.controls import Choice, Slider, Switch, Text, row
+from bayesviz.ui.widgets.inputs import action, complain, formulas, note, say, table
 
 __all__ = [
     "Beside", "Choice", "Message", "Note", "Number", "Player", "Scene", "Sentence", "Slider",

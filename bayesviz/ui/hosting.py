@@ -8,7 +8,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 from bayesviz.scenario import links
-from bayesviz.ui import delivery
+from bayesviz.ui import streamlit_internals
 
 SECONDS_BETWEEN_COLLECTIONS = 10
 
@@ -19,7 +19,7 @@ _POOLS = pa.default_memory_pool(), pa.system_memory_pool()
 pa.set_memory_pool(pa.system_memory_pool())
 # Community Cloud overrules config.toml, and would show visitors a traceback.
 st.set_option("client.showErrorDetails", "none")
-delivery.mend()
+streamlit_internals.mend()
 # Everything imported by now lives for good, so spare the collector from scanning it.
 gc.freeze()
 # A run makes thousands of short-lived objects. Let them die before the collector looks.

@@ -6,14 +6,16 @@ from html import escape
 
 import streamlit as st
 
-from bayesviz.beliefs import ImproperError
-from bayesviz.escaping import plain
-from bayesviz.lessons import NoAnswerError
+from bayesviz.analysis import NoAnswerError
 from bayesviz.scenario import Scenario
-from bayesviz.ui import address, courier, menu
-from bayesviz.ui.controls import fold, row
-from bayesviz.ui.session import current
-from bayesviz.ui.stage import stage
+from bayesviz.stats.beliefs import ImproperError
+from bayesviz.text.escaping import plain
+from bayesviz.ui import menu
+from bayesviz.ui.live import frame_requests
+from bayesviz.ui.live.stage import stage
+from bayesviz.ui.state import address
+from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.controls import fold, row
 
 
 def begin() -> Scenario:
@@ -90,7 +92,7 @@ def folded(key: str, label: str) -> Callable[[Callable[[], None]], None]:
             try:
                 with _with_page_controls(), explained():
                     draw()
-                courier.attend()
+                frame_requests.attend()
             finally:
                 now.fold = ""
             if not session.running:

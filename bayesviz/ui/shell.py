@@ -4,17 +4,19 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from bayesviz.examples import DEFAULT_EXAMPLE
-from bayesviz.ui import address, arrival, courier, hosting, keeper, look, menu, presenter
-from bayesviz.ui.browser import web_file
-from bayesviz.ui.export import export_dialog
-from bayesviz.ui.lectures import errands, opening
-from bayesviz.ui.own_data import own_data
+from bayesviz.ui import hosting, menu, story_header, styles
+from bayesviz.ui.components import static_file
+from bayesviz.ui.course.lectures import opening, return_bar
+from bayesviz.ui.dialogs.export import export_dialog
+from bayesviz.ui.dialogs.share import open_file, share_dialog
+from bayesviz.ui.live import frame_requests, presenter
+from bayesviz.ui.live.stage import stage
 from bayesviz.ui.page import explained
-from bayesviz.ui.session import Session, current
-from bayesviz.ui.share import open_file, share_dialog
 from bayesviz.ui.sidebar import sidebar
-from bayesviz.ui.stage import stage
-from bayesviz.ui.widgets import action, bound, complain
+from bayesviz.ui.sidebar.own_data import own_data
+from bayesviz.ui.state import address, browser_storage
+from bayesviz.ui.state.session import Session, current
+from bayesviz.ui.widgets.inputs import action, bound, complain
 
 
 def run_dashboard() -> None:
@@ -28,13 +30,13 @@ def run_dashboard() -> None:
         hosting.make_room()
     if came_from != lesson.id:
         session.editing = None
-        st.set_page_config(layout="wide", page_icon=web_file("icon.svg"))
+        st.set_page_config(layout="wide", page_icon=static_file("icon.svg"))
     address.read(came_from)
     session.shown = {}
     stage().begin()
-    st.html(look.styles(lesson.id in menu.LESSONS, session.presenting))
+    st.html(styles.styles(lesson.id in menu.LESSONS, session.presenting))
     menu.masthead(lesson)
-    keeper.listen()
+    browser_storage.listen()
     if session.tab.awaited:
         st.caption("Fetching your work from this browser…")
         return
@@ -67,7 +69,7 @@ def run_dashboard() -> None:
     else:
         above = session.presenting and st.container(horizontal=True, vertical_alignment="center")
         if lesson.uses_scenario and not session.presenting:
-            arrival.story_card(session)
+            story_header.story_card(session)
             # Its lines come and go. In a box that stays, they don't make all below mount anew.
             with st.container(key="own-data"):
                 st.empty()
@@ -79,10 +81,10 @@ def run_dashboard() -> None:
                 presenter.controls()
         else:
             menu.next_step(lesson)
-    errands.bar(session)
+    return_bar.bar(session)
     if not session.presenting:
         _offer_to_forget(session)
-    courier.attend()
+    frame_requests.attend()
     address.write(from_fold=False)
     if share:
         share_dialog()
@@ -108,7 +110,7 @@ def _offer_to_forget(session: Session) -> None:
         action(
             "Forget everything",
             "forget-all",
-            lambda: keeper.forget(session),
+            lambda: browser_storage.forget(session),
             type="tertiary",
             help="For a shared computer: erases your data, priors, answers and drafts in all tabs.",
         )

@@ -1,15 +1,15 @@
 """How Update and Sequential set a belief beside its data, by the picture that the data have."""
 
+from bayesviz.analysis.replay import Playback
 from bayesviz.charts import data_strip, fan
 from bayesviz.charts.picture import LAST, Picture
 from bayesviz.charts.sequential import STEP_TITLE
-from bayesviz.lessons.replay import Playback
+from bayesviz.lesson.scene import Beside, Scene
 from bayesviz.scenario import Scenario
-from bayesviz.ui.calling import add_point, called_observations
-from bayesviz.ui.controls import Control, row
+from bayesviz.ui.live.parts import picture
 from bayesviz.ui.page import presenting
-from bayesviz.ui.parts import picture
-from bayesviz.ui.scene import Beside, Scene
+from bayesviz.ui.widgets.add_observation import add_point, called_observations
+from bayesviz.ui.widgets.controls import Control, row
 
 
 class View:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from bayesviz.models import Model
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.scenario.fitting import fitting_models
+from bayesviz.stats.models import Model
 from bayesviz.work.stash import Parcel, parcel
 
 T = TypeVar("T")

@@ -6,8 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from bayesviz.examples import DEFAULT_EXAMPLE, EXAMPLES
-from bayesviz.models import Model
-from bayesviz.numerics import Array
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA, as_typed, simulated_like
 from bayesviz.scenario.entry import Entry, data_spec
@@ -15,6 +13,8 @@ from bayesviz.scenario.groups import GroupedRows
 from bayesviz.scenario.listing import BY_ROW, as_summaries, as_text, groups_as_typed
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
+from bayesviz.stats.models import Model
+from bayesviz.stats.numerics import Array
 from bayesviz.work.brought import Brought
 from bayesviz.work.study import BEFORE_EDITS, OWN_ROWS, Study, folds, without
 

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from bayesviz.analysis import NoAnswerError
 from bayesviz.examples import DEFAULT_EXAMPLE
-from bayesviz.lessons import NoAnswerError
-from bayesviz.models import MODELS, Model
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.priors import posterior_as_prior
 from bayesviz.scenario.scenario import build_model
+from bayesviz.stats.models import MODELS, Model
 from bayesviz.work import sources
 from bayesviz.work.brought import Brought
 from bayesviz.work.records import Record, recorded, revived

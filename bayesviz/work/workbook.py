@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from bayesviz.exercises import DEFAULT_SEED, EXERCISES
-from bayesviz.exercises.parts import Guesses
-from bayesviz.exercises.problem import Problem
+from bayesviz.course.exercises import DEFAULT_SEED, EXERCISES
+from bayesviz.course.exercises.parts import Guesses
+from bayesviz.course.exercises.problem import Problem
 
 # The format's version begins each key in the browser.
 VERSION = "1"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
-from bayesviz.lectures import Lecture, files
+from bayesviz.course.lectures import Lecture, files
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 PRIOR = {

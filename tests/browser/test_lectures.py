@@ -6,7 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from bayesviz.lectures import files, prose
+from bayesviz.course.lectures import files, prose
 from benchmarks.browsing import CHART
 from tests.browser.acting import box, choose, click, go_to, shows, type_data, type_in, upload
 

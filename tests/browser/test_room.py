@@ -5,9 +5,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from bayesviz.lectures import Choice, files
-from bayesviz.rooms.names import read_code
-from bayesviz.rooms.stores import RedisStore
+from bayesviz.course.lectures import Choice, files
+from bayesviz.course.rooms.names import read_code
+from bayesviz.course.rooms.stores import RedisStore
 from benchmarks import serving
 from tests.browser.acting import shows
 

@@ -9,14 +9,14 @@ from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.util import patch_config_options
 
 from bayesviz.charts.picture import LAST, Picture
+from bayesviz.lesson.scene import Number, Player, Table, items, one_frame
 from bayesviz.scenario import Scenario
-from bayesviz.ui import courier
-from bayesviz.ui import stage as stage_module
-from bayesviz.ui.hand import Edit, Setting
-from bayesviz.ui.scene import Number, Player, Table, items, one_frame
-from bayesviz.ui.session import Session, current
-from bayesviz.ui.stage import KEY
-from bayesviz.ui.sweep import Sweep
+from bayesviz.ui.live import frame_requests
+from bayesviz.ui.live import stage as stage_module
+from bayesviz.ui.live.drag import Edit, Setting
+from bayesviz.ui.live.stage import KEY
+from bayesviz.ui.live.sweep import Sweep
+from bayesviz.ui.state.session import Session, current
 from bayesviz.work import Study, Work
 from bayesviz.work.work import OPENING_EXAMPLES
 from benchmarks.serving import all_folds
@@ -47,7 +47,7 @@ def stage(app):
 
 def acting_on(app):
     """Let a control's action reach this app's session from outside a run."""
-    return patch("bayesviz.ui.session._session_of", lambda _: session(app))
+    return patch("bayesviz.ui.state.session._session_of", lambda _: session(app))
 
 
 def pictures(app):
@@ -100,14 +100,14 @@ def assert_sound(app, charts=1):
 
 def during_a_run(app, work):
     """Do something with the page on screen, as a request for frames does."""
-    results, attend = [], courier.attend
+    results, attend = [], frame_requests.attend
 
     def attend_and_work():
         attend()
         if not stage_module.stage().fold:
             results.append(work(stage_module.stage()))
 
-    with patch.object(courier, "attend", attend_and_work):
+    with patch.object(frame_requests, "attend", attend_and_work):
         app.run()
     assert not app.exception, "\n".join([app.exception[0].value, *app.exception[0].stack_trace])
     return results[-1]

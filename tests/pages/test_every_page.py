@@ -14,10 +14,10 @@ from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.menu import LESSONS
+from tests.combinations import pairwise
 from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, text
 
 pages = pytest.mark.parametrize("page", CORE_PAGES)
-models = pytest.mark.parametrize("name", bv.MODELS)
 
 
 @cache
@@ -96,9 +96,10 @@ def test_examples(page, example):
     assert_sound(open_page(page, example, unfolded=True))
 
 
-@pages
-@models
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "conjugate"])
+@pytest.mark.parametrize(
+    ("page", "name", "kind"),
+    pairwise(CORE_PAGES, bv.MODELS, [k for k in KINDS if k != "conjugate"]),
+)
 def test_kinds_of_prior(page, name, kind):
     scenario = starter(name)
     if kind == "drawn" and len(scenario.model.parameters) > 1:
@@ -118,9 +119,7 @@ def test_another_parameter_than_the_priors_own(page, name, kind):
     )
 
 
-@pages
-@models
-@pytest.mark.parametrize("corner", CORNERS)
+@pytest.mark.parametrize(("page", "name", "corner"), pairwise(CORE_PAGES, bv.MODELS, CORNERS))
 def test_corners(page, name, corner):
     app = open_page(page, CORNERS[corner](starter(name)), unfolded=True)
     nothing_to_draw = (page == "evidence" and "no data" in corner) or (

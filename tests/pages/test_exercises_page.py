@@ -3,8 +3,8 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesviz.exercises import EXERCISES
-from bayesviz.exercises.parts import Pick
+from bayesviz.course.exercises import EXERCISES
+from bayesviz.course.exercises.parts import Pick
 from bayesviz.scenario import links
 from tests.pages.driving import ROOT, assert_sound, open_page, pictures, session, text
 

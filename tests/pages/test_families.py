@@ -6,9 +6,9 @@ import pytest
 
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
-from tests.maths.cases import without_x
 from tests.pages.driving import assert_sound, open_page, pictures, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
+from tests.stats.cases import without_x
 
 
 def opened(scenario, **controls):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import bayesviz as bv
+from bayesviz.analysis import mixing
 from bayesviz.charts import mixing as mixing_charts
 from bayesviz.charts.gibbs import gibbs_picture
 from bayesviz.examples import EXAMPLES
-from bayesviz.lessons import mixing
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import KINDS
 from tests.pages.driving import assert_sound, open_page, session, text

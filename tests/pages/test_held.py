@@ -10,11 +10,12 @@ from scipy import stats
 
 import bayesviz as bv
 from bayesviz.charts.picture import LAST, Picture
+from bayesviz.lesson import packets, slider_stops
 from bayesviz.scenario import Scenario
-from bayesviz.ui import courier, track, wire
+from bayesviz.ui.live import frame_requests
+from bayesviz.ui.live.frame_cache import SharedFrames
 from bayesviz.ui.menu import LESSONS
-from bayesviz.ui.shared_frames import SharedFrames
-from bayesviz.ui.slider import read_entry
+from bayesviz.ui.widgets.slider import read_entry
 from tests.pages.driving import assert_sweeps_agree, during_a_run, open_page, session
 from tests.pages.test_every_page import starter, with_kind
 
@@ -35,16 +36,20 @@ def ask(app, control, values):
     def request(now):
         wanted = [(stop, name) for stop in range(len(values)) for name in list(now.parts)[:1]]
         playheads = dict.fromkeys(now.parts, LAST)
-        return list(courier.frames(courier.Request(1, 1, control, values, True, wanted, playheads)))
+        return list(
+            frame_requests.frames(
+                frame_requests.Request(1, 1, control, values, True, wanted, playheads)
+            )
+        )
 
     return [unpacked(packet) for packet in during_a_run(app, request)]
 
 
 @pytest.fixture
 def shared(monkeypatch):
-    monkeypatch.setattr(courier, "SHARED", SharedFrames())
-    monkeypatch.setattr(courier, "PIECE", 60)
-    return courier.SHARED
+    monkeypatch.setattr(frame_requests, "SHARED", SharedFrames())
+    monkeypatch.setattr(frame_requests, "PIECE", 60)
+    return frame_requests.SHARED
 
 
 def test_a_sweep_gives_each_stops_own_posterior_and_changes_nothing(shared):
@@ -90,7 +95,7 @@ def test_the_shared_frames_are_bounded_and_keep_the_most_recent():
 def test_frames_near_a_billion_stay_sharp_on_the_wire():
     picture, x = Picture(), 1e9 + np.array([[0.001, 7.001], [0.002, 7.002]])
     picture.add("curves", value=x)
-    facts, arrays = unpacked(wire.packet([picture]))
+    facts, arrays = unpacked(packets.packet([picture]))
     column = facts["scene"][0]["tables"]["curves"][0]["columns"]["value"]
     np.testing.assert_allclose(numbers(column, arrays, 1) - 1e9, [7.001, 7.002], atol=1e-6)
 
@@ -111,8 +116,8 @@ def test_summary_sliders_are_batched_too(example):
 
 @pytest.mark.parametrize("span", [(0, 1), (0, 280), (-3e-7, 9e-7), (1e9, 1e9 + 4), (1e-9, 1e30)])
 def test_a_track_has_few_distinct_stops_that_span_it(span):
-    stops = track.stops(span, log=span[1] > 1e20)
-    assert 35 <= len(set(stops)) == len(stops) <= track.MOST_STOPS
+    stops = slider_stops.stops(span, log=span[1] > 1e20)
+    assert 35 <= len(set(stops)) == len(stops) <= slider_stops.MOST_STOPS
     assert stops[-1] == pytest.approx(span[1], abs=(span[1] - span[0]) / 40)
 
 

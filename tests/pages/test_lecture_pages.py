@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesviz.lectures import Choice, Lecture, Number, Sketch, Step, files, measures
-from bayesviz.lectures.library import Library
-from bayesviz.lectures.visit import Visit
+from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, files, measures
+from bayesviz.course.lectures.drafts import Library
+from bayesviz.course.lectures.visit import Visit
 from tests.pages.driving import ROOT, session, text
 
 

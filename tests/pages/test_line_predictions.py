@@ -6,8 +6,8 @@ from scipy import stats
 
 import bayesviz as bv
 from bayesviz import ui
+from bayesviz.analysis import evidence, prediction
 from bayesviz.charts.evidence import evidence_picture
-from bayesviz.lessons import evidence, prediction
 from bayesviz.scenario import Scenario
 from tests.pages.driving import assert_sound, assert_sweeps_agree, open_page, pictures, shown, text
 

@@ -8,8 +8,8 @@ from scipy import stats
 
 import bayesviz as bv
 from bayesviz import ui
+from bayesviz.analysis import budget
 from bayesviz.charts.sequential import STEP_TITLE, sequential_picture
-from bayesviz.lessons import budget
 from bayesviz.scenario import Scenario
 from tests.pages.driving import (
     assert_sound,

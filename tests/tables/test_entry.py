@@ -9,9 +9,9 @@ import pytest
 import bayesviz as bv
 from bayesviz.scenario.entry import Entry, data_spec
 from bayesviz.scenario.fitting import fitting_models
-from bayesviz.story import Words
 from bayesviz.tables import Columns
-from bayesviz.ui.reading import reading_summary
+from bayesviz.text.story import Words
+from bayesviz.ui.sidebar.table_view import reading_summary
 
 PEOPLE = b"name,team,height,mass\nA,x,171,60\nB,y,165,55\nC,x,180,80\nD,y,169,66\n"
 

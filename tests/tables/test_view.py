@@ -2,15 +2,15 @@
 
 from streamlit.testing.v1 import AppTest
 
-from bayesviz import models
 from bayesviz.scenario.entry import Entry
-from bayesviz.ui import reading
+from bayesviz.stats import models
+from bayesviz.ui.sidebar import table_view
 
 
 def page():
     import streamlit as st
 
-    from bayesviz.ui.reading import show_reading
+    from bayesviz.ui.sidebar.table_view import show_reading
 
     state = st.session_state
     show_reading(state.entry, state.model, "view", lambda entry: state.update(entry=entry))
@@ -23,13 +23,13 @@ def test_answering_and_changing_roles(monkeypatch):
             apply(new)
 
     def action(label, key, apply, **options):
-        reading.st.button(label, on_click=apply, **options)
+        table_view.st.button(label, on_click=apply, **options)
 
     # The session's widgets have tests of their own.
     for name, plain in {"bound": bound, "action": action}.items():
-        monkeypatch.setattr(reading, name, plain)
+        monkeypatch.setattr(table_view, name, plain)
     for name in "say", "note":
-        monkeypatch.setattr(reading, name, lambda *parts: None)
+        monkeypatch.setattr(table_view, name, lambda *parts: None)
     app, model = AppTest.from_function(page, default_timeout=60), models.Binomial()
     app.session_state.model = model
     app.session_state.entry = Entry(b"ad,views,clicks\nA,100,5\nA,120,7\nB,9,1")

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from bayesviz.story import suggested_nouns
+from bayesviz.text.story import suggested_nouns
 
 from .. import words
 from ..grid import Cells

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bayesviz.story import suggested_counts
+from bayesviz.text.story import suggested_counts
 
 from .. import words
 from ..grid import Cells

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesviz.story import suggested_nouns
+from bayesviz.text.story import suggested_nouns
 
 from .. import words
 from ..grid import Cells

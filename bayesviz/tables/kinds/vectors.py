@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from bayesviz.story import suggested_axes
+from bayesviz.text.story import suggested_axes
 
 from ..grid import Cells
 from ..records import Columns

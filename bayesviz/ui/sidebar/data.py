@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.story import capital
-from bayesviz.ui.hand import together
-from bayesviz.ui.session import Session
+from bayesviz.text.story import capital
+from bayesviz.ui.live.drag import together
 from bayesviz.ui.sidebar.data_entry import typed_panel, upload_panel
 from bayesviz.ui.sidebar.data_sliders import simulation_sliders, summary_sliders
 from bayesviz.ui.sidebar.groups import group_column, group_in_view, group_sliders
-from bayesviz.ui.widgets import bound, note
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.inputs import bound, note
 from bayesviz.work import sources
 
 SOURCES = {

@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from bayesviz.escaping import plain
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.listing import as_text
 from bayesviz.tables import MAX_BYTES
-from bayesviz.ui.own_data import give
-from bayesviz.ui.reading import reading_summary
-from bayesviz.ui.session import Session
-from bayesviz.ui.widgets import action, attempt, bound, complain, note
+from bayesviz.text.escaping import plain
+from bayesviz.ui.sidebar.own_data import give
+from bayesviz.ui.sidebar.table_view import reading_summary
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.inputs import action, attempt, bound, complain, note
 from bayesviz.work import Brought, sources
 from bayesviz.work.brought import LARGEST_KEPT_OPEN
 

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from bayesviz.charts.style import LIKELIHOOD
-from bayesviz.core.quantity import Quantity, rounded
-from bayesviz.models import SEED
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import SIMULATED_SIZE
 from bayesviz.scenario.reading import Spec
-from bayesviz.ui.hand import Edit
-from bayesviz.ui.session import Session
-from bayesviz.ui.slider import quantity_slider, slider
+from bayesviz.stats.core.quantity import Quantity, rounded
+from bayesviz.stats.models import SEED
+from bayesviz.ui.live.drag import Edit
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.slider import quantity_slider, slider
 
 
 def _with(scenario: Scenario, **changes: Any) -> Scenario:

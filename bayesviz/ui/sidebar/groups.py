@@ -6,18 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.escaping import plain
-from bayesviz.lectures.subject import GROUPS_PAGE
+from bayesviz.course.lectures.subject import GROUPS_PAGE
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.groups import Groups
 from bayesviz.scenario.reading import Spec
 from bayesviz.tables import shorten
-from bayesviz.ui.hand import together
-from bayesviz.ui.own_data import give
-from bayesviz.ui.session import Session
+from bayesviz.text.escaping import plain
+from bayesviz.ui.live.drag import together
 from bayesviz.ui.sidebar.data_sliders import sliders_for
-from bayesviz.ui.widgets import bound, note
+from bayesviz.ui.sidebar.own_data import give
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.inputs import bound, note
 from bayesviz.work import Brought
 
 TOGETHER = -1

@@ -6,20 +6,20 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.beliefs import Conjugate
+from bayesviz.analysis.updating import with_mean_and_sd
 from bayesviz.charts.style import LOOKS, PRIOR
-from bayesviz.core.prior import ConjugatePrior, Spelling
-from bayesviz.core.quantity import POSITIVE, SHAPE, Quantity, decades
-from bayesviz.lessons.updating import with_mean_and_sd
-from bayesviz.numerics import quiet
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import base_prior
 from bayesviz.scenario.reading import Spec, as_spec
-from bayesviz.ui.hand import Edit, together
-from bayesviz.ui.prior_handle import STRENGTHS
-from bayesviz.ui.session import current
-from bayesviz.ui.slider import quantity_slider
-from bayesviz.ui.widgets import bound, note
+from bayesviz.stats.beliefs import Conjugate
+from bayesviz.stats.core.prior import ConjugatePrior, Spelling
+from bayesviz.stats.core.quantity import POSITIVE, SHAPE, Quantity, decades
+from bayesviz.stats.numerics import quiet
+from bayesviz.ui.live.drag import Edit, together
+from bayesviz.ui.live.prior_handle import STRENGTHS
+from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.inputs import bound, note
+from bayesviz.ui.widgets.slider import quantity_slider
 
 TEXTBOOK, PLAIN, MOMENTS = "Textbook hyperparameters", "Mean and strength", "Mean and sd"
 # The pages on which each prior has a colour of its own.

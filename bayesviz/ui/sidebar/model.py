@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from bayesviz.core.quantity import around, decades
 from bayesviz.examples import EXAMPLES
-from bayesviz.models import MODELS
+from bayesviz.stats.core.quantity import around, decades
+from bayesviz.stats.models import MODELS
 from bayesviz.tables import shorten
-from bayesviz.ui.controls import fold
-from bayesviz.ui.hand import Edit
-from bayesviz.ui.session import Session
-from bayesviz.ui.slider import quantity_slider
-from bayesviz.ui.widgets import bound
+from bayesviz.ui.live.drag import Edit
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.controls import fold
+from bayesviz.ui.widgets.inputs import bound
+from bayesviz.ui.widgets.slider import quantity_slider
 
 OWN = "own"
 EXAMPLE_TITLES = {name: example.title for name, example in EXAMPLES.items()} | {

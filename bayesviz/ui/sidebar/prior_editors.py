@@ -8,29 +8,29 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from bayesviz.beliefs import conjugate_behind
 from bayesviz.charts.prediction import draw_expected_data
-from bayesviz.core.quantity import NOT_NEGATIVE, Domain, Quantity
-from bayesviz.models import Model
-from bayesviz.notation import belief_text, reference_labels
+from bayesviz.lesson.scene import Note
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.format import MOST_PARTS
 from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, base_prior, build_prior, starting_spec
 from bayesviz.scenario.reading import Spec
-from bayesviz.ui.hand import Edit, hand_control, together
-from bayesviz.ui.parts import picture, still
-from bayesviz.ui.scene import Note
-from bayesviz.ui.session import Session
+from bayesviz.stats.beliefs import conjugate_behind
+from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain, Quantity
+from bayesviz.stats.models import Model
+from bayesviz.text.notation import belief_text, reference_labels
+from bayesviz.ui.live.drag import Edit, hand_control, together
+from bayesviz.ui.live.parts import picture, still
+from bayesviz.ui.live.stage import stage
 from bayesviz.ui.sidebar.hyperparameters import (
     Revise,
     hyperparameter_sliders,
     prior_color,
     spelling_picker,
 )
-from bayesviz.ui.slider import slider
-from bayesviz.ui.stage import stage
-from bayesviz.ui.widgets import action, bound, complain, note
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.inputs import action, bound, complain, note
+from bayesviz.ui.widgets.slider import slider
 
 INNER_PROBABILITY = Domain(1e-9, 1 - 1e-9)
 

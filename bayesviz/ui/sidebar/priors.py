@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.escaping import plain
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.scenario import LONGEST_PRIOR_NAME, MOST_PRIORS
-from bayesviz.ui.controls import fold
-from bayesviz.ui.session import Session
+from bayesviz.text.escaping import plain
 from bayesviz.ui.sidebar.prior_editors import Editor, forget
-from bayesviz.ui.widgets import action, bound
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.controls import fold
+from bayesviz.ui.widgets.inputs import action, bound
 from bayesviz.work import Study, Work
 
 

@@ -1,0 +1,171 @@
+"""Comparing priors by how well each predicted the data."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.analysis.budget import Budget
+from bayesviz.analysis.prediction import total_for
+from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.beliefs.weights import normalised
+from bayesviz.stats.core.contract import SamplingModel
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.distributions import Blend, Marginal
+from bayesviz.stats.numerics import Array, Indices, Mask, Numbers, quiet, stack
+
+# The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
+GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "anecdotal"))
+EVERY_ROW_UP_TO = 20_000
+NO_EVIDENCE = (
+    "An improper prior has no evidence: it could be multiplied by any constant, and its evidence "
+    "would be multiplied too."
+)
+
+
+def grade(log_factor: float) -> str:
+    """The conventional word for a Bayes factor this far from 1."""
+    return next(word for bound, word in GRADES if abs(log_factor) >= np.log(bound))
+
+
+def evidence_of(data: Dataset) -> str:
+    """What the evidence is the probability of."""
+    if not data.model.kind.discrete:
+        return "a density for the sequence of values, so it can exceed 1"
+    if data.summary.count == 1 and data.summary.weight != 1:
+        return "the probability of the count, whatever the order"
+    return "the probability of this sequence of rows, in its order"
+
+
+def telling_outcome(model: SamplingModel, s: Summary, j: int) -> int:
+    """The outcome that says most about parameter j, or a total if the data have none such."""
+    k = model.outcome_for(j)
+    if model.outcomes[k].is_total:
+        return k
+    missing = model.outcomes[k].is_absent(s)
+    if np.any(missing) != np.all(missing):
+        raise ValueError("Only some of this batch has that outcome.")
+    return total_for(model, j) if np.all(missing) else k
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Rival explanations of the same data. They go down the first axis, ahead of any batch."""
+
+    log_evidences: Array
+    weights: Array
+
+    @classmethod
+    def of(cls, log_evidences: Sequence[Numbers], weights: Sequence[Numbers]) -> "Contest":
+        return cls(*np.split(stack(*log_evidences, *weights).astype(float), 2))
+
+    @property
+    def ranking(self) -> Indices:
+        """The rivals' places in the list, best predictor first."""
+        return np.argsort(-self.log_evidences, axis=0, kind="stable")
+
+    @property
+    @quiet
+    def log_factors(self) -> Array:
+        """Each against the best, or nan where none could have produced the data."""
+        return self.log_evidences - self.log_evidences.max(axis=0)
+
+    @property
+    @quiet
+    def before(self) -> Array:
+        """Probabilities before the data, or nan where every weight is 0."""
+        return self.weights / self.weights.sum(axis=0)
+
+    @property
+    @quiet
+    def after(self) -> Array:
+        """Probabilities after the data, or nan where none with any weight could produce them."""
+        joint = np.log(self.weights) + self.log_factors
+        possible = (joint > -np.inf).any(axis=0)
+        return np.where(possible, np.exp(normalised(np.where(possible, joint, 0))), np.nan)
+
+    @property
+    def settled(self) -> Mask:
+        """Whether each probability after is exactly 0 or 1, and not only rounded to it."""
+        possible = (self.weights > 0) & (self.log_evidences > -np.inf)
+        return ~possible | (possible.sum(axis=0) == 1)
+
+
+@quiet
+def averaged(laws: Sequence[Marginal], probabilities: Sequence[float]) -> Marginal:
+    return Blend(laws, np.log(probabilities))
+
+
+@quiet
+def log_predictions(running_log_evidence: Array) -> Array:
+    """What a prior gave to each step's data, having seen those before."""
+    return np.nan_to_num(np.diff(running_log_evidence), nan=-np.inf, neginf=-np.inf)
+
+
+@quiet
+def log_factors(first: Belief, second: Belief, s: Summary) -> Array:
+    """The log Bayes factor for `first` over `second`."""
+    return first.log_evidence_of(s) - second.log_evidence_of(s)
+
+
+@dataclass(frozen=True)
+class Crossing:
+    # The number of observations, or None if the threshold is never seen to be reached.
+    n: int | None
+    favours_first: bool
+    # Whether every observation up to n was looked at, and not only the steps drawn.
+    exact: bool
+
+
+def first_crossing(
+    first: Belief, second: Belief, data: Dataset, threshold: float, seconds: float = 0.2
+) -> Crossing:
+    """When the Bayes factor first reaches the threshold, in either direction.
+
+    Rows are looked at one by one while there is time, and after that only at the steps drawn.
+    """
+    early, seen = data.rows[:EVERY_ROW_UP_TO].running(), 0
+
+    def crossing_in(part: Summary) -> Crossing | None:
+        logs = log_factors(first, second, part)
+        for step in np.flatnonzero(abs(logs) >= np.log(threshold) - 1e-12)[:1]:
+            n = int(part.count[step])
+            return Crossing(n, bool(logs[step] > 0), n < seen and early.count[n] == n)
+        return None
+
+    for start in Budget(seconds).within(range(0, len(early), 250)):
+        seen = min(start + 250, len(early))
+        if found := crossing_in(early[start:seen]):
+            return found
+    everything = bool(seen > data.running.count[-1])
+    return (not everything and crossing_in(data.running)) or Crossing(None, False, everything)
+
+
+def hypotheses(prior: Belief, j: int, null: float) -> dict[str, Belief]:
+    """The prior given "=", "<" and "≥" the null, for those that it gives room to."""
+    # Truncation keeps both ends, and would pin a side that only touches the prior's range.
+    start = null if prior.marginal(j).pmf(null) else np.nextafter(null, np.inf)
+    ranges = {"=": (null, null), "<": (-np.inf, np.nextafter(null, -np.inf)), "≥": (start, np.inf)}
+    found = {}
+    for relation, ends in ranges.items():
+        with suppress(ValueError):
+            found[relation] = prior.truncate(*ends, of=j)
+    return found
+
+
+@quiet
+def log_factor_by_strength(
+    like: Conjugate, s: Summary, j: int, null: float, strengths: Array
+) -> Array:
+    """The log Bayes factor for the null, against conjugate priors centred on it."""
+    priors = like.with_mean(j, null, strengths)
+    return priors.absorb(s).marginal(j).logpdf(null) - priors.marginal(j).logpdf(null)
+
+
+def strengths_around(like: Conjugate, s: Summary, j: int) -> Array:
+    """From far vaguer than one observation to far firmer than all the data."""
+    worth = float(like.absorb(s).strength(j) - like.strength(j))
+    worth = worth if worth > 0 else float(s.weight)
+    return np.geomspace(1e-3 * worth / max(s.weight, 1), min(1e3, 1e10 / s.weight) * worth, 70)

@@ -1,0 +1,99 @@
+"""Both samplers run from one random start, and how well each of them mixes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.analysis.budget import Budget
+from bayesviz.analysis.gibbs import FiniteMixture, Members
+from bayesviz.stats.numerics import Array, Indices
+
+MOST_SWEEPS = 500
+# A shorter run can't be measured.
+FEWEST_SWEEPS = 20
+CPU_SECONDS = 1.3
+# The share of a run that is dropped before measuring.
+WARM_UP = 0.25
+
+
+def autocorrelation(series: Array) -> Array:
+    """At lags 0, 1, 2 and so on."""
+    centred = series - series.mean()
+    sums = np.correlate(centred, centred, "full")[len(series) - 1 :]
+    return sums / sums[0]
+
+
+def effective_size(series: Array) -> float:
+    """By the initial monotone sequence of Geyer (1992), and at most the length of the series."""
+    rho = autocorrelation(series)
+    pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(axis=1)
+    time = 2 * np.minimum.accumulate(np.maximum(pairs, 0)).sum() - 1
+    return float(len(series) / max(time, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    name: str
+    # The start, then one grouping a sweep.
+    groupings: Indices
+    log_joints: Array
+
+    @property
+    def sweeps(self) -> int:
+        return len(self.groupings) - 1
+
+    @property
+    def kept(self) -> Array:
+        return self.log_joints[1 + int(WARM_UP * self.sweeps) :]
+
+    @property
+    def still(self) -> bool:
+        """Whether the measured quantity never changed, beyond rounding."""
+        return bool(np.ptp(self.kept) <= 1e-12 * max(abs(self.kept).max(), 1000))
+
+    @cached_property
+    def effective_size(self) -> float:
+        return effective_size(self.kept)
+
+    def moved(self, sweep: int | Indices) -> Members:
+        """Which points changed cluster in this sweep, or in each of these."""
+        return self.groupings[sweep] != self.groupings[np.maximum(sweep - 1, 0)]
+
+    def sizes(self, sweep: int, clusters: int) -> Indices:
+        return np.bincount(self.groupings[sweep], minlength=clusters)
+
+
+Race = tuple[Chain, Chain]
+
+
+def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
+    """The collapsed chain and the uncollapsed one, for as many of these sweeps as time allows."""
+    start = RandomState(seed).randint(mixture.clusters, size=len(mixture.rows))
+    both = zip(
+        mixture.collapsed(start, RandomState([seed, 1])),
+        mixture.uncollapsed(start, RandomState([seed, 2])),
+        strict=False,
+    )
+    pairs = (np.array(pair) for pair in chain([(start, start)], both))
+    scored = ((pair, mixture.log_joint(pair)) for pair in islice(pairs, sweeps + 1))
+    in_time = Budget(CPU_SECONDS).within(scored, least=2)
+    groupings, logs = map(np.array, zip(*in_time, strict=True))
+    return (
+        Chain("Collapsed", groupings[:, 0].astype(np.int8), logs[:, 0]),
+        Chain("Uncollapsed", groupings[:, 1].astype(np.int8), logs[:, 1]),
+    )
+
+
+def disagree(first: Chain, second: Chain) -> bool:
+    """Whether the chains sit at different levels, so that one at least hasn't converged."""
+    spread = np.sqrt((first.kept.var() + second.kept.var()) / 2)
+    return bool(abs(first.kept.mean() - second.kept.mean()) > spread + 1e-3)
+
+
+def arrivals(chains: Race) -> list[int]:
+    """The sweep at which each chain first reaches the lower of the two medians."""
+    level = min(np.median(run.kept) for run in chains)
+    return [int(np.argmax(run.log_joints >= level)) for run in chains]

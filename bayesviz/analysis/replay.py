@@ -1,0 +1,198 @@
+"""The posterior at each step of a series."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.budget import Budget
+from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.summary import Summary, stacked
+from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Array, Indices, Mask, Reading, ahead
+
+LEVEL = 0.95
+# Seconds of CPU for the intervals, in all orders. Drawing takes about as long again.
+SECONDS = 0.6
+# A prior whose one posterior takes longer than this isn't followed through a series.
+SECONDS_FOR_ONE = 0.2
+# A simulated path shares out a fixed number of draws, so this many steps cost no more than a few.
+SIMULATED_STEPS = 25
+# Under the hand a series is worked out for every stop, so it is followed through fewer steps.
+HELD_STEPS = 21
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """Parameter j after each running summary.
+
+    Steps go down the first axis. A second holds a slider's stops, if the prior or data have them.
+    """
+
+    prior: Belief
+    running: Summary
+    j: int
+
+    @cached_property
+    def proper(self) -> Mask:
+        """Whether each step has a law. Once one has, all later ones do."""
+        try:
+            proper = self.prior.absorb(self.running).proper & (self.running.weight >= 0)
+        except ValueError as error:
+            raise NoAnswerError(str(error)) from None
+        if not proper[-1].all():
+            raise NoAnswerError(
+                "The prior is improper, and these data aren't enough to make the posterior proper."
+            )
+        return proper
+
+    @property
+    def first(self) -> Reading:
+        """The first step that has a law."""
+        return np.argmax(self.proper, axis=0)
+
+    def belief_at(self, steps: int | Indices | slice) -> Belief:
+        """The posterior at some steps. An improper step borrows the first proper one."""
+        running = self.running
+        if not self.proper.all():
+            each = np.indices(self.proper.shape)
+            running = running[(np.maximum(each[0], self.first), *each[1:])]
+        return self.prior.absorb(running[steps])
+
+    def at(self, steps: int | Indices | slice) -> Marginal:
+        return self.belief_at(steps).marginal(self.j)
+
+    @cached_property
+    def law(self) -> Marginal:
+        return self.at(slice(None))
+
+    @cached_property
+    def final(self) -> Marginal:
+        budget = Budget(SECONDS_FOR_ONE)
+        law = self.at(-1)
+        if law.simulated and budget.left < 0:
+            raise NoAnswerError(
+                "With this prior every step must be simulated, which would take too long. Look at "
+                "the parameter that it truncates, or give it fewer parts."
+            )
+        return law
+
+    @cached_property
+    def median(self) -> Array:
+        return np.where(self.proper, self.law.median(), np.nan)
+
+    @cached_property
+    def interval(self) -> tuple[Array, Array]:
+        """The equal-tailed interval at each step, or nan while there is none."""
+        low, high = self.law.ppf(ahead([(1 - LEVEL) / 2, (1 + LEVEL) / 2], self.proper))
+        return np.where(self.proper, low, np.nan), np.where(self.proper, high, np.nan)
+
+    def worked_out(self) -> "Replay":
+        """Itself, with the dear numbers computed now, so that a budget can time them."""
+        _ = self.median, self.interval
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Playback:
+    """A replay as frames: every step of one series, or the last step at each stop of a slider."""
+
+    replay: Replay
+    final: Marginal
+    # The median at each step, in other orders of the same data.
+    others: list[Array]
+    # What each frame's step adds to the one before, or one summary if they all add the same.
+    news: list[Summary]
+    # For a player, how many rows each frame has seen. Otherwise None.
+    seen: Indices | None = None
+
+    @classmethod
+    def whole(cls, prior: Belief, data: Dataset, j: int, orders: int = 0) -> "Playback":
+        """Every step that there is time for."""
+
+        def through(chosen: Indices) -> tuple[Indices, Replay]:
+            return chosen, Replay(prior, data.running[chosen], j).worked_out()
+
+        final, budget = Replay(prior, data.running, j).final, Budget(SECONDS)
+        least = SIMULATED_STEPS if final.simulated else 3
+        chosen, replay = budget.spread(through, len(data.steps), least)
+        others = [
+            Replay(prior, data.running_shuffled(seed)[chosen], j).median
+            for seed in budget.within(range(1, 1 + orders), least=0)
+        ]
+        seen = data.steps[chosen]
+        return cls(
+            replay, final, others, [_added(data, *ends) for ends in pairwise([0, *seen])], seen
+        )
+
+    @classmethod
+    def ending(
+        cls, prior: Belief, datasets: Sequence[Dataset], j: int, orders: int = 0
+    ) -> "Playback":
+        """The last step, and a few that lead to it. The prior or the data may be a batch."""
+        if all(data is datasets[0] for data in datasets):
+            datasets = datasets[:1]
+        size = min(max(len(data.steps) for data in datasets), HELD_STEPS)
+        lasts = np.array([len(data.steps) - 1 for data in datasets])
+        picks = np.linspace(0, np.maximum(lasts - 1, 0), max(size - 1, 1)).round().astype(np.intp)
+        pairs = list(zip(datasets, np.vstack([picks, lasts]).T, strict=True))
+        stops = np.arange(len(datasets)).squeeze() + np.zeros(prior.batch_shape, np.intp)
+
+        def replayed(seed: int) -> Replay:
+            each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
+            return Replay(prior, stacked(each, axis=1)[:, stops], j)
+
+        budget, replay = Budget(SECONDS), replayed(0)
+        final, seeds = replay.final, range(1, 1 + orders)
+        replay.worked_out()
+        others = [replayed(seed).median for seed in budget.within(seeds, least=0)]
+        return cls(
+            replay, final, others, [_added(data, *data.steps[at[-2:]]) for data, at in pairs]
+        )
+
+    @property
+    def playing(self) -> bool:
+        return self.seen is not None
+
+    @property
+    def frames(self) -> int:
+        """How many steps a player takes."""
+        return len(self.news) if self.playing else 1
+
+    @property
+    def now(self) -> int | slice:
+        """Picks each frame's step from an array by step."""
+        return slice(None) if self.playing else -1
+
+    @property
+    def before(self) -> int | Indices:
+        """Picks the step before each frame's."""
+        return np.maximum(np.arange(len(self.news)) - 1, 0) if self.playing else -2
+
+    @property
+    def posterior(self) -> Marginal:
+        """Each frame's law."""
+        return self.replay.law if self.playing else self.final
+
+    @property
+    def so_far(self) -> list[Summary]:
+        """All that each frame has seen."""
+        running = self.replay.running[self.now]
+        return [running[i] for i in range(len(running))] if np.ndim(running.count) else [running]
+
+    @property
+    def widening(self) -> Reading:
+        """1 where a frame's step widened the interval, -1 where it narrowed it, or else 0."""
+        low, high = self.replay.interval
+        width, earlier = (high - low)[self.now], (high - low)[self.before]
+        # A change that a simulation's noise could have made doesn't count.
+        noise = 1e-6 + 10 * self.replay.law.error
+        return 1 * (width > earlier * (1 + noise)) - (width < earlier * (1 - noise))
+
+
+def _added(data: Dataset, start: int, stop: int) -> Summary:
+    return data.rows[start] if stop == start + 1 else data.rows[start:stop].pooled()

@@ -1,0 +1,254 @@
+"""How much the answer depends on the prior."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.budget import Budget
+from bayesviz.analysis.evidence import telling_outcome
+from bayesviz.analysis.prediction import alongside
+from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.core.quantity import MOST_OBSERVATIONS
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Array, Flags, Indices, Numbers, quiet, stack
+
+# Seconds of CPU for one question. A page can ask four at once.
+SECONDS = 0.3
+TOO_SLOW = (
+    "This needs many posteriors, and with such priors they would take too long. Look at the "
+    "parameter that they truncate, or try fewer or simpler ones."
+)
+
+
+def worked_out_in_time(pairs: Sequence[tuple[Belief, Belief]], j: int) -> tuple[int, bool]:
+    """How many of these priors, each with its posterior, there is time to work out.
+
+    Also whether that leaves time for further questions about them.
+    """
+    done, budget = 0, Budget(3 * SECONDS)
+    for pair in budget.within(pairs):
+        done += 1
+        for belief in pair:
+            if np.all(belief.proper):
+                belief.marginal(j)
+    return done, budget.left > 2 * SECONDS
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Several posteriors of one parameter, side by side. Any of them may be a batch."""
+
+    laws: Sequence[Marginal]
+
+    @cached_property
+    def medians(self) -> Array:
+        return stack(*(law.median() for law in self.laws))
+
+    @cached_property
+    def spreads(self) -> Array:
+        """About one standard deviation of each, or infinity for one that is a point."""
+        widths = stack(*(np.subtract(*law.extent(0.16)[::-1]) for law in self.laws))
+        return np.where(widths > 0, widths / 2, np.inf)
+
+    @property
+    def scale(self) -> Numbers:
+        """The distance that a reader must be able to tell apart."""
+        gap = np.ptp(self.medians, axis=0)
+        return np.minimum(np.where(gap > 0, gap, np.inf), self.spreads.min(axis=0))
+
+    def overlap(self, level: Numbers) -> Flags:
+        """Whether some value lies in all of their intervals."""
+        lows, highs = zip(*(law.interval(level) for law in self.laws), strict=True)
+        return stack(*lows).max(axis=0) <= stack(*highs).min(axis=0)
+
+    @property
+    def tolerance(self) -> float:
+        """A round gap that is small beside the widest of them."""
+        widest = self.spreads.max(where=np.isfinite(self.spreads), initial=0)
+        return 10 ** np.floor(np.log10(np.clip(widest / 3, 1e-40, 1e40))) if widest else 0.01
+
+
+# What a map of priors can show, given the priors, the data, the parameter and a tail's start.
+MEASURES: dict[str, Callable[[Belief, Summary, int, float], Numbers]] = {
+    "Posterior mean": lambda priors, s, j, _: priors.absorb(s).marginal(j).mean(),
+    "Tail probability": lambda priors, s, j, cut: priors.absorb(s).marginal(j).sf(cut),
+    "Log evidence": lambda priors, s, _j, _cut: priors.log_evidence_of(s),
+}
+
+
+def measured(measure: str, priors: Conjugate, s: Summary, j: int, cut: float) -> Array:
+    """One of the `MEASURES` for each of a batch of priors, or nan where it isn't finite."""
+    values = MEASURES[measure](priors, s, j, cut) + np.zeros(np.shape(priors.proper))
+    if not np.isfinite(values).any():
+        raise NoAnswerError(f"The {measure.lower()} is undefined for all of these priors.")
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+@quiet
+def mean_and_strength(belief: Belief, like: Conjugate, j: int) -> tuple[float, float] | None:
+    """Where a prior lies on the map. Other kinds go where a conjugate one has their variance."""
+    if not belief.proper or not np.isfinite(mean := float(belief.marginal(j).mean())):
+        return None
+    if isinstance(belief, Conjugate):
+        return mean, belief.strength(j)
+    variance = belief.marginal(j).var()
+    if variance == 0:
+        return mean, np.inf
+    strengths = np.geomspace(1e-3, MOST_OBSERVATIONS, 600)
+    variances = like.with_mean(j, mean, strengths).marginal(j).var()
+    return mean, strengths[min(int(np.sum(variances > variance)), len(strengths) - 1)]
+
+
+@quiet
+def disagreement(priors: Sequence[Belief], s: Summary, j: int, n: Array) -> Array:
+    """The gap between the highest and lowest posterior mean, if the data's pattern held to n."""
+    means = []
+    for prior in priors:
+        proper = np.broadcast_to(prior.absorb(s.scaled(n / s.weight)).proper, n.shape)
+        mean = np.full(n.shape, np.inf)
+        if proper.any():
+            mean[proper] = prior.absorb(s.scaled(n[proper] / s.weight)).marginal(j).mean()
+        means.append(mean)
+    return np.where(np.isfinite(means).all(axis=0), np.ptp(means, axis=0), np.inf)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The gap between the posterior means at each size n, if the data's pattern held."""
+
+    priors: Sequence[Belief]
+    summary: Summary
+    j: int
+    n: Array
+    gaps: Array
+
+    @classmethod
+    def of(cls, priors: Sequence[Belief], s: Summary, j: int) -> "Agreement":
+        budget, sizes = Budget(SECONDS), np.unique(np.geomspace(1, MOST_OBSERVATIONS, 81).round())
+        # Trying each prior once shows whether there is time to try them all many times.
+        tried = [disagreement([prior], s, j, sizes[:1]) for prior in budget.within(priors)]
+        if len(tried) < len(priors):
+            raise NoAnswerError(TOO_SLOW)
+
+        def at(chosen: Indices) -> "Agreement":
+            return cls(priors, s, j, sizes[chosen], disagreement(priors, s, j, sizes[chosen]))
+
+        found = budget.spread(at, len(sizes), least=2)
+        if len(found.n) <= np.log10(MOST_OBSERVATIONS):
+            raise NoAnswerError(TOO_SLOW)
+        return found
+
+    @property
+    def now(self) -> float:
+        """The gap with the data as they are."""
+        return disagreement(self.priors, self.summary, self.j, np.array([self.summary.weight]))[0]
+
+    def until(self, n: float) -> tuple[Array, Array]:
+        """The sizes and gaps, a good way past both n and the data's own size."""
+        near = self.n <= 10 * max(n, self.summary.weight, 10)
+        return self.n[near], self.gaps[near]
+
+    def size(self, tolerance: float) -> tuple[float, float] | None:
+        """The n from which the gap stays within the tolerance, or None if there is none.
+
+        It is given as a range, which is one number unless time ran out.
+        """
+        n, gaps = self.n, self.gaps
+        for _ in Budget(SECONDS / 2).within(range(20)):
+            apart = np.flatnonzero(gaps > tolerance * (1 + 1e-12))
+            if not len(apart):
+                return n[0], n[0]
+            if apart[-1] == len(n) - 1:
+                return None
+            low, high = n[apart[-1] : apart[-1] + 2]
+            if high - low <= max(1, high * 1e-4):
+                return high, high
+            n = np.unique(np.linspace(low, high, 9).round())
+            inner = disagreement(self.priors, self.summary, self.j, n[1:-1])
+            gaps = np.concatenate([[np.inf], inner, [0]])
+        return low + 1, high
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """The prior predictive probability of data at least as far out as these, on their side."""
+
+    tail: float
+    high: bool
+    law: Marginal
+    observed: float
+
+
+def conflict(prior: Belief, s: Summary, j: int) -> Conflict:
+    k = telling_outcome(prior.model, s, j)
+    law, observed = alongside(prior, s).forecast(s.weight, k), prior.model.observed(s, k)
+    below, above = law.cdf(observed), law.at_least(observed)
+    return Conflict(float(min(below, above)), bool(above < below), law, observed)
+
+
+def timely_conflicts(priors: Sequence[Belief], s: Summary, j: int) -> list[Conflict]:
+    """The first priors' conflicts, leaving time to draw them, which takes several times as long."""
+    return [conflict(prior, s, j) for prior in Budget(SECONDS / 4).within(priors)]
+
+
+Verdict = Literal["conflict", "strong prior", "weak data", "weak prior", "some say"]
+POWERS = 2 ** np.linspace(-1, 1, 7)
+
+
+@dataclass(frozen=True)
+class PowerScaling:
+    """The posterior's 16%, 50% and 84% points, a row a power; nan where it is improper."""
+
+    powers: Array
+    prior: Array
+    likelihood: Array
+    # The posterior's sd or, where it has none, half the distance between those outer points.
+    sd: float
+
+    @quiet
+    def effect(self, quantiles: Array) -> tuple[float, float]:
+        """From the lowest power to the highest: the shift in sds, and the share of width lost."""
+        first, last = quantiles[np.isfinite(quantiles).all(axis=1)][[0, -1]]
+        return (last[1] - first[1]) / self.sd, 1 - np.nan_to_num(
+            np.ptp(last) / np.ptp(first), nan=1
+        )
+
+    @property
+    def verdict(self) -> Verdict:
+        shift, narrowing = self.effect(self.prior)
+        data_shift, data_narrowing = self.effect(self.likelihood)
+        if abs(shift) >= 1:
+            return "conflict" if -np.sign(shift) * data_shift >= 0.5 else "strong prior"
+        if narrowing > max(data_narrowing, 0.1):
+            return "weak data"
+        return "weak prior" if abs(shift) < 0.2 and abs(narrowing) < 0.1 else "some say"
+
+
+def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
+    def quantiles(prior_power: float, data_power: float) -> Array:
+        try:
+            law: Marginal = prior.tempered(prior_power).absorb(s.scaled(data_power)).marginal(j)
+        except ValueError:
+            return np.full(3, np.nan)
+        return law.ppf([0.16, 0.5, 0.84])
+
+    budget, law = Budget(2 * SECONDS), prior.absorb(s).marginal(j)
+    middle = law.ppf([0.16, 0.5, 0.84])
+    # The ends give the verdict, and the rest only smooth the picture.
+    wanted = budget.within(POWERS[[0, 6, 1, 5, 2, 4]], least=0)
+    found = {1.0: (middle, middle)} | {p: (quantiles(p, 1), quantiles(1, p)) for p in wanted}
+    if len(found) < 3:
+        raise NoAnswerError(TOO_SLOW)
+    powers = np.array(sorted(found))
+    by_prior, by_data = np.swapaxes([found[power] for power in powers], 0, 1)
+    half_width, sd = float(np.ptp(middle)) / 2, float(law.std())
+    if not 0 < half_width < np.inf:
+        raise NoAnswerError(
+            "This posterior has no width to measure shifts by, so powers show nothing."
+        )
+    return PowerScaling(powers, by_prior, by_data, sd if 0 < sd < np.inf else half_width)

@@ -1,0 +1,134 @@
+"""Two ways to generate an exchangeable sequence, each run many times at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, islice
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis.budget import Budget
+from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.stats.core.contract import SamplingModel
+from bayesviz.stats.core.quantity import LARGEST_VALUE
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.numerics import Array, Indices, quiet
+
+# Runs and draws. A belief that needs numerical integration at each draw gets fewer.
+FULL_SIZE, SMALL_SIZE = (240, 24), (40, 24)
+CPU_SECONDS, FEWEST_DRAWS = 0.7, 6
+
+
+@dataclass(frozen=True)
+class Fans:
+    """Estimates of one parameter: a row for each draw so far, and a column for each run."""
+
+    urn: Array
+    iid: Array
+    # The value that each i.i.d. run drew at its start.
+    parameters: Array
+    # The law of where either kind of run would end, if it went on for ever.
+    limit: Marginal
+
+
+def _require_within(values: Array, limit: float) -> Array:
+    if not np.all(abs(values) <= limit):
+        raise NoAnswerError(
+            "This belief spreads so widely that some of its draws are too large to compute with. "
+            "Choose a firmer prior, or start from the posterior."
+        )
+    return values
+
+
+def _generate(
+    model: SamplingModel, theta: Array, shape: tuple[int, ...], rng: RandomState
+) -> Array:
+    draws = model.generate(_require_within(theta, LARGEST_VALUE**2), np.ones(shape), rng)
+    return _require_within(draws, model.kind.largest)
+
+
+def _as_rows(model: SamplingModel, totals: Array) -> Summary:
+    """Single observations, as summaries."""
+    return Summary.of(totals, scatter=np.zeros_like(model.nothing.scatter))
+
+
+def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Array]:
+    """Predict, draw, update, and repeat."""
+    model = belief.model
+    seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
+    while True:
+        # A predictive is an average of sampling laws. To draw from it, pick one of them by
+        # today's belief, use it once and forget it.
+        drawn = _generate(model, belief.absorb(seen).draw_each(rng), (runs,), rng)
+        seen += _as_rows(model, drawn)
+        yield drawn
+
+
+@quiet
+def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Array:
+    """As many of these steps as time allows. The axes are steps, runs and coordinates."""
+    draws = islice(_urn(belief, runs, rng), steps)
+    return np.stack([*Budget(CPU_SECONDS).within(draws, least=FEWEST_DRAWS)])
+
+
+@quiet
+def iid_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> tuple[Array, Array]:
+    """One point for each run, and draws that are independent given it."""
+    theta = belief.sample(runs, rng)
+    return theta, _generate(belief.model, theta, (steps, runs), rng)
+
+
+def _running(model: SamplingModel, draws: Array) -> Summary:
+    rows = _as_rows(model, draws)
+    so_far = list(accumulate(rows[step] for step in range(len(rows))))
+    return Summary(*map(np.stack, zip(*(s.parts for s in so_far), strict=True)))
+
+
+def _closed_form(belief: Belief) -> bool:
+    if isinstance(belief, Mixture):
+        return all(map(_closed_form, belief.parts))
+    return isinstance(belief, Conjugate) or (isinstance(belief, Points) and len(belief.theta) <= 20)
+
+
+@quiet
+def fan_out(belief: Belief, j: int, seed: int) -> Fans:
+    """Run both generators, and follow the best fit of parameter j along each run."""
+    if not belief.proper:
+        raise NoAnswerError(
+            "This belief is improper, so nothing can be drawn from it. Choose a proper prior, or "
+            "start from the posterior once the data have made it proper."
+        )
+    model, rng = belief.model, RandomState(seed)
+    size = FULL_SIZE if _closed_form(belief) else SMALL_SIZE
+    theta, draws = iid_draws(belief, *size, rng)
+    by_urn = urn_draws(belief, *size, rng)
+    urn, iid = (model.best_fit(_running(model, x))[..., j] for x in (by_urn, draws[: len(by_urn)]))
+    return Fans(urn, iid, theta[:, j], belief.marginal(j))
+
+
+@quiet
+def typical_runs(runs: Array, count: int) -> Indices:
+    """Runs spread evenly by where they end, as a random handful would often mislead.
+
+    Each stands for those that end near it, and swings about as much as most of them do.
+    """
+    swings = np.std(np.nan_to_num(runs), axis=0)
+    alike = np.array_split(np.argsort(runs[-1], kind="stable"), count)
+    return np.array([some[np.argsort(swings[some])[len(some) // 2]] for some in alike])
+
+
+def middle(runs: Array) -> Array:
+    """The ends of the middle 80% of the runs, after each draw."""
+    tenth = runs.shape[1] // 10
+    return np.sort(runs, axis=1)[:, [tenth, -1 - tenth]].T
+
+
+def shares_between(edges: Array, fans: Fans) -> tuple[Array, Array, Array]:
+    """Each bin's probability in the limit, then its share of each kind of run after each draw."""
+    # The nudge keeps a value that lies on an edge from falling either way by rounding.
+    cuts = edges - 1e-9 * np.ptp(edges)
+    cuts[-1] += 2e-9 * np.ptp(edges)
+    urn, iid = ((runs <= cuts[:, None, None]).mean(axis=2) for runs in (fans.urn, fans.iid))
+    return np.diff(fans.limit.cdf(cuts)), np.diff(urn, axis=0), np.diff(iid, axis=0)

@@ -1,0 +1,1 @@
+"""What a course is built from: lectures, exercises, handouts and rooms."""

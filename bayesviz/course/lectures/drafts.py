@@ -1,0 +1,148 @@
+"""A visitor's own lectures and their progress through others, all kept by their browser."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import msgspec
+
+from bayesviz.course.lectures import uploads
+from bayesviz.course.lectures.lecture import Lecture
+from bayesviz.scenario import links
+from bayesviz.work.locker import TAB_ONLY, Locker
+
+T = TypeVar("T")
+
+DRAFT, WHOLE_DRAFT, EARLIER = "1:draft", f"1:draft{TAB_ONLY}", "1:earlier drafts"
+OPENED, ERRAND, PROGRESS = f"1:opened{TAB_ONLY}", f"1:errand{TAB_ONLY}", "1:progress:"
+MOST_UNDONE, MOST_EARLIER = 50, 5
+BLANK = Lecture("My lecture")
+
+
+class Progress(msgspec.Struct):
+    place: int = 0
+    # By question: the entry that was committed, or None if its answer was asked for instead.
+    answers: dict[str, Any] = {}
+
+
+class Errand(msgspec.Struct, omit_defaults=True):
+    """Why a visitor is on an ordinary page. With no field set, they are gathering steps."""
+
+    # They are exploring, and this is the address of the step that they left.
+    step: dict[str, str] = {}
+    # They are changing the view of the draft's step at this place, or this shared scenario.
+    place: int | None = None
+    scenario: str = ""
+    # The tab's key for the work that they had on screen before.
+    own_view: str = ""
+
+
+def _text(lecture: Lecture) -> str:
+    return links.as_json(lecture.document).decode()
+
+
+def _lecture(text: str) -> Lecture | None:
+    with suppress(ValueError, RecursionError):
+        return Lecture.from_document(json.loads(text))
+    return None
+
+
+@dataclass
+class Library:
+    locker: Locker = field(default_factory=Locker)
+    undone: list[Lecture] = field(default_factory=list)
+    redone: list[Lecture] = field(default_factory=list)
+    # The draft, and the texts that it stands for.
+    _draft: tuple[Lecture, tuple[str, str]] = (BLANK, ("", ""))
+
+    def _read(self, key: str, form: Any, otherwise: T) -> T:
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(self.locker.get(key), type=form)
+        return otherwise
+
+    def _write(self, key: str, value: object) -> None:
+        self.locker.put(key, "" if value is None else msgspec.json.encode(value).decode())
+
+    @property
+    def _draft_texts(self) -> tuple[str, str]:
+        return self.locker.get(DRAFT), self.locker.get(WHOLE_DRAFT)
+
+    @property
+    def draft(self) -> Lecture:
+        if self._draft[1] != (texts := self._draft_texts):
+            public, whole = map(_lecture, texts)
+            if public and whole:
+                with suppress(ValueError):
+                    public = uploads.rejoined(public, whole)
+            self._draft = public or whole or BLANK, texts
+        return self._draft[0]
+
+    def _keep(self, lecture: Lecture) -> None:
+        """All of it outlasts the tab, but for what came from an upload."""
+        if self.draft is BLANK and (unread := self.locker.get(DRAFT)) and not _lecture(unread):
+            # Another version of bayesviz may be able to read it.
+            self._write(EARLIER, [*self.earlier, ("An unreadable draft", unread)][-MOST_EARLIER:])
+        self.locker.put(DRAFT, _text(uploads.withheld(lecture)))
+        self.locker.put(WHOLE_DRAFT, _text(lecture) if lecture.private else "")
+        self._draft = lecture, self._draft_texts
+
+    def revise(self, lecture: Lecture) -> None:
+        if lecture != self.draft:
+            self.undone, self.redone = [*self.undone, self.draft][-MOST_UNDONE:], []
+            self._keep(lecture)
+
+    def amend(self, lecture: Lecture) -> None:
+        """Complete the latest change, so that one undo takes back both."""
+        self._keep(lecture)
+
+    def undo(self) -> None:
+        if self.undone:
+            self.redone.append(self.draft)
+            self._keep(self.undone.pop())
+
+    def redo(self) -> None:
+        if self.redone:
+            self.undone.append(self.draft)
+            self._keep(self.redone.pop())
+
+    @property
+    def earlier(self) -> list[tuple[str, str]]:
+        """The title and text of each draft that another has replaced, the latest last."""
+        return self._read(EARLIER, list[tuple[str, str]], [])
+
+    def begin(self, lecture: Lecture) -> None:
+        """Write another lecture, and put the draft aside."""
+        draft, wanted = self.draft, _text(lecture)
+        aside = [(draft.title, _text(uploads.withheld(draft)))] * bool(draft.steps)
+        others = [entry for entry in self.earlier if entry not in aside]
+        kept = [entry for entry in (*others, *aside) if entry[1] != wanted]
+        self._write(EARLIER, kept[-MOST_EARLIER:])
+        self.revise(lecture)
+
+    def bring_back(self, text: str) -> None:
+        if (lecture := _lecture(text)) is None:
+            raise ValueError("That draft is damaged, or is from another version of bayesviz.")
+        self.begin(lecture)
+
+    @property
+    def opened(self) -> Lecture | None:
+        """The lecture whose file was last opened in this tab."""
+        return _lecture(self.locker.get(OPENED))
+
+    def open(self, lecture: Lecture) -> None:
+        self.locker.put(OPENED, _text(lecture))
+
+    def progress(self, name: str) -> Progress:
+        return self._read(PROGRESS + name, Progress, Progress())
+
+    def note_progress(self, name: str, progress: Progress) -> None:
+        self._write(PROGRESS + name, progress)
+
+    @property
+    def errand(self) -> Errand | None:
+        return self._read(ERRAND, Errand, None)
+
+    @errand.setter
+    def errand(self, errand: Errand | None) -> None:
+        self._write(ERRAND, errand)

@@ -1,0 +1,227 @@
+"""A whole class's posteriors at once. Students go along an array's last axis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Prior, Setting
+from bayesviz.stats.beliefs import Conjugate
+from bayesviz.stats.beliefs.weights import normalised
+from bayesviz.stats.core.quantity import rounded
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.numerics import Array, Numbers, ahead, legendre_rule, log_sum, quiet
+
+# Quadrature panels shrink toward the likeliest point of each stretch between two knots.
+_SHRINKING = np.append(0.25 ** np.arange(17), 0)
+# Where a curve is read, in sds from its mean.
+SDS = np.sinh(np.linspace(-2.2, 2.2, 25))
+# A prior has ruled out what the data favour once this much of an open mind lies where it is zero.
+RULED_OUT = 0.8
+
+
+class _Conjugates:
+    def __init__(self, priors: Conjugate, seen: Summary) -> None:
+        self._posterior = priors.absorb(seen)
+        law = self._posterior.marginal()
+        self.log_evidence = priors.log_evidence_of(seen) + law.batch
+        self.mean, self.sd, self.density = law.mean(), law.std(), law.pdf
+
+    def chance_above(self, value: float) -> Array:
+        return self._posterior.predictive().sf(value)
+
+
+class _Drawings:
+    """Between two knots a drawn prior is a sum of two ramps, whose integrals all students share."""
+
+    @quiet
+    def __init__(self, setting: Setting, heights: Array, seen: Summary) -> None:
+        self._setting, self._seen, knots = setting, seen, setting.knots
+        self._heights = heights / np.trapezoid(heights, knots, axis=0)
+        start, end = knots[:-1], knots[1:]
+        fit = setting.model.best_fit(seen)[0] if seen.weight else (start + end) / 2
+        peak = np.clip(fit, start, end)
+        before, after = (peak + ahead(_SHRINKING, peak) * (side - peak) for side in (start, end))
+        edges = np.concatenate([before, after[-2::-1]])
+        shares, weights = (ahead(part, edges) for part in legendre_rule(8))
+        widths = np.diff(edges, axis=0)
+        self._nodes = (edges[:-1] + shares * widths).reshape(-1, KNOTS - 1)
+        logs = self._log_likelihood(self._nodes) + np.log(weights * widths).reshape(-1, KNOTS - 1)
+        # Each stretch keeps a scale of its own, as a prior may allow only very unlikely ones.
+        scale = logs.max(axis=0)
+        self._masses = np.exp(logs - scale)
+        self._rise = (self._nodes - start) / (end - start)
+        self._areas = self._integrals(1)
+        joint = scale[:, None] + np.log(self._areas)
+        self.log_evidence, self._shares = log_sum(joint), np.exp(normalised(joint))
+
+        offsets, inside = (peak - knots[0])[:, None], self._nodes - peak
+        near, square = self._within(inside), self._within(inside**2)
+        mean = (self._shares * (offsets + near)).sum(axis=0)
+        variance = square - near**2 + (offsets + near - mean) ** 2
+        self.mean = knots[0] + mean
+        self.sd = np.sqrt(np.maximum((self._shares * variance).sum(axis=0), 0))
+
+    def _log_likelihood(self, x: Array) -> Array:
+        if not self._seen.weight:
+            return 0 * x
+        logs = self._setting.model.log_likelihood_of(x[..., None], self._seen)
+        return np.where(np.isnan(logs), -np.inf, logs)
+
+    def _integrals(self, values: Numbers) -> Array:
+        """Of prior × likelihood × values, by stretch and student."""
+        left, right = (
+            np.where(self._masses > 0, self._masses * ramp * values, 0).sum(axis=0)[:, None]
+            for ramp in (1 - self._rise, self._rise)
+        )
+        return left * self._heights[:-1] + right * self._heights[1:]
+
+    def _within(self, values: Array) -> Array:
+        return np.where(self._areas > 0, self._integrals(values) / self._areas, 0)
+
+    @quiet
+    def density(self, x: Array) -> Array:
+        place = self._setting.axis.place(x) * (KNOTS - 1)
+        knot = np.clip(place, 0, KNOTS - 2).astype(int)
+        students, rise = np.arange(len(self.mean)), np.clip(place - knot, 0, 1)
+        height = (1 - rise) * self._heights[knot, students]
+        height = height + rise * self._heights[knot + 1, students]
+        logs = np.log(height) + self._log_likelihood(x) - self.log_evidence
+        return np.where((place >= 0) & (place <= KNOTS - 1) & (height > 0), np.exp(logs), 0)
+
+    @quiet
+    def chance_above(self, value: float) -> Array:
+        chances = self._setting.model.sampling(self._nodes[..., None], np.float64(1), 0).sf(value)
+        return (self._shares * self._within(chances)).sum(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """Where everybody stands after some data."""
+
+    seen: Summary
+    log_evidence: Array
+    mean: Array
+    sd: Array
+    # Each posterior's own points, and its density at them.
+    x: Array
+    density: Array
+    # The points and density of the average, in which each posterior has its `weight`.
+    average: tuple[Array, Array]
+    ruled_out: np.ndarray
+    # A value that the next observation may exceed, and each student's chance that it does.
+    threshold: float
+    chance_above: Array
+
+    @cached_property
+    def weight(self) -> Array:
+        return np.exp(normalised(self.log_evidence))
+
+    @cached_property
+    def rank(self) -> np.ndarray:
+        """Equal evidence shares the better rank."""
+        behind = np.sort(-self.log_evidence)
+        return 1 + np.searchsorted(behind, -self.log_evidence - 1e-9)
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        return np.argsort(self.rank, kind="stable")
+
+    @cached_property
+    def average_moments(self) -> tuple[float, float]:
+        return _moments(self.weight, self.mean, self.sd)
+
+    @property
+    def disagreement(self) -> float:
+        """The sd of the students' means."""
+        return float(np.std(self.mean - self.mean[0]))
+
+    @cached_property
+    def peak(self) -> Array:
+        """How tall each curve is to the eye, which passes over a pole."""
+        return np.minimum(self.density.max(axis=0), 1.1 / self.sd)
+
+
+def _moments(weight: Array, means: Array, sds: Array) -> tuple[float, float]:
+    mean = means[0] + weight @ (means - means[0])
+    return float(mean), float(np.sqrt(weight @ (sds**2 + (means - mean) ** 2)))
+
+
+def reading_points(setting: Setting, mean: Numbers, sd: Numbers, even: int = KNOTS) -> Array:
+    """Points across the range and around each curve's own mean, so that none is too sharp."""
+    own = np.clip(mean + ahead(SDS, mean) * sd, *setting.axis.within)
+    across = ahead(setting.axis.at(np.linspace(0, 1, even)), mean) + 0 * mean
+    return np.sort(np.concatenate([own, across]), axis=0)
+
+
+class Crowd:
+    def __init__(self, setting: Setting, priors: tuple[Prior, ...]) -> None:
+        self.setting = setting
+        self._drawn = np.array([isinstance(prior, Drawn) for prior in priors])
+        self._heights = np.array([p.heights for p in priors if isinstance(p, Drawn)], float).T
+        self._stops = np.array([(p.mean, p.strength) for p in priors if isinstance(p, Dragged)]).T
+
+    @quiet
+    def after(self, seen: Summary) -> Standing:
+        setting, drawn = self.setting, self._drawn
+        groups: list[tuple[np.ndarray, _Conjugates | _Drawings]] = []
+        if drawn.any():
+            groups.append((drawn, _Drawings(setting, self._heights, seen)))
+        if not drawn.all():
+            groups.append((~drawn, _Conjugates(setting.dragged(*self._stops), seen)))
+
+        def gathered(read: Callable[[np.ndarray, _Conjugates | _Drawings], Array]) -> Array:
+            parts = [read(members, group) for members, group in groups]
+            whole = np.empty((*parts[0].shape[:-1], len(drawn)))
+            for (members, _), part in zip(groups, parts, strict=True):
+                whole[..., members] = part
+            return whole
+
+        log_evidence = gathered(lambda _, group: group.log_evidence)
+        mean, sd = gathered(lambda _, group: group.mean), gathered(lambda _, group: group.sd)
+        weight, x = np.exp(normalised(log_evidence)), reading_points(setting, mean, sd)
+        centre, spread = _moments(weight, mean, sd)
+        shared = reading_points(setting, centre, spread, even=4 * KNOTS - 3)
+        shared = np.union1d(shared, x[:, np.argmax(weight)])
+        parts = gathered(lambda _, group: group.density(shared[:, None]))
+        # One student's pole has next to no area, and mustn't look like a peak of the class's.
+        finite = np.isfinite(parts).all(axis=1)
+        threshold = self._threshold(centre)
+
+        def own_density() -> Array:
+            return gathered(lambda members, group: group.density(x[:, members]))
+
+        # A line to a pole would be a wall at the point before it, so it stops just short.
+        if (poles := np.isinf(density := own_density())).any():
+            x = np.sort(np.where(poles, x + 0.01 * (mean - x), x), axis=0)
+            density = own_density()
+        return Standing(
+            seen,
+            log_evidence,
+            mean,
+            sd,
+            x,
+            density,
+            (shared[finite], parts[finite] @ weight),
+            self._ruled_out(seen),
+            threshold,
+            gathered(lambda _, group: group.chance_above(threshold)),
+        )
+
+    def _threshold(self, centre: float) -> float:
+        """The upper quartile, as every belief about a variance has the same median."""
+        model = self.setting.model
+        if model.kind.choices:
+            return 0
+        law = model.sampling(np.array([centre]), np.float64(1), 0)
+        quartile = float(law.ppf(0.75))
+        return quartile if law.counts else rounded(quartile, quartile - law.ppf(0.25))
+
+    def _ruled_out(self, seen: Summary) -> np.ndarray:
+        flags = np.zeros(len(self._drawn), bool)
+        if seen.weight and self._drawn.any():
+            favoured = self.setting.open_minded.absorb(seen).marginal().cdf(self.setting.knots)
+            allowed = self._heights[:-1] + self._heights[1:] > 0
+            flags[self._drawn] = 1 - np.diff(favoured) @ allowed > RULED_OUT
+        return flags

@@ -1,0 +1,148 @@
+"""A room's results, worked out once for the projector and all the phones."""
+
+import csv
+import io
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from threading import RLock
+
+import numpy as np
+
+from bayesviz.charts.axis import Axis
+from bayesviz.charts.spreadsheet import inert
+from bayesviz.course.rooms.crowd import Crowd, Standing
+from bayesviz.course.rooms.room import Room
+from bayesviz.course.rooms.topic import SUPPLIED, Dragged, Prior, Topic, setting_of
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.numerics import remembered
+
+# A replay's size grows with its steps times its students.
+MOST_CURVES, FEWEST_STEPS, MOST_STEPS = 5000, 12, 41
+# Phones that ask at the same moment wait for the first of them.
+_working = RLock()
+
+
+@lru_cache(maxsize=16)
+def _crowd(topic: Topic, priors: tuple[Prior, ...]) -> Crowd:
+    return Crowd(setting_of(topic), priors)
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """A summary that is equal to another with the same numbers."""
+
+    summary: Summary
+
+    @cached_property
+    def _numbers(self) -> bytes:
+        return b"".join(np.asarray(part).tobytes() for part in self.summary.parts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Seen) and self._numbers == other._numbers
+
+    def __hash__(self) -> int:
+        return hash(self._numbers)
+
+
+@lru_cache(maxsize=2 * MOST_STEPS)
+def _standing(crowd: Crowd, seen: _Seen) -> Standing:
+    return crowd.after(seen.summary)
+
+
+class Results:
+    """For a room in which somebody has given a prior."""
+
+    def __init__(self, room: Room) -> None:
+        assert room.topic is not None
+        self.setting = room.setting
+        # The students' numbers, in the order of every array.
+        self.numbers = list(room.entrants)
+        self.places = {number: place for place, number in enumerate(self.numbers)}
+        self.rows = self.setting.rows(room.observations)
+        self._running = self.rows.running()
+        self._crowd = _crowd(room.topic, tuple(room.entrants.values()))
+        self.first, self.last = self.after(0), self.after(len(self.rows))
+
+    def after(self, count: int) -> Standing:
+        with _working:
+            return _standing(self._crowd, _Seen(self._running[count]))
+
+    @cached_property
+    def steps(self) -> list[int]:
+        """How many rows each frame has seen. The stride doubles, so that most frames are kept."""
+        most = min(max(MOST_CURVES // len(self.numbers), FEWEST_STEPS), MOST_STEPS)
+        count, stride = len(self.rows), 1
+        while True:
+            steps = sorted({*range(min(count, 4)), *range(0, count, stride), count})
+            if len(steps) <= most:
+                return steps
+            stride *= 2
+
+    @cached_property
+    def axis(self) -> Axis:
+        """The room's range, and more if the data lead beyond it."""
+        own, (mean, sd) = self.setting.axis, self.last.average_moments
+        if own.low <= mean - sd and mean + sd <= own.high:
+            return own
+        ends = own.low, own.high, mean - 3 * sd, mean + 3 * sd
+        return Axis.covering(own.title, *ends, within=own.within)
+
+
+def results_of(room: Room) -> Results:
+    with _working:
+        return _results(room)
+
+
+_results = remembered(Results)
+
+
+def _as_csv(rows: list[dict[str, object]], columns: list[str]) -> bytes:
+    out = io.StringIO()
+    writer = csv.DictWriter(out, columns)
+    writer.writeheader()
+    writer.writerows(rows)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def students_csv(room: Room) -> bytes:
+    """A row for each prior, best first."""
+    results = results_of(room)
+    setting, first, last = results.setting, results.first, results.last
+    rows: list[dict[str, object]] = []
+    for place in last.order:
+        number = results.numbers[place]
+        prior, own = room.entrants[number], room.from_students.get(number)
+        dragged = isinstance(prior, Dragged)
+        rows.append(
+            {
+                "rank": last.rank[place],
+                "name": room.name(number),
+                "prior": inert(repr(setting.belief(prior))),
+                "heights": "" if isinstance(prior, Dragged) else " ".join(map(str, prior.heights)),
+                "given_by": "dragging" if dragged else "drawing",
+                "prior_mean": first.mean[place],
+                "prior_sd": first.sd[place],
+                "posterior_mean": last.mean[place],
+                "posterior_sd": last.sd[place],
+                "log_evidence": last.log_evidence[place],
+                "weight": last.weight[place],
+                "ruled_out": bool(last.ruled_out[place]),
+                "observation": own.value if own else "",
+            }
+        )
+    return _as_csv(rows, list(rows[0]))
+
+
+def data_csv(room: Room) -> bytes:
+    size = room.setting.model.kind.size_keyword or "size"
+    rows: list[dict[str, object]] = [
+        {
+            "value": f"{seen.value:.15g}",
+            size: f"{seen.size:.15g}",
+            "from": room.name(seen.by)
+            if seen.by >= 0
+            else ("the scenario" if seen.by == SUPPLIED else "the lecturer"),
+        }
+        for seen in room.observations
+    ]
+    return _as_csv(rows, ["value", size, "from"])

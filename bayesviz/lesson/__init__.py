@@ -1,0 +1,1 @@
+"""What a lesson is made of, and how it is run. Nothing here uses Streamlit."""

@@ -1,0 +1,284 @@
+"""The contract of a conjugate model: what it must state, what it may, and what follows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Literal, Self
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.stats.core.declarations import Formulas, NaturalForm, Outcome, Plane, Reference
+from bayesviz.stats.core.kind import Kind
+from bayesviz.stats.core.prior import Prior, Restriction, Spelling
+from bayesviz.stats.core.quantity import Quantity, around, as_numbers, decades
+from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.distributions import Atoms, Continuous, Marginal, compound
+from bayesviz.stats.distributions.simulated import Simulated
+from bayesviz.stats.numerics import Array, Numbers, quiet
+
+# A parameter or an outcome: its name, its index, or None for the first.
+Of = int | str | None
+# The lessons that may have no meaning for a model.
+Topic = Literal["weighted average", "urn", "clusters", "new observations"]
+
+
+class SamplingModel(ABC, Generic[Prior]):
+    """A sampling law, and how it updates its conjugate family.
+
+    `prior` and `data` may be batches, and `data` may hold fractional counts, so the methods
+    broadcast. `theta` is a point, whose last axis follows `point_fields`. `index` picks from
+    `parameters`, and `outcome` from `outcomes`.
+    """
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    # What its data are, in a few words.
+    about: ClassVar[str]
+    formulas: ClassVar[Formulas]
+    family: type[Prior]
+    kind: Kind
+    parameters: tuple[Quantity, ...]
+    outcomes: tuple[Outcome, ...]
+    # A point to start from when there are no data.
+    default_point: tuple[float, ...]
+    # Flat, Jeffreys and other priors that go by a name, with the usual one first.
+    reference_priors: tuple[Reference, ...]
+
+    # A model states these.
+
+    @abstractmethod
+    def posterior(self, prior: Prior, data: Summary) -> Prior:
+        """The conjugate update."""
+
+    @abstractmethod
+    def log_evidence(self, prior: Prior, data: Summary) -> Numbers:
+        """The log probability or density of the rows as given, with every constant."""
+
+    @abstractmethod
+    def predictive(self, prior: Prior, m: Numbers, outcome: int) -> Marginal:
+        """The law of an outcome of m more units, averaged over the prior."""
+
+    @abstractmethod
+    def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
+        """The law of an outcome of m units, at a known point."""
+
+    @abstractmethod
+    def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
+        """The log probability or density of the rows at a point, with every constant."""
+
+    @abstractmethod
+    def best_fit(self, data: Summary) -> Array:
+        """The maximum-likelihood point."""
+
+    @abstractmethod
+    def generate(self, theta: Array, weight: Array, rng: RandomState) -> Array:
+        """Random totals of one row for each weight, with a last axis for coordinates."""
+
+    @abstractmethod
+    def weak(self, typical: Array) -> Prior:
+        """A weak prior near a point. Its sliders' ranges follow from it."""
+
+    # A model may replace these.
+
+    # The index of the parameter that people ask about first.
+    main_parameter: ClassVar[int] = 0
+    # Known constants that a user may set, which are also keywords of the constructor.
+    constant_fields: ClassVar[tuple[Quantity, ...]] = ()
+    # What the names that the constructor takes are called, if it takes some.
+    names_are: ClassVar[str | None] = None
+    # The constructor's arguments to begin from.
+    first_constants: ClassVar[tuple[Any, ...]] = ()
+    # The model as an exponential family of identically distributed observations.
+    natural_form: NaturalForm | None = None
+    # The parameters, besides chances, whose entry in `default_point` means "no effect".
+    null_parameters: ClassVar[tuple[int, ...]] = ()
+    # What to tell a student in place of a lesson.
+    meaningless: ClassVar[Mapping[Topic, str]] = {}
+    # The mean and sd of any x values that it simulates, and that its weak prior and sliders suit.
+    x_scale: tuple[float, ...] = ()
+
+    def scaled_to(self, data: Summary) -> Self:
+        """The model with known constants that suit these data."""
+        return self
+
+    def at(self, place: Numbers) -> Self:
+        """The model for observations at one x, if it has an x."""
+        raise ValueError(f"The {self.title} model has no x to predict at.")
+
+    def given(self, data: Summary) -> Self:
+        """The model for other data sets with the same x values as these, if it has an x."""
+        return self
+
+    def with_x_of(self, data: Summary) -> Self:
+        """The model whose weak prior, sliders and simulations suit these x, if it has an x."""
+        return self
+
+    def strength(self, prior: Prior, index: int) -> Numbers:
+        """How many units of data the belief about a parameter is worth."""
+        return prior.weight(index)
+
+    def with_mean(self, prior: Prior, index: int, mean: Numbers, strength: Numbers) -> Prior:
+        """The prior with this mean and `strength`."""
+        return prior.with_mean(index, mean, strength)
+
+    @quiet
+    def profile(self, data: Summary, index: int) -> Continuous:
+        """A law whose kernel is the likelihood. With several parameters, state it at their best."""
+        flat: Any = self.references["flat"].distribution
+        return self.posterior(flat, data).marginal(index)
+
+    def predictive_given(self, prior: Prior, held: Restriction, m: float, outcome: int) -> Marginal:
+        """The predictive when a parameter is restricted: integrated if it is the only one."""
+        if len(self.parameters) == 1:
+            return compound(held.law(prior), lambda x: self.sampling(x[..., None], m, outcome))
+        whole, rng = self.predictive(prior, m, outcome), RandomState(0)
+        if isinstance(whole, Atoms):
+            return whole
+        points, lost = held.simulate(prior, rng)
+        draws = self.sampling(points, m, outcome).ppf(rng.random_sample(len(points)))
+        return Simulated(draws, whole, lost)
+
+    def formula_values(self, data: Summary) -> dict[str, Any]:
+        """What the names in `formulas.updates` stand for, besides hyperparameters."""
+        known = {f"known_{name}": value for name, value in self.constants.items()}
+        sums = {"weight": data.weight, "total": data.total, "scatter": data.scatter}
+        return known | sums | {"average": data.mean}
+
+    def plane(self, index: int) -> Plane | None:
+        """Where to picture this parameter together with another."""
+        return None
+
+    @property
+    def point_fields(self) -> tuple[Quantity, ...]:
+        """A point's entries: the parameters, then any that have no marginal of their own."""
+        return self.parameters
+
+    def check_point(self, theta: Array) -> None:
+        """Rules that involve more than one parameter."""
+        return
+
+    def with_entry(self, theta: Array, index: int, value: float) -> Array:
+        """A point with one entry changed, and the others too if it can't change alone."""
+        return np.where(np.arange(len(theta)) == index, value, theta)
+
+    def tidied(self, points: Array) -> Array:
+        """Points made by `with_entry`, without the long decimals that it gave the other entries."""
+        return points
+
+    def outcome_for(self, index: int) -> int:
+        """The outcome that says most about a parameter."""
+        return index
+
+    def observed(self, data: Summary, outcome: int) -> Any:
+        """The value that an outcome took in the data."""
+        i, is_total = self.outcomes[outcome].coordinate, self.outcomes[outcome].is_total
+        return (data.total[..., i] if is_total else data.scatter[..., i, i])[()]
+
+    def typical(self, data: Summary) -> Array:
+        """A point near the data and away from any boundary, to scale sliders by."""
+        if not data.weight:
+            return np.array(self.default_point)
+        fit = self.best_fit(data)
+        pairs = zip(self.point_fields, fit, strict=True)
+        inside = [field.domain.low < x < field.domain.high for field, x in pairs]
+        return np.where(inside, fit, self.default_point)
+
+    def slider_range(self, typical: Array, index: int) -> tuple[tuple[float, float], bool]:
+        """What a slider for an entry of a point spans, and whether it is logarithmic."""
+        domain = self.point_fields[index].domain
+        if domain.high == 1:
+            return ((0, 1) if domain.low >= 0 else (-0.99, 0.99)), False
+        if domain.low >= 0:
+            return decades(typical[index], 1, 1), True
+        return around(typical[index], 3 * self.observation_at(typical)[1][index]), False
+
+    def hyper_fields(self, typical: Array) -> tuple[Quantity, ...]:
+        """Every hyperparameter, with slider ranges that suit parameters near `typical`."""
+        return self.weak(typical).fields(self.kind.names)
+
+    @quiet
+    def observation_at(self, theta: Array) -> tuple[Array, Array]:
+        """The mean and sd of each coordinate of one observation."""
+        totals = [i for i, outcome in enumerate(self.outcomes) if outcome.is_total]
+        laws = [self.sampling(np.asarray(theta), 1.0, i) for i in totals]
+        return np.array([law.mean() for law in laws]), np.array([law.std() for law in laws])
+
+    # The rest follows.
+
+    @classmethod
+    def starter(cls) -> Self:
+        return cls(*cls.first_constants)
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        """What the constructor needs to make this model again."""
+        if self.names_are:
+            return {"names": list(self.kind.names)}
+        return {field.name: getattr(self, field.name) for field in self.constant_fields}
+
+    @property
+    def references(self) -> dict[str, Reference]:
+        return {known.name: known for known in self.reference_priors}
+
+    def rows(self, data: Any = (), **sizes: Any) -> Summary:
+        """One checked summary for each row of data."""
+        return self.kind.read(data, **sizes)
+
+    @cached_property
+    def nothing(self) -> Summary:
+        """The summary of no data."""
+        return self.rows().pooled()
+
+    def summary_fields(self, typical: Array) -> tuple[Quantity, ...]:
+        return self.kind.summary_fields(*self.observation_at(typical))
+
+    def to_summary(self, data: Summary) -> dict[str, Any]:
+        return self.kind.to_summary(data, *self.observation_at(self.typical(data)))
+
+    def spellings(self, typical: Array) -> dict[str, Spelling]:
+        return self.weak(typical).spellings()
+
+    def point_field(self, typical: Array, index: int) -> Quantity:
+        span, log = self.slider_range(typical, index)
+        return replace(self.point_fields[index], typical=span, log=log)
+
+    def check_points(self, values: Any) -> Array:
+        """Checked points, one a row."""
+        fields, theta = self.point_fields, as_numbers(values, "Points")
+        listed = len(fields) == 1 and theta.ndim < 2
+        theta = theta.reshape(-1, 1) if listed else np.atleast_2d(theta)
+        if theta.shape[1:] != (len(fields),) or not len(theta):
+            names = ", ".join(field.name for field in fields)
+            raise ValueError(f"Give at least one point, each as {names}.")
+        for field, entries in zip(fields, theta.T, strict=True):
+            field.domain.check(entries, field.symbol)
+        self.check_point(theta)
+        return theta
+
+    def parameter_index(self, of: Of) -> int:
+        return _find(of, [parameter.name for parameter in self.parameters], "parameter")
+
+    def outcome_index(self, of: Of) -> int:
+        return _find(of, [outcome.name for outcome in self.outcomes], "thing to predict")
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (type(other) is type(self) and repr(other) == repr(self))
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={value!r}" for name, value in self.constants.items())
+        return f"{type(self).__name__}({shown})"
+
+
+def _find(of: Of, names: list[str], what: str) -> int:
+    if of is None:
+        return 0
+    if isinstance(of, str) and of in names:
+        return names.index(of)
+    if isinstance(of, int | np.integer) and 0 <= of < len(names):
+        return int(of)
+    raise ValueError(f"There is no {what} {of!r}. Choose from: {', '.join(names)}.")

@@ -1,0 +1,31 @@
+"""One-dimensional laws: what a belief says about one parameter, or predicts for one total."""
+
+from bayesviz.stats.distributions.atoms import Atoms
+from bayesviz.stats.distributions.averaged import Average, compound
+from bayesviz.stats.distributions.base import Marginal, Piece
+from bayesviz.stats.distributions.beta import Beta, BetaPrime
+from bayesviz.stats.distributions.comparing import chance_largest, difference, ratio
+from bayesviz.stats.distributions.continuous import Continuous
+from bayesviz.stats.distributions.counts import (
+    BetaBinomial,
+    BinomialCount,
+    Count,
+    NegativeBinomial,
+    PoissonCount,
+)
+from bayesviz.stats.distributions.gamma import Gamma, InverseGamma
+from bayesviz.stats.distributions.mixture import Blend
+from bayesviz.stats.distributions.moved import Moved
+from bayesviz.stats.distributions.normal import Gaussian, StudentT
+from bayesviz.stats.distributions.panels import Panels
+from bayesviz.stats.distributions.stacked import Stacked
+from bayesviz.stats.distributions.truncated import Truncated
+from bayesviz.stats.distributions.waiting import BetaNegativeBinomial
+
+__all__ = [
+    "Atoms", "Average", "Beta", "BetaBinomial", "BetaNegativeBinomial", "BetaPrime",
+    "BinomialCount", "Blend",
+    "Continuous", "Count", "Gamma", "Gaussian", "InverseGamma", "Marginal", "Moved",
+    "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Stacked", "StudentT", "Truncated",
+    "chance_largest", "compound", "difference", "ratio",
+]  # fmt: skip

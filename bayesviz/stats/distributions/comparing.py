@@ -1,0 +1,270 @@
+"""Comparing independent laws: their difference and ratio, and which is largest."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from bayesviz.stats.distributions.atoms import MOST_LISTED, NEGLIGIBLE, Atoms, listed
+from bayesviz.stats.distributions.averaged import compound
+from bayesviz.stats.distributions.base import Marginal, elementwise
+from bayesviz.stats.distributions.beta import Beta
+from bayesviz.stats.distributions.differences import CountDifference, DensityDifference
+from bayesviz.stats.distributions.mixture import Blend
+from bayesviz.stats.distributions.moved import Moved
+from bayesviz.stats.distributions.positive import PositivePart
+from bayesviz.stats.distributions.scales import EXP, LOG, RECIPROCAL
+from bayesviz.stats.distributions.slices import MOST_RUNS, runs, sliced, subdivided, unresolved
+from bayesviz.stats.distributions.tabulated import Tabulated
+from bayesviz.stats.numerics import Array, Reading, legendre_rule, quiet, remembered
+
+# A share of a law, and the law given that share.
+Part = tuple[float, Marginal]
+CELLS = 1600
+
+
+def _check(laws: Sequence[Marginal]) -> None:
+    if not laws or not all(isinstance(law, Marginal) for law in laws):
+        raise ValueError("Compare laws, such as belief.marginal() or belief.predictive().")
+    if any(law.batch.ndim for law in laws):
+        raise ValueError("A comparison takes one belief for each law, not a path.")
+
+
+def _blend(parts: Sequence[Part]) -> Marginal:
+    shares, laws = zip(*parts, strict=True)
+    return laws[0] if len(laws) == 1 else Blend(laws, np.log(shares) - np.log(sum(shares)))
+
+
+def _densities(law: Marginal) -> list[Part]:
+    if isinstance(law, Blend):
+        weighed = zip(np.exp(law.log_weights), law.parts, strict=True)
+        return [
+            (weight * share, leaf)
+            for weight, part in weighed
+            for share, leaf in _densities(part)
+            if weight * share
+        ]
+    if law.counts or isinstance(law, Atoms):
+        return []
+    return [(1, Tabulated(law) if law.costly else law)]
+
+
+@remembered
+def _parts(law: Marginal) -> list[Part]:
+    """Its spikes as one law and its density as another, where it has each."""
+    places, masses = (listed(law) if law.counts else law).atoms()
+    parts: list[Part] = []
+    if spiked := masses.sum():
+        parts.append((spiked, Atoms(places[masses > 0], np.log(masses[masses > 0] / spiked))))
+    if densities := _densities(law):
+        parts.append((sum(share for share, _ in densities), _blend(densities)))
+    return parts
+
+
+def _every_pair(x: Atoms, y: Atoms, combine: np.ufunc) -> Atoms:
+    if len(x.values) * len(y.values) > MOST_LISTED:
+        raise ValueError("These laws have too many possible values to list every pair.")
+    values = combine.outer(x.values, y.values)
+    # Rounding to 14 digits lets 0.5 − 0.3 meet 0.4 − 0.2.
+    size = np.maximum.outer(abs(x.values), abs(y.values)) if combine is np.subtract else abs(values)
+    unit = 10 ** (14 - np.ceil(np.log10(size)))
+    values = np.where((unit >= 1) & (unit < 1e300), np.round(values * unit) / unit, values) + 0.0
+    return Atoms(values.ravel(), np.add.outer(x.log_weights, y.log_weights).ravel())
+
+
+def _subtract(x: Marginal, y: Marginal) -> Marginal:
+    """For laws that are each all spikes or all density."""
+    if isinstance(x, Atoms) and isinstance(y, Atoms):
+        return _every_pair(x, y, np.subtract)
+    if isinstance(x, Atoms):
+        return _shifted(x, y, lambda place: Moved(y, place, -1.0))
+    if isinstance(y, Atoms):
+        return _shifted(y, x, lambda place: Moved(x, -place, 1.0))
+    if isinstance(x, Beta) and isinstance(y, Beta) and x.beta * y.beta < min(x.alpha * y.alpha, 1):
+        # Floats are coarse near 1, so laws that pile up there are measured from it.
+        return DensityDifference(Beta(y.beta, y.alpha), Beta(x.beta, x.alpha))
+    return DensityDifference(x, y)
+
+
+def _shifted(spikes: Atoms, law: Marginal, moved: Callable[[Array], Marginal]) -> Marginal:
+    # A few copies keep their own cliffs and peaks. Many are read together, for speed.
+    if len(spikes.values) <= 8:
+        return _blend([*zip(spikes.weights, map(moved, spikes.values), strict=True)])
+    copies = compound(spikes, moved)
+    copies.inherit_error(law)
+    return copies
+
+
+@quiet
+def difference(x: Marginal, y: Marginal) -> Marginal:
+    """The law of X − Y, for independent X and Y."""
+    _check([x, y])
+    if x.counts and y.counts:
+        return CountDifference(x, y)
+    pairs = product(_parts(x), _parts(y))
+    return _blend([(p * q, _subtract(first, second)) for (p, first), (q, second) in pairs])
+
+
+def _mirrored(law: Marginal) -> Marginal:
+    return Atoms(-law.values, law.log_weights) if isinstance(law, Atoms) else Moved(law, 0.0, -1.0)
+
+
+def _sides(law: Marginal) -> list[tuple[int, float, Marginal]]:
+    """Each sign that spikes or a density can take, its chance, and the law of the size."""
+    sides: list[tuple[int, float, Marginal]] = []
+    for sign, signed in (1, law), (-1, _mirrored(law)):
+        if signed.support[0] >= 0 and not signed.pmf(0):
+            return [(sign, 1, signed)]
+        if signed.support[1] > 0 and (share := signed.sf(0)) > NEGLIGIBLE**2:
+            if isinstance(signed, Atoms):
+                kept = signed.values > 0
+                size: Marginal = Atoms(
+                    signed.values[kept], signed.log_weights[kept] - np.log(share)
+                )
+            else:
+                size = PositivePart(signed)
+            sides.append((sign, float(share), size))
+    return sides
+
+
+def _divide(x: Marginal, y: Marginal) -> list[Part]:
+    """For laws that are each all spikes or all density. Sizes divide as their logs subtract."""
+    if isinstance(x, Atoms) and isinstance(y, Atoms):
+        return [(1, _every_pair(x, y, np.divide))]
+    parts: list[Part] = [(float(x.pmf(0)), Atoms.at(0))] if x.pmf(0) else []
+    for (x_sign, p, top), (y_sign, q, bottom) in product(_sides(x), _sides(y)):
+        if p * q > NEGLIGIBLE**2:
+            size = _subtract(top.rescaled(LOG), bottom.rescaled(LOG)).rescaled(EXP)
+            parts.append((p * q, size if x_sign == y_sign else _mirrored(size)))
+    return parts
+
+
+class Ratio(Blend):
+    """X / Y, as a blend over their spikes, densities and signs. Its moments are products."""
+
+    def __init__(self, x: Marginal, y: Marginal) -> None:
+        self.x, self.y = x, y
+        pairs = product(_parts(x), _parts(y))
+        parts = [
+            (p * q * share, law)
+            for (p, top), (q, bottom) in pairs
+            for share, law in _divide(top, bottom)
+        ]
+        shares, laws = zip(*parts, strict=True)
+        super().__init__(laws, np.log(shares) - np.log(sum(shares)))
+
+    @elementwise
+    def logpdf(self, x: Array) -> Reading:
+        # At zero both signs would give the same density, which must count once.
+        low, high = self.support
+        return super().logpdf(np.where((x == 0) & (low < 0 < high), 1e-100, x))
+
+    @cached_property
+    @quiet
+    def _reciprocal_moments(self) -> tuple[float, float]:
+        low, high = self.y.support
+        if low < 0 < high and self.y.logpdf(0) > -np.inf:
+            return np.nan, np.nan
+        parts = [
+            (p * q, size.rescaled(RECIPROCAL) if sign > 0 else _mirrored(size.rescaled(RECIPROCAL)))
+            for p, part in _parts(self.y)
+            for sign, q, size in _sides(part)
+        ]
+        reciprocal = _blend(parts)
+        return float(reciprocal.mean()), float(reciprocal.var())
+
+    @quiet
+    def mean(self) -> Reading:
+        mean = self.x.mean() * self._reciprocal_moments[0]
+        # Where both signs are possible, both tails are infinite, and they don't cancel.
+        signed = any(law.support[0] < 0 < law.support[1] for law in (self.x, self.y))
+        return np.nan if np.isinf(mean) and signed else mean
+
+    @quiet
+    def var(self) -> Reading:
+        if not np.isfinite(mean := self.mean()):
+            return abs(mean)
+        centre, spread = self._reciprocal_moments
+        total = self.x.var() * (spread + centre**2) + spread * self.x.mean() ** 2
+        return np.inf if np.isnan(total) else total
+
+
+@quiet
+def ratio(x: Marginal, y: Marginal) -> Marginal:
+    """The law of X / Y, for independent X and Y."""
+    _check([x, y])
+    if y.pmf(0) > NEGLIGIBLE or 0 in y.atoms()[0][y.atoms()[1] > 0]:
+        raise ValueError(
+            "The second law can be exactly 0, so there is no ratio. Take their difference."
+        )
+    return Ratio(x, y)
+
+
+def _spread_out(laws: list[Marginal]) -> list[Marginal]:
+    """The same order on a log scale, if densities pile up where floats can't order them."""
+    if any(law.counts or len(law.atoms()[0]) or law.support[0] < 0 for law in laws):
+        return laws
+    if sum(unresolved(law) > 1e-6 for law in laws) < 2:
+        return laws
+    scale = "log odds" if all(law.support[1] <= 1 for law in laws) else "log"
+    return [law.transform(scale) for law in laws]
+
+
+def _cell_edges(law: Marginal, size: int) -> Array:
+    if law.counts:
+        # Among very many laws, each one's runs can be longer.
+        return runs(law, min(MOST_RUNS, 25 * size))
+    # A spike gets a cell of its own.
+    places = law.atoms()[0]
+    densities = [part for _, part in _parts(law) if not isinstance(part, Atoms)]
+    even = [subdivided(sliced(density).edges, size) for density in densities]
+    return np.concatenate([places, np.nextafter(places, -np.inf), *even])
+
+
+def _quick_cdf(law: Marginal, own_edges: Array, x: Array) -> Array:
+    if law.counts:
+        return np.interp(np.floor(x), own_edges, law.cdf(own_edges))
+    return sum((share * part.cdf(x) for share, part in _parts(law)), np.zeros(len(x)))
+
+
+def _wins(cdfs: Array) -> Array:
+    """Each law's chance of being largest, if each is uniform between these readings of its cdf."""
+    cdfs = np.pad(cdfs, ((0, 0), (1, 1)), constant_values=(0, 1))
+    masses, wins = np.maximum(np.diff(cdfs), 0), np.zeros(len(cdfs))
+    # In a cell the chance is a polynomial, whose full degree matters only where ties are likely.
+    heavy = masses.sum(axis=0) > 0.1
+    for cells, nodes in (heavy, len(cdfs) // 2 + 1), (~heavy, 3):
+        start, mass = cdfs[:, :-1][:, cells], masses[:, cells]
+        for share, weight in zip(*legendre_rule(nodes), strict=True):
+            below = start + share * mass
+            wins += weight * np.where(below > 0, mass / below, 0) @ below.prod(axis=0)
+    return wins
+
+
+def chance_largest(laws: Iterable[Marginal]) -> Array:
+    """Each independent law's probability of being the largest. A tie is shared equally."""
+    return _chance_extreme(laws, smallest=False)
+
+
+def chance_smallest(laws: Iterable[Marginal]) -> Array:
+    return _chance_extreme(laws, smallest=True)
+
+
+@quiet
+def _chance_extreme(laws: Iterable[Marginal], smallest: bool) -> Array:
+    laws = list(laws) if isinstance(laws, Iterable) else []
+    _check(laws)
+    laws = _spread_out(laws)
+    each = {law: _cell_edges(law, max(CELLS // len(laws), 16)) for law in laws}
+    edges = np.concatenate([*each.values()])
+    if not all(law.counts for law in laws):
+        whole = [each[law] for law in laws if law.counts]
+        edges = np.concatenate([edges, *(np.nextafter(counts, -np.inf) for counts in whole)])
+    edges = np.unique(edges)
+    halved = np.insert(edges, range(1, len(edges)), edges[:-1] / 2 + edges[1:] / 2)
+    cdfs = np.array([_quick_cdf(law, each[law], halved) for law in laws])
+    cdfs = 1 - cdfs[:, ::-1] if smallest else cdfs
+    # The error goes as the square of a cell's width, so two widths cancel it.
+    wins = np.maximum(4 * _wins(cdfs) - _wins(cdfs[:, ::2]), 0)
+    return wins / wins.sum()

@@ -1,0 +1,157 @@
+"""Modes and highest-density regions, for any shape: one peak, several, a U, a slope or flat."""
+
+import numpy as np
+from scipy import optimize
+
+from bayesviz.stats.distributions.readable import Piece, Readable
+from bayesviz.stats.numerics import Array, Numbers, quiet, solve
+
+TIE = 1e-10
+# The log density where the heaviest tails run off the end of the floats.
+FAINTEST = -700.0
+# Spikes outrank any density, except the lightest, while they hold less than this in all.
+LIGHT = 0.01
+
+
+@quiet
+def find_turning_points(law: Readable) -> list[float]:
+    """Read the density's turns off its outline, then zoom in on each."""
+    low, high = law.support
+    x = np.unique(np.clip(np.append(law.outline(384), [low, high]), low, high))
+    x = x[np.isfinite(x)]
+    rise = np.nan_to_num(np.diff(law.logpdf(x)))
+    moving = np.flatnonzero(abs(rise) > (1e-6 if law.approximate else TIE))
+    turns = np.flatnonzero(np.diff(np.sign(rise[moving])))
+    left, right = x[moving[turns]], x[moving[turns + 1] + 1]
+    sign, column = np.sign(rise[moving[turns]]), np.arange(len(turns))
+    best = left
+    for _ in range(12 if len(turns) else 0):
+        trial = np.linspace(left, right, 17)
+        row = np.argmax(sign * law.logpdf(trial), axis=0)
+        best = trial[row, column]
+        left, right = trial[np.maximum(row - 1, 0), column], trial[np.minimum(row + 1, 16), column]
+    return sorted(map(float, best))
+
+
+def _corners(law: Readable) -> tuple[Array, Array]:
+    """The ends and turning points, and the log density at each."""
+    low, high = law.support
+    x = np.array([low, *(turn for turn in law.turning_points() if low < turn < high), high], float)
+    return x, np.where(np.isfinite(x), law.logpdf(np.nan_to_num(x)), -np.inf)
+
+
+def _heavy_spikes(law: Readable, light: float) -> tuple[Array, Array]:
+    """Places and masses, heaviest first, until the spikes that remain hold less than `light`."""
+    x, mass = law.atoms()
+    order = np.argsort(-mass, kind="stable")
+    heavy = order[np.cumsum(mass[order][::-1])[::-1] >= light]
+    return x[heavy], mass[heavy]
+
+
+@quiet
+def modes(law: Readable) -> list[float]:
+    x, mass = law.atoms()
+    if mass.sum() >= LIGHT:
+        return np.unique(x[mass >= mass.max() * (1 - TIE)]).tolist()
+    x, height = _corners(law)
+    around = np.pad(height, 1, constant_values=-np.inf)
+    peak = (height > around[:-2] + TIE) & (height > around[2:] + TIE)
+    return x[peak].tolist()
+
+
+@quiet
+def highest_region(law: Readable, level: float) -> list[Piece]:
+    # A region of nearly everything has less to spare, or the density's tails would pay for it.
+    x, mass = _heavy_spikes(law, min(LIGHT, (1 - level) / 5))
+    needed = np.searchsorted(np.cumsum(mass), level * (1 - TIE)) + 1
+    pieces = [(place, place) for place in x[:needed].tolist()]
+    if needed > len(x):
+        pieces += _densest(law, level - mass.sum())
+    return _joined(pieces)
+
+
+def _densest(law: Readable, wanted: float) -> list[Piece]:
+    """The pieces where the density is highest, holding this much probability besides atoms."""
+    x, height = _corners(law)
+    if wanted >= 1:
+        return [(x[0], x[-1])]
+    if len(x) > 3 or len(law.atoms()[0]) or (len(x) == 3 and height[1] == -np.inf):
+        return _above_a_level(law, wanted, x, height)
+    if len(x) == 3 and height[1] < height[0]:
+        left = _balance(law, wanted, -1)
+        return [(x[0], float(law.ppf(left))), (float(law.isf(wanted - left)), x[-1])]
+    if abs(height[0] - height[-1]) < TIE and len(x) == 2:
+        left = (1 - wanted) / 2
+    else:
+        left = _balance(law, 1 - wanted, 1)
+    return [(float(law.ppf(left)), float(law.isf(1 - wanted - left)))]
+
+
+def _balance(law: Readable, tails: float, sign: int) -> float:
+    """Split probability between the two tails so that the density is equal at both cuts."""
+
+    def tilt(left: float) -> float:
+        cuts = np.array([law.ppf(left), law.isf(tails - left)])
+        heights = np.clip(np.where(np.isfinite(cuts), law.logpdf(cuts), -np.inf), -1e300, 1e300)
+        return sign * np.tanh((heights[0] - heights[1]) / 8)
+
+    if tilt(0) >= 0:
+        return 0.0
+    if tilt(tails) <= 0:
+        return tails
+    return optimize.brentq(tilt, 0, tails, xtol=1e-30, rtol=1e-11, disp=False)
+
+
+def _above_a_level(law: Readable, wanted: float, x: Array, height: Array) -> list[Piece]:
+    """Lower a horizontal line until the density above it holds enough."""
+    rising = height[1:] > height[:-1]
+    sign, top = np.where(rising, 1, -1), np.where(rising, x[1:], x[:-1])
+    grid = np.unique(np.clip(np.concatenate([law.outline(384), x]), x[0], x[-1]))
+    on_grid = np.where(np.isfinite(grid), law.logpdf(np.nan_to_num(grid)), -np.inf)
+    first, last = np.searchsorted(grid, x[:-1]), np.searchsorted(grid, x[1:])
+    places, masses = law.atoms()
+
+    def pieces(line: float) -> tuple[Array, Array]:
+        before = [
+            start + np.count_nonzero(direction * (on_grid[start : end + 1] - line) < 0)
+            for start, end, direction in zip(first, last, sign, strict=True)
+        ]
+        low, high = (np.clip(np.add(before, shift), first, last) for shift in (-1, 0))
+        gap = grid[high] - grid[low]
+        slope = np.where(gap < np.inf, abs(on_grid[high] - on_grid[low]) / gap, np.nan)
+        cut = solve(
+            lambda at: (sign * law.settled(law.logpdf(at) - line), slope), grid[low], grid[high]
+        )
+        return np.minimum(cut, top), np.maximum(cut, top)
+
+    def held(low: Numbers, high: Numbers) -> Array:
+        spikes = (places[:, None] > low) & (places[:, None] <= high)
+        return law.cdf(high) - law.cdf(low) - masses @ spikes
+
+    finite = on_grid[np.isfinite(on_grid)]
+    bottom, peak = max(finite.min(), np.median(finite) - 700) - 30, finite.max() + 1e-6
+    line = peak
+    if held(*pieces(peak)).sum() < wanted:
+        if held(*pieces(bottom)).sum() < wanted:
+            bottom = min(bottom, FAINTEST)
+            if held(*pieces(bottom)).sum() < wanted:
+                return [(x[0], x[-1])]
+        line = optimize.brentq(lambda y: held(*pieces(y)).sum() - wanted, bottom, peak, xtol=TIE)
+    (low, high), inner = pieces(line - 4 * TIE), pieces(line + 4 * TIE)
+    # On a plateau the line takes all of it or none: keep the share that is needed.
+    most, least = held(low, high).sum(), held(*inner).sum()
+    if most - least > 1e-6:
+        share = (most - wanted) / (most - least)
+        low, high = low + share * (inner[0] - low), high + share * (inner[1] - high)
+    keep = held(low, high) > 1e-12
+    return list(zip(low[keep], high[keep], strict=True))
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    joined: list[Piece] = []
+    for low, high in sorted(pieces):
+        if joined and low <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(joined[-1][1], float(high)))
+        else:
+            joined.append((float(low), float(high)))
+    return joined

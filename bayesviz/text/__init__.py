@@ -1,0 +1,1 @@
+"""Numbers, notation and the words of a story, as text."""

@@ -1,0 +1,107 @@
+"""Beliefs and laws as a textbook writes them, in plain text."""
+
+from typing import Any
+
+import numpy as np
+
+from bayesviz.stats.beliefs import Belief, Conjugate, FreeForm, Mixture, Points, Restricted
+from bayesviz.stats.core.prior import written, written_squared
+from bayesviz.stats.distributions import (
+    Atoms,
+    Blend,
+    Continuous,
+    Count,
+    Gaussian,
+    Marginal,
+    NegativeBinomial,
+    StudentT,
+    Truncated,
+)
+from bayesviz.stats.models import Model
+from bayesviz.text.numbers import bracketed, exact, percent, range_text
+
+MOST_POINTS_LISTED = 6
+_USUAL = "1/σ²"
+
+
+def _weighted(weights: Any, terms: list[str]) -> str:
+    if len(terms) == 1:
+        return terms[0]
+    wrapped = (f"({term})" if " + " in term or " to " in term else term for term in terms)
+    shares = (percent(weight, certain=weight == 0) for weight in weights)
+    return " + ".join(f"{share} {term}" for share, term in zip(shares, wrapped, strict=True))
+
+
+def _points(places: Any, weights: Any) -> str:
+    if len(places) > MOST_POINTS_LISTED:
+        return f"{len(places)} weighted points"
+    terms = [f"at {written(np.squeeze(place)[()])}" for place in places]
+    return f"All {terms[0]}" if len(terms) == 1 else _weighted(weights, terms)
+
+
+def law_text(law: Marginal) -> str:
+    """As in "Beta(16, 8)". A law that has no name gives ""."""
+    match law:
+        case Gaussian():
+            return f"Normal({written(law.loc, float(law.sd))}, {written_squared(float(law.sd))})"
+        case StudentT():
+            centre, scale = written(law.loc, float(law.scale)), written(law.scale)
+            return f"Student t(df {written(law.df)}, centre {centre}, scale {scale})"
+        case NegativeBinomial():
+            p = float(law.rate / (law.rate + 1))
+            return f"{law.name}({written(law.shape)}, {written(p, 1 - p)})"
+        case Continuous() | Count():
+            return f"{law.name}({', '.join(map(written, law.arguments))})"
+        case Truncated():
+            ends = bracketed(written(law.low), written(law.high))
+            return f"{law_text(law.whole)} truncated to {ends}"
+        case Atoms():
+            return _points(law.values, np.exp(law.log_weights))
+        case Blend():
+            terms = [law_text(part).removeprefix("All ") for part in law.parts]
+            return _weighted(np.exp(law.log_weights), terms) if all(terms) else ""
+    return ""
+
+
+def belief_text(belief: Belief) -> str:
+    """A whole prior or posterior, as in "Beta(2, 2) truncated to θ ≥ 0.5"."""
+    match belief:
+        case Conjugate():
+            return _conjugate_text(belief)
+        case Restricted():
+            whole = belief_text(Conjugate(belief.model, belief.distribution))
+            symbol = belief.model.parameters[belief.held].symbol
+            if belief.low == belief.high:
+                return f"{whole} given {symbol} = {exact(belief.low)}"
+            return f"{whole} truncated to {range_text(symbol, belief.low, belief.high)}"
+        case Points():
+            return _points(belief.theta, belief.weights)
+        case Mixture():
+            terms = [belief_text(part).removeprefix("All ") for part in belief.parts]
+            return _weighted(belief.weights, terms)
+        case FreeForm():
+            ends = bracketed(written(belief.knots[0]), written(belief.knots[-1]))
+            return f"A curve on {ends}" + " × likelihood" * bool(belief.seen.weight)
+    raise TypeError(f"There is no notation for {type(belief).__name__}.")
+
+
+def _conjugate_text(belief: Conjugate) -> str:
+    for known in () if belief.proper else belief.model.reference_priors:
+        if Conjugate(belief.model, known.distribution).hyperparameters == belief.hyperparameters:
+            return known.formula
+    return belief.distribution.notation
+
+
+def reference_text(model: Model, name: str) -> str:
+    """A reference prior's density, as in "p(μ, σ²) ∝ 1/σ²"."""
+    return model.references[name].formula
+
+
+def reference_labels(model: Model) -> dict[str, str]:
+    """Each reference prior's name with its formula. The usual 1/σ² says so, and comes first."""
+    formulas = {name: reference_text(model, name) for name in model.references}
+    usual = [name for name, formula in formulas.items() if formula.endswith(f"∝ {_USUAL}")]
+    return {
+        name: f"{name[0].upper()}{name[1:]}{' (the usual one)' * (name in usual)}: {formulas[name]}"
+        for name in (*usual, *formulas)
+    }

@@ -1,0 +1,1 @@
+"""The screens of lectures, exercises, handouts and rooms."""

@@ -1,0 +1,1 @@
+"""Running lectures and writing them. Their content is in `bayesviz.course.lectures`."""

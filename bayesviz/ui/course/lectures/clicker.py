@@ -1,0 +1,70 @@
+"""A clicker's keys, and the speaker's own window. The browser steps the player by itself."""
+
+import json
+
+import streamlit as st
+
+from bayesviz.course.lectures import prose
+from bayesviz.course.lectures.visit import Visit
+from bayesviz.ui.components import exported, last_event
+from bayesviz.ui.live import presenter
+from bayesviz.ui.live.stage import stage
+
+KEY = "clicker"
+
+
+def _notes(visit: Visit) -> dict[str, str]:
+    """They are sent only to a presenter, and never enter the page."""
+    step, steps, question = visit.step, visit.lecture.steps, visit.step.question
+    try:
+        answer = f"Answer: {question.solution(visit.view)}" if question else ""
+    except ValueError:
+        answer = ""
+    notes = {
+        "title": f"{visit.place + 1} of {len(steps)}. {step.title}",
+        "note": step.note or "This step has no note.",
+        "ending": "\n".join(filter(None, [answer, step.after])),
+        "next": f"Next: {steps[visit.place + 1].title}" if visit.place < visit.last else "The end",
+    }
+    return {name: prose.bare(prose.with_figures(text, visit.view)) for name, text in notes.items()}
+
+
+def listen(visit: Visit) -> None:
+    """Call this after the step has been drawn."""
+
+    def pressed() -> None:
+        event = last_event(KEY, "press")
+        stage().tokens[KEY] = event.get("token")
+        match event.get("action"):
+            case "forward":
+                visit.forward(presenter.curves(), player_waits=event.get("waits") is True)
+            case "back":
+                visit.back(presenter.curves(), played=event.get("played") is True)
+            case "reset":
+                visit.turn(visit.place)
+            case "first":
+                visit.turn(0)
+            case "last":
+                visit.turn(visit.last)
+            case "present":
+                present(visit, not visit.projected)
+
+    step = visit.step
+    data = {
+        "token": stage().tokens.get(KEY),
+        "opening": visit.cue[0],
+        "start": step.player,
+        "until": step.until,
+        "stride": step.stride,
+        "projected": visit.projected,
+        "plays": not stage().concealing,
+        "rewinds": visit.projected and not (visit.told and bool(step.question or step.after)),
+        "notes": _notes(visit) if visit.projected else None,
+    }
+    with st.container(key="clicker-box", width="content"):
+        exported("clicker")(key=KEY, data=json.dumps(data), on_press_change=pressed)
+
+
+def present(visit: Visit, on: bool) -> None:
+    visit.projected = on
+    visit.open(visit.place)

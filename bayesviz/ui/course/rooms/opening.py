@@ -1,0 +1,100 @@
+"""Before a room: a student types its code, or a lecturer chooses what it is about."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import streamlit as st
+from msgspec.structs import replace
+
+from bayesviz.course.rooms.names import CODE_LENGTH, read_code
+from bayesviz.course.rooms.room import HOURS, MOST_STUDENTS
+from bayesviz.course.rooms.topic import Topic, setting_of
+from bayesviz.examples import EXAMPLES
+from bayesviz.scenario import Scenario, links
+from bayesviz.stats.models import MODELS
+from bayesviz.tables import read_number
+from bayesviz.text.escaping import plain
+from bayesviz.ui import menu
+from bayesviz.ui.course.rooms import joining, ownership
+from bayesviz.ui.dialogs.share import page_address
+from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.inputs import action, complain, note
+from bayesviz.work import example_scenario
+
+OWN, LINKED = "own", "linked"
+
+
+def show() -> None:
+    st.title("A whole class's priors, meeting the same data", anchor=False)
+    student, lecturer = st.columns([2, 3], gap="large")
+    with student, st.container(key="room-join"):
+        _ask_for_code()
+    with lecturer:
+        st.subheader("Open a room", anchor=False)
+        st.markdown(
+            "Show one QR code, and each student gives a prior on their phone. Then bring in the "
+            "data: the curves draw together, and a leaderboard shows whose prior predicted best."
+        )
+        choose_topic("Open the room", ownership.open_room)
+        note(
+            f"A room holds up to {MOST_STUDENTS} students, who need no account and get made-up",
+            f"names. It ends after {HOURS} hours. Only this browser can control it.",
+        )
+        joining.warn_if_unreachable()
+
+
+def _ask_for_code() -> None:
+    st.subheader("Join a room", anchor=False)
+    with st.form("room-code", border=False):
+        typed = st.text_input(
+            "The code on the projector", max_chars=2 * CODE_LENGTH, autocomplete="off"
+        )
+        if st.form_submit_button("Join", type="primary", width="stretch"):
+            try:
+                st.query_params.from_dict({joining.CODE: read_code(typed)})
+            except ValueError as error:
+                complain(str(error))
+            else:
+                st.rerun()
+
+
+def address_for(scenario: Scenario | None) -> str:
+    """Of this page, with a lecture's scenario on offer."""
+    query = links.to_query(links.Saved(scenario, menu.HOME, {})) if scenario else {}
+    return f"{page_address(menu.ROOM.id)}?{urlencode(query)}".removesuffix("?")
+
+
+def choose_topic(label: str, apply: Callable[[Topic], object]) -> None:
+    at_hand = {OWN: current().scenario}
+    with suppress(KeyError, ValueError):
+        at_hand = {LINKED: links.from_query(st.query_params.to_dict()).scenario} | at_hand
+    titles = {LINKED: "The lecture's scenario", OWN: "The scenario that you have open"}
+    names = {name: titles[name] for name in at_hand} | {
+        name: example.title
+        for name, example in EXAMPLES.items()
+        if len(MODELS[example.model["id"]].starter().parameters) == 1
+    }
+    name = st.selectbox("What it is about", names, format_func=names.__getitem__, key="room-topic")
+    scenario = at_hand.get(name) or example_scenario(name)
+    consent = scenario.before_upload is not None and st.checkbox(
+        "Use my uploaded data, their words and their scale. Students will see them, and the server "
+        "will keep them with the room.",
+        key="room-consent",
+    )
+    try:
+        topic = Topic.of(scenario, consent)
+        setting = setting_of(topic)
+    except ValueError as error:
+        st.info(plain(f"{error} Choose an example above, or another model on Update."))
+        return
+    st.markdown(f"Students will be asked: **{plain(setting.question)}**")
+    keys = {end: f"room-{end}-{getattr(topic, end)}" for end in ("low", "high")}
+
+    def chosen() -> None:
+        apply(replace(topic, **{e: read_number(st.session_state[key]) for e, key in keys.items()}))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for end, word in ("low", "Priors run from"), ("high", "to"):
+            st.text_input(word, f"{getattr(topic, end):.15g}", key=keys[end], width=130)
+        action(label, "room-open", chosen, type="primary")

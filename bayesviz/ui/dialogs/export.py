@@ -1,0 +1,103 @@
+"""The Export dialog: each chart's numbers and picture, and the scenario as code."""
+
+import re
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.analysis.prediction import chosen_x, usual_horizon
+from bayesviz.charts.picture import LAST
+from bayesviz.charts.prediction import place_text
+from bayesviz.charts.spreadsheet import to_csv
+from bayesviz.course.lectures.subject import GROUPS_PAGE
+from bayesviz.lesson import packets
+from bayesviz.scripts import python_script, r_script
+from bayesviz.stats.core.quantity import LEVELS
+from bayesviz.text.numbers import exact
+from bayesviz.ui.components import exported
+from bayesviz.ui.course.handouts import offer
+from bayesviz.ui.live.stage import stage
+from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.page import explained
+from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.controls import Slider
+from bayesviz.ui.widgets.groups import comparison_on_screen
+from bayesviz.ui.widgets.inputs import note
+
+SCRIPTS = {"Python": (python_script, "py"), "R": (r_script, "R")}
+
+
+def _charts() -> None:
+    pictures = stage().pictures
+    if not pictures:
+        st.caption("This page shows no chart now.")
+        return
+    title = st.selectbox(
+        "Chart", list(pictures), help="Open a fold on the page to list its charts here."
+    )
+    picture, name = pictures[title], re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
+    with st.container(horizontal=True):
+        numbers = partial(to_csv, picture)
+        st.download_button("Numbers (CSV)", numbers, f"{name}.csv", "text/csv", on_click="ignore")
+        scene = [picture.at(LAST)]
+        data = packets.packet(scene, designs=packets.designs(scene), name=name)
+        exported("saver")(key="saver", data=data, width="content")
+    offer.chart(title, name)
+
+
+def _interval() -> tuple[float, bool]:
+    """The level of this page's interval, or else of Update's, and whether it is the densest."""
+    session = current()
+    update = session.chosen.get("update", {})
+    chosen = session.controls if "level" in session.shown else update
+    level = chosen.get("level", 0.95)
+    valid = Slider("level", "", 0.95, "", LEVELS).accepts(level)
+    return level if valid else 0.95, chosen.get("interval") == "Highest-density"
+
+
+def _horizon() -> float:
+    """The predictive page's horizon. It may come from a link that no page has checked yet."""
+    session = current()
+    model = session.scenario.model
+    usual = usual_horizon(model)
+    chosen = session.chosen.get("predictive", {}).get("horizon", usual)
+    return chosen if Slider("horizon", "", usual, "", model.kind.horizon).accepts(chosen) else usual
+
+
+def _scripts() -> None:
+    language = st.segmented_control(
+        "The scenario as a script",
+        list(SCRIPTS),
+        key="export:script",
+        help="Code that reproduces each prior's posterior, predictive and evidence.",
+    )
+    if language not in SCRIPTS:
+        return
+    scenario, m = current().scenario, _horizon()
+    write, ending = SCRIPTS[language]
+    if comparison := comparison_on_screen():
+        code = comparison.python() if write is python_script else comparison.r()
+        about = "It holds the data of these two groups, and repeats their comparison."
+    else:
+        x = chosen_x(scenario.model, scenario.data.summary, current().chosen.get("predictive", {}))
+        code = write(scenario, m, *_interval(), x)
+        horizon = f"m = {exact(m)}{place_text(scenario.words, x)}"
+        about = f"It holds your data. Its horizon is {horizon}, as on the predictive page."
+        about += " It is about the groups that Update shows." * bool(scenario.groups)
+    name = f"{scenario.model.id}-scenario.{ending}"
+    st.download_button(
+        f"Download the {language} script", code, name, "text/plain", on_click="ignore"
+    )
+    note(about)
+    st.code(code, language.lower(), height=320)
+
+
+@st.dialog("Export", width="medium")
+def export_dialog() -> None:
+    _charts()
+    session = current()
+    if session.page == GROUPS_PAGE and not comparison_on_screen():
+        st.caption("Of this page's questions, only “Two groups” has a script.")
+    elif LESSONS[session.page].uses_scenario and not session.scenario.withheld:
+        with explained():
+            _scripts()

@@ -1,1 +1,0 @@
-"""Running lectures and writing them. Their content is in `bayesviz.lectures`."""

@@ -1,0 +1,1 @@
+"""Charts that follow a slider while it is dragged."""

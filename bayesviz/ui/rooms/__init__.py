@@ -1,1 +1,0 @@
-"""The room's pages: the lecturer's, and a student's. Rooms themselves are in `bayesviz.rooms`."""

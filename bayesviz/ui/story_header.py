@@ -1,0 +1,115 @@
+"""The story above each lesson: what the data are, one thing to try, and the words to tell it in."""
+
+import re
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.examples import EXAMPLES, Example
+from bayesviz.scenario import Scenario
+from bayesviz.text.escaping import plain
+from bayesviz.text.story import LONGEST_NOUN, LONGEST_STORY, PLURALS
+from bayesviz.ui import menu
+from bayesviz.ui.state.session import Session
+from bayesviz.ui.widgets.inputs import bound
+
+_TRY_ANYWHERE = "Drag a slider of the prior, and see how far the posterior follows."
+_LABELS = {
+    "parameter": "What is unknown",
+    "quantity": "What is measured",
+    "success": "What is counted",
+    "failure": "The other outcome",
+    "trial": "One observation",
+    "unit": "The unit",
+    "x": "What x is",
+    "x_unit": "The unit of x",
+}
+
+
+def story_card(session: Session) -> None:
+    scenario = session.scenario
+    example = _untouched_example(scenario)
+    story = scenario.words.story or (example.story if example else _bare_story(scenario))
+    at_home, citation = session.page == menu.HOME, example.citation if example else ""
+    # The home page has room for the author and the year.
+    cited = re.sub(r"(?<=\d{4}\)).*", ".", citation) if at_home else citation
+    source = cited and f"*Source: {plain(cited)}*"
+    with st.container(key="story", gap=None):
+        st.markdown(f"{plain(story)} {source * at_home}")
+        with st.container(key="story-foot", horizontal=True, vertical_alignment="center"):
+            if at_home:
+                st.markdown(
+                    f"**Try this** {plain(_first_step(scenario, example))}", width="content"
+                )
+                st.page_link(
+                    menu.LECTURE.file,
+                    label="New to Bayes? Start here",
+                    query_params={"lecture": "chapter"},
+                )
+            elif source:
+                st.markdown(source, width="content")
+            box = st.popover("Edit the words", type="tertiary", key="words", on_change="rerun")
+            if box.open:
+                with box:
+                    _editor(session, story)
+
+
+def _untouched_example(scenario: Scenario) -> Example | None:
+    """The scenario's example, as long as its story is true of the data."""
+    example = EXAMPLES.get(scenario.example or "")
+    same = example and (example.data, example.model["id"]) == (
+        scenario.data_spec,
+        scenario.model.id,
+    )
+    return example if same else None
+
+
+def _first_step(scenario: Scenario, example: Example | None) -> str:
+    """An example's suggestion may name its priors, so it holds only while they are there."""
+    names = {prior.name for prior in scenario.priors}
+    return example.try_this if example and names >= example.priors.keys() else _TRY_ANYWHERE
+
+
+def _bare_story(scenario: Scenario) -> str:
+    words, data = scenario.words, scenario.data
+    unknown = f"The unknown is {scenario.parameter.symbol}, {words.subject(scenario.j)}."
+    if groups := scenario.groups:
+        if scenario.sd_is_given:
+            return f"The data are {words.size(len(groups))}, each with a standard error. {unknown}"
+        whole = words.data(groups.view(None).summary)
+        return f"The data are {whole}, in {len(groups)} groups. {unknown}"
+    if data.empty:
+        return f"There are no data yet, only a prior. {unknown}"
+    origin = "The data are" if data.truth is None else "A simulation gives"
+    return f"{origin} {words.data(data.summary)}. {unknown}"
+
+
+def _editor(session: Session, story: str) -> None:
+    nouns, now = session.scenario.nouns, session.scenario.words.editable
+
+    def change(key: str, text: str) -> None:
+        # The old plural would be wrong for a new noun.
+        kept = {k: old for k, old in session.scenario.nouns.items() if k != PLURALS.get(key)}
+        session.edit(lambda scenario: scenario.with_nouns({**kept, key: text}))
+
+    def field(key: str, label: str) -> None:
+        widget = st.text_area if key == "story" else st.text_input
+        bound(
+            widget,
+            label,
+            f"noun:{key}",
+            nouns.get(key, ""),
+            partial(change, key),
+            placeholder=now.get(key, story),
+            max_chars=LONGEST_STORY if key == "story" else LONGEST_NOUN,
+        )
+
+    with st.container(key="words-editor"):
+        st.caption("Axes, sliders and sentences use these words, and links keep them.")
+        field("story", "The story")
+        for key, label in _LABELS.items():
+            if key in now:
+                with st.container(horizontal=True, wrap=False):
+                    field(key, label)
+                    if PLURALS.get(key) in now:
+                        field(PLURALS[key], f"Plural of {plain(now[key])}")

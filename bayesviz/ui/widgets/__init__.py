@@ -1,0 +1,1 @@
+"""The controls that the sidebar and the pages share."""

@@ -1,0 +1,70 @@
+"""Adding observations one at a time, as a class calls them out."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.scenario import Scenario
+from bayesviz.scenario.entry import with_observations
+from bayesviz.scenario.listing import with_values, without_last
+from bayesviz.text.escaping import plain
+from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.inputs import action, attempt, complain
+from bayesviz.work import sources
+
+
+def _change_rows(change: Callable[[Scenario], Scenario]) -> None:
+    current().revise(lambda study: sources.with_rows_changed(study, change))
+
+
+def called_observations(scenario: Scenario) -> None:
+    session, words = current(), scenario.words
+
+    def add(value: int) -> None:
+        _change_rows(lambda now: with_values(now, {"values": [value]}))
+
+    def add_typed(text: str) -> None:
+        _change_rows(lambda now: with_observations(now, text))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
+        for value, text in words.choices.items():
+            action(plain(f"Saw {text}"), f"call:{value}", partial(add, value))
+        if not words.choices:
+            typed_call(f"Add {words.trial.a}", add_typed)
+        empty = scenario.data.empty
+        undo = partial(_change_rows, without_last)
+        action("Undo", "call:undo", undo, disabled=not sources.can_undo(session.work.study))
+        if empty and sources.CLEARED in session.work.study.data_aside:
+            action(
+                "Bring back the earlier data",
+                "call:back",
+                partial(session.revise, sources.uncleared),
+            )
+        else:
+            action(
+                "Start with no data",
+                "call:clear",
+                partial(session.revise, sources.cleared),
+                disabled=empty,
+            )
+
+
+def add_point(place: list[float]) -> None:
+    _change_rows(lambda now: with_values(now, {"values": [place]}))
+
+
+def typed_call(label: str, add: Callable[[str], object]) -> None:
+    """A form empties its box and keeps the focus, so values can be typed one after another."""
+
+    def submitted() -> None:
+        attempt("call", st.session_state["call"], add)
+
+    with (
+        st.form("call-form", clear_on_submit=True, border=False, width=290),
+        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+    ):
+        st.text_input(plain(label), key="call", placeholder=label, label_visibility="collapsed")
+        st.form_submit_button("Add", key="call:add", on_click=submitted)
+    if refusal := current().refused.pop("call", None):
+        complain(f"“{refusal[0][:40]}”: {refusal[1]}")
