@@ -17,6 +17,7 @@ from bayesviz.ui.menu import LESSONS
 from tests.combinations import pairwise
 from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, text
 
+OTHER_KINDS = [kind for kind in KINDS if kind != "conjugate"]
 pages = pytest.mark.parametrize("page", CORE_PAGES)
 
 
@@ -98,7 +99,7 @@ def test_examples(page, example):
 
 @pytest.mark.parametrize(
     ("page", "name", "kind"),
-    pairwise(CORE_PAGES, bv.MODELS, [k for k in KINDS if k != "conjugate"]),
+    pairwise(CORE_PAGES, bv.MODELS, OTHER_KINDS),
 )
 def test_kinds_of_prior(page, name, kind):
     scenario = starter(name)

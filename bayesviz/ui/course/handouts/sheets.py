@@ -23,6 +23,7 @@ from bayesviz.course.lectures import (
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.subject import data_in_words
 from bayesviz.course.lectures.visit import Visit
+from bayesviz.lesson import packets as wire
 from bayesviz.lesson.scene import Scene, items
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
