@@ -86,21 +86,22 @@ def new_observations(pair: Pair, of_parameters: Overlap) -> tuple[list[ui.Number
         return [], reason
     new, (a, b) = pair.new_observations, charts.short_names(pair)
     outcome, ties = words.outcome(1, model.outcome_for(j), more=False), bool(np.any(new.tied))
-    above, tied, share = (
-        each(partial(percent, approximate=True), p) for p in (new.above, new.tied, new.share)
-    )
+    above, tied = (each(partial(percent, approximate=True), p) for p in (new.above, new.tied))
 
-    def told(above: str, tied: str, share: str, nearer: float) -> str:
+    def told(above: str, tied: str, nearer: float) -> str:
         return sentences(
             f"Now compare the {outcome} from each group.",
-            f"{a} gives more than {b} with probability {above}"
-            + (f", and they tie with {tied}. With ties split, that is {share}." if ties else "."),
-            nearer > 0.05 and "It is nearer a half, as observations vary more than a belief does.",
+            f"{a} gives more than {b} with probability {above}.",
+            ties and f"They tie with probability {tied}.",
+            nearer > 0.05
+            and "The order is less certain here, because observations vary more than a parameter.",
         )
 
     nearer = abs(of_parameters.share - 0.5) - abs(new.share - 0.5)
-    label = f"A new {words.trial.one}: {a} higher" + ", ties split" * ties
-    return [ui.Number(label, share, LIKELIHOOD.color)], each(told, above, tied, share, nearer)
+    numbers = [ui.Number(f"A new {words.trial.one}: {a} higher", above, LIKELIHOOD.color)]
+    if ties:
+        numbers.append(ui.Number(f"A new {words.trial.one}: a tie", tied, LIKELIHOOD.color))
+    return numbers, each(told, above, tied, nearer)
 
 
 def two_groups() -> None:
@@ -155,12 +156,13 @@ def two_groups() -> None:
         both, result = ui.picture(charts.POSTERIORS, 250), ui.picture(charts.CONTRAST_TITLE, 250)
         charts.draw_pair(both, now, pair)
         charts.draw_contrast(result, now, pair, contrast, level.value, margin.value)
-        order = Overlap.about(law, contrast.null)
-        above = chance_words(law, np.nextafter(contrast.null, np.inf), np.inf)
+        # A ratio above 1 doesn't mean that A is above B, if B can be negative.
+        gap = pair.law(comparison.DIFFERENCE)
+        order, above = Overlap.about(gap), chance_words(gap, np.nextafter(0, 1), np.inf)
         slight = chance_words(law, *contrast.negligible(margin.value))
         interval = interval_words(law, level.value)
         median = quantile_words(law, *pair.median(contrast))
-        tie = np.any(order.tied) and chance(law, contrast.null, contrast.null)
+        tie = np.any(order.tied) and chance(gap, 0, 0)
         both.description = f"The posteriors of {subject} in {first} and in {second}."
         result.description = each(
             lambda above, median: sentences(
@@ -480,7 +482,8 @@ def let_the_data_choose() -> None:
             ui.Message(
                 "So few groups say little about how much groups vary. The spread, and a new "
                 "group's interval, owe much to the hyperprior."
-                * (len(names) < pooling.ENOUGH_GROUPS)
+                if hierarchy.has_few_groups
+                else ""
             ),
             ui.Sentence(sentences(shared.description, picture.description)),
             ui.Note(

@@ -216,10 +216,11 @@ def coverage() -> None:
     ui.still(picture, ui.Sentence(picture.description), ui.Note(note))
 
 
-VERDICTS = {
-    True: "The model can't explain this feature of the data.",
-    False: "That is no surprise under the model.",
-    None: "Data this large leave time for too few replicates to tell whether that is a surprise.",
+VERDICTS: dict[checking.Fit, str] = {
+    "surprising": "The model rarely produces this feature of the data.",
+    "unusual": "That is unusual under the model, though chance could explain it.",
+    "ordinary": "The model reproduces this feature of the data.",
+    "unknown": "There are too few replicates to tell whether that is unusual.",
 }
 
 
@@ -249,7 +250,7 @@ def check() -> None:
     count, side = result.tail
     summary.description = (
         f"{exact(count)} of {exact(len(result.replicated))} simulated data sets have a {statistic} "
-        f"as {side} as the real {number(result.observed)}. {VERDICTS[result.surprising]}"
+        f"as {side} as the real {number(result.observed)}. {VERDICTS[result.fit]}"
     )
     ui.still(
         ui.Beside([[picture, ui.Sentence(picture.description)] for picture in (sets, summary)])

@@ -4,6 +4,7 @@ from math import inf
 
 from bayesviz import ui
 from bayesviz.analysis import NoAnswerError, sensitivity
+from bayesviz.analysis.conflict import CONFLICT, UNUSUAL, PriorCheck
 from bayesviz.analysis.sensitivity import Agreement, Comparison
 from bayesviz.charts import data_strip
 from bayesviz.charts import sensitivity as charts
@@ -13,7 +14,16 @@ from bayesviz.charts.style import LOOKS
 from bayesviz.scenario import Scenario
 from bayesviz.stats.core.quantity import LEVELS, MOST_OBSERVATIONS, POSITIVE, decades
 from bayesviz.text.notation import belief_text
-from bayesviz.text.numbers import chance, exact, interval_text, method, moment, number, sentences
+from bayesviz.text.numbers import (
+    chance,
+    exact,
+    interval_text,
+    method,
+    moment,
+    number,
+    percent,
+    sentences,
+)
 
 scenario = ui.begin()
 j, words, symbol = scenario.j, scenario.words, scenario.parameter.symbol
@@ -193,10 +203,24 @@ def agreement() -> None:
         ]
 
 
-def tail_text(check: sensitivity.Conflict) -> str:
-    if check.high:
-        return f"{chance(check.law, check.observed, inf)} (this high or higher)"
-    return f"{chance(check.law, -inf, check.observed)} (this low or lower)"
+def tail_text(check: PriorCheck) -> str:
+    predictive, observed = check.predictive, float(check.observed)
+    if predictive.at_least(observed) < predictive.cdf(observed):
+        return f"{chance(predictive, observed, inf)} (this high or higher)"
+    return f"{chance(predictive, -inf, observed)} (this low or lower)"
+
+
+def p_value_text(check: PriorCheck) -> str:
+    p = float(check.p_value)
+    return "under 0.1%" if p < 0.001 else f"about {exact(float(f'{100 * p:.2g}'))}%"
+
+
+def conflict_verdict(name: str, check: PriorCheck) -> str:
+    if check.p_value < CONFLICT:
+        return f"The data conflict with “{name}”."
+    if check.p_value < UNUSUAL:
+        return f"The data are unusual under “{name}”."
+    return f"This check finds no conflict with “{name}”."
 
 
 @ui.folded("conflict", "Do the data conflict with a prior?")
@@ -209,28 +233,31 @@ def conflict() -> None:
             raise NoAnswerError(
                 "An improper prior predicts nothing, so nothing can conflict with it."
             )
-        found = sensitivity.timely_conflicts([p.belief for p in proper], now.data.summary, j)
+        found = sensitivity.timely_checks([p.belief for p in proper], now.data.summary, j)
         checks = dict(zip(proper, found, strict=False))
         picture = ui.picture("The data in each prior predictive", 110 + 70 * len(checks))
         draw_prior_rows(picture, now, list(checks))
-        far = " and ".join(f"“{p.name}”" for p, check in checks.items() if check.tail < 0.025)
         picture.description = sentences(
-            f"The data lie in the outer 2.5% of what {far} expected: a conflict."
-            if far
-            else "No prior shown is surprised: none puts these data in its outer 2.5%.",
+            *(conflict_verdict(prior.name, check) for prior, check in checks.items()),
             len(checks) < len(proper) and "The other priors would take too long to check.",
         )
-        rows = [[prior.name, tail_text(check)] for prior, check in checks.items()]
-        table = ui.Table(["Prior", "Probability of data at least this far out"], rows)
-        return [picture, ui.Sentence(picture.description), table]
+        rows = [[p.name, p_value_text(check), tail_text(check)] for p, check in checks.items()]
+        table = ui.Table(["Prior", "Probability of data this improbable", "Tail probability"], rows)
+        note = (
+            "“This improbable” counts every outcome that the prior made at most twice as probable "
+            f"as the real one. Under {percent(UNUSUAL)} is called unusual, and under "
+            f"{percent(CONFLICT)} a conflict. A tail probability alone would miss data that fall "
+            "between two peaks."
+        )
+        return [picture, ui.Sentence(picture.description), table, ui.Note(note)]
 
 
 VERDICTS: dict[sensitivity.Verdict, str] = {
-    "conflict": "The prior and the data pull in different directions: that is conflict.",
-    "strong prior": "The prior's power matters a good deal, but the data don't pull against it.",
+    "conflict": "The data conflict with this prior: it made data like these very improbable.",
+    "strong prior": "The prior has a strong influence on where the posterior lies.",
     "weak data": "The prior narrows the posterior more than the data do: the data are weak.",
-    "weak prior": "The prior's power hardly matters.",
-    "some say": "The prior has some say in the centre or the width, but the data don't fight it.",
+    "weak prior": "Raising the prior to a power hardly changes the posterior.",
+    "some say": "The prior has some influence on the posterior's centre or width.",
 }
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from bayesviz import ui
 from bayesviz.analysis import NoAnswerError, updating
+from bayesviz.analysis.conflict import CONFLICT, conflicts
 from bayesviz.analysis.equations import update_equations
 from bayesviz.analysis.evidence import evidence_of
 from bayesviz.analysis.rescaling import rescalings
@@ -108,12 +109,12 @@ def conflict(now: Scenario) -> Words:
     """A mean that is out of place also distorts the variance, so the first parameter counts too."""
     about = list(dict.fromkeys([j, 0]))
     warnings = [
-        f"The prior and the data conflict about {words.subject(k)}: their "
-        f"{percent(updating.CONFLICT_LEVEL)} ranges don't overlap. The posterior can't suit both, "
-        "so check the prior and the data before you trust it."
+        f"The prior and the data conflict about {words.subject(k)}: under the prior, data as "
+        f"improbable as these arise less than {percent(CONFLICT)} of the time. Check the prior "
+        "and the data before you trust the posterior."
         for k in about
     ]
-    apart = (updating.conflicts(now.prior.belief, now.data, k) for k in about)
+    apart = (conflicts(now.prior.belief, now.data.summary, k) for k in about)
     return each(lambda *found: next(compress(warnings, found), ""), *apart)
 
 

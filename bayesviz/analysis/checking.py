@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.random import RandomState
@@ -15,8 +16,9 @@ from bayesviz.stats.numerics import Array, quiet
 MOST_REPLICATES = 1000
 FEWEST_REPLICATES = 40
 MOST_NUMBERS = 1_000_000
-# Data this far out in either tail of the replicates are a surprise.
-SURPRISING = 0.025
+# Data this far out in either tail of the replicates are surprising, or at least unusual.
+SURPRISING, UNUSUAL = 0.025, 0.1
+Fit = Literal["surprising", "unusual", "ordinary", "unknown"]
 
 
 def _lag_correlation(y: Array) -> Array:
@@ -63,12 +65,14 @@ class Check:
         return (int(below), "low") if below < above else (int(above), "high")
 
     @property
-    def surprising(self) -> bool | None:
-        """Whether the data lie far out, or None if the replicates are too few to tell."""
+    def fit(self) -> Fit:
+        """How far out the data lie among the replicates, if there are enough to tell."""
         count, total = self.tail[0], len(self.replicated)
-        if count >= SURPRISING * total:
-            return False
-        return True if total >= FEWEST_REPLICATES else None
+        if total < FEWEST_REPLICATES:
+            return "unknown"
+        if count > UNUSUAL * total:
+            return "ordinary"
+        return "surprising" if count < SURPRISING * total else "unusual"
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,11 @@ class Hierarchy:
             )
 
     @property
+    def has_few_groups(self) -> bool:
+        """Whether so few groups have data that the hyperprior largely sets the spread."""
+        return bool(np.count_nonzero(self.groups.weight) < ENOUGH_GROUPS)
+
+    @property
     def hyperprior(self) -> Hyperprior:
         return HYPERPRIORS[self.model.family]
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.budget import Budget
-from bayesviz.analysis.evidence import telling_outcome
-from bayesviz.analysis.prediction import alongside
+from bayesviz.analysis.conflict import PriorCheck, conflicts
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.core.quantity import MOST_OBSERVATIONS
 from bayesviz.stats.core.summary import Summary
@@ -174,26 +173,9 @@ class Agreement:
         return low + 1, high
 
 
-@dataclass(frozen=True)
-class Conflict:
-    """The prior predictive probability of data at least as far out as these, on their side."""
-
-    tail: float
-    high: bool
-    law: Marginal
-    observed: float
-
-
-def conflict(prior: Belief, s: Summary, j: int) -> Conflict:
-    k = telling_outcome(prior.model, s, j)
-    law, observed = alongside(prior, s).forecast(s.weight, k), prior.model.observed(s, k)
-    below, above = law.cdf(observed), law.at_least(observed)
-    return Conflict(float(min(below, above)), bool(above < below), law, observed)
-
-
-def timely_conflicts(priors: Sequence[Belief], s: Summary, j: int) -> list[Conflict]:
-    """The first priors' conflicts, leaving time to draw them, which takes several times as long."""
-    return [conflict(prior, s, j) for prior in Budget(SECONDS / 4).within(priors)]
+def timely_checks(priors: Sequence[Belief], s: Summary, j: int) -> list[PriorCheck]:
+    """The first priors' checks, leaving time to draw them, which takes several times as long."""
+    return [PriorCheck.of(prior, s, j) for prior in Budget(SECONDS / 4).within(priors)]
 
 
 Verdict = Literal["conflict", "strong prior", "weak data", "weak prior", "some say"]
@@ -209,6 +191,8 @@ class PowerScaling:
     likelihood: Array
     # The posterior's sd or, where it has none, half the distance between those outer points.
     sd: float
+    # Powers can't tell: they leave a prior's zeros, and a mixture's weights, as they are.
+    in_conflict: bool
 
     @quiet
     def effect(self, quantiles: Array) -> tuple[float, float]:
@@ -220,10 +204,12 @@ class PowerScaling:
 
     @property
     def verdict(self) -> Verdict:
+        if self.in_conflict:
+            return "conflict"
         shift, narrowing = self.effect(self.prior)
-        data_shift, data_narrowing = self.effect(self.likelihood)
+        _, data_narrowing = self.effect(self.likelihood)
         if abs(shift) >= 1:
-            return "conflict" if -np.sign(shift) * data_shift >= 0.5 else "strong prior"
+            return "strong prior"
         if narrowing > max(data_narrowing, 0.1):
             return "weak data"
         return "weak prior" if abs(shift) < 0.2 and abs(narrowing) < 0.1 else "some say"
@@ -251,4 +237,5 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
         raise NoAnswerError(
             "This posterior has no width to measure shifts by, so powers show nothing."
         )
-    return PowerScaling(powers, by_prior, by_data, sd if 0 < sd < np.inf else half_width)
+    unit = sd if 0 < sd < np.inf else half_width
+    return PowerScaling(powers, by_prior, by_data, unit, bool(conflicts(prior, s, j)))

@@ -13,10 +13,9 @@ from bayesviz.stats.core.declarations import Plane
 from bayesviz.stats.core.quantity import rounded
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
-from bayesviz.stats.numerics import Array, Flags, quiet
+from bayesviz.stats.numerics import Array, quiet
 from bayesviz.text.numbers import exact, resolution
 
-CONFLICT_LEVEL = 0.99
 DRAWS = 300
 
 
@@ -59,17 +58,6 @@ def with_mean_and_sd(like: Conjugate, j: int, mean: float, sd: float) -> Conjuga
         if np.isclose(prior.marginal(j).std(), sd, rtol=1e-6, atol=0):
             return prior
     raise ValueError(f"No such prior has the mean {exact(mean)} and the sd {exact(sd)}.")
-
-
-@quiet
-def conflicts(prior: Belief, data: Dataset, j: int) -> Flags:
-    """Whether the values that the prior allows and those that the data support are apart."""
-    if data.empty or not np.all(prior.proper) or not np.all(data.likelihood(j).proper):
-        return False
-    (low, high), (first, last) = (
-        law.interval(CONFLICT_LEVEL) for law in (prior.marginal(j), data.likelihood(j))
-    )
-    return (high < first) | (last < low)
 
 
 def part_weights(belief: Belief) -> Array:

@@ -183,6 +183,8 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
             "high": high,
             "heights": (hump @ [0.85, 0.5] + 0.05).round(2).tolist(),
         }
+    # With several parameters, Jeffreys himself applied his rule to each one separately.
+    usual = "independence Jeffreys" if "independence Jeffreys" in model.references else "Jeffreys"
     specs: dict[str, Spec] = {
         "conjugate": conjugate,
         "quantiles": {
@@ -191,7 +193,7 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
             "probabilities": [0.5, 0.9],
             "values": [near(0.5), near(0.9)],
         },
-        "reference": {"kind": kind, "name": "Jeffreys"},
+        "reference": {"kind": kind, "name": usual},
         "point": point,
         "truncated": {**conjugate, "kind": kind, "of": j, "low": near(0.5), "high": law.support[1]},
         "mixture": {"kind": kind, "parts": [point, conjugate], "weights": [0.5, 0.5]},

@@ -151,9 +151,15 @@ def test_ties_count_on_both_sides():
 
 
 def test_too_few_replicates_give_no_verdict():
-    assert checking.Check(9, np.arange(5.0)).surprising is None
-    assert checking.Check(99, np.arange(50.0)).surprising
-    assert checking.Check(2, np.arange(5.0)).surprising is False
+    assert checking.Check(9, np.arange(5.0)).fit == "unknown"
+    assert checking.Check(2, np.arange(5.0)).fit == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("observed", "fit"), [(2, "surprising"), (50, "unusual"), (951, "unusual"), (400, "ordinary")]
+)
+def test_only_data_well_inside_the_replicates_are_called_ordinary(observed, fit):
+    assert checking.Check(observed, np.arange(1.0, 1001)).fit == fit
 
 
 def test_a_made_up_order_is_not_checked():

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from numpy.random import RandomState
 from scipy import stats
 
 import bayesviz as bv
 from bayesviz.analysis import NoAnswerError, sensitivity
-from tests.stats.cases import every_model, lopsided, observations, replicate
+from tests.stats.cases import every_model, lopsided
 
 coin = bv.Binomial()
 FOURTEEN = coin.rows(14, trials=20).pooled()
@@ -67,26 +66,6 @@ def test_disagreement_of_other_kinds_between_whole_counts():
         np.testing.assert_allclose(found, abs(mean - (1 + 0.7 * n) / (2 + n)), atol=1e-5)
 
 
-def test_conflict_counts_the_observed_value_in_its_tail():
-    high, low = (sensitivity.conflict(beta(*ab), FOURTEEN, 0) for ab in [(2, 20), (40, 2)])
-    assert (high.tail, high.high) == (pytest.approx(stats.betabinom.sf(13, 20, 2, 20)), True)
-    assert (low.tail, low.high) == (pytest.approx(stats.betabinom.cdf(14, 20, 40, 2)), False)
-
-
-@every_model
-def test_conflict_against_simulation(model):
-    prior, s = lopsided(model), model.rows(observations(model, 6)).pooled()
-    if model.x_scale:
-        s = replicate(model, prior.sample(1), 6, RandomState(2))[0]
-    drawn = replicate(model, prior.sample(20_000), 6, RandomState(1))
-    for j in range(len(model.parameters)):
-        k, found = model.outcome_for(j), sensitivity.conflict(prior, s, j)
-        gaps = model.observed(drawn, k) - model.observed(s, k)
-        assert found.tail == pytest.approx(
-            np.mean(gaps >= 0 if found.high else gaps <= 0), abs=0.02
-        )
-
-
 def test_power_scaling_against_closed_forms():
     scaling, p = sensitivity.power_scaling(beta(3, 8), FOURTEEN, 0), sensitivity.POWERS[:, None]
     levels = [0.16, 0.5, 0.84]
@@ -114,6 +93,12 @@ def test_a_prior_that_agrees_with_the_data_is_not_in_conflict_however_much_it_ma
     scaling = sensitivity.power_scaling(beta(shape, shape), coin.rows(0, trials=20).pooled(), 0)
     assert scaling.verdict != "conflict"
     assert scaling.sd == pytest.approx(stats.beta.std(shape, shape + 20))
+
+
+def test_powers_report_a_conflict_that_they_cannot_move():
+    half = coin.rows(50, trials=100).pooled()
+    for prior in bv.mix([beta(30, 3), beta(3, 30)]), coin.free_form([0, 0.1, 0.2], [0, 1, 0]):
+        assert sensitivity.power_scaling(prior, half, 0).verdict == "conflict"
 
 
 def test_powers_of_a_point_show_nothing():

@@ -115,12 +115,3 @@ def test_every_family_can_be_set_by_mean_and_sd(model):
 def test_an_sd_that_no_beta_has_is_refused():
     with pytest.raises(ValueError, match="No such prior"):
         updating.with_mean_and_sd(coin.weak_prior(), 0, 0.5, 0.6)
-
-
-@pytest.mark.parametrize(
-    ("alpha", "beta", "apart"), [(2, 2, False), (20, 20, False), (10, 90, True)]
-)
-def test_conflict(alpha, beta, apart):
-    data = Dataset(coin, FOURTEEN)
-    assert updating.conflicts(coin.prior(alpha=alpha, beta=beta), data, 0) == apart
-    assert not updating.conflicts(coin.reference("Haldane"), data, 0)

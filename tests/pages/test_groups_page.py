@@ -59,8 +59,23 @@ def test_the_beta_blocker_trial_as_published():
     found = numbers(app)
     assert share(found["Too small to matter"]) == pytest.approx(slight, abs=1e-3)
     assert share(found["Treated above Control"]) == pytest.approx(np.mean(a > b), abs=4e-4)
-    new = 0.5 + (23 / 682 - 40 / 676) / 2
-    assert share(found["A new patient: Treated higher, ties split"]) == pytest.approx(new, abs=5e-4)
+    treated, control = 23 / 682, 40 / 676
+    higher = treated * (1 - control)
+    assert share(found["A new patient: Treated higher"]) == pytest.approx(higher, abs=5e-4)
+    tie = 1 - higher - control * (1 - treated)
+    assert share(found["A new patient: a tie"]) == pytest.approx(tie, abs=5e-4)
+
+
+@pytest.mark.parametrize("contrast", ["Difference", "Ratio"])
+def test_a_is_above_b_whatever_the_comparison_shown(contrast):
+    scenario = typed("A: 10 ± 0.5\nB: 0.1 ± 1", bv.NormalMean(sd=1))
+    flat = scenario.with_prior(spec={"kind": "reference", "name": "flat"})
+    assert numbers(open_page("groups", flat, {"contrast": contrast}))["A above B"] == "> 99.99%"
+
+
+def test_empty_groups_do_not_count_as_evidence_about_the_spread():
+    lines = "A: 3/10\nB: 5/12\nC: 9/11\nD: 0/0\nE: 0/0\nF: 0/0"
+    assert "So few groups" in text(open_page("groups", typed(lines), {"view": VIEWS[4]}))
 
 
 def test_each_group_may_have_its_own_prior():
@@ -70,9 +85,9 @@ def test_each_group_may_have_its_own_prior():
     assert share(numbers(app)["Control above Treated"]) == pytest.approx(expected, abs=5e-4)
 
 
-def test_new_observations_are_called_nearer_a_half_only_if_they_are():
-    assert "nearer a half" in text(open_page("groups", "beta-blocker"))
-    assert "nearer a half" not in text(open_page("groups", typed("A: 5/10\nB: 5/10")))
+def test_new_observations_are_called_less_certain_only_if_they_are():
+    assert "less certain here" in text(open_page("groups", "beta-blocker"))
+    assert "less certain here" not in text(open_page("groups", typed("A: 5/10\nB: 5/10")))
 
 
 def test_same_or_different_by_the_beta_function():

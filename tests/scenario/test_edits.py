@@ -19,6 +19,7 @@ from bayesviz.scenario.listing import as_text, with_values, without_last
 from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
+from bayesviz.text.notation import reference_labels
 
 example = Scenario.from_example
 models = pytest.mark.parametrize("name", bv.MODELS)
@@ -265,3 +266,9 @@ def test_adding_to_a_summary_still_admits_that_its_rows_were_made_up():
     assert "made-up" in added.data.order_note
     assert "made-up" in without_last(added).data.order_note
     assert not with_values(Scenario.from_example("coal"), {"values": [1]}).data.order_note
+
+
+@pytest.mark.parametrize("model", [bv.Normal(), bv.MODELS["regression"].starter()], ids=str)
+def test_the_reference_prior_to_start_from_is_the_one_called_usual(model):
+    spec = starting_spec("reference", model, None, model.typical(model.nothing), 0)
+    assert "(the usual one)" in reference_labels(model)[spec["name"]]
