@@ -19,7 +19,7 @@ from bayesviz.scenario.scenario import Scenario
 from bayesviz.stats.models import Model
 
 # Each version only adds optional fields, so a document of an earlier one is read as it is.
-VERSION = 2
+VERSION = 3
 LONGEST_LINK = 6000
 LONGEST_LINKED_DATA = 3000
 MOST_LINKED_ROWS = 10_000

@@ -137,6 +137,16 @@ class Scenario:
         priors = _starting(model, groups.for_scale if groups else data)
         return cls(model, priors, data_spec, data, j=model.main_parameter, groups=groups)
 
+    @classmethod
+    def for_own_data(
+        cls, model: Model, data_spec: Spec, nouns: dict[str, str] | None = None
+    ) -> "Scenario":
+        """A person's data under the model's usual reference prior, which owes nothing to them."""
+        scenario = cls.for_model(model, data_spec).restarted().rescaled()
+        prior = {"kind": "reference", "name": model.reference_priors[0].name}
+        named = _named(scenario.model, {"name": "Reference", "look": 0, "prior": prior})
+        return replace(scenario, priors=(named,)).with_nouns(nouns or {})
+
     def __post_init__(self) -> None:
         if not 0 <= self.focus < len(self.priors):
             raise ValueError("A scenario needs at least one prior, and its focus must be on one.")

@@ -160,7 +160,7 @@ DAMAGED = {
     "JSON, at line 2": pack(b'{"version":\n one}'),
     "can't be read as JSON": pack(b"[" * 100_000),
     "'version' is missing": pack(b"[1]"),
-    "format version 3": changed("point", "version", to=3),
+    "format version 4": changed("point", "version", to=4),
     "no id 'cauchy'": changed("point", "model", "id", to="cauchy"),
     "no kind 'wild'": changed("point", *PRIOR, "kind", to="wild"),
     "can be at most 1": changed("point", *PRIOR, "value", to=1.5),

@@ -105,6 +105,14 @@ class Session:
     def controls(self) -> dict[str, Any]:
         return self.chosen.setdefault(self.page, {})
 
+    def set_control(self, key: str, value: Any) -> None:
+        """Store the value of one of this page's controls."""
+        self.controls[key] = value
+
+    def drop_control(self, key: str) -> None:
+        """Let one of this page's controls take its default again."""
+        self.controls.pop(key, None)
+
     def edit(self, change: Callable[[Scenario], Scenario]) -> None:
         self.work.study = self.work.study.edited(change(self.scenario))
 
