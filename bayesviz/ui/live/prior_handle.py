@@ -4,13 +4,12 @@ from typing import Any
 
 from bayesviz.charts.axis import Axis
 from bayesviz.lesson.slider_stops import nearest, stops
+from bayesviz.lesson.spellings import STRENGTHS
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.live.drag import Edit
 from bayesviz.ui.live.stage import Hand, stage
 from bayesviz.ui.state.session import current
-
-STRENGTHS = (0.1, 1000)
 
 
 def _moved(now: Scenario, **changes: float) -> Scenario:

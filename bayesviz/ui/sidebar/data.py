@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.lesson.data_sliders import data_sliders
 from bayesviz.text.story import capital
-from bayesviz.ui.live.drag import together
 from bayesviz.ui.sidebar.data_entry import typed_panel, upload_panel
-from bayesviz.ui.sidebar.data_sliders import simulation_sliders, summary_sliders
-from bayesviz.ui.sidebar.groups import group_column, group_in_view, group_sliders
+from bayesviz.ui.sidebar.groups import group_column, group_in_view, summaries_of_groups
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import bound, note
+from bayesviz.ui.widgets.slider import scenario_sliders
 from bayesviz.work import sources
 
 SOURCES = {
@@ -40,13 +40,9 @@ def data_panel(session: Session) -> None:
         )
     if source == "summary" and scenario.groups:
         group_in_view(session)
-        group_sliders(session, scenario.groups)
-    elif source == "summary":
-        with together():
-            summary_sliders(session)
-    elif source == "simulated":
-        with together():
-            simulation_sliders(session)
+        summaries_of_groups(session, scenario.groups)
+    elif source in ("summary", "simulated"):
+        scenario_sliders(data_sliders(scenario))
     elif source == "shipped" or not choosing:
         note(capital(scenario.words.data(scenario.data.summary)) + ".")
     else:

@@ -1,23 +1,19 @@
 """The data's groups: which column names them, which is in view, and their sliders."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 from bayesviz.course.lectures.subject import GROUPS_PAGE
-from bayesviz.scenario import Scenario
+from bayesviz.lesson.data_sliders import group_sliders
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.groups import Groups
-from bayesviz.scenario.reading import Spec
 from bayesviz.tables import shorten
 from bayesviz.text.escaping import plain
-from bayesviz.ui.live.drag import together
-from bayesviz.ui.sidebar.data_sliders import sliders_for
 from bayesviz.ui.sidebar.own_data import give
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import bound, note
+from bayesviz.ui.widgets.slider import scenario_sliders
 from bayesviz.work import Brought
 
 TOGETHER = -1
@@ -76,13 +72,8 @@ def group_in_view(session: Session) -> None:
     )
 
 
-def group_sliders(session: Session, groups: Groups) -> None:
+def summaries_of_groups(session: Session, groups: Groups) -> None:
     scenario, is_few = session.scenario, len(groups) <= FEW_GROUPS
-
-    def change(group: int, now: Scenario, edit: Callable[[Spec], Spec]) -> Scenario:
-        summaries = list(now.data_spec["summaries"])
-        summaries[group] = edit(summaries[group])
-        return now.with_data(now.data_spec | {"summaries": summaries})
 
     if is_few and (scenario.group is None or session.page == GROUPS_PAGE):
         shown = list(range(len(groups)))
@@ -94,6 +85,4 @@ def group_sliders(session: Session, groups: Groups) -> None:
     for group in shown:
         if len(shown) > 1:
             st.caption(f"**{plain(groups.names[group])}**")
-        with together():
-            values = scenario.data_spec["summaries"][group]
-            sliders_for(groups.fields(), values, partial(change, group), f"group:{group}")
+        scenario_sliders(group_sliders(scenario, groups, group))

@@ -5,14 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from bayesviz.examples import EXAMPLES
-from bayesviz.stats.core.quantity import around, decades
+from bayesviz.lesson.data_sliders import constant_sliders
 from bayesviz.stats.models import MODELS
 from bayesviz.tables import shorten
-from bayesviz.ui.live.drag import Edit
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.controls import fold
 from bayesviz.ui.widgets.inputs import bound
-from bayesviz.ui.widgets.slider import quantity_slider
+from bayesviz.ui.widgets.slider import scenario_sliders
 
 OWN = "own"
 EXAMPLE_TITLES = {name: example.title for name, example in EXAMPLES.items()} | {
@@ -58,7 +57,7 @@ def model_panel(session: Session) -> None:
             help="The law of the data. Your data come along where they fit, and each model keeps "
             "the priors that you gave it.",
         )
-        _constants(session)
+        scenario_sliders(constant_sliders(scenario))
         _names(session)
     if len(scenario.model.parameters) > 1:
         labels = [scenario.words.axis(j) for j in range(len(scenario.model.parameters))]
@@ -72,18 +71,6 @@ def model_panel(session: Session) -> None:
             format_func=labels.__getitem__,
             help="The one that the charts are about. The others are averaged over.",
         )
-
-
-def _constants(session: Session) -> None:
-    scenario = session.scenario
-
-    def constant(name: str) -> Edit:
-        return Edit(lambda s, value: s.with_constants({**s.model.constants, name: value}))
-
-    for field in () if scenario.sd_is_given else scenario.model.constant_fields:
-        value = scenario.model.constants[field.name]
-        span = decades(value, 1, 1) if field.log else around(value, max(abs(value) / 4, 5))
-        quantity_slider(field, "constant", value, constant(field.name), span=span)
 
 
 def _names(session: Session) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.lesson.prior_sliders import PriorPart
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.scenario import LONGEST_PRIOR_NAME, MOST_PRIORS
 from bayesviz.text.escaping import plain
@@ -31,12 +32,7 @@ def prior_panel(session: Session) -> None:
         help="What is believed before the data. Pick one to edit; pages that show one prior "
         "show it.",
     )
-    editor = Editor(
-        session,
-        f"prior:{scenario.prior.look}",
-        scenario.prior.spec,
-        lambda s, change: s.with_prior(prior=change(s.prior.spec)),
-    )
+    editor = Editor(session, PriorPart.selected(scenario, session.page))
     with st.container(key="prior-editor"):
         editor.fields()
     if session.presenting:

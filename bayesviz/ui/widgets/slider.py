@@ -1,17 +1,18 @@
 """The one slider: charts follow its thumb, and it takes an exact typed value beyond its range."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from bayesviz.lesson.controls import ScenarioSlider
 from bayesviz.lesson.slider_stops import Span, nearest, stops
 from bayesviz.scenario import Scenario
-from bayesviz.stats.core.quantity import Domain, Quantity
+from bayesviz.stats.core.quantity import Domain
 from bayesviz.tables import read_number
-from bayesviz.ui.live.drag import Edit, Setting, hand_control
+from bayesviz.ui.live.drag import Edit, Setting, hand_control, together
 from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.inputs import attempt
@@ -95,9 +96,20 @@ def slider(
     hand_control("slider", key, data | track, released, typed=typed)
 
 
-def quantity_slider(
-    quantity: Quantity, key: str, value: float, apply: Callable[[float], object], **options: Any
-) -> None:
-    label = current().scenario.words.label(quantity)
-    options = {"domain": quantity.domain, "span": quantity.typical, "log": quantity.log, **options}
-    slider(label, f"{key}:{quantity.key}", value, apply, **options)
+def scenario_sliders(sliders: Iterable[ScenarioSlider]) -> None:
+    """Show sliders for the scenario's own numbers."""
+    with together():
+        for one in sliders:
+            slider(
+                one.label,
+                one.key,
+                one.default,
+                Edit(one.change_typed or one.change),
+                drag=Edit(one.change),
+                domain=one.domain,
+                span=one.track,
+                log=one.log,
+                help=one.help,
+                steady=one.steady,
+                color=one.color,
+            )
