@@ -122,6 +122,26 @@ def test_a_clicker_goes_both_ways_and_outlasts_a_slider(visit):
     expect(notes.value.locator("body")).to_contain_text("5 of")
 
 
+def test_a_clicker_starts_and_blanks_and_a_reload_rewinds_nothing(visit):
+    steps = files.named("chapter").steps
+    place = next(i for i, step in enumerate(steps, 1) if step.page == "sequential")
+    tab = visit(f"?lecture=chapter&step={place}")
+    page, frame = tab.page, tab.page.get_by_role("slider", name="Frame")
+    press(tab, "F5")
+    expect(page.locator(".st-key-lecture-projected")).to_be_visible()
+    press(tab, "PageDown", "PageDown", ".")
+    expect(page.locator(".bv-blanked")).to_have_count(1)
+    press(tab, "PageDown")
+    expect(page.locator(".bv-blanked")).to_have_count(0)
+    page.reload()
+    expect(frame).to_have_value("2")
+    play_out(tab.settle(), steps[place - 1])
+    page.reload()
+    shows(tab, "Late flips move it less")
+    press(tab.settle(), "Escape")
+    expect(page.locator(".st-key-lecture-studied")).to_be_visible()
+
+
 def test_a_student_sketches_explores_and_finds_their_place_and_their_own_work_again(visit):
     tab = visit()
     page = tab.page

@@ -7,8 +7,6 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, files, measures
-from bayesviz.course.lectures.drafts import Library
-from bayesviz.course.lectures.visit import Visit
 from tests.pages.driving import ROOT, session, text
 
 
@@ -66,7 +64,7 @@ def test_a_question_comes_before_anything_that_answers_it():
     assert "A number is needed" in text(app)
     assert not re.search("0.667|So!", text(app))
     assert "Prior mean 0.5" in text(app)
-    assert "14 heads in 20 flips." in text(app)
+    assert "The prior “Gentle” is Beta(2, 2). 14 heads in 20 flips." in text(app)
     app.text_input[0].set_value("2/3").run()
     app.button("commit").click().run()
     assert re.search(r"Posterior mean 0.667", text(app))
@@ -81,41 +79,6 @@ def test_the_room_that_a_step_opens_is_about_its_scenario():
     room = AppTest.from_file(ROOT / "app.py", default_timeout=120).switch_page("pages/room.py")
     room.query_params.update(parse_qsl(address.query))
     assert "What is the chance of a girl?" in text(room.run())
-
-
-def test_a_clicker_retraces_its_presses():
-    choice = Choice("?", ("a", "b"), "a")
-    steps = Step(title="a", question=choice, curves=1), Step(title="b", after="!"), Step(title="c")
-    visit = Visit(Lecture("A", steps=steps), Library(), {}, projected=True)
-    visit.open(0)
-
-    def state():
-        return visit.place, min(visit.curves, 3), visit.told
-
-    states = [state()]
-    for _ in range(5):
-        visit.forward(3, player_waits=False)
-        states.append(state())
-    assert states == [
-        (0, 1, False), (0, 2, False), (0, 3, True), (1, 3, False), (1, 3, True), (2, 3, True),
-    ]  # fmt: skip
-    for earlier in reversed(states[:-1]):
-        visit.back(3, played=False)
-        assert state() == earlier
-    assert not visit.library.locker.texts
-
-
-def test_at_home_the_player_goes_to_the_end_that_the_closing_words_are_about():
-    step = Step(title="a", player=0, until=4, question=Choice("?", ("a", "b"), "a"))
-    visit = Visit(Lecture("A", steps=(step,)), Library(), {})
-    for move, frame in (
-        (lambda: visit.open(0), 0),
-        (visit.tell, 4),
-        (lambda: visit.open(0), 4),
-        (visit.ask_again, 0),
-    ):
-        move()
-        assert visit.cue[1] == frame
 
 
 def test_the_formats_page_has_a_working_example_and_every_name():

@@ -1,4 +1,4 @@
-"""A visitor's own lectures and their progress through others, all kept by their browser."""
+"""A visitor's own lectures, which their browser keeps."""
 
 import json
 from contextlib import suppress
@@ -15,15 +15,9 @@ from bayesviz.work.locker import TAB_ONLY, Locker
 T = TypeVar("T")
 
 DRAFT, WHOLE_DRAFT, EARLIER = "1:draft", f"1:draft{TAB_ONLY}", "1:earlier drafts"
-OPENED, ERRAND, PROGRESS = f"1:opened{TAB_ONLY}", f"1:errand{TAB_ONLY}", "1:progress:"
+OPENED, ERRAND = f"1:opened{TAB_ONLY}", f"1:errand{TAB_ONLY}"
 MOST_UNDONE, MOST_EARLIER = 50, 5
 BLANK = Lecture("My lecture")
-
-
-class Progress(msgspec.Struct):
-    place: int = 0
-    # By question: the entry that was committed, or None if its answer was asked for instead.
-    answers: dict[str, Any] = {}
 
 
 class Errand(msgspec.Struct, omit_defaults=True):
@@ -56,12 +50,14 @@ class Library:
     # The draft, and the texts that it stands for.
     _draft: tuple[Lecture, tuple[str, str]] = (BLANK, ("", ""))
 
-    def _read(self, key: str, form: Any, otherwise: T) -> T:
+    def read(self, key: str, form: Any, otherwise: T) -> T:
+        """What the browser keeps under a key, if it has this form."""
         with suppress(msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(self.locker.get(key), type=form)
         return otherwise
 
-    def _write(self, key: str, value: object) -> None:
+    def write(self, key: str, value: object) -> None:
+        """None removes the key."""
         self.locker.put(key, "" if value is None else msgspec.json.encode(value).decode())
 
     @property
@@ -82,7 +78,7 @@ class Library:
         """All of it outlasts the tab, but for what came from an upload."""
         if self.draft is BLANK and (unread := self.locker.get(DRAFT)) and not _lecture(unread):
             # Another version of bayesviz may be able to read it.
-            self._write(EARLIER, [*self.earlier, ("An unreadable draft", unread)][-MOST_EARLIER:])
+            self.write(EARLIER, [*self.earlier, ("An unreadable draft", unread)][-MOST_EARLIER:])
         self.locker.put(DRAFT, _text(uploads.withheld(lecture)))
         self.locker.put(WHOLE_DRAFT, _text(lecture) if lecture.private else "")
         self._draft = lecture, self._draft_texts
@@ -109,7 +105,7 @@ class Library:
     @property
     def earlier(self) -> list[tuple[str, str]]:
         """The title and text of each draft that another has replaced, the latest last."""
-        return self._read(EARLIER, list[tuple[str, str]], [])
+        return self.read(EARLIER, list[tuple[str, str]], [])
 
     def begin(self, lecture: Lecture) -> None:
         """Write another lecture, and put the draft aside."""
@@ -117,7 +113,7 @@ class Library:
         aside = [(draft.title, _text(uploads.withheld(draft)))] * bool(draft.steps)
         others = [entry for entry in self.earlier if entry not in aside]
         kept = [entry for entry in (*others, *aside) if entry[1] != wanted]
-        self._write(EARLIER, kept[-MOST_EARLIER:])
+        self.write(EARLIER, kept[-MOST_EARLIER:])
         self.revise(lecture)
 
     def bring_back(self, text: str) -> None:
@@ -133,16 +129,10 @@ class Library:
     def open(self, lecture: Lecture) -> None:
         self.locker.put(OPENED, _text(lecture))
 
-    def progress(self, name: str) -> Progress:
-        return self._read(PROGRESS + name, Progress, Progress())
-
-    def note_progress(self, name: str, progress: Progress) -> None:
-        self._write(PROGRESS + name, progress)
-
     @property
     def errand(self) -> Errand | None:
-        return self._read(ERRAND, Errand, None)
+        return self.read(ERRAND, Errand, None)
 
     @errand.setter
     def errand(self, errand: Errand | None) -> None:
-        self._write(ERRAND, errand)
+        self.write(ERRAND, errand)

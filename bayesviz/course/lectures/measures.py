@@ -11,8 +11,7 @@ import numpy as np
 from bayesviz.analysis.comparison import DIFFERENCE
 from bayesviz.analysis.events import Screening
 from bayesviz.analysis.prediction import chosen_x, total_for
-from bayesviz.course.lectures.subject import pair_in, scenario_of
-from bayesviz.scenario import Scenario
+from bayesviz.course.lectures.subject import any_scenario_of, pair_in, scenario_of
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.reading import one_of
 from bayesviz.stats.core.quantity import PROBABILITY
@@ -63,11 +62,6 @@ def _below(law: Marginal, x: str) -> Figure:
     return _within(law, -math.inf, math.nextafter(read_number(x), -math.inf))
 
 
-def _any_scenario(view: Saved) -> Scenario:
-    """Groups share their priors."""
-    return view.scenario if view.scenario.groups else scenario_of(view)
-
-
 def _next(view: Saved) -> Marginal:
     now = scenario_of(view)
     x = chosen_x(now.model, now.data.summary, view.controls)
@@ -75,7 +69,7 @@ def _next(view: Saved) -> Marginal:
 
 
 def _bayes_factor(view: Saved, rival: str) -> Figure:
-    scenario = _any_scenario(view)
+    scenario = any_scenario_of(view)
     other = one_of(rival, "prior", {prior.name: prior for prior in scenario.priors})
     log = float(scenario.log_evidence_of(scenario.prior) - scenario.log_evidence_of(other))
     with np.errstate(over="ignore"):
@@ -101,7 +95,7 @@ def _of(law: Callable[[Saved], Marginal], read: Callable[[Marginal, str], Figure
 
 _LAWS: dict[str, Callable[[Saved], Marginal]] = {
     "posterior": lambda view: scenario_of(view).posterior.marginal(view.scenario.j),
-    "prior": lambda view: _any_scenario(view).prior.belief.marginal(view.scenario.j),
+    "prior": lambda view: any_scenario_of(view).prior.belief.marginal(view.scenario.j),
     "next": _next,
     "difference": lambda view: pair_in(view).law(DIFFERENCE),
 }

@@ -10,6 +10,7 @@ from html.entities import name2codepoint
 from typing import Literal
 
 from bayesviz.course.lectures import measures
+from bayesviz.course.lectures.subject import LeftOutError
 from bayesviz.scenario.links import Saved
 from bayesviz.text.escaping import plain
 
@@ -52,6 +53,8 @@ def with_figures(text: str, view: Saved) -> str:
         if name not in worked and len(worked) < MOST_FIGURES and measures.parsed(name):
             try:
                 worked[name] = measures.measure(name, view).text
+            except LeftOutError:
+                worked[name] = "(unavailable)"
             except ValueError:
                 worked[name] = "undefined"
         return worked.get(name, found[0])

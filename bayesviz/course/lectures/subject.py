@@ -5,6 +5,7 @@ from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.comparing import chosen_priors, groups_of, pair_of
 from bayesviz.scenario.links import Saved
+from bayesviz.scenario.scenario import NamedPrior
 from bayesviz.text.numbers import sentences
 from bayesviz.text.story import capital
 
@@ -13,13 +14,25 @@ UNUSED = Scenario.from_example(DEFAULT_EXAMPLE)
 GROUPS_PAGE, MOST_TOLD = "groups", 4
 
 
-def scenario_of(view: Saved) -> Scenario:
-    """The scenario, if the step is about one belief."""
+class LeftOutError(ValueError):
+    """The lecture was shared without this step's data, and the priors that were set for them."""
+
+
+def any_scenario_of(view: Saved) -> Scenario:
+    """The step's scenario. Every figure and answer is worked out through here."""
     if view.scenario is UNUSED:
         raise ValueError("This step's page has no prior or posterior of a parameter.")
-    if view.page == GROUPS_PAGE and view.scenario.group is None:
-        raise ValueError("This step has a posterior for each group. Ask about their difference.")
+    if view.scenario.withheld:
+        raise LeftOutError("This step's data were left out of the lecture.")
     return view.scenario
+
+
+def scenario_of(view: Saved) -> Scenario:
+    """The scenario, if the step is about one posterior."""
+    scenario = any_scenario_of(view)
+    if view.page == GROUPS_PAGE and scenario.group is None:
+        raise ValueError("This step has a posterior for each group. Ask about their difference.")
+    return scenario
 
 
 def _compared(view: Saved) -> tuple[int, int]:
@@ -30,11 +43,16 @@ def _compared(view: Saved) -> tuple[int, int]:
 
 def pair_in(view: Saved) -> Pair:
     """Groups A and B, each with its prior, as the step's controls choose them."""
-    looks = (view.controls.get(f"prior:{key}") for key in "ab")
-    return pair_of(view.scenario, *_compared(view), chosen_priors(view.scenario, looks))
+    return pair_of(any_scenario_of(view), *_compared(view), priors_of_pair(view))
+
+
+def priors_of_pair(view: Saved) -> tuple[NamedPrior, NamedPrior]:
+    """The priors of groups A and B."""
+    return chosen_priors(view.scenario, (view.controls.get(f"prior:{key}") for key in "ab"))
 
 
 def data_in_words(view: Saved) -> str:
+    """As in "14 heads in 20 flips.", or "" for a step that has none."""
     scenario, groups = view.scenario, view.scenario.groups
     if scenario is UNUSED or scenario.withheld:
         return ""

@@ -2,10 +2,12 @@
 import { newToken, parts } from "./drag.js";
 
 const PATIENCE_MS = 4000, MOST_PRESSES = 24, PRESSES_WHEN_LONG = 10;
-const ALWAYS = { PageDown: "forward", PageUp: "back" };
+// A clicker's start button sends F5 and Escape in turn, and its blank button "." or B.
+const ALWAYS = { PageDown: "forward", PageUp: "back", F5: "start" };
 const OUTSIDE_CONTROLS = { ArrowRight: "forward", ArrowLeft: "back", r: "reset", p: "present" };
 // At home these keys scroll.
-const PROJECTED = { ArrowDown: "forward", " ": "forward", ArrowUp: "back", Home: "first", End: "last", n: "notes" };
+const PROJECTED = { ArrowDown: "forward", " ": "forward", ArrowUp: "back", Home: "first", End: "last", n: "notes", Escape: "stop", ".": "blank", b: "blank" };
+const PLAYER = "bayesviz:player";
 
 const queue = [];
 let now = null, awaited = null, speaker = null, tabbed = false;
@@ -27,8 +29,26 @@ function work() {
       now.send("press", { action, waits, played, token: awaited.token });
     }
   }
+  if (!awaited) notePlayer();
   now?.root.toggleAttribute("data-ready", !awaited);
 }
+
+// The page knows nothing of the player's frame, so the tab keeps it for a reload or a new connection.
+function notePlayer() {
+  const part = playing();
+  if (now && part) try { sessionStorage[PLAYER] = JSON.stringify([now.where, part.step]); } catch {}
+}
+
+function resumePlayer(own, patience = 100) {
+  try { own.kept ??= JSON.parse(sessionStorage[PLAYER]); } catch { return; }
+  const [where, frame] = own.kept, part = playing();
+  if (where !== own.where || now?.opening !== own.opening) return;
+  if (part?.rest.cue?.[0] === own.opening) part.go(frame);
+  else if (patience) setTimeout(() => resumePlayer(own, patience - 1), 50);
+}
+
+const blank = (on) => document.documentElement.classList.toggle("bv-blanked", on);
+const isBlank = () => document.documentElement.classList.contains("bv-blanked");
 
 function actionOf({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
   if (!now || ctrlKey || metaKey || altKey || document.querySelector("[role=dialog], [role=listbox]")) return null;
@@ -50,13 +70,16 @@ function hear(event) {
   event.stopPropagation();
   event.target.blur();
   if (action === "notes") return openNotes();
+  // While the screen is blank, a press only brings it back.
+  if (action === "blank" || isBlank()) return event.repeat || blank(!isBlank());
   // A key that is held down mustn't run on after it is let go.
   if (!(event.repeat && awaited)) queue.push(action);
   work();
 }
 addEventListener("keydown", hear, true);
 addEventListener("pointerdown", () => (tabbed = false), true);
-addEventListener("pagehide", () => speaker?.close());
+addEventListener("click", () => blank(false), true);
+addEventListener("pagehide", () => { notePlayer(); speaker?.close(); });
 
 function openNotes() {
   speaker = open("", "bayesviz-notes", "popup,width=560,height=560");
@@ -74,6 +97,7 @@ function showNotes() {
 
 export function clicker({ parentElement: root, data, setTriggerValue }) {
   const own = (now = { ...JSON.parse(data), send: setTriggerValue, root });
+  if (own.resumes && root.opening !== own.opening) resumePlayer(own);
   const button = root.querySelector("button") ?? root.appendChild(document.createElement("button"));
   Object.assign(button, { textContent: "Speaker's notes", className: "bv-notes", hidden: !own.projected, onclick: openNotes });
   if (root.opening !== own.opening) document.querySelector(".stMain")?.scrollTo(0, 0);
@@ -86,7 +110,7 @@ export function clicker({ parentElement: root, data, setTriggerValue }) {
     awaited.timer = setTimeout(() => { awaited = null; work(); }, 40);
   }
   // Between two steps it is briefly unmounted, and a press then must not be lost.
-  return () => setTimeout(() => { if (now === own) now = null; }, 500);
+  return () => setTimeout(() => { if (now === own) { now = null; blank(false); } }, 500);
 }
 
 // Tells the page where its player stands, as a view is made a step.

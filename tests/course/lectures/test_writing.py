@@ -109,10 +109,9 @@ def test_undo_and_redo_and_a_replaced_draft():
 
 @pytest.mark.parametrize("damage", ["{", "[]", '{"version": 9}', "[" * 100_000], ids=len)
 def test_damaged_storage_gives_a_blank_start_and_is_not_overwritten(damage):
-    keys = DRAFT, "1:earlier drafts", "1:progress:a"
+    keys = DRAFT, "1:earlier drafts"
     library = Library(Locker(dict.fromkeys(keys, damage)))
     assert (library.draft, library.earlier) == (BLANK, [])
-    assert library.progress("a").place == 0
     library.revise(written(COIN))
     assert library.earlier == [("An unreadable draft", damage)]
 

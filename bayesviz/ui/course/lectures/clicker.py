@@ -15,11 +15,8 @@ KEY = "clicker"
 
 def _notes(visit: Visit) -> dict[str, str]:
     """They are sent only to a presenter, and never enter the page."""
-    step, steps, question = visit.step, visit.lecture.steps, visit.step.question
-    try:
-        answer = f"Answer: {question.solution(visit.view)}" if question else ""
-    except ValueError:
-        answer = ""
+    step, steps, question = visit.step, visit.lecture.steps, visit.question
+    answer = f"Answer: {question.solution(visit.view)}" if question else ""
     notes = {
         "title": f"{visit.place + 1} of {len(steps)}. {step.title}",
         "note": step.note or "This step has no note.",
@@ -47,24 +44,26 @@ def listen(visit: Visit) -> None:
             case "last":
                 visit.turn(visit.last)
             case "present":
-                present(visit, not visit.projected)
+                visit.present(not visit.projected)
+            case "start":
+                visit.present(True)
+            case "stop":
+                visit.present(False)
 
     step = visit.step
     data = {
         "token": stage().tokens.get(KEY),
         "opening": visit.cue[0],
+        # After a reload or a lost connection, the player goes back to where it stood.
+        "resumes": visit.untouched,
+        "where": f"{visit.lecture.fingerprint} {visit.place} {visit.projected} {visit.told}",
         "start": step.player,
         "until": step.until,
         "stride": step.stride,
         "projected": visit.projected,
         "plays": not stage().concealing,
-        "rewinds": visit.projected and not (visit.told and bool(step.question or step.after)),
+        "rewinds": visit.projected and not (visit.told and visit.has_ending),
         "notes": _notes(visit) if visit.projected else None,
     }
     with st.container(key="clicker-box", width="content"):
         exported("clicker")(key=KEY, data=json.dumps(data), on_press_change=pressed)
-
-
-def present(visit: Visit, on: bool) -> None:
-    visit.projected = on
-    visit.open(visit.place)

@@ -52,10 +52,9 @@ def enter(session: Session) -> Visit:
         lecture.require_pages(menu.USES_SCENARIO)
         if not lecture.steps:
             raise ValueError("It has no steps.")
-        step = query.get("step", "")[:4]
         projected = query.get("present", "0") != "0"
-        session.visit = Visit(lecture, session.library, source, projected, resumes=not step)
-        session.visit.open(int(step) - 1 if step.isdecimal() else 0)
+        session.visit = Visit(lecture, session.library, source, projected)
+        session.visit.arrive(query)
     session.visit.catch_up()
     set_stage(session, session.visit)
     return session.visit

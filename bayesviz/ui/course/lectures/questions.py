@@ -79,8 +79,11 @@ def options(question: Choice, view: Saved, told: bool) -> None:
                 st.markdown(f"**{letter}** {line(option, view)}{' ✓' * told}")
 
 
-def marked(question: Question, view: Saved, committed: Any) -> None:
-    """The verdict on an entry. With None for the entry, only the answer."""
+def marked(question: Question, view: Saved, committed: Any, practice: bool = False) -> None:
+    """The verdict on an entry. With None for the entry, only the answer.
+
+    A `practice` entry came after the answer had been shown, so it earns no tick.
+    """
     solution = line(question.solution(view), view)
     answer = f"{solution}." if isinstance(question, Sketch) else f"The answer: {solution}"
     try:
@@ -89,7 +92,9 @@ def marked(question: Question, view: Saved, committed: Any) -> None:
         st.info(answer)
         return
     box, word = st.success if verdict.right else st.warning, verdict_word(verdict)
-    if isinstance(question, Sketch):
+    if practice and verdict.right:
+        st.info(f"That matches the answer that you were shown. Only a first try counts. {answer}")
+    elif isinstance(question, Sketch):
         box(f"**{word[0]}** {plain(verdict.text)}")
     else:
         box(f"**{word}** {plain(verdict.text)} {answer}")

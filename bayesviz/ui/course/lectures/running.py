@@ -1,6 +1,6 @@
 """A lecture's step on screen: its words beside its live view, at home or before a class."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.course.lectures import Choice, Sketch, prose, sketches
-from bayesviz.course.lectures.subject import data_in_words
+from bayesviz.course.lectures.givens import givens
+from bayesviz.course.lectures.progress import Outcome
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.lesson.scene import Scene
 from bayesviz.scenario import Scenario
@@ -32,7 +33,7 @@ from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.state.session import Session, current
 from bayesviz.ui.widgets.inputs import action, bound, complain
 
-KEYS = "→ or Page Down goes on · ← goes back · R resets the step · N opens your notes · P leaves"
+KEYS = "→ goes on · ← goes back · R resets the step · B blanks · N opens your notes · Esc leaves"
 
 
 def show() -> None:
@@ -45,7 +46,8 @@ def show() -> None:
         complain(str(error))
         st.page_link(menu.LECTURES.file, label="See the lectures that are here, or open a file →")
         return
-    st.html(f"<style>{static_file('presenter.css') * visit.projected} </style>")
+    large_type = static_file("presenter.css") if visit.projected else ""
+    st.html(f"<style>{large_type} </style>")
     with st.container(key="lecture-projected" if visit.projected else "lecture-studied"):
         turning = st.container(key="step-turning", horizontal=True, gap="xsmall", wrap=False)
         heading = st.container(key="step-heading", horizontal=True, vertical_alignment="center")
@@ -69,11 +71,19 @@ def show() -> None:
         st.query_params.from_dict(visit.address)
 
 
+def _mark(outcome: Outcome | None) -> str:
+    if outcome is None:
+        return ""
+    if outcome.entry is None:
+        return " (answer shown)"
+    return " ✓" if outcome.right else " ✗"
+
+
 def _turning(visit: Visit) -> None:
     steps, place = visit.lecture.steps, visit.place
     labels = [
-        f"{i} of {len(steps)}{' ✓' * done} · {prose.bare(step.title)}"
-        for i, (step, done) in enumerate(zip(steps, visit.answered(), strict=True), 1)
+        f"{i} of {len(steps)}{_mark(outcome)} · {prose.bare(step.title)}"
+        for i, (step, outcome) in enumerate(zip(steps, visit.outcomes(), strict=True), 1)
     ]
     action("Back", "step-back", partial(visit.turn, place - 1), disabled=not place)
     bound(
@@ -93,7 +103,7 @@ def _toolbar(visit: Visit) -> None:
     with st.container(
         key="step-tools", horizontal=True, vertical_alignment="center", width="content"
     ):
-        bound(st.toggle, "Present", "projected", visit.projected, partial(clicker.present, visit))
+        bound(st.toggle, "Present", "projected", visit.projected, visit.present)
         if visit.projected:
             about = visit.view.scenario if visit.step.scenario else None
             st.link_button("Room", address_for(about), type="tertiary")
@@ -102,9 +112,9 @@ def _toolbar(visit: Visit) -> None:
 
 
 def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
-    lesson, question = menu.LESSONS[visit.step.page], visit.step.question
+    lesson, question = menu.LESSONS[visit.step.page], visit.question
     if lesson.uses_scenario and session.scenario.withheld:
-        view.info("This step is about data that its author has left out of the lecture.")
+        view.info("This view is unavailable, because the lecture was shared without its data.")
         return
     # A question is about the view as it was prepared.
     if lesson.uses_scenario and not visit.asking:
@@ -117,7 +127,7 @@ def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
         in_the_room = polling.show(visit)
         if isinstance(question, Sketch) and (visit.asking or visit.committed or in_the_room):
             if not in_the_room:
-                _guarded(partial(_sketching, visit, question))
+                _sketching(visit, question)
         else:
             menu.run(lesson)
             if visit.step.fold not in ("", *stage().folds):
@@ -132,14 +142,6 @@ def _point_out_slips(given: Iterable[str], read: Iterable[str]) -> None:
     for name in sorted({key.partition(":")[0] for key in given} - known):
         for meant in get_close_matches(name.lower(), known, n=1, cutoff=0.75):
             complain(f"This page has no control “{name}”. Did you mean “{meant}”?")
-
-
-def _guarded(draw: Callable[[], None]) -> None:
-    """A question that was written for other data may have no answer in these."""
-    try:
-        draw()
-    except ValueError as error:
-        complain(f"This question can't be put. {error}")
 
 
 def _sketching(visit: Visit, question: Sketch) -> None:
@@ -160,7 +162,7 @@ def _answer_box(visit: Visit) -> None:
     def enter(entry: Any) -> None:
         visit.entry, visit.untouched = entry, False
 
-    if question := visit.step.question:
+    if question := visit.question:
         questions.entry(question, visit.view, f"answer:{visit.cue[0]}", visit.entry, enter)
     if visit.projected:
         return
@@ -186,13 +188,15 @@ def _words(visit: Visit) -> None:
     if step.question:
         with st.container(key="step-question"):
             say(step.question.ask)
-            # The hidden curves take the data with them, unless the author has chosen what shows.
-            if visit.asking and step.curves is None and (seen := data_in_words(view)):
-                st.caption(plain(seen))
-            _guarded(partial(_question, visit))
+            if visit.asking and (given := givens(step, view)):
+                st.caption(plain(given))
+            if visit.problem:
+                st.info(plain(visit.problem))
+            else:
+                _question(visit)
     if visit.told:
         say(step.after)
-    elif not (step.question or visit.projected) and (step.after or stage().concealing):
+    elif not (visit.question or visit.projected) and (step.after or stage().concealing):
         count = presenter.curves()
         more = partial(visit.forward, count, player_waits=False)
         hidden = visit.curves < count
@@ -201,7 +205,7 @@ def _words(visit: Visit) -> None:
 
 
 def _question(visit: Visit) -> None:
-    question = visit.step.question
+    question = visit.question
     # The projector has no room for a sketch's verdict here, and a phone has none there.
     marked_under_chart = isinstance(question, Sketch) and visit.committed and visit.projected
     if visit.projected and isinstance(question, Choice):
@@ -211,7 +215,8 @@ def _question(visit: Visit) -> None:
     elif visit.asking and not visit.projected:
         _answer_box(visit)
     elif visit.told and question and not marked_under_chart:
-        questions.marked(question, visit.view, visit.entry if visit.committed else None)
+        entry = visit.entry if visit.committed else None
+        questions.marked(question, visit.view, entry, visit.practising)
     if visit.told and not visit.projected:
         action("Try again", "ask-again", visit.ask_again, type="tertiary")
     elif visit.asking and visit.projected:
