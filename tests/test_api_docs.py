@@ -3,9 +3,9 @@
 import doctest
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import bayesviz as bv
@@ -15,8 +15,9 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_examples_print_what_the_page_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # An exported script changes NumPy's error settings.
-    with np.errstate():
+    # An exported script would otherwise wait for its plot to be closed.
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         failed, tried = doctest.testfile(
             str(ROOT / "docs" / "api.md"),
             module_relative=False,

@@ -1,8 +1,5 @@
-"""A scenario as a standalone Python or base-R script.
+"""A scenario as a short Python or R script, put together from the pieces in `templates`."""
 
-The mathematics is written once, in `source`, in the small part of Python that `to_r` translates.
-"""
-
-from bayesviz.scripts.assembly import python_script, r_script
+from bayesviz.scripts.writing import python_script, r_script
 
 __all__ = ["python_script", "r_script"]

@@ -11,7 +11,8 @@ from bayesviz.charts.prediction import place_text
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.course.lectures.subject import GROUPS_PAGE
 from bayesviz.lesson import packets
-from bayesviz.scripts import python_script, r_script
+from bayesviz.scripts.languages import PYTHON, R
+from bayesviz.scripts.writing import script
 from bayesviz.stats.core.quantity import LEVELS
 from bayesviz.text.numbers import exact
 from bayesviz.ui.components import exported
@@ -24,7 +25,7 @@ from bayesviz.ui.widgets.controls import Slider
 from bayesviz.ui.widgets.groups import comparison_on_screen
 from bayesviz.ui.widgets.inputs import note
 
-SCRIPTS = {"Python": (python_script, "py"), "R": (r_script, "R")}
+SCRIPTS = {"Python": (PYTHON, "py"), "R": (R, "R")}
 
 
 def _charts() -> None:
@@ -69,21 +70,22 @@ def _scripts() -> None:
         "The scenario as a script",
         list(SCRIPTS),
         key="export:script",
-        help="Code that reproduces each prior's posterior, predictive and evidence.",
+        help="A short script that finds the selected prior's posterior, plots it and predicts.",
     )
     if language not in SCRIPTS:
         return
     scenario, m = current().scenario, _horizon()
-    write, ending = SCRIPTS[language]
+    written_in, ending = SCRIPTS[language]
     if comparison := comparison_on_screen():
-        code = comparison.python() if write is python_script else comparison.r()
+        code = comparison.script(written_in)
         about = "It holds the data of these two groups, and repeats their comparison."
     else:
         x = chosen_x(scenario.model, scenario.data.summary, current().chosen.get("predictive", {}))
-        code = write(scenario, m, *_interval(), x)
+        code = script(written_in, scenario, m, *_interval(), x)
         horizon = f"m = {exact(m)}{place_text(scenario.words, x)}"
         about = f"It holds your data. Its horizon is {horizon}, as on the predictive page."
-        about += " It is about the groups that Update shows." * bool(scenario.groups)
+        if scenario.groups:
+            about += " It is about the groups that Update shows."
     name = f"{scenario.model.id}-scenario.{ending}"
     st.download_button(
         f"Download the {language} script", code, name, "text/plain", on_click="ignore"
