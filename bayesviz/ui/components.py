@@ -12,10 +12,12 @@ from streamlit.components.v1 import declare_component
 
 STATIC = Path(__file__).parent / "static"
 # A component's own script is sent with every use, so it only fetches the real one. Streamlit's
-# script tells where the app is served, whatever the base path or the page.
+# script tells where the app is served, whatever the base path or the page. The import is awaited
+# inside the function, because Safari fails on a module that awaits at its top level.
 _LOADER = """
 const app = document.querySelector('script[src*="static/js/"]').src;
-export default (await import(new URL("../../component/%s/%s.js", app))).%s;
+const loading = import(new URL("../../component/%s/%s.js", app));
+export default async (component) => (await loading).%s(component);
 """
 
 
@@ -34,6 +36,8 @@ def _folder(_server: object) -> str:
 @lru_cache(maxsize=32)
 def _registered(name: str, module: str | None, server: object) -> Callable[..., Any]:
     js = _LOADER % (_folder(server), module, name) if module else static_file(f"{name}.js")
+    if name == "page":
+        js = static_file("old_browser.js") + js
     return st.components.v2.component(f"bayesviz_{name}", js=js, isolate_styles=False)
 
 
@@ -45,6 +49,11 @@ def component(name: str) -> Callable[..., Any]:
 def exported(name: str, module: str = "main") -> Callable[..., Any]:
     """The component that a module in `static/` exports by this name. `main` brings Vega along."""
     return _registered(name, module, runtime.get_instance())
+
+
+def page_script() -> None:
+    """Run what every page needs: `page.js`, and the notice for a browser that is too old."""
+    exported("page", "page")(key="hidden-page-script")
 
 
 def widget_key(key: str) -> str:

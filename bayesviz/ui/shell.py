@@ -5,7 +5,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from bayesviz.examples import DEFAULT_EXAMPLE
 from bayesviz.ui import hosting, menu, story_header, styles
-from bayesviz.ui.components import static_file
+from bayesviz.ui.components import page_script, static_file
 from bayesviz.ui.course.lectures import opening, return_bar
 from bayesviz.ui.dialogs.export import export_dialog
 from bayesviz.ui.dialogs.share import open_file, share_dialog
@@ -35,6 +35,7 @@ def run_dashboard() -> None:
     session.shown = {}
     stage().begin()
     st.html(styles.styles(lesson.id in menu.LESSONS, session.presenting))
+    page_script()
     menu.masthead(lesson)
     browser_storage.listen()
     if session.tab.awaited:

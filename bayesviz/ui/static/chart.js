@@ -86,9 +86,15 @@ export class Chart {
       .filter(({ name, value }) => pattern.test(name) && value > 0 && !(name in picture.params));
     this.sizes = [sized(/width$/i), sized(/height$/i)];
     this.tables = spec.data.filter((data) => !data.source && !data.values).map(({ name }) => name);
+    const description = box?.getAttribute("aria-label");
     this.view = new vega.View(vega.parse(spec), { renderer: box ? "svg" : "none", container: box, logLevel: vega.Error });
-    // The box describes the chart. Clipped marks would each be announced as an image with no name.
-    box?.querySelector("svg").setAttribute("aria-hidden", true);
+    if (box) {
+      // Vega has just labelled the box "Vega visualization". Clipped marks would each be an image with no name.
+      box.setAttribute("role", "img");
+      box.setAttribute("aria-label", description);
+      box.removeAttribute("aria-roledescription");
+      box.querySelector("svg").setAttribute("aria-hidden", true);
+    }
     Object.assign(this, { readouts, paths, rows: {}, known: new Set(Object.keys(picture.params)), shown: {} });
   }
 

@@ -1,4 +1,5 @@
 // Draws a scene: charts, large numbers, sentences, tables and a player, all at one frame.
+import { announce } from "./announce.js";
 import { asText, Chart, designs, vegaLoaded } from "./chart.js";
 import { crowd } from "./crowd.js";
 import { inHand, newToken, parts } from "./drag.js";
@@ -188,7 +189,7 @@ export class Part {
     if (frame && frame !== this.held) { this.held = frame; this.redrawSoon(); }
   }
 
-  letGo() { this.held = null; this.box.classList.remove("bv-waiting"); this.redraw(); }
+  letGo() { this.held = null; this.unannounced = true; this.box.classList.remove("bv-waiting"); this.redraw(); }
 
   // Later in this same frame. The pointer's next move can't be taken in until its handler ends.
   redrawSoon() { this.soon ??= requestAnimationFrame(() => { this.soon = null; this.redraw(); }); }
@@ -204,6 +205,7 @@ export class Part {
         const { packet, frame } = this.held ?? { packet: this.rest, frame: this.step };
         await showItems(this.box, packet.scene, frame, packet, this);
       }
+      if (this.unannounced && !this.held) { this.unannounced = false; announce(this.box); }
     } finally {
       this.drawing = false;
     }

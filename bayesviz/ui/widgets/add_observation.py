@@ -10,6 +10,7 @@ from bayesviz.scenario.entry import with_observations
 from bayesviz.scenario.listing import with_values, without_last
 from bayesviz.text.escaping import plain
 from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.counted_clicks import count_clicks
 from bayesviz.ui.widgets.inputs import action, attempt, complain
 from bayesviz.work import sources
 
@@ -27,14 +28,19 @@ def called_observations(scenario: Scenario) -> None:
     def add_typed(text: str) -> None:
         _change_rows(lambda now: with_observations(now, text))
 
+    def undo() -> None:
+        # Quick clicks may outnumber the observations that were added.
+        if sources.can_undo(session.work.study):
+            _change_rows(without_last)
+
     with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
         for value, text in words.choices.items():
-            action(plain(f"Saw {text}"), f"call:{value}", partial(add, value))
+            action(plain(f"Saw {text}"), f"call:{value}", partial(add, value), repeats=True)
         if not words.choices:
             typed_call(f"Add {words.trial.a}", add_typed)
         empty = scenario.data.empty
-        undo = partial(_change_rows, without_last)
-        action("Undo", "call:undo", undo, disabled=not sources.can_undo(session.work.study))
+        can_undo = sources.can_undo(session.work.study)
+        action("Undo", "call:undo", undo, repeats=True, disabled=not can_undo)
         if empty and sources.CLEARED in session.work.study.data_aside:
             action(
                 "Bring back the earlier data",
@@ -66,5 +72,6 @@ def typed_call(label: str, add: Callable[[str], object]) -> None:
     ):
         st.text_input(plain(label), key="call", placeholder=label, label_visibility="collapsed")
         st.form_submit_button("Add", key="call:add", on_click=submitted)
+    count_clicks("call:add", lambda text: attempt("call", text, add))
     if refusal := current().refused.pop("call", None):
         complain(f"“{refusal[0][:40]}”: {refusal[1]}")

@@ -10,6 +10,7 @@ from bayesviz.text.escaping import plain
 from bayesviz.text.numbers import sentences
 from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state.session import current
+from bayesviz.ui.widgets.counted_clicks import count_clicks
 
 
 def attempt(key: str, entered: Any, apply: Callable[[Any], object]) -> bool:
@@ -95,13 +96,21 @@ def bound(
     return shown
 
 
-def action(label: str, key: str, apply: Callable[[], object], **options: Any) -> None:
-    """A button whose work is done before the page is drawn again."""
+def action(
+    label: str, key: str, apply: Callable[[], object], *, repeats: bool = False, **options: Any
+) -> None:
+    """A button whose work is done before the page is drawn again.
+
+    A double click counts as one click, unless the button `repeats`. Then every click counts, and
+    `apply` may be called several times before the next drawing.
+    """
 
     def clicked() -> None:
         attempt(key, None, lambda _: apply())
 
     st.button(label, key=key, on_click=clicked, **options)
+    if repeats:
+        count_clicks(key, lambda _: clicked())
     if refusal := current().refused.pop(key, None):
         complain(refusal[1])
 

@@ -1,4 +1,6 @@
 // Brings a handout's sheets to life. A sheet has states: as it opens, each reveal, and its ending.
+import "../old_browser.js";
+import "../touch.js";
 import { unpacked } from "./unpack.js";
 import { newToken, parts } from "./drag.js";
 import { designs } from "../chart.js";
