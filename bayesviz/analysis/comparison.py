@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
-from bayesviz.analysis import NoAnswerError
+from bayesviz.analysis import NoAnswerError, require_meaning
+from bayesviz.analysis.prediction import total_for
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.core.quantity import decades
 from bayesviz.stats.core.summary import Summary
@@ -27,6 +28,7 @@ from bayesviz.stats.numerics import Array, Numbers, Reading, quiet, remembered
 MOST_DRAWS = 4000
 # Ranking more posteriors than this takes seconds, if each is itself integrated numerically.
 MOST_NUMERICAL = 50
+MOST_COUNTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -281,6 +283,31 @@ class Ranking:
         places = range(len(self.groups))
         laws = [self.prior.absorb(self.groups[at]).marginal(self.j) for at in places]
         return (chance_smallest if lowest else chance_largest)(laws)
+
+    @remembered
+    @quiet
+    def next_observation(self, lowest: bool) -> Array:
+        """Each group's chance that its next observation is above all the others', or below them.
+
+        Counts can tie, so their chances add up to less than 1.
+        """
+        require_meaning(self.prior.model, "new observations")
+        if len(self.groups) > MOST_NUMERICAL:
+            raise NoAnswerError(f"This is worked out for {MOST_NUMERICAL} groups at most.")
+        outcome = total_for(self.prior.model, self.j)
+        posteriors = (self.prior.absorb(self.groups[at]) for at in range(len(self.groups)))
+        predictives = [posterior.forecast(1, outcome) for posterior in posteriors]
+        if not predictives[0].counts:
+            return (chance_smallest if lowest else chance_largest)(predictives)
+        low = min(predictive.ppf(1e-7) for predictive in predictives)
+        high = max(predictive.isf(1e-7) for predictive in predictives)
+        if high - low > MOST_COUNTS:
+            raise NoAnswerError("The next counts could take too many values to compare them all.")
+        counts = np.arange(low, high + 1)
+        masses = np.array([predictive.pmf(counts) for predictive in predictives])
+        beaten = np.array([p.sf(counts) if lowest else p.cdf(counts - 1) for p in predictives])
+        others = (np.delete(beaten, at, axis=0).prod(axis=0) for at in range(len(masses)))
+        return np.array([own @ rest for own, rest in zip(masses, others, strict=True)])
 
 
 def _median_and_interval(law: Marginal, level: float) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.analysis.budget import Budget
+from bayesviz.analysis.diagnostics import effective_size
 from bayesviz.analysis.gibbs import FiniteMixture, Members
 from bayesviz.stats.numerics import Array, Indices
 
@@ -17,21 +18,6 @@ FEWEST_SWEEPS = 20
 CPU_SECONDS = 1.3
 # The share of a run that is dropped before measuring.
 WARM_UP = 0.25
-
-
-def autocorrelation(series: Array) -> Array:
-    """At lags 0, 1, 2 and so on."""
-    centred = series - series.mean()
-    sums = np.correlate(centred, centred, "full")[len(series) - 1 :]
-    return sums / sums[0]
-
-
-def effective_size(series: Array) -> float:
-    """By the initial monotone sequence of Geyer (1992), and at most the length of the series."""
-    rho = autocorrelation(series)
-    pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(axis=1)
-    time = 2 * np.minimum.accumulate(np.maximum(pairs, 0)).sum() - 1
-    return float(len(series) / max(time, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +42,7 @@ class Chain:
 
     @cached_property
     def effective_size(self) -> float:
-        return effective_size(self.kept)
+        return float(effective_size(self.kept[None]))
 
     def moved(self, sweep: int | Indices) -> Members:
         """Which points changed cluster in this sweep, or in each of these."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.random import RandomState
 from scipy import interpolate, special
 
 from bayesviz.analysis import NoAnswerError
@@ -35,6 +36,7 @@ SPREADS, MEANS = 48, 33
 # A density this far below its peak, in logs, is left off the grid.
 NEGLIGIBLE = 11
 WIDEST_SPREAD = 2
+MOST_SIMULATED = 180_000
 
 
 def pooled_estimate(model: Model, groups: Summary) -> float:
@@ -309,6 +311,19 @@ class Hierarchy:
         laws = prior.absorb(self.groups).marginal()
         ends = self._quantiles(laws, np.array([1 - level, 1 + level]) / 2)
         return np.vstack([weights @ laws.mean(), ends])
+
+    @remembered
+    def chances_of_best(self, lowest: bool) -> tuple[Array, int]:
+        """Each group's chance of being the highest or lowest, and how many draws that rests on.
+
+        The groups share the unknown prior, so each draw picks that first, and then all of them.
+        """
+        (prior, weights), count = self._nodes, len(self.groups)
+        size = int(np.clip(MOST_SIMULATED // count, 1000, 20_000))
+        chosen = np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) / size)
+        draws = prior[chosen].absorb(self.groups).draw_each(RandomState(0))[..., 0]
+        best = draws.argmin(axis=1) if lowest else draws.argmax(axis=1)
+        return np.bincount(best, minlength=count) / size, size
 
     @remembered
     def new_group(self, level: float) -> Array:

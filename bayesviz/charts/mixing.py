@@ -5,7 +5,8 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.analysis.mixing import FEWEST_SWEEPS, Chain, Race, autocorrelation, race
+from bayesviz.analysis.diagnostics import autocorrelation
+from bayesviz.analysis.mixing import FEWEST_SWEEPS, Chain, Race, race
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.clusters import Layout, letter_layer, point_layer

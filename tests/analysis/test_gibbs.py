@@ -5,7 +5,7 @@ from itertools import islice, product
 import numpy as np
 import pytest
 from numpy.random import RandomState
-from scipy import signal, special, stats
+from scipy import special, stats
 
 import bayesviz as bv
 from bayesviz.analysis import mixing
@@ -122,13 +122,6 @@ def test_a_move_shows_the_posterior_predictive_of_the_other_points():
             expected = stats.nbinom.pmf(np.arange(12), 3 + COUNTS[held].sum(), rate / (rate + 1))
             assert curves[:, c] == pytest.approx(expected)
             assert np.exp(move.log_predictives[c]) == pytest.approx(expected[COUNTS[move.point]])
-
-
-@pytest.mark.parametrize("rho", [0, 0.5, 0.8])
-def test_effective_size_of_an_autoregression(rho):
-    series = signal.lfilter([1], [1, -rho], RandomState(1).standard_normal(10_000))
-    assert mixing.autocorrelation(series)[1] == pytest.approx(rho, abs=0.03)
-    assert mixing.effective_size(series) == pytest.approx(1e4 * (1 - rho) / (1 + rho), rel=0.2)
 
 
 def test_arrival_is_the_first_sweep_at_the_usual_level():

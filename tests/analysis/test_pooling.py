@@ -6,7 +6,7 @@ from scipy import special, stats
 
 import bayesviz as bv
 from bayesviz.analysis import NoAnswerError, pooling
-from bayesviz.analysis.comparison import absorb_each
+from bayesviz.analysis.comparison import Ranking, absorb_each
 from bayesviz.analysis.pooling import Hierarchy
 from bayesviz.scenario import Scenario
 
@@ -190,3 +190,31 @@ def test_strength_leads_from_no_pooling_to_complete(name):
 def test_what_cannot_be_pooled_says_why(model, groups, message):
     with pytest.raises(NoAnswerError, match=message):
         Hierarchy(model, groups).posteriors(0.95)
+
+
+def test_the_chance_that_each_school_is_best():
+    y, sd = np.array([[28, 8, -3, 7, -1, 1, 18, 12], [15, 10, 16, 11, 9, 11, 10, 18.0]])
+    tau, rng = middles(0, 150, 3000)[:, None], np.random.RandomState(1)
+    precision = 1 / (sd**2 + tau**2)
+    total = precision.sum(axis=1)
+    centre = precision @ y / total
+    misses = precision * (y - centre[:, None]) ** 2
+    logs = np.sum(np.log(precision) - misses, axis=1) - np.log(total)
+    at = rng.choice(len(tau), 100_000, p=special.softmax(logs / 2))
+    mu, shrunk = rng.normal(centre[at], total[at] ** -0.5)[:, None], sd**2 * precision[at]
+    theta = rng.normal(y + shrunk * (mu - y), sd * np.sqrt(1 - shrunk))
+    for lowest, best in (False, theta.argmax(axis=1)), (True, theta.argmin(axis=1)):
+        found, _ = of_example("eight-schools").chances_of_best(lowest)
+        assert found == pytest.approx(np.bincount(best) / len(best), abs=0.01)
+
+
+@pytest.mark.parametrize("model", [bv.Poisson(), bv.Exponential()], ids=str)
+@pytest.mark.parametrize("lowest", [False, True])
+def test_the_chance_that_each_next_observation_is_alone_the_most_extreme(model, lowest):
+    prior, groups = model.prior(shape=3, rate=2), model.rows([1, 4, 6])
+    rng = np.random.RandomState(1)
+    points = prior.absorb(groups).draw_each(rng, 40_000)
+    new = model.generate(points, np.ones(3), rng)[..., 0] * (-1 if lowest else 1)
+    wins = new > np.sort(new)[:, 1:2]
+    found = Ranking(prior, groups, 0).next_observation(lowest)
+    assert found == pytest.approx(wins.mean(axis=0), abs=0.01)
