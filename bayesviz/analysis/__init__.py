@@ -3,10 +3,9 @@
 from typing import Any
 
 from bayesviz.stats.core.contract import SamplingModel, Topic
+from bayesviz.stats.errors import NoAnswerError
 
-
-class NoAnswerError(ValueError):
-    """The question has no answer in this scenario. The message tells a student why."""
+__all__ = ["NoAnswerError", "require_meaning"]
 
 
 def require_meaning(model: SamplingModel[Any], topic: Topic) -> None:

@@ -11,13 +11,10 @@ from bayesviz.stats.core.contract import Of, SamplingModel
 from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.errors import ImproperError
 from bayesviz.stats.numerics import Array, Flags, Numbers, Reading, floats, quiet, remembered
 from bayesviz.text.escaping import plain
 from bayesviz.text.numbers import interval_text, moment
-
-
-class ImproperError(ValueError):
-    """The belief has infinite total mass, so it has no probabilities."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
