@@ -1,16 +1,19 @@
 """What every one-dimensional law answers to, and any of them on another scale."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 import numpy as np
+from numpy.random import RandomState
 
 from bayesviz.stats.distributions import count_shape, density_shape
 from bayesviz.stats.distributions.readable import Piece, Readable, check_probability, elementwise
-from bayesviz.stats.distributions.scales import EXP, LOG, SCALES, SQUARE_ROOT, Scale
+from bayesviz.stats.distributions.scales import EXP, LOG, SCALES, SQUARE_ROOT, OwnScale, Scale
 from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, quiet, remembered
 
 __all__ = ["Marginal", "Piece", "capped", "elementwise"]
+
+FAR_TAILS = 10.0 ** -np.arange(4, 101)
 
 
 class Marginal(Readable):
@@ -38,11 +41,30 @@ class Marginal(Readable):
     def turning_points(self) -> Sequence[Numbers]:
         return density_shape.find_turning_points(self)
 
+    def sample(self, size: int, seed: int | RandomState = 0) -> Array:
+        """Independent draws. The same seed gives the same ones."""
+        if self.batch.ndim:
+            raise ValueError("Draws come from one distribution, not a path.")
+        if not isinstance(size, int | np.integer) or size < 1:
+            raise ValueError("The number of draws must be a whole number, 1 or more.")
+        rng = seed if isinstance(seed, RandomState) else RandomState(seed)
+        shares = rng.random_sample(size)
+        return np.concatenate([self.ppf(shares[i : i + 5000]) for i in range(0, size, 5000)])
+
     @quiet
-    def transform(self, scale: str) -> "Marginal":
-        """The law of its "odds", "log odds", "log", "square root" or "reciprocal"."""
+    def transform(self, scale: str | Callable[[Array], Numbers]) -> "Marginal":
+        """The distribution of a monotone function of this quantity.
+
+        Give a function of an array, or "odds", "log odds", "log", "square root" or "reciprocal".
+        """
+        if callable(scale):
+            self._refuse_batch()
+            central = self.ppf(np.linspace(0.001, 0.999, 200))
+            every = np.concatenate([self.ppf(FAR_TAILS), central, self.isf(FAR_TAILS)])
+            every = np.unique(np.clip(every, -1e300, 1e300))
+            return self.rescaled(OwnScale.of(scale, every, np.unique(central)))
         if not isinstance(scale, str) or scale not in SCALES:
-            raise ValueError(f"The scale must be one of: {', '.join(SCALES)}.")
+            raise ValueError(f"The scale must be a function, or one of: {', '.join(SCALES)}.")
         (low, high), top = self.support, SCALES[scale][0].top
         if np.any(low < 0) or np.any(high > top):
             allowed = "lies between 0 and 1" if top == 1 else "can't be negative"
@@ -51,11 +73,24 @@ class Marginal(Readable):
 
     def rescaled(self, scale: Scale) -> "Marginal":
         """One map, unchecked. Laws with spikes, or with a named result, replace this."""
+        if isinstance(scale, OwnScale):
+            return OwnFunction(self, scale)
         return Logarithm(self) if scale is LOG else Transformed(self, scale)
 
     def _refuse_batch(self) -> None:
         if self.batch.ndim:
-            raise ValueError("Modes and highest-density regions take one belief, not a path.")
+            raise ValueError("This takes one belief, not a path.")
+
+    def _repr_markdown_(self) -> str | None:
+        """As a notebook shows it: a table of one row. A path shows as plain text."""
+        if self.batch.ndim:
+            return None
+        low, high = self.interval(0.95)
+        # Four significant digits, and more where the spread is small beside the values.
+        digits = 4 + int(np.log10(np.clip(abs(high) / (high - low or 1), 1, 1e12)))
+        cells = (self.mean(), self.std(), self.median(), low, high)
+        row = " | ".join(f"{x:.{digits}g}".replace("nan", "undefined") for x in cells)
+        return f"| mean | sd | median | 2.5% | 97.5% |\n|---|---|---|---|---|\n| {row} |"
 
 
 class Transformed(Marginal):
@@ -68,7 +103,7 @@ class Transformed(Marginal):
 
     def _back(self, u: Numbers) -> Numbers:
         """The old value, kept in the old support so that rounding can't step over a cliff."""
-        return np.clip(self.scale.back(np.abs(np.clip(u, *self.support))), *self.law.support)
+        return np.clip(self.scale.back(np.clip(u, *self.support) + 0.0), *self.law.support)
 
     def _log_height(self, u: Numbers) -> Array:
         return self.law.logpdf(self._back(u)) + self.scale.log_slope(u)
@@ -136,6 +171,42 @@ class Transformed(Marginal):
         old = self.scale.forward(self.law.outline(size // 2))
         own = super().outline(size // 2)
         return np.sort(np.concatenate([own, np.where(np.isfinite(old), old, own[0])]), axis=0)
+
+
+class OwnFunction(Transformed):
+    """A user's function of a continuous quantity. Its far quantiles show which moments exist."""
+
+    @elementwise
+    def logpdf(self, x: Array) -> Reading:
+        logs = self._log_height(x)
+        outside = (x <= self.support[0]) | (x >= self.support[1]) | np.isnan(logs)
+        return np.where(outside, -np.inf, logs)
+
+    @quiet
+    def _tail_index(self, upper: bool) -> float:
+        """The k for which this tail's probability falls as the kth power of the distance."""
+        old_upper = upper == self.scale.rising
+        x, end = self.law.quantile(FAR_TAILS, old_upper), self.law.support[old_upper]
+        distance = np.abs(self.scale.forward(x) - self.median())
+        # An x that all but rounds to the end of its range says nothing.
+        usable = np.isfinite(distance) & ~np.isclose(x, end, rtol=1e-11, atol=1e-290)
+        if np.count_nonzero(usable) < 2:
+            return np.inf if np.isfinite(distance[-1]) else 0
+        near, far = distance[usable][-2:]
+        return np.log(10) / np.log(far / near) - 1e-3 if far > near else np.inf
+
+    def _finite_moments(self) -> Numbers:
+        return min(self._tail_index(False), self._tail_index(True))
+
+    @quiet
+    def mean(self) -> Reading:
+        below = -np.inf if self._tail_index(False) <= 1 else 0
+        above = np.inf if self._tail_index(True) <= 1 else 0
+        return np.float64(below + above) if below or above else self.expect(*self.nodes())
+
+    @quiet
+    def expect(self, values: Array, weights: Array) -> Numbers:
+        return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
 
 
 class Logarithm(Transformed):

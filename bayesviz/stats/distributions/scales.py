@@ -1,11 +1,11 @@
-"""The other scales on which a positive quantity can be shown."""
+"""The other scales on which a quantity can be shown: the named ones, and one's own."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.stats.numerics import Numbers, quiet
+from bayesviz.stats.numerics import Array, Numbers, quiet, solve
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,44 @@ class Scale:
     def range(self, low: Numbers, high: Numbers) -> tuple[Numbers, Numbers]:
         ends = self.forward(np.float64(1) * low), self.forward(np.float64(1) * high)
         return ends if self.rising else (ends[1], ends[0])
+
+
+class OwnScale(Scale):
+    """A user's function, whose inverse and slope are found numerically."""
+
+    @classmethod
+    @quiet
+    def of(cls, function: Callable[[Array], Numbers], quantiles: Array, central: Array) -> Scale:
+        """`quantiles` reach far into both tails, and `central` ones don't. Both are sorted."""
+        low, high = quantiles[[0, -1]]
+
+        def forward(x: Numbers) -> Numbers:
+            return np.asarray(function(np.clip(x, low, high)), float)[()]
+
+        try:
+            values, inner = np.asarray(forward(quantiles)), np.diff(forward(central))
+        except (TypeError, ValueError):
+            raise ValueError("The function must take an array, as np.exp does.") from None
+        sign = 1 if values[-1] >= values[0] else -1
+        if not (np.all(sign * values[1:] >= sign * values[:-1]) and np.all(sign * inner > 0)):
+            raise ValueError(
+                "The function must only rise, or only fall, over all the values that this"
+                f" quantity can take: from {low:.3g} to {high:.3g}."
+            )
+
+        def back(u: Numbers) -> Numbers:
+            return solve(
+                lambda x: (np.sign(sign * (forward(x) - u)), np.nan), low, high + 0 * np.sign(u)
+            )
+
+        def log_slope(u: Numbers) -> Numbers:
+            x = back(u)
+            near = np.minimum(np.minimum(x - low, high - x), np.ptp(central) + abs(x - central[0]))
+            step = np.maximum(1e-6 * near, 1e3 * np.spacing(np.abs(x)))
+            left, right = np.maximum(x - step, low), np.minimum(x + step, high)
+            return np.log((right - left) / np.abs(forward(right) - forward(left)))
+
+        return cls("function", forward, back, log_slope, rising=sign > 0)
 
 
 ODDS = Scale(

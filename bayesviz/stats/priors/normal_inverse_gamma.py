@@ -104,7 +104,21 @@ class NormalInverseGamma(ConjugatePrior):
         return mean, KAPPA, *self.variance.fields(names, means=1)
 
     def spellings(self) -> dict[str, Spelling]:
-        return self.variance.spellings()
+        (of_variance,) = self.variance.spellings().values()
+        (mean, kappa, *_), (df, guess) = self.fields(()), of_variance.quantities
+        hoff = Spelling[NormalInverseGamma](
+            (
+                replace(mean, symbol="μ₀"),
+                replace(kappa, symbol="κ₀"),
+                df,
+                replace(guess, symbol="σ₀²"),
+            ),
+            read=lambda prior: {"mean": prior.mean, "kappa": prior.kappa} | of_variance.read(prior),
+            write=lambda prior, given: replace(
+                of_variance.write(prior, given), mean=given["mean"], kappa=given["kappa"]
+            ),
+        )
+        return self.variance.spellings() | {"Hoff's μ₀, κ₀, ν₀, σ₀²": hoff}
 
 
 class _VarianceGivenRange(Compound):
