@@ -9,7 +9,6 @@ from numpy.random import RandomState
 
 from bayesviz.examples import FILES, read_file
 from bayesviz.scenario.format import MOST_ROWS
-from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.stats.core.quantity import Domain, rounded
 from bayesviz.stats.dataset import Dataset
@@ -44,7 +43,7 @@ def _rows(model: Model, spec: Spec) -> Dataset:
 def _summary(model: Model, spec: Spec) -> Dataset:
     if "values" not in spec:
         raise ValueError("'values' is missing.")
-    return Dataset(model, checked_summary(model, spec["values"]))
+    return Dataset(model, model.checked_summary(spec["values"]))
 
 
 def _simulated(model: Model, spec: Spec) -> Dataset:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import LONGEST_GROUP_NAME
-from bayesviz.scenario.priors import checked_summary
 from bayesviz.scenario.reading import Spec, numbers
 from bayesviz.stats.core.quantity import POSITIVE, REAL, Quantity, around, decades, rounded
 from bayesviz.stats.core.summary import Summary, stacked
@@ -140,7 +139,7 @@ def build_groups(model: Model, spec: Spec) -> Groups | None:
     given = dict(zip(names, spec["summaries"], strict=True))
     if STANDARD_ERROR.name in spec["summaries"][0]:
         return _of_estimates(model, names, *np.transpose(_each(_estimate, given)))
-    return Groups(model, names, stacked(_each(partial(checked_summary, model), given)))
+    return Groups(model, names, stacked(_each(model.checked_summary, given)))
 
 
 def _each(read: Callable[[Spec], T], summaries: dict[str, Spec]) -> list[T]:

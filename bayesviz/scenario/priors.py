@@ -8,7 +8,7 @@ import numpy as np
 from bayesviz.scenario.reading import Spec, as_spec, numbers
 from bayesviz.stats.beliefs import Belief, Conjugate, mix
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain, rounded
-from bayesviz.stats.core.summary import RowError, Summary
+from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array
 
@@ -88,29 +88,12 @@ def earlier_data(model: Model, spec: Spec) -> Summary:
     s = Summary.of(total, weight=weight, count=count, scatter=scatter)
     # Rebuilding the summary from its own sliders' values applies all of the model's checks.
     with np.errstate(all="ignore"):
-        rebuilt = checked_summary(model, as_spec(model.to_summary(s)))
+        rebuilt = model.checked_summary(model.to_summary(s))
     if not (
         np.isclose(rebuilt.weight, weight) and np.allclose(rebuilt.scatter, scatter, 1e-6, 1e-9)
     ):
         raise ValueError("The earlier data don't fit this model.")
     return s
-
-
-def checked_summary(model: Model, given: Spec) -> Summary:
-    """A summary from the values of the model's summary sliders."""
-    fields = model.summary_fields(np.array(model.default_point))
-    values = {field.name: numbers(given, field.name) for field in fields}
-    for name in given.keys() - values.keys():
-        raise ValueError(f"There is no field '{name[:40]}' here. Use: {', '.join(values)}.")
-    for field in {field.name: field for field in fields}.values():
-        if np.shape(values[field.name]) != tuple(i + 1 for i in field.index):
-            raise ValueError(f"'{field.name}' has the wrong number of entries.")
-    for field in fields:
-        field.domain.check(field.read(values), field.meaning.capitalize())
-    try:
-        return model.kind.from_summary(values)
-    except RowError as error:
-        raise ValueError(f"{error.problem[0].upper()}{error.problem[1:]}.") from None
 
 
 def _updated(model: Model, spec: Spec, within: tuple[str, ...]) -> Belief:

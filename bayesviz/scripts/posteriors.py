@@ -10,7 +10,6 @@ from bayesviz.scenario.priors import base_prior, build_prior, earlier_data
 from bayesviz.scenario.reading import Spec
 from bayesviz.scripts.languages import PYTHON, Language
 from bayesviz.stats.beliefs import Conjugate, Points
-from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.models import Model
 
 MOST_ROWS, GRID_SIZE = 120, 100_000
@@ -40,7 +39,7 @@ def posterior_code(language: Language, scenario: Scenario) -> tuple[str, str]:
         "package_update",
         model=f"{type(model).__name__}({constants})",
         prior=_prior_call(model, scenario.prior.spec),
-        update=_update_call(model, scenario.data.summary),
+        data=_keywords(model.to_summary(scenario.data.summary)),
         j=scenario.j,
     )
 
@@ -122,10 +121,6 @@ def _keywords(values: dict[str, Any]) -> str:
     return ", ".join(f"{name}={code}" for name, code in PYTHON.literals(**values).items())
 
 
-def _update_call(model: Model, data: Summary) -> str:
-    return f".absorb(model.kind.from_summary(dict({_keywords(model.to_summary(data))})))"
-
-
 def _prior_call(model: Model, spec: Spec) -> str:
     """A prior as calls to the package's public names."""
     prior = build_prior(model, spec)
@@ -137,7 +132,8 @@ def _prior_call(model: Model, spec: Spec) -> str:
         parts = "".join(f"    {_prior_call(model, part)},\n" for part in spec["parts"])
         return f"bv.mix([\n{parts}], {PYTHON.literal(spec['weights'])})"
     if spec["kind"] == "updated":
-        return _prior_call(model, spec["prior"]) + _update_call(model, earlier_data(model, spec))
+        earlier = _keywords(model.to_summary(earlier_data(model, spec)))
+        return f"{_prior_call(model, spec['prior'])}.update({earlier})"
     low, high = (PYTHON.literal(spec.get(end, spec.get("value"))) for end in ("low", "high"))
     if spec["kind"] == "drawn":
         values = f"np.linspace({low}, {high}, {len(spec['heights'])})"

@@ -94,3 +94,46 @@ def test_hoffs_four_numbers_are_a_spelling_of_the_normal_prior():
     given = {"mean": 1.9, "kappa": 1, "df": 1, "guess": 0.01}
     written = hoff.write(model.weak_prior().distribution, given)
     assert written.values == {"mean": 1.9, "kappa": 1, "shape": 0.5, "scale": 0.005}
+
+
+def test_hoffs_midge_wings_from_their_summary():
+    # Hoff (2009), section 5.3: the posterior has mu_n = 1.814 and sigma_n squared = 0.015.
+    prior = bv.Normal().prior(mu0=1.9, kappa0=1, nu0=1, sigma0_squared=0.01)
+    h = prior.update(n=9, mean=1.804, sd=0.130).hyperparameters
+    assert (h["mean"], h["scale"] / h["shape"]) == pytest.approx((1.814, 0.015), abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("model", "rows", "summary"),
+    [
+        (bv.Normal(), [1, 2, 6], {"n": 3, "mean": 3, "sd": 7**0.5}),
+        (bv.NormalMean(2), [1, 2, 6], {"n": 3, "mean": 3, "sd": 7**0.5}),
+        (bv.Exponential(), [1, 2, 6], {"n": 3, "mean": 3}),
+        (bv.Geometric(), [1, 2, 6], {"n": 3, "failures": 9}),
+        (bv.Poisson(), [9], {"events": 9, "exposure": 1}),
+        (bv.Binomial(), [1], {"successes": 1, "trials": 1}),
+        (
+            bv.Regression(),
+            [(0, 0), (1, 2), (2, 1)],
+            {"n": 3, "mean": [1, 1], "sd": [1, 1], "correlation": [0.5]},
+        ),
+    ],
+)
+def test_a_summary_updates_as_its_rows_do(model, rows, summary):
+    prior = model.weak_prior()
+    assert repr(prior.update(**summary)) == repr(prior.update(rows))
+    assert prior.log_evidence(**summary) == pytest.approx(prior.log_evidence(rows))
+
+
+@pytest.mark.parametrize(
+    ("summary", "reason"),
+    [
+        ({"n": 3, "mean": 1}, "'sd' is missing"),
+        ({"n": 2.5, "mean": 1, "sd": 1}, "whole"),
+        ({"n": 3, "mean": 1, "sd": -1}, "Sample sd"),
+        ({"n": 3, "mean": 1, "sd": 1, "var": 1}, "no field 'var'"),
+    ],
+)
+def test_a_bad_summary_says_why(summary, reason):
+    with pytest.raises(ValueError, match=reason):
+        bv.Normal().weak_prior().update(**summary)

@@ -13,7 +13,7 @@ from bayesviz.stats.core.declarations import Formulas, NaturalForm, Outcome, Pla
 from bayesviz.stats.core.kind import Kind
 from bayesviz.stats.core.prior import Prior, Restriction, Spelling
 from bayesviz.stats.core.quantity import Quantity, around, as_numbers, decades
-from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.core.summary import RowError, Summary
 from bayesviz.stats.distributions import Atoms, Continuous, Marginal, compound
 from bayesviz.stats.distributions.simulated import Simulated
 from bayesviz.stats.numerics import Array, Numbers, quiet
@@ -223,8 +223,31 @@ class SamplingModel(ABC, Generic[Prior]):
         return {known.name: known for known in self.reference_priors}
 
     def rows(self, data: Any = (), **sizes: Any) -> Summary:
-        """One checked summary for each row of data."""
+        """One checked summary for each row of data. Keywords such as n, mean and sd give one."""
+        if isinstance(data, tuple) and not data and sizes.keys() - {self.kind.size_keyword}:
+            return self.checked_summary(sizes)[None]
         return self.kind.read(data, **sizes)
+
+    def checked_summary(self, given: Mapping[str, Any]) -> Summary:
+        """A data set from the numbers that stand for it, which `summary_fields` names."""
+        fields = self.summary_fields(np.array(self.default_point))
+        # Each name's last field has its largest index, which gives its shape.
+        shapes = {field.name: tuple(i + 1 for i in field.index) for field in fields}
+        values = {}
+        for name, shape in shapes.items():
+            if name not in given:
+                raise ValueError(f"'{name}' is missing. A summary needs: {', '.join(shapes)}.")
+            values[name] = as_numbers(given[name], f"'{name}'")[()]
+            if np.shape(values[name]) != shape:
+                raise ValueError(f"'{name}' has the wrong number of entries.")
+        for name in given.keys() - shapes.keys():
+            raise ValueError(f"There is no field '{name[:40]}' here. Use: {', '.join(shapes)}.")
+        for field in fields:
+            field.domain.check(field.read(values), field.meaning.capitalize())
+        try:
+            return self.kind.from_summary(values)
+        except RowError as error:
+            raise ValueError(f"{error.problem[0].upper()}{error.problem[1:]}.") from None
 
     @cached_property
     def nothing(self) -> Summary:

@@ -190,10 +190,12 @@ class OwnFunction(Transformed):
         distance = np.abs(self.scale.forward(x) - self.median())
         # An x that all but rounds to the end of its range says nothing.
         usable = np.isfinite(distance) & ~np.isclose(x, end, rtol=1e-11, atol=1e-290)
-        if np.count_nonzero(usable) < 2:
+        distinct = np.unique(distance[usable])
+        if len(distinct) < 2:
             return np.inf if np.isfinite(distance[-1]) else 0
-        near, far = distance[usable][-2:]
-        return np.log(10) / np.log(far / near) - 1e-3 if far > near else np.inf
+        # The last few may already show the function's own rounding.
+        near, far = distinct[-6:][:2]
+        return np.log(10) / np.log(far / near) - 1e-3
 
     def _finite_moments(self) -> Numbers:
         return min(self._tail_index(False), self._tail_index(True))

@@ -1,11 +1,14 @@
 """Normal values, with σ² ~ InverseGamma(shape, scale) and μ | σ² ~ Normal(mean, σ² / kappa)."""
 
+from typing import Any
+
 import numpy as np
 
 from bayesviz.stats import distributions
+from bayesviz.stats.beliefs import Conjugate
 from bayesviz.stats.core.declarations import Formulas, NaturalForm, Outcome, Plane, Reference, Term
 from bayesviz.stats.core.prior import Restriction
-from bayesviz.stats.core.quantity import rounded
+from bayesviz.stats.core.quantity import SHAPE, SQUARED, rounded
 from bayesviz.stats.core.summary import Summary, gap_weight, pooled_mean
 from bayesviz.stats.distributions import (
     Atoms,
@@ -59,6 +62,17 @@ class Normal(NormalValues[NormalInverseGamma]):
     def weak(self, typical: Array) -> NormalInverseGamma:
         mean = rounded(typical[0], 10 * np.sqrt(typical[1]))
         return NormalInverseGamma(mean, 1, **InverseGamma.near(typical[1]).values)
+
+    def prior(self, **hyperparameters: Any) -> Conjugate:
+        """From mean, kappa, shape and scale, or from Hoff's mu0, kappa0, nu0 and sigma0_squared."""
+        hoff = "mu0", "kappa0", "nu0", "sigma0_squared"
+        if hyperparameters.keys().isdisjoint(hoff):
+            return super().prior(**hyperparameters)
+        if hyperparameters.keys() != set(hoff):
+            raise ValueError(f"Hoff's form of the prior needs exactly: {', '.join(hoff)}.")
+        mean, kappa, df, guess = (hyperparameters[name] for name in hoff)
+        df, guess = SHAPE.check_one(df, "nu0"), SQUARED.check_one(guess, "sigma0_squared")
+        return super().prior(mean=mean, kappa=kappa, shape=df / 2, scale=df * guess / 2)
 
     @quiet
     def profile(self, data: Summary, index: int) -> Continuous:
