@@ -12,7 +12,8 @@ from bayesviz.stats.beliefs.base import Belief, no_mass
 from bayesviz.stats.beliefs.points import Points
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.summary import Summary
-from bayesviz.stats.distributions import Marginal, Panels, compound
+from bayesviz.stats.distributions import Marginal, compound
+from bayesviz.stats.distributions.flat_panels import FlatPanels
 from bayesviz.stats.distributions.stacked import Chunked, chunks_of, step_by_step
 from bayesviz.stats.numerics import Array, Numbers, ahead, quiet
 
@@ -64,7 +65,7 @@ class FreeForm(Belief):
 
     @cached_property
     @quiet
-    def _law(self) -> Panels:
+    def _law(self) -> FlatPanels:
         knots, (fit, left, right), (anchor, _) = self.knots, self._peaks, self._anchor
         steps = ahead(HALVINGS, fit) * (knots[-1] - knots[0]) + 0 * left
         # Crowding toward zero shows whether a predictive's moments diverge there.
@@ -80,7 +81,7 @@ class FreeForm(Belief):
             return log_shape(x) + np.where(np.isnan(logs), -np.inf, logs)
 
         ordered = np.sort(np.clip(np.concatenate(edges), knots[0], knots[-1]), axis=0)
-        return Panels(log_height, ordered if ordered.ndim > 1 else np.unique(ordered))
+        return FlatPanels(log_height, ordered if ordered.ndim > 1 else np.unique(ordered))
 
     def absorb(self, data: Summary) -> Self:
         return replace(self, seen=self.seen + data)

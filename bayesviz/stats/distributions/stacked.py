@@ -1,7 +1,7 @@
 """Separate laws that answer as one batch."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -108,3 +108,21 @@ class Chunked(_Joined):
 
     def rescaled(self, scale: Scale) -> Marginal:
         return Chunked(lambda steps: self.law_of(steps).rescaled(scale), self.shape)
+
+
+class SideBySide(_Joined):
+    """Batches with one axis each, end to end."""
+
+    def __init__(self, parts: Sequence[Marginal]) -> None:
+        self.parts, self.ends = parts, np.cumsum([part.batch.size for part in parts])
+        super().__init__((int(self.ends[-1]),), *parts)
+
+    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
+        pieces = np.split(x + self.batch, self.ends[:-1], axis=-1)
+        readings = [
+            read(part, at) + 0 * part.batch for part, at in zip(self.parts, pieces, strict=True)
+        ]
+        return np.concatenate(readings, axis=-1)
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return SideBySide([part.rescaled(scale) for part in self.parts])

@@ -1,0 +1,196 @@
+"""Distributions read from a table of their cumulative probabilities."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import interpolate, special
+
+from bayesviz.stats.distributions.atoms import TIE, listed
+from bayesviz.stats.distributions.base import Marginal, capped, elementwise
+from bayesviz.stats.distributions.panels import HARMLESS, Moments, Panels
+from bayesviz.stats.distributions.scales import Scale
+from bayesviz.stats.integration.stretch import Stretch
+from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, quiet
+
+# From sorted places to the probabilities up to each and above each, with a row for each place.
+Tails = Callable[[Array], tuple[Array, Array]]
+# Log odds past this are not read from a table, but continued in a straight line.
+SUREST = 30.0
+
+
+@quiet
+def _log_odds_curve(t: Array, below: Array, above: Array) -> interpolate.CubicHermiteSpline:
+    """A rising curve through the log odds of a batch of cumulative probabilities."""
+    log_odds = np.clip(np.log(below) - np.log(above), -SUREST - 10, SUREST + 10)
+    log_odds = np.maximum.accumulate(log_odds, axis=0)
+    secants = np.diff(log_odds, axis=0) / ahead(np.diff(t), below[0])
+    gentler = np.minimum(
+        np.concatenate([secants[:1], secants]), np.concatenate([secants, secants[-1:]])
+    )
+    # Slopes within three times the secants keep a cubic rising.
+    slopes = np.clip(interpolate.CubicSpline(t, log_odds)(t, 1), gentler / 3, 3 * gentler)
+    return interpolate.CubicHermiteSpline(t, log_odds, slopes)
+
+
+@quiet
+def through(
+    t: Array,
+    below: Array,
+    above: Array,
+    stretch: Stretch,
+    error: float = 0.0,
+    moments: Moments | None = None,
+) -> Panels:
+    """The smooth distribution that has these tails at rising places on the stretched line."""
+    curve = _log_odds_curve(t, below, above)
+    batch = np.zeros(below.shape[1:])
+    powers, member = curve.c.reshape(4, -1), np.arange(batch.size).reshape(batch.shape)
+
+    def log_height(at: Array) -> Array:
+        inside = np.clip(at, t[0], t[-1])
+        gap = np.searchsorted(t[1:-1], inside)
+        cubic, square, linear, start = powers[:, gap * batch.size + member]
+        along = inside - t[gap]
+        slope = np.maximum((3 * cubic * along + 2 * square) * along + linear, 0)
+        size = np.abs(((cubic * along + square) * along + linear) * along + start)
+        size = size + slope * np.abs(at - inside)
+        return np.log(slope) - size - 2 * np.log1p(np.exp(-size))
+
+    # Past the table, each tail goes on falling at its last rate.
+    rates = curve(t[[0, -1]], 1)
+    lengths = np.where(rates > 0, SUREST / rates, 0).reshape(2, -1).max(axis=1)
+    outward = np.array([0.1, 0.3, 0.6, 1])[:, None] * np.minimum(lengths, 300)
+    edges = np.unique(np.concatenate([t[0] - outward[:, 0], t, t[-1] + outward[:, 1]]))
+    return Panels(log_height, ahead(edges, batch) + batch, stretch, error, 1e-8, moments)
+
+
+@quiet
+def tabulated(
+    tails: Tails, t: Array, stretch: Stretch, error: float = 0.0, moments: Moments | None = None
+) -> Panels:
+    """A smooth distribution from slow readings of its tails, beginning at the places t.
+
+    Each gap is checked at its middle, and split if the curve misses by more than `error` there.
+    """
+    t = np.unique(t[np.isfinite(t)])
+    t = t[np.diff(t, prepend=-np.inf) > 1e-6] if len(t) > 1 else np.array([-1.0, 0, 1])
+    below, above = tails(t)
+    doubtful, missed = np.ones(len(t) - 1, bool), np.zeros(1)
+    for _ in range(6):
+        middles = (t[:-1] + t[1:])[doubtful] / 2
+        new_below, new_above = tails(middles)
+        guess = special.expit(_log_odds_curve(t, below, above)(middles))
+        missed = np.abs(guess - new_below).reshape(len(middles), -1).max(axis=1)
+        order = np.argsort(np.concatenate([t, middles]))
+        wrong = np.concatenate([np.zeros(len(t), bool), missed > max(error, 5 * HARMLESS)])[order]
+        t = np.concatenate([t, middles])[order]
+        below = np.concatenate([below, new_below])[order]
+        above = np.concatenate([above, new_above])[order]
+        doubtful = wrong[:-1] | wrong[1:]
+        if not doubtful.any() or len(t) > 300:
+            break
+    # Halving a gap makes the miss several times smaller again.
+    return through(t, below, above, stretch, error + missed.max() / 5, moments)
+
+
+def _spread(quantiles: Array, size: int) -> Array:
+    """Whole numbers spread as these quantiles are, with more of the smallest."""
+    steps = np.linspace(0, len(quantiles) - 1, size)
+    even = np.interp(steps, np.arange(len(quantiles)), np.log1p(quantiles - quantiles[0]))
+    early = np.linspace(0, even[-1], size // 4)
+    return np.unique(np.round(quantiles[0] + np.expm1(np.append(even, early))))
+
+
+class CountTable(Marginal):
+    """Whole numbers, from the probabilities of runs that end at each of the rising `lasts`.
+
+    The first run is one number. Within a longer run, all numbers are equally likely.
+    """
+
+    counts = approximate = True
+
+    def __init__(
+        self,
+        lasts: Array,
+        masses: Array,
+        support: tuple[float, float],
+        moments: Moments,
+        error: float = 0.0,
+    ) -> None:
+        self.edges, self.masses = np.append(lasts[0] - 1, lasts), masses / masses.sum(axis=0)
+        self.support, self.moments, self.batch = support, moments, np.zeros(masses.shape[1:])
+        self.error = min(float(error), 1.0) if error > HARMLESS else 0.0
+        self.before = np.cumsum(self.masses, axis=0) - self.masses
+        self.after = np.cumsum(self.masses[::-1], axis=0)[::-1] - self.masses
+
+    @classmethod
+    def of_many(
+        cls,
+        cdf: Callable[[Array], Array],
+        quantiles: Array,
+        support: tuple[float, float],
+        moments: Moments,
+        error: float,
+    ) -> "CountTable":
+        """From a slow cdf over too many numbers to read at each, and some rough quantiles."""
+        first = quantiles[0]
+        # The cdf is read at a few whole numbers, and joined smoothly on the scale of their logs.
+        few, many = (_spread(quantiles, size) for size in (160, 4000))
+        many, below = np.union1d(few, many), np.clip(cdf(few), 0, 1)
+
+        def joined(rows: slice) -> Array:
+            curve = _log_odds_curve(np.log1p(few[rows] - first), below[rows], 1 - below[rows])
+            return special.expit(curve(np.log1p(np.minimum(many, few[rows][-1]) - first)))
+
+        smooth = joined(slice(None))
+        error += np.abs(smooth - joined(slice(None, None, 2))).max() / 5
+        masses = np.maximum(np.diff(smooth, axis=0, prepend=0), 0)
+        return cls(many, masses, support, moments, error)
+
+    def _pick(self, table: Array, run: Array) -> Array:
+        return table[(run, *np.indices(self.batch.shape, sparse=True))]
+
+    @elementwise
+    def logpmf(self, x: Array) -> Reading:
+        run = np.searchsorted(self.edges[1:-1], x)
+        listed = (x == np.floor(x)) & (x > self.edges[0]) & (x <= self.edges[-1])
+        return np.log(np.where(listed, self._pick(self.masses, run) / np.diff(self.edges)[run], 0))
+
+    def tail(self, x: Numbers, upper: bool) -> Numbers:
+        x = np.clip(np.floor(x), self.edges[0], self.edges[-1])
+        run = np.searchsorted(self.edges[1:-1], x)
+        share = (x - self.edges[run]) / np.diff(self.edges)[run]
+        whole_runs, share = (self.after, 1 - share) if upper else (self.before, share)
+        return np.minimum(self._pick(whole_runs, run) + share * self._pick(self.masses, run), 1)
+
+    @quiet
+    def quantile(self, tail: Numbers, upper: bool) -> Numbers:
+        tail = tail + self.batch
+        room = (slice(None),) + (None,) * (np.ndim(tail) - self.batch.ndim)
+        if upper:
+            run = (self.after[:-1][room] > tail * (1 + TIE)).sum(axis=0)
+            needed = self._pick(self.after + self.masses, run) - tail
+        else:
+            run = (self.before[1:][room] < tail * (1 - TIE)).sum(axis=0)
+            needed = tail - self._pick(self.before, run)
+        length = np.diff(self.edges)[run]
+        steps = np.nan_to_num(np.ceil(length * needed / self._pick(self.masses, run)))
+        first, last = self.support[::-1] if upper else self.support
+        inner = self.edges[run] + np.clip(steps, 1, length)
+        return np.where(tail == 0, first, np.where(tail == 1, last, inner))
+
+    def mean(self) -> Reading:
+        return self.moments()[0]
+
+    def var(self) -> Reading:
+        return self.moments()[1]
+
+    def extent(self, tail: float) -> tuple[Reading, Reading]:
+        inner = max(tail, 0.1)
+        low, high = capped(
+            (self.ppf(tail), self.isf(tail)), (self.ppf(inner) - 1, self.isf(inner) + 1), tail
+        )
+        return np.floor(low), np.ceil(high)
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        return listed(self).rescaled(scale)

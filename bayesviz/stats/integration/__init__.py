@@ -1,0 +1,1 @@
+"""Numerical integration of a density that is known only point by point."""

@@ -1,0 +1,166 @@
+"""The unknowns of a posterior, and the coordinates in which a grid for them is laid out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesviz.stats.integration.grid import Axis
+from bayesviz.stats.integration.peaks import Peak
+from bayesviz.stats.integration.ridge import Ridge
+from bayesviz.stats.integration.stretch import Stretch, log_density_of_u
+from bayesviz.stats.numerics import Array, Numbers, floats, quiet
+
+# A grid's first edges, in standard deviations from the peak, by the number of unknowns.
+FIRST_EDGES = {1: [1, 2, 3, 4.5, 6.5, 10, 20, 200], 2: [2, 4, 7, 80], 3: [2.6, 5.4, 40]}
+# An axis is sheared along a ridge that is narrower than this share of the whole spread.
+THIN = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Unknown:
+    """A parameter to integrate over. The density may be zero on part of [low, high].
+
+    `hints` are values to start the search from, such as quantiles of its prior and of the data.
+    `breaks` are values at which the density is known to jump or bend.
+    """
+
+    name: str
+    low: float = -np.inf
+    high: float = np.inf
+    whole: bool = False
+    hints: ArrayLike = ()
+    breaks: ArrayLike = ()
+
+    @property
+    def stretch(self) -> Stretch:
+        return Stretch() if self.whole else Stretch(self.low, self.high)
+
+    @quiet
+    def guesses(self, size: int) -> Array:
+        """About so many values of u, spread as the hints are and somewhat past them."""
+        hints = floats(self.hints).ravel()
+        if self.whole:
+            hints = np.append(hints, [self.low, self.high])
+        u = self.stretch.to_u(hints)
+        u = np.unique(u[np.abs(u) < 1e100])
+        if len(u) < 3:
+            u = np.union1d(u, np.array([-20, -3, 0, 3, 20]) + (u[0] if len(u) else 0))
+        spread = np.interp(np.linspace(0, len(u) - 1, size), np.arange(len(u)), u)
+        return self._allowed(np.append(spread, u) if len(u) <= size // 2 else spread)
+
+    def remote_guesses(self, size: int) -> Array:
+        """Values of u of every size, for a density that is zero near all the hints."""
+        sizes = np.geomspace(0.1, 120 if self.stretch.logarithmic else 1e50, size)
+        return self._allowed(np.concatenate([-sizes, sizes, self.guesses(size)]))
+
+    def _allowed(self, u: Array) -> Array:
+        return np.unique(np.clip(np.round(u), self.low, self.high) if self.whole else u)
+
+
+def log_density_at_u(
+    log_density: Callable[..., Array], unknowns: Sequence[Unknown], u: Sequence[Array]
+) -> Array:
+    """A row for each point, and a column for each density of the batch."""
+    logs = log_density_of_u(
+        log_density, [unknown.stretch for unknown in unknowns], [v[:, None] for v in u]
+    )
+    for unknown, v in zip(unknowns, u, strict=True):
+        if unknown.whole:
+            logs[(v < unknown.low) | (v > unknown.high)] = -np.inf
+    return logs
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates:
+    """Each unknown is stretched about a peak, and sheared along a ridge by those before it.
+
+    A whole unknown is its own coordinate.
+    """
+
+    unknowns: Sequence[Unknown]
+    stretches: Sequence[Stretch]
+    # Row k holds how far unknown k's centre moves with each earlier unknown.
+    shear: Array
+    # Where a ridge bends, it gives one unknown's centre and scale in place of the shear.
+    ridge: Ridge | None = None
+
+    @classmethod
+    def about(cls, unknowns: Sequence[Unknown], peak: Peak, ridge: Ridge | None) -> "Coordinates":
+        size, sds = len(unknowns), peak.sds
+        smooth = [k for k, x in enumerate(unknowns) if not x.whole]
+        shear, scales = np.zeros((size, size)), sds.copy()
+        for place, k in enumerate(smooth):
+            earlier = smooth[:place]
+            if earlier and not np.size(unknowns[k].breaks):
+                # The regression of this unknown on the earlier ones, under the approximation.
+                rows = peak.basis[earlier] / sds[earlier, None]
+                slopes = np.linalg.lstsq(rows.T, peak.basis[k], rcond=0)[0]
+                left = float(np.linalg.norm(peak.basis[k] - slopes @ rows))
+                if left < THIN * sds[k]:
+                    shear[k, earlier], scales[k] = slopes / sds[earlier], left
+        stretches = [
+            replace(unknown.stretch, centre=centre, scale=2 * scale)
+            for unknown, centre, scale in zip(unknowns, peak.place, scales, strict=True)
+        ]
+        return cls(unknowns, stretches, shear, ridge)
+
+    def is_upright(self, k: int) -> bool:
+        """Whether an unknown depends on its own coordinate alone."""
+        return not self.shear[k].any() and not (self.ridge and self.ridge.index == k)
+
+    def _given(self, k: int, u: Sequence[Array]) -> Stretch:
+        """One unknown's stretch, given u for those before it."""
+        if self.ridge and self.ridge.index == k:
+            crest, width = self.ridge(u[:k])
+            return replace(self.stretches[k], centre=crest, scale=2 * width)
+        moves = np.flatnonzero(self.shear[k])
+        shift = sum(self.shear[k, j] * (u[j] - self.stretches[j].centre) for j in moves)
+        return replace(self.stretches[k], centre=self.stretches[k].centre + shift)
+
+    @quiet
+    def place(self, *t: Array) -> tuple[list[Array], Numbers]:
+        """u for each unknown, and the log of the volume in u for each unit of volume in t."""
+        u: list[Array] = []
+        log_volume: Numbers = 0.0
+        for k, unknown in enumerate(self.unknowns):
+            if unknown.whole:
+                u.append(t[k])
+            else:
+                stretch = self._given(k, u)
+                u.append(stretch.u_at(t[k]))
+                log_volume = log_volume + stretch.log_du_dt(t[k])
+        return u, log_volume
+
+    def values_at(self, *t: Array) -> list[Array]:
+        """The unknowns' own values, kept where floats can tell them from the ends."""
+        return [
+            stretch.from_u(np.clip(u, *stretch.computable))
+            for stretch, u in zip(self.stretches, self.place(*t)[0], strict=True)
+        ]
+
+    @quiet
+    def axis(self, k: int, peaks: Sequence[Peak], longest: int, most: int) -> Axis:
+        """A first axis for one unknown, which has nodes on every one of these peaks.
+
+        Whole numbers are all listed if there are fewer than `longest`, and never many past `most`.
+        """
+        unknown, stretch = self.unknowns[k], self.stretches[k]
+        if unknown.whole:
+            low = max(min(peak.place[k] - 6 * peak.sds[k] - 4 for peak in peaks), unknown.low)
+            high = min(max(peak.place[k] + 6 * peak.sds[k] + 4 for peak in peaks), unknown.high)
+            if unknown.high - unknown.low < longest:
+                low, high = unknown.low, unknown.high
+            high = min(high, low + 3 * most)
+            return Axis.of_counts(np.ceil(low), np.floor(high), (unknown.low, unknown.high))
+        half = np.arcsinh(np.array(FIRST_EDGES[len(self.unknowns)]) / 2)
+        edges = np.concatenate([-half[::-1], [0], half])
+        for peak in peaks:
+            around = list(peak.place[:, None] + 3 * np.hstack([-peak.basis, peak.basis]))
+            t = self._given(k, around).t_at(around[k])
+            if np.count_nonzero((edges > t.min()) & (edges < t.max())) < 2:
+                edges = np.union1d(edges, t.min() + np.ptp(t) * np.array([-0.6, 0, 0.5, 1, 1.6]))
+        reach = float(stretch.reach)
+        edges = np.union1d(edges, stretch.to_t(floats(unknown.breaks)))
+        return Axis(edges[np.abs(edges) <= reach], (-reach, reach))
