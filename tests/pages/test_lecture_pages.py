@@ -6,8 +6,11 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, files, measures
-from tests.pages.driving import ROOT, session, text
+from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, editing, files, measures
+from bayesviz.course.lectures.drafts import BLANK
+from bayesviz.examples import summary
+from bayesviz.scenario import Scenario
+from tests.pages.driving import ROOT, open_page, session, text
 
 
 def open_lecture(**query):
@@ -79,6 +82,53 @@ def test_the_room_that_a_step_opens_is_about_its_scenario():
     room = AppTest.from_file(ROOT / "app.py", default_timeout=120).switch_page("pages/room.py")
     room.query_params.update(parse_qsl(address.query))
     assert "What is the chance of a girl?" in text(room.run())
+
+
+def drafting(scenario, **fields):
+    """The page of lectures, with a draft whose one step is about the visitor's own scenario."""
+    app = open_page("lectures", scenario)
+    draft = editing.with_view(BLANK, 0, Step(title="a", **fields), session(app).scenario)
+    session(app).library.revise(draft)
+    return app.run()
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def test_the_step_after_a_correction_has_the_corrected_data():
+    coin = Scenario.from_example("chapter")
+    app = press(drafting(coin.with_data(summary(successes=7, trials=25))), "Correct")
+    session(app).edit(lambda now: now.with_data(summary(successes=8, trials=25)))
+    press(app.switch_page("pages/update.py").run(), "Use this scenario in 1 step")
+    press(app.switch_page("pages/lectures.py").run(), "Add a step")
+    press(app.switch_page("pages/update.py").run(), "Add this view as a step")
+    views = session(app).library.draft.views
+    assert [view.scenario.posterior.hyperparameters["alpha"] for view in views] == [10, 10]
+
+
+def test_only_the_author_chooses_which_option_is_right():
+    app = press(drafting("chapter", question=Choice("?", ("a", "b", "c"), "b")), "Edit")
+
+    def question_after(options):
+        next(box for box in app.text_area if "Options" in box.label).set_value(options).run()
+        return session(app).library.draft.steps[0].question
+
+    assert question_after("c\na\nb") == Choice("?", ("c", "a", "b"), "b")
+    assert question_after("c\nB\nd") == Choice("?", ("c", "a", "b"), "b")
+    assert "Choose the right one" in text(app)
+    next(box for box in app.selectbox if "right" in box.label).set_value("B").run()
+    assert session(app).library.draft.steps[0].question == Choice("?", ("c", "B", "d"), "B")
+    assert not app.error
+
+
+def test_a_question_whose_data_were_left_out_is_neither_asked_nor_marked():
+    step = Step(title="a", scenario="it", question=Number("?", "posterior mean"))
+    left_out = {"it": {"example": "chapter", "data": {"source": "withheld"}}}
+    for mode in {}, {"present": "1"}:
+        app = open_lecture(l=files.to_code(Lecture("A", left_out, (step,))), **mode)
+        assert "This question is unavailable" in text(app)
+        assert not {"commit", "tell", "ask-the-room"} & {button.key for button in app.button}
 
 
 def test_the_formats_page_has_a_working_example_and_every_name():

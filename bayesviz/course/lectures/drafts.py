@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 DRAFT, WHOLE_DRAFT, EARLIER = "1:draft", f"1:draft{TAB_ONLY}", "1:earlier drafts"
 OPENED, ERRAND = f"1:opened{TAB_ONLY}", f"1:errand{TAB_ONLY}"
-MOST_UNDONE, MOST_EARLIER = 50, 5
+MOST_UNDONE = 50
 BLANK = Lecture("My lecture")
 
 
@@ -78,7 +78,7 @@ class Library:
         """All of it outlasts the tab, but for what came from an upload."""
         if self.draft is BLANK and (unread := self.locker.get(DRAFT)) and not _lecture(unread):
             # Another version of bayesviz may be able to read it.
-            self.write(EARLIER, [*self.earlier, ("An unreadable draft", unread)][-MOST_EARLIER:])
+            self.write(EARLIER, [*self.earlier, ("An unreadable draft", unread)])
         self.locker.put(DRAFT, _text(uploads.withheld(lecture)))
         self.locker.put(WHOLE_DRAFT, _text(lecture) if lecture.private else "")
         self._draft = lecture, self._draft_texts
@@ -108,13 +108,20 @@ class Library:
         return self.read(EARLIER, list[tuple[str, str]], [])
 
     def begin(self, lecture: Lecture) -> None:
-        """Write another lecture, and put the draft aside."""
-        draft, wanted = self.draft, _text(lecture)
-        aside = [(draft.title, _text(uploads.withheld(draft)))] * bool(draft.steps)
-        others = [entry for entry in self.earlier if entry not in aside]
-        kept = [entry for entry in (*others, *aside) if entry[1] != wanted]
-        self.write(EARLIER, kept[-MOST_EARLIER:])
-        self.revise(lecture)
+        """Write another lecture. The draft is put aside, and stays until its author deletes it."""
+        draft, earlier = self.draft, self.earlier
+        aside = draft.title, _text(uploads.withheld(draft))
+        if draft.steps and aside not in earlier:
+            earlier.append(aside)
+        wanted = _text(lecture)
+        self.write(EARLIER, [(title, text) for title, text in earlier if text != wanted])
+        # Undo stays within one lecture: going back past here would drop this one unsaved.
+        self.undone, self.redone = [], []
+        self._keep(lecture)
+
+    def delete_earlier(self, text: str) -> None:
+        """Delete a draft that was put aside."""
+        self.write(EARLIER, [entry for entry in self.earlier if entry[1] != text])
 
     def bring_back(self, text: str) -> None:
         if (lecture := _lecture(text)) is None:

@@ -37,7 +37,8 @@ def _priors(scenario: Scenario) -> list[Spec]:
     return json.loads(links.as_json([prior.entry for prior in scenario.priors]))
 
 
-def _same_model_and_data(one: Scenario, other: Scenario) -> bool:
+def same_model_and_data(one: Scenario, other: Scenario) -> bool:
+    """Whether steps about these two would share one of a lecture's scenarios."""
     first, second = (_spec(each) | {"priors": None, "nouns": None} for each in (one, other))
     return first == second
 
@@ -58,7 +59,7 @@ def with_view(lecture: Lecture, place: int, step: Step, scenario: Scenario | Non
     """
     scenarios, held = dict(lecture.scenarios), dict[str, Any]()
     if scenario:
-        alike = (n for n, one in lecture.shared.items() if _same_model_and_data(one, scenario))
+        alike = (n for n, one in lecture.shared.items() if same_model_and_data(one, scenario))
         if (name := next(alike, None)) is None:
             stem = scenario.example or scenario.model.id
             names = (f"{stem}-{i}" if i > 1 else stem for i in count(1))

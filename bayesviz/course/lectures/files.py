@@ -17,9 +17,15 @@ LARGEST_FILE = 1_000_000
 FOLDER = "BAYESVIZ_LECTURES"
 SHIPPED = Path(__file__).parent / "shipped"
 _NAME = re.compile(r"[\w-]{1,60}", re.ASCII)
+_ADVICE = "Put text with backslashes between single quotes."
 _HEADING = "# A bayesviz lecture. Write mathematics between single quotes, which keep backslashes."
-# What TOML makes of \beta, \frac, \rho, \theta, \times and \nu between double quotes.
-_EATEN = re.compile(r"[\b\f\r]|\t(?:heta|imes|ext|au|ilde|o\b)|\$\nu\b")
+# Between double quotes TOML reads \b, \f, \n, \r and \t as escapes, also where they begin TeX's
+# \beta, \frac, \neq, \rho and \theta. In a copy of the file, each such escape is marked.
+_ESCAPE, _MARK = re.compile(r"\\\\|\\([bfnrt])"), "\ue000"
+_NEVER_MEANT = re.compile(rf"{_MARK}(?:[bfr]|t(?:heta|imes|ext|au|ilde))")
+# A formula's new line may well begin with a one-letter symbol, but not with a word.
+_COMMAND = re.compile(rf"{_MARK}(?:t[a-zA-Z]|n[eiu]|n[a-zA-Z]{{2}})")
+_FORMULA = re.compile(r"\$\$.+?\$\$|\$(?!\s)[^$]+(?<!\s)\$(?!\d)", re.DOTALL)
 
 
 def from_file(raw: bytes) -> Lecture:
@@ -28,12 +34,13 @@ def from_file(raw: bytes) -> Lecture:
     if raw.lstrip().startswith(b"{"):
         raise ValueError("It is JSON, like a scenario file, which opens from Share.")
     try:
-        document = tomllib.loads(raw.decode(json.detect_encoding(raw)))
-        _check_values(document)
+        text = raw.decode(json.detect_encoding(raw))
+        document = tomllib.loads(text)
+        _check_values(tomllib.loads(_ESCAPE.sub(_marked, text)))
     except UnicodeError:
         raise ValueError("It isn't text in UTF-8. Save it again in that encoding.") from None
     except tomllib.TOMLDecodeError as error:
-        hint = " Put text with backslashes between single quotes." * ("\\" in str(error))
+        hint = f" {_ADVICE}" if "\\" in str(error) else ""
         raise ValueError(f"It can't be read as TOML: {str(error)[:200]}.{hint}") from None
     except RecursionError:
         raise ValueError("It is too deeply nested.") from None
@@ -46,15 +53,21 @@ def _check_values(value: Any) -> None:
             _check_values(entry)
     elif not isinstance(value, str | int | float):
         raise ValueError(f"{value} is read as a date or a time. Put it between quotes.")
-    elif isinstance(value, str) and (eaten := _EATEN.search(value)):
-        raise ValueError(
-            f"A backslash was lost after “{value[: eaten.start()][-30:]}”. Put text with "
-            "backslashes between single quotes."
-        )
+    elif isinstance(value, str):
+        found = [_COMMAND.search(value, *formula.span()) for formula in _FORMULA.finditer(value)]
+        if lost := _NEVER_MEANT.search(value) or next(filter(None, found), None):
+            around = value[max(lost.start() - 20, 0) : lost.end() + 10].replace(_MARK, "\\")
+            raise ValueError(f"A backslash would be lost in “{around}”. {_ADVICE}")
+
+
+def _marked(escape: re.Match[str]) -> str:
+    return rf"\ue000{escape[1]}" if escape[1] else escape[0]
 
 
 def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+    """Control characters are written by number, which can't be mistaken for TeX."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + re.sub("[\x00-\x1f\x7f]", lambda found: rf"\u{ord(found[0]):04x}", escaped) + '"'
 
 
 def _string(text: str) -> str:

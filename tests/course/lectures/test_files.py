@@ -1,6 +1,7 @@
 """A lecture's file and link: read back whole, and refused with the place and the cause."""
 
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -55,6 +56,21 @@ def test_a_file_and_a_link_give_back_the_lecture(name):
     assert files.from_code(files.to_code(seven)).fingerprint == seven.fingerprint
 
 
+def test_an_escape_that_is_meant_stays_one():
+    meant = SMALL.replace(r"""'$\theta$ is unknown'""", r'"$5 and\nthen $6:\n$$\np \\neq q\n$$"')
+    assert files.from_file(meant.encode()).steps[0].text == "$5 and\nthen $6:\n$$\np \\neq q\n$$"
+    awkward = Lecture("A", steps=(Step(title="a", text="\t$$\nab\ttan\r$$"),))
+    assert files.from_file(files.to_file(awkward)) == awkward
+
+
+def test_a_file_and_a_link_of_version_1_open_whole():
+    folder = Path(__file__).parent / "version_1"
+    lecture = files.from_file((folder / "lecture.toml").read_bytes())
+    assert files.from_code((folder / "link.txt").read_text().strip()) == lecture
+    assert posteriors(lecture) == [(9, 20), (22, 7), (9, 20), (9, 20)]
+    assert lecture.steps[0].text == "A tab\tand a formula:\n$$\np(\\theta) \\neq 0\n$$"
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.text(st.sampled_from("'\"\\\n\t $a\x7f\x00θ😀#") | st.characters(codec="utf-8")))
 def test_any_text_is_written_as_it_is(text):
@@ -71,7 +87,11 @@ def test_any_text_is_written_as_it_is(text):
         ('title = "First"', "title = 2027-01-01", "between quotes"),
         ('title = "First"', 'title = "First', "line 10"),
         ('title = "First"', f'title = "{"x" * 101}"', "Step 1: 'title' is too long"),
-        (r"'$\theta$ is unknown'", r'"$\theta$ is unknown"', "A backslash was lost"),
+        (r"'$\theta$ is unknown'", r'"$\theta$ is unknown"', "A backslash would be lost"),
+        *(
+            (r"'$\theta$ is unknown'", f'"So {tex} here"', "A backslash would be lost in “So")
+            for tex in (r"$a \neq b$", r"$$a \ne b$$", r"$\nabla$", r"$\\pi \to \tan x$", r"\beta")
+        ),
         (r"'$\theta$ is unknown'", r'"$\mu$ is unknown"', "between single quotes"),
         ('prior = "Firm"', 'prior = "firm"', "Step 1: There is no prior 'firm'"),
         ('prior = "Firm"', "parameter = 3", "Step 1"),

@@ -1,6 +1,8 @@
 """Writing a lecture: shared scenarios, undo, and what a browser keeps of a draft."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -105,6 +107,20 @@ def test_undo_and_redo_and_a_replaced_draft():
     later.bring_back(later.earlier[0][1])
     assert later.draft == lecture
     assert [title for title, _ in later.earlier] == [files.named("chapter").title]
+
+
+def test_drafts_of_version_1_open_and_none_goes_unless_it_is_deleted():
+    library = Library()
+    kept = json.loads((Path(__file__).parent / "version_1" / "drafts.json").read_text())
+    for key, text in kept.items():
+        library.locker.put(key, text)
+    library.begin(BLANK)
+    assert [title for title, _ in library.earlier] == [f"Week {n}" for n in range(2, 8)]
+    library.bring_back(library.earlier[0][1])
+    library.undo()
+    assert library.draft.views[0].scenario.posterior.hyperparameters == {"alpha": 3, "beta": 26}
+    library.delete_earlier(library.earlier[1][1])
+    assert [title for title, _ in library.earlier] == [f"Week {n}" for n in (3, 5, 6, 7)]
 
 
 @pytest.mark.parametrize("damage", ["{", "[]", '{"version": 9}', "[" * 100_000], ids=len)

@@ -138,6 +138,11 @@ def _offer_to_correct(session: Session, name: str) -> None:
         except ValueError as error:
             complain(str(error))
         else:
-            _back_to_the_draft(session)
+            corrected = session.scenario
+            _end(session, Errand())
+            # If the author's own view had the same mistake, their next step would bring it back.
+            if editing.same_model_and_data(session.scenario, draft.shared[name]):
+                session.edit(lambda _: corrected)
+            st.switch_page(menu.LECTURES.file)
     if st.button("Cancel", type="tertiary"):
         _back_to_the_draft(session)

@@ -162,31 +162,40 @@ def _question(place: int, step: Step, view: Saved, change: Change) -> None:
             complain(f"This question can't be put. {error}")
 
 
+def _options_in(text: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in text.splitlines() if line.strip())
+
+
 def _choice(key: str, question: Choice, revise: Change) -> None:
-    def list_options(text: str) -> None:
-        options = tuple(line.strip() for line in text.splitlines() if line.strip())
+    """If an edit takes away the right option, it waits until the author has chosen another."""
+    refused, options_key = current().refused, f"{key}:options"
+    typed, _ = refused.get(options_key, ("\n".join(question.options), ""))
+    options = _options_in(typed) if options_key in refused else question.options
+
+    def apply(options: tuple[str, ...], answer: str) -> None:
         if any(len(option) > LONGEST_OPTION for option in options):
             raise ValueError(f"An option can have up to {LONGEST_OPTION} characters.")
-        # An option that is reworded stays the right one.
-        at = min(question.options.index(question.answer), len(options) - 1)
-        kept = question.answer in options or not options
-        revise(options=options, answer=question.answer if kept else options[at])
+        if answer not in options:
+            raise ValueError(f"“{answer}” is no longer an option. Choose the right one below.")
+        revise(options=options, answer=answer)
+        refused.pop(options_key, None)
+        refused.pop(f"{key}:right", None)
 
     bound(
         st.text_area,
         "Options, one to a line",
-        f"{key}:options",
-        "\n".join(question.options),
-        list_options,
+        options_key,
+        typed,
+        lambda text: apply(_options_in(text), question.answer),
         max_chars=MOST_OPTIONS * LONGEST_OPTION,
     )
     bound(
         st.selectbox,
         "The right one",
         f"{key}:right",
-        question.answer,
-        lambda answer: revise(answer=answer),
-        options=question.options,
+        question.answer if question.answer in options else None,
+        partial(apply, options),
+        options=options,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from zlib import crc32
 
 import streamlit as st
 
@@ -96,14 +97,28 @@ def draft(session: Session) -> None:
             ("Undo", library.undo, library.undone),
             ("Redo", library.redo, library.redone),
         ):
-            action(label, label.lower(), partial(_restructure, session, act), disabled=not stack)
+            move = partial(_restructure, session, act)
+            action(label, label.lower(), move, disabled=not stack, repeats=True)
         if lecture.steps:
             begin = partial(_restructure, session, partial(library.begin, BLANK))
             action("Start another lecture", "new-lecture", begin, type="tertiary")
     _scenarios(session, lecture)
-    for place, (title, text) in reversed(list(enumerate(library.earlier))):
-        bring = partial(_restructure, session, partial(library.bring_back, text))
-        action(f"Bring back “{plain(title)}”", f"earlier:{place}", bring, type="tertiary")
+    if library.locker.refused:
+        st.warning("This browser has no room for your drafts, or keeps nothing. Save to a file.")
+    _earlier_drafts(session)
+
+
+def _earlier_drafts(session: Session) -> None:
+    library = session.library
+    for title, text in reversed(library.earlier):
+        # The key names the draft, so that a late second click can't reach another.
+        key = f"earlier:{crc32(text.encode())}"
+        with _row():
+            bring = partial(_restructure, session, partial(library.bring_back, text))
+            action(f"Bring back “{plain(title)}”", key, bring, type="tertiary")
+            with st.popover("Delete…", type="tertiary", key=f"{key}:asking"):
+                delete = partial(library.delete_earlier, text)
+                action(f"Delete “{plain(title)}” for good", f"{key}:delete", delete)
 
 
 def _heading(session: Session, lecture: Lecture) -> None:
@@ -121,8 +136,6 @@ def _heading(session: Session, lecture: Lecture) -> None:
         _ways_in(opening.DRAFT)
         if st.button("Share or save", key="share-lecture"):
             share_dialog.share_dialog(lecture, opening.DRAFT)
-    if library.locker.refused:
-        st.warning("This browser has no room for your draft, or keeps nothing. Save it as a file.")
     note(lecture.private and "Its uploaded data are kept only until this tab is closed.")
 
 
@@ -132,7 +145,13 @@ def _step(session: Session, lecture: Lecture, place: int) -> None:
 
     def button(label: str, change: Callable[[Lecture], Lecture], off: bool = False) -> None:
         act = partial(_restructure, session, lambda: library.revise(change(lecture)))
-        action(label, f"{label.lower()}:{place}", act, disabled=off, type="tertiary")
+        action(
+            label,
+            f"{label.lower()}:{place}",
+            act,
+            disabled=off,
+            type="tertiary",
+        )
 
     with _row(f"listed-step-{place}"):
         about = [
