@@ -10,7 +10,7 @@ from bayesviz.stats.core.kind import Kind, Name
 from bayesviz.tables import READERS
 
 ROOT = Path(bv.__file__).parents[1]
-NAMES = {*get_args(Name), *get_args(get_args(Kind.__annotations__["picture"])[0])}
+NAMES = {*get_args(Name), *get_args(Kind.__annotations__["picture"])}
 CLASSES = {*data.__all__, *(type(reader).__name__ for reader in READERS.values())}
 
 

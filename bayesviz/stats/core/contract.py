@@ -1,15 +1,16 @@
-"""The contract of a conjugate model: what it must state, what it may, and what follows."""
+"""The contract of a model: what it must state, what it may, and what follows."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.stats.core.declarations import Formulas, NaturalForm, Outcome, Plane, Reference
+from bayesviz.stats.core.conjugacy import Conjugacy
+from bayesviz.stats.core.declarations import Outcome, Plane
 from bayesviz.stats.core.kind import Kind
 from bayesviz.stats.core.prior import Prior, Restriction, Spelling
 from bayesviz.stats.core.quantity import Quantity, around, as_numbers, decades
@@ -24,8 +25,8 @@ Of = int | str | None
 Topic = Literal["weighted average", "urn", "clusters", "new observations"]
 
 
-class SamplingModel(ABC, Generic[Prior]):
-    """A sampling law, and how it updates its conjugate family.
+class SamplingModel(Conjugacy[Prior], ABC):
+    """A likelihood for rows of data, with the closed forms of `Conjugacy` where it has them.
 
     `prior` and `data` may be batches, and `data` may hold fractional counts, so the methods
     broadcast. `theta` is a point, whose last axis follows `point_fields`. `index` picks from
@@ -36,33 +37,17 @@ class SamplingModel(ABC, Generic[Prior]):
     title: ClassVar[str]
     # What its data are, in a few words.
     about: ClassVar[str]
-    formulas: ClassVar[Formulas]
-    family: type[Prior]
     kind: Kind
     parameters: tuple[Quantity, ...]
     outcomes: tuple[Outcome, ...]
     # A point to start from when there are no data.
     default_point: tuple[float, ...]
-    # Flat, Jeffreys and other priors that go by a name, with the usual one first.
-    reference_priors: tuple[Reference, ...]
 
     # A model states these.
 
     @abstractmethod
-    def posterior(self, prior: Prior, data: Summary) -> Prior:
-        """The conjugate update."""
-
-    @abstractmethod
-    def log_evidence(self, prior: Prior, data: Summary) -> Numbers:
-        """The log probability or density of the rows as given, with every constant."""
-
-    @abstractmethod
-    def predictive(self, prior: Prior, m: Numbers, outcome: int) -> Marginal:
-        """The law of an outcome of m more units, averaged over the prior."""
-
-    @abstractmethod
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
-        """The law of an outcome of m units, at a known point."""
+        """The distribution of an outcome of m units, at a known point."""
 
     @abstractmethod
     def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
@@ -76,10 +61,6 @@ class SamplingModel(ABC, Generic[Prior]):
     def generate(self, theta: Array, weight: Array, rng: RandomState) -> Array:
         """Random totals of one row for each weight, with a last axis for coordinates."""
 
-    @abstractmethod
-    def weak(self, typical: Array) -> Prior:
-        """A weak prior near a point. Its sliders' ranges follow from it."""
-
     # A model may replace these.
 
     # The index of the parameter that people ask about first.
@@ -90,8 +71,6 @@ class SamplingModel(ABC, Generic[Prior]):
     names_are: ClassVar[str | None] = None
     # The constructor's arguments to begin from.
     first_constants: ClassVar[tuple[Any, ...]] = ()
-    # The model as an exponential family of identically distributed observations.
-    natural_form: NaturalForm | None = None
     # The parameters, besides chances, whose entry in `default_point` means "no effect".
     null_parameters: ClassVar[tuple[int, ...]] = ()
     # What to tell a student in place of a lesson.
@@ -99,11 +78,31 @@ class SamplingModel(ABC, Generic[Prior]):
     # The mean and sd of any x values that it simulates, and that its weak prior and sliders suit.
     x_scale: tuple[float, ...] = ()
 
+    # The columns that it reads by name, if it has no kind of data of its own.
+    data_columns: tuple[str, ...] = ()
+
+    @property
+    def unknowns(self) -> int:
+        """How many of the `parameters` are unknowns. The rest are derived from those."""
+        return len(self.parameters)
+
+    def completed(self, theta: Array) -> Array:
+        """Points from values of the unknowns alone."""
+        return theta
+
+    def support(self, index: int) -> tuple[Numbers, Numbers]:
+        """The lowest and highest value of a parameter."""
+        return self.weak(np.array(self.default_point)).marginal(index).support
+
+    def has_profile(self, data: Summary, index: int) -> bool:
+        """Whether `profile` can give the likelihood's curve."""
+        return True
+
     def scaled_to(self, data: Summary) -> Self:
         """The model with known constants that suit these data."""
         return self
 
-    def at(self, place: Numbers) -> Self:
+    def at(self, place: Any) -> Self:
         """The model for observations at one x, if it has an x."""
         raise ValueError(f"The {self.title} model has no x to predict at.")
 
@@ -115,17 +114,9 @@ class SamplingModel(ABC, Generic[Prior]):
         """The model whose weak prior, sliders and simulations suit these x, if it has an x."""
         return self
 
-    def strength(self, prior: Prior, index: int) -> Numbers:
-        """How many units of data the belief about a parameter is worth."""
-        return prior.weight(index)
-
-    def with_mean(self, prior: Prior, index: int, mean: Numbers, strength: Numbers) -> Prior:
-        """The prior with this mean and `strength`."""
-        return prior.with_mean(index, mean, strength)
-
     @quiet
     def profile(self, data: Summary, index: int) -> Continuous:
-        """A law whose kernel is the likelihood. With several parameters, state it at their best."""
+        """The likelihood as a kernel. With several parameters, state it at their best values."""
         flat: Any = self.references["flat"].distribution
         return self.posterior(flat, data).marginal(index)
 
@@ -202,8 +193,8 @@ class SamplingModel(ABC, Generic[Prior]):
     def observation_at(self, theta: Array) -> tuple[Array, Array]:
         """The mean and sd of each coordinate of one observation."""
         totals = [i for i, outcome in enumerate(self.outcomes) if outcome.is_total]
-        laws = [self.sampling(np.asarray(theta), 1.0, i) for i in totals]
-        return np.array([law.mean() for law in laws]), np.array([law.std() for law in laws])
+        each = [self.sampling(np.asarray(theta), 1.0, i) for i in totals]
+        return np.array([one.mean() for one in each]), np.array([one.std() for one in each])
 
     # The rest follows.
 
@@ -217,10 +208,6 @@ class SamplingModel(ABC, Generic[Prior]):
         if self.names_are:
             return {"names": list(self.kind.names)}
         return {field.name: getattr(self, field.name) for field in self.constant_fields}
-
-    @property
-    def references(self) -> dict[str, Reference]:
-        return {known.name: known for known in self.reference_priors}
 
     def rows(self, data: Any = (), **sizes: Any) -> Summary:
         """One checked summary for each row of data. Keywords such as n, mean and sd give one."""

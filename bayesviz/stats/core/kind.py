@@ -17,11 +17,13 @@ from bayesviz.stats.core.quantity import (
     Quantity,
 )
 from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.numerics import Array
 from bayesviz.text.numbers import number
 
-Name = Literal["successes", "counts", "numbers", "labels", "vectors", "pairs"]
+Name = Literal["successes", "counts", "numbers", "labels", "vectors", "pairs", "columns"]
 UNLISTABLE = "There are too many observations to list one by one."
+NEEDS_ROWS = "A written model needs the rows of its data, because no summary can stand for them."
 
 typed = "{:.15g}".format
 
@@ -35,17 +37,17 @@ class Kind(ABC):
     # What `tables.pick` calls it.
     name: ClassVar[Name]
     # How it is drawn: the key to its strip of marks, and to any view that replaces that.
-    picture: ClassVar[Literal["coins", "bars", "dots", "line"]] = "dots"
+    picture: Literal["coins", "bars", "dots", "line", "curve"] = "dots"
     # What a unit of weight is called, and the keyword that gives each row's weight.
     units: ClassVar[str] = "observations"
     size_keyword: ClassVar[str | None] = None
     # How many more units can be predicted at once.
-    horizon: ClassVar[Domain] = Domain(1, LONGEST_HORIZON, whole=True)
+    horizon: Domain = Domain(1, LONGEST_HORIZON, whole=True)
     # Whether rows have probabilities, not densities.
-    discrete: ClassVar[bool] = False
+    discrete: bool = False
     # The story's nouns that only this kind has, and its word for a value.
-    nouns: ClassVar[tuple[str, ...]] = ()
-    quantity: ClassVar[str] = "value"
+    nouns: tuple[str, ...] = ()
+    quantity: str = "value"
     # Its own names for parameters, by their meanings.
     phrases: ClassVar[Mapping[str, str]] = {}
     # The largest observation that can be computed with.
@@ -60,19 +62,21 @@ class Kind(ABC):
     def _read(self, data: Any, sizes: Any) -> Summary:
         """One checked summary a row. `sizes` is None where none were given."""
 
-    @abstractmethod
+    # A kind with sufficient statistics states these four.
+
     def summary_fields(self, centre: Array, spread: Array) -> tuple[Quantity, ...]:
         """The numbers that stand for a whole data set, as in "14 of 20"."""
+        raise NoAnswerError(NEEDS_ROWS)
 
-    @abstractmethod
-    def from_summary(self, values: dict[str, Any]) -> Summary: ...
+    def from_summary(self, values: dict[str, Any]) -> Summary:
+        raise NoAnswerError(NEEDS_ROWS)
 
-    @abstractmethod
-    def to_summary(self, data: Summary, centre: Array, spread: Array) -> dict[str, Any]: ...
+    def to_summary(self, data: Summary, centre: Array, spread: Array) -> dict[str, Any]:
+        raise NoAnswerError(NEEDS_ROWS)
 
-    @abstractmethod
     def deal(self, data: Summary, sizes: Array, rng: RandomState) -> Summary:
         """Made-up rows, of this many observations each, that pool to exactly `data`."""
+        raise NoAnswerError(NEEDS_ROWS)
 
     # Defaults that some kinds replace
 

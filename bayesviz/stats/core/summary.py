@@ -134,6 +134,11 @@ class Summary:
         total, scatter = self.total * f[..., None], self.scatter * f[..., None, None]
         return Summary(self.count * f, self.weight * f, total, scatter, self.log_h * f)
 
+    @classmethod
+    def stacked(cls, summaries: Sequence[Any], axis: int = 0) -> "Summary":
+        parts = zip(*(summary.parts for summary in summaries), strict=True)
+        return Summary(*(np.stack(part, axis) for part in parts))
+
 
 def gap_weight(first: Numbers, second: Numbers) -> Array:
     """What the squared gap between two means of these weights adds to their pooled scatter."""
@@ -153,7 +158,7 @@ def outer(vector: Array, factor: Numbers = 1) -> Array:
 
 def stacked(summaries: Sequence[Summary], axis: int = 0) -> Summary:
     """The summaries as one batch."""
-    return Summary(*(np.stack(p, axis) for p in zip(*(s.parts for s in summaries), strict=True)))
+    return summaries[0].stacked(summaries, axis)
 
 
 def _accumulate(rows: Array) -> Array:
