@@ -4,13 +4,17 @@ Our pages ask for a fragment's run while they are still being drawn. On a busy s
 then loses part of the earlier run, in two ways.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
 from inspect import unwrap
 from typing import Any
 
-from streamlit import config
+from streamlit import config, runtime
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
 
 # Streamlit's own methods, also once this module has been loaded anew.
 _clear_queue = unwrap(AppSession._clear_queue)
@@ -35,3 +39,56 @@ def _hear_out(session: AppSession, runner: Any, event: ScriptRunnerEvent, *detai
 def mend() -> None:
     for method in _keep_unsent, _hear_out:
         setattr(AppSession, method.__name__, method)
+
+
+@dataclass(frozen=True)
+class PageFragment:
+    """A fragment of one visitor's page, which the server can rerun when a room changes.
+
+    In the public API only a browser starts a run, and a class that polled would fill a core.
+    """
+
+    server: Any
+    session: str
+    id: str
+
+    @classmethod
+    def running(cls) -> "PageFragment | None":
+        """The fragment that is running. Nothing public gives its id, or its session's."""
+        context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
+        if context is None or fragment is None:
+            return None
+        return cls(runtime.get_instance(), context.session_id, fragment)
+
+    def _app_session(self) -> Any:
+        # Only the private session manager finds a session by its id.
+        info = self.server._session_mgr.get_active_session_info(self.session)
+        return info and info.session
+
+    @property
+    def connected(self) -> bool:
+        """Whether its visitor is still there. Streamlit announces no session's end."""
+        return self.server.is_active_session(self.session)
+
+    @property
+    def busy(self) -> bool:
+        """Whether the visitor has a run under way, which only the session's runner tells."""
+        session = self._app_session()
+        return bool(session and session._scriptrunner)
+
+    def on_server_loop(self, call: Callable[[], None]) -> None:
+        """A session may be touched only from the server's event loop, which is private."""
+        self.server._get_async_objs().eventloop.call_soon_threadsafe(call)
+
+    def rerun(self) -> bool:
+        """Ask for a run as its browser would. False if the fragment has left the page."""
+        session = self._app_session()
+        if not (session and session.has_fragment(self.id)):
+            return False
+        # The browser's last request gives the page and the address. Its clicks mustn't repeat.
+        state = ClientState()
+        state.CopyFrom(session._client_state)
+        state.ClearField("widget_states")
+        state.fragment_id, state.is_auto_rerun = self.id, True
+        session.request_rerun(state)
+        return True

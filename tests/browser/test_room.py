@@ -12,6 +12,8 @@ from benchmarks import serving
 from tests.browser.acting import shows
 
 PHONE = {"width": 390, "height": 844}
+# Community Cloud overrules config.toml with this, so that a visitor's runs may overlap.
+AS_ON_CLOUD = {"STREAMLIT_RUNNER_FAST_RERUNS": "true"}
 
 
 def press(tab, label):
@@ -96,12 +98,44 @@ def test_a_class_gives_priors_meets_data_and_outlives_a_restart(visit):
         assert "Traceback" not in server.log.read_text()
 
 
+def test_phones_send_again_what_the_lecturers_copy_lacks(visit, need):
+    need(shutil.which("redis-server"), "redis-server")
+    with (
+        serving.redis_server() as url,
+        serving.streamlit(BAYESVIZ_REDIS_URL=url, **AS_ON_CLOUD) as server,
+    ):
+        lecturer, redis = visit(f"{server.url}room"), RedisStore(url)._client
+        press(lecturer, "Open the room")
+        link = join_link(lecturer)
+        lecturer.go(f"{server.url}lectures")
+        phone = visit(link, **PHONE)
+        press(phone, "Send my prior")
+        shows(phone, "✓ Sent")
+        redis.flushdb()
+        redis.config_set("requirepass", "made up for this test")
+        redis.client_kill_filter(_type="normal", skipme=True)
+        lecturer.go(f"{server.url}room")
+        shows(lecturer, "can't be reached just now")
+        redis.config_set("requirepass", "")
+        shows(lecturer, "Students: 0. Priors: 0.")
+        press(lecturer, "Restore the room")
+        shows(lecturer, "Joined1Priors1")
+        lecturer.page.get_by_role("button", name="Close the entries").dblclick(delay=100)
+        for _ in range(5):
+            press(lecturer, "Saw a tail")
+        shows(phone, "0 heads in 5 flips")
+        assert "Traceback" not in server.log.read_text()
+
+
 def test_a_lectures_question_is_put_to_a_room_that_copies_share(visit, need):
     need(shutil.which("redis-server"), "redis-server")
     steps = files.named("chapter").steps
     place = next(i for i, step in enumerate(steps) if isinstance(step.question, Choice))
     right = steps[place].question.options.index(steps[place].question.answer)
-    with serving.redis_server() as url, serving.streamlit(BAYESVIZ_REDIS_URL=url) as server:
+    with (
+        serving.redis_server() as url,
+        serving.streamlit(BAYESVIZ_REDIS_URL=url, **AS_ON_CLOUD) as server,
+    ):
         lecturer = visit(f"{server.url}lecture?lecture=chapter&present=1&step={place + 1}")
         press(lecturer, "Ask the room")
         phone = visit(join_link(lecturer), **PHONE)

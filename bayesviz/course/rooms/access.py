@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from collections import defaultdict
 from dataclasses import dataclass
 from threading import Lock
 from typing import Self
@@ -13,8 +12,9 @@ from bayesviz.course.rooms.room import Room, digest, new_stamp
 from bayesviz.course.rooms.stores import Move, NoRoomError, Store
 from bayesviz.course.rooms.topic import Topic
 
-# Different wrong codes in a minute. A whole class may share an address, and mistype in many ways.
-WRONG_FOR_A_BROWSER, WRONG_FOR_AN_ADDRESS, MOST_WRONG = 5, 100, 10_000
+# Different wrong codes in a minute. Network addresses don't tell visitors apart behind a proxy, so
+# the limit on all together is more than a full room's browsers can use up.
+WRONG_FOR_A_BROWSER, MOST_WRONG = 5, 4000
 
 
 @dataclass(frozen=True)
@@ -44,16 +44,23 @@ class Hold:
         def checked(room: Room) -> Room:
             if not self._owns(room):
                 raise NoRoomError
-            return replace(move(room), turn=new_stamp())
+            return replace(move(room), turn=new_stamp(), lecturers_moves=room.lecturers_moves + 1)
 
         return self.store.change(self.code, checked)
 
     def restore(self, copy: str) -> None:
-        room = Room.from_copy(copy)
-        if not self._owns(room) or room.expires <= time.time():
+        """Put a browser's copy in the store, unless the store has the room and its own is newer."""
+        kept = replace(Room.from_copy(copy), restored=new_stamp(), turn=new_stamp())
+        if not self._owns(kept) or kept.expires <= time.time():
             raise NoRoomError
-        if not self.store.add(room) and not self.room:
-            raise ValueError("Another room now has this code.")
+
+        def newer(room: Room) -> Room:
+            if not self._owns(room):
+                raise ValueError("Another room now has this code.")
+            return kept if room.is_older_than(kept) else room
+
+        if not self.store.add(kept):
+            self.store.change(self.code, newer)
 
     def end(self) -> None:
         if self.room:
@@ -65,27 +72,28 @@ class Door:
 
     def __init__(self, store: Store) -> None:
         self.store, self._lock = store, Lock()
-        self._minute, self._count = 0, 0
-        self._wrong: dict[str, set[str]] = defaultdict(set)
+        self._minute = 0
+        # This minute's wrong codes: each browser's, and all.
+        self._by_browser: dict[str, set[str]] = {}
+        self._wrong: set[str] = set()
 
-    def enter(self, code: str, token: str, address: str, ticket: str = "") -> Room:
+    def enter(self, code: str, token: str, ticket: str = "") -> Room:
+        """The room, with a place for this token. Raises ValueError if there is none."""
         room = self.store.get(code)
         if room and room.number_of(token) is not None:
             return room
         if not (room and ticket == room.ticket):
-            self._guess(code, room is not None, digest(token), digest(address))
+            self._guess(code, room is not None, digest(token))
         return self.store.change(code, lambda room: room.joined(token))
 
-    def _guess(self, code: str, right: bool, browser: str, address: str) -> None:
+    def _guess(self, code: str, right: bool, browser: str) -> None:
         """Past the limit a right code is refused too, or the refusal would tell which is which."""
-        limits = {browser: WRONG_FOR_A_BROWSER, address: WRONG_FOR_AN_ADDRESS}
         with self._lock:
             if (minute := int(time.time() // 60)) != self._minute:
-                self._minute, self._count = minute, 0
-                self._wrong.clear()
-            spent = (len(self._wrong.get(who, ())) >= most for who, most in limits.items())
-            if self._count >= MOST_WRONG or any(spent):
+                self._minute, self._by_browser, self._wrong = minute, {}, set()
+            own = self._by_browser.get(browser, set())
+            if len(own) >= WRONG_FOR_A_BROWSER or len(self._wrong) >= MOST_WRONG:
                 raise ValueError("Too many wrong codes. Scan the QR code, or try in a minute.")
-            for who in () if right else limits:
-                self._count += code not in self._wrong[who]
-                self._wrong[who].add(code)
+            if not right:
+                self._by_browser[browser] = own | {code}
+                self._wrong.add(code)

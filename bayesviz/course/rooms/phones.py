@@ -49,6 +49,7 @@ class Screen(Struct, omit_defaults=True):
     input: Input | None = None
     # Names what is being asked, so that an unsent entry is dropped when that changes.
     about: str = ""
+    restored: str = ""
 
 
 @lru_cache(maxsize=16)
@@ -86,12 +87,17 @@ def screen(room: Room, student: int) -> Screen:
             heading=room.setting.question,
             plot=plots.blank_plot(room.setting.axis),
             input=Input("prior", given=seat.prior),
-            about=f"{room.topic.model} {room.topic.low} {room.topic.high}",
+            about=_round(room),
         )
     else:
         shown = _standing(room, student)
-        shown.input = _own_observation(room, student) if room.collecting else None
-    return replace(shown, name=room.name(student))
+        if room.collecting:
+            shown.input, shown.about = _own_observation(room, student), _round(room)
+    return replace(shown, name=room.name(student), restored=room.restored)
+
+
+def _round(room: Room) -> str:
+    return f"round {room.round}"
 
 
 def has_formulas(poll: Poll) -> bool:
@@ -117,7 +123,7 @@ def _question(poll: Poll, seat: Seat) -> Screen:
 
 
 def _own_observation(room: Room, student: int) -> Input:
-    words, own = room.setting.words, room.from_students.get(student)
+    words, own = room.setting.words, room.sent_this_round.get(student)
     label = f"Your own {words.trial.one}"
     if options := [(capital(text), value) for value, text in words.choices.items()]:
         return Input("observation", label, options, given=own and own.value)
@@ -178,6 +184,8 @@ def acted(room: Room, token: str, act: str, value: Any, about: str) -> Room:
     """The room after what a phone sent. Raises ValueError, with a sentence for the student."""
     if act in ("answer", "sketch"):
         return room.with_answer(token, about, value)
+    if about != _round(room):
+        raise ValueError("That came too late: the lecturer has gone on.")
     if act == "observation":
         typed = str(value)[:LONGEST_TEXT].strip().removesuffix(room.setting.words.unit)
         return room.with_own_observation(token, read_number(typed))

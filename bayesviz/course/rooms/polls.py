@@ -51,6 +51,19 @@ class Poll(Struct, frozen=True):
         return heights
 
 
+class Votes(Struct, frozen=True):
+    """The answers to one question, by student's number."""
+
+    answers: dict[int, Answer]
+    # Whether the right answer has been shown.
+    closed: bool = False
+
+    @property
+    def size(self) -> int:
+        """How many numbers it holds."""
+        return sum(len(given) if isinstance(given, tuple) else 1 for given in self.answers.values())
+
+
 def as_sketch(answer: Answer) -> list[float]:
     return (np.array(answer) / TOP).tolist()
 

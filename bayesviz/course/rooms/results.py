@@ -111,7 +111,7 @@ def students_csv(room: Room) -> bytes:
     rows: list[dict[str, object]] = []
     for place in last.order:
         number = results.numbers[place]
-        prior, own = room.entrants[number], room.from_students.get(number)
+        prior = room.entrants[number]
         dragged = isinstance(prior, Dragged)
         rows.append(
             {
@@ -127,7 +127,7 @@ def students_csv(room: Room) -> bytes:
                 "log_evidence": last.log_evidence[place],
                 "weight": last.weight[place],
                 "ruled_out": bool(last.ruled_out[place]),
-                "observation": own.value if own else "",
+                "observation": " ".join(str(seen.value) for seen in room.sent_by(number)),
             }
         )
     return _as_csv(rows, list(rows[0]))

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bayesviz.course.rooms import names
-from bayesviz.course.rooms.polls import Answer, Poll
+from bayesviz.course.rooms.polls import Answer, Poll, Votes
 from bayesviz.course.rooms.topic import (
     MOST_OBSERVATIONS,
     SUPPLIED,
@@ -26,8 +26,11 @@ from bayesviz.course.rooms.topic import (
 )
 from bayesviz.text.numbers import exact
 
-VERSION = 1
-HOURS, MOST_STUDENTS, LARGEST_COPY = 6, 600, 400_000
+# Version 2 only adds fields, so a room of version 1 is read as it is.
+VERSION = 2
+HOURS, MOST_STUDENTS, LARGEST_COPY = 6, 600, 1_500_000
+# The numbers kept from earlier questions: three sketches by a full room, or hundreds of choices.
+MOST_KEPT = 200_000
 
 Short = Annotated[str, Meta(max_length=32)]
 
@@ -66,10 +69,20 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
     entries_open: bool = True
     collecting: bool = False
     locked: bool = False
+    # Counts the times that students were asked for a new prior or observation.
+    round: int = 0
+    # The question on the phones, and by their ids the votes on earlier ones.
     poll: Poll | None = None
+    earlier_votes: dict[str, Votes] = {}
     # These change with every move, and with each of the lecturer's, which phones must hear of.
     stamp: Short = ""
     turn: Short = ""
+    # These count the same moves, which tells the newer of two copies.
+    revision: int = 0
+    lecturers_moves: int = 0
+    last_used: float = msgspec.field(default_factory=time.time)
+    # Changes when the room is restored from a copy. Phones then send their entries again.
+    restored: Short = ""
 
     @classmethod
     def new(cls, key: str, topic: Topic | None) -> Self:
@@ -78,20 +91,29 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         return room.restarted(topic)
 
     def as_copy(self) -> str:
-        """For the lecturer's browser to keep. A question can be put again, so it is left out."""
+        """For the lecturer's browser to keep. It has a question's votes, but not the question."""
         return msgspec.json.encode(self.asking(None)).decode()
 
     @classmethod
     def from_copy(cls, copy: str) -> Self:
         try:
             room = msgspec.json.decode(copy[:LARGEST_COPY], type=cls)
-            if room.version != VERSION or names.read_code(room.code) != room.code:
+            if room.version not in (1, VERSION) or names.read_code(room.code) != room.code:
                 raise ValueError
             if room.topic or room.observations or room.entrants:
                 room.setting.rows(room.observations)
         except ValueError:
             raise ValueError("This browser's copy of the room can't be read.") from None
-        return replace(room.asking(None), expires=min(room.expires, time.time() + 3600 * HOURS))
+        expires = min(room.expires, time.time() + 3600 * HOURS)
+        return replace(room.asking(None), version=VERSION, expires=expires, last_used=time.time())
+
+    def is_older_than(self, other: "Room") -> bool:
+        """Whether it lacks moves that the other copy has, as after Redis loads an old snapshot."""
+        return (
+            self.revision < other.revision
+            or self.lecturers_moves < other.lecturers_moves
+            or len(self.seats) < len(other.seats)
+        )
 
     @property
     def setting(self) -> Setting:
@@ -106,11 +128,17 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def entrants(self) -> dict[int, Prior]:
         """The priors that were given, by student's number."""
-        return {number: seat.prior for number, seat in enumerate(self.seats) if seat.prior}
+        seats = enumerate(self.seats)
+        return {number: seat.prior for number, seat in seats if seat.prior and not seat.removed}
 
     @cached_property
-    def from_students(self) -> dict[int, Observation]:
-        return {seen.by: seen for seen in self.observations if seen.by >= 0}
+    def sent_this_round(self) -> dict[int, Observation]:
+        """Students' own observations, by their numbers."""
+        return {s.by: s for s in self.observations if s.by >= 0 and s.round == self.round}
+
+    def sent_by(self, number: int) -> list[Observation]:
+        """One student's observations, from all rounds."""
+        return [seen for seen in self.observations if seen.by == number]
 
     @cached_property
     def data_stamp(self) -> int:
@@ -124,6 +152,12 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
     def answers(self) -> dict[int, Answer]:
         return {n: seat.answer for n, seat in enumerate(self.seats) if seat.answer is not None}
 
+    def votes_on(self, poll: str) -> Votes | None:
+        """The votes on the question with this id, whether or not it is still on the phones."""
+        if self.poll and self.poll.id == poll:
+            return Votes(self.answers, closed=bool(self.poll.solution))
+        return self.earlier_votes.get(poll)
+
     @property
     def unseen(self) -> tuple[Observation, ...]:
         """What is left of the scenario's own data."""
@@ -134,14 +168,18 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         return names.student_name(self.code, number)
 
     def roll(self) -> dict[int, str]:
-        """Who is here, and any value that they sent. The oddest value is first, to find a slip."""
-        here = sorted((n for n, seat in enumerate(self.seats) if not seat.removed), key=self.name)
-        roll = {number: self.name(number) for number in here}
-        if not self.from_students or self.setting.model.kind.choices:
+        """Everybody who joined, with any values that they sent. The oddest is first."""
+        roll = {}
+        for number in sorted(range(len(self.seats)), key=self.name):
+            roll[number] = self.name(number) + (" (removed)" if self.seats[number].removed else "")
+        sent = [seen for seen in self.observations if seen.by >= 0]
+        if not sent or self.setting.model.kind.choices:
             return roll
         usual = median(seen.value / seen.size for seen in self.observations)
-        sent = sorted(self.from_students.values(), key=lambda seen: -abs(seen.value - usual))
-        return {s.by: f"{roll.pop(s.by)}, who sent {exact(s.value)}" for s in sent} | roll
+        values: dict[int, list[str]] = {}
+        for seen in sorted(sent, key=lambda seen: -abs(seen.value - usual)):
+            values.setdefault(seen.by, []).append(exact(seen.value))
+        return {n: f"{roll.pop(n)}, who sent {'; '.join(values[n])}" for n in values} | roll
 
     def number_of(self, token: str) -> int | None:
         return self._numbers.get(digest(self.code + token))
@@ -174,13 +212,13 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         return self._with_seat(number, prior=prior)
 
     def with_own_observation(self, token: str, value: float) -> Self:
-        """One each: a second takes the place of the first."""
-        seen = Observation(value, by=self._seated(token))
+        """One each in a round: a second takes the place of the first."""
+        seen = Observation(value, by=self._seated(token), round=self.round)
         if not self.collecting:
             raise ValueError("That came too late: the lecturer has stopped collecting.")
-        if seen.by not in self.from_students:
+        if (first := self.sent_this_round.get(seen.by)) is None:
             return self.observed([seen])
-        changed = tuple(seen if old.by == seen.by else old for old in self.observations)
+        changed = tuple(seen if old == first else old for old in self.observations)
         return replace(self, observations=()).observed(changed)
 
     def with_answer(self, token: str, poll: str, entry: object) -> Self:
@@ -196,8 +234,8 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         if topic:
             setting_of(topic)
         seats = tuple(Seat(seat.holder, removed=seat.removed) for seat in self.seats)
-        fresh = replace(self, observations=(), entries_open=True, collecting=False, poll=None)
-        return replace(fresh, topic=topic, seats=seats)
+        fresh = replace(self.asking(None), observations=(), entries_open=True, collecting=False)
+        return replace(fresh, topic=topic, seats=seats, round=self.round + 1)
 
     def with_entries(self, are_open: bool) -> Self:
         if are_open and self.observations:
@@ -207,7 +245,9 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         return replace(self, entries_open=are_open, collecting=False)
 
     def with_collecting(self, on: bool) -> Self:
-        return replace(self, collecting=on, entries_open=False)
+        """Each collection is a round of its own, which adds to the earlier ones."""
+        starts = on and not self.collecting
+        return replace(self, collecting=on, entries_open=False, round=self.round + int(starts))
 
     def with_lock(self, on: bool) -> Self:
         return replace(self, locked=on)
@@ -222,19 +262,36 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
     def undone(self, count: int = 1) -> Self:
         return replace(self, observations=self.observations[:-count])
 
-    def without_observation_of(self, number: int) -> Self:
-        return replace(self, observations=tuple(s for s in self.observations if s.by != number))
+    def without_observation(self, dropped: Observation) -> Self:
+        """A student's. Dropping it twice drops no other."""
+        return replace(self, observations=tuple(s for s in self.observations if s != dropped))
 
     def without(self, number: int) -> Self:
-        """Their prior, answer and observation go, and their browser can't take a new place."""
-        emptied = self._with_seat(number, prior=None, answer=None, verdict="", removed=True)
-        return emptied.without_observation_of(number)
+        """Their answer and observations go, and their browser can't take a new place."""
+        others = tuple(seen for seen in self.observations if seen.by != number)
+        emptied = self._with_seat(number, answer=None, verdict="", removed=True)
+        return replace(emptied, observations=others)
+
+    def readmitted(self, number: int) -> Self:
+        """A student who was removed comes back, with their prior."""
+        return self._with_seat(number, removed=False)
 
     def asking(self, poll: Poll | None) -> Self:
+        """Put a question on the phones, or none. A vote that was left open goes on where it was."""
         if poll is self.poll is None:
             return self
-        seats = tuple(replace(seat, answer=None, verdict="") for seat in self.seats)
-        return replace(self, poll=poll, seats=seats)
+        earlier = dict(self.earlier_votes)
+        if self.poll and self.answers:
+            earlier[self.poll.id] = Votes(self.answers, closed=bool(self.poll.solution))
+        votes = earlier.pop(poll.id, None) if poll else None
+        answers = votes.answers if votes and not votes.closed else {}
+        while sum(votes.size for votes in earlier.values()) > MOST_KEPT:
+            del earlier[next(iter(earlier))]
+        seats = tuple(
+            replace(seat, answer=None if seat.removed else answers.get(number), verdict="")
+            for number, seat in enumerate(self.seats)
+        )
+        return replace(self, poll=poll, seats=seats, earlier_votes=earlier)
 
     def told(self, poll: Poll, verdicts: dict[int, str]) -> Self:
         seats = (replace(seat, verdict=verdicts.get(n, "")) for n, seat in enumerate(self.seats))

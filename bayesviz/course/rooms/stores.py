@@ -1,8 +1,9 @@
 """Where rooms live: in this process, or in a Redis or Valkey server that several copies share."""
 
+import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from threading import Lock
 from typing import Any
@@ -10,10 +11,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from bayesviz.course.rooms.room import HOURS, VERSION, Room, new_stamp
+from bayesviz.course.rooms.room import HOURS, Room, new_stamp
 
 MOST_ROOMS = 50
+# On a full server, a room that has students makes way only after this long without a move.
+IDLE_MINUTES = 60
 Move = Callable[[Room], Room]
+_log = logging.getLogger(__name__)
 
 
 class NoRoomError(ValueError):
@@ -33,7 +37,7 @@ class Store(ABC):
 
     @abstractmethod
     def add(self, room: Room) -> bool:
-        """False if its code is taken. Raises ValueError if there are too many rooms."""
+        """False if its code is taken. Raises ValueError if no idle room can make way for it."""
 
     @abstractmethod
     def change(self, code: str, move: Move) -> Room:
@@ -47,15 +51,26 @@ def _moved(room: Room | None, move: Move) -> Room:
     if room is None:
         raise NoRoomError
     moved = move(room)
-    return room if moved is room else replace(moved, stamp=new_stamp())
+    if moved is room:
+        return room
+    return replace(moved, stamp=new_stamp(), revision=moved.revision + 1, last_used=time.time())
 
 
-def _require_space(rooms: int) -> None:
-    if rooms >= MOST_ROOMS:
+def _making_way(rooms: Collection[Room]) -> list[str]:
+    """On a full server, the code of the room that goes: an empty one first, and the longest idle.
+
+    Its lecturer's browser has a copy, from which it can be restored.
+    """
+    if len(rooms) < MOST_ROOMS:
+        return []
+    long_ago = time.time() - 60 * IDLE_MINUTES
+    idle = [room for room in rooms if not room.seats or room.last_used < long_ago]
+    if not idle:
         raise ValueError(
-            f"This server already has its limit of {MOST_ROOMS} rooms. Each ends within {HOURS} "
-            "hours, so try later, or run a copy of your own."
+            f"This server has its limit of {MOST_ROOMS} rooms, and all are in use. Try later, or "
+            "run a copy of your own."
         )
+    return [min(idle, key=lambda room: (bool(room.seats), room.last_used)).code]
 
 
 def _unexpired(rooms: dict[str, Room]) -> dict[str, Room]:
@@ -81,7 +96,8 @@ class MemoryStore(Store):
             rooms = self._open_rooms()
             if room.code in rooms:
                 return False
-            _require_space(len(rooms))
+            for code in _making_way(rooms.values()):
+                del rooms[code]
             rooms[room.code] = room
             return True
 
@@ -99,9 +115,9 @@ class MemoryStore(Store):
 class RedisStore(Store):
     """A room is a hash of its JSON and its stamp. While the stamp stands, it isn't read again."""
 
-    _PREFIX = f"bayesviz:{VERSION}:room:"
+    _PREFIX = "bayesviz:1:room:"
     # The open rooms' codes, scored by when they expire.
-    _INDEX = f"bayesviz:{VERSION}:rooms"
+    _INDEX = "bayesviz:1:rooms"
 
     def __init__(self, url: str) -> None:
         try:
@@ -115,6 +131,7 @@ class RedisStore(Store):
         )
         self._client: Any = redis.Redis(connection_pool=pool)
         self._failure = redis.RedisError
+        self._last_logged = ""
         self._known: dict[str, Room] = {}
         # This copy's moves queue here, so that only other copies can make one be tried again.
         self._lock = Lock()
@@ -123,8 +140,15 @@ class RedisStore(Store):
     def _reaching(self) -> Iterator[None]:
         try:
             yield
-        except self._failure:
-            raise StoreError("The server that keeps the rooms doesn't answer just now.") from None
+        except self._failure as error:
+            # Rooms are looked at many times a second, so one failure is logged once.
+            if (cause := f"{type(error).__name__}: {error}") != self._last_logged:
+                self._last_logged = cause
+                _log.error("Rooms can't be reached in Redis. %s", cause)
+            raise StoreError(
+                "The rooms can't be reached just now. The server's log gives the cause."
+            ) from None
+        self._last_logged = ""
 
     def _read(self, client: Any, code: str) -> Room | None:
         stamp, known = client.hget(self._PREFIX + code, "stamp"), self._known.get(code)
@@ -151,8 +175,11 @@ class RedisStore(Store):
         def attempt(pipe: Any) -> bool:
             if pipe.exists(self._PREFIX + room.code):
                 return False
-            _require_space(pipe.zcount(self._INDEX, time.time(), "inf"))
+            codes = [code.decode() for code in pipe.zrange(self._INDEX, 0, -1)]
+            leaving = _making_way([other for code in codes if (other := self._read(pipe, code))])
             self._write(pipe, replace(room, stamp=new_stamp()))
+            for code in leaving:
+                pipe.delete(self._PREFIX + code).zrem(self._INDEX, code)
             pipe.zremrangebyscore(self._INDEX, 0, time.time())
             pipe.zadd(self._INDEX, {room.code: room.expires})
             pipe.expire(self._INDEX, 3600 * HOURS)

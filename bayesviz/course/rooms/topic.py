@@ -56,6 +56,8 @@ class Observation(Struct, frozen=True, array_like=True):
     value: float
     size: float = 1
     by: int = CALLED
+    # For a student's, the room's round in which it was sent.
+    round: int = 0
 
 
 Observations = Annotated[tuple[Observation, ...], Meta(max_length=MOST_OBSERVATIONS)]

@@ -23,6 +23,8 @@ warning.before(pad.box);
 
 // `entry` is what has been dragged or drawn, in both forms, whether or not it has been sent.
 let now = null, post = null, offer = null, waiting = null, timer = null, entry = {};
+// By kind, the last act that the room took. A room that is restored from a copy may lack it.
+const taken = {};
 
 function act(kind, value) {
   waiting = { id: random(), token: token(), act: kind, value, about: now.screen.about };
@@ -111,7 +113,12 @@ export function phone({ parentElement: root, data, setTriggerValue }) {
   now = JSON.parse(new TextDecoder().decode(data));
   post = setTriggerValue;
   if (page.parentNode !== root) root.replaceChildren(page);
-  if (waiting?.id === now.done) { clearTimeout(timer); waiting = null; }
+  if (waiting?.id === now.done) {
+    if (!now.problem) taken[waiting.act] = { ...waiting, code: now.code, restored: now.screen.restored };
+    else delete taken[waiting.act];
+    clearTimeout(timer);
+    waiting = null;
+  }
   // While a new connection learns who this is, the page stays as it was.
   if (!now.known && before?.code === now.code) now.screen = before.screen;
   const { about, plot, input } = now.screen;
@@ -119,7 +126,10 @@ export function phone({ parentElement: root, data, setTriggerValue }) {
   if (about && about !== entry.about) { entry = { about }; typed.value = ""; }
   if (plot) pad.show(plot);
   const unknown = !now.known || (input?.act === "prior" && offer?.about !== about);
-  if (unknown && !waiting) act("hello"); else draw();
+  const last = taken[input?.act], lost = last?.code === now.code && last.about === about && last.restored !== now.screen.restored;
+  if (unknown && !waiting) act("hello");
+  else if (lost && !waiting) act(last.act, last.value);
+  else draw();
   const own = now;
   return () => setTimeout(() => { if (now === own) { clearTimeout(timer); now = waiting = null; } }, 1000);
 }

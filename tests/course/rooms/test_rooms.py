@@ -1,8 +1,10 @@
 """A room's life and limits, on both stores."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -14,7 +16,7 @@ from bayesviz.course.rooms import access, names, phones, pictures, polls, stores
 from bayesviz.course.rooms.access import Door, Hold
 from bayesviz.course.rooms.room import LARGEST_COPY, MOST_STUDENTS, Room
 from bayesviz.course.rooms.stores import MemoryStore, NoRoomError, RedisStore, StoreError
-from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Observation, Topic, setting_of
+from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Topic, setting_of
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from benchmarks import serving
@@ -30,11 +32,11 @@ from tests.course.rooms.classes import (
 )
 
 FAIR = Dragged(24, 4)
-CAMPUS = "one address for all"
 VIEW = Saved(Scenario.from_example("chapter"), "update", {})
 
 
-def act(room, student, kind, value, about=""):
+def act(room, student, kind, value, about=None):
+    about = about or f"round {room.round}"
     return phones.acted(room, token(student), kind, value, about)
 
 
@@ -44,7 +46,7 @@ def test_a_class_that_joins_at_once_through_two_copies_loses_nobody(copies):
     def attend(visit):
         # Each comes twice, as after a reload.
         door, own = doors[visit % 2], token(visit // 2)
-        door.enter(hold.code, own, CAMPUS)
+        door.enter(hold.code, own)
         door.store.change(hold.code, lambda room: room.with_prior(own, FAIR))
 
     with ThreadPoolExecutor(8) as pool:
@@ -58,8 +60,8 @@ def test_a_class_that_joins_at_once_through_two_copies_loses_nobody(copies):
 
 def test_nothing_that_is_projected_or_stored_gives_control(store):
     hold = Hold.open(store, COIN)
-    room = Door(store).enter(hold.code, token(0), CAMPUS)
-    assert not any(secret in room.as_copy() for secret in (hold.key, token(0), CAMPUS))
+    room = Door(store).enter(hold.code, token(0))
+    assert not any(secret in room.as_copy() for secret in (hold.key, token(0)))
     for guess in room.code, room.ticket, room.owner:
         other = Hold(store, hold.code, guess)
         with pytest.raises(NoRoomError):
@@ -68,9 +70,7 @@ def test_nothing_that_is_projected_or_stored_gives_control(store):
     assert hold.room == room
 
 
-def test_a_room_expires_and_frees_its_place(store, monkeypatch):
-    monkeypatch.setattr(stores, "MOST_ROOMS", 2)
-    Hold.open(store, COIN)
+def test_a_room_expires(store):
     brief = replace(Room.new("key", COIN), expires=time.time() + 0.5)
     assert store.add(brief)
     assert not store.add(brief) or time.time() > brief.expires
@@ -78,8 +78,21 @@ def test_a_room_expires_and_frees_its_place(store, monkeypatch):
     assert store.get(brief.code) is None
     with pytest.raises(NoRoomError):
         Hold(store, brief.code, "key").restore(brief.as_copy())
-    Hold.open(store, COIN)
-    with pytest.raises(ValueError, match="limit of 2 rooms"):
+
+
+def test_on_a_full_server_empty_rooms_make_way_and_then_idle_ones(store, monkeypatch):
+    monkeypatch.setattr(stores, "MOST_ROOMS", 4)
+
+    def added(students, minutes_idle):
+        room = replace(a_class([FAIR] * students), last_used=time.time() - 60 * minutes_idle)
+        assert store.add(room)
+        return room.code
+
+    codes = [added(0, 30), added(0, 1), added(1, 90), added(1, 50)]
+    for gone in range(1, 4):
+        added(1, 0)
+        assert [code for code in codes if store.get(code)] == codes[gone:]
+    with pytest.raises(ValueError, match="limit of 4 rooms"):
         Hold.open(store, COIN)
 
 
@@ -87,53 +100,94 @@ def test_a_lost_room_is_restored_with_everybody_in_their_place(store):
     lost = Hold.open(MemoryStore(), COIN)
     room = lost.make(lambda room: seated(room, [FAIR, LOW_ONLY]).observed([HEAD, TAIL]))
     hold = Hold(store, lost.code, lost.key)
-    for damaged in "", room.as_copy()[:-9], room.as_copy().replace("[1,1,-1]", "[7,1,-1]"):
+    for damaged in "", room.as_copy()[:-9], room.as_copy().replace("[1,1,-1,", "[7,1,-1,"):
         with pytest.raises(ValueError, match="can't be read"):
             hold.restore(damaged)
     hold.restore(room.as_copy())
-    back = Door(store).enter(room.code, token(1), CAMPUS)
-    assert phones.screen(back, 1) == phones.screen(room, 1)
+    back = Door(store).enter(room.code, token(1))
+    assert phones.screen(back, 1) == replace(phones.screen(room, 1), restored=back.restored)
     assert back.present == 2
 
 
-def test_wrong_codes_stop_a_guesser_but_not_the_class_at_the_same_address(store, monkeypatch):
-    start = time.time()
+def test_the_newer_of_the_stores_room_and_the_browsers_copy_stands(store):
+    hold = Hold.open(store, COIN)
+    snapshot = store.change(hold.code, lambda room: seated(room, [FAIR]))
+    later = hold.make(lambda room: room.observed([HEAD]))
+    hold.restore(snapshot.as_copy())
+    assert hold.room == later
+    hold.end()
+    store.add(snapshot)
+    # A student's moves since the snapshot was loaded don't make it the newer.
+    for stop in range(3):
+        store.change(hold.code, partial(Room.with_prior, token=token(0), prior=Dragged(stop, 1)))
+    hold.restore(later.as_copy())
+    assert hold.room.observations == (HEAD,)
+
+
+def test_a_room_of_version_1_opens_whole_from_redis_and_from_a_browser(redis_url):
+    released = json.loads((Path(__file__).parent / "version_1.json").read_text())
+    code, shared = json.loads(released["copy"])["code"], RedisStore(redis_url)
+    fields = {"stamp": "any", "room": released["in_redis"]}
+    shared._client.hset(f"bayesviz:1:room:{code}", mapping=fields)
+    holds = [Hold(store, code, released["key"]) for store in (shared, MemoryStore())]
+    holds[1].restore(released["copy"])
+    assert holds[0].room.answers == {1: 1}
+    for hold in holds:
+        room = hold.make(lambda room: room.asking(None))
+        assert (room.entrants, room.present) == ({0: FAIR, 1: LOW_ONLY}, 2)
+        assert [seen.value for seen in act(room, 0, "observation", 1).observations] == [1, 1]
+
+
+def test_wrong_codes_stop_a_guesser_but_one_classs_typos_lock_out_no_other(monkeypatch):
+    start, store = time.time(), MemoryStore()
     monkeypatch.setattr(access, "time", type("Clock", (), {"time": lambda: start}))
     hold, door = Hold.open(store, COIN), Door(store)
 
-    def mistype(student, code):
-        with pytest.raises(NoRoomError):
-            door.enter(code, token(student), CAMPUS)
+    def mistype(students):
+        for student in students:
+            for attempt in range(access.WRONG_FOR_A_BROWSER):
+                with pytest.raises(NoRoomError):
+                    door.enter(f"typo {student} {attempt}", token(student))
 
-    for student in range(200):
-        mistype(student, "LAST WEEK'S")
-    for attempt in range(4):
-        mistype(0, f"guess {attempt}")
+    mistype(range(MOST_STUDENTS))
     with pytest.raises(ValueError, match="Too many wrong codes"):
-        door.enter(hold.code, token(0), CAMPUS)
-    door.enter(hold.code, token(1), CAMPUS)
-    for student in range(5, 100):
-        mistype(student, f"guess {student}")
+        door.enter(hold.code, token(0))
+    door.enter(hold.code, "in another class")
+    mistype(range(MOST_STUDENTS, access.MOST_WRONG // access.WRONG_FOR_A_BROWSER))
     with pytest.raises(ValueError, match="Scan the QR code"):
-        door.enter(hold.code, token(2), CAMPUS)
-    door.enter(hold.code, token(2), CAMPUS, hold.room.ticket)
-    door.enter(hold.code, token(1), CAMPUS)
+        door.enter(hold.code, "a newcomer")
+    door.enter(hold.code, "a newcomer", hold.room.ticket)
+    door.enter(hold.code, "in another class")
     start += 60
-    assert door.enter(hold.code, token(0), CAMPUS).present == 3
+    assert door.enter(hold.code, token(0)).present == 3
 
 
-def test_a_redis_that_has_gone_is_explained(redis_url):
+def test_the_cause_of_a_redis_failure_is_logged_once(redis_url, caplog):
     with serving.redis_server() as url:
         hold = Hold.open(RedisStore(url), COIN)
-    with pytest.raises(StoreError, match="doesn't answer"):
+        hold.store._client.config_set("requirepass", "made up for this test")
+        refused = RedisStore(url.replace("//", "//:mistyped@"))
+        for _ in range(2):
+            with pytest.raises(StoreError, match="log gives the cause"):
+                refused.get(hold.code)
+    (logged,) = caplog.messages
+    assert "AuthenticationError" in logged
+    assert "mistyped" not in logged
+    with pytest.raises(StoreError, match="can't be reached"):
         hold.make(lambda room: room)
+    assert "ConnectionError" in caplog.messages[1]
 
 
 def test_a_full_room_refuses_and_fits_its_copy():
     tallest = Drawn((100,) * KNOTS)
     room = a_class([tallest] * MOST_STUDENTS, [HEAD] * 1000)
     assert len({room.name(number) for number in range(MOST_STUDENTS)}) == MOST_STUDENTS
-    assert len(room.as_copy()) < LARGEST_COPY / 2
+    for name in "abcd":
+        room = room.asking(polls.Poll(name, "sketch", "?"))
+        sketched = tuple(replace(seat, answer=(100,) * sketches.POINTS) for seat in room.seats)
+        room = replace(room, seats=sketched)
+    assert list(Room.from_copy(room.as_copy()).earlier_votes) == ["b", "c", "d"]
+    assert len(room.as_copy()) < LARGEST_COPY
     with pytest.raises(ValueError, match="full"):
         room.joined("one more")
     with pytest.raises(ValueError, match="at most 1,000"):
@@ -169,10 +223,38 @@ def test_students_supply_one_observation_each():
     room = room.with_collecting(True)
     for student, typed in (0, "85"), (1, f"900,5 {room.setting.words.unit}"), (0, " 850 "):
         room = act(room, student, "observation", typed)
-    assert room.observations == (Observation(850, by=0), Observation(900.5, by=1))
+    assert [(seen.value, seen.by) for seen in room.observations] == [(850, 0), (900.5, 1)]
     for typed in "", "85 86", "about nine", "1e99":
         with pytest.raises(ValueError, match=r"\w"):
             act(room, 0, "observation", typed)
+
+
+def test_a_second_collection_adds_to_the_first():
+    room = act(a_class([FAIR, FAIR]).with_collecting(True), 0, "observation", 1)
+    first = phones.screen(room, 0)
+    assert room.with_collecting(True) == room
+    room = room.with_collecting(False).with_collecting(True)
+    assert phones.screen(room, 0).input.given is None
+    with pytest.raises(ValueError, match="too late"):
+        act(room, 0, "observation", 1, first.about)
+    room = act(act(room, 0, "observation", 1), 0, "observation", 0)
+    assert [seen.value for seen in room.observations] == [1, 0]
+    drop = partial(Room.without_observation, dropped=room.observations[1])
+    assert drop(drop(room)).observations == room.observations[:1]
+
+
+def test_a_prior_that_comes_late_does_not_enter_the_next_round():
+    room = a_class([FAIR])
+    with pytest.raises(ValueError, match="too late"):
+        act(room.restarted(COIN), 0, "prior", FAIR, phones.screen(room, 0).about)
+
+
+def test_votes_outlast_a_withdrawal_another_question_a_new_round_and_a_restart():
+    first, second = (polls.put(name, Choice("?", ("a", "b"), "a"), VIEW) for name in "12")
+    room = act(a_class([FAIR, FAIR]).asking(first), 0, "answer", 1, "1")
+    room = act(room.asking(None).asking(second), 1, "answer", 0, "2")
+    room = Room.from_copy(room.restarted(COIN).as_copy())
+    assert [room.asking(poll).answers for poll in (first, second)] == [{0: 1}, {1: 0}]
 
 
 def test_locking_and_removing():
@@ -180,6 +262,7 @@ def test_locking_and_removing():
     room = room.with_lock(True).without(1)
     assert (room.entrants, room.observations, room.present) == ({0: FAIR}, (), 1)
     assert room.joined(token(0)) is room
+    assert room.readmitted(1).entrants == {0: FAIR, 1: LOW_ONLY}
     with pytest.raises(ValueError, match="locked"):
         room.joined(token(2))
     again = room.with_lock(False).restarted(COIN).joined(token(1))
@@ -269,6 +352,6 @@ def test_a_students_slip_is_listed_first_and_can_be_dropped_alone():
         (1, f"{room.name(1)}, who sent 900"),
         (3, room.name(3)),
     ]
-    mended = room.without_observation_of(1)
+    mended = room.without_observation(*room.sent_by(1))
     assert [seen.value for seen in mended.observations] == [2, 3]
     assert mended.entrants == room.entrants

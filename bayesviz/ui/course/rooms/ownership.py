@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from functools import cache
 
 import msgspec
@@ -54,6 +55,22 @@ def open_room(topic: Topic | None) -> Hold:
         current().library.locker.put(_KEY, msgspec.json.encode(right).decode())
         keep_copy(room)
     return hold
+
+
+def kept_copy() -> Room | None:
+    """This browser's copy of its room, if it can be read."""
+    with suppress(ValueError):
+        return Room.from_copy(current().library.locker.get(_COPY))
+    return None
+
+
+def newest(hold: Hold) -> Room | None:
+    """The room, or None if the store has lost it. One that has gone back in time is restored."""
+    room, copy = hold.room, kept_copy()
+    if room and copy and copy.code == room.code and room.is_older_than(copy):
+        restore(hold)
+        return hold.room
+    return room
 
 
 def keep_copy(room: Room) -> None:

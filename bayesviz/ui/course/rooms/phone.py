@@ -14,7 +14,7 @@ from bayesviz.course.rooms.names import spaced
 from bayesviz.course.rooms.phones import Screen
 from bayesviz.course.rooms.polls import Poll
 from bayesviz.course.rooms.room import Room
-from bayesviz.course.rooms.stores import NoRoomError
+from bayesviz.course.rooms.stores import NoRoomError, StoreError
 from bayesviz.ui.components import exported, last_event
 from bayesviz.ui.course.rooms import joining, ownership, push_updates
 from bayesviz.ui.state.session import current
@@ -41,12 +41,11 @@ class _Phone:
     # The last act that was dealt with, and why it was refused, if it was.
     done: str = ""
     problem: str = ""
-    # The topic whose priors the browser has been sent.
-    offered: object = None
+    # The round whose priors the browser has been sent.
+    offered: int | None = None
 
     def enter(self) -> Room:
-        address = str(st.context.ip_address)
-        return ownership.door().enter(self.code, self.token, address, self.ticket)
+        return ownership.door().enter(self.code, self.token, self.ticket)
 
     def hear(self) -> None:
         try:
@@ -85,7 +84,7 @@ def _leave() -> None:
 
 
 def _follow(phone: _Phone) -> None:
-    room, screen, offer = None, Screen(heading="Joining…"), None
+    room, screen, offer, reached = None, Screen(heading="Joining…"), None, True
     try:
         room = phone.enter() if phone.token else None
     except NoRoomError:
@@ -96,19 +95,20 @@ def _follow(phone: _Phone) -> None:
         )
     except ValueError as error:
         screen = Screen(heading="You can't join just now", words=str(error))
+        reached = not isinstance(error, StoreError)
     if room and (student := room.number_of(phone.token)) is not None:
         screen = phones.screen(room, student)
         if room.poll and screen.name:
             st.container(key="phone-question").markdown(_question(room.poll))
-        if screen.input and screen.input.act == "prior" and phone.offered != room.topic:
-            offer, phone.offered = phones.offer(room.setting), room.topic
+        if screen.input and screen.input.act == "prior" and phone.offered != room.round:
+            offer, phone.offered = phones.offer(room.setting), room.round
     data = {"session": phone.id, "code": spaced(phone.code), "known": bool(phone.token)}
     data |= {"done": phone.done, "problem": phone.problem, "screen": screen, "offer": offer}
     exported("phone", "phone")(key=KEY, data=msgspec.json.encode(data), on_act_change=phone.hear)
     if phone.token and not room and st.button("Type another code"):
         _leave()
     if phone.token:
-        push_updates.watch(phone.code, room, push_updates.PHONE)
+        push_updates.watch(phone.code, room, push_updates.PHONE, reached)
 
 
 def _question(poll: Poll) -> str:

@@ -5,10 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.course.lectures import Choice, Number, Question, Sketch, measures, sketches
+from bayesviz.course.lectures import Choice, Number, Sketch, measures, sketches
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.course.rooms import pictures, polls
 from bayesviz.course.rooms.access import Hold
+from bayesviz.course.rooms.polls import Votes
 from bayesviz.course.rooms.room import Room
 from bayesviz.course.rooms.stores import StoreError
 from bayesviz.lesson.scene import Note
@@ -18,78 +19,101 @@ from bayesviz.ui.live import parts
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.inputs import action
 
+CLOSED_AT = "bayesviz vote closed at"
+
 
 def _name(visit: Visit) -> str:
     return f"{visit.lecture.fingerprint} {visit.place}"
 
 
-def _in_step(visit: Visit) -> Hold | None:
-    """Keep the phones in step with the lecture. Gives the room if this step's question is in it."""
+def _shown_votes(room: Room | None, visit: Visit) -> Votes | None:
+    """The votes on the step's question, if it is on the phones or its vote was closed."""
+    votes = room.votes_on(_name(visit)) if room and visit.question else None
+    return votes if room and votes and (votes.closed or _on_phones(room, visit)) else None
+
+
+def _on_phones(room: Room, visit: Visit) -> bool:
+    return room.poll is not None and room.poll.id == _name(visit)
+
+
+def _votes(visit: Visit) -> tuple[Hold, Votes] | None:
+    """The lecturer's room and its votes, if the projector is to show any for this step."""
     with suppress(StoreError):
         hold = ownership.held() if visit.projected else None
-        room, question = hold and hold.room, visit.step.question
-        if not (hold and room and room.poll):
-            return None
-        if room.poll.id != _name(visit) or not question:
-            if room.poll.id.startswith(visit.lecture.fingerprint):
-                hold.make(lambda room: room.asking(None))
-            return None
-        if visit.told and not room.poll.solution:
-            hold.make(partial(_told, question, visit))
-        return hold
+        if hold and (votes := _shown_votes(ownership.newest(hold), visit)):
+            return hold, votes
     return None
 
 
-def _told(question: Question, visit: Visit, room: Room) -> Room:
-    if room.poll is None:
+def _close_on_reveal(visit: Visit) -> None:
+    """Only the reveal itself closes a vote. A tab that merely shows a step changes no room."""
+    reveal = visit.cue[0] if visit.told else None
+    if reveal and reveal != st.session_state.get(CLOSED_AT) and (found := _votes(visit)):
+        hold, votes = found
+        if not votes.closed:
+            with suppress(StoreError):
+                hold.make(partial(_told, visit))
+    st.session_state[CLOSED_AT] = reveal
+
+
+def _told(visit: Visit, room: Room) -> Room:
+    if not (room.poll and visit.question and _on_phones(room, visit)):
         return room
-    return room.told(*polls.marked(room.poll, question, visit.view, room.answers))
+    return room.told(*polls.marked(room.poll, visit.question, visit.view, room.answers))
 
 
 def offer(visit: Visit) -> None:
     """A button that opens a room if need be, and sends the question to its phones."""
-    question, view, label = visit.step.question, visit.view, "Ask the room"
 
     def ask() -> None:
-        assert question is not None
-        poll, hold = polls.put(_name(visit), question, view), ownership.held()
+        assert visit.question is not None
+        poll, hold = polls.put(_name(visit), visit.question, visit.view), ownership.held()
         if hold and not hold.room:
             ownership.restore(hold)
         (hold or ownership.open_room(None)).make(lambda room: room.asking(poll))
 
-    if hold := _in_step(visit):
-        withdraw = partial(hold.make, lambda room: room.asking(None))
-        action("Stop asking the room", "ask-no-more", withdraw, type="tertiary")
-        return
-    if view.scenario.before_upload is not None:
+    label = "Ask the room"
+    if found := _votes(visit):
+        hold, votes = found
+        if not votes.closed:
+            withdraw = partial(hold.make, lambda room: room.asking(None))
+            action("Stop asking the room", "ask-no-more", withdraw, type="tertiary")
+            return
+        label = "Clear these answers and ask again"
+    if visit.view.scenario.before_upload is not None:
         label += ": this sends phones a question made from your upload"
-    action(label, "ask-the-room", ask, type="tertiary")
+    action(label, "ask-again-afresh" if found else "ask-the-room", ask, type="tertiary")
 
 
 def show(visit: Visit) -> bool:
-    """If the step's question is in the room: the answers, and until the reveal how to join."""
-    question, hold = visit.step.question, _in_step(visit)
-    if hold is None:
+    """If the step's question is in the room: the answers, and while it is open how to join."""
+    _close_on_reveal(visit)
+    if not (found := _votes(visit)):
         return False
+    question, hold = visit.question, found[0]
     target = sketches.Target.at(visit.view) if isinstance(question, Sketch) else None
 
     @st.fragment
     def gathered() -> None:
         with following(hold, "poll") as room:
-            if not (room and room.poll):
+            if not (room and (votes := _shown_votes(room, visit))):
                 return
-            given = list(room.answers.values())
+            given = list(votes.answers.values())
             if target:
                 picture = pictures.sketches_picture(target, given, visit.told, current().scenario)
             elif isinstance(question, Choice):
                 right = question.options.index(question.answer) if visit.told else None
                 picture = pictures.choices_picture(len(question.options), given, right)
             elif isinstance(question, Number):
-                truth = measures.measure(question.answer, visit.view).value if visit.told else None
-                picture = pictures.numbers_picture(given, room.poll.kind == "chance", truth)
+                figure = measures.measure(question.answer, visit.view)
+                truth = figure.value if visit.told else None
+                picture = pictures.numbers_picture(given, figure.is_chance, truth)
+            count = f"{len(given)} of {room.present} have answered."
+            if votes.closed:
+                count += " The vote is closed."
             with st.container(key="poll", horizontal=True, vertical_alignment="center"):
-                parts.still(picture, Note(f"{len(given)} of {room.present} have answered"))
-                if not visit.told:
+                parts.still(picture, Note(count))
+                if not votes.closed:
                     joining.card(room, "medium")
             if not room.present:
                 joining.warn_if_unreachable()

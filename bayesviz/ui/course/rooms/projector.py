@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from bayesviz.course.rooms.room import Room
 from bayesviz.course.rooms.stores import StoreError
 from bayesviz.course.rooms.topic import Topic
 from bayesviz.text.escaping import plain
+from bayesviz.text.numbers import exact
 from bayesviz.ui.course.rooms import joining, opening, ownership, push_updates
 from bayesviz.ui.course.rooms.standings import scene
 from bayesviz.ui.live import parts
@@ -38,16 +40,17 @@ class _Desk:
 @contextmanager
 def following(hold: Hold, name: str) -> Iterator[Room | None]:
     """Within a fragment: the room to draw, which is then watched and copied to the browser."""
-    now, session, room = stage(), current(), None
+    now, session, room, reached = stage(), current(), None, True
     # It stays in view, whatever a lecture's step hides.
     outer = now.fold, now.presented, now.concealing
     now.presented, now.concealing = None, False
     now.revision += not session.running
     now.begin_fold(name)
     try:
-        room = hold.room
+        room = ownership.newest(hold)
     except StoreError as error:
-        complain(f"{error} This page goes on when it does.")
+        complain(f"{error} This page will go on by itself.")
+        reached = False
     else:
         if room is None:
             _offer_to_restore(hold, name)
@@ -59,17 +62,22 @@ def following(hold: Hold, name: str) -> Iterator[Room | None]:
         ownership.keep_copy(room)
     if not session.running:
         browser_storage.keep(from_fold=True)
-    push_updates.watch(hold.code, room, push_updates.PROJECTOR)
+    push_updates.watch(hold.code, room, push_updates.PROJECTOR, reached)
 
 
 def _offer_to_restore(hold: Hold, name: str) -> None:
+    st.subheader(f"The server no longer has room {spaced(hold.code)}", anchor=False)
+    copy = ownership.kept_copy()
     st.warning(
-        f"**The server no longer has room {spaced(hold.code)}.** It keeps rooms in memory, so a "
-        "restart loses them. This browser has a copy, with every student's place and prior."
+        "It may have restarted. This browser has the room as it last showed it. "
+        f"**Students: {copy.present}. Priors: {len(copy.entrants)}.** "
+        "Anything sent since then comes back only from phones that still have the room open."
+        if copy
+        else "It may have restarted, and this browser has no copy of the room."
     )
     with st.container(horizontal=True):
         restore = partial(ownership.restore, hold)
-        action("Restore the room", f"{name}-restore", restore, type="primary")
+        action("Restore the room", f"{name}-restore", restore, type="primary", disabled=not copy)
         if st.button("Let it go", key=f"{name}-let-go"):
             ownership.let_go()
             st.rerun()
@@ -94,6 +102,7 @@ def _follow(hold: Hold, desk: _Desk) -> None:
                 with st.container(key="room-desk", horizontal=True, vertical_alignment="center"):
                     _controls(hold, room)
                     _manage(hold, room, desk)
+                    _passing_controls(hold, room, desk)
             if not room.entries_open:
                 joining.card(room, "small")
         if not room.present:
@@ -125,52 +134,71 @@ def _choose(hold: Hold, room: Room, desk: _Desk) -> None:
         joining.card(room, "large")
 
 
-def _move(
-    hold: Hold, label: str, key: str, move: Callable[[Room], Room], **options: object
-) -> None:
+def _move(hold: Hold, label: str, key: str, move: Callable[[Room], Room], **options: Any) -> None:
     """Any move here takes a lecture's question off the phones."""
     made = partial(hold.make, lambda room: move(room.asking(None)))
     action(plain(label), f"room-{key}", made, **options)
 
 
 def _controls(hold: Hold, room: Room) -> None:
+    """Each keeps its place, so that a second click can't land on one that adds data."""
     move, words = partial(_move, hold), room.setting.words
-    if room.poll:
-        move("Take the lecture's question off the phones", "withdraw", lambda room: room)
     if room.entries_open:
         move("Close the entries", "close", lambda r: r.with_entries(False), type="primary")
         return
+    has_data = bool(room.observations)
+    move("Reopen the entries", "reopen", lambda r: r.with_entries(True), disabled=has_data)
 
     def add(text: str) -> None:
         hold.make(lambda room: room.asking(None).observed(room.setting.read(text)))
 
     for value, text in words.choices.items():
-        action(plain(f"Saw {text}"), f"room-saw-{value}", partial(add, str(value)), type="primary")
+        saw = partial(add, str(value))
+        action(plain(f"Saw {text}"), f"room-saw-{value}", saw, type="primary", repeats=True)
     if not words.choices:
         typed_call(f"Add {words.trial.a}", add)
-    if room.observations:
-        move("Undo", "undo", Room.undone)
+    move("Undo", "undo", Room.undone, disabled=not has_data, repeats=True)
+    if room.topic and room.topic.supply:
+        left = f"The scenario's own data, of which {len(room.unseen)} rows are left."
+        look = {"help": plain(f"{left} {room.topic.caveat}"), "disabled": not room.unseen}
+        move("Next of the data", "next", lambda r: r.observed(r.unseen[:1]), repeats=True, **look)
+        move("Next 10", "next-few", lambda r: r.observed(r.unseen[:10]), repeats=True, **look)
+    if room.collecting:
+        move("Stop collecting", "stop", lambda room: room.with_collecting(False))
     else:
-        move("Reopen the entries", "reopen", lambda room: room.with_entries(True))
-    label = "Stop collecting" if room.collecting else f"Collect {words.trial.a} from each"
-    move(label, "collect", lambda now: now.with_collecting(not room.collecting))
-    if room.unseen:
-        caveat = room.topic.caveat if room.topic else ""
-        tip = plain(f"The scenario's own data, of which {len(room.unseen)} rows are left. {caveat}")
-        move("Next of the data", "next", lambda r: r.observed(r.unseen[:1]), help=tip)
-        if (count := min(len(room.unseen), 10)) > 1:
-            move(f"Next {count}", "next-few", lambda room: room.observed(room.unseen[:10]))
+        move(f"Collect {words.trial.a} from each", "collect", lambda r: r.with_collecting(True))
+
+
+def _passing_controls(hold: Hold, room: Room, desk: _Desk) -> None:
+    """These come last in the row, and go once they are used, so nothing takes their place."""
+
+    def about_the_student(label: str, key: str, move: Callable[[Room], Room]) -> None:
+        def made() -> None:
+            hold.make(move)
+            desk.picked = None
+
+        action(plain(label), f"room-{key}", made)
+
+    if (number := desk.picked) is not None and number < len(room.seats):
+        for seen in room.sent_by(number):
+            words = room.setting.words
+            label = f"Drop their {words.trial.one}"
+            if len(room.sent_by(number)) > 1:
+                label += f" ({words.choices.get(int(seen.value), exact(seen.value))})"
+            drop = partial(Room.without_observation, dropped=seen)
+            about_the_student(label, f"drop-{seen.round}", drop)
+        name = room.name(number)
+        if room.seats[number].removed:
+            about_the_student(f"Let {name} back in", "readmit", lambda r: r.readmitted(number))
+        else:
+            about_the_student(f"Remove {name}", "remove", lambda r: r.without(number))
+        action("Cancel", "room-keep", partial(setattr, desk, "picked", None), type="tertiary")
+    elif room.poll:
+        _move(hold, "Take the lecture's question off the phones", "withdraw", lambda room: room)
 
 
 def _manage(hold: Hold, room: Room, desk: _Desk) -> None:
     roll = room.roll()
-    if desk.picked in roll:
-        number = desk.picked
-        if number in room.from_students:
-            label = f"Drop their {room.setting.words.trial.one}"
-            _move(hold, label, "drop", lambda room: room.without_observation_of(number))
-        _move(hold, f"Remove {room.name(number)}", "remove", lambda room: room.without(number))
-        action("Keep", "room-keep", partial(setattr, desk, "picked", None), type="tertiary")
     with st.popover("Manage", key="room-manage"):
 
         def lock(on: bool) -> None:

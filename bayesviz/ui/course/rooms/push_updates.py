@@ -1,23 +1,19 @@
 """Reruns one fragment of each page that watches a room, when the room changes.
 
-Hundreds of phones that asked every second would fill a core, so they ask nothing. Streamlit has no
-public way for a server to start a run, and this is the only module that reaches past its API.
+Hundreds of phones that asked every second would fill a core, so they ask nothing.
 """
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event, Lock, Thread
-from typing import Any
-
-from streamlit import runtime
-from streamlit.proto.ClientState_pb2 import ClientState
-from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
 
 from bayesviz.course.rooms.room import Room
 from bayesviz.course.rooms.stores import StoreError
 from bayesviz.ui.course.rooms import ownership
+from bayesviz.ui.streamlit_internals import PageFragment
 
 # Seconds between looks at the store, and that a projector may keep phones waiting.
 LOOK, HEAD_START = 0.05, 0.6
@@ -42,7 +38,7 @@ PHONE = Interest(lambda room: room.data_stamp, 4)
 class _Watcher:
     code: str
     interest: Interest
-    fragment: str
+    fragment: PageFragment
     turn: object
     shown: object
     ran: float = field(default_factory=time.monotonic)
@@ -60,32 +56,35 @@ class _Watcher:
 # A session and its watcher.
 _Call = tuple[str, _Watcher]
 _watchers: dict[str, _Watcher] = {}
+_UNKNOWN = object()
 _lock, _ran = Lock(), Event()
 _thread: Thread | None = None
 
 
-def watch(code: str, room: Room | None, interest: Interest) -> None:
-    """Call this at the end of a fragment, with the room as it was shown."""
+def watch(code: str, room: Room | None, interest: Interest, reached: bool) -> None:
+    """Call this at the end of a fragment, with the room as it was shown.
+
+    If the store couldn't be `reached`, the fragment runs again once it can, room or no room.
+    """
     global _thread
-    context, fragment = get_script_run_ctx(), ThreadState.get().fragment_id
-    if context is None or fragment is None:
+    if (fragment := PageFragment.running()) is None:
         return
-    shown = room and room.turn, room and interest.shown(room)
+    turn, shown = room and room.turn, (room and interest.shown(room)) if reached else _UNKNOWN
     with _lock:
-        _watchers[context.session_id] = _Watcher(code, interest, fragment, *shown)
+        _watchers[fragment.session] = _Watcher(code, interest, fragment, turn, shown)
         if _thread is None or not _thread.is_alive():
-            _thread = Thread(target=_keep_watch, args=[runtime.get_instance()], daemon=True)
+            _thread = Thread(target=_keep_watch, daemon=True)
             _thread.start()
     _ran.set()
 
 
-def _keep_watch(server: Any) -> None:
+def _keep_watch() -> None:
     global _thread
     while True:
         _ran.wait(LOOK)
         _ran.clear()
         with _lock:
-            for session in [s for s in _watchers if not server._session_mgr.is_active_session(s)]:
+            for session in [s for s, one in _watchers.items() if not one.fragment.connected]:
                 del _watchers[session]
             watchers = list(_watchers.items())
             if not watchers:
@@ -94,8 +93,7 @@ def _keep_watch(server: Any) -> None:
         with suppress(StoreError):
             for session, watcher in _due(watchers):
                 watcher.woken = time.monotonic()
-                loop = server._get_async_objs().eventloop
-                loop.call_soon_threadsafe(_wake, server, session, watcher)
+                watcher.fragment.on_server_loop(partial(_wake, session, watcher))
         # Runs that end close together are dealt with in one look.
         time.sleep(LOOK / 5)
 
@@ -119,21 +117,13 @@ def _due(watchers: list[_Call]) -> list[_Call]:
     return first + rest[: max(AT_ONCE - running, 0)]
 
 
-def _wake(server: Any, session_id: str, watcher: _Watcher) -> None:
+def _wake(session: str, watcher: _Watcher) -> None:
     """On the server's own loop, where nothing can start a run between the test and the request."""
-    info = server._session_mgr.get_active_session_info(session_id)
-    if info is None or _watchers.get(session_id) is not watcher:
+    if _watchers.get(session) is not watcher:
         return
-    session = info.session
-    if session._scriptrunner is not None:
+    if watcher.fragment.busy:
         # A request made now would be merged with the visitor's own, and could overwrite it.
         watcher.woken = 0
-    elif session.has_fragment(watcher.fragment):
-        state = ClientState()
-        state.CopyFrom(session._client_state)
-        state.ClearField("widget_states")
-        state.fragment_id, state.is_auto_rerun = watcher.fragment, True
-        session.request_rerun(state)
-    else:
+    elif not watcher.fragment.rerun():
         with _lock:
-            del _watchers[session_id]
+            del _watchers[session]

@@ -24,7 +24,7 @@ def scene(room: Room, picture: Picture) -> Scene:
 
     def caption(now: Standing) -> str:
         out = int(now.ruled_out.sum())
-        sent = f"{len(room.from_students)} of {room.present} have sent theirs."
+        sent = f"{len(room.sent_this_round)} of {room.present} have sent theirs."
         return sentences(
             f"{capital(words.data(now.seen))}."
             if now.seen.weight
