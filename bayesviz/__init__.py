@@ -1,5 +1,8 @@
 """Bayesian updating with conjugate models. Importing this loads NumPy and SciPy only."""
 
+from bayesviz.analysis.computing.sampling import sample_gibbs, sample_metropolis
+from bayesviz.analysis.evidence import bayes_factor
+from bayesviz.analysis.pooling import Hierarchy
 from bayesviz.stats.beliefs import Belief, ImproperError, mix
 from bayesviz.stats.distributions import Marginal, chance_largest, difference, ratio
 from bayesviz.stats.models import (
@@ -18,7 +21,27 @@ from bayesviz.stats.models import (
 )
 
 __all__ = [
-    "MODELS", "Belief", "Binomial", "Exponential", "Geometric", "ImproperError", "Marginal",
-    "Model", "Multinomial", "MultivariateNormal", "Normal", "NormalMean", "NormalVariance",
-    "Poisson", "Regression", "chance_largest", "difference", "mix", "ratio",
+    "MODELS",
+    "Belief",
+    "Binomial",
+    "Exponential",
+    "Geometric",
+    "Hierarchy",
+    "ImproperError",
+    "Marginal",
+    "Model",
+    "Multinomial",
+    "MultivariateNormal",
+    "Normal",
+    "NormalMean",
+    "NormalVariance",
+    "Poisson",
+    "Regression",
+    "bayes_factor",
+    "chance_largest",
+    "difference",
+    "mix",
+    "ratio",
+    "sample_gibbs",
+    "sample_metropolis",
 ]  # fmt: skip

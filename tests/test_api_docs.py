@@ -17,7 +17,7 @@ def test_the_examples_print_what_the_page_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # An exported script would otherwise wait for its plot to be closed.
     monkeypatch.setenv("MPLBACKEND", "agg")
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
+    with warnings.catch_warnings(action="ignore"):
         failed, tried = doctest.testfile(
             str(ROOT / "docs" / "api.md"),
             module_relative=False,
@@ -41,7 +41,7 @@ print(*sys.modules)
     )
     loaded = set(done.stdout.split())
     assert "scipy" in loaded
-    assert not loaded & {"streamlit", "altair", "pandas"}
+    assert not loaded & {"streamlit", "altair", "pandas", "arviz"}
 
 
 def test_the_model_in_the_guide_is_the_normal_variance_in_other_terms():

@@ -144,6 +144,13 @@ class Experiment:
         point = typical[j % len(model.names) :: len(model.names)][: len(simpler.parameters)]
         return cls(Conjugate(simpler, own), alone, index, point)
 
+    def check(self, truth: float) -> None:
+        """Refuse a true value at which the model gives no usable data."""
+        model = self.prior.model
+        domain = model.parameters[self.j].domain
+        if not (isinstance(model, Binomial) or domain.low < truth < domain.high):
+            raise NoAnswerError("The true value is at the edge of its range. Move it inward.")
+
     def repeat(self, truth: float, level: float, seed: int) -> tuple[Answers, Answers]:
         """The Bayesian and the frequentist answers from `REPEATS` random data sets."""
         uniforms = RandomState(seed).random_sample((3, REPEATS))
@@ -171,6 +178,19 @@ class Experiment:
             return Performance(coverage, average(errors), average(errors**2), exact)
 
         return judged(both[0]), judged(both[1])
+
+    @remembered
+    def over_range(
+        self, low: float, high: float, log: bool, level: float
+    ) -> tuple[Array, Performance, Performance]:
+        """True values from low to high, and the `performance` at each."""
+        # The coverage of small counts jumps up and down, so it takes many values to draw.
+        ends = self._points(np.array([low, high]))
+        jagged = self.prior.model.kind.discrete and self._sampling(ends).mean().max() <= 1000
+        count = 250 if jagged else 25
+        shares = (np.arange(count) + 0.5) / count
+        truths = low * (high / low) ** shares if log else low + (high - low) * shares
+        return truths, *self.performance(truths, level)
 
     @remembered
     @quiet

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,22 @@ NO_EVIDENCE = (
     "An improper prior has no evidence: it could be multiplied by any constant, and its evidence "
     "would be multiplied too."
 )
+
+
+@quiet
+def bayes_factor(
+    first: Belief, second: Belief, data: Any, *, log: bool = False, **sizes: Any
+) -> float:
+    """How many times as probable the data are under the first prior as under the second."""
+    if first.model.kind.discrete != second.model.kind.discrete:
+        raise ValueError(
+            "One model gives these data a probability and the other a density, so the two can't be "
+            "compared."
+        )
+    log_factor = first.log_evidence(data, **sizes) - second.log_evidence(data, **sizes)
+    if np.isnan(log_factor):
+        raise ValueError("The data are impossible under both priors.")
+    return float(log_factor if log else np.exp(log_factor))
 
 
 def grade(log_factor: float) -> str:

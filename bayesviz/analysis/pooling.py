@@ -247,6 +247,7 @@ class Hierarchy:
         return Grid(unit, steps, edges, weights)
 
     def spread_quantile(self, share: Numbers) -> Reading:
+        """A posterior quantile of the spread between groups."""
         grid = self.grid
         logs = np.log(np.maximum(grid.weights.sum(axis=1), 1e-300))
         finer = np.linspace(grid.steps[0], grid.steps[-1], 16 * SPREADS)
@@ -256,6 +257,7 @@ class Hierarchy:
         return grid.unit * np.sinh(np.interp(share, np.append(0, masses.cumsum()), finer))
 
     def mean_quantile(self, share: Numbers) -> Reading:
+        """A posterior quantile of the shared prior's mean."""
         edges, below = self.grid.mean_edges, np.pad(self.grid.weights, ((0, 0), (1, 0))).cumsum(1)
         means = np.unique(edges)
         total = sum(np.interp(means, *row) for row in zip(edges, below, strict=True))
@@ -305,28 +307,32 @@ class Hierarchy:
         return solve(excess, low, high, np.where((guess > low) & (guess < high), guess, start))
 
     @remembered
-    def posteriors(self, level: float) -> Array:
+    def posteriors(self, level: float = 0.95) -> Array:
         """Each group's posterior mean and interval, as three rows."""
         prior, weights = self._nodes
         laws = prior.absorb(self.groups).marginal()
         ends = self._quantiles(laws, np.array([1 - level, 1 + level]) / 2)
         return np.vstack([weights @ laws.mean(), ends])
 
+    @property
+    def draws(self) -> int:
+        """How many simulated draws `chances_of_best` rests on."""
+        return int(np.clip(MOST_SIMULATED // len(self.groups), 1000, 20_000))
+
     @remembered
-    def chances_of_best(self, lowest: bool) -> tuple[Array, int]:
-        """Each group's chance of being the highest or lowest, and how many draws that rests on.
+    def chances_of_best(self, lowest: bool = False) -> Array:
+        """Each group's chance of being the highest, or the lowest.
 
         The groups share the unknown prior, so each draw picks that first, and then all of them.
         """
-        (prior, weights), count = self._nodes, len(self.groups)
-        size = int(np.clip(MOST_SIMULATED // count, 1000, 20_000))
+        (prior, weights), size = self._nodes, self.draws
         chosen = np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) / size)
         draws = prior[chosen].absorb(self.groups).draw_each(RandomState(0))[..., 0]
         best = draws.argmin(axis=1) if lowest else draws.argmax(axis=1)
-        return np.bincount(best, minlength=count) / size, size
+        return np.bincount(best, minlength=len(self.groups)) / size
 
     @remembered
-    def new_group(self, level: float) -> Array:
+    def new_group(self, level: float = 0.95) -> Array:
         """The median and interval for a group that has not been seen."""
         shares = np.array([1, 1 - level, 1 + level]) / 2
         return self._quantiles(self._nodes[0].marginal(), shares)[:, 0]

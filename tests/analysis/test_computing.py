@@ -11,7 +11,7 @@ from bayesviz.analysis.computing.draws import ImportanceSample, running_mean
 from bayesviz.analysis.computing.gibbs import gibbs
 from bayesviz.analysis.computing.grid import errors_by_size, on_grid
 from bayesviz.analysis.computing.normal import normal_approximation
-from bayesviz.analysis.computing.target import target_of, two_peaks
+from bayesviz.analysis.computing.target import TWO_PEAKS, target_of
 from bayesviz.analysis.diagnostics import effective_size, r_hat
 from bayesviz.scenario import Scenario
 
@@ -153,7 +153,7 @@ def test_a_run_is_the_same_on_any_machine():
 
 
 def test_one_chain_on_two_peaks_looks_fine_and_four_do_not():
-    target = two_peaks()
+    target = TWO_PEAKS
     alone = walk.metropolis(target, walk.central_start(target), 1000, 2.4, seed=1).draws[0]
     assert effective_size(alone) > 100
     assert r_hat(alone) < 1.02

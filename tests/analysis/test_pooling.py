@@ -204,7 +204,7 @@ def test_the_chance_that_each_school_is_best():
     mu, shrunk = rng.normal(centre[at], total[at] ** -0.5)[:, None], sd**2 * precision[at]
     theta = rng.normal(y + shrunk * (mu - y), sd * np.sqrt(1 - shrunk))
     for lowest, best in (False, theta.argmax(axis=1)), (True, theta.argmin(axis=1)):
-        found, _ = of_example("eight-schools").chances_of_best(lowest)
+        found = of_example("eight-schools").chances_of_best(lowest)
         assert found == pytest.approx(np.bincount(best) / len(best), abs=0.01)
 
 

@@ -50,7 +50,7 @@ class GibbsRun:
 
 
 @quiet
-def gibbs(target: Target, start: Array, sweeps: int, seed: int) -> GibbsRun:
+def gibbs(target: Target, start: Array, sweeps: int, seed: int | list[int]) -> GibbsRun:
     """Run one chain. Each conditional is the joint density along a line, rescaled to area 1."""
     if len(target.unknowns) != 2:
         raise NoAnswerError(
@@ -71,3 +71,9 @@ def gibbs(target: Target, start: Array, sweeps: int, seed: int) -> GibbsRun:
         here[i] = conditionals[-1].ppf(uniform)
         path.append(here.copy())
     return GibbsRun(np.transpose(path), conditionals)
+
+
+def start_in_the_tail(target: Target) -> Array:
+    """A start from which the chain has some way to go."""
+    first, second = target.marginals
+    return np.array([first.ppf(0.1), second.ppf(0.005)])

@@ -15,6 +15,7 @@ from bayesviz.stats.numerics import (
     ahead,
     legendre_rule,
     quiet,
+    remembered,
     stack,
 )
 
@@ -90,6 +91,20 @@ def scattered_starts(target: Target) -> Array:
         return stack(*target.exact.bulk(1e-9), *target.exact.bulk(1e-4))[None]
     (left, right), (low, high) = (marginal.bulk(1e-4) for marginal in target.marginals)
     return np.array([stack(left, right, left, right), stack(low, high, high, low)])
+
+
+def four_chains(target: Target, steps: int, step_size: Numbers, seed: int) -> Array:
+    """The paths of four chains from `scattered_starts`."""
+    if np.ndim(step_size) or target.exact.batch.ndim:
+        return metropolis(target, scattered_starts(target), steps, step_size, seed).path
+    # Lengths are rounded up, so that a drag of the number of steps needs only a few runs.
+    length = 2 ** int(np.ceil(np.log2(steps)))
+    return _kept_path(target, length, step_size, seed)[:, :, : steps + 1]
+
+
+@remembered
+def _kept_path(target: Target, steps: int, step_size: float, seed: int) -> Array:
+    return metropolis(target, scattered_starts(target), steps, step_size, seed).path
 
 
 @quiet

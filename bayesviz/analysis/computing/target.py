@@ -10,8 +10,9 @@ from numpy.random import RandomState
 from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Belief, Conjugate, mix
 from bayesviz.stats.core.quantity import Quantity
+from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.models import Binomial
+from bayesviz.stats.models import Binomial, Model, Regression
 from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, quiet, remembered, stack
 from bayesviz.stats.priors import NormalInverseGamma, NormalInverseGammaLine
 
@@ -71,6 +72,11 @@ class Target:
     def draws(self, size: int, seed: int = 0) -> Array:
         """Independent draws from the exact posterior."""
         return self.sample(size, RandomState(seed))
+
+    @cached_property
+    def correlation(self) -> float:
+        """Between two unknowns, as estimated from exact draws."""
+        return float(np.corrcoef(self.draws(2000))[0, 1])
 
     @cached_property
     def _quantiles(self) -> Array:
@@ -153,10 +159,18 @@ def _line(posterior: Belief, line: NormalInverseGammaLine, j: int, origin: float
     return Target((first, second), log_kernel, marginals, sample, j)
 
 
-def two_peaks() -> Target:
+def mean_x(model: Model, data: Summary) -> float:
+    """The mean of the x values that a straight line is fitted to, or 0 for any other model."""
+    return float(data.mean[0]) if isinstance(model, Regression) else 0.0
+
+
+def _two_peaks() -> Target:
     """A coin that was bent one way or the other, after 10 heads in 20 flips."""
     coin = Binomial()
     either_way = mix([coin.prior(alpha=90, beta=10), coin.prior(alpha=10, beta=90)])
     posterior = either_way.update(10, trials=20)
     # Somebody who has seen only one peak would size their steps by it.
     return replace(target_of(posterior, 0), step_unit=float(posterior.parts[0].marginal().std()))
+
+
+TWO_PEAKS = _two_peaks()
