@@ -2,16 +2,21 @@
 
 import os
 import sys
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+from threading import Timer
+from typing import Any
+
+import click
 
 
 def main() -> None:
-    """Start the dashboard on localhost. Flags go on to `streamlit run`, and outrank that.
+    """Start the dashboard on localhost. It takes the flags of `streamlit run`, which outrank that.
 
     `bayesviz handout` writes a file instead.
     """
-    from streamlit.web import cli
-
     package = Path(__file__).parent
     # A wheel carries the app inside the package; a checkout has it beside the package.
     installed = package / "dashboard" / "app.py"
@@ -21,6 +26,36 @@ def main() -> None:
 
         command.main(str(app), sys.argv[2:])
         return
+    _serve(app, sys.argv[1:])
+
+
+def _serve(app: Path, flags: list[str]) -> None:
+    import streamlit as st
+    from starlette.middleware import Middleware
+    from streamlit.web.cli import main_run
+
+    def lightened(inner: Any) -> Any:
+        # Imported once Streamlit has read its settings.
+        from bayesviz.ui.downloads import lighten
+
+        return lighten(inner)
+
+    @asynccontextmanager
+    async def open_browser(_: object) -> AsyncIterator[None]:
+        if not st.get_option("server.headless"):
+            scheme = "https" if st.get_option("server.sslCertFile") else "http"
+            host = st.get_option("server.address").replace("0.0.0.0", "localhost")
+            port, base = st.get_option("server.port"), st.get_option("server.baseUrlPath")
+            Timer(0.5, webbrowser.open, [f"{scheme}://{host}:{port}/{base.strip('/')}"]).start()
+        yield
+
+    @click.command(params=[flag for flag in main_run.params if isinstance(flag, click.Option)])
+    def start(**given: object) -> None:
+        """Start the bayesviz dashboard. It takes the flags of `streamlit run`."""
+        settings = {k.replace("_", "."): v for k, v in given.items() if v not in (None, ())}
+        # Streamlit reads the settings file that lies beside the script that was started.
+        sys.argv = [str(app)]
+        st.App(app, middleware=[Middleware(lightened)], lifespan=open_browser).run(config=settings)
+
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
-    sys.argv = ["streamlit", "run", str(app), *sys.argv[1:]]
-    cli.main(prog_name="streamlit")
+    start(flags, prog_name="bayesviz")

@@ -1,6 +1,7 @@
 """Servers and a browser on loopback, for the benchmark and the browser tests."""
 
 import asyncio
+import math
 import os
 import re
 import shutil
@@ -12,7 +13,7 @@ import threading
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,6 +86,18 @@ def streamlit(script: Path = ROOT / "app.py", path: str = "", **env: str) -> Ite
         yield server
 
 
+@contextmanager
+def bayesviz(path: str = "", **env: str) -> Iterator[Server]:
+    """The `bayesviz` command, from this checkout."""
+    port = free_port()
+    flags = [f"--server.address={LOOPBACK}", f"--server.port={port}", "--server.headless=true"]
+    start = [sys.executable, "-c", "from bayesviz.launch import main; main()"]
+    with running(
+        [*start, *flags, f"--server.baseUrlPath={path}"], port, path, ROOT, **env
+    ) as server:
+        yield server
+
+
 def chromium_path() -> str | None:
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
@@ -99,24 +112,56 @@ def chromium(*flags: str) -> Iterator[Browser]:
         browser.close()
 
 
-@contextmanager
-def delayed(server: Server, seconds: float) -> Iterator[str]:
+@dataclass
+class Line:
+    """A slow network between a browser and a server."""
+
+    round_trip: float
+    # Toward the browser. All connections share it.
+    bits_a_second: float = math.inf
+    bytes_received: int = 0
+    _busy_until: float = 0
+
+    def arrival(self, now: float, size: int) -> float:
+        """When this many bytes, sent by the server now, reach the browser."""
+        self.bytes_received += size
+        self._busy_until = max(self._busy_until, now) + 8 * size / self.bits_a_second
+        return self._busy_until + self.round_trip / 2
+
+
+def delayed(server: Server, seconds: float) -> AbstractContextManager[str]:
     """The address of a relay that adds this much to every round trip."""
+    return relayed(server, Line(seconds))
+
+
+@contextmanager
+def relayed(server: Server, line: Line) -> Iterator[str]:
+    """The address at which the server is reached over this line."""
 
     def deliver(sink: asyncio.StreamWriter, chunk: bytes) -> None:
         if not sink.is_closing():
             sink.write(chunk)
 
-    async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+    async def carry(
+        source: asyncio.StreamReader, sink: asyncio.StreamWriter, to_browser: bool
+    ) -> None:
         with suppress(OSError):
-            while chunk := await source.read(1 << 16):
-                loop.call_later(seconds / 2, deliver, sink, chunk)
-        loop.call_later(seconds, sink.close)
+            while chunk := await source.read(1 << 14):
+                if to_browser:
+                    due = line.arrival(loop.time(), len(chunk))
+                else:
+                    due = loop.time() + line.round_trip / 2
+                # Wait for the line to be free, so that connections take turns on it.
+                await asyncio.sleep(due - line.round_trip / 2 - loop.time() - 0.005)
+                loop.call_at(max(due, loop.time()), deliver, sink, chunk)
+        loop.call_later(line.round_trip + 0.01, sink.close)
 
     async def join(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         far_reader, far_writer = await asyncio.open_connection(LOOPBACK, server.port)
         with suppress(asyncio.CancelledError):
-            await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+            # Opening a connection takes a round trip of its own.
+            await asyncio.sleep(line.round_trip)
+            await asyncio.gather(carry(reader, far_writer, False), carry(far_reader, writer, True))
 
     async def relay() -> None:
         listener = await asyncio.start_server(join, LOOPBACK, port)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
 
 import streamlit as st
@@ -11,6 +13,17 @@ from streamlit import runtime
 from streamlit.components.v1 import declare_component
 
 STATIC = Path(__file__).parent / "static"
+# Read once, so that files that change under a running server never meet its older Python.
+FILES = {
+    path.relative_to(STATIC).as_posix(): path.read_bytes()
+    for path in sorted(STATIC.rglob("*"))
+    if path.is_file()
+}
+_VERSION = sha256(b"".join(FILES.values())).hexdigest()[:12]
+# Where Streamlit serves them. The name changes when they do, so a browser may keep them.
+FOLDER = f"{__name__}.{_VERSION}"
+_COPY, _COPYING = TemporaryDirectory(prefix="bayesviz-"), Lock()
+
 # A component's own script is sent with every use, so it only fetches the real one. Streamlit's
 # script tells where the app is served, whatever the base path or the page. The import is awaited
 # inside the function, because Safari fails on a module that awaits at its top level.
@@ -21,46 +34,52 @@ export default async (component) => (await loading).%s(component);
 """
 
 
-@lru_cache
 def static_file(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
+    """The text of a file in `static/`."""
+    return FILES[name].decode().replace("\r\n", "\n")
 
 
-@lru_cache(maxsize=2)
-def _folder(_server: object) -> str:
-    """Serve the files under a name that changes when they do, so that a browser may keep them."""
-    content = b"".join(path.read_bytes() for path in sorted(STATIC.rglob("*.js*")))
-    return declare_component(sha256(content).hexdigest()[:12], path=STATIC).name
+def _serve_files() -> None:
+    """Have Streamlit serve a copy of the scripts. It is made again if the system clears it away."""
+    for name, content in FILES.items():
+        copy = Path(_COPY.name, name)
+        if name.endswith((".js", ".js.gz")) and not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+    declare_component(_VERSION, path=_COPY.name)
 
 
 @lru_cache(maxsize=32)
-def _registered(name: str, module: str | None, server: object) -> Callable[..., Any]:
-    js = _LOADER % (_folder(server), module, name) if module else static_file(f"{name}.js")
-    if name == "page":
-        js = static_file("old_browser.js") + js
+def _registered(name: str, js: str, _server: object) -> Callable[..., Any]:
     return st.components.v2.component(f"bayesviz_{name}", js=js, isolate_styles=False)
 
 
 def component(name: str) -> Callable[..., Any]:
     """The component whose whole script is the file of this name."""
-    return _registered(name, None, runtime.get_instance())
+    return _registered(name, static_file(f"{name}.js"), runtime.get_instance())
 
 
 def exported(name: str, module: str = "main") -> Callable[..., Any]:
     """The component that a module in `static/` exports by this name. `main` brings Vega along."""
-    return _registered(name, module, runtime.get_instance())
+    return _registered(name, _LOADER % (FOLDER, module, name), runtime.get_instance())
 
 
 def page_script() -> None:
     """Run what every page needs: `page.js`, and the notice for a browser that is too old."""
-    exported("page", "page")(key="hidden-page-script")
+    if "files served" not in st.session_state:
+        with _COPYING:
+            _serve_files()
+        st.session_state["files served"] = True
+    js = static_file("old_browser.js") + _LOADER % (FOLDER, "page", "page")
+    _registered("page", js, runtime.get_instance())(key="hidden-page-script")
 
 
 def widget_key(key: str) -> str:
-    # Streamlit reserves double underscores in a component's key.
+    """A key that a component can have. Streamlit reserves double underscores."""
     return key.replace("__", "_-")
 
 
 def last_event(key: str, name: str) -> dict[str, Any]:
+    """What a component last sent under this name."""
     event = (st.session_state.get(key) or {}).get(name)
     return event if isinstance(event, dict) else {}

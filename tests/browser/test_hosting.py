@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from bayesviz.freshness import SECONDS_BETWEEN_LOOKS
 from bayesviz.scenario import Scenario
-from benchmarks import serving
+from benchmarks import network, serving
 from tests.browser.acting import box, click, link, shows, type_in, upload
 
 FLIPS = {"name": "flips.csv", "mimeType": "text/csv", "buffer": b"flip\nH\nT\nH\n"}
@@ -25,9 +25,7 @@ def behind_nginx(need, tmp_path):
     with ExitStack() as stack:
         guide = (serving.ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
         settings = dict(re.findall(r"^export (STREAMLIT_\w+)=(\S+)", guide, re.MULTILINE))
-        copies = [
-            stack.enter_context(serving.streamlit(path="bayesviz/", **settings)) for _ in "ab"
-        ]
+        copies = [stack.enter_context(serving.bayesviz(path="bayesviz/", **settings)) for _ in "ab"]
         port, site = serving.free_port(), (serving.ROOT / "docs" / "nginx.conf").read_text()
         site = site.replace(":8501", ":{a}").replace(":8502", ":{b}")
         site = site.replace("{a}", str(copies[0].port)).replace("{b}", str(copies[1].port))
@@ -74,7 +72,9 @@ def test_two_copies_behind_nginx_serve_frames_and_cover_for_each_other(
     visit, behind_nginx, tmp_path
 ):
     url, copies = behind_nginx
-    tab = visit(f"{url}?example=placenta")
+    tab = visit(f"{url}?example=placenta", permissions=[])
+    received = "performance.getEntriesByType('resource').map(entry => entry.transferSize)"
+    assert 0.5e6 < sum(tab.page.evaluate(received)) < 1.3e6
     click(tab, "File")
     upload(tab, FLIPS["buffer"])
     shows(tab, "in 3 ")
@@ -93,6 +93,19 @@ def test_two_copies_behind_nginx_serve_frames_and_cover_for_each_other(
     type_in(tab.settle(), "β", "5")
     shows(tab, "Beta(9, 6)")
     assert "?" not in (tmp_path / "bayesviz.log").read_text()
+
+
+def test_the_command_sends_little_and_tells_a_browser_that_cannot_run_streamlit_why(browser):
+    with serving.bayesviz() as server:
+        assert network.megabytes(browser, server) < 1.5
+        assert network.phone_megabytes(browser, server) < 1
+        with browser.new_context() as profile:
+            page = profile.new_page()
+            page.add_init_script("delete window.DecompressionStream")
+            page.route("**/static/js/index.*", lambda request: request.abort())
+            page.goto(server.url)
+            expect(page.get_by_text("This browser is too old")).to_be_visible()
+        assert "Traceback" not in server.log.read_text()
 
 
 def test_on_a_host_like_community_cloud_a_push_is_loaded_whole_and_errors_stay_hidden(
