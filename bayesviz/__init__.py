@@ -1,4 +1,4 @@
-"""Bayesian updating with conjugate models. Importing this loads NumPy and SciPy only."""
+"""Bayesian updating with small models. Importing this loads NumPy and SciPy only."""
 
 from bayesviz.analysis.computing.sampling import sample_gibbs, sample_metropolis
 from bayesviz.analysis.evidence import bayes_factor
@@ -18,6 +18,8 @@ from bayesviz.stats.models import (
     NormalVariance,
     Poisson,
     Regression,
+    RowModel,
+    from_formula,
 )
 
 __all__ = [
@@ -37,9 +39,11 @@ __all__ = [
     "NormalVariance",
     "Poisson",
     "Regression",
+    "RowModel",
     "bayes_factor",
     "chance_largest",
     "difference",
+    "from_formula",
     "mix",
     "ratio",
     "sample_gibbs",

@@ -11,13 +11,16 @@ from bayesviz.stats.models.normal_mean import NormalMean
 from bayesviz.stats.models.normal_variance import NormalVariance
 from bayesviz.stats.models.poisson import Poisson
 from bayesviz.stats.models.regression import Regression
+from bayesviz.stats.models.row_model import RowModel
+from bayesviz.stats.models.written import WrittenModel, from_formula
 
 __all__ = [
     "MODELS", "SEED", "Binomial", "Exponential", "Geometric", "Model", "Multinomial",
     "MultivariateNormal", "Normal", "NormalMean", "NormalVariance", "Poisson", "Regression",
+    "RowModel", "WrittenModel", "from_formula",
 ]  # fmt: skip
 
-# The models that the dashboard offers, in menu order.
+# The conjugate models that the dashboard offers, in menu order.
 _OFFERED: tuple[type[Model], ...] = (
     Binomial,
     Poisson,

@@ -1,0 +1,147 @@
+"""Named columns of numbers. The first is the observed one, and may be censored."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bayesviz.stats.core.declarations import Place
+from bayesviz.stats.core.kind import Kind, Name, typed
+from bayesviz.stats.core.quantity import REAL, Domain, around, as_numbers, rounded
+from bayesviz.stats.core.rows import CENSORING, KeptRows
+from bayesviz.stats.core.summary import RowError, Summary, column
+from bayesviz.stats.numerics import Array
+
+_CELL = re.compile(r"\s*(<=|>=|<|>|)(.*)", re.DOTALL)
+_SYMBOLS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
+_RELATIONS = {code: relation for relation, code in CENSORING.items()}
+_PRINTED = {"": "=", "<=": "≤", ">=": "≥"}
+
+
+class NamedColumns(Kind):
+    """A row has a number for each column. `x` names the one to draw the observed column against.
+
+    `check` is given each table of rows, and raises ValueError if the model can't take it.
+    """
+
+    name: ClassVar[Name] = "columns"
+
+    def __init__(
+        self,
+        columns: Sequence[str],
+        discrete: bool,
+        longest_horizon: float,
+        x: str | None,
+        check: Callable[[Array], None] | None = None,
+    ) -> None:
+        self.columns, self.x, self.shape = tuple(columns), x, (len(columns),)
+        self.discrete, self.horizon = discrete, Domain(1, longest_horizon, whole=True)
+        self.quantity, self.picture = columns[0], "curve" if x else "dots"
+        self.check = check
+        self.nouns = ("x", "x_unit") if x else ()
+
+    def _read(self, data: Any, sizes: Any) -> KeptRows:
+        observed, *others = self._cells(data)
+        values, codes = _read_censored(observed, self.columns[0])
+        table = [column(values, REAL, self.columns[0])]
+        for name, cells in zip(self.columns[1:], others, strict=True):
+            numbers = column(cells, REAL, name)
+            if np.ndim(cells) and len(numbers) != len(values):
+                raise ValueError(
+                    f"There are {len(values)} values of {self.columns[0]}, "
+                    f"but {len(numbers)} of {name}."
+                )
+            table.append(np.broadcast_to(numbers, len(values)))
+        return self.from_numbers(np.column_stack([*table, codes]))
+
+    def _cells(self, data: Any) -> list[Any]:
+        """Each column's cells, from a dict, a DataFrame, or a list of values or of rows."""
+        if isinstance(data, Mapping) or hasattr(data, "columns"):
+            for name in self.columns:
+                if name not in data:
+                    raise ValueError(missing_column(name, [str(key) for key in data]))
+            return [data[name] for name in self.columns]
+        cells = np.array(data, dtype=object, ndmin=1)
+        if len(self.columns) == 1 and cells.ndim == 1:
+            return [cells]
+        if cells.shape[1:] == self.shape or not cells.size:
+            return list(cells.reshape(-1, len(self.columns)).T)
+        raise ValueError(
+            f"Give the data as a dict or a DataFrame with the columns: {', '.join(self.columns)}. "
+            "If one of those is an unknown, give it a prior."
+        )
+
+    def named(self, rows: KeptRows) -> dict[str, list[Any]]:
+        """The rows in the form that `update` takes. A censored value is text, such as ">=15"."""
+        *columns, codes = rows.listed.T.tolist()
+        columns[0] = [
+            f"{_RELATIONS[code]}{value!r}".removesuffix(".0") if code else value
+            for value, code in zip(columns[0], codes, strict=True)
+        ]
+        return dict(zip(self.columns, columns, strict=True))
+
+    def as_data(self, totals: Array) -> Any:
+        if len(self.columns) == 1:
+            return totals[..., 0]
+        return {name: totals[..., i] for i, name in enumerate(self.columns)}
+
+    def from_numbers(self, values: Any, sizes: Any = None) -> KeptRows:
+        """A row has a number for each column, and then its censoring code."""
+        table = column(values, REAL, "a value", width=len(self.columns) + 1)
+        if not np.isin(table[:, -1], list(_RELATIONS)).all():
+            raise ValueError("A censoring code must be -2, -1, 0, 1 or 2.")
+        if self.check:
+            self.check(table)
+        return KeptRows.each_of(table)
+
+    def to_numbers(self, rows: Summary) -> tuple[Array, None]:
+        return rows.total, None
+
+    def as_text(self, values: Array, sizes: Array | None, in_one_line: bool) -> str:
+        lines = [", ".join(self.columns)]
+        for *numbers, code in values:
+            lines.append(_RELATIONS[code] + ", ".join(map(typed, numbers)))
+        return "\n".join(lines)
+
+    def describe_row(self, total: Array, weight: float) -> str:
+        observed, *others, code = total
+        relation = _PRINTED.get(_RELATIONS[code], _RELATIONS[code])
+        text = f"{self.columns[0]} {relation} {observed:.6g}"
+        places = [f"{name} = {x:.6g}" for name, x in zip(self.columns[1:], others, strict=True)]
+        return f"{text} at {', '.join(places)}" if places else text
+
+    def place(self, data: Summary) -> Place | None:
+        """A round x in the middle of the data's, and a range that reaches beyond them."""
+        if self.x is None:
+            return None
+        assert isinstance(data, KeptRows)
+        x = data.listed[:, self.columns.index(self.x)]
+        low, high = (x.min(), x.max()) if len(x) else (0.0, 1.0)
+        width = (high - low) or max(abs(high), 1)
+        first, last = around((low + high) / 2, 0.75 * width)
+        start = rounded((low + high) / 2, width)
+        return Place(float(start), (max(first, 0) if low >= 0 else first, last))
+
+
+def missing_column(name: str, present: Sequence[str]) -> str:
+    """The message for a column that a model needs, and the data lack."""
+    listed = f" They have: {', '.join(present[:12])}." if present else ""
+    return f"The data have no column “{name}”.{listed} If {name} is an unknown, give it a prior."
+
+
+def _read_censored(cells: Any, name: str) -> tuple[Array, Array]:
+    """The numbers in a column, and the code of any <, <=, >= or > before each."""
+    cells = np.array(cells, dtype=object, ndmin=1)
+    if cells.ndim > 1:
+        raise ValueError(f"Each value of {name} must be one number.")
+    codes = np.zeros(len(cells))
+    for row, cell in enumerate(cells):
+        if isinstance(cell, str) and (found := _CELL.fullmatch(cell.translate(_SYMBOLS))):
+            codes[row] = CENSORING[found[1]]
+            try:
+                cells[row] = float(found[2])
+            except ValueError:
+                problem = f"{name} must be a number, or a bound such as <3, not “{cell[:20]}”"
+                raise RowError(row, problem) from None
+    return as_numbers(cells, name), codes

@@ -1,0 +1,155 @@
+"""A model that is written as a formula."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from bayesviz.stats.beliefs.numerical import Numerical
+from bayesviz.stats.core.quantity import LONGEST_HORIZON, Quantity
+from bayesviz.stats.core.summary import RowError
+from bayesviz.stats.data.columns import NamedColumns
+from bayesviz.stats.distributions import Continuous, Marginal
+from bayesviz.stats.formula import Formula
+from bayesviz.stats.formula.expressions import COMPARISONS, Call, Variable, parts_of
+from bayesviz.stats.formula.latex import name_symbol
+from bayesviz.stats.formula.prior import FormulaPrior
+from bayesviz.stats.models.row_model import RowModel, Values
+from bayesviz.stats.numerics import Array, Numbers, quiet, stack
+
+# The most different rows, by the number of unknowns, for a formula of up to USUAL_SIZE terms
+# and operations. A longer one takes fewer in proportion.
+MOST_ROWS, USUAL_SIZE = {1: 50_000, 2: 20_000, 3: 2000}, 20
+# Past this many, a likelihood's jumps are left for the integration to find.
+MOST_JUMPS = 300
+
+
+def from_formula(text: str) -> Numerical:
+    """The prior of a model written as a formula, as docs/formulas.md describes."""
+    return WrittenModel(text).prior()
+
+
+class WrittenModel(RowModel):
+    id, title, about = "formula", "Write your own", "any small model, as a formula"
+
+    def __init__(self, formula: str) -> None:
+        self.formula = Formula.parse(formula)
+        self.data_columns = self.formula.columns
+        self._own_prior = FormulaPrior.of(self.formula)
+        self._family = self.formula.sampling.family
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        return {"formula": self.formula.text}
+
+    def prior(self, text: str | None = None) -> Numerical:  # type: ignore[override]
+        """The formula's own priors, or those in `text`, which has one line for each unknown."""
+        formula = self.formula if text is None else self.formula.with_priors(text)
+        own = formula.text == self.formula.text
+        return self._belief(self._own_prior if own else FormulaPrior.of(formula))
+
+    @cached_property
+    def parameters(self) -> tuple[Quantity, ...]:  # type: ignore[override]
+        formula = self.formula
+        return tuple(
+            Quantity(name, name_symbol(name), "", formula.domain_of(name, [formula.sampling]))
+            for name in (*formula.priors, *formula.derived)
+        )
+
+    @cached_property
+    def trials(self) -> str | None:
+        """The column that gives each row's number of trials, if there is one."""
+        first = self.formula.written_out(self.formula.sampling.expressions[0])
+        if "n" in self._family.parameters and isinstance(first, Variable):
+            return first.name if first.name in self.data_columns else None
+        return None
+
+    @cached_property
+    def kind(self) -> NamedColumns:  # type: ignore[override]
+        x = next((name for name in self.data_columns[1:] if name != self.trials), None)
+        horizon = LONGEST_HORIZON if self._family.total else 1
+        discrete = self._family.values.whole
+        return NamedColumns(self.data_columns, discrete, horizon, x, self._check_rows)
+
+    @quiet
+    def completed(self, theta: Array) -> Array:
+        values = self._named(theta)
+        derived = self.formula.evaluate([Variable(name) for name in self.formula.derived], values)
+        return stack(*values.values(), *derived, axis=-1)
+
+    def _arguments(self, values: Values) -> list[Any]:
+        arguments = self.formula.evaluate(self.formula.sampling.expressions, values)
+        return self._family.allowed(arguments)
+
+    def _total(self, values: Values, m: Numbers) -> Marginal:
+        family, arguments = self._family, self._arguments(values)
+        if family.total and np.any(m != 1):
+            return family.total(m, *arguments)
+        assert family.distribution is not None
+        return family.distribution(*arguments)
+
+    def distribution(self, **values: Any) -> Marginal:
+        return self._total(values, 1)
+
+    def _log_density(self, y: Array, values: Values) -> Array:
+        *others, last = self.formula.sampling.expressions
+        link = self.formula.written_out(last)
+        if isinstance(link, Call) and link.name in self._family.linked:
+            *arguments, z = self.formula.evaluate([*others, *link.arguments], values)
+            return self._family.linked[link.name](y, *self._family.allowed(arguments), z)
+        return self._family.log_density(y, *self._arguments(values))
+
+    def _log_tail(self, y: Array, values: Values, upper: bool) -> Array:
+        one = self._total(values, 1)
+        logs = one.log_tail(y, upper) if isinstance(one, Continuous) else np.log(one.tail(y, upper))
+        return np.where(np.isnan(sum(self._arguments(values))), np.nan, logs)
+
+    def _random(self, values: Values, shape: tuple[int, ...], rng: RandomState) -> Array:
+        """It is nan where the distribution doesn't exist."""
+        arguments = [np.broadcast_to(x, shape) for x in self._arguments(values)]
+        exists = np.isfinite(sum(arguments))
+        draws = np.full(shape, np.nan)
+        draws[exists] = self._family.sample([x[exists] for x in arguments], (exists.sum(),), rng)
+        return draws
+
+    def jumps(self, index: int, rows: Array) -> Array:
+        """The values of any column that this unknown is compared with, as a change point is."""
+        unknown, places = Variable(self.parameters[index].name), [np.empty(0)]
+        for part in parts_of(*(x for s in self.formula.statements for x in s.expressions)):
+            if isinstance(part, Call) and part.name in COMPARISONS and unknown in part.arguments:
+                columns = enumerate(self.data_columns)
+                places += [rows[:, i] for i, name in columns if Variable(name) in part.arguments]
+        distinct = np.unique(np.concatenate(places))
+        return distinct if len(distinct) <= MOST_JUMPS else distinct[:0]
+
+    @quiet
+    def _check_rows(self, table: Array) -> None:
+        """Refuse too many rows, and name the first row that no value of the unknowns allows."""
+        size = sum(len(list(parts_of(*s.expressions))) for s in self.formula.statements)
+        most = int(MOST_ROWS[self.unknowns] * min(USUAL_SIZE / size, 1))
+        if len(table) > most and len(np.unique(table, axis=0)) > most:
+            raise ValueError(
+                f"This formula can take at most {most:,} different rows of data. "
+                "Use fewer rows, round the values, or choose a built-in model."
+            )
+        family, (y, *others, censored) = self._family, table.T
+        values = dict.fromkeys(self.formula.priors, np.nan)
+        values |= dict(zip(self.data_columns[1:], others, strict=True))
+        expressions = self.formula.sampling.expressions
+        arguments = self.formula.evaluate(expressions, values)
+        for x, (name, domain) in zip(arguments, family.parameters_for(arguments), strict=True):
+            x = np.broadcast_to(x, y.shape)
+            for row in np.flatnonzero(~np.isnan(x) & ~domain.holds(x)):
+                raise RowError(row, f"in {family.signature}, {name} {domain.complaint(x[row])}")
+        observed = self.data_columns[0]
+        for row in np.flatnonzero((censored == 0) & ~family.values.holds(y)):
+            raise RowError(row, f"{observed} {family.values.complaint(y[row])}")
+        low, high = family.support(arguments)
+        for row in np.flatnonzero((censored == 0) & ((y < low) | (y > high))):
+            raise RowError(row, f"{observed} can't be {y[row]:g} under this {family.name}")
+
+    def data_spec_of(self, columns: Mapping[str, Any]) -> dict[str, Any]:
+        """Checked columns as the numbers that a scenario stores."""
+        return {"values": self.rows(columns).total, "columns": list(self.data_columns)}
