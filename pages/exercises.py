@@ -1,4 +1,4 @@
-"""Commit to a guess, then see the answer worked out."""
+"""Answer an exercise, and then see it worked out."""
 
 import streamlit as st
 
@@ -7,6 +7,7 @@ from bayesviz.course.exercises import EXERCISES
 from bayesviz.scenario import links
 from bayesviz.stats.core.quantity import Domain
 from bayesviz.ui.course import answers
+from bayesviz.ui.course.homework import homework_dialog
 from bayesviz.ui.menu import LESSONS
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.inputs import bound
@@ -16,7 +17,9 @@ book, titles = current().workbook, list(EXERCISES)
 SEEDS = 10_000
 
 start = book.place.title if book.place.title in EXERCISES else titles[0]
-chosen = ui.Choice("exercise", "Exercise", start, "They follow the order of the lessons.", titles)
+chosen = ui.Choice(
+    "exercise", "Exercise", start, "The exercises are in the lessons' order.", titles
+)
 seed = ui.Slider(
     "seed", "Seed", min(max(book.place.seed, 1), SEEDS),
     "The same seed gives everyone the same numbers.", Domain(1, SEEDS, whole=True), (1, 100),
@@ -27,7 +30,14 @@ renewals = ui.Slider(
     f"renewed:{place}", "Renewals", progress.renewals, "", Domain(0, 1e9, whole=True)
 )
 book.place.title, book.place.seed, progress.renewals = title, int(seed.value), int(renewals.value)
-own_seed = (book.place.seed + progress.renewals - 1) % SEEDS + 1
+
+
+def seed_after(count: int) -> int:
+    """The seed of this exercise, once its numbers have been renewed so many times."""
+    return (book.place.seed + count - 1) % SEEDS + 1
+
+
+own_seed = seed_after(progress.renewals)
 problem, attempt = EXERCISES[title].pose(own_seed), book.attempt(title, own_seed)
 guesses, unread = attempt.guesses(problem)
 marked = attempt.committed and not unread
@@ -35,7 +45,17 @@ marked = attempt.committed and not unread
 
 def ticked(name: str) -> str:
     done = book.progress(name)
-    return f"{'✓ ' if done.solved else '◐ ' * done.answered}{name}"
+    if done.solved:
+        return f"✓ {name}"
+    return f"◐ {name}" if done.answered else name
+
+
+def renew() -> None:
+    """Move on to the next seed whose numbers differ from these."""
+    count = progress.renewals + 1
+    while EXERCISES[title].pose(seed_after(count)).given == problem.given:
+        count += 1
+    renewals.set(count)
 
 
 ui.question(problem.question)
@@ -44,23 +64,24 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     with st.container(width=215):
         bound(
             st.selectbox, chosen.label, "exercises:exercise", title, chosen.set,
-            options=titles, format_func=ticked, help="✓ is wholly right, and ◐ is answered.",
+            options=titles, format_func=ticked,
+            help="✓ means that you got every part right, and ◐ that you have answered.",
         )  # fmt: skip
     with st.container(width=200 if ui.presenting() else 135):
         seed.show()
     ui.action(
-        "New numbers", "new-numbers", lambda: renewals.set(progress.renewals + 1),
-        help="This exercise again, with other numbers. The others stay as they are.",
+        "New numbers", "new-numbers", renew,
+        help="Gives you this exercise with new numbers. The other exercises don't change.",
     )  # fmt: skip
     ui.action(
         "Next exercise", "next-exercise", lambda: chosen.set(titles[(place + 1) % len(titles)]),
-        help="After the last comes the first.",
+        help="After the last exercise, this goes back to the first.",
     )  # fmt: skip
 answered = sum(book.progress(name).answered for name in titles)
 st.progress(
     answered / len(titles),
     f"Exercise {place + 1} of {len(titles)}. You have answered {answered}, and got "
-    f"{sum(book.progress(name).solved for name in titles)} wholly right.",
+    f"{sum(book.progress(name).solved for name in titles)} completely right.",
 )
 
 left, right = st.columns(2, gap="large")
@@ -70,11 +91,11 @@ if not (marked or attempt.shown):
     with left:
         answers.ask(f"{place}:{own_seed}", problem, attempt, progress)
     with right, st.container(border=True):
-        st.markdown("**Guess first.** The chart and the worked solution appear when you commit.")
+        st.markdown("**Answer first.** Then you will see a chart and the worked solution.")
         answers.offer_hints(problem, attempt)
 else:
     with left:
-        answers.show_marks(problem, attempt, guesses if marked else {})
+        answers.show_marks(problem, guesses if marked else {}, renew)
     with right:
         alone = len(problem.pictures) == 1
         for picture in problem.pictures:
@@ -89,10 +110,12 @@ else:
                 label=f"**{label}** in {lesson.title} →",
                 query_params=links.to_query(saved),
             )
-        ui.note("Your answers are kept, and so is any scenario of your own.")
+        ui.note("If you follow a link, your answers and your own data are kept.")
 
 ui.try_this(
-    "Before you calculate, write down a rough guess. Which way was your intuition off?",
-    "Missed one? Read its solution, then press *New numbers* and try it without hints.",
-    "Press *Share* to set a class this exercise. The link holds the numbers, and no answers.",
+    "Before you calculate, write down a rough guess. Was your guess too high or too low?",
+    "If you get one wrong, read its solution. Then press *Try again*, and use no hints.",
+    "To send this exercise to a class, press *Share*. The link holds its numbers, but no answers.",
 )
+if st.button("For teachers: download as homework", type="tertiary", icon=":material/download:"):
+    homework_dialog()

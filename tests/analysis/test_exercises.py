@@ -187,16 +187,20 @@ def posed(title):
     return [EXERCISES[title].pose(seed) for seed in SEEDS]
 
 
+def expected_answers(title, problem):
+    """Each part's answer, from the numbers that the problem gives."""
+    if title in CHECKS:
+        return CHECKS[title](*problem.given.values())
+    truth = claims(**problem.given)
+    holds = [next(truth[w] for w in truth if w in part.label) for part in problem.parts]
+    assert set(holds) == {True, False}
+    return [0 if true else 1 for true in holds]
+
+
 @titles
 def test_answers(title):
     for problem in posed(title):
-        if title in CHECKS:
-            expected = CHECKS[title](*problem.given.values())
-        else:
-            truth = claims(**problem.given)
-            holds = [next(truth[w] for w in truth if w in part.label) for part in problem.parts]
-            expected = [0 if true else 1 for true in holds]
-            assert set(expected) == {0, 1}
+        expected = expected_answers(title, problem)
         assert [part.answer for part in problem.parts] == pytest.approx(expected, rel=1e-6)
 
 
@@ -239,7 +243,7 @@ def test_the_plug_in_density_is_marked_wrong_where_it_was_near_the_answer():
     problem = exercise.pose(4)
     chi, nu, waits, x = problem.given.values()
     rate = (nu + len(waits) + 1) / (chi + sum(waits))
-    assert "plugs in" in problem.parts[2].mark(rate * np.exp(-rate * x)).text
+    assert "fixes λ" in problem.parts[2].mark(rate * np.exp(-rate * x)).text
 
 
 @titles

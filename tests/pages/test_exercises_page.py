@@ -28,7 +28,7 @@ def commit(app, problem, **typed):
             next(radios).set_value(part.options[part.answer])
         else:
             next(boxes).set_value(typed.get(part.key, f"{part.answer:.3g}"))
-    return press(app, "Commit")
+    return press(app, "Check")
 
 
 def revealed(app):
@@ -51,7 +51,7 @@ def follow(query, page):
 def test_a_guess_comes_before_the_answer(title):
     app, problem = opened(title)
     assert not revealed(app)
-    assert len(press(app, "Commit").error) == len(problem.parts)
+    assert len(press(app, "Check").error) == len(problem.parts)
     assert not revealed(app)
     assert_sound(commit(app, problem), charts=len(problem.pictures))
     assert len(app.success) == len(problem.parts)
@@ -89,7 +89,7 @@ def test_a_slip_is_named_and_progress_is_counted():
     assert not revealed(press(app, "New numbers"))
     commit(app, EXERCISES["A positive test"].pose(2))
     progress = press(app, "Next exercise").get("progress")[0].proto.text
-    assert progress == "Exercise 2 of 11. You have answered 1, and got 1 wholly right."
+    assert progress == "Exercise 2 of 11. You have answered 1, and got 1 completely right."
 
 
 def test_hints_come_one_at_a_time():
@@ -132,7 +132,11 @@ def test_a_miss_can_be_tried_again_and_is_then_ticked():
     commit(app, problem, once="0.999")
     assert "◐ A positive test" in app.selectbox[0].options
     assert not revealed(press(app, "Try again"))
-    commit(app, problem)
+    renewed = EXERCISES["A positive test"].pose(2)
+    assert problem.statement != renewed.statement
+    assert renewed.statement in text(app)
+    assert not any(box.value for box in app.text_input)
+    commit(app, renewed)
     assert "✓ A positive test" in app.selectbox[0].options
 
 
@@ -148,6 +152,6 @@ def test_new_numbers_renew_one_exercise_and_travel_in_its_link():
 @titles
 def test_the_derivation_can_be_had_without_an_answer(title):
     app, problem = opened(title)
-    assert_sound(press(app, "Show the derivation"), charts=len(problem.pictures))
+    assert_sound(press(app, "Show the solution"), charts=len(problem.pictures))
     assert "Worked solution" in text(app)
     assert "answered 0" in app.get("progress")[0].proto.text

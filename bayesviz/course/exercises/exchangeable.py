@@ -13,7 +13,7 @@ from bayesviz.text.numbers import number
 
 
 def statements(dice: Dice) -> Problem:
-    red, blue = dice.roll(1, 4), dice.roll(1, 3)
+    red, blue = dice.roll(1, 4, homework=(5, 9)), dice.roll(1, 3)
     total = red + blue
     scenario = scenario_of("binomial", typed([]), {"The urn": conjugate(alpha=red, beta=blue)})
     urn, replaced = scenario.prior.belief, scenario.model.points([red / total])
@@ -27,32 +27,35 @@ def statements(dice: Dice) -> Problem:
         "order": (
             "From this urn, red-red-blue is exactly as likely as blue-red-red.",
             "From this urn, red-red-blue is likelier than blue-red-red.",
-            f"Both have probability {two_reds}. Order doesn't matter: that is exchangeability.",
+            f"Both have probability {two_reds}. The order doesn't change the probability, so the "
+            "draws are exchangeable.",
         ),
         "dependence": (
             "Exchangeable draws can depend on one another.",
             "Exchangeable draws are always i.i.d.",
-            f"This urn is exchangeable, yet one red takes the chance of red from {first} to "
-            f"{second}.",
+            "This urn's draws are exchangeable, but drawing one red changes the probability of red "
+            f"from {first} to {second}.",
         ),
         "independence": (
             "Independent draws can fail to be exchangeable.",
-            "Exchangeable is weaker than independent: independent draws are always exchangeable.",
-            "Flip two independent coins of different biases: heads-tails and tails-heads differ in "
-            "probability. Exchangeable is weaker than i.i.d., not than independent.",
+            "Independent draws are always exchangeable.",
+            "Flip two coins that have different probabilities of heads. The flips are independent, "
+            "but heads-tails and tails-heads have different probabilities.",
         ),
         "finite": (
-            "Some exchangeable sequences are not mixtures of i.i.d. ones.",
-            "Every exchangeable sequence is a mixture of i.i.d. ones.",
-            "Draws without replacement are exchangeable and negatively correlated, which no "
-            "mixture can be. De Finetti's theorem needs a sequence that could go on for ever.",
+            "Some exchangeable sequences are not mixtures of i.i.d. sequences.",
+            "Every exchangeable sequence is a mixture of i.i.d. sequences.",
+            "Draws without replacement are exchangeable and negatively correlated, but the draws "
+            "in such a mixture are never negatively correlated. De Finetti's theorem applies only "
+            "to a sequence that could go on for ever.",
         ),
         "latent": (
-            "This urn's draws behave as if a hidden θ were drawn once, and they were i.i.d. "
-            "given θ.",
-            "This urn's draws behave as if a hidden θ were drawn afresh before each one.",
-            f"One θ from Beta({red}, {blue}), shared by all draws, gives every sequence the urn's "
-            "probability. A fresh θ each time would make the draws independent.",
+            "This urn behaves like a coin whose probability of red, θ, is drawn once, before the "
+            "first flip.",
+            "This urn behaves like a coin whose probability of red, θ, is drawn afresh before "
+            "every flip.",
+            f"If one θ from Beta({red}, {blue}) is used for all the flips, every sequence has the "
+            "same probability as from the urn. A new θ each time would make the flips independent.",
         ),
     }
     false = dice.permutation(len(topics))[: dice.roll(2, 3)]
@@ -61,37 +64,45 @@ def statements(dice: Dice) -> Problem:
         for i, (key, (*claims, why)) in enumerate(topics.items())
     )
     return Problem(
-        question="How does exchangeable differ from i.i.d.?",
-        statement=f"An urn starts with **{red} red** and **{blue} blue**. Each ball drawn goes "
-        "back with one more of its colour. Judge each claim. I.i.d. means independent and "
-        "identically distributed.",
+        question="How do exchangeable draws differ from independent ones?",
+        statement=f"An urn starts with **{red} red** and **{blue} blue** balls. You draw a ball at "
+        "random, put it back, and add one more ball of the same colour. Then you draw again."
+        "\n\n"
+        "Draws are *exchangeable* if reordering a sequence never changes its probability. They are "
+        "*i.i.d.* if they are independent and identically distributed. Decide whether each claim "
+        "is true or false.",
         parts=parts,
         hints=(
-            "Exchangeable means that reordering a sequence never changes its probability.",
-            "Multiply out red-red-blue and blue-red-red, draw by draw. Compare the numerators.",
-            "Try two more cases: two coins of different biases, and an urn that is never refilled.",
+            "Does the colour of the first ball change the probability that the second is red?",
+            "Write the probabilities of red-red-blue and of blue-red-red as products, with one "
+            "fraction for each draw. Compare the numerators.",
+            "Think of two more cases: two coins with different probabilities of heads, and an urn "
+            "whose balls are not put back.",
         ),
         solution=(
-            "**Order doesn't matter.** Red-red-blue and blue-red-red have the same denominators, "
-            "and the same numerators in another order:",
+            "**The order doesn't matter.** The probabilities of red-red-blue and blue-red-red have "
+            "the same denominators, and the same numerators in another order:",
             rf"$\dfrac{{{red}}}{{{total}}} \cdot \dfrac{{{red + 1}}}{{{total + 1}}} \cdot "
             rf"\dfrac{{{blue}}}{{{total + 2}}} = \dfrac{{{blue}}}{{{total}}} \cdot "
             rf"\dfrac{{{red}}}{{{total + 1}}} \cdot \dfrac{{{red + 1}}}{{{total + 2}}} = "
             rf"{two_reds}$",
-            f"**But the past does.** One red takes the chance of red from {first} to {second}. "
-            "I.i.d. draws are exchangeable too, but they say nothing about each other.",
-            "**Hence a parameter.** By de Finetti's theorem, an endless exchangeable sequence of "
-            "reds and blues is i.i.d. given some θ, its long-run share of red. "
-            "For $k$ reds in $n$:",
+            "**The draws are not independent.** Drawing one red changes the probability of red "
+            f"from {first} to {second}. I.i.d. draws are exchangeable too, but one of them tells "
+            "you nothing about the next.",
+            "**Exchangeability implies a parameter.** By de Finetti's theorem, an infinite "
+            "exchangeable sequence of reds and blues is i.i.d. given its long-run proportion of "
+            "red, θ. So a sequence with $k$ reds in $n$ draws has the probability",
             r"$\displaystyle P(x_1, \dots, x_n) = \int_0^1 \theta^k (1-\theta)^{n-k}\,dF(\theta)$",
-            f"Here $F$ is Beta({red}, {blue}). The rule of the urn mentions no θ and no prior. "
-            "Symmetry alone brings both.",
+            f"Here the distribution $F$ of θ is Beta({red}, {blue}). It acts as a prior, although "
+            "the rule for drawing from the urn mentions neither θ nor a prior.",
         ),
         pictures=(
             pictures.sequences(
                 "Every sequence of three draws",
-                "Under both laws, orders of the same colours are equally likely. The urn gives "
-                f"three reds {number(shared[0])}; i.i.d. draws give them {number(independent[0])}.",
+                "In both cases, different orders of the same colours are equally likely. Three "
+                f"reds have probability {number(shared[0])} from the urn, and "
+                f"{number(independent[0])} "
+                "from i.i.d. draws.",
                 names,
                 {"i.i.d.": (PLUG_IN, independent), "This urn": (POSTERIOR, shared)},
             ),

@@ -16,7 +16,7 @@ SMALLEST, LARGEST = 1e-6, 1e6
 
 def _read_guess(typed: str) -> float:
     if not typed.strip():
-        raise ValueError("A number is needed. A rough guess will do.")
+        raise ValueError("Type a number. A rough guess will do.")
     return read_number(typed)
 
 
@@ -44,8 +44,8 @@ class Number:
     close_slips: Mapping[str, float] = field(default_factory=dict)
 
     rule = (
-        f"A decimal or a fraction is right within {TOLERANCE:.0%} of the answer's own size, so "
-        "three significant digits are enough."
+        f"A decimal or a fraction counts as right if it is within {TOLERANCE:.0%} of the answer, "
+        "so three significant digits are enough."
     )
     example = "decimal or fraction"
 
@@ -55,8 +55,12 @@ class Number:
             raise ValueError(f"Give a positive number, from {SMALLEST:f} to {exact(LARGEST)}.")
         return guess
 
+    def margin(self, target: float) -> float:
+        """How far from the target a guess may be, and still count as it."""
+        return TOLERANCE * abs(target)
+
     def matches(self, guess: float, target: float) -> bool:
-        return abs(guess - target) <= TOLERANCE * target * (1 + 1e-9)
+        return abs(guess - target) <= self.margin(target) * (1 + 1e-9)
 
     @property
     def rewards_a_slip(self) -> bool:
@@ -73,7 +77,11 @@ class Number:
         shown = [why for why, slip in self.close_slips.items() if _is_rounded(guess, slip)]
         slipped = bool(shown) and not _is_rounded(guess, self.answer)
         right = self.matches(guess, self.answer) and not slipped
-        reason = "" if right else shown[0] if slipped else self._diagnosis(guess)
+        reason = ""
+        if slipped:
+            reason = shown[0]
+        elif not right:
+            reason = self._diagnosis(guess)
         answer = f"The answer is {number(self.answer)}."
         return Verdict(right, sentences(said, reason, answer))
 
@@ -84,7 +92,7 @@ class Number:
         if reasons:
             return min(reasons, key=lambda reason: abs(float(self.slips[reason]) - guess))
         if abs(guess - self.answer) <= 5 * TOLERANCE * self.answer and not isinstance(self, Whole):
-            return "That is close. If you rounded on the way, keep more digits."
+            return "That is close. If you rounded in an earlier step, keep more digits there."
         return ""
 
 
@@ -98,8 +106,8 @@ class Whole(Number):
             raise ValueError(f"Give a whole number, from 1 to {exact(LARGEST)}.")
         return guess
 
-    def matches(self, guess: float, target: float) -> bool:
-        return guess == target
+    def margin(self, target: float) -> float:
+        return 0
 
 
 class Probability(Number):
@@ -109,7 +117,9 @@ class Probability(Number):
         typed = typed.strip()
         guess = _read_guess(typed[:-1]) / 100 if typed.endswith("%") else _read_guess(typed)
         if not 0 <= guess <= 1:
-            raise ValueError("A probability lies from 0 to 1. Write a percentage with its % sign.")
+            raise ValueError(
+                "A probability is between 0 and 1. Write a percentage with its % sign."
+            )
         return guess
 
 

@@ -82,20 +82,22 @@ def bars(
     return Illustration(title, caption, draw)
 
 
-def means(title: str, caption: str, laws: Mapping[str, Marginal], estimate: float) -> Illustration:
-    """Each law's mean and 95% interval, with the guess whose key is its name."""
+def means(title: str, caption: str, shown: Mapping[str, Marginal], estimate: float) -> Illustration:
+    """Each posterior's mean and 95% credible interval, with the guess whose key is its name."""
 
     def draw(picture: Picture, guesses: Guesses) -> None:
-        heights = _begin_rows(picture, Axis("θ, chance of heads", 0, 1), len(laws))
-        name = "share of heads"
-        picture.add("lines", TRUTH.faded(0.6), series=name, value=estimate, height=[0, len(laws)])
-        picture.add("labels", text=[name], value=estimate, height=len(laws), lift=8)
-        for y, look, (name, law) in zip(heights, LOOKS, laws.items(), strict=False):
-            ends = np.array(law.interval(0.95))
-            picture.add("lines", look, series=f"95% interval: {name}", value=ends, height=y)
+        heights = _begin_rows(picture, Axis("θ, probability of heads", 0, 1), len(shown))
+        name = "proportion of heads"
+        picture.add("lines", TRUTH.faded(0.6), series=name, value=estimate, height=[0, len(shown)])
+        picture.add("labels", text=[name], value=estimate, height=len(shown), lift=8)
+        for y, look, (name, one) in zip(heights, LOOKS, shown.items(), strict=False):
+            ends = np.array(one.interval(0.95))
+            picture.add(
+                "lines", look, series=f"95% credible interval: {name}", value=ends, height=y
+            )
             picture.add("means", look.thick(4), series=f"Posterior mean: {name}",
-                        value=[law.mean()], height=y)  # fmt: skip
-            _name_row(picture, y, f"From {name}", look.color)
+                        value=[one.mean()], height=y)  # fmt: skip
+            _name_row(picture, y, f"Under the prior {name}", look.color)
             if name in guesses:
                 _mark_guess(picture, guesses[name], y - 0.27, name, guesses[name])
 
@@ -106,7 +108,7 @@ def beliefs(
     title: str, caption: str, axis: str, scenario: Scenario,
     curves: Callable[[Guesses], Iterable[Curve]],
 ) -> Illustration:  # fmt: skip
-    """Laws of the parameter, some of which may be guesses. The axis is fitted to the last."""
+    """Distributions of the parameter, which may include guesses. The axis fits the last."""
     told = scenario.with_nouns({"parameter": axis})
     return Illustration(
         title, caption, lambda p, guesses: draw_beliefs(p, told, [*curves(guesses)])
@@ -114,30 +116,30 @@ def beliefs(
 
 
 @design
-def guessed_laws_design() -> Any:
+def predictions_design() -> Any:
     return _with_guesses(law_layers(), enc.x("value"), enc.y("height"))
 
 
 def predictions(
     title: str, caption: str, axis: str, curves: Sequence[Curve], at: int, keys: Mapping[str, str]
 ) -> Illustration:
-    """Laws of an outcome. `keys` gives, by a curve's name, the guess at its height over `at`."""
-    laws = [curve.law for curve in curves if curve.law is not None]
-    counts = laws[0].counts
+    """Predictions. `keys` gives, by a curve's name, the guess at its height over `at`."""
+    shown = [curve.law for curve in curves if curve.law is not None]
+    counts = shown[0].counts
 
     def draw(picture: Picture, guesses: Guesses) -> None:
-        picture.design = guessed_laws_design()
-        last = float(max(at, *(law.ppf(0.999) for law in laws)))
-        wide = Axis.covering(axis, [0, 2 * at, float(laws[-1].ppf(0.9))])
+        picture.design = predictions_design()
+        last = float(max(at, *(one.ppf(0.999) for one in shown)))
+        wide = Axis.covering(axis, [0, 2 * at, float(shown[-1].ppf(0.9))])
         x = picture.set_axis("x", Axis(axis, -0.55, last + 0.55, whole=True) if counts else wide)
         made = {name: guesses[key] for name, key in keys.items() if key in guesses}
         places = np.arange(last + 1) if counts else x.at(np.linspace(0, 1, 50))
         top = max(
-            [*((law.pmf if counts else law.pdf)(places).max() for law in laws), *made.values()]
+            [*((one.pmf if counts else one.pdf)(places).max() for one in shown), *made.values()]
         )
         y = Axis.between("probability" if counts else "density", 0, 1.2 * top)
         draw_laws(picture, curves, y=y)
-        # Bars stand side by side, so a guess goes over its own law's.
+        # Bars stand side by side, so a guess goes over its own distribution's.
         middles = {
             bar["series"]: (bar["left"] + bar["right"]) / 2
             for bar in picture.records("bars")
@@ -161,21 +163,21 @@ def sequences_design() -> Any:
 
 
 def sequences(
-    title: str, caption: str, names: Sequence[str], laws: Mapping[str, tuple[Style, list[float]]]
+    title: str, caption: str, names: Sequence[str], shown: Mapping[str, tuple[Style, list[float]]]
 ) -> Illustration:
-    """The probability of each named sequence under two laws."""
+    """The probability of each named sequence under two distributions."""
 
     def draw(picture: Picture, _: Guesses) -> None:
         picture.design, places = sequences_design(), np.arange(len(names))
         labels: list[Label] = []
         ticks = tuple(enumerate(names))
         picture.set_axis("x", Axis("the draws, in order", -0.6, len(names) - 0.4, ticks=ticks))
-        top = max(max(heights) for _, heights in laws.values())
+        top = max(max(heights) for _, heights in shown.values())
         picture.set_axis("y", Axis.between("probability", 0, 1.2 * top))
-        for shift, (name, (style, heights)) in zip((-0.19, 0.19), laws.items(), strict=True):
+        for shift, (name, (style, heights)) in zip((-0.19, 0.19), shown.items(), strict=True):
             picture.add("bars", style.faded(0.7), series=name, sequence=list(names),
                         value=places + shift, height=heights)  # fmt: skip
-            # One law is named over the middle of the chart, and the other at its tallest bar.
+            # One series is named over the middle of the chart, and the other at its tallest bar.
             at = int(np.argmax(heights)) if labels else len(names) // 2
             labels.append(Label(name, at + shift, heights[at], style))
         add_labels(picture, labels)

@@ -1,5 +1,6 @@
 """Taking a learner's answers, and marking them."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -17,13 +18,13 @@ def ask(key: str, problem: Problem, attempt: Attempt, progress: Progress) -> Non
     """The boxes, which keep what is typed. They commit only when each holds a readable guess."""
     form = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        committing = st.button("Commit to my guess", type="primary", key=f"commit:{key}")
+        committing = st.button("Check my answers", type="primary", key=f"commit:{key}")
         action(
-            "Show the derivation",
+            "Show the solution",
             "derivation",
             lambda: setattr(attempt, "shown", True),
             type="tertiary",
-            help="See it worked out without answering.",
+            help="Shows the worked solution without marking your answers.",
         )
     guesses, unread = attempt.guesses(problem)
     if committing and not unread:
@@ -61,6 +62,8 @@ def _entry(key: str, attempt: Attempt, unread: dict[str, str], part: Part) -> No
 
 
 def offer_hints(problem: Problem, attempt: Attempt) -> None:
+    """The hints so far, and a button for the next."""
+
     def one_more() -> None:
         attempt.hints += 1
 
@@ -70,17 +73,13 @@ def offer_hints(problem: Problem, attempt: Attempt) -> None:
         action(f"Show hint {attempt.hints + 1} of {len(problem.hints)}", "hint", one_more)
 
 
-def show_marks(problem: Problem, attempt: Attempt, guesses: Guesses) -> None:
-    """With no guesses, only the offer to try."""
-
-    def try_again() -> None:
-        attempt.committed = attempt.shown = False
-
+def show_marks(problem: Problem, guesses: Guesses, renew: Callable[[], None]) -> None:
+    """Each guess's mark, and unless all are right, the offer to `renew` the numbers."""
     verdicts = problem.mark(guesses) if guesses else []
     for part, verdict in zip(problem.parts, verdicts, strict=False):
         box, word = (st.success, "✓ Right") if verdict.right else (st.warning, "✗ Wrong")
         # Not in italics, which turn θ into ϑ and α into a.
         box(f"{plain(part.label)}  \n**{word}.** {plain(verdict.text)}")
     if not (verdicts and all(verdict.right for verdict in verdicts)):
-        label = "Try again" if verdicts else "Answer it myself"
-        action(label, "try-again", try_again, help="The same numbers, with what you had typed.")
+        label = "Try again" if verdicts else "Try one myself"
+        action(label, "try-again", renew, help="Gives you this exercise with new numbers.")
