@@ -15,8 +15,13 @@ import click
 def main() -> None:
     """Start the dashboard on localhost. It takes the flags of `streamlit run`, which outrank that.
 
-    `bayesviz handout` writes a file instead.
+    `bayesviz handout` and `bayesviz questions` write a file instead.
     """
+    if sys.argv[1:2] == ["questions"]:
+        from bayesviz.course.homework.command import main as write_questions
+
+        write_questions(sys.argv[2:])
+        return
     package = Path(__file__).parent
     # A wheel carries the app inside the package; a checkout has it beside the package.
     installed = package / "dashboard" / "app.py"
