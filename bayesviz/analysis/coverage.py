@@ -87,7 +87,10 @@ def confidence_interval(model: object, data: Summary, j: int, level: float) -> A
     if isinstance(model, Multinomial | MultivariateNormal):
         return confidence_interval(*_one_coordinate(model, data, j), level)
     if type(model) not in WALD_VARIANCES | MATCHING_PRIORS:
-        raise NoAnswerError("A model that you write has no standard confidence interval.")
+        raise NoAnswerError(
+            "A written model has no standard confidence interval to compare with. Choose a "
+            "built-in model."
+        )
     estimate = model.best_fit(data)[..., j]  # type: ignore[attr-defined]
     if variance := WALD_VARIANCES.get(type(model)):
         reach = special.ndtri((1 + level) / 2) * np.sqrt(variance(estimate) / data.weight)

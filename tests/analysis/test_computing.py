@@ -182,3 +182,24 @@ def test_an_uncentred_line_crawls_and_centring_cures_it():
         assert sizes[-1] == pytest.approx(1500 * (1 - rho**2) / (1 + rho**2), rel=0.5)
         assert target.error_of_draws(draws[1]) < 1.7 / np.sqrt(sizes[-1])
     assert sizes[1] > 8 * sizes[0]
+
+
+BIOASSAY = {"dose": [-0.86, -0.3, -0.05, 0.73], "n": [5] * 4, "deaths": [0, 1, 3, 5]}
+
+
+def test_every_method_on_the_bioassay():
+    prior = bv.from_formula("""
+        deaths ~ Binomial(n, logistic(alpha + beta * dose))
+        alpha ~ Flat()
+        beta ~ Flat()
+        ld50 = -alpha / beta
+    """)
+    target = target_of(prior.update(BIOASSAY), 1)
+    # Gelman et al., Bayesian Data Analysis, section 4.1, give the standard errors too.
+    found = normal_approximation(target)
+    assert found.mode == pytest.approx([0.85, 7.75], abs=0.005)
+    assert np.sqrt(np.diag(found.covariance)) == pytest.approx([1.0, 4.9], abs=0.05)
+    assert target.largest_error(on_grid(target, 60).cdf) < 0.003
+    chains = walk.metropolis(target, np.tile(walk.central_start(target), 40), 300, 1.5, seed=1)
+    assert target.error_of_draws(chains.draws[1].ravel()) < 0.04
+    assert target.error_of_draws(gibbs(target, found.mode, 600, seed=1).draws[1]) < 0.08

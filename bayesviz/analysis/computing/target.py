@@ -9,6 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Belief, Conjugate, mix
+from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.quantity import Quantity
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
@@ -99,11 +100,15 @@ def target_of(posterior: Belief, j: int, origin: float = 0) -> Target:
 
     A line's first unknown is its height at x = `origin`, which at 0 is its intercept.
     """
-    exact, parameters = posterior.marginal(j), posterior.model.parameters
+    parameters, count = posterior.model.parameters, posterior.model.unknowns
+    if j >= count and count <= 2:
+        # The methods explore the unknowns themselves, and not what is derived from them.
+        j = 0
+    exact = posterior.marginal(j)
     if exact.counts or len(exact.atoms()[0]):
         raise NoAnswerError(
             "These methods work on a posterior density, and this posterior puts probability on "
-            "single values. Choose a prior with a smooth curve."
+            "single values. Choose a prior or a parameter whose posterior is a curve."
         )
     low, high = exact.interval(0.98)
     if np.any((low <= exact.support[0]) | (high >= exact.support[1]) | (high - low > 1e100)):
@@ -116,6 +121,14 @@ def target_of(posterior: Belief, j: int, origin: float = 0) -> Target:
         return _mean_and_variance(posterior, family, j)
     if isinstance(family, NormalInverseGammaLine) and j < 2:
         return _line(posterior, family, j, origin)
+    if isinstance(posterior, Numerical) and count == 2 and not parameters[1 - j].domain.whole:
+        return Target(
+            parameters[:2],
+            lambda points: posterior.log_density(np.moveaxis(points, 0, -1)),
+            (posterior.marginal(0), posterior.marginal(1)),
+            lambda size, rng: posterior.sample(size, rng).T[:2],
+            j,
+        )
     return Target(
         (parameters[j],),
         lambda points: exact.logpdf(points[0]),
