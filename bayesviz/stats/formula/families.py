@@ -120,8 +120,17 @@ def _weibull(y: Array, shape: Array, scale: Array) -> Array:
     return np.log(shape / scale) + xlogy(shape - 1, y / scale) - (y / scale) ** shape
 
 
+def _poisson(y: Array, mean: Array) -> Array:
+    return _times_log(y, mean) - mean - gammaln(y + 1)
+
+
+def _times_log(count: Array, x: Array) -> Array:
+    """count × log(x), which is 0 for a count of 0. It is several times quicker than `xlogy`."""
+    return count * np.maximum(np.log(x), -1e300)
+
+
 def _binomial(y: Array, n: Array, p: Array) -> Array:
-    return _up_to(y, n, log_choose(n, y)) + xlogy(y, p) + xlog1py(np.maximum(n - y, 0), -p)
+    return _up_to(y, n, log_choose(n, y)) + _times_log(y, p) + xlog1py(np.maximum(n - y, 0), -p)
 
 
 def _binomial_by_log_odds(y: Array, n: Array, z: Array) -> Array:
@@ -312,7 +321,7 @@ _WHOLE = [
         "Poisson",
         {"mean": FROM_ZERO},
         WHOLE_FROM_ZERO,
-        lambda y, mean: xlogy(y, mean) - mean - gammaln(y + 1),
+        _poisson,
         distributions.PoissonCount,
         draw=_poisson_draws,
         total=lambda m, mean: distributions.PoissonCount(m * mean),

@@ -96,7 +96,7 @@ class FormulaPrior(JointPrior):
         for line, domain, x in zip(self.lines, self.domains, values, strict=True):
             logs = line.family.log_density(x, *self._arguments(line, known))
             total = total + np.where(domain.holds(x), logs, -np.inf)
-        return np.where(np.isnan(total), -np.inf, total)
+        return np.where(total > -1e290, total, -np.inf)
 
     @property
     def order(self) -> list[int]:

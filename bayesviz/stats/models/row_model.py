@@ -120,6 +120,18 @@ class RowModel(Model[Any]):
         assert isinstance(data, KeptRows)
         (rows, counts), batch = data.distinct, np.shape(data.weight)
         points = np.ascontiguousarray(theta.reshape(-1, theta.shape[-1]).T).T
+        logs = self._log_sums(points, rows, counts)
+        logs[~(logs > IMPOSSIBLE * 1e-10)] = -np.inf
+        if not batch:
+            return logs[0].reshape(theta.shape[:-1])
+        if theta.shape[-2:-1] == (1,) and len(batch) == 1:
+            return logs.T.reshape(*theta.shape[:-2], *batch)
+        # Each point goes with the members of the batch that it broadcasts against.
+        members = np.arange(len(counts)).reshape(batch)
+        return logs[members, np.arange(len(points)).reshape(theta.shape[:-1])]
+
+    def _log_sums(self, points: Array, rows: Array, counts: Array) -> Array:
+        """The log likelihood at each point, with a row for each way of counting the rows."""
         logs = np.zeros((len(counts), len(points)))
         most_points = max(BLOCK // max(len(rows), 1), FEWEST_POINTS)
         most_rows = BLOCK // min(most_points, max(len(points), 1))
@@ -131,10 +143,7 @@ class RowModel(Model[Any]):
                     some = slice(start, start + most_points)
                     terms = np.fmax(self._log_terms(rows[chosen], code, points[some]), IMPOSSIBLE)
                     logs[:, some] += counts[:, chosen] @ terms
-        logs[~(logs > IMPOSSIBLE * 1e-10)] = -np.inf
-        # Each point goes with the members of the batch that it broadcasts against.
-        members = np.arange(len(counts)).reshape(batch)
-        return logs[members, np.arange(len(points)).reshape(theta.shape[:-1])]
+        return logs
 
     def _log_terms(self, rows: Array, code: float, points: Array) -> Array:
         """The log probability of each of these rows, down the first axis, at each point."""

@@ -16,7 +16,7 @@ from bayesviz.stats.formula import Formula
 from bayesviz.stats.formula.expressions import COMPARISONS, Call, Variable, parts_of
 from bayesviz.stats.formula.latex import name_symbol
 from bayesviz.stats.formula.prior import FormulaPrior
-from bayesviz.stats.models.row_model import RowModel, Values
+from bayesviz.stats.models.row_model import BLOCK, RowModel, Values
 from bayesviz.stats.numerics import Array, Numbers, quiet, stack
 
 # The most different rows, by the number of unknowns, for a formula of up to USUAL_SIZE terms
@@ -114,15 +114,40 @@ class WrittenModel(RowModel):
         draws[exists] = self._family.sample([x[exists] for x in arguments], (exists.sum(),), rng)
         return draws
 
+    @cached_property
+    def _change_point(self) -> tuple[int, int] | None:
+        """The places of an unknown and of a column that is only ever compared with it."""
+        parts = list(parts_of(*(x for s in self.formula.statements for x in s.expressions)))
+        pairs = [set(x.arguments) for x in parts if isinstance(x, Call) and x.name in COMPARISONS]
+        for index, unknown in enumerate(self.formula.priors):
+            for place, name in enumerate(self.data_columns[1:], 1):
+                if pairs.count({Variable(unknown), Variable(name)}) == parts.count(Variable(name)):
+                    return index, place
+        return None
+
     def jumps(self, index: int, rows: Array) -> Array:
-        """The values of any column that this unknown is compared with, as a change point is."""
-        unknown, places = Variable(self.parameters[index].name), [np.empty(0)]
-        for part in parts_of(*(x for s in self.formula.statements for x in s.expressions)):
-            if isinstance(part, Call) and part.name in COMPARISONS and unknown in part.arguments:
-                columns = enumerate(self.data_columns)
-                places += [rows[:, i] for i, name in columns if Variable(name) in part.arguments]
-        distinct = np.unique(np.concatenate(places))
-        return distinct if len(distinct) <= MOST_JUMPS else distinct[:0]
+        if not self._change_point or self._change_point[0] != index:
+            return np.empty(0)
+        places = np.unique(rows[:, self._change_point[1]])
+        return places if len(places) <= MOST_JUMPS else places[:0]
+
+    def _log_sums(self, points: Array, rows: Array, counts: Array) -> Array:
+        """For one value of a change point, rows differ only by their side of it, so most merge."""
+        if not self._change_point or not len(rows):
+            return super()._log_sums(points, rows, counts)
+        index, place = self._change_point
+        changes, which = np.unique(points[:, index], return_inverse=True)
+        if len(points) * len(rows) < BLOCK * len(changes):
+            return super()._log_sums(points, rows, counts)
+        logs = np.empty((len(counts), len(points)))
+        for i, change in enumerate(changes):
+            sides, x = rows.copy(), rows[:, place]
+            sides[:, place] = np.select([x < change, x > change], [-np.inf, np.inf], x)
+            merged, into = np.unique(sides, axis=0, return_inverse=True)
+            sums = np.zeros((len(merged), len(counts)))
+            np.add.at(sums, into.ravel(), counts.T)
+            logs[:, which == i] = super()._log_sums(points[which == i], merged, sums.T)
+        return logs
 
     @quiet
     def _check_rows(self, table: Array) -> None:
@@ -142,13 +167,13 @@ class WrittenModel(RowModel):
         for x, (name, domain) in zip(arguments, family.parameters_for(arguments), strict=True):
             x = np.broadcast_to(x, y.shape)
             for row in np.flatnonzero(~np.isnan(x) & ~domain.holds(x)):
-                raise RowError(row, f"in {family.signature}, {name} {domain.complaint(x[row])}")
+                raise RowError(int(row), f"in {family.signature}, {name} {domain.complaint(x[row])}")
         observed = self.data_columns[0]
         for row in np.flatnonzero((censored == 0) & ~family.values.holds(y)):
-            raise RowError(row, f"{observed} {family.values.complaint(y[row])}")
+            raise RowError(int(row), f"{observed} {family.values.complaint(y[row])}")
         low, high = family.support(arguments)
         for row in np.flatnonzero((censored == 0) & ((y < low) | (y > high))):
-            raise RowError(row, f"{observed} can't be {y[row]:g} under this {family.name}")
+            raise RowError(int(row), f"{observed} can't be {y[row]:g} under this {family.name}")
 
     def data_spec_of(self, columns: Mapping[str, Any]) -> dict[str, Any]:
         """Checked columns as the numbers that a scenario stores."""
