@@ -167,7 +167,9 @@ class WrittenModel(RowModel):
         for x, (name, domain) in zip(arguments, family.parameters_for(arguments), strict=True):
             x = np.broadcast_to(x, y.shape)
             for row in np.flatnonzero(~np.isnan(x) & ~domain.holds(x)):
-                raise RowError(int(row), f"in {family.signature}, {name} {domain.complaint(x[row])}")
+                raise RowError(
+                    int(row), f"in {family.signature}, {name} {domain.complaint(x[row])}"
+                )
         observed = self.data_columns[0]
         for row in np.flatnonzero((censored == 0) & ~family.values.holds(y)):
             raise RowError(int(row), f"{observed} {family.values.complaint(y[row])}")
