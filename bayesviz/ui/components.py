@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock
+from tempfile import mkdtemp
 from typing import Any
 
 import streamlit as st
@@ -22,7 +21,8 @@ FILES = {
 _VERSION = sha256(b"".join(FILES.values())).hexdigest()[:12]
 # Where Streamlit serves them. The name changes when they do, so a browser may keep them.
 FOLDER = f"{__name__}.{_VERSION}"
-_COPY, _COPYING = TemporaryDirectory(prefix="bayesviz-"), Lock()
+_SCRIPTS = [name for name in FILES if name.endswith((".js", ".js.gz"))]
+_served = STATIC
 
 # A component's own script is sent with every use, so it only fetches the real one. Streamlit's
 # script tells where the app is served, whatever the base path or the page. The import is awaited
@@ -39,14 +39,26 @@ def static_file(name: str) -> str:
     return FILES[name].decode().replace("\r\n", "\n")
 
 
-def _serve_files() -> None:
-    """Have Streamlit serve a copy of the scripts. It is made again if the system clears it away."""
-    for name, content in FILES.items():
-        copy = Path(_COPY.name, name)
-        if name.endswith((".js", ".js.gz")) and not copy.exists():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content)
-    declare_component(_VERSION, path=_COPY.name)
+def _holds_our_scripts(folder: Path) -> bool:
+    try:
+        return all((folder / name).read_bytes() == FILES[name] for name in _SCRIPTS)
+    except FileNotFoundError:
+        return False
+
+
+def _serve_scripts() -> None:
+    """Have Streamlit serve the scripts that this process started with.
+
+    It reads them from disk. So once newer ones have taken their place, it is given a copy.
+    """
+    global _served
+    if not _holds_our_scripts(_served):
+        copy = Path(mkdtemp(prefix="bayesviz-"))
+        for name in _SCRIPTS:
+            (copy / name).parent.mkdir(exist_ok=True)
+            (copy / name).write_bytes(FILES[name])
+        _served = copy
+    declare_component(_VERSION, path=_served)
 
 
 @lru_cache(maxsize=32)
@@ -66,10 +78,9 @@ def exported(name: str, module: str = "main") -> Callable[..., Any]:
 
 def page_script() -> None:
     """Run what every page needs: `page.js`, and the notice for a browser that is too old."""
-    if "files served" not in st.session_state:
-        with _COPYING:
-            _serve_files()
-        st.session_state["files served"] = True
+    if "scripts served" not in st.session_state:
+        _serve_scripts()
+        st.session_state["scripts served"] = True
     js = static_file("old_browser.js") + _LOADER % (FOLDER, "page", "page")
     _registered("page", js, runtime.get_instance())(key="hidden-page-script")
 

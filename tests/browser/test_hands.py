@@ -135,6 +135,23 @@ def test_copy_works_without_the_clipboard_of_a_secure_page(visit):
     expect(values).to_have_value(address)
 
 
+def test_in_a_hosts_frame_the_clicker_works_at_once_or_the_page_says_what_to_do(visit, server):
+    page = visit().page
+    # To a browser, localhost is another site than 127.0.0.1.
+    page.goto(server.url.replace("127.0.0.1", "localhost") + "_stcore/health")
+    lecture = f"{server.url}lecture?lecture=chapter&present=1&embed=true"
+    page.set_content(f'<input><iframe src="{lecture}" width="1200" height="680"></iframe>')
+    frame = page.frame_locator("iframe")
+    frame.locator(".st-key-clicker-box [data-ready]").wait_for()
+    frame.locator(f"{CHART}[data-drawn]").first.wait_for()
+    before = frame.locator(".stMain").text_content()
+    page.keyboard.press("PageDown")
+    expect(frame.locator(".stMain")).not_to_have_text(before)
+    expect(frame.locator(".bv-deaf")).to_have_count(0)
+    page.locator("input").click()
+    expect(frame.locator(".bv-deaf .st-key-lecture-projected")).to_have_count(1)
+
+
 def test_an_old_browser_is_told_why_nothing_draws(visit):
     tab = visit(permissions=[])
     notice = tab.page.get_by_text("This browser is too old")

@@ -95,8 +95,18 @@ function showNotes() {
   if (speaker && !speaker.closed) Object.values(now.notes ?? {}).forEach((text, i) => (speaker.document.body.children[i].textContent = text));
 }
 
+// In a host's frame, keys go to the host's page until the frame has the focus. A browser may refuse
+// to give it, and a click outside takes it away, so the page then says what to do.
+function sayIfDeaf() {
+  const deaf = parent !== window && now?.projected && !document.hasFocus() && !speaker?.document?.hasFocus();
+  document.body.classList.toggle("bv-deaf", Boolean(deaf));
+}
+for (const type of ["focus", "blur"]) addEventListener(type, () => setTimeout(sayIfDeaf, 200));
+
 export function clicker({ parentElement: root, data, setTriggerValue }) {
-  const own = (now = { ...JSON.parse(data), send: setTriggerValue, root });
+  const wasProjected = now?.projected, own = (now = { ...JSON.parse(data), send: setTriggerValue, root });
+  if (own.projected && !wasProjected) window.focus();
+  sayIfDeaf();
   if (own.resumes && root.opening !== own.opening) resumePlayer(own);
   const button = root.querySelector("button") ?? root.appendChild(document.createElement("button"));
   Object.assign(button, { textContent: "Speaker's notes", className: "bv-notes", hidden: !own.projected, onclick: openNotes });
