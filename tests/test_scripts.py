@@ -26,7 +26,7 @@ from bayesviz.scripts.languages import PYTHON, R
 from bayesviz.scripts.two_groups import Comparison
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.groups import comparison_on_screen
-from bayesviz.work import Study, Work
+from bayesviz.work import Document, History
 from tests.pages.driving import during_a_run, open_page
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 from tests.pages.test_groups_page import in_groups, typed
@@ -272,7 +272,7 @@ def dialog(page="update", language=None, scenario=COIN, chosen=None):
     app = AppTest.from_string(
         "from bayesviz.ui.dialogs.export import export_dialog\nexport_dialog()"
     )
-    app.session_state["bayesviz"] = Session(Work(Study(scenario, chosen or {})), page=page)
+    app.session_state["bayesviz"] = Session(History(Document(scenario, chosen or {})), page=page)
     app.session_state["export:script"] = language
     assert not app.run(timeout=60).exception
     return [code.value for code in app.code]

@@ -142,15 +142,13 @@ class PriorEntry(Struct):
     name: str
     look: int
     prior: Prior
+    # Who gave it, if not a person or an example: the model's own demonstration, the default
+    # for a person's data, or a fit to the data. Version 2 marked that last with `follows`.
+    origin: Literal["", "demonstration", "default", "data"] = ""
     follows: Literal["", "weak", "firm"] = ""
 
 
 Priors = Annotated[list[PriorEntry], Meta(max_length=MOST_PRIORS)]
-
-
-class BeforeUpload(Struct):
-    model: ModelEntry | None = None
-    priors: Priors = []
 
 
 class Scenario(Struct, kw_only=True):
@@ -162,7 +160,7 @@ class Scenario(Struct, kw_only=True):
     data: Data
     group: Annotated[int, Meta(ge=0)] | None = None
     nouns: dict[str, str] = {}
-    private: BeforeUpload = msgspec.field(default_factory=BeforeUpload)
+    private: Literal["", "typed", "uploaded"] | dict[str, Any] = ""
 
 
 class Versioned(Struct):

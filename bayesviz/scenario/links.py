@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from bayesviz.scenario import format
-from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import Scenario
 from bayesviz.stats.models import Model
@@ -84,40 +83,36 @@ def fits_in_link(data: Spec) -> bool:
     )
 
 
-def _as_before_upload(saved: Saved) -> Spec:
-    """A document that holds nothing which was chosen, named or worked out since the upload."""
-    model, before = saved.scenario.model, saved.scenario.before_upload or {}
-    if (before.get("model") or {}).get("id") != model.id or not before.get("priors"):
-        before = _starter(type(model))
-    return {
-        "version": VERSION,
-        "model": before["model"],
-        "priors": before["priors"],
-        "focus": 0,
-        "parameter": 0,
-        "data": WITHHELD,
-        "page": saved.page,
-        "controls": {},
-    }
+def _without_own_data(saved: Saved) -> Spec:
+    """A document that names the page and the model, and holds nothing else of the scenario."""
+    bare = _bare_spec(type(saved.scenario.model))
+    controls = {key: saved.controls[key] for key in saved.controls.keys() & {"presenting"}}
+    return {"version": VERSION, **bare, "page": saved.page, "controls": controls}
 
 
 @cache
-def _starter(family: type[Model]) -> Spec:
-    return Scenario.for_model(family.starter(), NO_DATA).restarted().spec
+def _bare_spec(family: type[Model]) -> Spec:
+    return Scenario.for_own_data(family.starter(), WITHHELD).spec
 
 
 def linked(saved: Saved, consent: Consent = Consent.NOTHING) -> Spec:
-    """The document of a link. Whatever it can't or mustn't hold, its data are withheld."""
-    document = _document(saved)
-    from_upload = document.pop("private", None) is not None
-    data = document["data"]
+    """The document of a link to share. It holds typed data, and an upload only with consent."""
+    from_upload = saved.scenario.from_upload
     if from_upload and consent is Consent.NOTHING:
-        return _as_before_upload(saved)
+        return _without_own_data(saved)
+    document = _document(saved)
+    document.pop("private", None)
+    data = document["data"]
     if data["source"] == "uploaded":
         document["data"] = data = data | {"shared": True}
     if (from_upload and consent is Consent.SETTINGS) or not fits_in_link(data):
         document["data"] = WITHHELD
     return document
+
+
+def for_address(saved: Saved) -> Spec:
+    """The document for the address bar: no data of a person's own, and nothing derived from any."""
+    return _without_own_data(saved) if saved.scenario.own_data else linked(saved)
 
 
 def packed(document: Spec) -> str:

@@ -10,8 +10,8 @@ from bayesviz.stats.core.summary import RowError
 from bayesviz.stats.models import Model
 from bayesviz.tables import READERS, written_name
 
-# The fields of a spec that have an entry for each row.
-BY_ROW = ("values", "sizes", "members")
+# More rows than this are too many to edit in a box.
+MOST_WRITTEN_OUT = 2000
 
 
 def _joined(parts: list[Spec]) -> Spec:
@@ -73,13 +73,20 @@ def with_values(scenario: Scenario, added: Spec) -> Scenario:
         raise ValueError(f"That can't be added: {error.problem}.") from None
 
 
-def without_last(scenario: Scenario) -> Scenario:
-    old = _listed(scenario)
-    shown = np.arange(len(old["values"]))
-    if scenario.group is not None:
-        shown = shown[old["members"] == scenario.group]
-    kept = {key: np.delete(old[key], shown[-1:], axis=0) for key in old.keys() & set(BY_ROW)}
-    return scenario.with_data(old | kept)
+def written_out(scenario: Scenario, longest: int = MOST_WRITTEN_OUT) -> str:
+    """The data as they could be typed. It is empty if they are too many, or would be made up."""
+    data, groups = scenario.data, scenario.groups
+    if scenario.data_spec["source"] in ("typed", "uploaded"):
+        spec: Spec | None = scenario.data_spec
+    elif groups:
+        spec = groups_as_typed(groups)
+    elif data.summary.weight <= longest and (data.given is not None or data.model.kind.choices):
+        spec = as_typed(data)
+    else:
+        spec = None
+    if spec is None or len(spec.get("values", ())) > longest:
+        return ""
+    return as_text(scenario.model, spec)
 
 
 def as_text(model: Model, spec: Spec, first: int | None = None) -> str:

@@ -39,13 +39,18 @@ class NamedPrior:
     look: int
     spec: Spec
     belief: Belief
-    # Which starting prior it still is, "weak" or "firm". Only those follow the data's scale.
-    follows: str = ""
+    # Empty if a person or an example gave it. `format.PriorEntry` lists the others.
+    origin: str = ""
+
+    @property
+    def stated(self) -> bool:
+        """Whether it is somebody's belief, and so may be judged by how well it predicted."""
+        return self.origin not in ("default", "data")
 
     @property
     def entry(self) -> Spec:
         written = {"name": self.name, "look": self.look, "prior": self.spec}
-        return written | ({"follows": self.follows} if self.follows else {})
+        return written | ({"origin": self.origin} if self.origin else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +86,10 @@ class Scenario:
     j: int = 0
     # The story's words, where they differ from the model's own.
     nouns: dict[str, str] = field(default_factory=dict)
+    # Whether nobody has chosen the known constants, so that a person's own data may supply them.
     constants_follow: bool = False
-    # Set once anything here may derive from an upload: the model and priors from before that.
-    before_upload: Spec | None = None
+    # "typed" or "uploaded" once anything here may derive from such data. Edits never clear it.
+    own_data: str = ""
     # Where the data are in groups, `data` is the one at `group`, or with None all together.
     groups: Groups | None = None
     group: int | None = None
@@ -109,7 +115,7 @@ class Scenario:
             model.parameter_index(spec["parameter"]),
             checked_nouns(spec.get("nouns", supplied)),
             spec["model"].get("follows", False),
-            spec.get("private"),
+            _own_data_in(spec),
             groups,
             group,
         )
@@ -123,29 +129,36 @@ class Scenario:
 
     @classmethod
     def for_model(cls, model: Model, data_spec: Spec | None = None) -> "Scenario":
-        """A weak and a firm prior, with these data or with simulated ones."""
+        """A demonstration: a weak and a firm prior, with simulated data or near these ones."""
+        origin = "data"
         if data_spec is None:
+            origin = "demonstration"
             data_spec = {
                 "source": "simulated",
                 "truth": list(model.default_point),
                 "n": 20,
                 "seed": 1,
             }
-        groups = build_groups(model, data_spec)
-        data = groups.view(None) if groups else build_data(model, data_spec)
-        model = _model_of(data, model)
-        priors = _starting(model, groups.for_scale if groups else data)
-        return cls(model, priors, data_spec, data, j=model.main_parameter, groups=groups)
+        scenario = cls._under_reference_prior(model, data_spec)
+        specs = starting.weak_and_firm(scenario._for_scale)
+        priors = (_named(scenario.model, entry | {"origin": origin}) for entry in _listed(specs))
+        return replace(scenario, priors=tuple(priors))
 
     @classmethod
     def for_own_data(
         cls, model: Model, data_spec: Spec, nouns: dict[str, str] | None = None
     ) -> "Scenario":
         """A person's data under the model's usual reference prior, which owes nothing to them."""
-        scenario = cls.for_model(model, data_spec).restarted().rescaled()
-        prior = {"kind": "reference", "name": model.reference_priors[0].name}
-        named = _named(scenario.model, {"name": "Reference", "look": 0, "prior": prior})
-        return replace(scenario, priors=(named,)).with_nouns(nouns or {})
+        scenario = cls._under_reference_prior(model, data_spec)
+        return scenario.with_constants_from_data().with_nouns(nouns or {})
+
+    @classmethod
+    def _under_reference_prior(cls, model: Model, data_spec: Spec) -> "Scenario":
+        groups = build_groups(model, data_spec)
+        data = groups.view(None) if groups else build_data(model, data_spec)
+        model = _model_of(data, model)
+        priors = (_reference(model),)
+        return cls(model, priors, data_spec, data, j=model.main_parameter, groups=groups)
 
     def __post_init__(self) -> None:
         if not 0 <= self.focus < len(self.priors):
@@ -154,8 +167,8 @@ class Scenario:
             raise ValueError("Two priors can't share a name.")
         if len({prior.look for prior in self.priors}) < len(self.priors):
             raise ValueError("Two priors can't share a look.")
-        if _is_unshared_upload(self.data_spec) and self.before_upload is None:
-            object.__setattr__(self, "before_upload", {})
+        if self.data_spec["source"] == "uploaded" and not self.data_spec.get("shared"):
+            object.__setattr__(self, "own_data", "uploaded")
         if not np.ndim(self.data.summary.weight):
             object.__setattr__(self, "model", self.model.with_x_of(self.data.summary))
         if self.sd_is_given:
@@ -177,7 +190,7 @@ class Scenario:
             spec["group"] = self.group
         if self.nouns != (EXAMPLES[self.example].nouns if self.example else {}):
             spec["nouns"] = self.nouns
-        return spec | ({} if self.before_upload is None else {"private": self.before_upload})
+        return spec | ({"private": self.own_data} if self.own_data else {})
 
     @cached_property
     def words(self) -> Words:
@@ -188,7 +201,22 @@ class Scenario:
         """Whether it may hold something that is in no link, and so belongs to one visitor."""
         rows = self.data_spec.get("values", ())
         size = len(rows) + ROWS_FOR_A_GROUP * len(self.groups or ())
-        return self.before_upload is not None or size > SURELY_LINKED_ROWS
+        return bool(self.own_data) or size > SURELY_LINKED_ROWS
+
+    @property
+    def from_upload(self) -> bool:
+        """Whether it may hold something from an uploaded file, which leaves only with consent."""
+        return self.own_data == "uploaded"
+
+    @property
+    def before_upload(self) -> Spec | None:
+        return {} if self.from_upload else None
+
+    @property
+    def own_priors(self) -> tuple[NamedPrior, ...]:
+        """The priors that a person has set. The others came with the model or the example."""
+        supplied = EXAMPLES[self.example].priors.values() if self.example else ()
+        return tuple(p for p in self.priors if not p.origin and p.spec not in supplied)
 
     @property
     def sd_is_given(self) -> bool:
@@ -198,10 +226,6 @@ class Scenario:
     @property
     def _for_scale(self) -> Dataset:
         return self.groups.for_scale if self.groups else self.data
-
-    @property
-    def _for_constants(self) -> Dataset:
-        return self.groups.within if self.groups else self.data
 
     @property
     def prior(self) -> NamedPrior:
@@ -292,25 +316,26 @@ class Scenario:
             return changed
         if (model.id, len(model.parameters)) == (self.model.id, len(self.model.parameters)):
             return replace(changed, priors=tuple(_named(model, p.entry) for p in self.priors))
-        return changed.restarted()
-
-    def _before(self, data_spec: Spec) -> Spec | None:
-        if self.before_upload is None and _is_unshared_upload(data_spec):
-            return {key: self.spec[key] for key in ("model", "priors")}
-        return self.before_upload
+        return replace(changed, j=model.main_parameter).with_reference_prior()
 
     def with_nouns(self, nouns: dict[str, str]) -> "Scenario":
         return replace(self, nouns=checked_nouns(nouns))
 
     def with_prior(self, **changes: Any) -> "Scenario":
-        """Change the focused prior's `name` or `prior`."""
-        now_set = {"follows": ""} if "prior" in changes else {}
-        edited = _named(self.model, self.prior.entry | changes | now_set)
+        """Change the focused prior's `name`, `prior` or `origin`. To edit it is to state it."""
+        entry = self.prior.entry | changes
+        if "origin" not in changes and _numbers_of(entry["prior"]) != _numbers_of(self.prior.spec):
+            entry["origin"] = ""
+        edited = _named(self.model, entry)
         changed = replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
         # The other priors' results still hold.
         kept = self._results.keys() & changed.priors
         changed._results.update({prior: self._results[prior] for prior in kept})
         return changed
+
+    def with_priors(self, entries: list[Spec], focus: int = 0) -> "Scenario":
+        """With these priors, written as `NamedPrior.entry` writes them, in place of its own."""
+        return replace(self, priors=tuple(_named(self.model, e) for e in entries), focus=focus)
 
     def with_another_prior(self) -> "Scenario":
         if len(self.priors) == MOST_PRIORS:
@@ -318,7 +343,7 @@ class Scenario:
         look = min(set(range(MOST_PRIORS)) - {prior.look for prior in self.priors})
         names = (f"Prior {number}" for number in range(len(self.priors) + 1, 99))
         name = next(name for name in names if name not in {prior.name for prior in self.priors})
-        copy = replace(self.prior, name=name, look=look, follows="")
+        copy = replace(self.prior, name=name, look=look)
         return replace(self, priors=(*self.priors, copy), focus=len(self.priors))
 
     def without_prior(self) -> "Scenario":
@@ -333,53 +358,50 @@ class Scenario:
         groups = build_groups(model, data_spec)
         group = self._group_among(groups)
         data = groups.view(group) if groups else build_data(model, data_spec)
-        before = self._before(data_spec)
-        changed = replace(
-            self, data_spec=data_spec, before_upload=before, groups=groups, group=group
-        )
+        changed = replace(self, data_spec=data_spec, groups=groups, group=group)
         return changed._showing(model, data)
 
-    def restarted(self) -> "Scenario":
-        """With starting priors and constants in place of whatever was set."""
-        return replace(
-            self,
-            priors=_starting(self.model, self._for_scale),
-            constants_follow=bool(self.model.constant_fields),
-            example=None,
-            focus=0,
-            j=self.model.main_parameter,
+    def with_constants_from_data(self) -> "Scenario":
+        """With any known sd or mean taken from the data. In groups, the sd is that within them."""
+        if not self.model.constant_fields or self.sd_is_given:
+            return self
+        data = self.groups.within if self.groups else self.data
+        model = self.model.starter().scaled_to(data.summary)
+        return replace(self.with_model(model, self.data_spec), constants_follow=True)
+
+    def with_reference_prior(self) -> "Scenario":
+        """With the model's usual reference prior in place of all its priors."""
+        return replace(self, priors=(_reference(self.model),), focus=0)
+
+    def with_believed_ranges(self, ranges: dict[int, starting.Range]) -> "Scenario":
+        """With the focused prior made from a 95% range for each parameter, by its index."""
+        spec = starting.from_ranges(self.model, ranges, self.j)
+        name = self.prior.name
+        if self.prior.origin == "default" and "Mine" not in {p.name for p in self.priors}:
+            name = "Mine"
+        return self.with_prior(prior=spec, name=name, origin="")
+
+    def with_illustrative_priors(self) -> "Scenario":
+        """With a low and a high prior added round the data, as far as there is room."""
+        names, looks = {p.name for p in self.priors}, {p.look for p in self.priors}
+        specs = starting.low_and_high(self._for_scale, self.j)
+        free_names = [name for name in specs if name not in names]
+        free_looks = [look for look in range(MOST_PRIORS) if look not in looks]
+        added = (
+            _named(self.model, {"name": name, "look": look, "prior": specs[name], "origin": "data"})
+            for name, look in zip(free_names, free_looks, strict=False)
         )
-
-    def rescaled(self) -> "Scenario":
-        """With the priors and constants that nobody has touched put on the data's scale."""
-        scenario = self
-        if self.constants_follow and not self.sd_is_given:
-            scenario = self.with_model(starting.starting_model(self._for_constants), self.data_spec)
-        specs = starting.starting_priors(scenario._for_scale)
-        priors = (
-            _named(scenario.model, p.entry | {"prior": specs[p.follows]}) if p.follows else p
-            for p in scenario.priors
-        )
-        return replace(scenario, priors=tuple(priors))
-
-    @property
-    def off_scale(self) -> bool:
-        """Whether the data have left what is still following them far behind."""
-        following = [prior for prior in self.priors if prior.follows]
-        weakest = max(following, key=lambda prior: prior.follows == "weak", default=None)
-        constants_follow = self.constants_follow and not self.sd_is_given
-        return not self._for_scale.empty and (
-            (constants_follow and starting.constants_astray(self._for_constants))
-            or (
-                weakest is not None
-                and starting.has_a_scale(self.model)
-                and starting.prior_astray(weakest.belief, self._for_scale)
-            )
-        )
+        return replace(self, priors=(*self.priors, *added))
 
 
-def _is_unshared_upload(data_spec: Spec) -> bool:
-    return data_spec["source"] == "uploaded" and not data_spec.get("shared")
+def _own_data_in(spec: Spec) -> str:
+    private = spec.get("private", "")
+    # Versions 1 and 2 marked only uploads, and with an object.
+    return private if isinstance(private, str) else "uploaded"
+
+
+def _numbers_of(prior: Spec) -> Spec:
+    return {key: value for key, value in prior.items() if key != "spelling"}
 
 
 def _model_of(data: Dataset, model: Model) -> Model:
@@ -387,11 +409,9 @@ def _model_of(data: Dataset, model: Model) -> Model:
     return model if data.model == model else data.model
 
 
-def _starting(model: Model, data: Dataset) -> tuple[NamedPrior, ...]:
-    return tuple(
-        _named(model, {"name": name.title(), "look": look, "prior": spec, "follows": name})
-        for look, (name, spec) in enumerate(starting.starting_priors(data).items())
-    )
+def _reference(model: Model) -> NamedPrior:
+    spec = starting.reference_spec(model)
+    return _named(model, {"name": "Reference", "look": 0, "prior": spec, "origin": "default"})
 
 
 def build_model(spec: Spec) -> Model:
@@ -425,4 +445,6 @@ def _named(model: Model, entry: Spec) -> NamedPrior:
     if not 0 <= look < MOST_PRIORS:
         raise ValueError(f"A prior's look must be from 0 to {MOST_PRIORS - 1}.")
     spec = entry["prior"]
-    return NamedPrior(name, look, spec, build_prior(model, spec), entry.get("follows", ""))
+    # In version 2, `follows` marked a prior that was fitted to the data.
+    origin = "data" if entry.get("follows") else entry.get("origin", "")
+    return NamedPrior(name, look, spec, build_prior(model, spec), origin)

@@ -1,89 +1,96 @@
-"""The priors and known constants that a scenario starts with, on the scale of its data."""
+"""Priors to start from: a reference prior, one from stated ranges, and some for illustration."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
-from bayesviz.analysis.updating import landmark_follows_data
 from bayesviz.scenario.priors import conjugate_spec
 from bayesviz.scenario.reading import Spec
-from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.beliefs import Conjugate
 from bayesviz.stats.core.quantity import rounded
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.models import Model
 
-FIRMER, VAGUER = 10, 4
-# A known sd this many times too large or too small has lost the data's scale.
-OUT_OF_PROPORTION = 3
+# A firm prior's sample size is this many times a weak one's.
+FIRMER = 10
+# A stated range is read as the prior's central 95%.
+ENDS = (0.025, 0.975)
+
+Range = tuple[float, float]
 
 
-def starting_priors(data: Dataset) -> dict[str, Spec]:
-    """A weak prior near the data, and a firm one with the same mean."""
-    near = _near(data)
-    firm = near.with_mean(0, near.marginal().mean(), FIRMER * near.strength(0))
-    is_real = data.truth is None and not data.empty and has_a_scale(data.model)
-    weak = _loosened(near, data.model) if is_real else near
-    return {"weak": conjugate_spec(weak), "firm": conjugate_spec(firm)}
+def reference_spec(model: Model) -> Spec:
+    """The model's usual reference prior, under which the answer is the textbook's."""
+    return {"kind": "reference", "name": model.reference_priors[0].name}
 
 
-def _near(data: Dataset) -> Conjugate:
-    return data.model.with_x_of(data.summary).weak_prior(data.model.typical(data.summary))
+def weak_and_firm(data: Dataset) -> dict[str, Spec]:
+    """Two priors with one mean, near the data, or near the true point of simulated data."""
+    weak = _weak_near(data)
+    firm = weak.with_mean(0, weak.marginal().mean(), FIRMER * weak.strength(0))
+    return {"Weak": conjugate_spec(weak), "Firm": conjugate_spec(firm)}
 
 
-def _loosened(near: Conjugate, model: Model) -> Conjugate:
-    """So weak that, though it was centred on the data, it hardly narrows their interval."""
-    prior = near
-    for j, parameter in enumerate(model.parameters):
-        mean, strength = near.marginal(j).mean(), near.strength(j)
-        if parameter.meaning == "slope":
-            # A line's prior takes no side, and is wide enough to reach the data's slope.
-            vaguer = max(VAGUER, (2 * mean / near.marginal(j).std()) ** 2)
-            prior = prior.with_mean(j, 0, rounded(strength / vaguer))
-        elif parameter.domain.low < 0:
-            prior = prior.with_mean(j, mean, strength / VAGUER)
-        elif parameter.meaning == "variance":
-            # The same sum of squares on fewer degrees of freedom puts the peak near the data's.
-            prior = prior.with_mean(j, 8 * mean, strength / 8)
-        else:
-            prior = prior.with_mean(j, mean, strength / 2)
-    values = prior.distribution.values
-    return model.prior(**{name: _tidy(value) for name, value in values.items()})
+def low_and_high(data: Dataset, j: int) -> dict[str, Spec]:
+    """Two firm priors, one on each side of the data's estimate of a parameter."""
+    weak = _weak_near(data)
+    strength = FIRMER * weak.strength(j)
+    low, high = weak.with_mean(j, data.typical[j], strength).marginal(j).interval(0.8)
+    return {
+        "Low": conjugate_spec(weak.with_mean(j, low, strength)),
+        "High": conjugate_spec(weak.with_mean(j, high, strength)),
+    }
 
 
-# Without the error that arithmetic has left in the last digits.
-_tidy = np.vectorize(lambda value: float(f"{value:.14g}"))
+def _weak_near(data: Dataset) -> Conjugate:
+    return data.model.with_x_of(data.summary).weak_prior(data.typical)
 
 
-def starting_model(data: Dataset) -> Model:
-    """With a known sd or mean that is the data's own, and owes nothing to earlier data."""
-    return data.model.starter().scaled_to(data.summary)
+def parameters_to_ask(model: Model, j: int) -> list[int]:
+    """The parameters that need a range. A guess at any other would have to come from the data."""
+    are_probabilities = model.parameters[j].domain.high == 1
+    return [j] if are_probabilities else list(range(len(model.parameters)))
 
 
-def has_a_scale(model: Model) -> bool:
-    """Whether a prior that suits one data set can be senseless for another. A chance's can't."""
-    point = np.array(model.default_point)
-    near, far = (model.weak_prior(x).hyperparameters for x in (point, point / 50 + 1e-3))
-    return near != far or bool(model.constant_fields)
+def centre_of_x(model: Model) -> float | None:
+    """For a line, the round x at which to ask for its height. At x = 0 few could guess it."""
+    return float(rounded(*model.x_scale)) if model.x_scale else None
 
 
-def constants_astray(data: Dataset) -> bool:
-    model, wanted = data.model, starting_model(data).constants
-    for field in model.constant_fields:
-        now, then = model.constants[field.name], wanted[field.name]
-        spread = model.to_summary(data.summary)["sd"]
-        if field.log and max(now / then, then / now) > OUT_OF_PROPORTION:
-            return True
-        if not field.log and abs(now - then) > OUT_OF_PROPORTION * spread:
-            return True
-    return False
+def from_ranges(model: Model, ranges: Mapping[int, Range], j: int) -> Spec:
+    """The conjugate prior that gives 95% to each parameter's range, and owes nothing to the data.
+
+    A line's first range is for its height at `centre_of_x`. A multivariate normal's means share
+    one width, and so do its variances: the others' ranges give only their centres.
+    """
+    prior, centre = model.weak_prior(), centre_of_x(model)
+    if centre is not None:
+        # With the origin at the centre, the intercept is the height there.
+        prior, j = model.prior(**prior.distribution.values | {"centre": 0}), model.main_parameter
+    variances = [i for i in ranges if model.parameters[i].meaning == "variance"]
+    others = [i for i in ranges if i not in variances]
+    # The variances come first, as the means' widths depend on them.
+    for indices in variances, others:
+        if model.names_are and j in indices:
+            indices = [j, *(i for i in indices if i != j)]
+        for place, i in enumerate(indices):
+            ends = ranges[i]
+            if model.names_are and place:
+                ends = _moved_to(prior.marginal(i).interval(0.95), ends, by_ratio=i in variances)
+            prior = model.from_quantiles(dict(zip(ENDS, ends, strict=True)), i, prior)
+    spec = {"kind": "quantiles", "of": j, "probabilities": list(ENDS), "values": list(ranges[j])}
+    if len(model.parameters) > 1:
+        spec["hyperparameters"] = rest = conjugate_spec(prior)["hyperparameters"]
+        if centre is not None:
+            rest["centre"] = centre
+    return spec
 
 
-def prior_astray(prior: Belief, data: Dataset) -> bool:
-    """Whether it all but rules out the data, or a prior near them all but rules out its centre."""
-    near = _near(data)
-    for j in range(len(data.model.parameters)):
-        own = prior.marginal(j)
-        chances = [own.cdf(data.typical[j])]
-        if landmark_follows_data(data.model, j):
-            chances.append(near.marginal(j).cdf(own.median()))
-        if not all(0.0005 <= chance <= 0.9995 for chance in chances):
-            return True
-    return False
+def _moved_to(interval: Range, target: Range, by_ratio: bool) -> Range:
+    """The interval with its width kept, and its centre at the target's."""
+    low, high = interval
+    if by_ratio:
+        factor = np.sqrt(np.prod(target) / (low * high))
+        return low * factor, high * factor
+    shift = (sum(target) - low - high) / 2
+    return low + shift, high + shift

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from bayesviz.work.work import STANDALONE_PAGES
+from bayesviz.work.document import STANDALONE_PAGES
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,7 @@ def run_dashboard() -> None:
             with st.container(key="own-data"):
                 st.empty()
                 own_data(session)
+                share |= story_header.own_data_notes(session)
         presenter.begin()
         _run(session, page)
         if above:
@@ -123,7 +124,7 @@ def _damaged_link(session: Session) -> None:
 
     def start_afresh() -> None:
         session.link_problem = ""
-        session.move(lambda work: work.choose_example(DEFAULT_EXAMPLE))
+        session.move(lambda history: history.choose_example(DEFAULT_EXAMPLE))
 
     action("Start from an example instead", "start-afresh", start_afresh)
     open_file("open-instead")
@@ -132,8 +133,8 @@ def _damaged_link(session: Session) -> None:
 def _ask_for_data(session: Session) -> None:
     st.title("This scenario needs its data", anchor=False)
     st.info(
-        "The address leaves them out, because they were uploaded or are too large for a link. "
-        "They stay in the browser tab where they were given. Give them again in the sidebar, or "
-        "open the scenario file."
+        "An address never holds data that were typed or uploaded: they stay in the browser tab "
+        "where they were given. Ask the sender for the link or the file that Share gives, or give "
+        "the data in the sidebar."
     )
     open_file("open-for-data")

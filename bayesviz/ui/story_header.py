@@ -10,8 +10,9 @@ from bayesviz.scenario import Scenario
 from bayesviz.text.escaping import plain
 from bayesviz.text.story import LONGEST_NOUN, LONGEST_STORY, PLURALS
 from bayesviz.ui import menu
+from bayesviz.ui.state import address
 from bayesviz.ui.state.session import Session
-from bayesviz.ui.widgets.inputs import bound
+from bayesviz.ui.widgets.inputs import action, bound, note
 
 _TRY_ANYWHERE = "Drag a slider of the prior, and see how far the posterior follows."
 _LABELS = {
@@ -27,6 +28,7 @@ _LABELS = {
 
 
 def story_card(session: Session) -> None:
+    """The story, its source and one thing to try."""
     scenario = session.scenario
     example = _untouched_example(scenario)
     story = scenario.words.story or (example.story if example else _bare_story(scenario))
@@ -35,7 +37,7 @@ def story_card(session: Session) -> None:
     cited = re.sub(r"(?<=\d{4}\)).*", ".", citation) if at_home else citation
     source = cited and f"*Source: {plain(cited)}*"
     with st.container(key="story", gap=None):
-        st.markdown(f"{plain(story)} {source * at_home}")
+        st.markdown(f"{plain(story)} {source}" if at_home else plain(story))
         with st.container(key="story-foot", horizontal=True, vertical_alignment="center"):
             if at_home:
                 st.markdown(
@@ -52,6 +54,43 @@ def story_card(session: Session) -> None:
             if box.open:
                 with box:
                     _editor(session, story)
+
+
+def own_data_notes(session: Session) -> bool:
+    """Say what was taken from the data, and if the address lacks them. Gives a click on Share."""
+    scenario = session.scenario
+    note(_taken_from_data(scenario))
+    if session.page == "sensitivity" and len(scenario.priors) == 1 and not scenario.data.empty:
+        action(
+            "Add a low and a high prior, for illustration",
+            "illustrate",
+            partial(session.edit, Scenario.with_illustrative_priors),
+            type="primary",
+        )
+    if not address.lacks_data():
+        return False
+    with st.container(horizontal=True, vertical_alignment="center", key="address-note"):
+        st.caption("The address of this page doesn't hold your data.", width="content")
+        return st.button("Share them…", type="tertiary", key="share-data")
+
+
+def _taken_from_data(scenario: Scenario) -> str:
+    fitted = [f"“{prior.name}”" for prior in scenario.priors if prior.origin == "data"]
+    said = []
+    if fitted:
+        verb = "was" if len(fitted) == 1 else "were"
+        said.append(
+            f"{' and '.join(fitted)} {verb} set round the data, for illustration. A real prior is "
+            "chosen before the data are seen."
+        )
+    is_estimated = scenario.constants_follow and scenario.data.truth is None
+    if is_estimated and not (scenario.sd_is_given or scenario.data.empty):
+        for constant in scenario.model.constant_fields:
+            said.append(
+                f"This model treats {constant.symbol} as known, and it was estimated from the "
+                "data. If you know it, set it in the sidebar."
+            )
+    return " ".join(said)
 
 
 def _untouched_example(scenario: Scenario) -> Example | None:
@@ -105,7 +144,7 @@ def _editor(session: Session, story: str) -> None:
         )
 
     with st.container(key="words-editor"):
-        st.caption("Axes, sliders and sentences use these words, and links keep them.")
+        st.caption("Axes, sliders and sentences use these words.")
         field("story", "The story")
         for key, label in _LABELS.items():
             if key in now:

@@ -1,7 +1,7 @@
-"""All that a visitor has made, the moves between its parts, and its form in their browser."""
+"""A visitor's work: one document, its history of changes, and its form in their browser."""
 
-from bayesviz.work.brought import Brought
-from bayesviz.work.study import Study
-from bayesviz.work.work import Work, example_scenario
+from bayesviz.work.brought import Entry as Brought
+from bayesviz.work.document import Document, example_scenario
+from bayesviz.work.history import History
 
-__all__ = ["Brought", "Study", "Work", "example_scenario"]
+__all__ = ["Brought", "Document", "History", "example_scenario"]

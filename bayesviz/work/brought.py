@@ -1,83 +1,52 @@
-"""Typed text or a file, as far as it could be read."""
+"""Typed text or a file as a value, and what reading it gives."""
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cached_property
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
-from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.scenario import entry as reader
 from bayesviz.scenario.fitting import fitting_models
-from bayesviz.stats.models import Model
-from bayesviz.work.stash import Parcel, parcel
-
-T = TypeVar("T")
-LARGEST_KEPT_OPEN = 50_000
+from bayesviz.scenario.reading import Spec
+from bayesviz.stats.models import Model, Normal
 
 
-class Brought:
-    """A class may each hold a large file, so between runs it is kept only compressed.
+@dataclass(frozen=True)
+class Entry:
+    raw: str | bytes
+    file_name: str = ""
+    choices: Spec = field(default_factory=dict, hash=False)
 
-    `entry` then reads it again. What every run asks is answered without that.
-    """
+    @classmethod
+    def restored(cls, raw: str | bytes, choices: Spec, file_name: str = "") -> Entry:
+        return cls(raw, file_name, choices)
 
-    def __init__(self, entry: Entry, file_name: str = "") -> None:
-        self._entry: Entry | None = entry
-        self._facts: dict[object, Any] = {}
-        self.file_name, self.size, self.typed = (
-            file_name,
-            len(entry.raw),
-            isinstance(entry.raw, str),
-        )
-        self.choices, self.model = entry.choices, entry.model
-        self.problem, self.asks = entry.problem, entry.question is not None
+    def for_model(self, model: Model) -> Entry:
+        return self
 
-    @cached_property
-    def parcel(self) -> Parcel:
-        raw = self.entry.raw
-        return parcel(raw.encode(errors="replace") if isinstance(raw, str) else raw)
 
-    @property
-    def entry(self) -> Entry:
-        if self._entry is None:
-            assert self.model is not None
-            raw = zlib.decompress(self.parcel.packed)
-            unread = Entry.restored(raw.decode() if self.typed else raw, self.choices)
-            self._entry = unread.read(self.model)
-        return self._entry
+@dataclass(frozen=True)
+class Outcome:
+    read: reader.Entry
+    model: Model
+    spec: Spec | None
+    nouns: dict[str, str]
 
-    def rest(self) -> bool:
-        """Let go of a large file's table. Gives whether there was one."""
-        if self._entry is None or self.size <= LARGEST_KEPT_OPEN or self.problem or not self.model:
-            return False
-        self.parcel, self._entry = self.parcel, None
-        return True
 
-    def about(self, ask: Callable[[Entry], T]) -> T:
-        """The answer to a small question about the entry, worked out once."""
-        if ask not in self._facts:
-            self._facts[ask] = ask(self.entry)
-        return self._facts[ask]
-
-    @property
-    def fits(self) -> list[Model]:
-        return self.about(fitting_models)
-
-    def is_same(self, other: Brought) -> bool:
-        return (self.parcel.key, self.choices) == (other.parcel.key, other.choices)
-
-    def for_choosing(self, has_model: bool) -> Brought:
-        entry = self.entry.for_choosing(has_model)
-        return self if entry is self.entry else Brought(entry, self.file_name)
-
-    def read_by(self, model: Model, source: str) -> Brought:
-        """Read, with the model's refusal of any value as its problem."""
-        entry = self.entry.read(model)
-        try:
-            if not entry.problem:
-                data_spec(entry, model, source)
-        except ValueError as error:
-            entry = replace(entry, problem=str(error))
-        return Brought(entry, self.file_name)
+@lru_cache(maxsize=4)
+def read_entry(entry: Entry, model: Model | None = None) -> Outcome:
+    unread = reader.Entry.restored(entry.raw, entry.choices).for_choosing(model is not None)
+    model = model or next(iter(fitting_models(unread)), Normal()).starter()
+    read = unread.read(model)
+    try:
+        if (
+            isinstance(entry.raw, bytes)
+            and read.reading is not None
+            and not len(read.reading.values)
+        ):
+            raise ValueError("This file holds no data.")
+        source = "typed" if isinstance(entry.raw, str) else "uploaded"
+        adopt = model == model.starter()
+        return Outcome(read, *reader.data_spec(read, model, source, adopt), read.nouns)
+    except ValueError as error:
+        return Outcome(replace(read, problem=str(error)), model, None, {})

@@ -1,112 +1,148 @@
-"""A study as plain values. What may be large stays in a stash, and is named by its key."""
+"""A document as plain values. Its data and files are compressed and kept apart, as attachments."""
 
-from __future__ import annotations
-
+import base64
+import hashlib
 import json
+import zlib
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec import Struct
+import msgspec
 
 from bayesviz.scenario import Scenario, format, links
-from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.reading import Spec, frozen, numbers
-from bayesviz.work.brought import Brought
-from bayesviz.work.stash import Stash
-from bayesviz.work.study import Controls, Study
+from bayesviz.work.brought import Entry
+from bayesviz.work.document import Controls, Document
+
+LARGEST_UNPACKED = 20_000_000
+# A document has at most its data and two files.
+ATTACHED_AT_ONCE = 3
 
 
-class BroughtRecord(Struct):
+@dataclass
+class Attachments:
+    """Compressed contents as text. A key names its content, so many steps can share one copy."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    # The latest objects that were added, with their keys. This spares compressing them each run.
+    _recent: list[tuple[object, str]] = field(default_factory=list)
+
+    def add(self, thing: Any, as_bytes: Callable[[Any], bytes]) -> str:
+        """Keep a thing that never changes, and give its key."""
+        key = next((key for known, key in self._recent if known is thing), "")
+        if key not in self.texts:
+            raw = as_bytes(thing)
+            key = hashlib.blake2b(raw, digest_size=8).hexdigest()
+            if key not in self.texts:
+                self.texts[key] = base64.b64encode(zlib.compress(raw, 1)).decode()
+        others = [pair for pair in self._recent if pair[0] is not thing]
+        self._recent = [(thing, key), *others][:ATTACHED_AT_ONCE]
+        return key
+
+    def get(self, key: str) -> bytes | None:
+        """The content, or None if the browser had no room for it or has damaged it."""
+        unpacker = zlib.decompressobj()
+        try:
+            raw = unpacker.decompress(base64.b64decode(self.texts.get(key, "")), LARGEST_UNPACKED)
+        except (ValueError, zlib.error):
+            return None
+        return raw if unpacker.eof else None
+
+
+class EntryRecord(msgspec.Struct):
+    """Text or a file, with the choices made about it. `raw` is an attachment's key."""
+
     raw: str
     typed: bool
     file_name: str
     choices: dict[str, Any]
 
+    def entry(self, attachments: Attachments) -> Entry | None:
+        """The entry, unless its attachment is lost or its choices are damaged."""
+        raw = attachments.get(self.raw)
+        if raw is not None:
+            with suppress(ValueError):
+                content = raw.decode() if self.typed else raw
+                return Entry.restored(content, self.choices, self.file_name)
+        return None
 
-class Record(Struct):
-    place: str
-    # The scenario's spec, but for its data.
+
+class Record(msgspec.Struct, omit_defaults=True):
+    """A document. `scenario` is its spec without the data, and `data` is an attachment's key."""
+
+    title: str
     scenario: Spec
     data: str
-    controls: Controls
-    brought: dict[str, BroughtRecord]
-    data_aside: dict[str, str]
-    kinds_aside: dict[str, Spec]
-    suggested: dict[str, str]
-    guessed: bool
-    awaiting_file: bool
-    topic: int
-    first: Record | None
+    controls: Controls = {}
+    table: EntryRecord | None = None
+    pending: EntryRecord | None = None
+    awaiting: str = ""
+    suggested: dict[str, str] = {}
+    model_guessed: bool = False
+
+    @classmethod
+    def of(cls, document: Document, attachments: Attachments) -> "Record":
+        """The document's record. What it needs is added to the attachments."""
+        spec = document.scenario.spec
+        data = attachments.add(spec.pop("data"), links.as_json)
+        return cls(
+            document.title,
+            spec,
+            data,
+            {page: values for page, values in document.controls.items() if values},
+            _entry_record(document.table, attachments),
+            _entry_record(document.pending, attachments),
+            document.awaiting,
+            document.suggested,
+            document.model_guessed,
+        )
 
     @property
-    def title(self) -> str:
-        """What its owner would know it by."""
-        nouns = self.scenario.get("nouns", {})
-        files = (brought.file_name for brought in self.brought.values())
-        names = nouns.get("story"), *files, nouns.get("quantity"), nouns.get("successes")
-        return str(next(filter(None, names), f"data set {self.topic}"))
+    def attached(self) -> list[str]:
+        """Its attachments' keys, the most needed first: a file can go if its values are kept."""
+        return [self.data, *(entry.raw for entry in (self.table, self.pending) if entry)]
 
-    @property
-    def keys(self) -> list[str]:
-        """Its parcels, the most needed first: a file can be missed if its values are kept."""
-        earlier = self.first.keys if self.first else []
-        return [
-            self.data,
-            *self.data_aside.values(),
-            *earlier,
-            *(b.raw for b in self.brought.values()),
-        ]
+    def document(self, attachments: Attachments) -> Document:
+        """Raises ValueError if the record is damaged."""
+        return Document(
+            stored_scenario(self.scenario, attachments.get(self.data)),
+            self.controls,
+            self.table.entry(attachments) if self.table else None,
+            self.pending.entry(attachments) if self.pending else None,
+            self.awaiting,
+            self.suggested,
+            self.model_guessed,
+        )
 
 
-def recorded(study: Study, stash: Stash) -> Record:
-    spec = study.scenario.spec
-    data = stash.key_of(spec.pop("data"), links.as_json)
-    brought = {
-        source: BroughtRecord(stash.put(b.parcel), b.typed, b.file_name, b.choices)
-        for source, b in study.brought.items()
-    }
-    return Record(
-        study.place,
-        spec,
-        data,
-        {page: dict(values) for page, values in study.controls.items() if values},
-        brought,
-        {source: stash.key_of(aside, links.as_json) for source, aside in study.data_aside.items()},
-        dict(study.kinds_aside),
-        study.suggested,
-        study.guessed,
-        study.awaiting_file,
-        study.topic,
-        study.first,
-    )
+def _entry_record(entry: Entry | None, attachments: Attachments) -> EntryRecord | None:
+    if entry is None:
+        return None
+    typed = isinstance(entry.raw, str)
+    key = attachments.add(entry.raw, lambda raw: raw.encode(errors="replace") if typed else raw)
+    return EntryRecord(key, typed, entry.file_name, entry.choices)
 
 
-def revived(record: Record, stash: Stash) -> Study:
-    """Data whose parcel is gone are withheld. Raises ValueError if the record is damaged."""
-    data = stash.get(record.data)
-    spec = json.loads(links.as_json(record.scenario))
-    spec["data"] = json.loads(data) if data else links.WITHHELD
+def stored_scenario(spec: Spec, data: bytes | None) -> Scenario:
+    """A scenario from its stored spec and data. If the data were lost, it asks for them."""
+    spec = spec | {"data": json.loads(data) if data else links.WITHHELD}
     format.check(spec, format.Scenario)
     if isinstance(spec["data"].get("values"), list):
         # As an array they take a quarter of the room.
         spec["data"]["values"] = frozen(numbers(spec["data"], "values"))
-    scenario = Scenario.from_spec(spec)
-    brought = {}
-    for source, kept in record.brought.items():
-        if (raw := stash.get(kept.raw)) is not None:
-            with suppress(ValueError):
-                entry = Entry.restored(raw.decode() if kept.typed else raw, kept.choices)
-                brought[source] = Brought(entry, kept.file_name).read_by(scenario.model, source)
-    asides = {source: stash.get(key) for source, key in record.data_aside.items()}
-    return Study(
-        scenario,
-        {page: dict(values) for page, values in record.controls.items()},
-        brought,
-        {source: json.loads(raw) for source, raw in asides.items() if raw},
-        dict(record.kinds_aside),
-        record.suggested,
-        record.guessed,
-        record.awaiting_file,
-        record.topic,
-        record.first,
-    )
+    return Scenario.from_spec(spec)
+
+
+def to_text(record: Record) -> str:
+    """The record as JSON, written so that it can hold an infinite bound."""
+    return links.as_json(msgspec.to_builtins(record, enc_hook=lambda x: x.tolist())).decode()
+
+
+def from_text(text: str, form: Any) -> Any:
+    """A stored text, checked against its form. Raises ValueError if it is damaged."""
+    try:
+        return msgspec.convert(json.loads(text), form)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise ValueError(f"The stored text is damaged: {error}") from None

@@ -9,9 +9,10 @@ import msgspec
 from bayesviz.course.exercises import DEFAULT_SEED, EXERCISES
 from bayesviz.course.exercises.parts import Guesses
 from bayesviz.course.exercises.problem import Problem
+from bayesviz.work.store import Store
 
-# The format's version begins each key in the browser.
-VERSION = "1"
+# Every answer's key in the browser's store begins with this, which holds its version.
+PREFIX = "2:answers:"
 MOST_ATTEMPTS = 300
 
 
@@ -24,6 +25,8 @@ class Attempt(msgspec.Struct, omit_defaults=True):
     committed: bool = False
     # Whether the worked solution was asked for in place of answering.
     shown: bool = False
+    # Whether its solution has been shown before, so that a right answer no longer counts.
+    practice: bool = False
 
     def guesses(self, problem: Problem) -> tuple[Guesses, dict[str, str]]:
         """The entries that can be read, and for each other one the reason why not."""
@@ -55,16 +58,21 @@ _KINDS: dict[str, type] = {"attempt": Attempt, "progress": Progress, "place": Pl
 
 @dataclass
 class Workbook:
-    entries: dict[str, Any] = field(default_factory=dict)
-    # Each entry as it came. Only those that differ are sent, so that two tabs undo nothing.
-    _as_found: dict[str, Any] = field(default_factory=dict)
+    """Each entry has a key of its own in the store, so that two tabs undo nothing."""
+
+    store: Store = field(default_factory=Store)
+    # The entries in use, which a page changes in place, and each one's text when last in step.
+    _entries: dict[str, Any] = field(default_factory=dict)
+    _texts: dict[str, str] = field(default_factory=dict)
 
     def _entry(self, kind: str, name: str = "") -> Any:
-        key = f"{VERSION}:{kind}:{name}"
-        if key not in self.entries:
-            self.entries[key] = _KINDS[kind]()
-            self._as_found[key] = msgspec.to_builtins(self.entries[key])
-        return self.entries[key]
+        key, form = f"{PREFIX}{kind}:{name}", _KINDS[kind]
+        self._save(key)
+        if self._texts.get(key) != self.store.get(key):
+            self._entries[key], self._texts[key] = form(), self.store.get(key)
+            with suppress(msgspec.DecodeError):
+                self._entries[key] = msgspec.json.decode(self._texts[key], type=form)
+        return self._entries[key]
 
     @property
     def place(self) -> Place:
@@ -75,25 +83,20 @@ class Workbook:
         return self._entry("progress", title)
 
     def attempt(self, title: str, seed: int) -> Attempt:
-        attempts = [key for key in self.entries if ":attempt:" in key]
-        for key in attempts[:-MOST_ATTEMPTS]:
-            del self.entries[key], self._as_found[key]
         return self._entry("attempt", f"{title}:{seed}")
 
-    def changes(self) -> dict[str, Any]:
-        now = {key: msgspec.to_builtins(entry) for key, entry in self.entries.items()}
-        changed = {key: entry for key, entry in now.items() if entry != self._as_found[key]}
-        # One that is changed back must be sent too.
-        self._as_found |= dict.fromkeys(changed)
-        return changed
+    def _save(self, key: str) -> None:
+        if key not in self._entries:
+            return
+        entry = self._entries[key]
+        text = "" if entry == type(entry)() else msgspec.json.encode(entry).decode()
+        if text != self._texts[key]:
+            self._texts[key] = text
+            self.store.put(key, text)
 
-    def take_in(self, kept: dict[str, Any]) -> None:
-        """Add what the browser holds, except where the learner has since done something."""
-        newer = self.changes()
-        for key, entry in list(kept.items())[-2 * MOST_ATTEMPTS :]:
-            version, _, rest = key.partition(":")
-            kind = _KINDS.get(rest.partition(":")[0])
-            if version == VERSION and kind and key not in newer:
-                with suppress(msgspec.ValidationError):
-                    self.entries[key] = msgspec.convert(entry, kind)
-                    self._as_found[key] = msgspec.to_builtins(self.entries[key])
+    def save(self) -> None:
+        """Write what the learner has changed to the store, and drop the oldest attempts."""
+        for key in self._entries:
+            self._save(key)
+        for key in list(self.store.starting_with(f"{PREFIX}attempt:"))[:-MOST_ATTEMPTS]:
+            self.store.put(key, "")

@@ -47,6 +47,17 @@ def back(tab):
     tab.settle()
 
 
+def undo(tab):
+    tab.page.locator(".st-key-undo button:visible").click()
+    tab.settle()
+
+
+def believe(tab, low, high):
+    for end, value in ("From", low), ("To", high):
+        tab.page.get_by_placeholder(end, exact=True).fill(str(value))
+    click(tab, "Use this as my prior")
+
+
 def steps(tab):
     return tab.page.evaluate("history.length")
 
@@ -65,7 +76,10 @@ def test_the_work_comes_back_after_random_detours(visit, server, seed, source, d
         tab = visit(url)
         paste(tab, HEIGHTS) if source == "Paste" else upload_heights(tab)
         shows(tab, "171.1")
-        choose(tab, "Model", "Normal mean: ")
+        choose(tab, "Model", re.compile("^Normal mean$"))
+        believe(tab, 150, 170)
+        click(tab, "Other kinds of prior")
+        choose(tab, "Kind of prior", "Conjugate")
         for label, value in ("σ", "7"), ("τ", "4"), ("m, ", "160"):
             type_in(tab, label, value)
         detours = ["page", "model", "source", "example", "back", "reload"]
@@ -77,14 +91,14 @@ def test_the_work_comes_back_after_random_detours(visit, server, seed, source, d
                 go_to(tab, "Update")
             elif detour == "model":
                 choose(tab, "Model", rng.choice(["Beta-binomial", "Gamma-exponential"]))
-                choose(tab, "Model", "Normal mean: ")
+                undo(tab)
             elif detour == "source":
                 click(tab, rng.choice(["Sliders", "Simulate"]))
                 click(tab, source)
             elif detour == "example":
                 choose(tab, "Example", "horse kick")
                 reload(tab)
-                choose(tab, "Example", "Your own")
+                undo(tab)
             elif detour == "back":
                 type_in(tab, "τ", "9")
                 expect(box(tab, "τ")).to_have_value("9")
@@ -174,7 +188,7 @@ def test_back_before_the_page_listens_still_shows_that_step(visit, server):
     shows(tab, "26 events")
     tab.page.route(re.compile("static/js/BidiComponent"), lambda request: held.append(request))
     tab.page.reload()
-    shows(tab, "26 events")
+    shows(tab, "Fetching your work")
     tab.page.go_back()
     assert held
     for request in held:

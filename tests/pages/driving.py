@@ -17,8 +17,8 @@ from bayesviz.ui.live.drag import Edit, Setting
 from bayesviz.ui.live.stage import KEY
 from bayesviz.ui.live.sweep import Sweep
 from bayesviz.ui.state.session import Session, current
-from bayesviz.work import Study, Work
-from bayesviz.work.work import OPENING_EXAMPLES
+from bayesviz.work import Document, History
+from bayesviz.work.document import OPENING_EXAMPLES
 from benchmarks.serving import all_folds
 
 ROOT = Path(__file__).parents[2]
@@ -31,7 +31,7 @@ def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
     controls = (all_folds(page) if unfolded else {}) | (controls or {})
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     # The page mustn't put its own opening example in the scenario's place.
-    work = Work(Study(scenario, {page: controls}), opening=OPENING_EXAMPLES.get(page, "chapter"))
+    work = History(Document(scenario, {page: controls}), OPENING_EXAMPLES.get(page, "chapter"))
     app.session_state["bayesviz"] = Session(work, **state)
     with patch_config_options({"client.showErrorDetails": "full"}):
         return (app if page == "update" else app.switch_page(f"pages/{page}.py")).run()

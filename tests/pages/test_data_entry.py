@@ -7,21 +7,20 @@ from tests.pages.test_sidebar import click, now, put, start, totals, upload, wid
 from tests.work.doing import HEIGHTS
 
 
-def test_pasted_heights_get_a_model_and_say_what_was_guessed():
+def test_pasted_heights_get_a_model_and_say_what_was_estimated():
     app = start()
     put(app, "source", "typed")
     put(app, "typed-data", HEIGHTS)
     assert_sound(app)
     assert "Posterior mean 171.1" in text(app)
-    assert "the priors “Weak” and “Firm” follow your data's scale" in text(app)
-    put(app, "fitting", "normal-mean")
+    put(app, "model", "normal-mean")
     assert "Posterior mean 171.1" in text(app)
-    assert "the priors “Weak” and “Firm”, and σ follow" in text(app)
+    assert "treats σ as known, and it was estimated from the data" in text(app)
     assert widget(app, "typed-data").value == HEIGHTS
 
 
 @pytest.mark.parametrize("source", ["typed", "uploaded"])
-def test_data_that_a_chosen_model_refuses_are_offered_others(source):
+def test_data_that_a_chosen_model_refuses_wait_for_another(source):
     app = start("aircon")
     if source == "typed":
         put(app, "source", "typed")
@@ -30,7 +29,7 @@ def test_data_that_a_chosen_model_refuses_are_offered_others(source):
         upload(app, b"x\n3.5\n-1\n4\n")
     assert "can't be negative" in text(app)
     assert totals(app) == [24, 1539]
-    put(app, "fitting", "normal")
+    put(app, "model", "normal")
     assert totals(app) == [3, 6.5]
     assert_sound(app)
 
@@ -44,15 +43,15 @@ def test_a_question_stays_on_the_page_until_it_is_answered():
     assert "Not used: “height”" in text(app)
 
 
-def test_an_example_leaves_ones_own_scenario_in_the_menu():
+def test_undo_brings_back_ones_own_scenario_until_it_is_forgotten():
     app = start()
     put(app, "source", "typed")
     put(app, "typed-data", HEIGHTS)
     put(app, "example", "coal")
-    put(app, "example", "own")
+    click(app, "undo")
     assert widget(app, "typed-data").value == HEIGHTS
     click(app, "forget-all")
-    put(app, "example", "own")
+    assert app.button("undo").disabled
     assert (now(app).model.id, totals(app)) == ("binomial", [20, 14])
 
 
@@ -64,5 +63,6 @@ def test_gibbs_opens_on_clusters_only_for_a_visitor_who_has_chosen_nothing():
     app.query_params.clear()
     assert now(app.switch_page("pages/evidence.py").run()).example == "chapter"
     put(app, "source", "typed")
+    put(app, "typed-data", "H T H")
     app.query_params.clear()
     assert now(app.switch_page("pages/gibbs.py").run()).model.id == "binomial"

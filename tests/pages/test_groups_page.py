@@ -14,7 +14,7 @@ from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import as_typed
 from bayesviz.scenario.entry import Entry, data_spec
-from bayesviz.work import Work
+from bayesviz.work import History
 from tests.pages import driving
 from tests.pages.driving import (
     assert_sound,
@@ -26,7 +26,7 @@ from tests.pages.driving import (
     text,
 )
 from tests.pages.test_every_page import with_kind
-from tests.work.doing import give, reloaded, start
+from tests.work.doing import reloaded
 
 VIEWS = ["Two groups", "Same or different?", "All groups", "Partial pooling", "Let the data choose"]
 
@@ -198,17 +198,12 @@ def test_a_model_that_can_pool_is_offered_and_keeps_the_groups():
 
 
 def test_a_visitor_who_has_chosen_nothing_opens_on_groups():
-    work = reloaded(Work())
+    work = reloaded(History())
     work.suit_page("groups")
-    assert work.study.scenario.groups.names == ("Treated", "Control")
+    assert work.document.scenario.groups.names == ("Treated", "Control")
     work = reloaded(work)
     work.suit_page("update")
-    assert work.study.scenario.example == "chapter"
-
-
-def test_an_examples_own_priors_give_way_to_a_visitors_data():
-    scenario = give(start("beta-blocker"), "A: 14/20\nB: 9/25").study.scenario
-    assert [prior.name for prior in scenario.priors] == ["Weak", "Firm"]
+    assert work.document.scenario.example == "chapter"
 
 
 @pytest.mark.parametrize(("group", "words"), [(None, "both groups together"), (1, "only “B”")])

@@ -75,13 +75,12 @@ def totals(app):
 
 def test_changing_the_prior_keeps_the_data():
     app = start()
+    slide(app, "prior:0:alpha", "7,5")
     put(app, "source", "typed")
     put(app, "typed-data", "H H T")
-    slide(app, "prior:0:alpha", "7,5")
     assert now(app).posterior.hyperparameters == {"alpha": 9.5, "beta": 3}
     put(app, "prior:0:kind", "point")
-    put(app, "focus", "Firm")
-    assert now(app).posterior.hyperparameters == {"alpha": 22, "beta": 21}
+    assert ([prior.name for prior in now(app).priors], totals(app)) == (["Gentle"], [3, 2])
     assert widget(app, "typed-data").value == "H H T"
 
 
@@ -226,15 +225,17 @@ def test_a_refused_summary_does_not_come_back_for_other_data():
 
 
 @models
-def test_sources_carry_the_data_and_keep_their_own(name):
+def test_sources_carry_the_data(name):
     app = start(starter(name))
     slide(app, "simulated:n", 7)
     simulated = totals(app)
-    for source in "typed", "summary", "uploaded", "simulated":
+    for source in "typed", "summary", "uploaded":
         put(app, "source", source)
         assert_sound(app)
         assert widget(app, "source").value == source
         assert totals(app) == pytest.approx(simulated)
+    click(app, "undo")
+    put(app, "source", "simulated")
     slide(app, "simulated:seed", 2)
     drawn = bv.MODELS[name].starter().simulate(now(app).data.truth, 7, seed=2)
     assert np.array_equal(now(app).data.rows.total, now(app).model.rows(drawn).total)
@@ -252,10 +253,8 @@ def test_a_true_value_on_the_boundary(name, parameter, value):
     assert_sound(app)
 
 
-@pytest.mark.parametrize("example", ["horse-kicks", "own"])
-def test_shipped_data_can_be_come_back_to(example):
+def test_shipped_data_can_be_come_back_to():
     app = start("horse-kicks")
-    put(app, "example", example)
     put(app, "source", "summary")
     slide(app, "summary:events", 5)
     put(app, "source", "shipped")
@@ -294,7 +293,7 @@ def test_an_upload_is_reported_and_stays_out_of_the_address():
     assert "left out 1" in text(app)
     assert address(app)["data"] == {"source": "withheld"}
     put(app, "source", "typed")
-    assert address(app)["data"]["values"] == []
+    assert widget(app, "typed-data").value == ""
     put(app, "source", "uploaded")
     assert totals(app) == [3, 179.75]
     click(app, "remove-file")
@@ -342,7 +341,8 @@ def test_a_second_study_counts_no_data_twice():
     both = first.prior.belief.update(17, trials=30)
     assert now(app).posterior.marginal().mean() == pytest.approx(both.marginal().mean())
     assert_sound(app)
-    click(app, "first-study")
+    click(app, "undo")
+    click(app, "undo")
     assert now(app).spec == first.spec
 
 
@@ -361,14 +361,14 @@ def test_flips_are_called_out():
     click(app, "call:clear")
     for key in "call:1", "call:1", "call:0", "call:1", "call:undo":
         click(app, key)
-    assert address(app)["data"]["values"] == [1, 1, 0]
+    assert address(app)["data"] == {"source": "withheld"}
     assert widget(app, "typed-data").value == "1 1 0"
     assert_sound(app)
     for _ in range(3):
         click(app, "call:undo")
     assert now(app).data.empty
+    click(app, "call:undo")
     assert app.button("call:undo").disabled
-    click(app, "call:back")
     assert totals(app) == [20, 14]
 
 

@@ -13,7 +13,7 @@ import bayesviz as bv
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.entry import Entry, data_spec, with_observations
-from bayesviz.scenario.listing import as_text, without_last
+from bayesviz.scenario.listing import as_text
 from bayesviz.scenario.priors import KINDS, starting_spec
 from tests.scenario.samples import FILE, LINKS, pack, unpack
 
@@ -279,8 +279,7 @@ def test_sharing_covers_the_values_shared_and_no_others(uploaded):
     saved = links.Saved(uploaded, "update", {})
     shared = opened(links.to_query(saved, links.Consent.EVERYTHING)["s"]).scenario
     assert unpack(link_to(shared))["data"]["values"] == [61.25, 73.75, 48.125]
-    for edited in with_observations(shared, "50"), without_last(shared):
-        assert opened(link_to(edited)).scenario.withheld
+    assert opened(link_to(with_observations(shared, "50"))).scenario.withheld
 
 
 def test_unused_columns_of_pasted_text_stay_out():

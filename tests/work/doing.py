@@ -3,56 +3,85 @@
 import json
 
 from bayesviz.scenario import links
-from bayesviz.scenario.entry import Entry
-from bayesviz.work import Brought, Work, sources
-from bayesviz.work.memory import Memory
+from bayesviz.scenario.listing import with_values
+from bayesviz.work import History, edits
+from bayesviz.work.brought import Entry
+from bayesviz.work.store import Store
 
 HEIGHTS = "172, 165.5, 180, 158, 175.2, 169, 183, 161, 177, 170.3"
 HEIGHTS_FILE = b"height (cm)\n" + HEIGHTS.replace(", ", "\n").encode()
-VOTES = b"vote\nZelda\nQuentin\nZelda\nXavier\nQuentin\nZelda\n"
+VOTES = b"Zelda\nQuentin\nZelda\nXavier\nQuentin\nZelda\n"
 
 
 def start(example=None):
-    work = Work()
+    history = History()
     if example:
-        work.choose_example(example)
-    return work
+        history.choose_example(example)
+    return history
 
 
-def turn(work, source):
-    work.become(sources.from_source(work.study, source))
+def change(history, how, *arguments):
+    history.push(how(history.document, *arguments))
+    return history
 
 
-def give(work, raw):
-    source = "typed" if isinstance(raw, str) else "uploaded"
-    turn(work, source)
-    work.give(source, Brought(Entry(raw), "" if source == "typed" else "class.csv"))
-    return work
+def turn(history, source):
+    return change(history, edits.with_source, source)
 
 
-def edit(work, change):
-    work.study = work.study.edited(change(work.study.scenario))
+def choose(history, model):
+    return change(history, edits.with_model, model)
 
 
-def set_prior(work, **hyperparameters):
+def give(history, raw):
+    entry = Entry(raw, "" if isinstance(raw, str) else "class.csv")
+    return change(history, edits.with_entry, entry)
+
+
+def add(history, value):
+    return change(history, edits.with_rows_added, lambda s: with_values(s, {"values": [value]}))
+
+
+def edit(history, how):
+    return change(history, lambda document: document.with_scenario(how(document.scenario)))
+
+
+def set_prior(history, **hyperparameters):
     prior = {"kind": "conjugate", "hyperparameters": hyperparameters}
-    edit(work, lambda scenario: scenario.with_prior(prior=prior))
+    return edit(history, lambda scenario: scenario.with_prior(prior=prior))
 
 
-def mean(work):
-    return float(work.study.scenario.posterior.marginal().mean())
+def now(history):
+    return history.document.scenario
 
 
-def spec(work):
-    return json.loads(links.as_json(work.study.scenario.spec))
+def mean(history):
+    return float(now(history).posterior.marginal().mean())
 
 
-def link(work, consent=links.Consent.NOTHING):
-    saved = links.Saved(work.study.scenario, "update", work.study.controls.get("update", {}))
-    return json.loads(links.as_json(links.linked(saved, consent)))
+def spec(history):
+    return json.loads(links.as_json(now(history).spec))
 
 
-def reloaded(work, memory=None):
-    """The work as a new session gets it from the browser."""
-    text, keys = (memory or Memory()).packed(work)
-    return Memory().unpacked(text, {key: work.stash.as_text(key) for key in keys}, Work())
+def _saved(history):
+    return links.Saved(now(history), "update", history.document.controls.get("update", {}))
+
+
+def link(history, consent=links.Consent.NOTHING):
+    """What Share gives."""
+    return json.loads(links.as_json(links.linked(_saved(history), consent)))
+
+
+def address(history):
+    return json.loads(links.as_json(links.for_address(_saved(history))))
+
+
+def stored(history):
+    store = Store()
+    history.write_to(store)
+    return store.texts
+
+
+def reloaded(history):
+    """The history as a new session gets it from the browser."""
+    return History.read_from(stored(history))

@@ -10,7 +10,7 @@ import msgspec
 from bayesviz.course.lectures import uploads
 from bayesviz.course.lectures.lecture import Lecture
 from bayesviz.scenario import links
-from bayesviz.work.locker import TAB_ONLY, Locker
+from bayesviz.work.store import TAB_ONLY, Store
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ def _lecture(text: str) -> Lecture | None:
 
 @dataclass
 class Library:
-    locker: Locker = field(default_factory=Locker)
+    store: Store = field(default_factory=Store)
     undone: list[Lecture] = field(default_factory=list)
     redone: list[Lecture] = field(default_factory=list)
     # The draft, and the texts that it stands for.
@@ -53,16 +53,16 @@ class Library:
     def read(self, key: str, form: Any, otherwise: T) -> T:
         """What the browser keeps under a key, if it has this form."""
         with suppress(msgspec.DecodeError, RecursionError):
-            return msgspec.json.decode(self.locker.get(key), type=form)
+            return msgspec.json.decode(self.store.get(key), type=form)
         return otherwise
 
     def write(self, key: str, value: object) -> None:
         """None removes the key."""
-        self.locker.put(key, "" if value is None else msgspec.json.encode(value).decode())
+        self.store.put(key, "" if value is None else msgspec.json.encode(value).decode())
 
     @property
     def _draft_texts(self) -> tuple[str, str]:
-        return self.locker.get(DRAFT), self.locker.get(WHOLE_DRAFT)
+        return self.store.get(DRAFT), self.store.get(WHOLE_DRAFT)
 
     @property
     def draft(self) -> Lecture:
@@ -76,11 +76,11 @@ class Library:
 
     def _keep(self, lecture: Lecture) -> None:
         """All of it outlasts the tab, but for what came from an upload."""
-        if self.draft is BLANK and (unread := self.locker.get(DRAFT)) and not _lecture(unread):
+        if self.draft is BLANK and (unread := self.store.get(DRAFT)) and not _lecture(unread):
             # Another version of bayesviz may be able to read it.
             self.write(EARLIER, [*self.earlier, ("An unreadable draft", unread)])
-        self.locker.put(DRAFT, _text(uploads.withheld(lecture)))
-        self.locker.put(WHOLE_DRAFT, _text(lecture) if lecture.private else "")
+        self.store.put(DRAFT, _text(uploads.withheld(lecture)))
+        self.store.put(WHOLE_DRAFT, _text(lecture) if lecture.private else "")
         self._draft = lecture, self._draft_texts
 
     def revise(self, lecture: Lecture) -> None:
@@ -131,10 +131,10 @@ class Library:
     @property
     def opened(self) -> Lecture | None:
         """The lecture whose file was last opened in this tab."""
-        return _lecture(self.locker.get(OPENED))
+        return _lecture(self.store.get(OPENED))
 
     def open(self, lecture: Lecture) -> None:
-        self.locker.put(OPENED, _text(lecture))
+        self.store.put(OPENED, _text(lecture))
 
     @property
     def errand(self) -> Errand | None:

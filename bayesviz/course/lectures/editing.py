@@ -19,7 +19,7 @@ _OF_STEP = ("focus", "parameter", "group")
 def _spec(scenario: Scenario) -> Spec:
     """As a lecture holds it: without what its example supplies, so that its file is short."""
     spec = json.loads(links.as_json(scenario.spec))
-    if spec.pop("private", None) is not None:
+    if scenario.from_upload:
         spec["private"] = True
     # Only the values count, so an edit to the text that they were typed as would do nothing.
     spec["data"].pop("text", None)

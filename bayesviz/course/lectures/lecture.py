@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -90,8 +90,9 @@ class _Shared(Struct, forbid_unknown_fields=True):
     priors: list[Spec] = []
     data: Spec = {}
     nouns: Spec = {}
-    # Whether it was made from an upload, and so may leave only with consent.
-    private: bool = False
+    # True if it was made from an upload, and so may leave only with consent. What was made from
+    # typed data only stays out of the address.
+    private: bool | Literal["typed"] = False
 
 
 def _with_looks(priors: list[Spec]) -> list[Spec]:
@@ -103,8 +104,9 @@ def built(shared: Spec) -> Scenario:
     format.check(shared, _Shared)
     spec = Scenario.from_example(shared["example"]).spec if "example" in shared else {}
     spec = spec | {"focus": 0, "parameter": 0} | shared
-    if spec.pop("private", False):
-        spec["private"] = {}
+    private = spec.pop("private", False)
+    if private:
+        spec["private"] = "uploaded" if private is True else private
     if "model" in spec:
         spec["model"] = {"constants": {}} | spec["model"]
     if "priors" in spec:
@@ -179,7 +181,7 @@ class Lecture:
     @property
     def uploads(self) -> list[str]:
         """The scenarios that hold something from an upload."""
-        return [name for name, one in self.shared.items() if one.before_upload is not None]
+        return [name for name, one in self.shared.items() if one.from_upload]
 
     @property
     def private(self) -> bool:

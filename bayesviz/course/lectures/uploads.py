@@ -40,7 +40,13 @@ def released(lecture: Lecture) -> Lecture:
 def rejoined(public: Lecture, whole: Lecture) -> Lecture:
     """`public`, which another tab may have edited, with what it withholds of `whole`."""
     earlier = withheld(whole)
-    names = [n for n in whole.uploads if public.scenarios.get(n) == earlier.scenarios[n]]
+    names = [
+        name
+        for name in whole.uploads
+        if name in public.shared
+        and public.shared[name].withheld
+        and public.shared[name].model.id == whole.shared[name].model.id
+    ]
     originals = list(zip(earlier.steps, whole.steps, strict=True))
 
     def restored(step: Step) -> Step:

@@ -78,7 +78,7 @@ class Topic(Struct, frozen=True, cache_hash=True):
     def of(cls, scenario: Scenario, consent: bool = False) -> Self:
         """Without consent, it holds nothing that came from an upload or was set since one."""
         _require_one_parameter(scenario.model)
-        if scenario.before_upload is not None and not consent:
+        if scenario.from_upload and not consent:
             scenario = Scenario.from_spec(links.linked(links.Saved(scenario, "", {})))
         model, supply = scenario.model, tuple[Observation, ...]()
         with suppress(ValueError):

@@ -15,9 +15,9 @@ from bayesviz.ui.widgets.inputs import complain
 # The most that a QR code holds.
 LONGEST_QR = 2900
 CONSENTS = {
-    Consent.NOTHING: "Nothing of it",
+    Consent.NOTHING: "Only the page and the model",
     Consent.SETTINGS: "My priors, names and settings, which can show the data's scale and labels",
-    Consent.EVERYTHING: "Those, and the values too",
+    Consent.EVERYTHING: "All of that, and the data too",
 }
 
 
@@ -37,10 +37,10 @@ def page_address(page: str) -> str:
 def _link() -> str:
     """Show the link, if there can be one, and what it leaves out."""
     saved, consent = address.saved(), Consent.NOTHING
-    from_upload = saved.scenario.before_upload is not None
+    from_upload = saved.scenario.from_upload
     if from_upload:
         consent = st.radio(
-            "This scenario was made from an upload. What may the link hold?",
+            "This scenario was made from an uploaded file. What may the link hold?",
             list(CONSENTS),
             format_func=CONSENTS.__getitem__,
             key="share-consent",
@@ -58,6 +58,8 @@ def _link() -> str:
             "These data are too large for a link, so it leaves them out. The scenario file "
             "has them."
         )
+    elif saved.scenario.own_data:
+        st.info("This link holds your data, and anyone who has it can read them.")
     link = f"{page_address(saved.page)}?{urlencode(query)}"
     show_link(link)
     return link
@@ -90,7 +92,7 @@ def open_file(key: str) -> None:
         try:
             opened = links.from_file(upload.getvalue())
             current().page = opened.page
-            address.restore(opened)
+            address.open_privately(opened)
         except ValueError as error:
             complain(f"This file can't be opened. {error}")
         else:

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.examples import EXAMPLES
 from bayesviz.lesson.data_sliders import data_sliders
 from bayesviz.text.story import capital
 from bayesviz.ui.sidebar.data_entry import typed_panel, upload_panel
@@ -11,7 +12,7 @@ from bayesviz.ui.sidebar.groups import group_column, group_in_view, summaries_of
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import bound, note
 from bayesviz.ui.widgets.slider import scenario_sliders
-from bayesviz.work import sources
+from bayesviz.work import edits
 
 SOURCES = {
     "shipped": "Example",
@@ -23,20 +24,22 @@ SOURCES = {
 
 
 def data_panel(session: Session) -> None:
-    scenario, study = session.scenario, session.work.study
-    source, choosing = study.source, not session.presenting or scenario.withheld
+    scenario, source = session.scenario, session.document.source
+    choosing = not session.presenting or scenario.withheld
+    example = EXAMPLES.get(scenario.example or "")
+    has_shipped = source == "shipped" or (example and example.data["source"] == "shipped")
     if choosing:
         bound(
             st.pills,
             "Data",
             "source",
             source,
-            lambda chosen: session.revise(partial(sources.from_source, source=chosen)),
-            options=[name for name in SOURCES if name != "shipped" or sources.has_shipped(study)],
+            lambda chosen: session.change(partial(edits.with_source, source=chosen)),
+            options=[name for name in SOURCES if name != "shipped" or has_shipped],
             format_func=SOURCES.get,
             required=True,
-            help="What was observed. Type or paste your own values, or upload a file, and the "
-            "models that fit them are offered. Each source keeps its data while you use another.",
+            help="What was observed. Paste your own values or upload a file. They stay in "
+            "this browser tab, and out of the page's address.",
         )
     if source == "summary" and scenario.groups:
         group_in_view(session)

@@ -5,27 +5,28 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from bayesviz.scenario.entry import Entry
-from bayesviz.scenario.listing import as_text
+from bayesviz.scenario.listing import as_text, written_out
 from bayesviz.tables import MAX_BYTES
 from bayesviz.text.escaping import plain
-from bayesviz.ui.sidebar.own_data import give
+from bayesviz.ui.sidebar.own_data import reading_of
 from bayesviz.ui.sidebar.table_view import reading_summary
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, attempt, bound, complain, note
-from bayesviz.work import Brought, sources
-from bayesviz.work.brought import LARGEST_KEPT_OPEN
+from bayesviz.work import edits
+from bayesviz.work.brought import Entry
 
 FIRST_VALUES = 8
+LONGEST_SHOWN = 50_000
 
 
 def typed_panel(session: Session) -> None:
-    brought = session.work.study.brought.get("typed")
-    text = sources.current_entry(session.work.study) or Brought(Entry(""))
-    shown = text.entry.raw if text.size <= LARGEST_KEPT_OPEN else ""
+    entry, scenario = session.document.entry, session.scenario
+    text = entry.raw if entry else "" if scenario.from_upload else written_out(scenario)
+    shown = text if len(text) <= LONGEST_SHOWN else ""
 
     def typed(raw: str) -> None:
-        give(session, "typed", Brought(brought.entry.retyped(raw) if brought else Entry(raw)))
+        read = reading_of(session)
+        session.give(Entry(raw, "", read.retyped(raw).choices if read else {}))
 
     bound(
         st.text_area,
@@ -34,7 +35,7 @@ def typed_panel(session: Session) -> None:
         shown,
         typed,
         placeholder="Too long to show. New values replace these."
-        if text.size
+        if text
         else "172 165.5 180, or H T T H, or 14/20, or cells from a spreadsheet. For groups, "
         "a line each, as in A: 14/20",
         label_visibility="collapsed",
@@ -43,22 +44,18 @@ def typed_panel(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         # Leaving the box applies its values, so this has only to be somewhere else to tap.
         st.button("Use these values", key="apply-typed")
-        _offer_table(session, brought)
-    _report(session, "typed", brought)
+        _offer_table(session)
+    _report(session)
 
 
 def upload_panel(session: Session) -> None:
-    study, key = session.work.study, f"upload:{session.uploads}"
-    brought, in_use = (
-        study.brought.get("uploaded"),
-        study.scenario.data_spec["source"] == "uploaded",
-    )
+    key, brought = f"upload:{session.uploads}", session.document.entry
+    in_use = session.scenario.data_spec["source"] == "uploaded"
 
     def uploaded() -> None:
         if (file := st.session_state[key]) is None:
             return
-        brought = Brought(Entry(file.getvalue()), file.name[:80])
-        attempt("upload", None, lambda _: give(session, "uploaded", brought))
+        attempt("upload", Entry(file.getvalue(), file.name[:80]), session.give)
         # The work holds the file now. Streamlit would keep every upload until the session ends.
         session.uploads += 1
         if context := get_script_run_ctx():
@@ -76,46 +73,32 @@ def upload_panel(session: Session) -> None:
         complain(refusal[1])
     if brought or in_use:
         with st.container(horizontal=True, vertical_alignment="center"):
-            remove = partial(session.revise, sources.without_file)
+            remove = partial(session.change, edits.without_entry)
             action(
                 plain(f"Remove {brought.file_name if brought else 'the file'}"),
                 "remove-file",
                 remove,
             )
-            _offer_table(session, brought)
-        _report(session, "uploaded", brought)
-    elif not study.scenario.withheld:
+            _offer_table(session)
+        _report(session)
+    elif not session.scenario.withheld:
         note("Until a file is read, the charts keep the data that they had.")
 
 
-def _offer_table(session: Session, brought: Brought | None) -> None:
-    if brought and brought.size and not (session.reviewing or brought.asks):
+def _offer_table(session: Session) -> None:
+    read = reading_of(session)
+    if read and read.raw and not (session.reviewing or read.question):
         show = partial(setattr, session, "reviewing", True)
         action("See the table", "review", show, type="tertiary", help="Change how it is read.")
 
 
-def _summary(entry: Entry) -> str:
-    return reading_summary(entry, entry.model) if entry.model else ""
-
-
-def _report(session: Session, source: str, brought: Brought | None) -> None:
-    model, spec = session.scenario.model, session.scenario.data_spec
-    if brought and brought.asks:
+def _report(session: Session) -> None:
+    model, spec, read = session.scenario.model, session.scenario.data_spec, reading_of(session)
+    if read and read.question:
         note("The page has a question about these data. Until it is answered, they aren't used.")
-    elif brought and brought.problem:
+    elif read and read.problem:
         kept = not session.scenario.data.empty and " The charts keep the data that they had."
-        complain(brought.problem + (kept or ""))
-        if brought.entry.reading and brought.entry.reading.labels and model.kind.names:
-            adopt = partial(give, session, source, brought, adopt=True)
-            action("Use these labels as the categories", "adopt", adopt)
-    elif count := len(spec.get("summaries") or spec.get("values", ())):
+        complain(read.problem + (kept or ""))
+    elif read and (count := len(spec.get("summaries") or spec.get("values", ()))):
         first = as_text(model, spec, first=FIRST_VALUES).replace("\n", "; ")
-        read = brought.about(_summary) if brought else ""
-        note(read, f"As read: {first}{' …' * (count > FIRST_VALUES)}")
-    if origin := sources.outgrown(session.work.study, source):
-        action(
-            plain(f"Go back to {origin.file_name or 'what you typed'}"),
-            "reread",
-            partial(give, session, source, origin),
-            help="Drop the observations that were added since.",
-        )
+        note(reading_summary(read, model), f"As read: {first}{' …' * (count > FIRST_VALUES)}")

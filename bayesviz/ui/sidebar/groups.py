@@ -10,11 +10,10 @@ from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.groups import Groups
 from bayesviz.tables import shorten
 from bayesviz.text.escaping import plain
-from bayesviz.ui.sidebar.own_data import give
+from bayesviz.ui.sidebar.own_data import give, reading_of
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import bound, note
 from bayesviz.ui.widgets.slider import scenario_sliders
-from bayesviz.work import Brought
 
 TOGETHER = -1
 # Up to here, every group's sliders fit in the sidebar at once.
@@ -27,17 +26,15 @@ def _group_columns(entry: Entry) -> tuple[list[str], str]:
 
 
 def group_column(session: Session) -> None:
-    study = session.work.study
-    brought = study.brought.get(study.source)
-    if brought is None:
+    read = reading_of(session)
+    if read is None:
         return
-    columns, used = brought.about(_group_columns)
+    columns, used = _group_columns(read)
     if not columns:
         return
 
     def choose(column: str) -> None:
-        chosen = brought.entry.with_columns(replace(brought.entry.used, group=column))
-        give(session, study.source, Brought(chosen, brought.file_name))
+        give(session, read.with_columns(replace(read.used, group=column)))
 
     bound(
         st.selectbox,
@@ -57,7 +54,7 @@ def group_in_view(session: Session) -> None:
     groups = scenario.groups
     if not groups or len(groups) < 2:
         return
-    if comparing and (session.work.study.source != "summary" or len(groups) <= FEW_GROUPS):
+    if comparing and (session.document.source != "summary" or len(groups) <= FEW_GROUPS):
         return
     whole = "None" if comparing else f"All {len(groups)} together"
     bound(

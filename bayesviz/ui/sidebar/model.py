@@ -1,49 +1,72 @@
 """Choosing an example or a model, its constants, and the parameter to look at."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from bayesviz.examples import EXAMPLES
 from bayesviz.lesson.data_sliders import constant_sliders
 from bayesviz.stats.models import MODELS
-from bayesviz.tables import shorten
+from bayesviz.text.escaping import plain
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.controls import fold
-from bayesviz.ui.widgets.inputs import bound
+from bayesviz.ui.widgets.inputs import action, bound
 from bayesviz.ui.widgets.slider import scenario_sliders
+from bayesviz.work import History, edits
 
-OWN = "own"
-EXAMPLE_TITLES = {name: example.title for name, example in EXAMPLES.items()} | {
-    OWN: "Your own scenario"
-}
-MODEL_TITLES = {name: f"{model.title}: {model.about}" for name, model in MODELS.items()}
+MODEL_TITLES = {name: model.title for name, model in MODELS.items()}
+MOST_EARLIER = 8
 
 
 def example_panel(session: Session) -> None:
-    earlier = session.work.earlier_topics
-    titles = EXAMPLE_TITLES | {n: f"Earlier: {shorten(title, 30)}" for n, title in earlier.items()}
+    """The choice of an example, and Undo and Redo."""
+    if session.presenting:
+        return
+    bound(
+        st.selectbox,
+        "Example",
+        "example",
+        session.scenario.example,
+        lambda name: session.move(lambda history: history.choose_example(name)),
+        options=list(EXAMPLES),
+        format_func=lambda name: EXAMPLES[name].title,
+        placeholder="Your own scenario",
+        help="A model, data and priors to start from. Undo brings back what you had before.",
+    )
+    _undo_and_redo(session)
 
-    def choose(name: str | int) -> None:
-        if name in EXAMPLES:
-            session.move(lambda work: work.choose_example(str(name)))
-        else:
-            session.move(lambda work: work.choose_own(None if name == OWN else int(name)))
 
-    if not session.presenting:
-        bound(
-            st.selectbox,
-            "Example",
-            "example",
-            session.scenario.example or OWN,
-            choose,
-            options=list(titles),
-            format_func=titles.get,
-            help="A model, data and priors to start from. The last entries bring back your own.",
-        )
+def _undo_and_redo(session: Session) -> None:
+    history = session.history
+    with st.container(horizontal=True, vertical_alignment="center", key="undo-bar"):
+        for label, move, possible in (
+            ("Undo", History.undo, history.can_undo),
+            ("Redo", History.redo, history.can_redo),
+        ):
+            action(
+                label,
+                label.lower(),
+                partial(session.move, move),
+                repeats=True,
+                disabled=not possible,
+                type="tertiary",
+                icon=f":material/{label.lower()}:",
+            )
+        if steps := history.milestones()[:MOST_EARLIER]:
+            # A key for each step shuts the list once one of its entries has been chosen.
+            box = st.popover(
+                "Earlier work", type="tertiary", key=f"earlier:{history.key}", on_change="rerun"
+            )
+            if box.open:
+                with box:
+                    for step in steps:
+                        go = partial(session.move, partial(History.return_to, key=step.key))
+                        action(plain(step.title), f"return:{step.key}", go, type="tertiary")
 
 
 def model_panel(session: Session) -> None:
+    """The choice of a model, its known constants and names, and the parameter to show."""
     scenario = session.scenario
     if not session.presenting:
         bound(
@@ -51,11 +74,11 @@ def model_panel(session: Session) -> None:
             "Model",
             "model",
             scenario.model.id,
-            lambda name: session.move(lambda work: work.choose_model(name)),
+            lambda name: session.change(partial(edits.with_model, name=name)),
             options=list(MODEL_TITLES),
             format_func=MODEL_TITLES.get,
-            help="The law of the data. Your data come along where they fit, and each model keeps "
-            "the priors that you gave it.",
+            help="The sampling distribution of the data. Your data are kept when you change it. "
+            + " ".join(f"*{model.title}*: {model.about}." for model in MODELS.values()),
         )
         scenario_sliders(constant_sliders(scenario))
         _names(session)
@@ -69,7 +92,7 @@ def model_panel(session: Session) -> None:
             lambda j: session.edit(lambda s: replace(s, j=j)),
             options=range(len(labels)),
             format_func=labels.__getitem__,
-            help="The one that the charts are about. The others are averaged over.",
+            help="Charts show its marginal distribution. The other parameters are averaged out.",
         )
 
 
@@ -78,7 +101,7 @@ def _names(session: Session) -> None:
 
     def rename(text: str) -> None:
         names = [line.strip() for line in text.splitlines() if line.strip()]
-        session.move(lambda work: work.choose_names(names))
+        session.change(partial(edits.with_names, names=names))
 
     if model.names_are and (box := fold("model", f"The {model.names_are}").container()).open:
         with box:
@@ -88,7 +111,6 @@ def _names(session: Session) -> None:
                 "names",
                 "\n".join(model.constants["names"]),
                 rename,
-                help="With more or fewer, the priors and the data start anew. The present ones "
-                "come back with their number.",
+                help="If you add or remove a name, the priors and the data start anew.",
                 max_chars=800,
             )

@@ -1,47 +1,41 @@
 """What the page itself says of a visitor's own data: what was guessed, and how they were read."""
 
-from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
-from threading import Lock
 
 import streamlit as st
 
 from bayesviz.course.lectures.subject import GROUPS_PAGE
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
-from bayesviz.scenario.starting import has_a_scale
 from bayesviz.text.escaping import plain
 from bayesviz.ui import menu
 from bayesviz.ui.sidebar.table_view import show_reading
 from bayesviz.ui.state.session import Session
-from bayesviz.ui.widgets.inputs import action, bound, note
-from bayesviz.work import Brought
-from bayesviz.work.brought import LARGEST_KEPT_OPEN
-
-MOST_OFFERED = 4
-# Large files are read in turn. Together they would be no quicker, and take many times the memory.
-_READER = Lock()
+from bayesviz.ui.widgets.inputs import action, note
+from bayesviz.work.brought import read_entry
 
 
-def give(session: Session, source: str, brought: Brought, adopt: bool = False) -> None:
-    with _READER if brought.size > LARGEST_KEPT_OPEN else nullcontext():
-        session.move(lambda work: work.give(source, brought, adopt))
-    given = session.work.study.brought[source]
-    session.reviewing |= bool(given.problem and not given.asks and source == "uploaded")
+def reading_of(session: Session) -> Entry | None:
+    document = session.document
+    if document.entry is None:
+        return None
+    is_fixed = document.model_is_chosen or document.entry is not document.pending
+    return read_entry(document.entry, session.scenario.model if is_fixed else None).read
+
+
+def give(session: Session, chosen: Entry) -> None:
+    if entry := session.document.entry:
+        session.give(replace(entry, raw=chosen.raw, choices=chosen.choices))
 
 
 def own_data(session: Session) -> None:
-    study = session.work.study
-    brought = study.brought.get(study.source)
-    session.reviewing &= brought is not None
-    if brought and (study.guessed or brought.problem):
-        _offer_models(session, brought)
+    read = reading_of(session)
+    session.reviewing &= read is not None
     if session.page != GROUPS_PAGE:
-        _say_which_group(study.scenario)
-    if study.has_own_data and not study.scenario.data.empty:
-        _admit_following(session)
-    if brought and (session.reviewing or brought.asks):
-        _review(session, brought)
+        _say_which_group(session.scenario)
+    if read and (session.reviewing or read.question):
+        _review(session, read)
 
 
 def _say_which_group(scenario: Scenario) -> None:
@@ -60,58 +54,14 @@ def _say_which_group(scenario: Scenario) -> None:
         menu.link(GROUPS_PAGE, "Compare the groups →")
 
 
-def _admit_following(session: Session) -> None:
-    scenario = session.scenario
-    model = scenario.model
-    priors = [f"“{prior.name}”" for prior in scenario.priors if prior.follows]
-    known = model.constant_fields * (scenario.constants_follow and not scenario.sd_is_given)
-    following = [f"the prior{'s' * (len(priors) > 1)} {' and '.join(priors)}"] * bool(priors)
-    following += [constant.symbol for constant in known]
-    if following and has_a_scale(model):
-        verb = "follows" if len(priors) + len(known) == 1 else "follow"
-        cost = "uses the data twice" + " and flatters the evidence" * (session.page == "evidence")
-        note(
-            f"To start with, {', and '.join(following)} {verb} your data's scale, which {cost}. "
-            "Set what you believed beforehand."
-        )
-
-
-def _offer_models(session: Session, brought: Brought) -> None:
-    now = session.scenario.model.id
-    titles = {
-        model.id: model.title
-        for place, model in enumerate(brought.fits)
-        if place < MOST_OFFERED or model.id == now
-    }
-    if not titles.keys() - {now}:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="fitting-models"):
-        st.markdown("Models that fit your data:", width="content")
-        bound(
-            st.pills,
-            "Models that fit your data",
-            "fitting",
-            now if now in titles else None,
-            lambda name: session.move(lambda work: work.choose_model(name)),
-            options=list(titles),
-            format_func=titles.get,
-            required=now in titles,
-            label_visibility="collapsed",
-        )
-
-
-def _review(session: Session, brought: Brought) -> None:
+def _review(session: Session, read: Entry) -> None:
     """The table behind the data. It stays while the reader has a question about it."""
-    source = session.work.study.source
-
-    def changed(entry: Entry) -> None:
-        give(session, source, Brought(entry, brought.file_name))
-
     with st.container(border=True, key="review-panel"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader("How your data are read", anchor=False)
-            if not brought.asks:
+            if not read.question:
                 action("Done", "reviewed", partial(setattr, session, "reviewing", False))
-        if brought.problem and not session.scenario.data.empty:
+        if read.problem and not session.scenario.data.empty:
             note("Until this is settled, the story and the charts are about the earlier data.")
-        show_reading(brought.entry, session.scenario.model, f"reading:{source}", changed)
+        model, key = read.model or session.scenario.model, f"reading:{session.document.source}"
+        show_reading(read, model, key, partial(give, session))

@@ -1,7 +1,7 @@
 """The controls for each kind of prior."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -26,7 +26,6 @@ from bayesviz.ui.widgets.slider import scenario_sliders
 
 def forget(session: Session, prefix: str) -> None:
     """Drop what was kept for a removed prior or part, as the next new one takes over its keys."""
-    session.work.study = session.work.study.forgetting(prefix)
     for kept in session.refused, stage().spans:
         for key in [key for key in kept if key.startswith(prefix)]:
             del kept[key]
@@ -74,28 +73,29 @@ class Editor:
             options=kinds,
             format_func=lambda kind: KINDS[kind].title,
             label_visibility="collapsed" if self.is_part else "visible",
-            help="Bayes' theorem works for any of these. Only the arithmetic differs.",
+            help="Bayes' theorem works for any of these. Only the computation differs.",
         )
         if self.spec["kind"] in ("conjugate", "truncated") and not self.is_part:
             bound(
                 st.selectbox,
-                "Set it by",
+                "Set it with",
                 f"{self.key}:spelling",
                 self.prior.chosen_spelling,
                 Edit(self.prior.put("spelling")),
                 options=list(self.prior.spellings),
-                help="Different numbers that describe the same prior.",
+                help="Other parameterisations of the same prior.",
             )
 
     def _become(self, kind: str) -> None:
-        scenario, work = self.session.scenario, self.session.work
+        scenario = self.session.scenario
         like = conjugate_behind(build_prior(self.model, self.spec))
-        spec = work.study.kinds_aside.get(f"{self.key}:{kind}") or starting_spec(
-            kind, self.model, like, scenario.typical, scenario.j
-        )
-        self.change(lambda _: spec)
-        aside = work.study.kinds_aside | {f"{self.key}:{self.spec['kind']}": self.spec}
-        work.study = replace(work.study, kinds_aside=aside)
+        spec = starting_spec(kind, self.model, like, scenario.typical, scenario.j)
+        changed = self.prior.revise(scenario, lambda _: spec)
+        # With no belief to go by, the new kind starts near the data. Editing it states it.
+        has_belief = scenario.prior.stated and like is not None and like.proper
+        if not (has_belief or kind == "reference" or scenario.data.empty):
+            changed = changed.with_prior(origin="data")
+        self.session.edit(lambda _: changed)
         self.session.refused.clear()
 
     def _conjugate(self) -> None:
@@ -117,12 +117,12 @@ class Editor:
         if len(symbols) > 1:
             bound(
                 st.selectbox,
-                "It is about",
+                "The parameter that it describes",
                 f"{self.key}:of",
                 symbols[self.spec["of"]],
                 choose,
                 options=symbols,
-                help="The other parameters stay unknown, under the conjugate prior.",
+                help="The other parameters keep their conjugate prior.",
             )
 
     def _reference(self) -> None:
@@ -136,10 +136,12 @@ class Editor:
             Edit(self.prior.put("name")),
             options=list(names),
             format_func=names.get,
-            help="Priors chosen by a rule, not by an opinion.",
+            help="Noninformative priors, which come from a rule and not from an opinion.",
         )
-        prior = self.model.reference(name)
-        note(names[name] + ("." if prior.proper else ", which is improper."))
+        if self.model.reference(name).proper:
+            note(f"{names[name]}.")
+        else:
+            note(f"{names[name]}. It is improper: its area is infinite.")
 
     def _quantiles(self) -> None:
         self._parameter_picker()
@@ -203,13 +205,13 @@ class Editor:
                 editor.fields()
         with st.container(horizontal=True):
             action(
-                "Add a part",
+                "Add a component",
                 f"{self.key}:add",
                 partial(keep, [*everything, -1]),
                 disabled=len(everything) == MOST_PARTS,
             )
             action(
-                "Drop the last",
+                "Remove the last",
                 f"{self.key}:drop",
                 partial(keep, everything[:-1]),
                 disabled=len(everything) == 1,

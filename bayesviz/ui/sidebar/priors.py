@@ -10,13 +10,15 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.scenario import LONGEST_PRIOR_NAME, MOST_PRIORS
 from bayesviz.text.escaping import plain
 from bayesviz.ui.sidebar.prior_editors import Editor, forget
+from bayesviz.ui.sidebar.prior_range import range_form
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.controls import fold
 from bayesviz.ui.widgets.inputs import action, bound
-from bayesviz.work import Study, Work
+from bayesviz.work import edits
 
 
 def prior_panel(session: Session) -> None:
+    """The choice among the priors, and the selected one's controls."""
     scenario = session.scenario
     names = [prior.name for prior in scenario.priors]
     bound(
@@ -29,12 +31,14 @@ def prior_panel(session: Session) -> None:
         format_func=plain,
         required=True,
         width="stretch",
-        help="What is believed before the data. Pick one to edit; pages that show one prior "
-        "show it.",
+        help="What is believed before the data. The selected prior is the one that you edit "
+        "here, and that pages with one prior show.",
     )
     editor = Editor(session, PriorPart.selected(scenario, session.page))
     with st.container(key="prior-editor"):
         editor.fields()
+    if not scenario.prior.stated:
+        range_form(session)
     if session.presenting:
         return
     _manage(session)
@@ -49,7 +53,7 @@ def _manage(session: Session) -> None:
 
     def remove() -> None:
         forget(session, f"prior:{session.scenario.prior.look}:")
-        session.revise(Study.without_prior)
+        session.edit(Scenario.without_prior)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="manage"):
         bound(
@@ -69,20 +73,19 @@ def _manage(session: Session) -> None:
 
 
 def _other_starts(session: Session) -> None:
+    if session.scenario.prior.stated:
+        range_form(session)
     action(
         "Use this posterior as my prior",
         "second-study",
-        partial(session.move, Work.begin_second_study),
+        partial(session.change, edits.second_study),
         disabled=session.scenario.data.empty,
-        help="Starts a second study: every prior becomes its posterior, and the data are put aside"
-        " so that they aren't counted twice.",
+        help="Starts a second study. Every prior becomes its posterior, and the data are removed "
+        "so that they aren't counted twice. Undo leads back to the first study.",
     )
-    if session.work.study.first:
-        back = partial(session.move, Work.back_to_first_study)
-        action("Back to the first study", "first-study", back)
     action(
-        "Start again from the data's scale",
+        "Start again from the reference prior",
         "restart",
-        partial(session.edit, lambda scenario: scenario.restarted().rescaled()),
-        help="Replaces the priors, and any known constant, with starting ones near the data.",
+        partial(session.edit, Scenario.with_reference_prior),
+        help="Replaces all the priors with this model's usual noninformative prior.",
     )

@@ -11,19 +11,21 @@ from urllib.parse import parse_qsl
 import msgspec
 import streamlit as st
 
-from bayesviz.ui import hosting
 from bayesviz.ui.components import component
 from bayesviz.ui.state.session import Session, current
+from bayesviz.work import History, version_1
 
 LISTENER = "browser_storage"
 
 
 class _Recalled(msgspec.Struct):
-    work: str
-    parcels: dict[str, str]
-    answers: dict[str, Any]
+    """What the browser held when this session began. bayesviz 0.2 wrote the `old` ones."""
+
     query: str
-    locker: dict[str, str] = {}
+    texts: dict[str, str] = {}
+    old_work: str = ""
+    old_parcels: dict[str, str] = {}
+    old_answers: str = ""
 
 
 def _mount(key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
@@ -40,10 +42,13 @@ def _mount(key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) ->
 def listen() -> None:
     """Hear from the browser: the work that it holds, Back and Forward, and a new connection."""
     session = current()
-    tab, locker = session.tab, session.library.locker
+    tab = session.tab
 
     def went(query: Any) -> None:
         tab.went_to = dict(parse_qsl(msgspec.convert(query, str).lstrip("?")))
+
+    def written_by_another_tab(texts: Any) -> None:
+        session.store.take_in(msgspec.convert(texts, dict[str, str]), newer=True)
 
     # Until the browser has answered, each run asks again.
     tab.messages += 1
@@ -53,76 +58,66 @@ def listen() -> None:
         {"session": tab.id, "recalled": tab.recalled, "awaited": tab.awaited, "asking": asking},
         recall=partial(_recall, session),
         went=went,
-        forget=lambda _: forget(session, tell_other_tabs=False),
-        locker=lambda texts: locker.take_in(msgspec.convert(texts, dict[str, str]), newer=True),
+        news=written_by_another_tab,
         back=lambda _: None,
     )
 
 
 def _recall(session: Session, message: Any) -> None:
-    tab, now = session.tab, session.own_work
+    tab, store, now = session.tab, session.store, session.own_history
     if tab.recalled:
         return
-    tab.recalled = True
+    # The browser has taken no writes so far, as they might have replaced what it held.
+    tab.recalled, tab.sent = True, 0
     kept = msgspec.convert(message, _Recalled)
     query = dict(parse_qsl(kept.query.lstrip("?")))
-    if "s" in query and hash(query["s"]) not in tab.links:
+    if "s" in query and hash((query["s"], query.get("view"))) not in tab.links:
         # Back or Forward was pressed while the page was loading, before anything listened.
         tab.went_to = query
-    session.workbook.take_in(kept.answers)
-    session.library.locker.take_in(kept.locker)
-    work = tab.memory.unpacked(kept.work, kept.parcels, now) if kept.work else None
-    if work is None:
+    store.take_in(kept.texts)
+    for key, text in version_1.answers(kept.old_answers).items():
+        store.put(key, store.get(key) or text)
+    history = History.read_from(kept.texts) or version_1.history(kept.old_work, kept.old_parcels)
+    if history is None:
         return
-    tab.sent |= kept.parcels.keys()
-    (session.parked or session).work = work
-    if now.study is tab.arrived_with:
-        tab.reopening = now.study.controls
+    (session.parked or session).history = history
+    if now.document is tab.arrived_with:
+        tab.reopening = now.document.controls
     else:
         # On a slow connection the visitor has gone on without it.
-        for record in now.shelf:
-            work.shelve(record)
-        work.turn_to(now.study)
+        history.push(now.document)
 
 
 def keep(from_fold: bool) -> None:
-    """Send the work as it now stands."""
+    """Send the browser what has been written to the store since the last run."""
     session = current()
-    tab, own, locker = session.tab, session.own_work, session.library.locker
-    work, keys = tab.memory.packed(own)
+    tab, store = session.tab, session.store
+    session.own_history.write_to(store)
+    session.workbook.save()
     data = {
         "session": tab.id,
         "recalled": tab.recalled,
         "forgotten": tab.forgotten,
-        "tellOthers": tab.tell_others,
-        "work": work,
-        "keys": keys,
-        "parcels": {key: own.stash.as_text(key) for key in keys if key not in tab.sent},
-        "answers": session.workbook.changes(),
-        "locker": [
-            [key, stamp, None if stamp in tab.sent else locker.get(key)]
-            for key, stamp in locker.stamps.items()
-        ],
-        "refused": locker.refused,
+        "after": tab.sent,
+        "writes": store.writes_after(tab.sent),
+        "until": store.writes,
+        "refused": store.refused,
     }
-    for brought in () if session.reviewing else own.study.brought.values():
-        if brought.rest():
-            hosting.give_back()
-    tab.sent = {*keys, *locker.stamps.values()}
+    tab.sent = store.writes
 
-    def missing(lacking: Any) -> None:
-        tab.sent -= set(msgspec.convert(lacking, list[str]))
+    def behind(last_received: Any) -> None:
+        tab.sent = msgspec.convert(last_received, int)
 
     def refused(is_so: Any) -> None:
-        locker.refused = is_so is True
+        store.refused = is_so is True
 
     # A fold that reruns alone needs an element of its own.
     tab.messages += 1
-    _mount(f"{LISTENER}-{tab.messages * from_fold}", data, missing=missing, refused=refused)
+    key = f"{LISTENER}-{tab.messages if from_fold else 0}"
+    _mount(key, data, behind=behind, refused=refused)
 
 
-def forget(session: Session, tell_other_tabs: bool = True) -> None:
-    """Start afresh, and have the browser drop all that it holds."""
+def forget(session: Session) -> None:
+    """Start afresh, and have the browser drop all that it holds, in every tab."""
     session.start_afresh()
-    tab = session.tab
-    tab.recalled, tab.forgotten, tab.tell_others = True, secrets.token_hex(4), tell_other_tabs
+    session.tab.recalled, session.tab.forgotten = True, secrets.token_hex(4)

@@ -3,7 +3,9 @@
 import secrets
 from collections import deque
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 
 import streamlit as st
@@ -13,32 +15,37 @@ from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.scenario import Scenario
 from bayesviz.stats.numerics import remembered
-from bayesviz.work import Study, Work
-from bayesviz.work.memory import Memory
-from bayesviz.work.study import Controls
+from bayesviz.work import Document, History, edits
+from bayesviz.work.brought import Entry
+from bayesviz.work.document import Controls
+from bayesviz.work.store import Store
 from bayesviz.work.workbook import Workbook
 
 Query = dict[str, str]
 
+# Large files are read in turn. Together they would be no quicker, and take many times the memory.
+LARGE_FILE = 50_000
+_READING_LARGE_FILE = Lock()
+
 
 @dataclass
 class Tab:
+    """What the server knows of the browser tab's storage and address."""
+
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    memory: Memory = field(default_factory=Memory)
-    # The parcels that it holds, and the stamps of the locker's texts.
-    sent: set[str] = field(default_factory=set)
-    # Whether it has sent the work that it held, and whether the page can't go on without that.
+    # The number of the last of the store's writes that it was sent.
+    sent: int = 0
+    # Whether it has sent what it held, and whether the page can't go on without that.
     recalled: bool = False
     awaited: bool = False
     # Counts the messages to it, as only one that differs from the last is acted on.
     messages: int = 0
-    # Names the latest order to forget everything, and says whether other tabs have yet to hear it.
+    # Names the latest order to forget everything.
     forgotten: str = ""
-    tell_others: bool = False
 
-    # The page and query that it came with, and the study that those gave.
+    # The page and query that it came with, and the document that those gave.
     arrival: tuple[str, Query] = ("", {})
-    arrived_with: Study | None = None
+    arrived_with: Document | None = None
     # The controls set since arrival, once that address must be opened again on the recalled work.
     reopening: Controls | None = None
     # Where Back or Forward has just led, on the same page.
@@ -46,7 +53,7 @@ class Tab:
     # The query for what is on screen, and whether the address bar has another that means the same.
     address: Query | None = None
     just_opened: bool = False
-    # The hashes of the latest links that it opened or was given.
+    # The hashes of the latest addresses that it opened or was given.
     links: deque[int] = field(default_factory=lambda: deque(maxlen=20))
 
 
@@ -54,15 +61,17 @@ class Tab:
 class Parked:
     """What a visitor had on screen before a lecture, and the opening of the step that has now."""
 
-    work: Work
+    history: History
     presenting: bool
     cue: object = None
 
 
 @dataclass
 class Session:
-    work: Work = field(default_factory=Work)
-    workbook: Workbook = field(default_factory=Workbook)
+    """All that the server holds for one visitor. Their browser has what must last."""
+
+    history: History = field(default_factory=History)
+    store: Store = field(default_factory=Store)
     tab: Tab = field(default_factory=Tab)
     # The page in the address, and the one that is shown. In a lecture, that is its step's.
     route: str = ""
@@ -74,7 +83,6 @@ class Session:
     link_problem: str = ""
     unchecked: set[str] = field(default_factory=set)
 
-    library: Library = field(default_factory=Library)
     visit: Visit | None = None
     parked: Parked | None = None
     # The place of the draft's step whose form is open.
@@ -88,21 +96,30 @@ class Session:
     shown: dict[str, Any] = field(default_factory=dict)
     running: bool = False
 
+    def __post_init__(self) -> None:
+        self.workbook, self.library = Workbook(self.store), Library(self.store)
+
     @property
-    def own_work(self) -> Work:
-        return (self.parked or self).work
+    def own_history(self) -> History:
+        """The visitor's own, even while a lecture works on a copy."""
+        return (self.parked or self).history
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
 
     @property
     def scenario(self) -> Scenario:
-        return self.work.study.scenario
+        return self.document.scenario
 
     @property
     def chosen(self) -> Controls:
         """Each page's controls that the visitor, or a link, has set."""
-        return self.work.study.controls
+        return self.document.controls
 
     @property
     def controls(self) -> dict[str, Any]:
+        """This page's controls that have been set."""
         return self.chosen.setdefault(self.page, {})
 
     def set_control(self, key: str, value: Any) -> None:
@@ -114,22 +131,31 @@ class Session:
         self.controls.pop(key, None)
 
     def edit(self, change: Callable[[Scenario], Scenario]) -> None:
-        self.work.study = self.work.study.edited(change(self.scenario))
+        """Change the scenario, as a slider does. It is one step of Undo."""
+        self.history.push(self.document.with_scenario(change(self.scenario)))
 
-    def move(self, act: Callable[[Work], object]) -> None:
-        """Turn to other data, or to another study. What was refused before doesn't follow."""
-        act(self.work)
+    def move(self, act: Callable[[History], object]) -> None:
+        """Go to another document. Input that was refused under this one doesn't follow."""
+        act(self.history)
         self.refused = {}
 
-    def revise(self, change: Callable[[Study], Study]) -> None:
-        self.move(lambda work: work.become(change(work.study)))
+    def change(self, edit: Callable[[Document], Document]) -> None:
+        """Apply one of `bayesviz.work.edits`. It is one step of Undo."""
+        self.move(lambda history: history.push(edit(history.document)))
+
+    def give(self, entry: Entry) -> None:
+        """Take typed text or a file as the data."""
+        with _READING_LARGE_FILE if len(entry.raw) > LARGE_FILE else nullcontext():
+            self.change(lambda document: edits.with_entry(document, entry))
 
     def start_afresh(self) -> None:
-        self.work, self.workbook, self.refused = Work(), Workbook(), {}
-        self.tab = Tab(self.tab.id, messages=self.tab.messages)
+        """Drop all the work, answers and drafts."""
+        self.history, self.store, self.refused = History(), Store(), {}
+        self.workbook, self.library = Workbook(self.store), Library(self.store)
+        self.tab = Tab(messages=self.tab.messages)
         self.reviewing, self.link_problem = False, ""
         self.presenting = (self.parked or self).presenting
-        self.library, self.visit, self.parked, self.editing = Library(), None, None, None
+        self.visit, self.parked, self.editing = None, None, None
 
 
 def current() -> Session:

@@ -1,75 +1,73 @@
-// Keeps the visitor's work in their browser. The tab's storage has the scenario and its data, and
-// ends with the tab. Only answers and the locker's lasting texts go to the storage that lasts.
+// The browser's side of the store in bayesviz/work/store.py: texts under keys. A key that ends in
+// ":tab" goes to the tab's storage, which ends with the tab. Any other goes to the one that lasts.
 
 // Frames in one course page share a tab's storage, so each takes a part of its own.
-const PREFIX = `bayesviz:${Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window)}:`;
-const [WORK, OWNER, PARCEL] = ["work", "owner", "parcel:"].map((name) => PREFIX + name);
-const ANSWERS = "bayesviz:answers", FORGOTTEN = "bayesviz:forgotten", MOST_ANSWERS = 400;
-const LOCKER = "bayesviz:locker:", TAB_LOCKER = PREFIX + "locker:";
-const known = (window.bayesvizKeeper ??= { noRoom: new Set(), stamps: {}, refused: new Set() });
+const TAB = `bayesviz:${Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window)}:`;
+const [LASTING_TEXT, TAB_TEXT] = ["bayesviz:locker:", TAB + "locker:"];
+// Names the latest "Forget everything". Each tab notes the last one that it has obeyed.
+const FORGOTTEN = "bayesviz:forgotten", OBEYED = TAB + "forgotten";
+// Where bayesviz 0.2 kept work and answers. The server converts them.
+const OLD_WORK = TAB + "work", OLD_PARCEL = TAB + "parcel:", OLD_ANSWERS = "bayesviz:answers";
+const known = (window.bayesvizStorage ??= { written: {}, refused: new Set() });
 
 // A browser may refuse storage, or have no room left. The work then lasts as long as the session.
 const tried = (use) => { try { return use() ?? true; } catch { return false; } };
-const keysFrom = (prefix, lasting) => tried(() => Object.keys(lasting ? localStorage : sessionStorage).filter((key) => key.startsWith(prefix))) || [];
-const answers = () => tried(() => JSON.parse(localStorage[ANSWERS] ?? "{}")) || {};
-const othersWork = (session) => keysFrom(WORK).length > 0 && sessionStorage[OWNER] !== session;
+const [lasting, tab] = [() => localStorage, () => sessionStorage].map((get) => tried(get) || {});
+const keysFrom = (storage, prefix) => Object.keys(storage).filter((key) => key.startsWith(prefix));
+const textsFrom = (storage, prefix) => Object.fromEntries(keysFrom(storage, prefix).map((key) => [key.slice(prefix.length), storage[key]]));
+const removeFrom = (storage, prefix) => keysFrom(storage, prefix).forEach((key) => delete storage[key]);
 
-function forget() {
-  keysFrom("bayesviz:").forEach((key) => sessionStorage.removeItem(key));
-  keysFrom("bayesviz:", true).forEach((key) => key === FORGOTTEN || localStorage.removeItem(key));
+// Empties this tab if everything was forgotten in another, even while this one was on another site.
+function obey() {
+  const latest = lasting[FORGOTTEN] ?? "", obeyed = known.obeyed ?? tab[OBEYED] ?? latest;
+  const isBehind = latest !== "" && latest !== obeyed;
+  if (isBehind) removeFrom(tab, TAB);
+  known.obeyed = latest;
+  tried(() => (tab[OBEYED] = latest));
+  return isBehind;
 }
 
-const locker = () => Object.fromEntries([
-  ...keysFrom(LOCKER, true).map((key) => [key.slice(LOCKER.length), localStorage[key]]),
-  ...keysFrom(TAB_LOCKER).map((key) => [key.slice(TAB_LOCKER.length), sessionStorage[key]]),
-]);
-
-// Each text is written once, so that what another tab has written since stands.
-function lock(entries) {
-  for (const [key, stamp, text] of entries) {
-    if (text === null || known.stamps[key] === stamp) continue;
-    known.stamps[key] = stamp;
-    const written = tried(() => {
-      const [storage, name] = key.endsWith(":tab") ? [sessionStorage, TAB_LOCKER + key] : [localStorage, LOCKER + key];
-      text ? storage.setItem(name, text) : storage.removeItem(name);
-    });
-    known.refused[written ? "delete" : "add"](key);
+// A page that is already on screen has a session too, which a reload leaves behind.
+function obeyOnScreen() {
+  if (obey()) {
+    known.leaving = true;
+    location.reload();
   }
-  return entries.filter(([key, stamp]) => known.stamps[key] !== stamp).map(([, stamp]) => stamp);
+  return known.leaving;
 }
 
-function recall({ session, awaited }, send) {
-  const kept = { answers: answers(), locker: locker(), work: "", parcels: {}, query: location.search };
-  if (othersWork(session)) {
-    kept.work = sessionStorage[WORK];
-    for (const key of keysFrom(PARCEL)) kept.parcels[key.slice(PARCEL.length)] = sessionStorage[key];
-  }
-  if (kept.work || awaited || Object.keys({ ...kept.answers, ...kept.locker }).length) send("recall", kept);
-  else known.settled = session;
+function forget(name) {
+  known.forgotten = known.obeyed = name;
+  [lasting, tab].forEach((storage) => removeFrom(storage, "bayesviz:"));
+  tried(() => (lasting[FORGOTTEN] = tab[OBEYED] = name));
 }
 
-function keep(data, send) {
-  if (!data.recalled && othersWork(data.session)) return;
-  if (data.forgotten && data.forgotten !== known.forgotten) {
-    known.forgotten = data.forgotten;
-    forget();
-    if (data.tellOthers) tried(() => localStorage.setItem(FORGOTTEN, data.forgotten));
+// What the browser holds for a new session. With nothing, the session needn't wait or run again.
+function held(session) {
+  if (known.emptyFor === session) return null;
+  const texts = { ...textsFrom(lasting, LASTING_TEXT), ...textsFrom(tab, TAB_TEXT) };
+  const old = { old_work: tab[OLD_WORK], old_answers: lasting[OLD_ANSWERS] };
+  if (Object.keys(texts).length || old.old_work || old.old_answers) return { texts, ...old, old_parcels: textsFrom(tab, OLD_PARCEL) };
+  known.emptyFor = session;
+  return null;
+}
+
+function write({ session, recalled, forgotten, after, writes, until, refused }, send) {
+  if (forgotten && forgotten !== known.forgotten) forget(forgotten);
+  if (!recalled && held(session)) return;
+  // A run that is overtaken by the next never arrives, and neither do its writes.
+  const done = known.written[session] ?? 0;
+  if (after > done) return send("behind", done);
+  if (recalled) [OLD_WORK, OLD_PARCEL].forEach((prefix) => removeFrom(tab, prefix));
+  // Each write is made once, so that what another tab has written since stands.
+  for (const [, key, text] of writes.filter(([number]) => number > done)) {
+    const [storage, name] = key.endsWith(":tab") ? [tab, TAB_TEXT + key] : [lasting, LASTING_TEXT + key];
+    const isKept = tried(() => (text ? storage.setItem(name, text) : storage.removeItem(name)));
+    known.refused[isKept || !text ? "delete" : "add"](key);
   }
-  const unlocked = lock(data.locker);
-  if (unlocked.length) send("missing", unlocked);
-  else if (data.refused !== known.refused.size > 0) send("refused", !data.refused);
-  const wanted = new Set(data.keys.map((key) => PARCEL + key));
-  keysFrom(PARCEL).forEach((key) => wanted.has(key) || sessionStorage.removeItem(key));
-  if (!tried(() => Object.assign(sessionStorage, { [WORK]: data.work, [OWNER]: data.session }))) return;
-  for (const [key, text] of Object.entries(data.parcels))
-    tried(() => sessionStorage.setItem(PARCEL + key, text)) || known.noRoom.add(key);
-  // A run that is overtaken by the next never arrives, and neither do its parcels.
-  const missing = data.keys.filter((key) => !(PARCEL + key in sessionStorage) && !known.noRoom.has(key));
-  if (missing.length) send("missing", [...missing, ...unlocked]);
-  if (Object.keys(data.answers).length) {
-    const all = Object.entries(answers()).filter(([key]) => !(key in data.answers)).concat(Object.entries(data.answers));
-    tried(() => localStorage.setItem(ANSWERS, JSON.stringify(Object.fromEntries(all.slice(-MOST_ANSWERS)))));
-  }
+  known.written[session] = Math.max(done, until);
+  if (recalled && !known.refused.size) delete lasting[OLD_ANSWERS];
+  if (refused !== known.refused.size > 0) send("refused", !refused);
 }
 
 function watch(send) {
@@ -88,8 +86,14 @@ function watch(send) {
     if (known.path === location.pathname) send("went", location.search);
     Object.assign(known, { path: location.pathname, acted: false });
   }, options);
-  addEventListener("storage", ({ key }) => key === FORGOTTEN && (forget(), send("forget", true)), options);
-  addEventListener("storage", ({ key, newValue }) => key?.startsWith(LOCKER) && newValue && send("locker", { [key.slice(LOCKER.length)]: newValue }), options);
+  addEventListener("pageshow", obeyOnScreen, options);
+  addEventListener("storage", ({ key, newValue, storageArea }) => {
+    if (obeyOnScreen() || storageArea !== lasting || !key?.startsWith(LASTING_TEXT)) return;
+    // Another tab's writes come in bursts, and each message costs the server a run.
+    known.news = { ...known.news, [key.slice(LASTING_TEXT.length)]: newValue ?? "" };
+    clearTimeout(known.timer);
+    known.timer = setTimeout(() => { send("news", known.news); known.news = {}; }, 50);
+  }, options);
   // A server that has taken over knows nothing of the page until it has run it.
   const app = document.querySelector(".stApp");
   const watcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && send("back", true));
@@ -99,8 +103,11 @@ function watch(send) {
 
 export default ({ parentElement: root, data: text, setTriggerValue: send }) => {
   const data = JSON.parse(text);
-  if ("work" in data) return keep(data, send);
+  if (known.obeyed === undefined) obey();
+  if (obeyOnScreen()) return;
+  if ("writes" in data) return write(data, send);
   root.stop?.();
-  if (!data.recalled && (data.awaited || known.settled !== data.session)) recall(data, send);
+  const kept = !data.recalled && held(data.session);
+  if (kept || (!data.recalled && data.awaited)) send("recall", { ...kept, query: location.search });
   return (root.stop = watch(send));
 };

@@ -7,57 +7,42 @@ import streamlit as st
 
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import with_observations
-from bayesviz.scenario.listing import with_values, without_last
+from bayesviz.scenario.listing import with_values
 from bayesviz.text.escaping import plain
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.counted_clicks import count_clicks
 from bayesviz.ui.widgets.inputs import action, attempt, complain
-from bayesviz.work import sources
+from bayesviz.work import History, edits
 
 
-def _change_rows(change: Callable[[Scenario], Scenario]) -> None:
-    current().revise(lambda study: sources.with_rows_changed(study, change))
+def _add_rows(add: Callable[[Scenario], Scenario]) -> None:
+    current().change(lambda document: edits.with_rows_added(document, add))
 
 
 def called_observations(scenario: Scenario) -> None:
+    """The buttons or the box that add an observation."""
     session, words = current(), scenario.words
 
     def add(value: int) -> None:
-        _change_rows(lambda now: with_values(now, {"values": [value]}))
+        _add_rows(lambda now: with_values(now, {"values": [value]}))
 
     def add_typed(text: str) -> None:
-        _change_rows(lambda now: with_observations(now, text))
-
-    def undo() -> None:
-        # Quick clicks may outnumber the observations that were added.
-        if sources.can_undo(session.work.study):
-            _change_rows(without_last)
+        _add_rows(lambda now: with_observations(now, text))
 
     with st.container(horizontal=True, vertical_alignment="bottom", key="calling"):
         for value, text in words.choices.items():
             action(plain(f"Saw {text}"), f"call:{value}", partial(add, value), repeats=True)
         if not words.choices:
             typed_call(f"Add {words.trial.a}", add_typed)
-        empty = scenario.data.empty
-        can_undo = sources.can_undo(session.work.study)
+        undo, can_undo = partial(session.move, History.undo), session.history.can_undo
         action("Undo", "call:undo", undo, repeats=True, disabled=not can_undo)
-        if empty and sources.CLEARED in session.work.study.data_aside:
-            action(
-                "Bring back the earlier data",
-                "call:back",
-                partial(session.revise, sources.uncleared),
-            )
-        else:
-            action(
-                "Start with no data",
-                "call:clear",
-                partial(session.revise, sources.cleared),
-                disabled=empty,
-            )
+        clear = partial(session.change, edits.without_data)
+        action("Start with no data", "call:clear", clear, disabled=scenario.data.empty)
 
 
 def add_point(place: list[float]) -> None:
-    _change_rows(lambda now: with_values(now, {"values": [place]}))
+    """Add the point that was clicked on a chart."""
+    _add_rows(lambda now: with_values(now, {"values": [place]}))
 
 
 def typed_call(label: str, add: Callable[[str], object]) -> None:

@@ -18,6 +18,7 @@ from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.controls import Choice, Control
 from bayesviz.ui.widgets.inputs import action, bound
+from bayesviz.work import edits
 
 
 @dataclass
@@ -77,7 +78,7 @@ def comparison_on_screen() -> Comparison | None:
 
 def offer_examples() -> None:
     def choose(name: str) -> None:
-        current().move(lambda work: work.choose_example(name))
+        current().move(lambda history: history.choose_example(name))
 
     with st.container(horizontal=True):
         for name, example in EXAMPLES.items():
@@ -92,7 +93,7 @@ def offer_simpler_models(view: Tabs) -> None:
 
     def switch(name: str) -> None:
         question = view.value
-        session.move(lambda work: work.choose_model(name))
+        session.change(partial(edits.with_model, name=name))
         view.set(question)
 
     for name, family in MODELS.items():

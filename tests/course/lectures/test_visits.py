@@ -40,7 +40,7 @@ def answer(visit, entry):
 def holding(texts):
     library = Library()
     for key, text in texts.items():
-        library.locker.put(key, text)
+        library.store.put(key, text)
     return library
 
 
@@ -63,7 +63,7 @@ def test_a_clicker_retraces_its_presses():
     for earlier in reversed(states[:-1]):
         visit.back(3, played=False)
         assert state() == earlier
-    assert not visit.library.locker.texts
+    assert not visit.library.store.texts
 
 
 def test_at_home_the_player_goes_to_the_end_that_the_closing_words_are_about():

@@ -10,7 +10,7 @@ from bayesviz.course.lectures import Step, editing, files, uploads
 from bayesviz.course.lectures.drafts import BLANK, DRAFT, Library
 from bayesviz.examples import EXAMPLES, conjugate, summary
 from bayesviz.scenario import Scenario, links
-from bayesviz.work.locker import TAB_ONLY, Locker
+from bayesviz.work.store import TAB_ONLY, Store
 
 COIN = Scenario.from_example("chapter")
 UPLOAD = (
@@ -30,8 +30,8 @@ def written(*scenarios):
 
 
 def reopened(library, same_tab):
-    texts = library.locker.texts
-    return Library(Locker({k: v for k, v in texts.items() if same_tab or TAB_ONLY not in k}))
+    texts = library.store.texts
+    return Library(Store({k: v for k, v in texts.items() if same_tab or TAB_ONLY not in k}))
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
@@ -86,10 +86,10 @@ def test_a_draft_outlasts_its_tab_but_its_upload_does_not():
     assert reopened(library, same_tab=True).draft == library.draft
     later = reopened(library, same_tab=False)
     assert [step.title for step in later.draft.steps] == ["Step 0", "Step 1"]
-    assert "777" not in str(later.locker.texts)
+    assert "777" not in str(later.store.texts)
 
     later.revise(editing.moved(later.draft, 1, 0))
-    library.locker.take_in({DRAFT: later.locker.get(DRAFT)}, newer=True)
+    library.store.take_in({DRAFT: later.store.get(DRAFT)}, newer=True)
     assert library.draft == editing.moved(written(COIN, UPLOAD), 1, 0)
 
 
@@ -113,7 +113,7 @@ def test_drafts_of_version_1_open_and_none_goes_unless_it_is_deleted():
     library = Library()
     kept = json.loads((Path(__file__).parent / "version_1" / "drafts.json").read_text())
     for key, text in kept.items():
-        library.locker.put(key, text)
+        library.store.put(key, text)
     library.begin(BLANK)
     assert [title for title, _ in library.earlier] == [f"Week {n}" for n in range(2, 8)]
     library.bring_back(library.earlier[0][1])
@@ -126,7 +126,7 @@ def test_drafts_of_version_1_open_and_none_goes_unless_it_is_deleted():
 @pytest.mark.parametrize("damage", ["{", "[]", '{"version": 9}', "[" * 100_000], ids=len)
 def test_damaged_storage_gives_a_blank_start_and_is_not_overwritten(damage):
     keys = DRAFT, "1:earlier drafts"
-    library = Library(Locker(dict.fromkeys(keys, damage)))
+    library = Library(Store(dict.fromkeys(keys, damage)))
     assert (library.draft, library.earlier) == (BLANK, [])
     library.revise(written(COIN))
     assert library.earlier == [("An unreadable draft", damage)]

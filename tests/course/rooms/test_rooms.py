@@ -273,7 +273,7 @@ def test_locking_and_removing():
 
 def test_an_upload_enters_a_room_only_with_consent():
     upload = {"source": "uploaded", "values": [71234.5, 71239.25, 71231.0]}
-    scenario = Scenario.for_model(bv.NormalMean(1)).with_data(upload).rescaled()
+    scenario = Scenario.for_own_data(bv.NormalMean(1), upload)
     scenario = scenario.with_nouns({"quantity": "salary"})
     without, consented = (msgspec.json.encode(Topic.of(scenario, c)) for c in (False, True))
     assert not any(secret in without for secret in (b"712", b"salary"))

@@ -8,7 +8,7 @@ from bayesviz.ui import menu
 from bayesviz.ui.live import presenter
 from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state.session import Parked, Session
-from bayesviz.work import Study, Work
+from bayesviz.work import Document, History
 
 # In an address: a lecture by its name, or the whole of one.
 NAME, CODE = "lecture", "l"
@@ -62,13 +62,13 @@ def enter(session: Session) -> Visit:
 
 def set_stage(session: Session, visit: Visit) -> None:
     """Give the step a copy of its view to work on, which sliders may change."""
-    parked = session.parked = session.parked or Parked(session.work, session.presenting)
+    parked = session.parked = session.parked or Parked(session.history, session.presenting)
     view, now = visit.view, stage()
     session.page, session.presenting = view.page, True
     if parked.cue != visit.cue:
         parked.cue, now.subject = visit.cue, ""
         controls = view.controls | {presenter.PRESENTED.key: visit.step.fold}
-        session.work = Work(Study(view.scenario, {view.page: controls}))
+        session.history = History(Document(view.scenario, {view.page: controls}))
         session.refused, session.unchecked = {}, set(view.controls)
     presenter.REVEALED.set(visit.curves)
     presenter.UNSPOKEN.set(visit.holding_back)
@@ -78,6 +78,6 @@ def set_stage(session: Session, visit: Visit) -> None:
 
 def leave(session: Session) -> None:
     if parked := session.parked:
-        session.work, session.presenting = parked.work, parked.presenting
+        session.history, session.presenting = parked.history, parked.presenting
         session.refused, session.unchecked = {}, set()
     session.parked = session.visit = None

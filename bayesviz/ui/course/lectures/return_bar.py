@@ -24,10 +24,10 @@ from bayesviz.ui.widgets.inputs import action, complain
 def set_out(session: Session, view: Saved, fold: str, errand: Errand) -> None:
     """Open a step's view on its own page. What was on screen comes back when the errand ends."""
     earlier, lesson = session.library.errand, menu.LESSONS[view.page]
-    errand.own_view = (earlier and earlier.own_view) or session.tab.memory.view_of(session.work)
+    errand.own_view = (earlier and earlier.own_view) or session.history.key
     session.library.errand = errand
     controls = view.controls | ({f"fold:{fold}": True} if fold else {})
-    address.restore(replace(view, controls=controls), with_scenario=lesson.uses_scenario)
+    address.open_privately(replace(view, controls=controls), with_scenario=lesson.uses_scenario)
     st.switch_page(lesson.file)
 
 
@@ -39,8 +39,8 @@ def explore(session: Session, visit: Visit) -> None:
 
 def _end(session: Session, then: Errand | None) -> None:
     errand = session.library.errand
-    if errand and (study := session.tab.memory.study_at(errand.own_view, session.work)):
-        session.move(lambda work: work.turn_to(study))
+    if errand:
+        session.move(lambda history: history.return_to(errand.own_view))
     session.library.errand = then
 
 

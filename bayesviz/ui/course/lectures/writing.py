@@ -103,7 +103,7 @@ def draft(session: Session) -> None:
             begin = partial(_restructure, session, partial(library.begin, BLANK))
             action("Start another lecture", "new-lecture", begin, type="tertiary")
     _scenarios(session, lecture)
-    if library.locker.refused:
+    if library.store.refused:
         st.warning("This browser has no room for your drafts, or keeps nothing. Save to a file.")
     _earlier_drafts(session)
 

@@ -77,7 +77,7 @@ def choose_topic(label: str, apply: Callable[[Topic], object]) -> None:
     }
     name = st.selectbox("What it is about", names, format_func=names.__getitem__, key="room-topic")
     scenario = at_hand.get(name) or example_scenario(name)
-    consent = scenario.before_upload is not None and st.checkbox(
+    consent = scenario.from_upload and st.checkbox(
         "Use my uploaded data, their words and their scale. Students will see them, and the server "
         "will keep them with the room.",
         key="room-consent",

@@ -39,7 +39,7 @@ def door() -> Door:
 def held() -> Hold | None:
     """The right to a room that hasn't expired, though the server may have lost it."""
     try:
-        right = msgspec.json.decode(current().library.locker.get(_KEY), type=_Right)
+        right = msgspec.json.decode(current().store.get(_KEY), type=_Right)
     except ValueError:
         return None
     if right.expires <= time.time():
@@ -52,7 +52,7 @@ def open_room(topic: Topic | None) -> Hold:
     hold = Hold.open(door().store, topic)
     if room := hold.room:
         right = _Right(hold.code, hold.key, room.expires)
-        current().library.locker.put(_KEY, msgspec.json.encode(right).decode())
+        current().store.put(_KEY, msgspec.json.encode(right).decode())
         keep_copy(room)
     return hold
 
@@ -60,7 +60,7 @@ def open_room(topic: Topic | None) -> Hold:
 def kept_copy() -> Room | None:
     """This browser's copy of its room, if it can be read."""
     with suppress(ValueError):
-        return Room.from_copy(current().library.locker.get(_COPY))
+        return Room.from_copy(current().store.get(_COPY))
     return None
 
 
@@ -74,13 +74,13 @@ def newest(hold: Hold) -> Room | None:
 
 
 def keep_copy(room: Room) -> None:
-    current().library.locker.put(_COPY, room.as_copy())
+    current().store.put(_COPY, room.as_copy())
 
 
 def restore(hold: Hold) -> None:
-    hold.restore(current().library.locker.get(_COPY))
+    hold.restore(current().store.get(_COPY))
 
 
 def let_go() -> None:
     for key in _KEY, _COPY:
-        current().library.locker.put(key, "")
+        current().store.put(key, "")
