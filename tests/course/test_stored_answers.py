@@ -1,0 +1,21 @@
+"""Right answers that a browser stored under version 0.2.0 still open, and are still right."""
+
+import json
+from pathlib import Path
+
+from bayesviz.course.exercises import EXERCISES
+from bayesviz.work.workbook import Workbook
+
+
+def test_stored_answers_keep_their_marks():
+    stored = json.loads(Path(__file__).with_name("answers_version_1.json").read_text())
+    book = Workbook()
+    book.take_in(stored)
+    assert len(stored) == 33
+    for key in stored:
+        _, _, title, seed = key.split(":")
+        problem, attempt = EXERCISES[title].pose(int(seed)), book.attempt(title, int(seed))
+        guesses, unread = attempt.guesses(problem)
+        assert attempt.committed
+        assert not unread
+        assert all(verdict.right for verdict in problem.mark(guesses))
