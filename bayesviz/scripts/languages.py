@@ -4,12 +4,14 @@ import re
 import textwrap
 import tomllib
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 
 import numpy as np
+
+_FILES = Path(__file__).with_name("templates").glob("*.toml")
+TEMPLATES = {file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in _FILES}
 
 
 @dataclass(frozen=True)
@@ -20,11 +22,11 @@ class Language:
 
     def pieces(self, model_id: str) -> dict[str, Any]:
         """The shared pieces of code, overlaid by those of the model's template if it has one."""
-        template = _read(model_id)
-        inherited = self.pieces(template["like"]) if "like" in template else _read(self.name)
+        template = TEMPLATES.get(model_id, {})
+        inherited = self.pieces(template["like"]) if "like" in template else TEMPLATES[self.name]
         return inherited | template | template.get(self.name, {})
 
-    def write(self, piece: str, model_id: str = "", **values: object) -> str:
+    def write(self, piece: str, /, model_id: str = "", **values: Any) -> str:
         """A piece of code, with its $names filled in."""
         return Template(self.pieces(model_id)[piece]).substitute(values)
 
@@ -47,9 +49,3 @@ class Language:
 
 
 PYTHON, R = Language("python"), Language("r")
-
-
-@cache
-def _read(name: str) -> dict[str, Any]:
-    file = files("bayesviz.scripts") / "templates" / f"{name}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}

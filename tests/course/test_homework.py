@@ -220,7 +220,7 @@ def test_worksheets_hold_the_same_variants_and_keep_their_keys_apart():
         assert f"<strong>shape {problem.given['shape']}</strong>" in sheet
         assert "Answer:" not in sheet
         shape = expected_answers("Gamma-Poisson", problem)[0]
-        assert re.search(rf"Shape of the posterior .*Answer:</strong> {round(shape)}<", key)
+        assert re.search(rf"Shape of the posterior .*?Answer:</strong> {round(shape)}<", key)
 
 
 def test_the_seed_decides_the_variants_and_the_app_sets_none_of_them():

@@ -147,12 +147,12 @@ def gamma_poisson(dice: Dice) -> Problem:
             f"There were {y} calls in {n} days. The prior times the likelihood is proportional to",
             rf"$\lambda^{{{a}-1}}e^{{-{b}\lambda}} \times \lambda^{{{y}}}e^{{-{n}\lambda}} = "
             rf"\lambda^{{{shape}-1}}e^{{-{rate}\lambda}}$,",
-            f"which has the form of **Gamma({shape}, {rate})**. Call its shape $a'$ and its rate "
-            "$b'$, and average the Poisson probability of $k$ calls over this posterior:",
+            f"which has the form of **Gamma({shape}, {rate})**. Call its shape $a_n$ and its rate "
+            "$b_n$, and average the Poisson probability of $k$ calls over this posterior:",
             r"$\displaystyle P(k) = \int_0^\infty \frac{\lambda^k e^{-\lambda}}{k!}\,"
-            r"\frac{b'^{\,a'}\lambda^{a'-1}e^{-b'\lambda}}{\Gamma(a')}\,d\lambda = "
-            r"\frac{\Gamma(a'+k)}{k!\,\Gamma(a')} \left(\frac{b'}{b'+1}\right)^{a'} "
-            r"\left(\frac{1}{b'+1}\right)^{k}$",
+            r"\frac{b_n^{a_n}\lambda^{a_n-1}e^{-b_n\lambda}}{\Gamma(a_n)}\,d\lambda = "
+            r"\frac{\Gamma(a_n+k)}{k!\,\Gamma(a_n)} \left(\frac{b_n}{b_n+1}\right)^{a_n} "
+            r"\left(\frac{1}{b_n+1}\right)^{k}$",
             rf"This is a **negative binomial** distribution. So "
             rf"$P(0) = ({rate}/{rate + 1})^{{{shape}}} = "
             rf"{number(none)}$, and the variance is ${shape}/{rate} + {shape}/{rate}^2 = "

@@ -30,11 +30,18 @@ class NumberBlank:
     """A number to type, which is right within the margin."""
 
     label: str
+    # What to type, as in "a whole number".
+    form: str
     answer: float
     margin: float
     # The answer as the key prints it.
     key: str
     slips: tuple[Slip, ...] = ()
+
+    @property
+    def prompt(self) -> str:
+        """The label, and how to write the answer."""
+        return f"{self.label} (Give {self.form}.)"
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,11 @@ class ChoiceBlank:
     options: tuple[str, ...]
     answer: int
     key: str
+
+    @property
+    def prompt(self) -> str:
+        """The words before the options."""
+        return self.label
 
 
 @dataclass(frozen=True)
@@ -141,5 +153,5 @@ def _number(part: Number) -> NumberBlank:
     else:
         scale = " from 0 to 1" if isinstance(part, Probability) else ""
         form, key = f"a decimal{scale}, to three significant digits", number(part.answer)
-    label = f"{plain(part.label)} (Give {form}.)"
-    return NumberBlank(label, part.answer, part.margin(part.answer), key, tuple(slips))
+    margin = part.margin(part.answer)
+    return NumberBlank(plain(part.label), form, part.answer, margin, key, tuple(slips))

@@ -95,7 +95,7 @@ def _blank(question: questions.Question | None, view: Saved) -> ChoiceBlank | Nu
     form, key = "a decimal", plain(figure.text)
     if figure.is_chance:
         form, key = "a decimal from 0 to 1", number(figure.value)
-    return NumberBlank(f"{ask} (Give {form}.)", figure.value, (high - low) / 2, key)
+    return NumberBlank(ask, form, figure.value, (high - low) / 2, key)
 
 
 def _facts(view: Saved) -> str:

@@ -49,7 +49,7 @@ def _question(variant: Variant) -> str:
     parts = [inert(_MARKDOWN.render(variant.statement))]
     for blank in variant.blanks:
         box = _choice(blank) if isinstance(blank, ChoiceBlank) else _number(blank)
-        parts.append(f"<p>{inert(_MARKDOWN.renderInline(blank.label))}</p>\n<div>{box}</div>\n")
+        parts.append(f"<p>{inert(_MARKDOWN.renderInline(blank.prompt))}</p>\n<div>{box}</div>\n")
     return "".join(parts)
 
 

@@ -90,7 +90,7 @@ def _fill_item(item: Element, variant: Variant, blank: NumberBlank | ChoiceBlank
         _add(field, "fieldentry", entry)
 
     presentation = _add(item, "presentation")
-    _add_html(presentation, f"{variant.statement}\n\n{blank.label}")
+    _add_html(presentation, f"{variant.statement}\n\n{blank.prompt}")
     marking = _add(item, "resprocessing")
     score = {"varname": "SCORE", "vartype": "Decimal", "minvalue": "0", "maxvalue": "100"}
     _add(marking, "outcomes/decvar", **score)

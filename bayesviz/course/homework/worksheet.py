@@ -46,5 +46,5 @@ def _question(variant: Variant) -> str:
         box = '<span class="blank"></span>'
         if isinstance(blank, ChoiceBlank):
             box = "".join(f'<span class="option">☐ {line(text)}</span>' for text in blank.options)
-        items += f"<li>{line(blank.label)} {box}</li>"
+        items += f"<li>{line(blank.prompt)} {box}</li>"
     return f'{paragraphs(variant.statement)}<ol type="a">{items}</ol>'
