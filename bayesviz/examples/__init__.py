@@ -47,9 +47,17 @@ FILES = {
 }
 
 
+# Read at once, so that they stay as they were if the files change under a running server.
+_FILES = {
+    file.name: file.read_text(encoding="utf-8")
+    for file in files(__name__).iterdir()
+    if file.name.endswith(".csv")
+}
+
+
 @cache
 def read_file(name: str) -> list[dict[str, float]]:
-    lines = files(__name__).joinpath(f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    lines = _FILES[f"{name}.csv"].splitlines()
     return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(lines)]
 
 

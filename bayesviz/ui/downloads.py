@@ -16,6 +16,7 @@ from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from bayesviz.ui import hosting
 from bayesviz.ui.components import FILES, FOLDER, static_file
 
 STREAMLIT = Path(str(files("streamlit"))) / "static"
@@ -100,6 +101,8 @@ def _response(address: str, scope: Scope) -> Response | None:
 
 def lighten(app: ASGIApp) -> ASGIApp:
     """The same app, with its pages, scripts and fonts served from here."""
+    # The first visitor needn't wait for this.
+    hosting.import_everything()
     base = st.get_option("server.baseUrlPath").strip("/")
     root = f"/{base}/" if base else "/"
 

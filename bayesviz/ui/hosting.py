@@ -2,11 +2,15 @@
 
 import gc
 import time
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+import bayesviz
 from bayesviz.scenario import links
 from bayesviz.ui import streamlit_internals
 
@@ -17,8 +21,6 @@ MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
 # Arrow's own allocator keeps what each visitor's thread has freed.
 _POOLS = pa.default_memory_pool(), pa.system_memory_pool()
 pa.set_memory_pool(pa.system_memory_pool())
-# Community Cloud overrules config.toml, and would show visitors a traceback.
-st.set_option("client.showErrorDetails", "none")
 streamlit_internals.mend()
 # Everything imported by now lives for good, so spare the collector from scanning it.
 gc.freeze()
@@ -28,9 +30,20 @@ gc.set_threshold(5000)
 _collected = time.monotonic()
 
 
+@cache
+def import_everything() -> None:
+    """A host may copy new code under a running server. None of it must be imported later."""
+    for module in walk_packages(bayesviz.__path__, "bayesviz."):
+        import_module(module.name)
+
+
 def make_room() -> None:
-    """Free the sessions that have ended, before a new one. They sit in reference cycles."""
+    """Get ready for a new session, and free those that have ended. They sit in reference cycles."""
     global _collected
+    import_everything()
+    streamlit_internals.compile_pages()
+    # Community Cloud overrules config.toml, also after a push, and would show visitors a traceback.
+    st.set_option("client.showErrorDetails", "none")
     if time.monotonic() - _collected > SECONDS_BETWEEN_COLLECTIONS:
         _collected = time.monotonic()
         gc.collect()

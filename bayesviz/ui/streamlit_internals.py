@@ -6,8 +6,8 @@ then loses part of the earlier run, in two ways.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
-from inspect import unwrap
+from functools import cache, wraps
+from pathlib import Path
 from typing import Any
 
 from streamlit import config, runtime
@@ -16,9 +16,9 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
 
-# Streamlit's own methods, also once this module has been loaded anew.
-_clear_queue = unwrap(AppSession._clear_queue)
-_handle_event = unwrap(AppSession._handle_scriptrunner_event_on_event_loop)
+# Streamlit's own methods.
+_clear_queue = AppSession._clear_queue
+_handle_event = AppSession._handle_scriptrunner_event_on_event_loop
 
 
 @wraps(_clear_queue)
@@ -39,6 +39,15 @@ def _hear_out(session: AppSession, runner: Any, event: ScriptRunnerEvent, *detai
 def mend() -> None:
     for method in _keep_unsent, _hear_out:
         setattr(AppSession, method.__name__, method)
+
+
+@cache
+def compile_pages() -> None:
+    """Streamlit would read each page at its first visit, when the file may be a newer one."""
+    context = get_script_run_ctx()
+    assert context is not None
+    for page in Path(context.main_script_path).resolve().parent.glob("pages/*.py"):
+        context.pages_manager.get_page_script_byte_code(str(page))
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from bayesviz.freshness import SECONDS_BETWEEN_LOOKS
 from bayesviz.scenario import Scenario
 from benchmarks import network, serving
-from tests.browser.acting import box, click, link, shows, type_in, upload
+from benchmarks.browsing import CHART
+from tests.browser.acting import click, link, shows, type_in, upload
 
 FLIPS = {"name": "flips.csv", "mimeType": "text/csv", "buffer": b"flip\nH\nT\nH\n"}
 
@@ -108,26 +108,33 @@ def test_the_command_sends_little_and_tells_a_browser_that_cannot_run_streamlit_
         assert "Traceback" not in server.log.read_text()
 
 
-def test_on_a_host_like_community_cloud_a_push_is_loaded_whole_and_errors_stay_hidden(
+def test_after_a_push_the_server_keeps_its_code_and_its_rooms_and_errors_stay_hidden(
     visit, tmp_path
 ):
     for name in "bayesviz", "pages", ".streamlit":
         shutil.copytree(serving.ROOT / name, tmp_path / name)
     app = Path(shutil.copy(serving.ROOT / "app.py", tmp_path))
-    with serving.streamlit(app, STREAMLIT_CLIENT_SHOW_ERROR_DETAILS="full") as server:
-        tab = visit(server.url)
-        type_in(tab, "α", "7")
-        shows(tab, "0.724")
-        with (tmp_path / "bayesviz" / "wording.py").open("a", encoding="utf-8") as module:
-            module.write('\nPUSHED = "Newly pushed"\n')
-        with (tmp_path / "pages" / "update.py").open("a", encoding="utf-8") as page:
-            page.write("\nfrom bayesviz.wording import PUSHED\nui.say(PUSHED)\n1 / 0\n")
-        tab.page.wait_for_timeout(1000 * SECONDS_BETWEEN_LOOKS)
-        click(tab, "Zoom in")
-        shows(tab, "Newly pushed")
-        expect(box(tab, "α")).to_have_value("7")
+    with (tmp_path / "pages" / "lectures.py").open("a", encoding="utf-8") as page:
+        page.write("\nif __name__ == '__main__':\n    1 / 0\n")
+    like_community_cloud = {"STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full"}
+    with serving.streamlit(app, **like_community_cloud) as server:
+        lecturer = visit(f"{server.url}room")
+        click(lecturer, "Open the room")
+        address = lecturer.page.locator(".bv-join a").get_attribute("href")
+        # Lectures are documents, which a server reads anew when they change.
+        for file in [app, *tmp_path.glob("pages/*.py"), *tmp_path.glob("bayesviz/**/*.*")]:
+            if file.parent.name != "shipped":
+                file.write_text("A newer version, which the old one can't use.")
+
+        shows(visit(address), "Send my prior")
+        tab = visit(server.url + link("evidence", "coal"))
+        expect(tab.page.locator(f"{CHART}[data-drawn]").first).to_be_visible()
+        shows(tab.go(f"{server.url}lecture?lecture=chapter"), "Are you ill?")
+        assert "Traceback" not in server.log.read_text()
+
+        tab.go(f"{server.url}lectures")
         expect(tab.page.get_by_test_id("stException")).to_be_visible()
-        expect(tab.page.locator(".stMain")).not_to_contain_text(re.compile("update.py|ZeroDiv"))
+        expect(tab.page.locator(".stMain")).not_to_contain_text(re.compile("lectures.py|ZeroDiv"))
 
 
 def uv(*arguments):
