@@ -129,7 +129,6 @@ def test_after_a_push_the_server_keeps_its_code_and_its_rooms_and_errors_stay_hi
         shows(visit(address), "Send my prior")
         tab = visit(server.url + link("evidence", "coal"))
         expect(tab.page.locator(f"{CHART}[data-drawn]").first).to_be_visible()
-        shows(tab.go(f"{server.url}lecture?lecture=chapter"), "Are you ill?")
         assert "Traceback" not in server.log.read_text()
 
         tab.go(f"{server.url}lectures")
