@@ -50,10 +50,10 @@ def statements(dice: Dice) -> Problem:
             "to a sequence that could go on for ever.",
         ),
         "latent": (
-            "This urn behaves like a coin whose probability of red, θ, is drawn once, before the "
-            "first flip.",
-            "This urn behaves like a coin whose probability of red, θ, is drawn afresh before "
-            "every flip.",
+            "This urn behaves like a red-and-blue coin whose probability of red, θ, is drawn once "
+            "for all the flips.",
+            "This urn behaves like a red-and-blue coin whose probability of red, θ, is drawn "
+            "afresh before every flip.",
             f"If one θ from Beta({red}, {blue}) is used for all the flips, every sequence has the "
             "same probability as from the urn. A new θ each time would make the flips independent.",
         ),

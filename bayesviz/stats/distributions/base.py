@@ -13,7 +13,7 @@ from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, quiet, remem
 
 __all__ = ["Marginal", "Piece", "capped", "elementwise"]
 
-FAR_TAILS: Array = 10.0 ** -np.arange(4, 101)
+FAR_TAILS = np.logspace(-4, -100, 97)
 
 
 class Marginal(Readable):
