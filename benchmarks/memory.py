@@ -15,6 +15,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import bayesviz as bv
+from bayesviz.course.lectures import Lecture, Step, files
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.priors import starting_spec
 from benchmarks import load, serving
@@ -155,6 +156,29 @@ def one_link(options: argparse.Namespace) -> Iterator[Row]:
     )
 
 
+def lecture_links(_: argparse.Namespace) -> Iterator[Row]:
+    # Of all models, its rows are the largest.
+    spec = Scenario.for_model(bv.MultivariateNormal(4)).spec
+    shared = {"model": spec["model"], "priors": spec["priors"][:1]}
+
+    def link(number: int) -> str:
+        scenarios = {
+            str(seed): shared | {"data": spec["data"] | {"n": 100_000, "seed": seed}}
+            for seed in range(20 * number + 1, 20 * number + 21)
+        }
+        steps = tuple(Step(title="A step", page="sequential", scenario=name) for name in scenarios)
+        return f"l={files.to_code(Lecture('Large', scenarios, steps))}"
+
+    with _server() as server:
+        for number in range(8):
+            query = link(number)
+            _a_class(server, 1, lambda _: _opened(server, "lecture", query))  # noqa: B023
+        time.sleep(2)
+        held = psutil.Process(server.process.pid).memory_info().rss / 1e6
+    what = "Eight lecture links, each with 20 simulations of 100,000 rows, opened and left"
+    yield what, f"{held:.0f} MB stay"
+
+
 def uploads(options: argparse.Namespace) -> Iterator[Row]:
     yield from _two_classes(
         "upload a 1 MB CSV each",
@@ -164,9 +188,9 @@ def uploads(options: argparse.Namespace) -> Iterator[Row]:
 
 
 def large_files(_: argparse.Namespace) -> Iterator[Row]:
-    files = [_measurements(seed, 9.9) for seed in range(2)]
+    tables = [_measurements(seed, 9.9) for seed in range(2)]
     with _server() as server:
-        peak = _a_class(server, 2, lambda n: _uploaded(server, "newcomb", files[n]))
+        peak = _a_class(server, 2, lambda n: _uploaded(server, "newcomb", tables[n]))
     yield "Two 10 MB uploads at once", f"{peak:.0f} MB"
     labels = b"colour\n" + b"red\nblue\n" * 10_000 + b"x" * 2000
     with _server() as server:
@@ -219,7 +243,7 @@ def stalls(_: argparse.Namespace) -> Iterator[Row]:
 
 
 def main() -> None:
-    in_order = baseline, one_link, uploads, large_files, long_paths, stalls
+    in_order = baseline, one_link, lecture_links, uploads, large_files, long_paths, stalls
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -1,6 +1,7 @@
 """The sources that a scenario's data can come from."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
@@ -11,7 +12,7 @@ from bayesviz.examples import FILES, read_file
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.stats.core.quantity import Domain, rounded
-from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.dataset import LONG_SERIES, Dataset
 from bayesviz.stats.models import SEED, Model
 
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
@@ -51,11 +52,23 @@ def _simulated(model: Model, spec: Spec) -> Dataset:
     n = int(SIMULATED_SIZE.check(spec["n"], "n"))
     seed = int(SEED.check(spec["seed"], "The seed"))
     x = tuple(spec.get("x", ()))
-    key = model, truth.tobytes(), n, seed, x
-    if (data := _SIMULATED.get(key)) is None:
-        rows = model.rows(_with_x(model, x).simulate(truth, n, seed))
-        data = _SIMULATED[key] = Dataset.of_rows(model, rows, truth=truth)
+    recipe = model, tuple(truth), n, seed, x
+    if (data := _SIMULATED.get(recipe)) is None:
+        data = _simulate(*recipe)
+        if n > LONG_SERIES:
+            # A short link can name many long simulations, so only the latest few keep their rows.
+            data = replace(data, stored=lambda: _simulate(*recipe).rows)
+        _SIMULATED[recipe] = data
     return data
+
+
+@lru_cache(maxsize=4)
+def _simulate(
+    model: Model, truth: tuple[float, ...], n: int, seed: int, x: tuple[float, ...]
+) -> Dataset:
+    point = np.array(truth)
+    rows = model.rows(_with_x(model, x).simulate(point, n, seed))
+    return Dataset.of_rows(model, rows, truth=point)
 
 
 def _with_x(model: Model, mean_and_sd: tuple[float, ...]) -> Model:

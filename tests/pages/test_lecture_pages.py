@@ -67,7 +67,7 @@ def test_a_question_comes_before_anything_that_answers_it():
     assert "A number is needed" in text(app)
     assert not re.search("0.667|So!", text(app))
     assert "Prior mean 0.5" in text(app)
-    assert "The prior “Gentle” is Beta(2, 2). 14 heads in 20 flips." in text(app)
+    assert "The prior “Gentle” is Beta(2, 2). The data: 14 heads in 20 flips." in text(app)
     app.text_input[0].set_value("2/3").run()
     app.button("commit").click().run()
     assert re.search(r"Posterior mean 0.667", text(app))

@@ -25,7 +25,7 @@ def givens(step: Step, view: Saved) -> str:
         return ""
     priors = _behind_answer(view, *measure) if measure else _behind_view(view)
     stated = (f"The prior “{p.name}” is {belief_text(p.belief)}." for p in dict.fromkeys(priors))
-    return sentences(*stated, data_in_words(view))
+    return sentences(*stated, f"The data: {data_in_words(view)}")
 
 
 def _behind_answer(view: Saved, measure: str, argument: str) -> list[NamedPrior]:
