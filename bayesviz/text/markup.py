@@ -1,4 +1,4 @@
-"""Markdown and TeX as HTML. They may come from anyone, so there are no links, images or tags."""
+"""Markdown and TeX as HTML. They may come from anyone, so there are no images or tags."""
 
 import re
 from collections.abc import Callable
@@ -27,11 +27,16 @@ def _mathml(tex: str, options: dict[str, Any]) -> str:
     return f"<code>{escape(tex)}</code>"
 
 
+class _WebLinksOnly(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.startswith(("https://", "http://"))
+
+
 def reader(mathematics: Callable[[str, dict[str, Any]], str]) -> MarkdownIt:
     """A converter from Markdown to HTML that writes TeX with this function."""
     return (
-        MarkdownIt("zero")
-        .enable(["escape", "emphasis", "list", "table", "newline"])
+        _WebLinksOnly("zero")
+        .enable(["escape", "emphasis", "list", "table", "newline", "backticks", "fence", "link"])
         .use(dollarmath_plugin, allow_labels=False, renderer=mathematics)
     )
 
