@@ -27,7 +27,8 @@ def megabytes(browser: Browser, server: Server, path: str = "", shown: str = fra
 def phone_megabytes(browser: Browser, server: Server) -> float:
     """The same for a student who scans a room's QR code."""
     lecturer = Tab.open(browser, f"{server.url}room")
-    lecturer.page.get_by_role("button", name="Open the room").click()
+    for label in "Set up a room", "Open the room":
+        lecturer.page.get_by_role("button", name=label).click()
     link = lecturer.page.locator(".bv-join a").get_attribute("href") or ""
     received = megabytes(browser, server, link.removeprefix(server.url), ".bv-touched")
     lecturer.close()

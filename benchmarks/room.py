@@ -152,6 +152,7 @@ def measure(server: serving.Server, projector: Tab, students: int) -> None:
         page.get_by_role("button", name=label).first.click()
         projector.settle()
 
+    press("Set up a room")
     press("Open the room")
     link, start, spent = page.locator(".bv-join a").get_attribute("href"), time.time(), cpu()
     phones = done(_gather(server.url, str(link), students))

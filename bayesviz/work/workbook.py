@@ -25,8 +25,6 @@ class Attempt(msgspec.Struct, omit_defaults=True):
     committed: bool = False
     # Whether the worked solution was asked for in place of answering.
     shown: bool = False
-    # Whether its solution has been shown before, so that a right answer no longer counts.
-    practice: bool = False
 
     def guesses(self, problem: Problem) -> tuple[Guesses, dict[str, str]]:
         """The entries that can be read, and for each other one the reason why not."""

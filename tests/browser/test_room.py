@@ -43,6 +43,7 @@ def name(phone):
 def test_a_class_gives_priors_meets_data_and_outlives_a_restart(visit):
     with serving.streamlit() as server:
         lecturer = visit(f"{server.url}room")
+        press(lecturer, "Set up a room")
         shows(lecturer, "Phones can't reach this address")
         press(lecturer, "Open the room")
         link, code = join_link(lecturer), lecturer.page.locator(".bv-join b").inner_text()
@@ -105,6 +106,7 @@ def test_phones_send_again_what_the_lecturers_copy_lacks(visit, need):
         serving.streamlit(BAYESVIZ_REDIS_URL=url, **AS_ON_CLOUD) as server,
     ):
         lecturer, redis = visit(f"{server.url}room"), RedisStore(url)._client
+        press(lecturer, "Set up a room")
         press(lecturer, "Open the room")
         link = join_link(lecturer)
         lecturer.go(f"{server.url}lectures")

@@ -149,6 +149,7 @@ def test_a_lecture_follows_the_clicker(safari, server):
 
 def test_a_room_is_opened_and_joined(safari, server):
     safari.go(f"{server.url}room")
+    safari.press("Set up a room")
     safari.press("Open the room")
     address = safari.when("document.querySelector('.bv-join a')?.href")
     phone = safari.ask("window/new", type="window")["handle"]

@@ -43,6 +43,12 @@ def press(app, label):
     return app
 
 
+def opened_room():
+    app = open_page("room")
+    assert labels(app)[:2] == ["Join", "Set up a room"]
+    return press(press(app, "Set up a room"), "Open the room")
+
+
 def presenting(beside=None, **query):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(l=LECTURE, present="1", **query)
@@ -72,7 +78,7 @@ def test_no_press_and_no_second_tab_loses_a_vote(store):
 
 
 def test_a_button_that_adds_or_removes_never_takes_anothers_place(store):
-    app = press(open_page("room"), "Open the room")
+    app = opened_room()
     change(store, lambda room: seated(room, [Dragged(24, 4)] * 2))
 
     def successor(label):
@@ -93,7 +99,7 @@ def test_a_button_that_adds_or_removes_never_takes_anothers_place(store):
 
 
 def test_a_store_that_goes_back_in_time_or_comes_back_empty(store):
-    app = press(open_page("room"), "Open the room")
+    app = opened_room()
     snapshot = change(store, lambda room: seated(room, [Dragged(24, 4)] * 2))
     press(press(app.run(), "Close the entries"), "Saw a head")
     store._rooms[snapshot.code] = snapshot

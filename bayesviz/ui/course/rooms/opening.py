@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -23,29 +24,49 @@ from bayesviz.ui.widgets.inputs import action, complain, note
 from bayesviz.work import example_scenario
 
 OWN, LINKED = "own", "linked"
+SETTING_UP = "bayesviz setting up a room"
 
 
 def show() -> None:
-    st.title("A whole class's priors, meeting the same data", anchor=False)
-    student, lecturer = st.columns([2, 3], gap="large")
-    with student, st.container(key="room-join"):
+    """Most who come here are students, so the lecturer's form waits to be asked for."""
+    from_a_lecture = "s" in st.query_params
+    if from_a_lecture or st.session_state.get(SETTING_UP):
+        _set_up()
+        return
+    st.title("Join a room", anchor=False)
+    with st.container(key="room-join", width=440):
         _ask_for_code()
-    with lecturer:
-        st.subheader("Open a room", anchor=False)
+    st.caption("Are you the lecturer? In a room, each student gives a prior on their phone.")
+    action("Set up a room", "room-set-up", partial(_setting_up, True))
+
+
+def _setting_up(on: bool) -> None:
+    st.session_state[SETTING_UP] = on
+    st.query_params.clear()
+
+
+def _set_up() -> None:
+    def open_room(topic: Topic) -> None:
+        ownership.open_room(topic)
+        st.session_state[SETTING_UP] = False
+
+    st.title("Set up a room", anchor=False)
+    with st.container(width=720):
         st.markdown(
-            "Show one QR code, and each student gives a prior on their phone. Then bring in the "
-            "data: the curves draw together, and a leaderboard shows whose prior predicted best."
+            "You show one QR code, and each student gives a prior on their phone. As you add data, "
+            "their posteriors draw together, and a table shows whose prior predicted the data best."
         )
-        choose_topic("Open the room", ownership.open_room)
+        choose_topic("Open the room", open_room)
         note(
             f"A room holds up to {MOST_STUDENTS} students, who need no account and get made-up",
             f"names. It ends after {HOURS} hours. Only this browser can control it.",
         )
         joining.warn_if_unreachable()
+        join = partial(_setting_up, False)
+        action("Join a room instead", "room-join-instead", join, type="tertiary")
 
 
 def _ask_for_code() -> None:
-    st.subheader("Join a room", anchor=False)
     with st.form("room-code", border=False):
         typed = st.text_input(
             "The code on the projector", max_chars=2 * CODE_LENGTH, autocomplete="off"
