@@ -1,12 +1,17 @@
 """The lecturer's side of a room, on its own page and in a lecture, without a browser."""
 
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlsplit
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesviz.course.lectures import Choice, Lecture, Step, files
+from bayesviz.course.lectures import Choice, Lecture, Step, editing, files
+from bayesviz.course.lectures.drafts import BLANK
 from bayesviz.course.rooms.access import Door
 from bayesviz.course.rooms.stores import MemoryStore
 from bayesviz.course.rooms.topic import Dragged
+from bayesviz.scenario import Scenario
 from bayesviz.ui.course.rooms import ownership, push_updates
 from tests.course.rooms.classes import HEAD, seated, token
 from tests.pages.driving import ROOT, open_page, session, text
@@ -109,3 +114,17 @@ def test_a_store_that_goes_back_in_time_or_comes_back_empty(store):
     assert "Students: 2. Priors: 2." in text(app.run())
     press(app, "Restore the room")
     assert the_room(store).observations == (HEAD,)
+
+
+def test_a_drafts_typed_data_reach_its_room_but_not_the_address(store):
+    typed = Scenario.from_example("coal").with_data({"source": "typed", "values": [77, 78]})
+    app = open_page("lectures")
+    library = session(app).library
+    library.revise(editing.with_view(BLANK, 0, Step(title="a"), replace(typed, own_data="typed")))
+    app.query_params.update(lecture="my.draft", present="1")
+    app.switch_page("pages/lecture.py").run()
+    query = dict(parse_qsl(urlsplit(app.get("link_button")[0].proto.url).query))
+    assert query == {"draft-step": "1"}
+    app.query_params = query
+    press(app.switch_page("pages/room.py").run(), "Open the room")
+    assert [seen.value for seen in the_room(store).topic.supply] == [77, 78]

@@ -24,12 +24,13 @@ from bayesviz.ui.widgets.inputs import action, complain, note
 from bayesviz.work import example_scenario
 
 OWN, LINKED = "own", "linked"
+DRAFT_STEP = "draft-step"
 SETTING_UP = "bayesviz setting up a room"
 
 
 def show() -> None:
     """Most who come here are students, so the lecturer's form waits to be asked for."""
-    from_a_lecture = "s" in st.query_params
+    from_a_lecture = "s" in st.query_params or DRAFT_STEP in st.query_params
     if from_a_lecture or st.session_state.get(SETTING_UP):
         _set_up()
         return
@@ -82,21 +83,41 @@ def _ask_for_code() -> None:
 
 def address_for(scenario: Scenario | None) -> str:
     """Of this page, with a lecture's scenario on offer."""
-    query = links.to_query(links.Saved(scenario, menu.HOME, {})) if scenario else {}
+    query = {}
+    if scenario and not scenario.own_data:
+        query = links.to_query(links.Saved(scenario, menu.HOME, {}))
+    elif scenario:
+        # A person's own data stay out of addresses. The new tab finds them in the draft.
+        for number, view in enumerate(current().library.draft.views, 1):
+            if view.scenario is scenario:
+                query = {DRAFT_STEP: str(number)}
     return f"{page_address(menu.ROOM.id)}?{urlencode(query)}".removesuffix("?")
 
 
+def _lectures_scenario() -> Scenario | None:
+    """The one that `address_for` put on offer."""
+    query = st.query_params.to_dict()
+    with suppress(LookupError, ValueError):
+        if DRAFT_STEP in query:
+            return current().library.draft.views[int(query[DRAFT_STEP]) - 1].scenario
+        return links.from_query(query).scenario
+    return None
+
+
 def choose_topic(label: str, apply: Callable[[Topic], object]) -> None:
+    """The form for what a room is about. Its button has this label."""
     at_hand = {OWN: current().scenario}
-    with suppress(KeyError, ValueError):
-        at_hand = {LINKED: links.from_query(st.query_params.to_dict()).scenario} | at_hand
+    if offered := _lectures_scenario():
+        at_hand = {LINKED: offered} | at_hand
     titles = {LINKED: "The lecture's scenario", OWN: "The scenario that you have open"}
     names = {name: titles[name] for name in at_hand} | {
         name: example.title
         for name, example in EXAMPLES.items()
         if len(MODELS[example.model["id"]].starter().parameters) == 1
     }
-    name = st.selectbox("What it is about", names, format_func=names.__getitem__, key="room-topic")
+    # The draft comes from the browser a moment late, and its scenario must then be selected.
+    key = "room-topic-offered" if offered else "room-topic"
+    name = st.selectbox("What it is about", names, format_func=names.__getitem__, key=key)
     scenario = at_hand.get(name) or example_scenario(name)
     consent = scenario.from_upload and st.checkbox(
         "Use my uploaded data, their words and their scale. Students will see them, and the server "
