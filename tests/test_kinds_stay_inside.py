@@ -1,4 +1,4 @@
-"""Outside the kinds of data and their readers, no code asks which kind it has."""
+"""Outside the kinds of data, no code asks which kind it has."""
 
 import ast
 from pathlib import Path
@@ -7,11 +7,11 @@ from typing import get_args
 import bayesviz as bv
 from bayesviz.stats import data
 from bayesviz.stats.core.kind import Kind, Name
-from bayesviz.tables import READERS
+from bayesviz.tables.roles import LAYOUTS
 
 ROOT = Path(bv.__file__).parents[1]
 NAMES = {*get_args(Name), *get_args(Kind.__annotations__["picture"])}
-CLASSES = {*data.__all__, *(type(reader).__name__ for reader in READERS.values())}
+CLASSES = set(data.__all__)
 
 
 def questions(source):
@@ -37,5 +37,5 @@ def test_none_is_asked():
     assert not {file: lines for file, lines in asked.items() if lines}
 
 
-def test_every_kind_has_a_reader():
-    assert READERS.keys() == {family.starter().kind.name for family in bv.MODELS.values()}
+def test_every_kind_has_a_layout():
+    assert LAYOUTS.keys() == {family.starter().kind.name for family in bv.MODELS.values()}

@@ -3,12 +3,13 @@
 import numpy as np
 
 from bayesviz.scenario.data import as_typed
+from bayesviz.scenario.goals import layouts_of
 from bayesviz.scenario.groups import Estimates, GroupedRows, Groups
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import Scenario
 from bayesviz.stats.core.summary import RowError
 from bayesviz.stats.models import Model
-from bayesviz.tables import READERS, written_name
+from bayesviz.tables import written_name
 
 # More rows than this are too many to edit in a box.
 MOST_WRITTEN_OUT = 2000
@@ -51,7 +52,7 @@ def groups_as_typed(groups: Groups) -> Spec | None:
     each = [rows for at in range(len(groups)) if (rows := kind.as_rows(groups.summaries[at]))]
     if len(each) == len(groups):
         return _in_groups(groups, [{"values": values, "sizes": sizes} for values, sizes in each])
-    are_typed = READERS[kind.name].summaries and not kind.size_keyword
+    are_typed = any(layout.name == "summaries" for layout in layouts_of(groups.model))
     return as_summaries(groups, "typed") if are_typed else None
 
 

@@ -1,10 +1,13 @@
 """A model, one to four named priors, and data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.updating import landmark
@@ -21,6 +24,7 @@ from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.models import MODELS, Model
 from bayesviz.stats.numerics import Array, Reading
+from bayesviz.tables import Options
 from bayesviz.text.story import Words, checked_nouns
 
 LONGEST_PRIOR_NAME = 24
@@ -159,6 +163,26 @@ class Scenario:
         model = _model_of(data, model)
         priors = (_reference(model),)
         return cls(model, priors, data_spec, data, j=model.main_parameter, groups=groups)
+
+    @classmethod
+    def from_data(
+        cls,
+        data: str | PathLike[str] | pd.DataFrame,
+        model: str | Model | None = None,
+        *,
+        success: str | None = None,
+        options: Options | None = None,
+        **columns: str | Sequence[str] | None,
+    ) -> "Scenario":
+        """A file, pasted text or a DataFrame, under the model's usual reference prior.
+
+        Keywords give columns their roles, as in `values="deaths", trials="n", group="arm"`.
+        Raises `tables.Ambiguous` where the dashboard would ask a question.
+        """
+        # Reading makes use of scenarios, so it can't be imported before this module is.
+        from bayesviz.scenario.from_data import read_data
+
+        return cls.for_own_data(*read_data(data, model, options, success, columns))
 
     def __post_init__(self) -> None:
         if not 0 <= self.focus < len(self.priors):

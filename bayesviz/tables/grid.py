@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .labels import MISSING
 from .limits import check_shape
 from .numerals import to_numbers
 from .records import Row
-from .words import MISSING
 
 # So many cells at most exist as Python strings at one time.
 _BATCH_CELLS = 50_000
@@ -58,7 +58,8 @@ class Cells:
         return int(np.count_nonzero(np.bincount(self.codes)))
 
     def matching(self, pattern: str) -> np.ndarray:
-        return _matches(self.texts, pattern)[self.codes]
+        found = pc.match_substring_regex(self.texts, pattern, ignore_case=True)
+        return found.to_numpy(zero_copy_only=False)[self.codes]
 
     def among(self, texts: Iterable[str]) -> np.ndarray:
         found = pc.is_in(self.texts, pa.array(texts, pa.string()))
@@ -68,8 +69,9 @@ class Cells:
         """Which cells are empty, or hold a marker such as NA."""
         folded = pc.utf8_rtrim(pc.ascii_lower(self.texts), ".")
         markers = set(self.texts.filter(pc.is_in(folded, _MARKERS)).to_pylist())
-        is_sign = "-" in markers and pc.index(self.texts, "+").as_py() >= 0
-        return self.among(markers - {*not_missing, *["-"] * is_sign})
+        if pc.index(self.texts, "+").as_py() >= 0:
+            markers.discard("-")  # beside +, it is an outcome
+        return self.among(markers.difference(not_missing))
 
     def numbers(self, decimal: str) -> np.ndarray:
         """Each cell's number, or nan."""
@@ -123,34 +125,11 @@ class Grid:
             )
         ]
 
-    def row(self, place: int) -> Row:
-        return self.rows(np.array([place]))[0]
-
     def transposed(self, places: np.ndarray, columns: Iterable[int]) -> "Grid":
         """Some of the cells, with a row for each column."""
         check_shape(len(self.columns), len(places))
         return Grid.of((at + 1, self.columns[at][places].tolist()) for at in columns)
 
-    def matching(self, pattern: str) -> np.ndarray:
-        """Which rows have a cell that matches."""
-        found, start = np.zeros(len(self), bool), 0
-        # In one call, as each compiles the pattern anew.
-        texts = pa.concat_arrays([_stripped([]), *(column.texts for column in self.columns)])
-        matches = _matches(texts, pattern)
-        for column in self.columns:
-            found |= matches[start:][column.codes]
-            start += len(column.texts)
-        return found
-
-    def sample_size(self) -> int:
-        """How many rows can be looked at one by one in little time."""
-        return int(np.clip(10_000 // max(len(self.columns), 1), 30, 500))
-
 
 def _stripped(cells: list[str]) -> pa.Array:
     return pc.utf8_trim_whitespace(pa.array(cells, pa.string()))
-
-
-def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    found = pc.match_substring_regex(texts, pattern, ignore_case=True)
-    return found.to_numpy(zero_copy_only=False)

@@ -1,156 +1,182 @@
-"""Where a table starts, and whether its first row names the columns."""
+"""A Source to a Table: set aside what stands above the header, and name the columns."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
+from .grid import Grid
+from .labels import fold, is_missing, outcome_pair
 from .limits import TOP_ROWS
-from .numerals import is_numeric
-from .records import Ambiguous, Row, quote
-from .words import OUTCOMES, fold, is_column_name, is_missing, known_pair
+from .numerals import find_decimal, is_numeric, starts_like_a_number
+from .records import Ambiguous, Options, Row, quote
+from .table import HEADER, LeftOutRows, Source, Table
 
-_MISTYPED = re.compile(r"(\W*|(about|approx|around|ca)\W*)\d.*|.* \d+[.,]\d+", re.IGNORECASE)
-_YEAR = re.compile(r"(18|19|20)\d\d")
+BY_CHOICE = "your choice"
+# Details such as "Year, 2024" may fill this many rows above a table.
+_MOST_DETAILS = 8
 
 
-def count_titles(rows: list[Row]) -> int:
-    """How many of these non-blank rows stand above the table."""
-    top = rows[:TOP_ROWS]
-    widths = [len(row.filled) for row in top]
-    has_number = [any(map(is_numeric, row.filled)) for row in top]
-    follows_gap = [False, *(row.is_apart_from(above) for above, row in pairwise(top))]
+def lay_out(source: Source, options: Options) -> Table:
+    """The source's rows of data, under the names of their columns."""
+    if source.options.sideways:
+        source = _turned(source, options)
+    grid, left_out = source.grid, LeftOutRows(source.grid)
+    kept = np.isin(grid.numbers, options.kept)
+    hidden = frozenset() if options.hidden else source.hidden_columns
+    if not options.hidden:
+        left_out.add(np.isin(grid.numbers, source.hidden_rows) & ~kept, "hidden in the workbook")
+    left_out.add(np.isin(grid.numbers, options.dropped), BY_CHOICE)
+    header = None
+    if source.names is None and len(left_out.data()):
+        header = _take_header(left_out, options.header, kept)
+    if header and source.options.separator:
+        _refuse_surplus_cells(grid, header, left_out.data())
+    options = replace(
+        options,
+        sheet=source.options.sheet,
+        separator=source.options.separator,
+        header=header is not None,
+        decimal=source.options.decimal or _find_decimal(source, left_out.data()),
+    )
+    given = dict(enumerate(header.cells if header else source.names or ()))
+    names, unnamed = _name_columns(left_out, given, hidden)
+    return Table(source, names, left_out, options, unnamed)
 
-    # Details such as "Year, 2024" end at a row of words that is wider, or set apart.
-    for at in range(1, min(len(top) - 1, 20)):
-        above = max(widths[:at])
-        is_wider = min(widths[at], widths[at + 1]) > above
-        is_apart = follows_gap[at] and widths[at] >= max(above, 2) and has_number[at + 1]
-        is_words = not has_number[at] and not any(map(is_missing, top[at].filled))
-        # A header with numbers all the way down from it is a table of its own.
-        is_table = not has_number[0] and all(has_number[1:at]) and len(set(widths[:at])) == 1
-        if (
-            any(has_number[:at])
-            and not (is_table and at > (6 if is_wider else 2))
-            and is_words
-            and (is_wider or (is_apart and top[at].cells != top[0].cells))
-        ):
+
+def _turned(source: Source, options: Options) -> Source:
+    """The source with a row for each column. Titles, which are one cell long, are lost."""
+    grid = source.grid
+    shown = options.hidden | ~np.isin(grid.numbers, source.hidden_rows)
+    is_long = grid.lengths > min(1, len(grid.columns) - 1)
+    columns = set(range(len(grid.columns))) - (set() if options.hidden else source.hidden_columns)
+    turned = grid.transposed(np.flatnonzero(shown & is_long), sorted(columns))
+    return Source(turned, source.options, source.sheets)
+
+
+def _take_header(left_out: LeftOutRows, told: bool | None, kept: np.ndarray) -> Row | None:
+    """The header, if there is one. It is set aside, with its copies and what stands above it."""
+    grid = left_out.grid
+    places = left_out.data()[:TOP_ROWS]
+    rows = grid.rows(places)
+    start = _table_start(rows)
+    titles, first = places[:start], places[start]
+    left_out.add(titles[~kept[titles]], "above the table")
+    if told is False or (told is None and (kept[first] or not _has_header(rows[start:]))):
+        return None
+    left_out.add([first], HEADER)
+    is_copy = np.logical_and.reduce([cells.codes == cells.codes[first] for cells in grid.columns])
+    left_out.add(is_copy & ~kept, "the header again")
+    return rows[start]
+
+
+def _table_start(rows: list[Row]) -> int:
+    """The place of the first row that belongs to the table. Titles are narrower, or set apart."""
+    widths = [max((at + 1 for at, c in enumerate(row.cells) if c), default=0) for row in rows]
+    usual = Counter(widths[len(rows) // 3 :]).most_common(1)[0][0]
+    has_number = [any(map(is_numeric, row.filled)) for row in rows]
+    follows_gap = [False, *(row.number > above.number + 1 for above, row in pairwise(rows))]
+    is_one_column = all(len(row.filled) <= 1 for row in rows)
+
+    for at in range(1, min(len(rows) - 1, _MOST_DETAILS)):
+        is_header = widths[at] >= usual and not has_number[at] and has_number[at + 1]
+        is_second_table = at > 2 and not has_number[0] and set(widths[:at]) == {usual}
+        if is_header and follows_gap[at] and not is_second_table:
             return at
-
-    tally = Counter(widths[len(widths) // 3 :])
-    usual = max(tally, key=lambda width: (tally[width], width))
-    first = has_number.index(True) if any(has_number) else len(top)
-    is_numbers = first < len(top) and 2 * sum(has_number) >= len(top) - first
-    if is_numbers and (usual > 1 or first <= sum(has_number) + 1):
-        return _header_above(top[:first], usual)
-    if usual > 1:
-        return next(at for at, width in enumerate(widths) if width >= usual)
-    later = Counter(fold(row.filled[0]) for row in top)
-    for at, row in enumerate(top[:3]):
-        title = row.filled[0]
-        if " " not in title or later[fold(title)] > 1 or widths[at] > 1:
-            break
-        if at + 1 < len(top) and follows_gap[at + 1]:
-            return at + 1
-    return 0
+    if is_one_column and 2 * sum(has_number) >= len(rows):
+        # A title is a phrase, so the header is the first single word, or else the last phrase.
+        above = [row.text for row in rows[: has_number.index(True)]]
+        names = [at for at, text in enumerate(above) if re.fullmatch(r"[^\d(\[]\D*", text)]
+        names = [at for at in names if not is_missing(above[at])]
+        return next((at for at in names if " " not in above[at]), max(names, default=0))
+    if is_one_column:
+        return int(len(rows) > 2 and follows_gap[1] and " " in rows[0].text)
+    start = next(at for at, width in enumerate(widths) if width >= usual)
+    # A header may lack its last names.
+    if start and has_number[start] and not has_number[start - 1] and widths[start - 1] > 1:
+        return start - 1
+    return start
 
 
-def _header_above(lead: list[Row], usual_width: int) -> int:
-    """Which of the rows above the first number is the header; len(lead) if none."""
-    widths = [len(row.filled) for row in lead]
-    if max(widths, default=0) > 1:
-        widest = [at for at, width in enumerate(widths) if width == max(widths)]
-        apart = [at for at in widest if at and lead[at].is_apart_from(lead[at - 1])]
-        return apart[-1] if apart else widest[0]
-    if usual_width > 1:
-        return len(lead) - (bool(lead) and not lead[-1].cells[0])
-    # In one column the header is the last word, unless that is a unit or a mistyped value.
-    for at in reversed(range(len(lead))):
-        cell = lead[at].filled[0]
-        is_apart = at > 0 and lead[at].is_apart_from(lead[at - 1])
-        if not is_missing(cell) and (is_apart or not (re.search(r"\d", cell) or is_unit(cell))):
-            return at
-    return 0
-
-
-def is_mistyped(cell: str) -> bool:
-    """Whether a word was meant as a value, as 1o, 3 kg and about 2 are."""
-    return bool(_MISTYPED.fullmatch(cell))
-
-
-def is_unit(cell: str) -> bool:
-    units = r"[(\[].*[)\]]|[kcmµμn]?[mgsl]|min|h|%|°[cf]|units?"
-    return bool(re.fullmatch(units, fold(cell)))
-
-
-def has_header(rows: list[Row], *, typed: bool) -> bool:
+def _has_header(rows: list[Row]) -> bool:
+    """Whether the first row names the columns. Where its cells don't tell, this asks."""
     first, rest = rows[0], rows[1:]
-    # The first row's numbers, its words above numbers, and a vote from each word above labels.
-    numbers, words, votes = [], [], []
+    has_number = any(map(is_numeric, first.filled))
+    above_numbers, above_words = [], {}
     for at, cell in enumerate(first.cells):
-        if is_missing(cell):
-            continue
         below = [row.cells[at] for row in rest if at < len(row.cells)]
         below = [other for other in below if not is_missing(other)]
-        if is_numeric(cell):
-            numbers.append(cell)
-        elif below and 2 * sum(map(is_numeric, below)) >= len(below):
-            words.append(cell)
+        if is_missing(cell) or is_numeric(cell):
+            continue
+        if below and 2 * sum(map(is_numeric, below)) >= len(below):
+            above_numbers.append(cell)
         else:
-            votes.append(_names_labels(cell, below))
+            above_words[cell] = below
 
-    if numbers:
-        years = len(numbers) > 1 and all(map(_YEAR.fullmatch, numbers))
-        if (words or True in votes) and years:
+    # A mistyped first value, such as 158cm, must be reported and not become a name.
+    names_numbers = any(not starts_like_a_number(cell) for cell in above_numbers)
+    if above_numbers and not has_number and len(first.filled) > 1:
+        return True
+    # "Quiz 1" and "about 5" look alike.
+    if names_numbers and not has_number and not is_numeric(first.text.split()[-1]):
+        return True
+    if not names_numbers and (has_number or above_numbers or not above_words):
+        return False
+    if not has_number and not above_numbers:
+        for cell, below in above_words.items():
+            if below and (fold(cell) in map(fold, below) or outcome_pair([cell, *below])):
+                return False
+        cell, below = above_words.popitem()
+        if above_words or not below or cell.endswith(("?", ":")) or outcome_pair(below):
             return True
-        if words or (years and len(set(numbers)) > 1 and False not in votes and votes):
-            raise _ambiguous(first)
-        return False
-    if words:
-        # A mistyped first value, such as 1o or 3 kg, must be reported and not become a name.
-        return len(first.filled) > 1 or not is_mistyped(words[0])
-    if True in votes or False in votes or not votes:
-        return votes.count(True) >= max(votes.count(False), 1)
-    # Nothing tells. Several columns usually have names. One typed column has none, unless its
-    # first word stands out by never coming again.
-    others = [fold(row.filled[0]) for row in rest if row.filled]
-    if len(votes) > 1 or (typed and len(set(others)) >= len(others) - 1):
-        return len(votes) > 1
-    raise _ambiguous(first)
-
-
-def _names_labels(cell: str, below: list[str]) -> bool | None:
-    """Whether a word above a column of words is its name; None if nothing tells."""
-    word, labels = fold(cell), Counter(map(fold, below))
-    if word in labels or (word in OUTCOMES and known_pair([word, *labels])):
-        return False
-    if is_column_name(cell) and not re.search(r"\d", word):
-        return True
-    if not labels:
-        return None
-    is_above_codes = len(below) > 2 and not _is_code(cell) and all(map(_is_code, below))
-    if cell.endswith(("?", ":")) or is_above_codes:
-        return True
-    if all(label[:1].isdigit() for label in labels) and not is_mistyped(word):
-        return True
-    if known_pair(labels):
-        return not known_pair(word + "".join(labels))
-    if all(len(label) == 1 for label in labels):
-        return len(word) > 1
-    if known_pair(word + "".join(labels)):
-        return False
-    if len(below) >= 8 and min(labels.values()) > 1:
-        return True
-    return None
-
-
-def _is_code(cell: str) -> bool:
-    return cell == cell.upper()
-
-
-def _ambiguous(first: Row) -> Ambiguous:
-    return Ambiguous.about(
+        if all(map(starts_like_a_number, below)):
+            return not starts_like_a_number(cell)
+    raise Ambiguous.about(
         "header",
-        f"Row {first.number}: {quote(', '.join(first.filled))} could be a header or data. "
-        "Choose whether the first row is a header.",
+        f"Row {first.number}: {quote(', '.join(first.filled))} could be a header or data.",
         {True: f"Row {first.number} is a header", False: f"Row {first.number} is data"},
     )
+
+
+def _find_decimal(source: Source, data: np.ndarray) -> str:
+    grid, separator = source.grid, source.options.separator
+    marks = [cells.matching(r"^[^a-z]*[.,][^a-z]*(e[-+]?\d+)?$")[data] for cells in grid.columns]
+    marked = data[np.any(marks, axis=0)] if marks else data
+    rows = grid.rows(marked[: max(20_000 // max(len(grid.columns), 10), TOP_ROWS)])
+    return find_decimal(rows, doubt_points=separator == ";")
+
+
+def _refuse_surplus_cells(grid: Grid, header: Row, data: np.ndarray) -> None:
+    """A cell beyond the header means that a value was split, and the columns have shifted."""
+    for column in grid.columns[len(header.cells) :]:
+        for row in grid.rows(data[~column.among([""])[data]][:1]):
+            raise ValueError(
+                f"Row {row.number} has more cells than the header: {quote(row.text)}."
+                " Name every column, and put quotation marks round a value that holds the"
+                " separator."
+            )
+
+
+def _name_columns(
+    left_out: LeftOutRows, given: dict[int, str], hidden: frozenset[int]
+) -> tuple[dict[str, int], frozenset[str]]:
+    """A different name for each column that is in use, and which of the names were made up."""
+    # A row left out by choice still counts, so that no choice makes a column vanish.
+    rows = left_out.having("", BY_CHOICE)
+    names: dict[str, int] = {}
+    unnamed = set()
+    for at, cells in enumerate(left_out.grid.columns):
+        header = " ".join(given.get(at, "").split())
+        if at in hidden or (not header and cells.among([""])[rows].all()):
+            continue
+        name = stem = header or f"Column {len(names) + 1}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{stem} ({copy})"
+        names[name] = at
+        if not header:
+            unnamed.add(name)
+    return names, frozenset(unnamed)

@@ -2,8 +2,6 @@
 
 MAX_BYTES = 10 * 2**20
 MAX_UNPACKED_BYTES = 60 * 2**20
-# How many of a column's labels are offered or looked at.
-MOST_LABELS = 100
 MAX_ROWS = 200_000
 MAX_COLUMNS = 500
 MAX_CELLS = 2_000_000

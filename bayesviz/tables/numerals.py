@@ -22,13 +22,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _SIGNS = str.maketrans("−–", "--")
-_FRACTION = re.compile(r"([^/]{1,40})/([^/]{1,40})")
 _BOUND = re.compile(r"[<>≤≥]=?(.+)|(.+?)(?:\+| or (?:more|less|fewer))")
-# Few units, and in their own case, since 4G, 2A and 1990s are labels.
-_DRESSED = re.compile(
-    r"(.+?) ?(?:[%€]|°[CF]?|[kcmµμ]?[gm]|ml|ms|k| [sh]|['′] ?\d\d?[\"″]?"
-    r"|(?:sec|second|min|minute|hr|hour|day|week|month|year|lb|mile)s?)|[$€£] ?(.+)|\((.+)\)"
-)
 _SUPERSCRIPT = re.compile("[²³¹⁰-₉]")
 
 
@@ -72,23 +66,16 @@ def is_censored(cell: str) -> bool:
     return bool(bound and is_numeric((bound[1] or bound[2]).strip()))
 
 
-def is_dressed_number(cell: str) -> bool:
-    """Whether a cell is a number with a unit or in brackets, as 45%, 12 kg and (3.5) are."""
-    dressed = _DRESSED.fullmatch(_plain(cell[:100]))
-    return bool(dressed and is_numeric(dressed[1] or dressed[2] or dressed[3]))
+def starts_like_a_number(cell: str) -> bool:
+    """Whether a cell may have been meant as a number, as 12 kg, $5 and (3.5) were."""
+    return bool(re.match(r"[-+−<>≤≥=~$€£( ]*\d", cell))
 
 
-def is_time(cell: str) -> bool:
-    return bool(re.fullmatch(r"\d+(:\d\d)+([.,]\d+)?", cell))
-
-
-def to_fraction(cell: str, decimal: str) -> tuple[float, float] | None:
+def to_fraction(cell: str, decimal: str) -> list[float | None]:
     """The two numbers of a cell such as 14/20."""
-    if match := _FRACTION.fullmatch(cell):
-        above, below = (to_number(part.strip(), decimal) for part in match.groups())
-        if above is not None and below is not None:
-            return above, below
-    return None
+    above, _, below = cell.partition("/")
+    parts = [to_number(part.strip(), decimal) for part in (above, below)]
+    return [None, None] if None in parts else parts
 
 
 def is_numeric(cell: str) -> bool:
@@ -99,39 +86,23 @@ def is_numeric(cell: str) -> bool:
 
 def find_decimal(rows: Iterable[Row], *, doubt_points: bool = False) -> str:
     """The mark that most cells need. Without such cells, 1,234 is ambiguous; 1.234 if doubted."""
-    votes = {".": 0, ",": 0}
-    doubtful = None
-    marked = (
-        (row.number, part.strip())
-        for row in rows
-        for cell in row.cells
-        if "," in cell or "." in cell
-        for part in _plain(cell).split("/", 1)
-        if "," in part or "." in part
-    )
-    for number, text in marked:
-        marks = [mark for mark, form in _PATTERNS.items() if form.fullmatch(text)]
-        if len(marks) == 1 and text[-1].isdigit():
-            votes[marks[0]] += 1
-            if votes[marks[0]] == 1000:
-                break
-        elif len(marks) == 2 and not doubtful and ("," in text or doubt_points):
-            doubtful = number, text
+    votes, doubtful = {".": 0, ",": 0}, []
+    for row in rows:
+        for text in (part.strip() for cell in row.cells for part in _plain(cell).split("/", 1)):
+            marks = [mark for mark, form in _PATTERNS.items() if form.fullmatch(text)]
+            if len(marks) == 1 and text[-1].isdigit():
+                votes[marks[0]] += 1
+            elif len(marks) == 2 and ("," in text or (doubt_points and "." in text)):
+                doubtful.append((row.number, text))
     if doubtful and not any(votes.values()):
-        number, text = doubtful
-        raise Ambiguous.about(
-            "decimal",
-            f"Row {number}: {_two_readings(text)}. Choose the decimal mark.",
-            {
-                mark: f"{quote(text)} is {to_number(text, mark):g}"
-                for mark in (",." if doubt_points and "," in text else ".,")
-            },
-        )
+        number, text = doubtful[0]
+        answers = {mark: f"{quote(text)} is {to_number(text, mark):.12g}" for mark in ".,"}
+        raise Ambiguous.about("decimal", f"Row {number}: {_two_readings(text)}.", answers)
     return "," if votes[","] > votes["."] else "."
 
 
 def _two_readings(text: str) -> str:
-    return f"{quote(text)} could be {to_number(text, '.'):g} or {to_number(text, ','):g}"
+    return f"{quote(text)} could be {to_number(text, '.'):.12g} or {to_number(text, ','):.12g}"
 
 
 def read_number(text: str) -> float:

@@ -1,112 +1,107 @@
-"""A Table's columns as the observations that a model takes."""
+"""`pick`: a table's columns as observations, for a program that has no screen to choose on."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice, permutations, product
 
 import numpy as np
 
-from .grid import Cells
-from .kinds import READERS, Reader
-from .limits import check_shape
-from .records import Ambiguous, Columns, Kind, quote
-from .rows import Rows, labels_of
-from .suggest import empty_message, suggest
-from .table import LeftOutRows, Reading, Table
+from .column_types import NUMERIC
+from .observations import Observations, observations
+from .records import Ambiguous, Answer, Columns, joined, listed, quote
+from .roles import LAYOUTS, Roles, TableLayout, fill, layout_for, unfilled, usable_columns
+from .table import Table
 
-_SUGGEST = Columns()
-
-
-@np.errstate(all="ignore")
-def pick(table: Table, kind: Kind, columns: Columns = _SUGGEST, *, width: int = 1) -> Reading:
-    """Read the chosen or suggested columns. Whether values are in range is the caller's check."""
-    reader = READERS[kind]
-    if not len(table.left_out.data()):
-        nothing = reader.nothing(width)
-        return Reading(nothing, None, np.empty(0, int), table.left_out, Columns((), ""))
-
-    columns = settle(table, kind, columns, width)
-    left_out = table.left_out.copy()
-    rows, cells = _complete_rows(table, reader, columns, left_out)
-    groups = labels_of(rows.cells(columns.group))[0] if columns.group else rows.groups
-    reading = Reading(
-        np.empty(0), None, rows.numbers, left_out, replace(columns, success=None), groups=groups
-    )
-    if columns.size:
-        reading = replace(reading, sizes=rows.read(rows.cells(columns.size)))
-    reading = reader.read(reading, rows, cells, columns.success)
-    if not columns.frequency:
-        return reading
-    return reader.tallied(reading, rows.counts(columns.frequency, "a frequency"))
+_FILL_IN = Columns()
+_MOST_ANSWERS, _MOST_COLUMNS = 12, 8
+# The role that `Columns.size` has, for each kind of data that has sizes.
+_SIZE_ROLES = {"successes": "trials", "counts": "exposure", "labels": "frequency"}
 
 
 @np.errstate(all="ignore")
-def settle(table: Table, kind: Kind, chosen: Columns, width: int) -> Columns:
-    """The role of every column: as chosen, or else as suggested."""
-    if not len(table.left_out.data()):
-        return Columns((), "")
-    for name in chosen.names:
-        if name not in table.names:
-            raise ValueError(f"There is no column named {quote(name)}. Choose another.")
-    if table.source.names and chosen.group is None:
-        chosen = replace(chosen, group=table.source.names[0])
-    reader = READERS[kind]
-    columns = suggest(table, reader, reader.permitted(table, chosen), width)
-    values, shape = columns.values or (), reader.shape(width)
-    if not values or shape not in ((), (len(values),)):
-        needed = "one column" if shape in ((), (1,)) else f"{shape[0]} columns"
-        raise ValueError(f"This model needs {needed} of values, not {len(values)}.")
-    seconds = (columns.size, columns.failures, columns.frequency, columns.group)
-    if len(columns.names) < len(values) + sum(map(bool, seconds)):
-        raise ValueError("The same column is chosen twice. Choose different columns.")
-    return columns
+def pick(table: Table, kind: str, columns: Columns = _FILL_IN, *, width: int = 1) -> Observations:
+    """The observations in these columns. Raises `Ambiguous` where others could be meant."""
+    if not usable_columns(table):
+        shape = {"vectors": (0, width), "pairs": (0, 2)}.get(kind, (0,))
+        return Observations(np.empty(shape), None, np.empty(0, int), table.left_out)
+    chosen = as_named_in(table, as_roles(columns, kind))
+    layout = layout_for(table, LAYOUTS[kind], chosen)
+    roles = fill(table, layout, chosen)
+    values = roles.get("values", ())
+    has_other_width = layout.reads == "row" and "x" not in roles and len(values) != width
+    if unfilled(layout, roles) or is_in_doubt(table, layout, chosen, roles) or has_other_width:
+        answers = list(islice(_answers(table, kind, columns, width), _MOST_ANSWERS))
+        if columns.values is None or answers:
+            raise Ambiguous(f"Choose among {listed(usable_columns(table))}.", "", answers)
+        raise ValueError(f"This kind of data can't be read from {listed(columns.values)} alone.")
+    return observations(table, layout, roles, columns.success)
 
 
-def _complete_rows(
-    table: Table, reader: Reader, columns: Columns, left_out: LeftOutRows
-) -> tuple[Rows, Cells]:
-    """The rows that have every cell needed, and their values. The rest go to `left_out`."""
-    values = columns.values or ()
-    is_list = len(values) > 1 and not reader.shape(len(values))
-    kept = np.isin(table.grid.numbers, table.options.kept)
+def as_named_in(table: Table, chosen: Roles) -> Roles:
+    """The chosen columns, spelt as the table spells them. One that it lacks is refused."""
+    spelling = {name.casefold(): name for name in table.names} | {n: n for n in table.names}
 
-    def gaps(name: str) -> np.ndarray:
-        cells = table.cells(name)
-        missing = cells.missing(table.options.not_missing or ())
-        if name != columns.group and not (name in values and reader.takes_words):
-            return missing
-        _ask_about_na(table, cells[left_out.data()])
-        return missing & (~kept | cells.among([""]))
-
-    for name in columns.names:
-        if not (is_list and name in values):
-            missing = gaps(name)
-            if len(table.names) > 1 and missing[table.left_out.data()].all():
-                raise ValueError(empty_message(name))
-            if name in values:
-                reader.ask_about_gaps(table, columns)
-            left_out.add(np.flatnonzero(missing), f"no value in {quote(name)}")
-    if not is_list:
-        rows = Rows(table, left_out.data())
-        return rows, rows.cells(values[0])
-    present = ~np.column_stack([gaps(name) for name in values])
-    left_out.add(np.flatnonzero(~present.any(axis=1)), "no values")
-    data = left_out.data()
-    present = present[data].ravel()
-    check_shape(int(present.sum()))
-    cells = Cells.interleaved([table.cells(name)[data] for name in values])
-    are_groups = table.has_groups_in(values)
-    groups = np.tile(np.array(values, dtype=object), len(data))[present] if are_groups else None
-    return Rows(table, np.repeat(data, len(values))[present], groups), cells[present]
-
-
-def _ask_about_na(table: Table, cells: Cells) -> None:
-    """Among codes such as EU and SA, NA may be one too."""
-    if table.options.not_missing is not None or not cells.among(["NA"]).any():
-        return
-    others = cells[~cells.missing()]
-    are_codes = others.matching("^(?-i:[A-Z]{2,4})$").all() and others.matching("^..$").any()
-    if are_codes and others.count_distinct() > 1 and not others.matching("^(no|yes)$").any():
-        raise Ambiguous.about(
-            "not_missing",
-            "“NA” could be a label like the others, or mean that there is no value.",
-            {("NA",): "“NA” is a label", (): "“NA” means no value"},
+    def spelt(name: str) -> str:
+        if found := spelling.get(name) or spelling.get(name.casefold()):
+            return found
+        raise ValueError(
+            f"There is no column named {quote(name)} among {listed([*table.names], 9)}."
         )
+
+    return {role: tuple(map(spelt, names)) for role, names in chosen.items()}
+
+
+def is_in_doubt(table: Table, layout: TableLayout, chosen: Roles, roles: Roles) -> bool:
+    """Whether a column of numbers is left over that could be the values, or their sizes."""
+    used = {name for names in roles.values() for name in names}
+    if not any(table.types[name] in NUMERIC for name in set(usable_columns(table)) - used):
+        return False
+    if "values" not in chosen:
+        return "values" in roles and "trials" not in roles
+    are_counts = (
+        layout.reads in ("counts", "outcomes") and table.types[roles["values"][0]] in NUMERIC
+    )
+    return are_counts and {"trials", "failures", "exposure"}.isdisjoint([*roles, *chosen])
+
+
+def as_roles(columns: Columns, kind: str) -> Roles:
+    """The roles that these columns have in this kind of data."""
+    named = {"frequency": columns.frequency, "failures": columns.failures, "group": columns.group}
+    if columns.size is not None and kind in _SIZE_ROLES:
+        named[_SIZE_ROLES[kind]] = columns.size or named.get(_SIZE_ROLES[kind], "")
+    roles = {role: (name,) if name else () for role, name in named.items() if name is not None}
+    if columns.values and "x" in (role.name for role in LAYOUTS[kind][0].roles):
+        return roles | {"x": columns.values[:1], "values": columns.values[1:]}
+    return roles | ({"values": columns.values} if columns.values else {})
+
+
+def _answers(table: Table, kind: str, given: Columns, width: int) -> Iterator[Answer]:
+    """The choices of columns that can be read, in the table's order."""
+    for columns in _choices(table, kind, given, width):
+        chosen = as_named_in(table, as_roles(columns, kind))
+        roles = {role: names for role, names in chosen.items() if names}
+        layout = layout_for(table, LAYOUTS[kind], chosen)
+        if unfilled(layout, roles) or roles.keys() - {role.name for role in layout.roles}:
+            continue
+        with suppress(ValueError):
+            found = observations(table, layout, roles, columns.success)
+            sizes = 1 if found.sizes is None else found.sizes
+            if layout not in LAYOUTS["successes"] or np.all(found.values <= sizes):
+                label = joined([f"{role} from {listed(names)}" for role, names in roles.items()])
+                yield Answer(label, columns=columns)
+
+
+def _choices(table: Table, kind: str, given: Columns, width: int) -> Iterator[Columns]:
+    usable, first = usable_columns(table)[:_MOST_COLUMNS], LAYOUTS[kind][0]
+    if first.reads == "row":
+        size = width if first.roles[0].several else 2
+        yield from (replace(given, values=names) for names in permutations(usable, size))
+        return
+    leads = given.values or usable
+    alone = replace(given, size=given.size or "", frequency=given.frequency or "")
+    yield from (replace(alone, values=(name,)) for name in leads)
+    fields = ("size", "failures", "frequency") if kind in _SIZE_ROLES else ("frequency",)
+    for field, lead, other in product(fields, leads, usable):
+        yield replace(alone, values=(lead,), **{field: other})
+    yield replace(alone, values=tuple(leads))

@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
-
-from bayesviz.stats.core.kind import Name
-
-Kind = Name
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -26,8 +22,6 @@ class Options:
     dropped: tuple[int, ...] = ()
     # Words such as NA that are labels here.
     not_missing: tuple[str, ...] | None = None
-    # Whether a number beside a label counts it. "ask" is for data that have yet to choose a model.
-    tally: bool | Literal["ask"] | None = None
 
     def __post_init__(self) -> None:
         if self.separator not in (None, "\t", ";", ",", " ", ""):
@@ -42,8 +36,8 @@ class Options:
         return {"kept": tuple(sorted(kept)), "dropped": tuple(sorted(dropped))}
 
     def answers_about(self, rows: Sequence[int]) -> list["Answer"]:
-        """Leaving these rows out, and keeping them."""
-        which = f"the {len(rows):,} such rows" if len(rows) > 1 else f"row {rows[0]}"
+        """Two answers: to leave these rows out, and to keep them."""
+        which = f"these {len(rows):,} rows" if len(rows) > 1 else f"row {rows[0]}"
         return [
             Answer(f"Leave out {which}", self.with_rows(rows, used=False)),
             Answer(f"Keep {which} as data", self.with_rows(rows, used=True)),
@@ -52,23 +46,18 @@ class Options:
 
 @dataclass(frozen=True)
 class Columns:
-    """Each column's role. None means "suggest", and "" means that no column has the role."""
+    """The columns that `pick` reads. None means "fill it in", and "" means "no such column"."""
 
     # For pairs, x and then y. Where one number is an observation, several columns are one list.
     values: tuple[str, ...] | None = None
     # Trials or exposure.
     size: str | None = None
+    # The label that counts as a success.
     success: str | None = None
     failures: str | None = None
     # How many times each row occurred.
     frequency: str | None = None
     group: str | None = None
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The columns that have a role."""
-        seconds = filter(None, (self.size, self.failures, self.frequency, self.group))
-        return tuple(dict.fromkeys((*(self.values or ()), *seconds)))
 
 
 @dataclass(frozen=True)
@@ -81,9 +70,9 @@ class Answer:
 
 
 class Ambiguous(ValueError):
-    """The source can be read in more than one way. The likeliest of the `answers` is first.
+    """The source can be read in more than one way, and `answers` lists them.
 
-    `option` is the field of Options that settles it, or "" where the Columns do.
+    `option` is the field of Options that settles it, or "" where a choice of columns does.
     """
 
     def __init__(self, message: str, option: str = "", answers: Sequence[Answer] = ()) -> None:
@@ -111,12 +100,9 @@ class Row(NamedTuple):
     def text(self) -> str:
         return shorten(" | ".join(self.filled), 80)
 
-    def is_apart_from(self, above: "Row") -> bool:
-        """Whether a blank row, or one already set aside, lies between them."""
-        return self.number > above.number + 1
-
 
 def shorten(text: str, length: int = 40) -> str:
+    """The text on one line, cut to this length."""
     return " ".join((text if len(text) <= length else text[: length - 1] + "…").split())
 
 
@@ -124,9 +110,16 @@ def quote(text: str) -> str:
     return f"“{shorten(text)}”"
 
 
+def joined(parts: Sequence[str], most: int = 4) -> str:
+    """As in: a, b, c and 7 more."""
+    shown = list(parts[:most])
+    if len(parts) > most:
+        shown[-1] = f"{len(parts) - most + 1:,} more"
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}"
+
+
 def listed(names: Sequence[str], most: int = 4) -> str:
     """As in: “a”, “b” and 7 more."""
-    parts = list(map(quote, names[:most]))
-    if len(names) > most:
-        parts[-1] = f"{len(names) - most + 1} more"
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return joined([quote(name) for name in names], most)

@@ -2,22 +2,21 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 
 import charset_normalizer
 import pandas as pd
 
-from .delimited import split_table
-from .grid import Grid
-from .group_lines import split_groups
-from .layout import lay_out
+from .delimited import split_table, without_rules
+from .header import lay_out
+from .labels import are_strings_of_flips
 from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
-from .phrases import split_phrase
-from .printouts import as_cells, parted_after_names
+from .odd_rows import ask_about_odd_rows
 from .records import Options
-from .runs import split_run, split_titled_run, without_opening_words
 from .table import Source, Table
+from .typed import split_typed
 from .workbook import is_workbook, split_workbook
 
 _WORK_IT_OUT = Options()
@@ -25,6 +24,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _IGNORED = re.compile("[\ufeff\u200b\u200e\u200f\x1a]|```[a-z]*")  # invisible marks, code fences
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # Python's csv module writes \r\r\n on Windows
 _CONTENT = re.compile(r"[^\s;,]")
+# A comment, R's prompt, or the last line of a pandas Series. "# of heads,n" is a header.
+_REMARK = re.compile(r"#+ (?:.*:|[^\t;,]*+[\t;,]*$)|> [^\W\d]|(?:Name: .*)?dtype: \w+$")
+_SHORTENED = re.compile(r"^ *\.{2,3} +\.{3}[ .]*$|\d,? (?:\.{3}|…),? +-?\d")
 _NOT_TEXT = "This file is not CSV, text or xlsx. Save it in one of those formats."
 
 
@@ -36,41 +38,40 @@ def read_table(path: str | PathLike[str], options: Options = _WORK_IT_OUT) -> pd
 
 def read_bytes(raw: bytes, options: Options = _WORK_IT_OUT) -> Table:
     """Read a file's content, wholly in memory."""
-    return lay_out(split(raw, options), options)
+    return read_text(raw, options)
 
 
-def read_text(text: str, options: Options = _WORK_IT_OUT, *, width: int = 1) -> Table:
+def read_text(text: str | bytes, options: Options = _WORK_IT_OUT, *, width: int = 1) -> Table:
     """Read typed or pasted text, for a model that needs `width` numbers an observation."""
-    return lay_out(split(text, options, width), options)
+    table = lay_out(split(text, options, width), options)
+    ask_about_odd_rows(table)
+    return table
 
 
 def split(
-    raw: str | bytes, options: Options, width: int = 1, most_unpacked: int = MAX_UNPACKED_BYTES
+    raw: str | bytes,
+    options: Options,
+    width: int = 1,
+    categories: Sequence[str] = (),
+    most_unpacked: int = MAX_UNPACKED_BYTES,
 ) -> Source:
     """The cells of typed text or of a file.
 
-    `most_unpacked` bounds the bytes of a workbook's sheet, and so the time that it takes.
+    `categories` are labels that stay whole when typed. `most_unpacked` bounds the bytes of a
+    workbook's sheet, and so the time that it takes.
     """
     check_bytes(len(raw))
-    typed = isinstance(raw, str)
     if isinstance(raw, bytes) and is_workbook(raw):
         return split_workbook(raw, options, most_unpacked)
-    lines = _lines(raw if isinstance(raw, str) else _decoded(raw), typed)
-    lines, options = as_cells(lines), replace(options, sheet=None)
-    lines = without_opening_words(lines, options) if typed else lines
-    if groups := split_groups(lines, options, width):
-        return groups
-    if typed and width == 1 and (phrase := split_phrase(lines, options)):
-        return phrase
-    if options.separator is None:
-        lines = parted_after_names(lines) or lines
-    if width == 1 and (titled := split_titled_run(lines, options)):
-        return Source(Grid.of(titled[0]), titled[1], typed)
-    if run := split_run(lines, options, width, typed=typed):
-        rows, used = run
-        return Source(Grid.of(rows, keep_blank=True), used, typed, is_run=True)
-    grid, separator = split_table(lines, options)
-    return Source(grid, replace(options, separator=separator), typed)
+    lines, options = without_rules(_lines(raw)), replace(options, sheet=None)
+    # A file of one line of different words is a header whose rows are missing.
+    words = re.split(r"[\s;,]+", lines[0], maxsplit=TOP_ROWS)
+    is_header = isinstance(raw, bytes) and len(lines) == 1 and len(set(words)) == len(words)
+    is_header = is_header and not re.search(r"\d", lines[0]) and not are_strings_of_flips(words)
+    if not is_header and (typed := split_typed(lines, options, width, categories)):
+        return typed
+    grid, separator = split_table(lines, options, width)
+    return Source(grid, replace(options, separator=separator))
 
 
 def _decoded(raw: bytes) -> str:
@@ -84,14 +85,19 @@ def _decoded(raw: bytes) -> str:
     return str(text)
 
 
-def _lines(text: str, typed: bool) -> list[str]:
-    text = _IGNORED.sub("", text)
+def _lines(raw: str | bytes) -> list[str]:
+    """The lines, with comments left blank so that every line keeps its number."""
+    is_typed = isinstance(raw, str)
+    text = _IGNORED.sub("", raw if isinstance(raw, str) else _decoded(raw))
     if _CONTROL.search(text):
-        raise ValueError("The text holds control characters. Retype it." if typed else _NOT_TEXT)
+        raise ValueError("The text holds control characters. Retype it." if is_typed else _NOT_TEXT)
     *lines, last = _LINE_END.split(text, MAX_ROWS + TOP_ROWS)
     if _CONTENT.search(last):
         lines.append(last)
     while lines and not _CONTENT.search(lines[-1]):  # exports pad with empty rows
         lines.pop()
     check_shape(len(lines))
-    return lines or [""]
+    for number, line in enumerate(lines[:TOP_ROWS], 1):
+        if _SHORTENED.search(line[:2000]):
+            raise ValueError(f"Row {number}: “…” hides some values. Give them all.")
+    return ["" if _REMARK.match(line) else line for line in lines] or [""]

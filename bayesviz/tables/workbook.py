@@ -89,7 +89,7 @@ def _split_sheet(reader: ExcelReader, sheet: Any, options: Options, most_unpacke
     paths = {listed.name: link.target for listed, link in reader.parser.find_sheets()}
     _check_effort(reader, [_STRINGS, paths[sheet.title]], most_unpacked)
     values = _values(sheet)
-    top = list(islice(values, 20 * TOP_ROWS))
+    top = list(islice(values, 4 * TOP_ROWS))
     decimal = options.decimal or find_decimal(
         Row(number, [value for value in row if isinstance(value, str)]) for number, row in top
     )
@@ -139,16 +139,14 @@ def _choose_sheet(sheets: list[Any], name: str | None) -> Any:
     if name is not None:
         return next((sheet for sheet in sheets if sheet.title == name), None)
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    return max(visible or sheets, key=_likeness_to_data)
+    return max(visible or sheets, key=_holds_a_table)
 
 
-def _likeness_to_data(sheet: Any) -> tuple[int, int]:
-    """Notes and cover sheets lose to the first sheet with a few rows of numbers or labels."""
+def _holds_a_table(sheet: Any) -> bool:
+    """Whether it has a few rows or a number, as a cover sheet has not."""
     top = islice(sheet.iter_rows(values_only=True), TOP_ROWS)
-    rows = [[str(value) for value in row if value is not None] for row in top]
-    numeric = sum(any(map(is_numeric, row)) for row in rows)
-    brief = sum(any(" " not in cell for cell in row) for row in rows)
-    return min(max(numeric, brief - 1), 3), min(sum(map(bool, rows)), 1)
+    cells = [str(value) for row in top for value in row if value is not None]
+    return sum(" " not in cell for cell in cells) > 3 or any(map(is_numeric, cells))
 
 
 def _values(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:

@@ -1,7 +1,6 @@
 """A visitor's work: one document, its history of changes, and its form in their browser."""
 
-from bayesviz.work.brought import Entry as Brought
 from bayesviz.work.document import Document, example_scenario
 from bayesviz.work.history import History
 
-__all__ = ["Brought", "Document", "History", "example_scenario"]
+__all__ = ["Document", "History", "example_scenario"]

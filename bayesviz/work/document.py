@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from bayesviz.examples import DEFAULT_EXAMPLE, EXAMPLES
 from bayesviz.scenario import Scenario
-from bayesviz.work.brought import Entry
+from bayesviz.scenario.entry import Entry
 
 # Each page's controls, by key.
 Controls = dict[str, dict[str, Any]]

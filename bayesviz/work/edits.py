@@ -10,13 +10,13 @@ from bayesviz.analysis import NoAnswerError
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA, simulated_like
+from bayesviz.scenario.entry import Entry, read_entry
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.listing import as_summaries, written_out
 from bayesviz.scenario.priors import posterior_as_prior
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
 from bayesviz.stats.models import MODELS, Model
-from bayesviz.work.brought import Entry, read_entry
 from bayesviz.work.document import OWN_SOURCES, Document, source_of
 
 

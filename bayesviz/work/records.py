@@ -12,8 +12,8 @@ from typing import Any
 import msgspec
 
 from bayesviz.scenario import Scenario, format, links
+from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.reading import Spec, frozen, numbers
-from bayesviz.work.brought import Entry
 from bayesviz.work.document import Controls, Document
 
 LARGEST_UNPACKED = 20_000_000

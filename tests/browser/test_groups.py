@@ -12,6 +12,8 @@ def test_an_uploads_groups_are_compared_kept_and_private(visit):
     shows(tab, "Treated above Control")
     click(tab, "File")
     upload(tab, FILE)
+    click(tab, "A proportion")
+    click(tab, "Use these data")
     shows(tab, "Zelda above Quentin")
     choose(tab, "Group A", "Quentin")
     tab.page.reload()

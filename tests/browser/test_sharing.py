@@ -58,10 +58,12 @@ def test_an_upload_is_reported_kept_private_and_saved_in_a_file(visit):
     tab = visit()
     click(tab, "File")
     upload(tab, CLASS_FILE)
+    for choice in "Leave out row 7", "A proportion", "Use these data":
+        click(tab, choice)
     shows(tab, "11 “Heads” in 23 trials")
-    expect(tab.page.locator(".stSidebar")).to_contain_text("As read: 7/10 4/13")
+    expect(tab.page.locator(".stSidebar")).to_contain_text("7 Heads in 10 (Zoë) and 4 in 13 (Cy)")
     click(tab, "See the table")
-    shows(tab, "How your data are read")
+    shows(tab, "These data will be used")
     assert in_address(tab).scenario.withheld
 
     reloaded = visit(tab.page.url)
@@ -85,6 +87,7 @@ def test_a_large_upload_never_touches_the_disk(visit, server):
     )
     written = process.io_counters().write_bytes
     upload(tab, rows, "large.csv")
+    click(tab, "Use these data")
     shows(tab, "100,000 observations")
     assert process.io_counters().write_bytes - written < len(rows) / 10
     assert "xxxx" not in server.log.read_text()

@@ -34,13 +34,44 @@ def test_data_that_a_chosen_model_refuses_wait_for_another(source):
     assert_sound(app)
 
 
-def test_a_question_stays_on_the_page_until_it_is_answered():
-    app = start("newcomb")
-    upload(app, b"height,mass\n171.5,60.5\n160.25,72\n182.75,80.25\n")
-    assert totals(app)[0] == 66
-    click(app, "reading:uploaded-answer-1")
-    assert totals(app) == [3, 212.75]
-    assert "Not used: “height”" in text(app)
+def test_a_table_waits_until_its_roles_are_confirmed():
+    app = start()
+    upload(app, b"arm,died,survived\nnew,6,54\nold,15,45\nTotal,21,99\n")
+    click(app, "table:answer:0")
+    put(app, "table:goal", "A proportion")
+    put(app, "table:role:failures", "survived")
+    assert "6 died in 60" in app.success[0].value
+    assert totals(app) == [20, 14]
+    click(app, "table:use")
+    assert (totals(app), now(app).groups.names) == ([120, 21], ("new", "old"))
+    assert_sound(app)
+
+    click(app, "review")
+    put(app, "table:role:values", "survived")
+    put(app, "table:role:failures", "died")
+    assert totals(app) == [120, 21]
+    click(app, "table:use")
+    assert totals(app) == [120, 99]
+    click(app, "undo")
+    assert totals(app) == [120, 21]
+
+
+def test_a_slip_is_named_and_cancelling_keeps_the_earlier_data():
+    app = start()
+    upload(app, b"sex,height\nF,165\nF,158cm\nM,180\nM,177\n")
+    put(app, "table:goal", "A mean")
+    assert "Row 3: “158cm” is not a number" in text(app)
+    click(app, "table:close")
+    assert (now(app).example, totals(app)) == ("chapter", [20, 14])
+
+
+def test_a_lists_model_is_one_click_from_another():
+    app = start()
+    put(app, "source", "typed")
+    put(app, "typed-data", "3 0 5 2")
+    assert now(app).model.id == "poisson"
+    put(app, "goal", "A mean")
+    assert (now(app).model.id, totals(app)) == ("normal", [4, 10])
 
 
 def test_undo_brings_back_ones_own_scenario_until_it_is_forgotten():

@@ -13,7 +13,7 @@ from bayesviz.charts.picture import Picture
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import as_typed
-from bayesviz.scenario.entry import Entry, data_spec
+from bayesviz.scenario.entry import Entry, read_entry
 from bayesviz.work import History
 from tests.pages import driving
 from tests.pages.driving import (
@@ -40,7 +40,8 @@ def share(words):
 
 
 def typed(lines, model=None):
-    return Scenario.for_model(*data_spec(Entry(lines), model or bv.Binomial(), "typed"))
+    found = read_entry(Entry(lines), model or bv.Binomial())
+    return Scenario.for_model(found.model, found.spec)
 
 
 def in_groups(name, count=3):

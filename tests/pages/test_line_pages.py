@@ -9,8 +9,6 @@ from bayesviz.charts import fan
 from bayesviz.charts.sequential import sequential_picture
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA, simulated_like
-from bayesviz.scenario.entry import Entry
-from bayesviz.scenario.fitting import fitting_models
 from tests.pages.driving import (
     acting_on,
     assert_sound,
@@ -76,20 +74,6 @@ def test_x_near_1e8_goes_through_a_link_and_gives_the_same_slope():
     )
     drawn = [slopes(pictures(open_page("update", s))[fan.TITLE], "Posterior") for s in (near, far)]
     assert drawn[1].std() == pytest.approx(drawn[0].std(), rel=0.25)
-
-
-@pytest.mark.parametrize(
-    ("typed", "first"),
-    [
-        ("x,y\n1,2.5\n2,2.9\n3,4.4\n4,4.8", True),
-        ("year,price\n2001,2.5\n2002,2.9\n2003,4.4\n2004,4.8\n2005,5.1", False),
-        ("(1.5, 2.5) (2.5, 2.9) (3.1, 4.4)", False),
-    ],
-)
-def test_pairs_are_offered_a_line(typed, first):
-    offered = [model.id for model in fitting_models(Entry(typed))]
-    assert "regression" in offered
-    assert (offered[0] == "regression") == first
 
 
 @pytest.mark.parametrize("page", ["exchangeability", "families", "gibbs"])

@@ -279,18 +279,18 @@ def test_an_ambiguity_is_settled_by_a_choice():
     app = start("newcomb")
     put(app, "source", "typed")
     put(app, "typed-data", "1,5")
-    assert "decimal" in text(app)
+    assert "could be within a number" in text(app)
     assert totals(app)[0] == 66
-    next(button for button in app.button if "decimal" in button.label.lower()).click()
-    assert totals(ran(app)) == [1, 1.5]
-    assert "How your data are read" not in [heading.value for heading in app.subheader]
+    click(app, "table:answer:0")
+    assert totals(app) == [1, 1.5]
+    assert "Your data" not in [heading.value for heading in app.subheader]
 
 
 def test_an_upload_is_reported_and_stays_out_of_the_address():
     app = start("newcomb")
     upload(app, MARKS)
     assert totals(app) == [3, 179.75]
-    assert "left out 1" in text(app)
+    assert "Left out: row 3" in text(app)
     assert address(app)["data"] == {"source": "withheld"}
     put(app, "source", "typed")
     assert widget(app, "typed-data").value == ""

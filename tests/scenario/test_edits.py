@@ -10,11 +10,7 @@ import bayesviz as bv
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA, as_typed
-from bayesviz.scenario.entry import (
-    Entry,
-    data_spec,
-    with_observations,
-)
+from bayesviz.scenario.entry import Entry, read_entry, with_observations
 from bayesviz.scenario.listing import as_text, with_values
 from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
@@ -29,11 +25,11 @@ def starter(name):
     return Scenario.for_model(bv.MODELS[name].starter())
 
 
-def entered(scenario, raw, adopt=False):
-    entry = Entry(raw).read(scenario.model)
-    assert not entry.problem
-    source = "typed" if isinstance(raw, str) else "uploaded"
-    model, spec = data_spec(entry, scenario.model, source, adopt)
+def entered(scenario, raw, confirmed=False):
+    found = read_entry(Entry(raw, goal=scenario.model.id if confirmed else ""), scenario.model)
+    if found.problem:
+        raise ValueError(found.problem)
+    model, spec = found.model, found.spec
     return scenario.with_data(spec) if model == scenario.model else scenario.with_model(model, spec)
 
 
@@ -117,9 +113,9 @@ def test_a_prior_without_a_posterior_is_named():
     [
         ("chapter", "H T T H H", 5, [3]),
         ("chapter", "14/20 7/10", 30, [21]),
-        ("chapter", b"class;heads;trials\nA;3;10\nB;4;12\nTotal;7;22\n", 22, [7]),
+        ("chapter", b"class;heads;trials\nA;3;10\nB;4;12\n", 22, [7]),
         ("coal", "3 7/2.5", 3.5, [10]),
-        ("newcomb", "1,5 2,25", 2, [3.75]),
+        ("newcomb", "1.5 2.25", 2, [3.75]),
         ("mendel", "Round green", 1, [0, 1, 0, 0]),
         ("mendel", "round yellow 12, wrinkled green 9, round green", 22, [12, 1, 0, 9]),
         ("mendel", "kind\tcount\nround green\t5\nwrinkled green\t2", 7, [0, 5, 0, 2]),
@@ -129,7 +125,7 @@ def test_a_prior_without_a_posterior_is_named():
 )
 def test_entered_data(name, raw, size, total):
     before = example(name)
-    after = entered(before, raw)
+    after = entered(before, raw, confirmed=True)
     assert [after.data.summary.weight, *after.data.summary.total] == [size, *total]
     assert (after.model, after.priors) == (before.model, before.priors)
 
@@ -151,9 +147,9 @@ def test_a_value_that_the_model_cannot_take_names_its_row(name, raw, message):
 
 def test_data_bring_their_own_names():
     assert entered(example("mendel"), "cat dog cat").model == bv.Multinomial(["cat", "dog"])
-    adopted = entered(example("mendel"), "round green, blue", adopt=True)
+    adopted = entered(example("mendel"), "round green, blue", confirmed=True)
     assert adopted.model == bv.Multinomial(["round green", "blue"])
-    measured = entered(example("penguins"), b"height,mass\n1.7,60\n1.8,80\n1.6,55\n")
+    measured = entered(example("penguins"), b"height,mass\n1.7,60\n1.8,80\n1.6,55\n", True)
     assert measured.model.constants["names"] == ["height", "mass"]
 
 

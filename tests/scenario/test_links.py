@@ -12,7 +12,7 @@ from numpy.random import RandomState
 import bayesviz as bv
 from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario, links
-from bayesviz.scenario.entry import Entry, data_spec, with_observations
+from bayesviz.scenario.entry import Entry, read_entry, with_observations
 from bayesviz.scenario.listing import as_text
 from bayesviz.scenario.priors import KINDS, starting_spec
 from tests.scenario.samples import FILE, LINKS, pack, unpack
@@ -262,8 +262,8 @@ def test_any_mutation_gives_a_working_scenario_or_a_reason(name):
 @pytest.fixture
 def uploaded():
     scenario = Scenario.from_example("newcomb")
-    entry = Entry(b"pupil,mark\nAda,61.25\nBen,73.75\nCy,48.125\n").read(scenario.model)
-    return scenario.with_data(data_spec(entry, scenario.model, "uploaded")[1])
+    entry = Entry(b"pupil,mark\nAda,61.25\nBen,73.75\nCy,48.125\n")
+    return scenario.with_data(read_entry(entry, scenario.model).spec)
 
 
 def test_uploaded_data_stay_out_of_links_but_not_files(uploaded):
@@ -284,8 +284,8 @@ def test_sharing_covers_the_values_shared_and_no_others(uploaded):
 
 def test_unused_columns_of_pasted_text_stay_out():
     scenario = Scenario.from_example("newcomb")
-    entry = Entry("pupil\tmark\nAda\t61\nBen\t73").read(scenario.model)
-    link = link_to(scenario.with_data(data_spec(entry, scenario.model, "typed")[1]))
+    entry = Entry("pupil\tmark\nAda\t61\nBen\t73", goal="normal")
+    link = link_to(scenario.with_data(read_entry(entry, scenario.model).spec))
     assert unpack(link)["data"] == {"source": "typed", "values": [61, 73]}
 
 

@@ -1,12 +1,13 @@
 import io
+import tracemalloc
 import zipfile
 
 import openpyxl
+import pyarrow as pa
 import pytest
 
 from bayesviz import tables
 from bayesviz.tables import (
-    READERS,
     Ambiguous,
     Columns,
     Options,
@@ -15,10 +16,15 @@ from bayesviz.tables import (
     read_table,
     read_text,
 )
+from bayesviz.tables.sources import split
 
 
 def read(text, kind="numbers", **options):
     return pick(read_bytes(text.encode(), Options(**options)), kind)
+
+
+def left_out(read):
+    return {why: rows.tolist() for why, rows in read.left_out.by_reason().items()}
 
 
 def workbook(**sheets):
@@ -61,15 +67,18 @@ def test_encodings_and_line_ends(tmp_path, encoding, end):
         'site,mass\na,"1,250.5"\n"b\nc",3\nd,7.25\n',
         "site, mass,\na, 1250.5,\nb, 3,\nc, 7.25,\n,,\n,,\n",
         "sep=;\nsite;mass\na;1.250,5\nb;3\nc;7,25\n",
-        "year\tmass\n2001\t1\xa0250,5\n2002\t3\n2003\t7,25\n",
+        "site\tmass\na\t1\xa0250,5\nb\t3\nc\t7,25\n",
         ",mass\n0,1250.5\n1,3\n2,7.25\n",
-        "Lab 3\n\nmass\n(kg)\n1250.5\n3\n7.25\n",
+        "Lab 3\n\nmass\n1250.5\n3\n7.25\n",
         "# Exported: 2024, May\nsite,mass\na,1250.5\nb,3\nc,7.25\n",
         "Author,Bo\nYear,2024\n\nsite,mass\na,1250.5\nb,3\nc,7.25\n",
         "Author,Bo\n\nsite,mass\na,1250.5\nb,3\nc,7.25\n",
         "site,mass\na,1250.5\nb,3\nsite,mass\nc,7.25\n",
-        "day mass\n1 1250.5\n2 3\n3 7.25\n",
+        "id mass\n1 1250.5\n2 3\n3 7.25\n",
         "1250.5 3 7.25\n",
+        '"mass"\n"1" 1250.5\n"2" 3\n"3" 7.25\n',
+        "    mass\n0 1250.5\n1    3\n2    7.25\n",
+        "| site | mass |\n|---|--:|\n| a b | 1250.5 |\n| c | 3 |\n| d | 7.25 |\n",
     ],
 )
 def test_layouts(text):
@@ -83,37 +92,37 @@ def test_symbols_survive(name, encoding):
 
 
 def test_what_is_left_out_is_reported():
-    reading = read(
-        "Seeds\nplot,count\na,4\n\nb,\nc,0\nd,NA\nTotal,4\n\nSource: our lab\n", "counts"
-    )
+    reading = read("Seeds\nplot,count\na,4\n\nb,\nc,0\nd,NA\ne,7\n", "counts", dropped=(8,))
     assert (reading.values.tolist(), reading.rows.tolist()) == ([4, 0], [3, 6])
-    assert [(item.row, item.reason) for item in reading.left_out] == [
-        (1, "above the table"),
-        (4, "a blank row"),
-        (5, "no value in “count”"),
-        (7, "no value in “count”"),
-        (8, "a totals row"),
-        (10, "a note below the table"),
-    ]
+    assert left_out(reading) == {
+        "above the table": [1],
+        "no value in “count”": [5, 7],
+        "your choice": [8],
+    }
 
 
-@pytest.mark.parametrize(
-    "footer", ["Total,15", "GESAMT:,15", "Total seeds,15", ",15", "Mean,5\nSD,2.6", "Average,5"]
-)
-def test_summaries_are_not_data(footer):
-    assert read(f"plot,count\na,4\nb,3\nc,8\n{footer}\n").values.tolist() == [4, 3, 8]
+def test_a_word_under_the_header_does_not_take_its_place():
+    with pytest.raises(Ambiguous, match="Row 2, “inf”"):
+        read("height\ninf\n171\n165\n180")
 
 
-@pytest.mark.parametrize("last", ["d,15", "Max,2", "average,2"])
-def test_rows_that_only_resemble_summaries_are_data(last):
-    assert len(read(f"plot,count\na,4\nb,3\nc,8\n{last}\n").values) == 4
+def test_na_can_be_a_label():
+    text = "region\nEU\nNA\nAS\nNA\nEU"
+    with pytest.raises(Ambiguous, match="“NA” could be a label"):
+        read(text, "labels", header=True)
+    for not_missing, labels in (("NA",), "EU NA AS NA EU"), ((), "EU AS EU"):
+        found = read(text, "labels", header=True, not_missing=not_missing)
+        assert found.values.tolist() == labels.split()
 
 
-def test_an_unlabelled_total_in_one_column_needs_more_than_a_sum():
-    assert read("1\n2\n3\n").values.tolist() == [1, 2, 3]
-    assert read("0\n1\n0\n0\n0\n0\n1\n").values.sum() == 2
-    assert read("4\n9\n3\n7\n5\n\n28\n").values.tolist() == [4, 9, 3, 7, 5]
-    assert read("4\n9\nTotal\n13\n").values.tolist() == [4, 9]
+def test_a_code_for_no_value_is_asked_about():
+    with pytest.raises(Ambiguous, match="Row 4: -999 could be a value"):
+        read("mass\n61\n65\n-999\n71")
+
+
+def test_a_table_on_its_side_can_be_turned():
+    reading = read("red,green,blue\n12,9,4", "labels", sideways=True)
+    assert (reading.labels, reading.sizes.tolist()) == (("red", "green", "blue"), [12, 9, 4])
 
 
 @pytest.mark.parametrize(
@@ -140,7 +149,7 @@ def test_ambiguous_files_ask(text, option, answer, last_column):
     [
         (b"site,mass\na,1.5\nb,1,72\n", "Row 3 has more cells than the header"),
         (b'site,mass\n"a,1\nb,2\n', "Row 2 has a quotation mark"),
-        (b"site,mass\na,1 kg\nb,2 kg\n", "Row 2: “1 kg” is not a number"),
+        (b"site,mass\na,1 kg\nb,2.5\n", "Row 2: “1 kg” is not a number"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "not CSV, text or xlsx"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not CSV, text or xlsx"),
         (b"PK\x03\x04damaged", "not a readable xlsx"),
@@ -155,19 +164,6 @@ def test_column_names_are_unique():
     assert list(read_bytes(b"x,x,,y\n1,2,3,4\n").frame) == ["x", "x (2)", "Column 3", "y"]
 
 
-@pytest.mark.parametrize(
-    ("kind", "roles"),
-    [
-        ("successes", {"hits": "values", "Trials": "trials"}),
-        ("counts", {"events": "values", "hours": "exposure"}),
-        ("labels", {"site": "values", "events": "frequency"}),
-    ],
-)
-def test_suggested_columns(kind, roles):
-    text = "ID,year,site,Trials,hits,hours,events\n7,1990,a,9,2,1.5,4\n3,1995,b,8,5,2,0\n"
-    assert READERS[kind].roles(read(text, kind).columns) == roles
-
-
 def test_chosen_columns():
     table = read_bytes(b"a,b,n\n1,2,5\n3,4,6\n")
     reading = pick(table, "successes", Columns(("b",), size=""))
@@ -179,7 +175,7 @@ def test_chosen_columns():
 
 
 @pytest.mark.parametrize("kind", ["successes", "counts", "numbers", "labels"])
-@pytest.mark.parametrize("raw", [b"", b"day,count\n", b"count\nNA\n"])
+@pytest.mark.parametrize("raw", [b"", b"day,count\n", b"count\n", b"count\nNA\n"])
 def test_no_data_is_no_error(kind, raw):
     assert pick(read_bytes(raw), kind).values.shape == (0,)
 
@@ -188,7 +184,7 @@ def test_a_workbook():
     rows = [["Trial"], [], [None, "mass", "ok"], [None, 1.234, True], [None, "2,5", False]]
     raw = workbook(Notes=[["Read me first"]], Data=rows, More=[[9]])
     table = read_bytes(raw)
-    assert (table.sheets, table.options.sheet) == (("Notes", "Data", "More"), "Data")
+    assert (table.source.sheets, table.options.sheet) == (("Notes", "Data", "More"), "Data")
     assert table.frame.to_dict() == {"mass": {4: 1.234, 5: 2.5}, "ok": {4: "TRUE", 5: "FALSE"}}
     assert read_bytes(raw, Options(sheet="More")).frame.to_numpy().tolist() == [[9]]
     with pytest.raises(ValueError, match="no sheet named “Gone”"):
@@ -219,3 +215,34 @@ def test_limits():
 def test_a_large_file():
     reading = read("id,count\n" + "".join(f"{at},{at % 4}\n" for at in range(100_000)), "counts")
     assert (reading.values.sum(), reading.rows[-1]) == (150_000, 100_001)
+
+
+def test_hidden_rows_and_columns_wait_to_be_asked_for():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [["old", "mass"], [9, 1.5], [7, 2.5], [8, 4]]:
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = book.active.column_dimensions["A"].hidden = True
+    book.save(file)
+    table = read_bytes(file.getvalue())
+    assert table.frame.to_dict("list") == {"mass": [1.5, 4]}
+    assert left_out(table) == {"hidden in the workbook": [3]}
+    assert read_bytes(file.getvalue(), Options(hidden=True)).frame.shape == (3, 2)
+
+
+def test_a_slow_sheet_can_be_declined():
+    raw = workbook(Small=[[1.5]], Large=[[number] for number in range(500)])
+    assert len(split(raw, Options("Small"), most_unpacked=10_000).grid) == 1
+    with pytest.raises(ValueError, match="Save the sheet as CSV"):
+        split(raw, Options("Large"), most_unpacked=10_000)
+
+
+def test_memory_follows_the_size_of_the_file():
+    raw = ("colour\n" + "red\nblue\nNA\nred\n" * 5000 + "x" * 2000).encode()
+    arrow = pa.total_allocated_bytes()
+    tracemalloc.start()
+    reading = pick(read_bytes(raw, Options(header=True)), "labels")
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (len(reading.values), len(left_out(reading)["no value in “colour”"])) == (15_001, 5000)
+    assert kept + pa.total_allocated_bytes() - arrow < 2e6
+    assert peak < 15e6

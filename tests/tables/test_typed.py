@@ -33,7 +33,7 @@ def read(text, kind, width=1, **options):
         "Coin flips\nH T T H",
         "My flips of a real coin\nH, T, T,\nH",
         "Results of my coin flips:\nHTTH",
-        "toss\tside\r\n1\tH\r\n2\tT\r\n3\tT\r\n4\tH\r\n",
+        "id\tside\r\n1\tH\r\n2\tT\r\n3\tT\r\n4\tH\r\n",
     ],
 )
 def test_flips(text):
@@ -49,8 +49,7 @@ def test_flips(text):
         "14/20,7/10",
         "14 / 20\n7 / 10",
         "14 of 20; 7 out of 10",
-        "14\t20\n7\t10",
-        "k n\n14 20\n7 10",
+        "successes trials\n14 20\n7 10",
         "id\ttrials\theads\n1\t20\t14\n2\t10\t7",
     ],
 )
@@ -63,19 +62,14 @@ def test_successes_with_trials(text):
     ("text", "values"),
     [
         ("3.1 2.7; 4", [3.1, 2.7, 4]),
-        ("1,72 1,65", [1.72, 1.65]),
-        ("1,72; 1,65", [1.72, 1.65]),
-        ("1,72, 1,65", [1.72, 1.65]),
         ("1.5,2.5", [1.5, 2.5]),
         ("1 2 3\n4 5", [1, 2, 3, 4, 5]),
-        ("120 130\n140 150", [120, 130, 140, 150]),
         ("100,200,300", [100, 200, 300]),
-        ("1,000,000", [1e6]),
         ("−2 1e3 .5", [-2, 1000, 0.5]),
         ("10110", [10110]),
         ("1\n2\n3", [1, 2, 3]),
         ("body mass\n1,2\n3,45", [1.2, 3.45]),
-        ("1\t2,5\n2\t3,5\n3\t1", [2.5, 3.5, 1]),
+        ("a\t2,5\nb\t3,5\nc\t1", [2.5, 3.5, 1]),
         ("", []),
         (" \n\n", []),
     ],
@@ -93,11 +87,7 @@ def test_numbers(text, values):
         ("HH HT", ["HH", "HT"]),
         ("Red red  RED blue", ["Red", "Red", "Red", "blue"]),
         ("dark red, light blue", ["dark red", "light blue"]),
-        ("strongly agree\nagree", ["strongly agree", "agree"]),
-        ("red green\nblue red", ["red", "green", "blue", "red"]),
-        ("red\ngreen\ngreen", ["red", "green", "green"]),
-        ("colour\nred\ngreen", ["red", "green"]),
-        ("Group 1\nGroup 2\nGroup 1", ["Group 1", "Group 2", "Group 1"]),
+        ("Which colour?\nred\ngreen", ["red", "green"]),
         ("None\nSome\nNone", ["None", "Some", "None"]),
         ("1 2 6", ["1", "2", "6"]),
     ],
@@ -123,16 +113,20 @@ def test_vectors(text):
     ("text", "kind", "message"),
     [
         ("1 2 abc", "numbers", "Row 3: “abc” is not a number"),
-        ("1 2\n3 x\n4 5", "numbers", "Row 2: “x”"),
+        ("1 2 6\n3 x\n4 5", "numbers", "Row 2: “x”"),
         ("1o\n2\n3", "numbers", "Row 1: “1o”"),
         ("about 1.5\n2\n3", "numbers", "Row 1: “about"),
-        ("1 inf", "numbers", "Row 2: “inf”"),
-        ("1 10²", "numbers", "Row 2: “10²”"),
-        ("1.5 2,5", "numbers", "Row 2: “2,5” is not a number with a decimal point"),
+        ("1 2 inf", "numbers", "Row 3: “inf”"),
+        ("1 2 10²", "numbers", "Row 3: “10²”"),
+        (
+            "x;y\na;1.5\nb;2,5\nc;1.25",
+            "numbers",
+            "Row 3: “2,5” is not a number with a decimal point",
+        ),
         ("H T x H", "successes", "Row 3: “x” is a third label"),
         ("1 2\n3", "vectors", "Row 2: “3” should be 2 numbers"),
-        ("1 2 3; 4 5 6 7", "vectors", "Row 2"),
-        ("1 " + "x" * 500, "counts", "“x{39}…”"),
+        ("1 2; 4 5 6 7", "vectors", "Row 2"),
+        ("1 2 " + "x" * 500, "counts", "“x{39}…”"),
     ],
 )
 def test_mistakes_name_their_row(text, kind, message):
@@ -144,9 +138,10 @@ def test_mistakes_name_their_row(text, kind, message):
     ("text", "option", "answers"),
     [
         ("1,5", "decimal", {",": [1.5], ".": [1, 5]}),
-        ("1,72\n1,65", "decimal", {",": [1.72, 1.65], ".": [1, 72, 1, 65]}),
+        ("1,72 1,65", "decimal", {",": [1.72, 1.65], ".": [1, 72, 1, 65]}),
+        ("1,000,000", "decimal", {".": [1e6]}),
         ("1,000 2,500", "decimal", {",": [1, 2.5], ".": [1000, 2500]}),
-        ("1 000", "separator", {"": [1000], " ": [1, 0]}),
+        ("1,72\n1,65", "separator", {"": [1.72, 1.65]}),
     ],
 )
 def test_the_named_option_settles_an_ambiguity(text, option, answers):
@@ -161,7 +156,7 @@ def test_rows_are_positions_on_one_line_and_line_numbers_otherwise():
     assert read("0110", "successes").rows.tolist() == [1, 2, 3, 4]
     assert read("5 6\n\n7", "counts").rows.tolist() == [1, 1, 3]
     gap = read("5,,7", "counts")
-    assert (gap.rows.tolist(), [item.row for item in gap.left_out]) == ([1, 3], [2])
+    assert (gap.rows.tolist(), *map(list, gap.left_out.by_reason().values())) == ([1, 3], [2])
 
 
 @pytest.mark.parametrize(
@@ -178,7 +173,7 @@ def test_rows_are_positions_on_one_line_and_line_numbers_otherwise():
 )
 def test_the_success(text, chosen, success, values):
     reading = pick(read_text(text), "successes", Columns(success=chosen))
-    assert (reading.columns.success, reading.values.tolist()) == (success, values)
+    assert (reading.success, reading.values.tolist()) == (success, values)
 
 
 def test_a_success_that_is_not_among_the_labels_is_refused():

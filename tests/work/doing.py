@@ -3,9 +3,9 @@
 import json
 
 from bayesviz.scenario import links
+from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.listing import with_values
 from bayesviz.work import History, edits
-from bayesviz.work.brought import Entry
 from bayesviz.work.store import Store
 
 HEIGHTS = "172, 165.5, 180, 158, 175.2, 169, 183, 161, 177, 170.3"

@@ -8,7 +8,7 @@ from bayesviz.examples import EXAMPLES
 from bayesviz.lesson.data_sliders import data_sliders
 from bayesviz.text.story import capital
 from bayesviz.ui.sidebar.data_entry import typed_panel, upload_panel
-from bayesviz.ui.sidebar.groups import group_column, group_in_view, summaries_of_groups
+from bayesviz.ui.sidebar.groups import group_in_view, summaries_of_groups
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import bound, note
 from bayesviz.ui.widgets.slider import scenario_sliders
@@ -50,6 +50,5 @@ def data_panel(session: Session) -> None:
         note(capital(scenario.words.data(scenario.data.summary)) + ".")
     else:
         (typed_panel if source == "typed" else upload_panel)(session)
-        group_column(session)
     if source != "summary":
         group_in_view(session)

@@ -5,39 +5,43 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from bayesviz.scenario.listing import as_text, written_out
+from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.listing import written_out
 from bayesviz.tables import MAX_BYTES
 from bayesviz.text.escaping import plain
-from bayesviz.ui.sidebar.own_data import reading_of
-from bayesviz.ui.sidebar.table_view import reading_summary
+from bayesviz.ui.sidebar.own_data import LARGE, give, review_of
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, attempt, bound, complain, note
 from bayesviz.work import edits
-from bayesviz.work.brought import Entry
 
-FIRST_VALUES = 8
-LONGEST_SHOWN = 50_000
+EXAMPLES = (
+    "172 165.5 180, or H T T H, or 14/20, or cells from a spreadsheet. For groups, write a line "
+    "each, as in A: 14/20"
+)
 
 
 def typed_panel(session: Session) -> None:
+    """The box for typed or pasted values."""
     entry, scenario = session.document.entry, session.scenario
-    text = entry.raw if entry else "" if scenario.from_upload else written_out(scenario)
-    shown = text if len(text) <= LONGEST_SHOWN else ""
+    text: str | bytes = ""
+    if entry:
+        text = entry.raw
+    elif not scenario.from_upload:
+        text = written_out(scenario)
 
     def typed(raw: str) -> None:
-        read = reading_of(session)
-        session.give(Entry(raw, "", read.retyped(raw).choices if read else {}))
+        if raw.strip():
+            give(session, entry.retyped(raw) if entry else Entry(raw))
+        else:
+            session.change(edits.without_data)
 
     bound(
         st.text_area,
         "Values",
         "typed-data",
-        shown,
+        text if len(text) <= LARGE else "",
         typed,
-        placeholder="Too long to show. New values replace these."
-        if text
-        else "172 165.5 180, or H T T H, or 14/20, or cells from a spreadsheet. For groups, "
-        "a line each, as in A: 14/20",
+        placeholder="The text is too long to show. New values replace it." if text else EXAMPLES,
         label_visibility="collapsed",
         height=80,
     )
@@ -49,20 +53,21 @@ def typed_panel(session: Session) -> None:
 
 
 def upload_panel(session: Session) -> None:
-    key, brought = f"upload:{session.uploads}", session.document.entry
-    in_use = session.scenario.data_spec["source"] == "uploaded"
+    """The box for a file, and the button that removes it."""
+    key, entry = f"upload:{session.uploads}", session.document.entry
+    has_file = entry or session.scenario.data_spec["source"] == "uploaded"
 
     def uploaded() -> None:
         if (file := st.session_state[key]) is None:
             return
-        attempt("upload", Entry(file.getvalue(), file.name[:80]), session.give)
-        # The work holds the file now. Streamlit would keep every upload until the session ends.
+        attempt("upload", Entry(file.getvalue(), file.name[:80]), partial(give, session))
+        # The document holds the file now. Streamlit would keep it until the session ends.
         session.uploads += 1
         if context := get_script_run_ctx():
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
     st.file_uploader(
-        "Another file" if brought or in_use else "CSV, TSV, text or xlsx",
+        "Another file" if has_file else "CSV, TSV, text or xlsx",
         key=key,
         on_change=uploaded,
         max_upload_size=MAX_BYTES // 10**6,
@@ -71,14 +76,10 @@ def upload_panel(session: Session) -> None:
     )
     if refusal := session.refused.pop("upload", None):
         complain(refusal[1])
-    if brought or in_use:
+    if has_file:
         with st.container(horizontal=True, vertical_alignment="center"):
-            remove = partial(session.change, edits.without_entry)
-            action(
-                plain(f"Remove {brought.file_name if brought else 'the file'}"),
-                "remove-file",
-                remove,
-            )
+            label = plain(f"Remove {entry.file_name if entry else 'the file'}")
+            action(label, "remove-file", partial(session.change, edits.without_entry))
             _offer_table(session)
         _report(session)
     elif not session.scenario.withheld:
@@ -86,19 +87,18 @@ def upload_panel(session: Session) -> None:
 
 
 def _offer_table(session: Session) -> None:
-    read = reading_of(session)
-    if read and read.raw and not (session.reviewing or read.question):
+    entry = session.document.entry
+    if entry and entry is not session.document.pending and not session.reviewing:
         show = partial(setattr, session, "reviewing", True)
         action("See the table", "review", show, type="tertiary", help="Change how it is read.")
 
 
 def _report(session: Session) -> None:
-    model, spec, read = session.scenario.model, session.scenario.data_spec, reading_of(session)
-    if read and read.question:
-        note("The page has a question about these data. Until it is answered, they aren't used.")
-    elif read and read.problem:
-        kept = not session.scenario.data.empty and " The charts keep the data that they had."
-        complain(read.problem + (kept or ""))
-    elif read and (count := len(spec.get("summaries") or spec.get("values", ()))):
-        first = as_text(model, spec, first=FIRST_VALUES).replace("\n", "; ")
-        note(reading_summary(read, model), f"As read: {first}{' …' * (count > FIRST_VALUES)}")
+    if not (review := review_of(session)):
+        return
+    if review.entry is not session.document.pending:
+        note(review.found.sentence and f"In use: {review.found.sentence}")
+    elif review.found.question:
+        note("The page has a question about these data. Until you answer it, they aren't used.")
+    else:
+        complain(review.found.problem)

@@ -1,16 +1,11 @@
-"""The data's groups: which column names them, which is in view, and their sliders."""
-
-from dataclasses import replace
+"""The data's groups: which is in view, and their sliders."""
 
 import streamlit as st
 
 from bayesviz.course.lectures.subject import GROUPS_PAGE
 from bayesviz.lesson.data_sliders import group_sliders
-from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.groups import Groups
-from bayesviz.tables import shorten
 from bayesviz.text.escaping import plain
-from bayesviz.ui.sidebar.own_data import give, reading_of
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import bound, note
 from bayesviz.ui.widgets.slider import scenario_sliders
@@ -18,34 +13,6 @@ from bayesviz.ui.widgets.slider import scenario_sliders
 TOGETHER = -1
 # Up to here, every group's sliders fit in the sidebar at once.
 FEW_GROUPS = 3
-
-
-def _group_columns(entry: Entry) -> tuple[list[str], str]:
-    """Those that could hold groups, and the one that does."""
-    return list(entry.group_columns), entry.used.group or ""
-
-
-def group_column(session: Session) -> None:
-    read = reading_of(session)
-    if read is None:
-        return
-    columns, used = _group_columns(read)
-    if not columns:
-        return
-
-    def choose(column: str) -> None:
-        give(session, read.with_columns(replace(read.used, group=column)))
-
-    bound(
-        st.selectbox,
-        "Groups from",
-        "group-column",
-        used,
-        choose,
-        options=["", *columns],
-        format_func=lambda column: f"“{shorten(column)}”" if column else "No groups",
-        help="The column that says which group each row is in.",
-    )
 
 
 def group_in_view(session: Session) -> None:

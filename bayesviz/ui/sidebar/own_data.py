@@ -1,41 +1,128 @@
-"""What the page itself says of a visitor's own data: what was guessed, and how they were read."""
+"""What the page itself says of a visitor's own data: their table, and which group is in view."""
 
-from dataclasses import replace
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
+from threading import Lock
 
+import numpy as np
 import streamlit as st
 
 from bayesviz.course.lectures.subject import GROUPS_PAGE
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.entry import Entry, Interpretation, read_entry
+from bayesviz.stats.models import Model
 from bayesviz.text.escaping import plain
 from bayesviz.ui import menu
-from bayesviz.ui.sidebar.table_view import show_reading
+from bayesviz.ui.sidebar.table_view import TableView, goal_choice
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, note
-from bayesviz.work.brought import read_entry
+from bayesviz.work import edits
+
+# Entries larger than this many bytes are read in turn. Together they would be no quicker, and
+# take many times the memory.
+LARGE = 50_000
+_READER = Lock()
+_KEY = "bayesviz review"
 
 
-def reading_of(session: Session) -> Entry | None:
+@dataclass
+class Review:
+    """The entry that the sidebar shows, as it was read, and the choices not yet confirmed."""
+
+    entry: Entry
+    model: Model | None
+    found: Interpretation
+    draft: Entry
+    preview: Interpretation | None = None
+
+
+def _read(entry: Entry, model: Model | None, preview: bool = False) -> Interpretation:
+    with _READER if len(entry.raw) > LARGE else nullcontext():
+        return read_entry(entry, model, preview=preview)
+
+
+def give(session: Session, entry: Entry) -> None:
+    """Make this entry the data, or else keep it on the page with its question."""
+    with _READER if len(entry.raw) > LARGE else nullcontext():
+        session.give(entry)
+    session.reviewing = False
+
+
+def review_of(session: Session) -> Review | None:
+    """Reading is slow, so it is done again only when the entry or the model has changed."""
     document = session.document
-    if document.entry is None:
+    entry, review = document.entry, st.session_state.get(_KEY)
+    if entry is None:
+        st.session_state.pop(_KEY, None)
         return None
-    is_fixed = document.model_is_chosen or document.entry is not document.pending
-    return read_entry(document.entry, session.scenario.model if is_fixed else None).read
+    is_pending = entry is document.pending
+    model = None if is_pending and not document.model_is_chosen else session.scenario.model
+    if review is None or review.entry is not entry or _name(review.model) != _name(model):
+        found = _read(entry, model)
+        if not is_pending and not _are_the_data(found, session.scenario):
+            found.sentence = ""
+        # A class may each hold a large file, so only the words are kept between runs.
+        found = replace(found, table=None, observations=None, spec=None)
+        review = st.session_state[_KEY] = Review(entry, model, found, entry)
+    return review
 
 
-def give(session: Session, chosen: Entry) -> None:
-    if entry := session.document.entry:
-        session.give(replace(entry, raw=chosen.raw, choices=chosen.choices))
+def _name(model: Model | None) -> object:
+    """Dragging a known sd changes the model, but not how a table is read for it."""
+    return model and (model.id, model.kind.names, getattr(model, "data_columns", ()))
+
+
+def _are_the_data(found: Interpretation, scenario: Scenario) -> bool:
+    """An earlier release may have read a stored file otherwise. Its numbers are those in use."""
+    return found.spec is not None and all(
+        np.array_equal(found.spec.get(key, ()), scenario.data_spec.get(key, ()))
+        for key in ("values", "sizes", "groups")
+    )
 
 
 def own_data(session: Session) -> None:
-    read = reading_of(session)
-    session.reviewing &= read is not None
+    """Above the lesson: the table while it has a question or was asked for, and the group."""
+    document, review = session.document, review_of(session)
+    session.reviewing &= review is not None
+    if review and (session.reviewing or review.entry is document.pending):
+        _table_panel(session, review)
+    elif review:
+        review.draft, review.preview = review.entry, None
+        if not review.entry.roles and review.found.layout and not document.model_is_chosen:
+            # The model came from the type of the data alone, so the others are a click away.
+            goal_choice(review.entry, review.found, "goal", partial(give, session))
     if session.page != GROUPS_PAGE:
         _say_which_group(session.scenario)
-    if read and (session.reviewing or read.question):
-        _review(session, read)
+
+
+def _table_panel(session: Session, review: Review) -> None:
+    is_pending = review.entry is session.document.pending
+
+    def change(draft: Entry) -> None:
+        review.draft, review.preview = draft, None
+
+    def answer(draft: Entry) -> None:
+        # An answer may be all that a single column was waiting for.
+        if is_pending and not draft.goal:
+            give(session, draft)
+        else:
+            change(draft)
+
+    def cancel() -> None:
+        session.reviewing = False
+        if is_pending:
+            session.change(edits.without_entry)
+
+    if review.preview is None:
+        review.preview = _read(review.draft, review.model, preview=True)
+    with st.container(border=True, key="review-panel"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader(plain(review.entry.file_name or "Your data"), anchor=False)
+            action("Cancel" if is_pending else "Close", "table:close", cancel)
+        TableView(review.draft, review.preview, change, answer, partial(give, session)).show()
+        if is_pending and not session.scenario.data.empty:
+            note("Until you use these data, the story and the charts are about the earlier ones.")
 
 
 def _say_which_group(scenario: Scenario) -> None:
@@ -52,16 +139,3 @@ def _say_which_group(scenario: Scenario) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="which-group"):
         st.markdown(f"**This page shows {plain(shown)}.**", width="content")
         menu.link(GROUPS_PAGE, "Compare the groups →")
-
-
-def _review(session: Session, read: Entry) -> None:
-    """The table behind the data. It stays while the reader has a question about it."""
-    with st.container(border=True, key="review-panel"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.subheader("How your data are read", anchor=False)
-            if not read.question:
-                action("Done", "reviewed", partial(setattr, session, "reviewing", False))
-        if read.problem and not session.scenario.data.empty:
-            note("Until this is settled, the story and the charts are about the earlier data.")
-        model, key = read.model or session.scenario.model, f"reading:{session.document.source}"
-        show_reading(read, model, key, partial(give, session))

@@ -1,359 +1,212 @@
-"""A person's table as it was read, with every guess shown and open to change."""
+"""The table on the page: what the person wants to learn, the columns' roles, and the sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from bayesviz.scenario.entry import Entry
-from bayesviz.scenario.scenario import MOST_NAMES
-from bayesviz.stats.models import Model
-from bayesviz.tables import Columns, LeftOutRows, Role, Table, listed, quote, shorten
+from bayesviz.scenario.entry import Entry, Interpretation
+from bayesviz.scenario.goals import GOALS, QUESTION, Goal, layouts_of
+from bayesviz.tables import Answer, Table, shorten
+from bayesviz.tables.roles import Role, TableLayout
 from bayesviz.text.escaping import plain
-from bayesviz.text.numbers import exact, sentences
-from bayesviz.ui.widgets.inputs import action, bound, complain, note, say
+from bayesviz.ui.sidebar.table_rows import format_choices, rows_to_tick, sheet_choice
+from bayesviz.ui.widgets.inputs import action, bound, complain
 
 OnChange = Callable[[Entry], None]
-
-AUTOMATIC = "Work it out"
-PAGE_ROWS, MOST_COLUMNS = 10, 20
-FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
-    "header": ("First row", {True: "Header", False: "Data"}),
-    "separator": (
-        "Between columns",
-        {"\t": "Tab", ";": "Semicolon", ",": "Comma", " ": "Space", "": "One column only"},
-    ),
-    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
-}
-FREQUENCY = Role("frequency", "Frequency", "How many times each row occurred, as in a tally.")
-SUMMARIES = {
-    ("n", "mean", "sd"): "size, mean and sd",
-    ("n", "mean"): "size and mean",
-    ("n", "failures"): "waits and failures",
-    ("estimate", "se"): "estimate and standard error",
-}
-GROUP = Role(
-    "group",
-    "Group",
-    "A column that parts the rows into groups, to compare or to use one at a time.",
-)
+# With more columns than this, each role has a menu in place of a row of buttons.
+MOST_BUTTONS = 12
 
 
-def reading_summary(entry: Entry, model: Model) -> str:
-    """What was read and what went unused, in plain text. It is empty until reading succeeds."""
-    entry = entry.read_once(model)
-    if entry.reading is None or entry.table is None:
-        return ""
-    reading, columns = entry.reading, entry.reading.columns
-    left_out, rows = len(reading.left_out), len(reading.left_out.data())
-    is_run = entry.table.source.is_run and not entry.summary
-    what = _count(len(reading.values), "value") if is_run else _count(rows, "row")
-    count = 0 if reading.groups is None else len(pd.unique(reading.groups))
-    what += f" in {count} groups" * (count > 1)
-    has_columns = len(entry.table.names) > 1 and not entry.table.source.names
-    unused = [name for name in entry.table.names if name not in entry.roles]
-    groups = [name for name in entry.table.possible_groups if name in unused]
-    return sentences(
-        f"Read {what}" + f", and left out {exact(left_out)}" * bool(left_out) + ".",
-        has_columns and entry.roles and f"{entry.reader.describe(columns)}.",
-        columns.success not in (None, "1") and f"{quote(columns.success or '')} is a success.",
-        entry.summary and f"Each row is a group's {SUMMARIES[entry.summary]}.",
-        entry.roles and unused and f"Not used: {listed(unused)}.",
-        groups and f"Any groups in {listed(groups[:2])} are pooled.",
-        entry.table.source.hidden_columns
-        and not entry.options.hidden
-        and "Hidden columns are not used.",
+def goal_choice(entry: Entry, found: Interpretation, key: str, on_change: OnChange) -> None:
+    """The answers to "What do you want to learn?". A model that is none of them is listed too."""
+    goals, now = {goal.label: goal for goal in GOALS}, None
+    if found.model:
+        layout = found.layout.name if found.layout else entry.layout
+        fitting = [g for g in GOALS if g.model == found.model.id and g.layout in ("", layout)]
+        now = fitting[0] if fitting else Goal(found.model.title, found.model.id)
+        goals[now.label] = now
+
+    def choose(label: str) -> None:
+        goal = goals[label]
+        on_change(replace(entry, goal=goal.model, layout=goal.layout, roles={}, success=None))
+
+    shown = now.label if now else None
+    bound(
+        st.pills,
+        f"**{QUESTION}**",
+        key,
+        shown,
+        choose,
+        options=list(goals),
+        required=True,
+        wrap=True,
     )
 
 
-def show_question(entry: Entry, key: str, on_change: OnChange) -> None:
-    """The reader's question, if it has one, with a button for each answer."""
-    if entry.question is None:
-        return
-    with st.container(border=True, key=f"{key}-question"):
-        st.markdown(f":material/help: **{plain(entry.question.text)}**")
-        buttons = st.container(horizontal=True)
-    with buttons:
-        for at, answer in enumerate(entry.question.answers):
-            leads = at == 0 and entry.question.option != "tally"
-            likeliest = leads and len(entry.question.answers) > 1
-            action(
-                plain(answer.label) + " (likeliest)" * likeliest,
-                f"{key}-answer-{at}",
-                partial(lambda answer: on_change(entry.answered(answer)), answer),
-                type="primary" if leads else "secondary",
-                wrap=True,
-            )
-
-
-def show_reading(entry: Entry, model: Model, key: str, on_change: OnChange) -> None:
-    """The whole view. `on_change` gets the entry with its new choices, not yet read."""
-    entry = entry.read_once(model)
-    view = _View(entry, model, key, on_change)
-    if entry.question:
-        show_question(entry, key, on_change)
-    elif entry.problem:
-        complain(entry.problem)
-    else:
-        say(reading_summary(entry, model))
-    with st.container(horizontal=True):
-        view.sheet()
-        if entry.table:
-            view.roles(entry.table)
-    if entry.table and len(entry.table.grid):
-        view.rows(entry.table)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        view.format()
+def confirmed(entry: Entry, found: Interpretation) -> Entry:
+    """The entry with all that is on screen as the person's own choice."""
+    assert found.model and found.layout and found.observations  # noqa: PT018
+    roles = {role.name: found.roles.get(role.name, ()) for role in found.layout.roles}
+    return replace(entry, goal=found.model.id, layout=found.layout.name, roles=roles)
 
 
 @dataclass(frozen=True)
-class _View:
+class TableView:
+    """Shows how `entry` was read. `on_change` gets it with a new choice, not yet read."""
+
     entry: Entry
-    model: Model
-    key: str
+    found: Interpretation
     on_change: OnChange
+    # These get it once a question about its rows or numbers is answered, and once it is confirmed.
+    on_answer: OnChange
+    on_confirm: OnChange
 
-    def set_options(self, **changes: Any) -> None:
-        self.on_change(self.entry.with_options(**changes))
+    def show(self) -> None:
+        """The question or the goal, then the roles beside the rows, then the format."""
+        entry, found = self.entry, self.found
+        table, layout = found.table, found.layout
+        answers = found.question.answers if found.question else ()
+        has_rows = table is not None and len(table.grid) > 0
+        sheet_choice(entry, table, self.on_change)
+        if answers:
+            self._question(found.problem, answers)
+        elif not layout and not found.question:
+            complain(found.problem)
+        # Typed text may be readable only under another model, so that is offered even then.
+        may_suit_another = found.model and (entry.goal or isinstance(entry.raw, str))
+        if layout or (not answers and (has_rows or may_suit_another)):
+            goal_choice(entry, found, "table:goal", self.on_change)
+        if table and layout:
+            self._layouts(table, layout)
+            left, right = st.columns(2, gap="medium")
+            with left:
+                self._roles(table, layout)
+            with right:
+                rows_to_tick(entry, found, self.on_change)
+                self._verdict()
+        elif has_rows:
+            rows_to_tick(entry, found, self.on_change)
+        format_choices(entry, found, self.on_change)
 
-    def set_columns(self, columns: Columns) -> None:
-        self.on_change(self.entry.with_columns(columns))
+    def _question(self, text: str, answers: tuple[Answer, ...]) -> None:
+        with st.container(border=True, key="table-question"):
+            st.markdown(f":material/help: **{plain(text)}**")
+            with st.container(horizontal=True):
+                for at, answer in enumerate(answers):
+                    answered = self.entry.with_options(**answer.options)
+                    choose = partial(self.on_answer, answered)
+                    action(plain(answer.label), f"table:answer:{at}", choose, wrap=True)
 
-    def select(
+    def _verdict(self) -> None:
+        """What will be used, or what is still needed."""
+        found = self.found
+        if found.spec is not None:
+            st.success(f"**These data will be used:** {plain(found.sentence)}")
+            use = partial(self.on_confirm, confirmed(self.entry, found))
+            action("Use these data", "table:use", use, type="primary")
+        elif found.question is None:
+            complain(found.problem)
+        elif not found.question.answers:
+            st.info(plain(found.problem))
+
+    def _layouts(self, table: Table, layout: TableLayout) -> None:
+        assert self.found.model
+        layouts = {each.name: each.label for each in layouts_of(self.found.model)}
+        if table.options.header and layout.name != "list":
+            layouts.pop("list", None)
+        is_implied = any(goal.layout == layout.name for goal in GOALS)
+        if len(layouts) > 1 and len(table.names) > 1 and not is_implied:
+            self._buttons(
+                "How is the table laid out?", "layout", layouts, layout.name, self._lay_out
+            )
+
+    def _roles(self, table: Table, layout: TableLayout) -> None:
+        used = {name for names in self.found.roles.values() for name in names}
+        for role in layout.roles if len(table.names) > 1 else ():
+            if role.required or self.found.roles.get(role.name) or used != set(table.names):
+                self._role(table, layout, role)
+        if layout.reads == "outcomes" and (values := self.found.roles.get("values")):
+            self._success(table, layout, values[0])
+
+    def _lay_out(self, name: str) -> None:
+        assert self.found.model
+        self.on_change(replace(self.entry, goal=self.found.model.id, layout=name, roles={}))
+
+    def _role(self, table: Table, layout: TableLayout, role: Role) -> None:
+        def give(chosen: str | list[str] | None) -> None:
+            names = [chosen] if isinstance(chosen, str) else chosen or []
+            # A column has one role, and trials and failures exclude each other.
+            roles = {
+                other: columns
+                for other, columns in self.entry.roles.items()
+                if other != role.alternative and set(columns).isdisjoint(names)
+            }
+            roles[role.name] = tuple(name for name in table.names if name in names)
+            self._choose(layout, roles=roles, success=None if role.required else self.entry.success)
+
+        label = role.label if role.required else f"{role.label} (optional)"
+        places = [other.name for other in layout.roles]
+        if role.alternative in places[: places.index(role.name)]:
+            label = f"Or {label.lower()}"
+        now = list(self.found.roles.get(role.name, ()))
+        # Two long names may be shortened to the same text, so those are numbered.
+        texts = {
+            name: name if len(name) <= 30 else f"{shorten(name, 30)} ({at})"
+            for at, name in enumerate(table.names, 1)
+        }
+        shown = now if role.several else next(iter(now), None)
+        more: dict[str, Any] = {"options": list(texts), "help": role.help or None}
+        if len(texts) <= MOST_BUTTONS:
+            widget: Any = st.pills
+            more["wrap"] = True
+            more["selection_mode"] = "multi" if role.several else "single"
+            more["format_func"] = lambda name: plain(texts[name])
+        elif role.several:
+            widget, more["format_func"] = st.multiselect, texts.get
+        else:
+            widget, more["options"] = st.selectbox, [None, *texts]
+            more["format_func"] = lambda name: texts.get(name, "No column")
+        bound(widget, plain(label), f"table:role:{role.name}", shown, give, **more)
+
+    def _success(self, table: Table, layout: TableLayout, column: str) -> None:
+        read = self.found.observations
+        labels = read.labels if read and read.labels else table.labels(column, MOST_BUTTONS + 1)
+        now = read.success if read else None
+        is_counted = read and read.sizes is not None and now is None
+        if 1 < len(labels) <= MOST_BUTTONS and not is_counted:
+            options = {label: shorten(label) for label in labels}
+            self._buttons(
+                "What counts as a success?",
+                "success",
+                options,
+                now,
+                lambda label: self._choose(layout, success=label),
+            )
+
+    def _choose(self, layout: TableLayout, **changes: Any) -> None:
+        """The goal and the layout on screen stay, whatever is chosen within them."""
+        assert self.found.model
+        self.on_change(replace(self.entry, goal=self.found.model.id, layout=layout.name, **changes))
+
+    def _buttons(
         self,
         label: str,
-        name: str,
-        options: dict[Any, str],
-        now: Any,
-        apply: Callable[[Any], None],
-        help: str | None = None,
+        key: str,
+        options: dict[str, str],
+        now: str | None,
+        apply: Callable[[str], None],
     ) -> None:
-        # Two long names may be shortened to the same text, which a box can't tell apart.
-        values: dict[str, Any] = {}
-        for value, text in options.items():
-            values[f"{text} ({len(values)})" if text in values else text] = value
-        shown = next((text for text, value in values.items() if value == now), next(iter(values)))
         bound(
-            st.selectbox,
+            st.pills,
             label,
-            f"{self.key}-{name}",
-            shown,
-            lambda text: apply(values[text]),
-            options=list(values),
-            help=help,
-            width=158,
+            f"table:{key}",
+            now if now in options else None,
+            apply,
+            options=list(options),
+            format_func=lambda value: plain(options[value]),
+            required=True,
+            wrap=True,
         )
-
-    def sheet(self) -> None:
-        sheets, now = self.entry.sheets, self.entry.sheet
-        if len(sheets) > 1:
-            turn = lambda sheet: self.on_change(self.entry.with_sheet(sheet))  # noqa: E731
-            self.select("Sheet", "sheet", _named(sheets), now, turn)
-
-    def roles(self, table: Table) -> None:
-        if len(table.names) > 1:
-            self._values(list(table.names))
-            seconds = self.entry.reader.sizes if self.model.kind.size_keyword else ()
-            for role, label, help in (*seconds, FREQUENCY, GROUP):
-                options = {"": "None"} | _named(list(table.names))
-                now = getattr(self.entry.used, role) or ""
-                self.select(label, role, options, now, partial(self._give_role, role), help)
-        used = self.entry.used
-        if labels := self.entry.labels():
-            choose = lambda label: self.set_columns(replace(used, success=label))  # noqa: E731
-            options = (
-                _named(labels) if used.success in labels else {None: AUTOMATIC} | _named(labels)
-            )
-            help = "The label whose chance you want to know. Any other is a failure."
-            self.select("A success is", "success", options, used.success, choose, help)
-
-    def _values(self, names: list[str]) -> None:
-        now = self.entry.used.values or ()
-        if slots := self.entry.reader.slots:
-            now = now if len(now) == len(slots) else tuple(names[: len(slots)])
-            for slot, name in zip(slots, now, strict=False):
-                self.select(slot, slot, _named(names), name, partial(self._swap, now, name))
-        elif self.model.kind.shape:
-            bound(
-                st.multiselect,
-                "Values",
-                f"{self.key}-coordinates",
-                list(now),
-                self._give_values,
-                options=names,
-                max_selections=MOST_NAMES["coordinates"],
-                help="A column for each coordinate.",
-                width=332,
-            )
-        else:
-            options: dict[Any, str] = {(): AUTOMATIC} if not now else {}
-            options |= {(name,): text for name, text in _named(names).items()}
-            are_groups = self.entry.table is not None and self.entry.table.has_groups_in(names)
-            together = "a group each" if are_groups else "as one list"
-            options[tuple(names)] = f"All, {together}"
-            options.setdefault(now, f"Several, {together}")
-            if self.entry.summary:
-                options[now] = "Summaries"
-            self.select("Values", "values", options, now, self._give_values, "The observations.")
-
-    def _swap(self, now: Sequence[str], old: str, new: str) -> None:
-        self._give_values([{old: new, new: old}.get(name, name) for name in now])
-
-    def _give_values(self, names: Sequence[str]) -> None:
-        """Other values may want another second column, so the rest is worked out afresh."""
-        used = self.entry.used
-        group = used.group if used.group not in names else None
-        self.set_columns(Columns(tuple(names) or None, group=group))
-
-    def _give_role(self, role: str, name: str) -> None:
-        """The column gives up any other role. Trials and failures exclude each other."""
-        used = self.entry.used
-        changes: dict[str, Any] = {
-            other: ""
-            for other in ("size", "failures", "frequency", "group")
-            if name and (getattr(used, other) == name or {other, role} == {"size", "failures"})
-        }
-        if name in (used.values or ()):
-            changes |= {"values": None, "success": None}
-        changes[role] = name
-        self.set_columns(replace(used, **changes))
-
-    def rows(self, table: Table) -> None:
-        left_out = table.left_out if self.entry.left_out is None else self.entry.left_out
-        places = left_out.places()
-        only_left_out = False
-        if len(table.grid) > PAGE_ROWS and len(places):
-            only_left_out = st.toggle("Show only the rows left out", key=f"{self.key}-left-out")
-        if not only_left_out:
-            places = np.setdiff1d(np.arange(len(table.grid)), left_out.header(), assume_unique=True)
-        editor = st.container()
-        if len(places) > PAGE_ROWS:
-            places = self._page(places, table, only_left_out)
-        with editor:
-            self._editor(table, left_out, places)
-        note(
-            "Untick a row to leave it out, or tick it to put it back.",
-            len(table.names) > MOST_COLUMNS and f"{MOST_COLUMNS} columns are shown.",
-            *(f"{_row_list(rows)}: {why}." for why, rows in left_out.by_reason().items()),
-        )
-
-    def _page(self, places: np.ndarray, table: Table, only_left_out: bool) -> np.ndarray:
-        """The rows of the page in view. At first, that is the one that a message is about."""
-        pages = -(-len(places) // PAGE_ROWS)
-        key = f"{self.key}-page-{only_left_out}"
-        row = st.session_state.get(f"{key}-row") or self.entry.problem_row
-        first = min(int(np.searchsorted(table.grid.numbers[places], row)) // PAGE_ROWS + 1, pages)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            page = st.pagination(
-                pages, default=first, max_visible_pages=5, key=f"{key}-{pages}-{row}"
-            )
-            if pages > 5:
-                st.number_input(
-                    "Go to row",
-                    min_value=1,
-                    value=None,
-                    placeholder="Go to row",
-                    label_visibility="collapsed",
-                    key=f"{key}-row",
-                    width=158,
-                )
-        return places[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
-
-    def _editor(self, table: Table, left_out: LeftOutRows, places: np.ndarray) -> None:
-        roles = self.entry.roles
-        # The columns in use come first, where a phone shows them.
-        names = sorted(table.names, key=lambda name: name not in roles)[:MOST_COLUMNS]
-        numbers = table.grid.numbers[places].tolist()
-        reasons = [left_out.reason(place) for place in places]
-        frame = pd.DataFrame({"use": [not reason for reason in reasons], "row": numbers})
-        config: dict[str, Any] = {
-            "use": st.column_config.CheckboxColumn("Use", width=65, pinned=True),
-            "row": st.column_config.NumberColumn("Row", width=65, format="%d", pinned=True),
-        }
-        for at, name in enumerate(names):
-            frame[f"c{at}"] = [shorten(cell, 80) for cell in table.cells(name)[places].tolist()]
-            config[f"c{at}"] = f"{shorten(name)} · {roles.get(name, 'ignored')}"
-        if any(reasons):
-            frame.insert(2 + min(len(roles), len(names)), "why", reasons)
-            config["why"] = "Why left out"
-        ignored = [f"c{at}" for at, name in enumerate(names) if name not in roles]
-        faded = np.array([[bool(why) or name in ignored for name in frame] for why in reasons])
-        styles = np.where(faded, "color: #85898f", "").reshape(frame.shape)
-        # A new key forgets the ticks of the last table, which are in the entry by now.
-        key = f"{self.key}-rows-{hash((self.entry.options, self.entry.used, *numbers))}"
-
-        def ticked() -> None:
-            entry = self.entry
-            for at, edit in st.session_state[key]["edited_rows"].items():
-                changes = entry.options.with_rows([numbers[int(at)]], used=edit.get("use", True))
-                entry = entry.with_options(**changes)
-            self.on_change(entry)
-
-        st.data_editor(
-            frame.style.apply(lambda _: styles, axis=None),
-            column_config=config,
-            disabled=[name for name in frame if name != "use"],
-            hide_index=True,
-            height="content",
-            key=key,
-            on_change=ticked,
-        )
-
-    def format(self) -> None:
-        entry = self.entry
-        for name, (label, options) in FORMAT.items():
-            if name != "separator" or not entry.sheets:
-                now = getattr(entry.options, name)
-                found = options.get(getattr(entry.table.options, name)) if entry.table else None
-                automatic = f"{found} (found)" if found and now is None else AUTOMATIC
-                choose = partial(lambda name, value: self.set_options(**{name: value}), name)
-                self.select(label, name, {None: automatic} | options, now, choose)
-        source = entry.table.source if entry.table else None
-        if source and (len(source.hidden_rows) or source.hidden_columns):
-            counts = (len(source.hidden_rows), "row"), (len(source.hidden_columns), "column")
-            what = " and ".join(_count(count, f"hidden {noun}") for count, noun in counts if count)
-            self._tick(f"Use the {what}", "hidden", entry.options.hidden, self._use_hidden)
-        if entry.options.sideways or (
-            entry.table and len(entry.table.grid) < len(entry.table.names)
-        ):
-            self._tick(
-                "Turn columns into rows", "sideways", bool(entry.options.sideways), self._turn
-            )
-        labels = entry.table.options.not_missing or () if entry.table else ()
-        for at, marker in enumerate(entry.markers()):
-            others = tuple(label for label in labels if label != marker)
-            choose = partial(self._count_as_label, others, marker)
-            self._tick(f"{quote(marker)} is a label", f"marker-{at}", marker in labels, choose)
-        if entry.choices:
-            start_again = lambda: self.on_change(Entry(entry.raw))  # noqa: E731
-            action("Undo my choices", f"{self.key}-undo", start_again, type="tertiary")
-
-    def _tick(self, label: str, name: str, now: bool, apply: Callable[[bool], None]) -> None:
-        bound(st.checkbox, plain(label), f"{self.key}-{name}", now, apply)
-
-    def _turn(self, sideways: bool) -> None:
-        self.set_options(sideways=sideways, kept=(), dropped=())
-
-    def _use_hidden(self, hidden: bool) -> None:
-        self.set_options(hidden=hidden)
-
-    def _count_as_label(self, others: tuple[str, ...], marker: str, is_label: bool) -> None:
-        self.set_options(not_missing=others + (marker,) * is_label)
-
-
-def _named(names: Sequence[str]) -> dict[Any, str]:
-    return {name: quote(name) for name in names}
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{exact(count)} {noun}{'s' * (count != 1)}"
-
-
-def _row_list(rows: np.ndarray) -> str:
-    first = ", ".join(map(str, rows[:5].tolist()))
-    more = f" and {exact(len(rows) - 5)} more" * (len(rows) > 5)
-    return f"Row{'s' * (len(rows) > 1)} {first}{more}"

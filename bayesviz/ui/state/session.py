@@ -14,9 +14,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.scenario import Scenario
+from bayesviz.scenario.entry import Entry
 from bayesviz.stats.numerics import remembered
 from bayesviz.work import Document, History, edits
-from bayesviz.work.brought import Entry
 from bayesviz.work.document import Controls
 from bayesviz.work.store import Store
 from bayesviz.work.workbook import Workbook
