@@ -69,6 +69,10 @@ def _page(for_a_phone_in_a_room: bool) -> str:
         for script in first
         for address in _with_imports(script, seen)
     ]
+    # The font goes last, so that the main script gets the connection that is already open.
+    for font in re.findall(r'<link\s+rel="preload"[^>]*>', page):
+        page = page.replace(font, "")
+        links.append(font)
     # Streamlit asks for these two before it connects.
     for address in "_stcore/health", "_stcore/host-config":
         links.append(f'<link rel="preload" as="fetch" crossorigin href="./{address}">')

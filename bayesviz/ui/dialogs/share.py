@@ -12,8 +12,9 @@ from bayesviz.ui.state import address
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.inputs import complain
 
-# The most that a QR code holds.
-LONGEST_QR = 2900
+# This makes a QR code 85 squares wide. Projected 1.7 m wide, a square is then about two pixels of
+# a phone's camera at 15 m.
+LONGEST_QR = 640
 CONSENTS = {
     Consent.NOTHING: "Only the page and the model",
     Consent.SETTINGS: "My priors, names and settings, which can show the data's scale and labels",
@@ -73,7 +74,8 @@ def show_link(link: str) -> None:
         )
 
 
-def qr_code(link: str) -> None:
+def qr_code(link: str, shorter_way: str = "") -> None:
+    """Show the link's QR code if a hall could scan it, or else say how to hand the link out."""
     if len(link) <= LONGEST_QR:
         code = segno.make(link, error="l", micro=False).svg_inline(
             light="white", omitsize=True, border=3
@@ -83,7 +85,10 @@ def qr_code(link: str) -> None:
         )
         st.image(svg, width=540, alt="QR code of the link")
     else:
-        st.caption("This link is too long for a QR code.")
+        st.info(
+            "This link is too long for a QR code that scans from the back of a room. Post the link "
+            f"on your course page or in the class's chat instead. {shorter_way}"
+        )
 
 
 def open_file(key: str) -> None:
