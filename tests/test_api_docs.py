@@ -44,10 +44,22 @@ print(*sys.modules)
     assert not loaded & {"streamlit", "altair", "pandas", "arviz"}
 
 
-def test_the_model_in_the_guide_is_the_normal_variance_in_other_terms():
-    guide = (ROOT / "docs" / "adding-a-model.md").read_text(encoding="utf-8")
+def run_examples(page):
+    """The names that a page's Python defines."""
     names = {}
-    exec(guide.split("```python")[1].split("```")[0], names)
+    for block in (ROOT / "docs" / page).read_text(encoding="utf-8").split("```python")[1:]:
+        exec(block.split("```")[0], names)
+    return names
+
+
+def test_the_formula_in_the_guide_gives_the_bioassays_posterior():
+    assert run_examples("formulas.md")["posterior"].marginal("ld50").median() == pytest.approx(
+        -0.1, abs=0.01
+    )
+
+
+def test_the_model_in_the_guide_is_the_normal_variance_in_other_terms():
+    names = run_examples("adding-a-model.md")
     precision = names["ZeroMean"]().prior(shape=3, rate=2).truncate(low=0.5)
     variance = bv.NormalVariance(mean=0).prior(shape=3, scale=2).truncate(high=2)
     errors = [0.4, -1.2, 2.5]

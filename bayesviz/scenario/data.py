@@ -12,8 +12,10 @@ from bayesviz.examples import FILES, read_file
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.stats.core.quantity import Domain, rounded
+from bayesviz.stats.data.columns import require_columns
 from bayesviz.stats.dataset import LONG_SERIES, Dataset
 from bayesviz.stats.models import SEED, Model
+from bayesviz.stats.numerics import Array
 
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 SORTED = "The source lists these sorted, so their order is a seeded shuffle."
@@ -35,10 +37,25 @@ def _rows(model: Model, spec: Spec) -> Dataset:
     shape = model.kind.shape
     if np.ndim(values) != 1 + len(shape) and np.shape(values) != (0,):
         raise ValueError(f"'values' must be a list of {'rows' if shape else 'numbers'}.")
+    if spec.get("columns") and len(values):
+        values = _in_models_order(model, values, spec["columns"])
     if sizes is not None and np.shape(sizes) != (len(values),):
         raise ValueError("'sizes' must be a list, with one number for each value.")
     made_up = spec.get("made_up", False) and len(values) > 0
     return Dataset.of_rows(model, model.kind.from_numbers(values, sizes), caveat=MADE_UP * made_up)
+
+
+def _in_models_order(model: Model, values: Array, names: list[str]) -> Array:
+    """The columns that a written model reads, and the censoring code of its observed one."""
+    if not model.data_columns or np.shape(values)[1:] != (len(names) + 1,):
+        raise ValueError(
+            "'columns' is for a written model, and names a row's numbers but the last."
+        )
+    require_columns(model.data_columns, names)
+    table = values[:, [*map(names.index, model.data_columns), -1]]
+    if names[0] != model.data_columns[0] and table[:, -1].any():
+        raise ValueError(f"{names[0]} has censored values, so it must be the observed column.")
+    return table
 
 
 def _summary(model: Model, spec: Spec) -> Dataset:
@@ -48,6 +65,8 @@ def _summary(model: Model, spec: Spec) -> Dataset:
 
 
 def _simulated(model: Model, spec: Spec) -> Dataset:
+    if model.data_columns:
+        raise ValueError("A written model needs rows of data. They can't be simulated here.")
     truth = model.check_points([numbers(spec, "truth")])[0]
     n = int(SIMULATED_SIZE.check(spec["n"], "n"))
     seed = int(SEED.check(spec["seed"], "The seed"))
@@ -102,9 +121,12 @@ def _shipped(model: Model, spec: Spec) -> Dataset:
 def _shipped_data(model: Model, name: str) -> Dataset:
     """Shared by all visitors, which is safe because the data are public."""
     file, table = FILES[name], read_file(name)
-    values = np.array([[row[column] for column in file.values] for row in table]).squeeze()
-    sizes = np.array([row[file.size] for row in table]) if file.size else None
-    rows = model.kind.from_numbers(values, sizes)
+    if model.data_columns:
+        rows = model.rows({column: [row[column] for row in table] for column in table[0]})
+    else:
+        values = np.array([[row[column] for column in file.values] for row in table]).squeeze()
+        sizes = np.array([row[file.size] for row in table]) if file.size else None
+        rows = model.kind.from_numbers(values, sizes)
     order = RandomState(0).permutation(len(rows)) if file.sorted else slice(None)
     return Dataset.of_rows(model, rows[order], caveat=SORTED * file.sorted)
 

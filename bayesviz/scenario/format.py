@@ -90,7 +90,14 @@ class Updated(PriorForm, tag="updated"):
     seen: Seen
 
 
-Prior = Conjugate | Quantiles | Point | Truncated | Reference | Points | Mixture | Drawn | Updated
+class Written(PriorForm, tag="formula"):
+    text: str
+
+
+Prior = (
+    Conjugate | Quantiles | Point | Truncated | Reference | Points | Mixture | Drawn | Updated
+    | Written
+)  # fmt: skip
 
 
 class Groupable(DataForm, kw_only=True):
@@ -108,6 +115,8 @@ class Typed(Groupable, tag="typed", kw_only=True):
     sizes: Annotated[list[float], Meta(max_length=MOST_ROWS)] = []
     text: Annotated[str, Meta(max_length=LONGEST_KEPT_TEXT)] = ""
     made_up: bool = False
+    # For a written model: the names of a row's numbers. A censoring code follows them.
+    columns: Annotated[list[str], Meta(max_length=20)] = []
 
 
 class Uploaded(Typed, tag="uploaded"):
@@ -134,7 +143,7 @@ Data = Summary | Typed | Uploaded | Simulated | Shipped | Withheld
 
 class ModelEntry(Struct):
     id: str
-    constants: dict[str, float | list[str]]
+    constants: dict[str, float | str | list[str]]
     follows: bool = False
 
 

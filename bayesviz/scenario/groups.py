@@ -131,6 +131,8 @@ def build_groups(model: Model, spec: Spec) -> Groups | None:
         if spec.get("summaries") or len(spec.get("members", ())):
             raise ValueError("'groups' is missing.")
         return None
+    if model.data_columns:
+        raise ValueError("A written model takes no groups. Give it a column that tells them apart.")
     names = _checked_names(spec["groups"])
     if not spec.get("summaries"):
         return _of_rows(model, names, spec)

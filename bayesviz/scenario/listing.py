@@ -8,6 +8,7 @@ from bayesviz.scenario.groups import Estimates, GroupedRows, Groups
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import Scenario
 from bayesviz.stats.core.summary import RowError
+from bayesviz.stats.data.columns import rows_as_text
 from bayesviz.stats.models import Model
 from bayesviz.tables import written_name
 
@@ -94,6 +95,8 @@ def as_text(model: Model, spec: Spec, first: int | None = None) -> str:
     """Rows as they could be typed. With `first`, only so many, and as they were understood."""
     if first is None and "text" in spec:
         return spec["text"]
+    if model.data_columns:
+        return rows_as_text(spec.get("columns") or model.data_columns, spec["values"][:first])
     if first is not None and not spec.get("summaries"):
         spec = {key: spec[key][:first] for key in spec.keys() & {"values", "sizes"}}
     if not spec.get("groups"):

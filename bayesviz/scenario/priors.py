@@ -9,7 +9,8 @@ from bayesviz.scenario.reading import Spec, as_spec, numbers
 from bayesviz.stats.beliefs import Belief, Conjugate, mix
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain, rounded
 from bayesviz.stats.core.summary import Summary
-from bayesviz.stats.models import Model
+from bayesviz.stats.formula import Formula
+from bayesviz.stats.models import Model, WrittenModel
 from bayesviz.stats.numerics import Array
 
 DRAWN_HEIGHTS = 21
@@ -18,6 +19,10 @@ _SUMMARY_PARTS = ("count", "weight", "total", "scatter")
 
 
 def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belief:
+    if isinstance(model, WrittenModel) and spec["kind"] == "formula":
+        return model.prior(spec["text"])
+    if isinstance(model, WrittenModel) or spec["kind"] == "formula":
+        raise ValueError("A written model takes priors of the kind 'formula', and no other does.")
     kind = KINDS[spec["kind"]]
     if spec["kind"] in within:
         raise ValueError(f"A prior of the kind '{spec['kind']}' can't be part of another.")
@@ -26,6 +31,10 @@ def build_prior(model: Model, spec: Spec, within: tuple[str, ...] = ()) -> Belie
 
 def conjugate_spec(prior: Conjugate) -> Spec:
     return {"kind": "conjugate", "hyperparameters": as_spec(prior.distribution.values)}
+
+
+def formula_spec(formula: Formula) -> Spec:
+    return {"kind": "formula", "text": formula.prior_text}
 
 
 def base_prior(model: Model, spec: Spec) -> Conjugate:

@@ -16,13 +16,13 @@ from bayesviz.scenario import starting
 from bayesviz.scenario.data import build_data
 from bayesviz.scenario.format import MOST_PRIORS
 from bayesviz.scenario.groups import Estimates, Groups, build_groups
-from bayesviz.scenario.priors import build_prior
+from bayesviz.scenario.priors import build_prior, formula_spec
 from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.stats.beliefs import Belief, Conjugate, conjugate_behind
 from bayesviz.stats.core.quantity import Quantity
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
-from bayesviz.stats.models import MODELS, Model
+from bayesviz.stats.models import MODELS, Model, WrittenModel
 from bayesviz.stats.numerics import Array, Reading
 from bayesviz.tables import Options
 from bayesviz.text.story import Words, checked_nouns
@@ -128,7 +128,7 @@ class Scenario:
     def from_example(cls, name: str) -> "Scenario":
         example = one_of(name, "example", EXAMPLES)
         spec: Spec = {"example": name, "model": example.model, "data": example.data}
-        spec["parameter"] = MODELS[example.model["id"]].main_parameter
+        spec["parameter"] = build_model(example.model).main_parameter
         return cls.from_spec({**spec, "priors": _listed(example.priors), "focus": 0})
 
     @classmethod
@@ -239,6 +239,9 @@ class Scenario:
     @property
     def own_priors(self) -> tuple[NamedPrior, ...]:
         """The priors that a person has set. The others came with the model or the example."""
+        if not self.model.conjugate:
+            # They are part of the formula, so they stay with it.
+            return self.priors
         supplied = EXAMPLES[self.example].priors.values() if self.example else ()
         return tuple(p for p in self.priors if not p.origin and p.spec not in supplied)
 
@@ -434,12 +437,17 @@ def _model_of(data: Dataset, model: Model) -> Model:
 
 
 def _reference(model: Model) -> NamedPrior:
+    if isinstance(model, WrittenModel):
+        return _named(model, {"name": "Prior 1", "look": 0, "prior": formula_spec(model.formula)})
     spec = starting.reference_spec(model)
     return _named(model, {"name": "Reference", "look": 0, "prior": spec, "origin": "default"})
 
 
 def build_model(spec: Spec) -> Model:
-    family, given = one_of(spec["id"], "id", MODELS), spec["constants"]
+    given = spec["constants"]
+    if spec["id"] == WrittenModel.id:
+        return WrittenModel(given.get("formula"))
+    family = one_of(spec["id"], "id", MODELS)
     constants: Spec = {known.name: numbers(given, known.name) for known in family.constant_fields}
     if family.names_are:
         constants["names"] = given.get("names")

@@ -148,7 +148,7 @@ class Words:
         units, first = self.model.kind.units, self.model.parameters[0].meaning
         head, space, rest = units.partition(" ")
         own = {"trial": Noun(head.removesuffix("s") + space + rest, units)}
-        if self.model.names_are:
+        if self.model.names_are or self.model.data_columns:
             return own
         if "success" in first:
             own["success"] = Noun("success", "successes")
@@ -188,7 +188,7 @@ class Words:
     @property
     def x(self) -> str:
         """What a line's x is."""
-        return self.given.get("x", "x")
+        return self.given.get("x", self.model.kind.x or "x")
 
     @property
     def x_unit(self) -> str:
@@ -210,12 +210,12 @@ class Words:
     @cached_property
     def editable(self) -> dict[str, str]:
         """The keys that change what is said of this model, and what each now comes to."""
-        is_named = self.model.names_are or self.model.main_parameter
+        is_named = self.model.names_are or self.model.main_parameter or self.model.data_columns
         now = {} if is_named else {"parameter": self.name(0)}
         for key in self._own:
             noun = self._noun(key, "")
             now |= {key: noun.one, PLURALS[key]: noun.many}
-        if any(p.meaning in _UNIT_POWERS for p in self.model.parameters):
+        if self.model.data_columns or any(p.meaning in _UNIT_POWERS for p in self.model.parameters):
             now |= {} if self.model.names_are else {"quantity": self.quantity}
             now["unit"] = self.unit
         return now | {key: getattr(self, key) for key in self.model.kind.nouns}
@@ -248,8 +248,8 @@ class Words:
     def name(self, j: int) -> str:
         """What coordinate j of a point is, as in "chance of heads"."""
         meaning = self.model.point_fields[j].meaning
-        if self.model.names_are:
-            return meaning
+        if self.model.names_are or self.model.data_columns:
+            return meaning or self.model.point_fields[j].symbol
         if j == 0 and "parameter" in self.given:
             return self.given["parameter"]
         if phrase := self.model.kind.phrases.get(meaning):
@@ -260,6 +260,8 @@ class Words:
 
     def subject(self, j: int) -> str:
         """`name` for a sentence, as in "the rate of deaths per year" or "the mean height"."""
+        if self.model.data_columns:
+            return self.model.point_fields[j].symbol
         name = self.name(j)
         if self.model.names_are and name in ("mean", "variance", "correlation"):
             # The coordinate is named in the symbol alone, as in μ(length).
@@ -284,7 +286,8 @@ class Words:
 
     def axis(self, j: int) -> str:
         """As in "θ, chance of heads" or "μ, mean height (cm)"."""
-        return _in_unit(f"{self.model.point_fields[j].symbol}, {self.name(j)}", self.unit_of(j))
+        symbol, name = self.model.point_fields[j].symbol, self.name(j)
+        return _in_unit(symbol if name == symbol else f"{symbol}, {name}", self.unit_of(j))
 
     def label(self, quantity: Quantity) -> str:
         """A slider's label, for a hyperparameter, summary, constant or parameter."""
@@ -319,6 +322,8 @@ class Words:
         size = self.size(float(s.weight))
         if self.counted:
             return f"{self.counted.count(float(s.sum))} in {size}"
+        if self.model.data_columns and s.weight == 1:
+            return f"{size} ({self.model.kind.describe_row(s.total, 1)})"
         if s.total.size > 1:
             return size
         spread = float(np.sqrt(s.squares) / s.weight) if s.scatter.size else None

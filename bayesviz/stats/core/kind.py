@@ -55,6 +55,8 @@ class Kind(ABC):
 
     # The names of its categories or coordinates.
     names: tuple[str, ...] = ()
+    # The name of the column to draw the observed one against, if it has named columns.
+    x: str | None = None
     # The shape of one observation.
     shape: tuple[int, ...] = ()
 
@@ -93,6 +95,10 @@ class Kind(ABC):
     def place(self, data: Summary) -> Place | None:
         """Where to predict, if each row comes with a given x."""
         return None
+
+    def places(self, data: Summary) -> dict[str, Place]:
+        """Where to predict, by name, if each row comes with other named columns."""
+        return {}
 
     def is_tally(self, rows: Summary) -> bool:
         """Whether a row stands for several observations that are all alike."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.stats.core.declarations import Place
 from bayesviz.stats.core.kind import Kind, Name, typed
-from bayesviz.stats.core.quantity import REAL, Domain, around, as_numbers, rounded
+from bayesviz.stats.core.quantity import REAL, Domain, around, as_numbers
 from bayesviz.stats.core.rows import CENSORING, KeptRows
 from bayesviz.stats.core.summary import RowError, Summary, column
 from bayesviz.stats.numerics import Array
@@ -58,9 +58,7 @@ class NamedColumns(Kind):
     def _cells(self, data: Any) -> list[Any]:
         """Each column's cells, from a dict, a DataFrame, or a list of values or of rows."""
         if isinstance(data, Mapping) or hasattr(data, "columns"):
-            for name in self.columns:
-                if name not in data:
-                    raise ValueError(missing_column(name, [str(key) for key in data]))
+            require_columns(self.columns, [str(key) for key in data])
             return [data[name] for name in self.columns]
         cells = np.array(data, dtype=object, ndmin=1)
         if len(self.columns) == 1 and cells.ndim == 1:
@@ -98,12 +96,6 @@ class NamedColumns(Kind):
     def to_numbers(self, rows: Summary) -> tuple[Array, None]:
         return rows.total, None
 
-    def as_text(self, values: Array, sizes: Array | None, in_one_line: bool) -> str:
-        lines = [", ".join(self.columns)]
-        for *numbers, code in values:
-            lines.append(_RELATIONS[code] + ", ".join(map(typed, numbers)))
-        return "\n".join(lines)
-
     def describe_row(self, total: Array, weight: float) -> str:
         observed, *others, code = total
         relation = _PRINTED.get(_RELATIONS[code], _RELATIONS[code])
@@ -111,23 +103,32 @@ class NamedColumns(Kind):
         places = [f"{name} = {x:.6g}" for name, x in zip(self.columns[1:], others, strict=True)]
         return f"{text} at {', '.join(places)}" if places else text
 
-    def place(self, data: Summary) -> Place | None:
-        """A round x in the middle of the data's, and a range that reaches beyond them."""
-        if self.x is None:
-            return None
+    def places(self, data: Summary) -> dict[str, Place]:
         assert isinstance(data, KeptRows)
-        x = data.listed[:, self.columns.index(self.x)]
-        low, high = (x.min(), x.max()) if len(x) else (0.0, 1.0)
-        width = (high - low) or max(abs(high), 1)
-        first, last = around((low + high) / 2, 0.75 * width)
-        start = rounded((low + high) / 2, width)
-        return Place(float(start), (max(first, 0) if low >= 0 else first, last))
+        others = data.listed[:, 1:-1].T
+        return {name: _place_among(x) for name, x in zip(self.columns[1:], others, strict=True)}
 
 
-def missing_column(name: str, present: Sequence[str]) -> str:
-    """The message for a column that a model needs, and the data lack."""
-    listed = f" They have: {', '.join(present[:12])}." if present else ""
-    return f"The data have no column “{name}”.{listed} If {name} is an unknown, give it a prior."
+def _place_among(values: Array) -> Place:
+    """One of the middle values, and a range that reaches beyond them all."""
+    values = values if len(values) else np.ones(1)
+    low, high = values.min(), values.max()
+    first, last = around((low + high) / 2, 0.75 * ((high - low) or 2 * max(abs(high), 1)))
+    start = np.quantile(values, 0.5, method="higher")
+    return Place(float(start), (max(first, 0) if low >= 0 else first, last))
+
+
+class MissingColumnError(ValueError):
+    """A model needs a column that the data lack."""
+
+
+def require_columns(needed: Sequence[str], present: Sequence[str]) -> None:
+    for name in needed:
+        if name not in present:
+            advice = "" if name == needed[0] else f" If {name} is an unknown, give it a prior."
+            raise MissingColumnError(
+                f"The data have no column “{name}”. They have: {', '.join(present[:12])}.{advice}"
+            )
 
 
 def _read_censored(cells: Any, name: str) -> tuple[Array, Array]:
@@ -145,3 +146,9 @@ def _read_censored(cells: Any, name: str) -> tuple[Array, Array]:
                 problem = f"{name} must be a number, or a bound such as <3, not “{cell[:20]}”"
                 raise RowError(row, problem) from None
     return as_numbers(cells, name), codes
+
+
+def rows_as_text(columns: Sequence[str], values: Array) -> str:
+    """Rows that end in a censoring code, as a table that could be typed."""
+    lines = [_RELATIONS[code] + ", ".join(map(typed, numbers)) for *numbers, code in values]
+    return "\n".join([", ".join(columns), *lines]) if lines else ""

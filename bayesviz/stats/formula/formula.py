@@ -145,6 +145,12 @@ class Formula:
         define(names_in(*expressions))
         return [evaluate(expression, known) for expression in expressions]
 
+    def comment_on(self, name: str) -> str:
+        """What follows the # on a name's line, which says what the name means."""
+        line = (self.priors.get(name) or self.definitions[name]).line
+        comment = self.text.split("\n")[line - 1].partition("#")[2]
+        return "".join(filter(str.isprintable, " ".join(comment.split())))
+
     # The priors as text, which is how a scenario holds several sets of them.
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.stats.beliefs.numerical import Numerical
+from bayesviz.stats.core.declarations import Plane
 from bayesviz.stats.core.quantity import LONGEST_HORIZON, Quantity
 from bayesviz.stats.core.summary import RowError
 from bayesviz.stats.data.columns import NamedColumns
@@ -24,6 +25,7 @@ from bayesviz.stats.numerics import Array, Numbers, quiet, stack
 MOST_ROWS, USUAL_SIZE = {1: 50_000, 2: 20_000, 3: 2000}, 20
 # Past this many, a likelihood's jumps are left for the integration to find.
 MOST_JUMPS = 300
+LONGEST_MEANING = 40
 
 
 def from_formula(text: str) -> Numerical:
@@ -33,6 +35,7 @@ def from_formula(text: str) -> Numerical:
 
 class WrittenModel(RowModel):
     id, title, about = "formula", "Write your own", "any small model, as a formula"
+    first_constants = ("y ~ Normal(mu, sigma)\nmu ~ Normal(0, 10)\nsigma ~ HalfNormal(10)",)
 
     def __init__(self, formula: str) -> None:
         self.formula = Formula.parse(formula)
@@ -53,10 +56,12 @@ class WrittenModel(RowModel):
     @cached_property
     def parameters(self) -> tuple[Quantity, ...]:  # type: ignore[override]
         formula = self.formula
-        return tuple(
-            Quantity(name, name_symbol(name), "", formula.domain_of(name, [formula.sampling]))
-            for name in (*formula.priors, *formula.derived)
-        )
+        parameters = []
+        for name in (*formula.priors, *formula.derived):
+            meaning = formula.comment_on(name)[:LONGEST_MEANING]
+            domain = formula.domain_of(name, [formula.sampling])
+            parameters.append(Quantity(name, name_symbol(name), meaning, domain))
+        return tuple(parameters)
 
     @cached_property
     def trials(self) -> str | None:
@@ -113,6 +118,27 @@ class WrittenModel(RowModel):
         draws = np.full(shape, np.nan)
         draws[exists] = self._family.sample([x[exists] for x in arguments], (exists.sum(),), rng)
         return draws
+
+    @quiet
+    def fitted(self, theta: Array, x: Array, others: Values) -> Array:
+        """One trial's mean at each x, down a new first axis. Without a mean, it is the median."""
+        values = (
+            self._named(theta) | others | {str(self.kind.x): x.reshape(-1, *[1] * (theta.ndim - 1))}
+        )
+        if self.trials:
+            values[self.trials] = 1.0
+        one = self._total(values, 1)
+        means = one.mean() + np.zeros((len(x), *theta.shape[:-1]))
+        return (
+            means if np.isfinite(means).all() or one.counts else one.median() + np.zeros_like(means)
+        )
+
+    def plane(self, index: int) -> Plane | None:
+        if self.unknowns == 1:
+            return None
+        pair = [0, index if 0 < index < self.unknowns else 1]
+        first, second = (self.parameters[i].symbol for i in pair)
+        return Plane(first, second, lambda theta: (theta[..., pair[0]], theta[..., pair[1]]))
 
     @cached_property
     def _change_point(self) -> tuple[int, int] | None:
