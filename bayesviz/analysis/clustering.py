@@ -9,7 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.gibbs import FiniteMixture, Members, chances_from, pick, pool
-from bayesviz.stats.beliefs import Belief, Conjugate, FreeForm, Mixture, Points
+from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points, Restricted
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.numerics import Array, Indices, quiet, remembered
@@ -56,7 +56,7 @@ def _is_quick(prior: Belief) -> bool:
         return all(map(_is_quick, prior.parts))
     if isinstance(prior, Points):
         return len(prior.theta) <= MOST_CANDIDATES
-    return not isinstance(prior, FreeForm)
+    return not (isinstance(prior, Restricted) and prior.drawing)
 
 
 def obstacle(prior: Belief, rows: Summary) -> Literal["improper", "slow", "impossible", ""]:

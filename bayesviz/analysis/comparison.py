@@ -1,6 +1,5 @@
 """Setting groups side by side: contrasts of two, the best of several, and same or different."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,13 +14,7 @@ from bayesviz.stats.core.quantity import decades
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal, chance_largest, difference, ratio
 from bayesviz.stats.distributions.comparing import chance_smallest
-from bayesviz.stats.distributions.scales import EXP, ODDS
-from bayesviz.stats.distributions.smooth import (
-    SmoothDifference,
-    SmoothOrder,
-    chances_of_lead,
-    count_order,
-)
+from bayesviz.stats.distributions.scales import ODDS
 from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array, Numbers, Reading, quiet, remembered
 
@@ -50,16 +43,6 @@ class Contrast:
         except ValueError as error:
             raise NoAnswerError(str(error)) from None
 
-    def smooth_law(self, a: Conjugate, b: Conjugate, j: int) -> Marginal:
-        """For batches. A ratio is a difference of logs."""
-
-        def scaled(belief: Conjugate) -> Marginal:
-            law = belief.marginal(j)
-            return law.transform("log odds" if self.of_odds else "log") if self.null else law
-
-        law = _smooth_difference(a, b, scaled)
-        return law.rescaled(EXP) if self.null else law
-
     @quiet
     def of(self, a: Array, b: Array) -> Array:
         scaled = (ODDS.forward(a), ODDS.forward(b)) if self.of_odds else (a, b)
@@ -68,18 +51,6 @@ class Contrast:
     def negligible(self, margin: Numbers) -> tuple[Numbers, Numbers]:
         """The values within a margin of no difference. For ratios, the margin is a factor."""
         return (1 / margin, margin) if self.null else (-margin, margin)
-
-
-def _smooth_difference(
-    a: Conjugate,
-    b: Conjugate,
-    law_of: Callable[[Conjugate], Marginal],
-    kind: type[SmoothDifference] = SmoothDifference,
-) -> Marginal:
-    def singly(step: int) -> Marginal:
-        return difference(*(law_of(x[step] if x.batch_shape else x) for x in (a, b)))
-
-    return kind(law_of(a), law_of(b), singly)
 
 
 DIFFERENCE, RATIO = Contrast("Difference", 0), Contrast("Ratio", 1)
@@ -139,31 +110,13 @@ class Pair:
     def marginals(self) -> tuple[Marginal, Marginal]:
         return self.a.marginal(self.j), self.b.marginal(self.j)
 
-    @property
-    def _conjugates(self) -> tuple[Conjugate, Conjugate]:
-        if not (isinstance(self.a, Conjugate) and isinstance(self.b, Conjugate)):
-            raise ValueError("Only conjugate beliefs are compared as a batch.")
-        return self.a, self.b
-
-    @property
-    def _is_batch(self) -> bool:
-        return bool(self.a.batch_shape or self.b.batch_shape)
-
     @remembered
     def law(self, contrast: Contrast) -> Marginal:
-        if self._is_batch:
-            return contrast.smooth_law(*self._conjugates, self.j)
         return contrast.law(*self.marginals)
 
-    @remembered
     def bulk(self, contrast: Contrast) -> tuple[Reading, Reading]:
-        """The range to draw. It is the same for a step of a batch as for that step alone."""
-        if self._is_batch:
-            return self.law(contrast).bulk()
-        try:
-            return contrast.smooth_law(*self._conjugates, self.j).bulk()
-        except ValueError:
-            return self.law(contrast).bulk()
+        """The range to draw."""
+        return self.law(contrast).bulk()
 
     @quiet
     def median(self, contrast: Contrast) -> tuple[Numbers, Numbers]:
@@ -176,13 +129,7 @@ class Pair:
     def new_observations(self) -> Overlap:
         outcome = self.a.model.outcome_for(self.j)
         first, second = (belief.forecast(1, outcome) for belief in (self.a, self.b))
-        if not self._is_batch:
-            return Overlap.about(DIFFERENCE.law(first, second))
-        if first.counts:
-            return Overlap(*count_order(first, second))
-        return Overlap.about(
-            _smooth_difference(*self._conjugates, lambda x: x.forecast(1, outcome), SmoothOrder)
-        )
+        return Overlap.about(DIFFERENCE.law(first, second))
 
     def draws(self, seed: int) -> tuple[Array, Array]:
         rng = RandomState(seed)
@@ -276,8 +223,6 @@ class Ranking:
     @remembered
     def chances(self, lowest: bool) -> Array | None:
         """Of being the highest, or lowest. None where that would take too long."""
-        if self.prior.batch_shape:
-            return chances_of_lead(self._laws, lowest)
         if len(self.groups) > MOST_NUMERICAL and self._laws.approximate:
             return None
         places = range(len(self.groups))

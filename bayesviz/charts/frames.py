@@ -82,8 +82,10 @@ def moment_words(law: Marginal, name: str) -> Words:
     value = getattr(law, name)()
     if not np.ndim(value):
         return moment(law, name)
-    if law.error:
-        return each(roughly, value, law.error * (2 * spread(law) if name == "mean" else 5 * value))
+    if law.simulated or (law.error and np.all(np.isfinite(value))):
+        if name == "mean":
+            return each(roughly, value, 2 * law.error * spread(law), spread(law))
+        return each(roughly, value, 5 * law.error * value)
     return each(number, value, spread(law) if name == "mean" else None)
 
 
@@ -93,7 +95,7 @@ def quantile_words(law: Marginal, x: Numbers, scale: Numbers) -> Words:
         return each(quantile_text, law, x, scale)
     if law.error:
         low, high = (law.ppf(np.clip(law.cdf(x) + way * law.error, 0, 1)) for way in (-1, 1))
-        return each(roughly, x, np.maximum(x - low, high - x))
+        return each(roughly, x, np.maximum(x - low, high - x), np.minimum(scale, np.abs(x)))
     return each(quantile_text, _Ends.of(law), x, scale)
 
 

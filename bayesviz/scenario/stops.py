@@ -8,9 +8,11 @@ import numpy as np
 
 from bayesviz.scenario.scenario import NamedPrior, Scenario
 from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.beliefs.in_family import InFamily
+from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
-from bayesviz.stats.numerics import Array, Reading, quiet
+from bayesviz.stats.numerics import Array, Flags, Reading, quiet
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +44,10 @@ class Stops(Scenario):
 
     scenarios: tuple[Scenario, ...] = ()
 
-    def _require_batch(self, *priors: NamedPrior) -> None:
-        closed = all(isinstance(prior.belief, Conjugate) for prior in priors)
-        if isinstance(self.data, _Datasets) and not closed:
-            raise ValueError("Only a conjugate prior takes a slider's data as a batch.")
-
-    def posterior_of(self, prior: NamedPrior) -> Belief:
-        self._require_batch(prior)
-        return super().posterior_of(prior)
-
     def log_evidence_of(self, prior: NamedPrior) -> Reading:
-        self._require_batch(prior)
         return prior.belief.log_evidence_of(self.data.summary)
 
     def answered(self) -> tuple[list[NamedPrior], list[str]]:
-        self._require_batch(*self.priors)
         first = self.scenarios[0]
         usable, reasons = first.answered()
         return [self.priors[first.priors.index(prior)] for prior in usable], reasons
@@ -73,11 +64,12 @@ def _stacked(values: Sequence[Any]) -> Any:
 def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     """One batch, if the scenarios differ from `base` in a way that can be."""
     parts = {part.name: getattr(base, part.name) for part in fields(base)}
-    beliefs: list[Any] = [scenario.prior.belief for scenario in scenarios]
+    beliefs = [scenario.prior.belief for scenario in scenarios]
     if any(scenario.model != base.model for scenario in scenarios):
         return None
     if any(scenario.data is not base.data for scenario in scenarios):
-        if not isinstance(base.prior.belief, Conjugate):
+        # A written model keeps its rows, so its data sets have no summaries to stack.
+        if any(isinstance(prior.belief, Numerical) for prior in base.priors):
             return None
         truths = [scenario.data.truth for scenario in scenarios]
         # Only the data in view are a batch, so what needs the groups takes its stops singly.
@@ -89,13 +81,20 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
             typical_point=base.typical,
         )
     elif any(belief is not base.prior.belief for belief in beliefs):
-        if not all(isinstance(belief, Conjugate) for belief in beliefs):
+        batch = beliefs[0].joined(beliefs)
+        # Groups are compared as a batch only under a conjugate prior.
+        if batch is None or (base.groups and not isinstance(batch, Conjugate)):
             return None
-        batch = replace(beliefs[0], distribution=_stacked([b.distribution for b in beliefs]))
         parts["priors"] = tuple(
             replace(prior, belief=batch) if prior is base.prior else prior for prior in base.priors
         )
     return Stops(**parts, scenarios=tuple(scenarios))
+
+
+def _has_posterior(prior: Belief, data: Summary) -> Flags:
+    if isinstance(prior, InFamily):
+        return prior.absorb(data).proper
+    return prior.log_evidence_of(data) > -np.inf
 
 
 @quiet
@@ -108,8 +107,10 @@ def batched(base: Scenario, scenarios: dict[int, Scenario]) -> tuple[list[int], 
     if stops.data is not base.data:
         regular &= (stops.data.summary.weight > 0) & stops.data.likelihood(stops.j).proper
         for prior in stops.priors:
-            if isinstance(prior.belief, Conjugate):
-                regular &= stops.posterior_of(prior).proper
+            answers = _has_posterior(prior.belief, stops.data.summary)
+            # Another prior that has no answer at any stop is left out at all of them.
+            if prior is stops.prior or np.any(answers):
+                regular &= answers
     elif stops.prior is not base.prior:
         regular &= stops.prior.belief.proper
     kept = [place for place, good in zip(scenarios, regular, strict=True) if good]

@@ -57,6 +57,22 @@ def stack(*values: ArrayLike, axis: int = 0) -> Array:
     return np.stack(np.broadcast_arrays(*values), axis=axis)
 
 
+def pick(table: Array, row: Indices) -> Array:
+    """Entries of a table's rows, where each member of a batch reads its own column."""
+    return table[(row, *np.indices(table.shape[1:], sparse=True))]
+
+
+def count_below(table: Array, x: Numbers) -> Indices:
+    """How many entries of each rising column of a table lie below x."""
+    if table.ndim == 1:
+        return np.searchsorted(table, x)
+    count = np.zeros(np.broadcast_shapes(np.shape(x), table.shape[1:]), np.intp)
+    for power in range(len(table).bit_length())[::-1]:
+        tried = np.minimum(count + 2**power, len(table))
+        count = np.where(pick(table, tried - 1) < x, tried, count)
+    return count
+
+
 def _stirling_remainder(x: Numbers) -> Numbers:
     """log x! - (x log x - x), without subtracting two huge numbers."""
     direct = special.gammaln(x + 1) - special.xlogy(x, x) + x

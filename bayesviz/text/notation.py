@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.stats.beliefs import Belief, Conjugate, FreeForm, Mixture, Points, Restricted
+from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points, Restricted
+from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.prior import written, written_squared
 from bayesviz.stats.distributions import (
     Atoms,
@@ -14,9 +15,10 @@ from bayesviz.stats.distributions import (
     Gaussian,
     Marginal,
     NegativeBinomial,
+    Shaped,
     StudentT,
-    Truncated,
 )
+from bayesviz.stats.distributions.shaped import Polyline
 from bayesviz.stats.models import Model
 from bayesviz.text.numbers import bracketed, exact, percent, range_text
 
@@ -52,8 +54,8 @@ def law_text(law: Marginal) -> str:
             return f"{law.name}({written(law.shape)}, {written(p, 1 - p)})"
         case Continuous() | Count():
             return f"{law.name}({', '.join(map(written, law.arguments))})"
-        case Truncated():
-            ends = bracketed(written(law.low), written(law.high))
+        case Shaped(only_cut=True):
+            ends = bracketed(*map(written, law.support))
             return f"{law_text(law.whole)} truncated to {ends}"
         case Atoms():
             return _points(law.values, np.exp(law.log_weights))
@@ -68,6 +70,9 @@ def belief_text(belief: Belief) -> str:
     match belief:
         case Conjugate():
             return _conjugate_text(belief)
+        case Restricted(drawing=Polyline(knots=knots)):
+            curve = f"A curve on {bracketed(written(knots[0]), written(knots[-1]))}"
+            return f"{curve} × likelihood" if belief.has_seen_data else curve
         case Restricted():
             whole = belief_text(Conjugate(belief.model, belief.distribution))
             symbol = belief.model.parameters[belief.held].symbol
@@ -79,9 +84,8 @@ def belief_text(belief: Belief) -> str:
         case Mixture():
             terms = [belief_text(part).removeprefix("All ") for part in belief.parts]
             return _weighted(belief.weights, terms)
-        case FreeForm():
-            ends = bracketed(written(belief.knots[0]), written(belief.knots[-1]))
-            return f"A curve on {ends}" + " × likelihood" * bool(belief.seen.weight)
+        case Numerical():
+            return repr(belief)
     raise TypeError(f"There is no notation for {type(belief).__name__}.")
 
 

@@ -12,31 +12,37 @@ from bayesviz.stats.numerics import remembered
 # Quadrature is trusted down to this probability, and floats down to the next.
 SMALLEST_APPROXIMATE = 1e-12
 SMALLEST_FLOAT = 1e-300
+NOISE = 1e-7
 NUMERICAL = "Computed by numerical integration."
 SIMULATED = "Estimated by simulation, so only the digits that hold are shown."
-ROUGH = "This prior is too vague to integrate closely, so only the digits that hold are shown."
+ROUGH = "Computed by numerical integration, so only the digits that hold are shown."
 UNKNOWN = "not known"
 
 
 def method(law: Marginal) -> str:
     """What a page must admit about how this law was computed, if anything."""
-    return SIMULATED if law.simulated else ROUGH if law.error else NUMERICAL * law.approximate
+    if law.simulated:
+        return SIMULATED
+    if law.error:
+        return ROUGH
+    return NUMERICAL if law.approximate else ""
 
 
 def number(x: float, scale: float | None = None, digits: int = 3) -> str:
     """Three digits, or as many more as it takes to resolve a tenth of `scale`.
 
     A `scale` of 0 is a spike's, which keeps all its digits if somebody could have typed them.
+    A number that is all but nothing beside its scale is the noise of arithmetic, and reads 0.
     """
     if math.isnan(x):
         return "undefined"
     if math.isinf(x):
         return "infinite" if x > 0 else "−infinite"
-    if x == 0:
+    if x == 0 or (scale is not None and abs(x) < NOISE * scale < math.inf):
         return "0"
     power = math.floor(math.log10(abs(x)))
     if scale is not None and 0 < scale < math.inf:
-        digits = min(max(digits, power - math.floor(math.log10(scale)) + 2), 15)
+        digits = _digits(x, scale, digits)
     elif scale == 0:
         typed = float(f"{x:.15g}")
         digits = next((n for n in range(digits, 13) if float(f"{x:.{n}g}") == typed), digits)
@@ -52,12 +58,18 @@ def number(x: float, scale: float | None = None, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
-def roughly(x: float, doubt: float) -> str:
-    """A number that may be off by `doubt`, down to the last digit that is good to within one."""
+def _digits(x: float, scale: float | None, least: int = 3) -> int:
+    if scale is None or not 0 < scale < math.inf:
+        return least
+    return min(max(least, math.floor(math.log10(abs(x))) - math.floor(math.log10(scale)) + 2), 15)
+
+
+def roughly(x: float, doubt: float, scale: float | None = None) -> str:
+    """As `number`, but without any digit that `doubt` leaves wrong by more than one."""
     if not (math.isfinite(x) and math.isfinite(doubt)):
         return UNKNOWN
-    if doubt <= 1e-15 * abs(x):
-        return number(x)
+    if not x or doubt <= 10.0 ** (math.floor(math.log10(abs(x))) + 1 - _digits(x, scale)):
+        return number(x, scale)
     place = math.ceil(math.log10(doubt))
     x = round(x, -place)
     if not x:
@@ -86,6 +98,8 @@ def percent(p: float, *, certain: bool = False, approximate: bool = False) -> st
         return f"< {number(100 * floor)}%"
     if p > 0.9999:
         return "> 99.99%"
+    # The noise of an integral mustn't turn 1% into 1.00%.
+    p = float(f"{p:.7g}")
     return f"{number(100 * p, 100 * (1 - p) if p > 0.999 else None, 3 if p >= 0.01 else 2)}%"
 
 
@@ -97,9 +111,10 @@ def short_percent(p: float) -> str:
 def chance(law: Marginal, low: float, high: float) -> str:
     """P(low <= X <= high), in words that tell impossible from too small to compute."""
     p = float(law.between(low, high))
-    if p == 0 and _impossible(law, low, high):
+    if p < 1e-15 and _impossible(law, low, high):
         return "0%"
-    if low <= law.support[0] and high >= law.support[1]:
+    outside = (-math.inf, np.nextafter(low, -math.inf)), (np.nextafter(high, math.inf), math.inf)
+    if p > 1 - 1e-9 and all(_impossible(law, *ends) for ends in outside):
         return "100%"
     if law.error:
         return _rough_percent(p, law.error)
@@ -112,7 +127,7 @@ def _rough_percent(p: float, error: float) -> str:
         return UNKNOWN
     if min(p, 1 - p) < step / 100:
         return f"< {exact(step)}%" if p < 0.5 else f"> {exact(100 - step)}%"
-    return f"{roughly(100 * p, 100 * error)}%"
+    return f"{roughly(100 * p, 100 * error, 100 * (1 - p) if p > 0.999 else None)}%"
 
 
 def _impossible(law: Marginal, low: float, high: float) -> bool:
@@ -120,13 +135,13 @@ def _impossible(law: Marginal, low: float, high: float) -> bool:
     low, high = max(low, float(law.support[0])), min(high, float(law.support[1]))
     if law.counts:
         return bool(np.ceil(low) > np.floor(high) or low == math.inf)
-    places, masses = law.atoms()
-    if any(law.logpmf(x) > -math.inf for x in places if low <= x <= high):
+    places = law.atoms()[0]
+    if np.any(law.logpmf(places[(places >= low) & (places <= high)]) > -math.inf):
         return False
     if low >= high:
         return True
-    within = np.linspace(max(low, -1e100), min(high, 1e100), 101)
-    return bool(masses.sum() > 1 - 1e-15 and np.all(law.logpdf(within) == -math.inf))
+    within = np.linspace(max(low, -1e100), min(high, 1e100), 101)[1:-1]
+    return not law.logs_underflow and bool(np.all(law.logpdf(within) == -math.inf))
 
 
 def from_log(log_value: float) -> str:
@@ -154,11 +169,11 @@ def moment(law: Marginal, name: str) -> str:
     if law.simulated or (law.error and math.isfinite(value)):
         # Two standard errors of a mean are about 2 sds times the error, and more for a spread.
         size = 2 * resolution(law) if name == "mean" else 5 * value
-        return roughly(value, law.error * size)
+        return roughly(value, law.error * size, resolution(law) if name == "mean" else None)
     return number(value, resolution(law) if name == "mean" else None)
 
 
-def _rough_quantile(law: Marginal, x: float) -> str:
+def _rough_quantile(law: Marginal, x: float, scale: float) -> str:
     """A quantile is in doubt by as far as the error in its probability would move it."""
     if abs(x) > 1e100:
         return "> 1e100" if x > 0 else "< −1e100"
@@ -171,18 +186,21 @@ def _rough_quantile(law: Marginal, x: float) -> str:
     if law.support[0] >= 0 and doubt > x / 10:
         # Rounding would leave nothing of a positive number.
         return number(float(f"{x:.0e}")) if doubt < x / 2 else UNKNOWN
-    return roughly(x, doubt) if doubt < max(abs(x), resolution(law)) else UNKNOWN
+    return roughly(x, doubt, scale) if doubt < max(abs(x), resolution(law)) else UNKNOWN
 
 
 def quantile_text(law: Marginal, x: float, scale: float) -> str:
     """A quantile, or a bound where the floats run out before it is reached."""
+    first, last = map(float, law.support)
+    if first >= 0 and x > 0:
+        # A positive quantity can be tiny without being noise.
+        scale = min(scale, x)
     if law.error and not (law.pmf(x) and not law.counts):
-        return _rough_quantile(law, x)
+        return _rough_quantile(law, x, scale)
     if abs(x) > 1 / SMALLEST_FLOAT:
         return "> 1e300" if x > 0 else "< −1e300"
     if law.counts:
         return exact(x)
-    first, last = map(float, law.support)
     if first == 0 and x < SMALLEST_FLOAT and not law.pmf(0):
         return "< 1e−300"
     if last == 1 and x > 1 - 1e-12 and not law.pmf(1):

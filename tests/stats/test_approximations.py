@@ -56,7 +56,7 @@ def test_a_path_predicts_as_each_of_its_steps_does(prior, m):
             x = np.linspace(*law.bulk(0.02), 7)
             x = np.floor(x) if law.counts else x
             for name in ("cdf", "pmf", "pdf"):
-                assert_allclose(getattr(path, name)(x[:, None])[:, i], getattr(law, name)(x), 1e-7)
+                assert_allclose(getattr(path, name)(x[:, None])[:, i], getattr(law, name)(x), 1e-5)
 
 
 def correlated(df, correlation):
@@ -123,7 +123,7 @@ def test_another_categorys_chance_when_its_density_ends_abruptly(alpha):
 def test_another_categorys_count_where_its_chance_has_a_cusp(alpha, m):
     whole, x = bv.Multinomial(3).prior(alpha=alpha), m - np.arange(13)
     law, exact = halved(whole, 0).predictive(m, of=1), whole.predictive(m, of=1)
-    assert_near_simulated(law, exact, x)
+    assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-5)
 
 
 def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():

@@ -30,6 +30,34 @@ def test_a_slider_s_stops_are_one_batch(model):
         assert batch[2].hyperparameters == singles[2].hyperparameters
 
 
+coin = bv.Binomial()
+STOPS = {
+    "a truncated prior's shape": lambda v: coin.prior(alpha=20 * v, beta=2).truncate(0.3, 0.8),
+    "a truncated prior's end": lambda v: coin.prior(alpha=3, beta=2).truncate(v, 0.95),
+    "an improper prior's end": lambda v: coin.reference("Haldane").truncate(v, 0.95),
+    "a drawing's edge": lambda v: coin.free_form(np.linspace(0.05, v, 4), [0, 2, 0, 1]),
+    "a drawing's heights": lambda v: coin.free_form([0, 0.3, 0.6, 1], [v > 0.2, 0, v, 1]),
+    "a mixture's weight": lambda v: bv.mix([coin.points([0.5]), coin.weak_prior()], [v - 0.1, 1]),
+    "a mixture's part": lambda v: bv.mix([coin.weak_prior().truncate(v), coin.points([0.5])]),
+    "a normal's mean": lambda v: bv.Normal().prior(mean=v, kappa=1, shape=3, scale=1).truncate(0),
+}
+
+
+@pytest.mark.parametrize("name", STOPS)
+def test_the_stops_of_any_kind_of_prior_are_one_batch(name):
+    singles, data = [STOPS[name](v) for v in (0.1, 0.4, 0.9)], [1, 0, 1, 1, 0]
+
+    def readings(belief):
+        after = belief.update(data)
+        last, new = after.marginal(len(belief.model.parameters) - 1), after.predictive(4)
+        found = [belief.log_evidence(data), belief.marginal().mean(), last.std(), last.ppf(0.3)]
+        return [*found, new.cdf(2), new.std(), new.isf(0.1)]
+
+    batch = singles[0].joined(singles)
+    assert_allclose(readings(batch), np.transpose([readings(one) for one in singles]), 1e-6)
+    assert singles[0].joined([*singles, coin.points([0.2])]) is None
+
+
 @with_priors("conjugate", "points", "spike", "one-sided", "free-form")
 def test_each_belief_of_a_batch_draws_its_own_point(prior):
     model = prior.model

@@ -282,7 +282,7 @@ def test_ties_for_largest_are_shared():
         (lambda: difference(beta(1, 1), Beta(1, 1)), "marginal"),
         (lambda: chance_largest([]), "marginal"),
         (lambda: chance_largest(Beta(1, 1)), "marginal"),
-        (lambda: ratio(beta(1, 1).path([1]).marginal(), Beta(1, 1)), "path"),
+        (lambda: ratio(bv.mix([beta(1, 1)] * 2).path([1]).marginal(), Beta(1, 1)), "path"),
         (lambda: ratio(Beta(1, 1), PoissonCount(3)), "exactly 0"),
         (lambda: Gaussian(5, 1).transform("log"), "negative"),
         (lambda: Gamma(5, 1).transform("odds"), "between 0 and 1"),

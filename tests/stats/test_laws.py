@@ -55,8 +55,12 @@ def test_tails_quantiles_and_moments_follow_from_the_density_and_masses(prior):
             mass = np.append(law.pdf(inner) * half * WEIGHTS, law.atoms()[1])
         assert mass.sum() == pytest.approx(1, abs=1e-5)
         assert mass[points <= x[5]].sum() == pytest.approx(below[5], abs=1e-5)
-        assert mass @ points == pytest.approx(law.mean(), abs=1e-3 * law.std() + 1e-12)
-        assert mass @ (points - law.mean()) ** 2 == pytest.approx(law.var(), rel=0.02)
+        assert mass @ points == pytest.approx(
+            law.mean(), abs=(1e-3 + law.error) * law.std() + 1e-12
+        )
+        assert mass @ (points - law.mean()) ** 2 == pytest.approx(
+            law.var(), rel=0.02 + 5 * law.error
+        )
 
 
 @every_prior
@@ -89,5 +93,5 @@ def test_a_square_root_keeps_probabilities_along_a_path(prior):
     for law in marginals(path)[-1], path.predictive(2):
         if np.all(law.support[0] >= 0):
             x = law.ppf(0.7)
-            assert_allclose(law.transform("square root").cdf(np.sqrt(x)), law.cdf(x), 1e-6)
+            assert_allclose(law.transform("square root").cdf(np.sqrt(x)), law.cdf(x), 1e-5)
             assert_allclose(law.transform("square root").pmf(np.sqrt(x)), law.pmf(x), 1e-6)

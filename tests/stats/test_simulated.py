@@ -6,8 +6,8 @@ from numpy.random import RandomState
 from scipy import stats
 
 import bayesviz as bv
-from bayesviz.stats.distributions import Gamma, StudentT
-from bayesviz.stats.distributions.simulated import Simulated
+from bayesviz.stats.distributions import Beta, Gamma, StudentT
+from bayesviz.stats.distributions.simulated import from_draws
 from bayesviz.text import numbers
 from tests.stats.cases import halved
 
@@ -27,17 +27,16 @@ def assert_digits_hold(text, exact):
     assert abs(float(shown) - exact) <= 1.5 * 10.0 ** (place + int(power or 0)), (text, exact)
 
 
-def test_only_another_category_or_coordinate_is_simulated():
+def test_only_another_coordinate_is_simulated():
     peas, pair = PEAS.truncate(low=0.57), vectors(9).truncate(low=0)
-    assert [peas.marginal(i).simulated for i in range(3)] == [False, True, True]
+    assert not any(peas.marginal(i).simulated for i in range(3))
     assert [pair.predictive(3, i).simulated for i in range(4)] == [False, True, False, True]
-    assert not PEAS.truncate(0.5, 0.5).marginal(1).simulated
-    assert bv.mix([peas, PEAS]).predictive(10, of=1).simulated
-    assert numbers.method(peas.marginal(1)) == numbers.SIMULATED
+    assert bv.mix([pair, vectors(9)]).predictive(10, of=1).simulated
+    assert numbers.method(pair.marginal(1)) == numbers.SIMULATED
     assert numbers.method(PEAS.marginal()) == ""
 
 
-@pytest.mark.parametrize(("whole", "index"), [(PEAS, 3), (vectors(30), 1), (vectors(30), 3)])
+@pytest.mark.parametrize(("whole", "index"), [(vectors(30), 1), (vectors(30), 3)])
 def test_the_printed_digits_are_those_of_the_exact_law(whole, index):
     law, exact = halved(whole, 0).marginal(index), whole.marginal(index)
     for name in ("mean", "std", "var"):
@@ -48,8 +47,40 @@ def test_the_printed_digits_are_those_of_the_exact_law(whole, index):
     assert numbers.chance(law, exact.isf(1e-4), np.inf) == "< 1%"
 
 
+def test_another_categorys_chance_has_its_exact_shape():
+    # With the first of three flat chances above a half, another's density falls straight to 0.
+    other = bv.Multinomial(3).prior(alpha=[1, 1, 1]).truncate(0.5, 1).marginal(1)
+    assert other.pdf([0, 0.1, 0.4]) == pytest.approx([4, 3.2, 0.8], rel=1e-6)
+    assert other.modes() == [0]
+    assert numbers.chance(other, 0.6, 1) == "0%"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_noise_of_draws_makes_no_peaks(seed):
+    rng = RandomState(seed)
+    assert len(from_draws(rng.beta(1.3, 1.3, 40_000), like=Beta(1, 1)).modes()) == 1
+    two = rng.normal(rng.choice([-2, 2], 40_000))
+    assert from_draws(two, like=StudentT(9, 0, 9)).modes() == pytest.approx([-2, 2], abs=0.4)
+
+
+def test_an_exact_zero_reads_as_zero():
+    coin = bv.Binomial()
+    gap = coin.free_form([0, 0.2, 0.6, 1], [1, 0, 0, 1])
+    ends = bv.mix([coin.weak_prior().truncate(0, 0.2), coin.weak_prior().truncate(0.6, 1)])
+    for belief in gap, ends:
+        assert numbers.chance(belief.marginal(), 0.3, 0.5) == "0%"
+        assert numbers.chance(belief.marginal(), 0.1, 0.5) != "0%"
+    assert numbers.chance(coin.prior(alpha=9e4, beta=1).marginal(), 0, 0.1) != "0%"
+    centred = bv.NormalMean(sd=1).prior(mean=0, sd=3).truncate(-1, 1)
+    for symmetric in centred.marginal(), centred.predictive():
+        assert numbers.moment(symmetric, "mean") == "0"
+        assert numbers.quantile_text(symmetric, symmetric.median(), 1) == "0"
+    rare = coin.prior(alpha=0.1, beta=5).marginal()
+    assert numbers.interval_text(rare).startswith("[1.27e−17")
+
+
 def test_draws_give_a_smooth_density_with_one_peak():
-    law = Simulated(RandomState(1).gamma(5, size=40_000), Gamma(5, 1))
+    law = from_draws(RandomState(1).gamma(5, size=40_000), like=Gamma(5, 1))
     x = stats.gamma(5).ppf([0.05, 0.3, 0.5, 0.7, 0.95])
     np.testing.assert_allclose(law.pdf(x), stats.gamma(5).pdf(x), rtol=0.06)
     assert law.mode() == pytest.approx(4, abs=0.4)
@@ -57,7 +88,7 @@ def test_draws_give_a_smooth_density_with_one_peak():
 
 @pytest.mark.parametrize(("df", "known"), [(1.5, []), (3, ["mean"]), (9, ["mean", "var"])])
 def test_a_moment_that_draws_cannot_tell_is_not_given(df, known):
-    law = Simulated(RandomState(0).standard_t(df, 40_000), StudentT(df, 0, df))
+    law = from_draws(RandomState(0).standard_t(df, 40_000), like=StudentT(df, 0, df))
     assert [name for name in ("mean", "var") if numbers.moment(law, name) != "not known"] == known
 
 

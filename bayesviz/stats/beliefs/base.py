@@ -1,6 +1,7 @@
 """What every prior and posterior can do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -58,6 +59,10 @@ class Belief(ABC):
     @property
     def proper(self) -> Flags:
         return True
+
+    def joined(self, others: "Sequence[Belief]") -> Self | None:
+        """The others as one batch, if they differ from this one only in numbers that can be."""
+        return None
 
     def mode(self) -> Array:
         """The most probable point, parameter by parameter; nan where there is no single one."""

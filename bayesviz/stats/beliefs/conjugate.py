@@ -1,5 +1,6 @@
 """A member of the model's conjugate family, proper or not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -56,6 +57,12 @@ class Conjugate(InFamily):
         changed = self.model.with_mean(self.distribution, index, mean, strength)
         return replace(self, distribution=changed)
 
+    def joined(self, others: Sequence[Belief]) -> Self | None:
+        members = [other.distribution for other in others if isinstance(other, Conjugate)]
+        if len(members) < len(others):
+            return None
+        return replace(self, distribution=self.distribution.joined(members))
+
     def __getitem__(self, step: Any) -> Self:
         return replace(self, distribution=self.distribution[step])
 
@@ -65,6 +72,6 @@ class Conjugate(InFamily):
 
 def conjugate_behind(belief: Belief) -> Conjugate | None:
     """The conjugate belief that this one is, or is cut from."""
-    if isinstance(belief, Restricted):
+    if isinstance(belief, Restricted) and not belief.drawing:
         return Conjugate(belief.model, belief.distribution)
     return belief if isinstance(belief, Conjugate) else None

@@ -58,6 +58,19 @@ class Mixture(Weighted):
         """Each part to the power, with the weights as they were."""
         return mix([part.tempered(power) for part in self.parts], self.weights)
 
+    def joined(self, others: Sequence[Belief]) -> Self | None:
+        alike = [one for one in others if isinstance(one, Mixture)]
+        if len(alike) < len(others) or any(len(one.parts) != len(self.parts) for one in alike):
+            return None
+        parts = []
+        for i, part in enumerate(self.parts):
+            batch = part.joined([one.parts[i] for one in alike])
+            if batch is None:
+                return None
+            parts.append(batch)
+        log_weights = stack(*(one.log_weights for one in alike), axis=-1)
+        return replace(self, parts=tuple(parts), log_weights=log_weights)
+
     def __repr__(self) -> str:
         if self.log_weights.ndim > 1:
             return f"A path of mixtures of {len(self.parts)} parts"

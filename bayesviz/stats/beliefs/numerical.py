@@ -16,7 +16,7 @@ from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.rows import KeptRows
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.distributions.from_draws import from_draws
+from bayesviz.stats.distributions.simulated import from_draws
 from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 from bayesviz.text.numbers import range_text

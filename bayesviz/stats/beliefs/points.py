@@ -1,5 +1,6 @@
 """A short list of candidate values, each with a probability."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,7 +12,7 @@ from bayesviz.stats.beliefs.weights import Weighted, normalised
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Atoms, Marginal, compound
-from bayesviz.stats.numerics import Array, ahead, quiet
+from bayesviz.stats.numerics import Array, ahead, quiet, stack
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +51,14 @@ class Points(Weighted):
 
     def tempered(self, power: float) -> Self:
         return replace(self, log_weights=normalised(self.log_weights * power))
+
+    def joined(self, others: Sequence[Belief]) -> Self | None:
+        alike = [one for one in others if isinstance(one, Points)]
+        if len(alike) < len(others) or not all(
+            np.array_equal(self.theta, one.theta) for one in alike
+        ):
+            return None
+        return replace(self, log_weights=stack(*(one.log_weights for one in alike), axis=-1))
 
     def mode(self) -> Array:
         if self.batch_shape:

@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.distributions.joint import Function, Joint
 from bayesviz.stats.distributions.predictive import Sampling, predictive
-from bayesviz.stats.distributions.stacked import SideBySide
+from bayesviz.stats.distributions.stacked import end_to_end
 from bayesviz.stats.errors import ImproperError, NoAnswerError
 from bayesviz.stats.integration.coordinates import Coordinates, Unknown, log_density_at_u
 from bayesviz.stats.integration.grid import Grid
@@ -153,7 +153,7 @@ class Quadrature:
 
     def _joined(self, read: Callable[[Joint], Marginal]) -> Marginal:
         parts = [read(joint) for joint in self._usable()]
-        return parts[0] if len(parts) == 1 else SideBySide(parts)
+        return parts[0] if len(parts) == 1 else end_to_end(parts)
 
     def _single(self) -> Joint:
         if self.batch:

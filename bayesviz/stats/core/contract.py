@@ -15,8 +15,9 @@ from bayesviz.stats.core.kind import Kind
 from bayesviz.stats.core.prior import Prior, Restriction, Spelling
 from bayesviz.stats.core.quantity import Quantity, around, as_numbers, decades
 from bayesviz.stats.core.summary import RowError, Summary
-from bayesviz.stats.distributions import Atoms, Continuous, Marginal, compound
-from bayesviz.stats.distributions.simulated import Simulated
+from bayesviz.stats.distributions import Atoms, Continuous, Marginal
+from bayesviz.stats.distributions.simulated import from_draws
+from bayesviz.stats.distributions.stacked import one_by_one
 from bayesviz.stats.numerics import Array, Numbers, quiet
 
 # A parameter or an outcome: its name, its index, or None for the first.
@@ -121,15 +122,16 @@ class SamplingModel(Conjugacy[Prior], ABC):
         return self.posterior(flat, data).marginal(index)
 
     def predictive_given(self, prior: Prior, held: Restriction, m: float, outcome: int) -> Marginal:
-        """The predictive when a parameter is restricted: integrated if it is the only one."""
-        if len(self.parameters) == 1:
-            return compound(held.law(prior), lambda x: self.sampling(x[..., None], m, outcome))
+        """The predictive when one of several parameters is restricted, by simulation."""
+        if prior.batch_shape:
+            each, shape = held.shared_by(prior.batch_shape), prior.batch_shape
+            return one_by_one(lambda i: self.predictive_given(prior[i], each, m, outcome), shape)
         whole, rng = self.predictive(prior, m, outcome), RandomState(0)
         if isinstance(whole, Atoms):
             return whole
         points, lost = held.simulate(prior, rng)
         draws = self.sampling(points, m, outcome).ppf(rng.random_sample(len(points)))
-        return Simulated(draws, whole, lost)
+        return from_draws(draws, like=whole, lost=lost)
 
     def formula_values(self, data: Summary) -> dict[str, Any]:
         """What the names in `formulas.updates` stand for, besides hyperparameters."""

@@ -12,15 +12,15 @@ from numpy.random import RandomState
 from scipy import special
 
 from bayesviz.stats.core.quantity import Quantity
-from bayesviz.stats.distributions import Atoms, Continuous, Marginal, Stacked, Truncated
-from bayesviz.stats.distributions.simulated import Simulated
+from bayesviz.stats.distributions import Atoms, Continuous, Marginal, Shaped
+from bayesviz.stats.distributions.averaged import REACH
+from bayesviz.stats.distributions.simulated import from_draws
+from bayesviz.stats.distributions.stacked import one_by_one
 from bayesviz.stats.numerics import Array, Flags, Numbers, floats, quiet
 from bayesviz.text.numbers import exact, number
 
 # One simulated law takes the most draws. The steps of a path share a budget, down to the fewest.
 MOST_DRAWS, FEWEST_DRAWS, DRAWS_FOR_A_PATH = 40_000, 1500, 160_000
-# Past this, squares and products of a value leave the floats.
-REACH = 1e100
 
 Prior = TypeVar("Prior", bound="ConjugatePrior")
 
@@ -101,9 +101,9 @@ class ConjugatePrior(ABC):
             return held.law(self)
         if self.batch_shape:
             each = held.shared_by(self.batch_shape)
-            return Stacked(lambda step: self[step].marginal_given(each, index), self.batch_shape)
+            return one_by_one(lambda step: self[step].marginal_given(each, index), self.batch_shape)
         points, lost = held.simulate(self, RandomState(0))
-        return Simulated(points[:, index], self.marginal(index), lost)
+        return from_draws(points[:, index], like=self.marginal(index), lost=lost)
 
     # What follows
 
@@ -126,12 +126,21 @@ class ConjugatePrior(ABC):
         """The shape of the batch, which is () for one prior."""
         return np.broadcast_shapes(*(self._split(*item)[0] for item in self.values.items()))
 
-    def __getitem__(self, step: Any) -> Self:
-        chosen = {
-            name: np.broadcast_to(value, self.batch_shape + self._split(name, value)[1])[step]
+    def joined(self, others: "Sequence[ConjugatePrior]") -> Self:
+        """Other members of this family, as one batch."""
+        return replace(self, **{name: [one.values[name] for one in others] for name in self.values})
+
+    def spread_to(self, shape: tuple[int, ...]) -> Self:
+        """The same, with every hyperparameter a batch of this shape."""
+        spread = {
+            name: np.broadcast_to(value, shape + self._split(name, value)[1])
             for name, value in self.values.items()
         }
-        return replace(self, **chosen)
+        return replace(self, **spread)
+
+    def __getitem__(self, step: Any) -> Self:
+        values = self.spread_to(self.batch_shape).values
+        return replace(self, **{name: value[step] for name, value in values.items()})
 
     def __repr__(self) -> str:
         if self.batch_shape:
@@ -145,20 +154,20 @@ class Restriction:
     """One parameter held to a range, or pinned where the ends are equal."""
 
     index: int
-    low: float
-    high: float
+    low: Numbers
+    high: Numbers
     # How many points to draw, where a law must be simulated.
     draws: int = MOST_DRAWS
 
     @property
     def pinned(self) -> bool:
-        return self.low == self.high
+        return bool(np.all(self.low == self.high))
 
     def law(self, prior: ConjugatePrior) -> Marginal:
         """The restricted parameter's own law."""
         if self.pinned:
-            return Atoms.at(self.low, np.zeros(prior.batch_shape))
-        return Truncated(prior.marginal(self.index), self.low, self.high)
+            return Atoms.at(float(self.low), np.zeros(prior.batch_shape))
+        return Shaped(prior.marginal(self.index), self.low, self.high)
 
     def log_share(self, prior: ConjugatePrior) -> Numbers:
         """The log probability of the range, or the log density at the pin."""

@@ -1,7 +1,7 @@
-"""One-dimensional laws: what a belief says about one parameter, or predicts for one total."""
+"""Distributions of one number: what a belief says about a parameter, or predicts for a total."""
 
 from bayesviz.stats.distributions.atoms import Atoms
-from bayesviz.stats.distributions.averaged import Average, compound
+from bayesviz.stats.distributions.averaged import compound
 from bayesviz.stats.distributions.base import Marginal, Piece
 from bayesviz.stats.distributions.beta import Beta, BetaPrime
 from bayesviz.stats.distributions.comparing import chance_largest, difference, ratio
@@ -18,14 +18,13 @@ from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.moved import Moved
 from bayesviz.stats.distributions.normal import Gaussian, StudentT
 from bayesviz.stats.distributions.panels import Panels
-from bayesviz.stats.distributions.stacked import Stacked
-from bayesviz.stats.distributions.truncated import Truncated
+from bayesviz.stats.distributions.shaped import Shaped
 from bayesviz.stats.distributions.waiting import BetaNegativeBinomial
 
 __all__ = [
-    "Atoms", "Average", "Beta", "BetaBinomial", "BetaNegativeBinomial", "BetaPrime",
+    "Atoms", "Beta", "BetaBinomial", "BetaNegativeBinomial", "BetaPrime",
     "BinomialCount", "Blend",
     "Continuous", "Count", "Gamma", "Gaussian", "InverseGamma", "Marginal", "Moved",
-    "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Stacked", "StudentT", "Truncated",
+    "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Shaped", "StudentT",
     "chance_largest", "compound", "difference", "ratio",
 ]  # fmt: skip

@@ -1,11 +1,13 @@
 """A law that is all spikes."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesviz.stats.distributions.base import Marginal, elementwise
 from bayesviz.stats.distributions.scales import Scale
-from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, log_sum, quiet
+from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, count_below, pick, quiet
 
 # Sums of probabilities that should tie with a level differ from it by rounding.
 TIE = 1e-11
@@ -28,33 +30,30 @@ class Atoms(Marginal):
     def at(cls, value: float, batch: Numbers = 0) -> "Atoms":
         return cls([value], np.zeros((1, *np.shape(batch))))
 
-    def _against(self, x: Numbers) -> tuple[Numbers, Numbers]:
-        values = ahead(self.values, x, self.batch)
-        return values, self.log_weights.reshape(
-            values.shape[: values.ndim - self.batch.ndim] + self.batch.shape
-        )
+    @cached_property
+    def _tails(self) -> tuple[Array, Array]:
+        """The probabilities of the first i values, and of all but those."""
+        below = np.concatenate([self.batch[None], np.cumsum(self.weights, axis=0)])
+        above = np.concatenate([np.cumsum(self.weights[::-1], axis=0)[::-1], self.batch[None]])
+        return below, above
 
     def atoms(self) -> tuple[Array, Array]:
         return self.values, self.weights
 
     @elementwise
     def logpmf(self, x: Array) -> Reading:
-        values, log_weights = self._against(x)
-        return log_sum(np.where(values == x, log_weights, -np.inf))
+        row = np.searchsorted(self.values[:-1], x)
+        return np.where(self.values[row] == x, pick(self.log_weights, row), -np.inf)
 
     def tail(self, x: Numbers, upper: bool) -> Numbers:
-        values, log_weights = self._against(x)
-        inside = values > x if upper else values <= x
-        return np.minimum((np.exp(log_weights) * inside).sum(axis=0), 1)
+        row = np.searchsorted(self.values, x, side="right")
+        return np.minimum(pick(self._tails[upper], row), 1)
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
-        weights = np.exp(self._against(tail)[1])
+        below, above = self._tails
         if upper:
-            short = np.cumsum(weights[::-1], axis=0)[:-1] > tail * (1 + TIE)
-        else:
-            below = np.cumsum(weights, axis=0)[:-1]
-            short = (below < tail * (1 - TIE)) | (below == 0)
-        return self.values[short.sum(axis=0)]
+            return self.values[count_below(-above[1:-1], -tail * (1 + TIE))]
+        return self.values[count_below(below[1:-1], np.maximum(tail * (1 - TIE), 5e-324))]
 
     def nodes(self) -> tuple[Array, Array]:
         return ahead(self.values, self.batch), self.weights

@@ -1,4 +1,4 @@
-"""A law whose parameter is itself uncertain, averaged by quadrature."""
+"""A distribution whose parameter is itself uncertain."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,98 +7,131 @@ import numpy as np
 
 from bayesviz.stats.distributions.atoms import Atoms, listed
 from bayesviz.stats.distributions.base import Marginal, Piece, elementwise
-from bayesviz.stats.distributions.gamma import Gamma
 from bayesviz.stats.distributions.normal import StudentT
+from bayesviz.stats.distributions.panels import Panels
 from bayesviz.stats.distributions.scales import Scale
-from bayesviz.stats.distributions.tabulated import Tabulated
+from bayesviz.stats.distributions.shaped import Shaped
+from bayesviz.stats.distributions.tables import table_of
 from bayesviz.stats.distributions.whole import count_quantile
+from bayesviz.stats.integration.splitting import integrate
 from bayesviz.stats.numerics import (
     Array,
     Numbers,
     Reading,
-    ahead,
     floats,
-    halfway,
     log_sum,
     quiet,
     remembered,
     stack,
-    tanh_sinh_rule,
 )
 
-# A kernel is negligible this many standard deviations out.
-REACH = 9
-# With fewer nodes than this under it, a narrow kernel gets nodes of its own.
-FEWEST_NODES = 24
-MOST_AT_ONCE = 2_000_000
+# From values of the parameter to a batch of distributions.
+Kernel = Callable[[Array], Marginal]
+MOST_AT_ONCE = 500_000
+# Past this, squares and products of a value leave the floats. Where the parameter has more than a
+# little probability out there, as with shapes of 0.04 or less, the average is only roughly right.
+REACH, A_LITTLE, ROUGH_ERROR = 1e100, 1e-4, 2e-4
 
 
-def compound(
-    mixing: Marginal, kernel: Callable[[Array], Marginal], monotone: bool = True
-) -> Marginal:
-    """The law of Y, where Y is kernel(value) and the value is drawn from `mixing`.
-
-    Where the kernel's mean is `monotone` in the value, a narrow kernel is followed closely.
-    """
+def compound(mixing: Marginal, kernel: Kernel) -> Marginal:
+    """The distribution of Y, where Y follows kernel(value) and the value follows `mixing`."""
     if isinstance(mixing, Atoms) and len(mixing.values) == 1:
         return kernel(mixing.values[0] + mixing.batch)
-    law = Compound(quick(mixing), kernel, monotone)
+    if not isinstance(mixing, Atoms | Panels):
+        mixing = Shaped(mixing, *mixing.support)
+    average = Compound(mixing, kernel)
     # One value has no spread about its own mean, whatever the parameter.
-    return Atoms.at(law.kernels.values[0], law.batch) if isinstance(law.kernels, Atoms) else law
+    if isinstance(average.kernels, Atoms):
+        return Atoms.at(average.kernels.values[0], average.batch)
+    return average
 
 
-def _place_and_width(law: Marginal) -> tuple[Array, Array]:
-    """A Student t has these even where it has no mean or variance."""
-    return (floats(law.loc), law.scale) if isinstance(law, StudentT) else (law.mean(), law.std())
+class Compound(Marginal):
+    """The average of a kernel over the nodes of a mixing distribution.
 
+    A kernel that is too narrow for those nodes is integrated anew for each value that is read.
+    """
 
-def quick(law: Marginal) -> Marginal:
-    """The law in a form fit to integrate over: an integral of integrals takes seconds."""
-    return Tabulated(law) if isinstance(law, Average) and not law.batch.ndim else law
-
-
-class Average(Marginal):
-    """The weighted average of kernel(points[i]), over the first axis."""
-
-    approximate = True
-
-    def __init__(self, kernel: Callable[[Array], Marginal], points: Array, weights: Array) -> None:
-        self.kernel, self.points, self.weights = kernel, points, weights
-        self.kernels = kernel(points)
-        self.counts, self.costly = self.kernels.counts, len(points) > FEWEST_NODES
+    @quiet
+    def __init__(self, mixing: Atoms | Panels, kernel: Kernel) -> None:
+        self.mixing, self.kernel, self.approximate = mixing, kernel, isinstance(mixing, Panels)
+        points, self.weights = mixing.nodes()
+        self.points = self._usable(points)
+        self.kernels = kernel(self.points)
+        self.counts, self.costly = self.kernels.counts, len(points) > 24
         self.support = np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
-        self.batch = np.zeros(np.broadcast(self.kernels.batch, weights).shape[1:])
+        self.batch = np.zeros(np.broadcast(self.kernels.batch, self.weights).shape[1:])
+        self.inherit_error(mixing)
+        if self.approximate:
+            beyond = (np.abs(points) > REACH) | (np.abs(points) < 1 / REACH)
+            if np.any((self.weights * beyond).sum(axis=0) > A_LITTLE):
+                self.error = max(self.error, ROUGH_ERROR)
 
-    def rescaled(self, scale: Scale) -> Marginal:
-        if self.counts:
-            return listed(self).rescaled(scale)
-        return Marginal.rescaled(quick(self) if self.costly else self, scale)
+    def _usable(self, points: Array) -> Array:
+        """Values can round to 0 or infinity, where a kernel has no distribution."""
+        if not self.approximate:
+            return points
+        return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
 
-    def _against(self, x: Numbers) -> tuple[Marginal, Numbers]:
-        """The kernels and weights, with room between their axes for those of x."""
-        room = (slice(None),) + (None,) * (np.ndim(x) - self.weights.ndim + 1)
-        return self.kernel(self.points[room]), self.weights[room]
+    @cached_property
+    @quiet
+    def _narrow(self) -> bool:
+        """Whether some kernel moves or widens too much from one node to the next."""
+        if not self.approximate:
+            return False
+        kernels, zeros = self.kernels, np.zeros(self.weights.shape)
+        # A Student t has a centre and a scale even where it has no mean or variance.
+        is_t = isinstance(kernels, StudentT)
+        centre, width = kernels.arguments[1:] if is_t else (kernels.mean(), kernels.std())
+        centre, width = centre + zeros, width + zeros + self.counts / 2
+        moves = np.diff(centre, axis=0) / np.maximum(width[1:], width[:-1])
+        change = np.hypot(moves, np.diff(np.log(width), axis=0))
+        # Light nodes may be farther apart, as what they miss matters less.
+        allowed = 0.35 - 0.05 * np.log(self.weights[1:] + 1e-300)
+        return bool(np.any(~(change < allowed) & (self.weights[1:] > 1e-9)))
 
-    def _read(self, x: Array, method: str) -> Numbers:
-        divisible = np.ndim(x) >= self.weights.ndim and len(x) > 1
-        if divisible and x.size * len(self.points) > MOST_AT_ONCE:
-            return np.concatenate([self._read(half, method) for half in np.array_split(x, 2)])
-        kernels, weights = self._against(x)
-        values = getattr(kernels, method)(x)
-        if method.startswith("log"):
-            return log_sum(np.where(weights > 0, values + np.log(weights), -np.inf))
-        return np.minimum((values * weights).sum(axis=0), 1)
+    def _log_read(self, x: Array, method: str) -> Array:
+        """The log of the average of one of the kernel's readings."""
+        x = x.reshape((1,) * (self.batch.ndim - x.ndim) + x.shape)
+        zeros = np.zeros(np.broadcast(x, self.batch).shape)
+        divisible = x.ndim > self.batch.ndim and len(x) > 1
+        if divisible and zeros.size * len(self.points) > MOST_AT_ONCE:
+            return np.concatenate([self._log_read(half, method) for half in np.array_split(x, 2)])
+        room = (slice(None),) + (None,) * (x.ndim - self.batch.ndim)
+
+        def logs_of(kernels: Marginal) -> Array:
+            values = getattr(kernels, method)(x)
+            return values if method.startswith("log") else np.log(values)
+
+        mixing = self.mixing
+        if isinstance(mixing, Atoms) or not self._narrow:
+            weights = self.weights[room]
+            logs = logs_of(self.kernel(self.points[room])) + np.log(weights)
+            return log_sum(np.where(weights > 0, logs, -np.inf))
+
+        def integrand(t: Array) -> tuple[Array, Array]:
+            kernels = self.kernel(self._usable(mixing.stretch.from_t(t)))
+            log_weights, logs = mixing.log_height(t) - mixing.log_area, logs_of(kernels)
+            if not method.startswith("log"):
+                return logs + log_weights, np.array(-np.inf)
+            # A density can slip between two nodes, but the jump in its cdf shows where.
+            slips = np.abs(np.diff(kernels.cdf(x), axis=0)).max(axis=0) > 0.4
+            matters = log_weights.max(axis=0) > -40
+            return logs + log_weights, np.where(slips & matters, np.inf, -np.inf)
+
+        return integrate(integrand, mixing.edges[room] + zeros, 1e-6)[1]
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
-        return super().logpdf(x) if self.counts else self._read(x, "logpdf")
+        return super().logpdf(x) if self.counts else self._log_read(x, "logpdf")
 
     @elementwise
     def logpmf(self, x: Array) -> Reading:
-        return self._read(x, "logpmf") if self.counts else super().logpmf(x)
+        return self._log_read(x, "logpmf") if self.counts else super().logpmf(x)
 
+    @quiet
     def tail(self, x: Numbers, upper: bool) -> Numbers:
-        return self._read(floats(x), "sf" if upper else "cdf")
+        return np.exp(np.minimum(self._log_read(floats(x), "sf" if upper else "cdf"), 0))
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         if self.counts:
@@ -113,44 +146,6 @@ class Average(Marginal):
 
     @quiet
     def _expect(self, values: Array) -> Numbers:
-        return np.where(self.weights > 0, values * self.weights, 0).sum(axis=0)[()]
-
-    @quiet
-    def mean(self) -> Reading:
-        return self._expect(self.kernels.mean())
-
-    @quiet
-    def var(self) -> Reading:
-        mean = self.mean()
-        spread = self._expect(self.kernels.var() + (self.kernels.mean() - mean) ** 2)
-        return np.where(np.isinf(mean), np.inf, spread)[()]
-
-    @quiet
-    def extent(self, tail: float) -> tuple[Reading, Reading]:
-        low, high = self.kernels.extent(tail)
-        return np.quantile(low, 0.2, axis=0), np.quantile(high, 0.8, axis=0)
-
-
-class Compound(Average):
-    """An average over the nodes of a mixing law."""
-
-    def __init__(
-        self, mixing: Marginal, kernel: Callable[[Array], Marginal], monotone: bool = True
-    ) -> None:
-        self.monotone = monotone
-        self.inherit_error(mixing)
-        points, weights = mixing.nodes()
-        self.mixing, self.approximate = mixing, not isinstance(mixing, Atoms)
-        super().__init__(kernel, self._usable(points), weights)
-
-    def _usable(self, points: Array) -> Array:
-        """Quantiles can round to 0 or infinity, where a kernel has no law."""
-        if not self.approximate:
-            return points
-        return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
-
-    @quiet
-    def _expect(self, values: Array) -> Numbers:
         values, weights = np.broadcast_arrays(values, self.weights)
         total = self.mixing.expect(values, weights)
         if not self.approximate:
@@ -161,14 +156,22 @@ class Compound(Average):
         diverges = np.where(capped, terms, 0).sum(axis=0) > terms.sum(axis=0) / 2
         return np.where(diverges, total * np.inf, total)[()]
 
+    @remembered
     @quiet
     def mean(self) -> Reading:
-        mean = super().mean()
+        mean = self._expect(self.kernels.mean())
         if self.support[0] > -np.inf:
             return mean
         # With an infinite mean width, both tails have infinite means, and they don't cancel.
         low, high = self.kernels.extent(0.25)
         return np.where(np.isfinite(self._expect(high - low)), mean, np.nan)[()]
+
+    @remembered
+    @quiet
+    def var(self) -> Reading:
+        mean = self.mean()
+        spread = self._expect(self.kernels.var() + (self.kernels.mean() - mean) ** 2)
+        return np.where(np.isinf(mean), np.inf, spread)[()]
 
     @remembered
     @quiet
@@ -190,87 +193,9 @@ class Compound(Average):
     def hdi(self, level: float = 0.95) -> list[Piece]:
         # The search takes dozens of quantiles, and following a narrow kernel makes each slow.
         slow = self._narrow and not self.counts
-        return Tabulated(self).hdi(level) if slow else super().hdi(level)
+        return table_of(self).hdi(level) if slow else super().hdi(level)
 
-    @cached_property
-    def _narrow(self) -> int:
-        """1 or -1 as the kernel's mean rises or falls, if some kernel slips between nodes."""
-        if not self.approximate or self.batch.ndim or not self.monotone:
-            return 0
-        mean, sd = _place_and_width(self.kernels)
-        gaps = (np.diff(mean) / np.maximum(sd[1:], sd[:-1]))[self.weights[1:] > 1e-9]
-        gaps = gaps[np.isfinite(gaps)]
-        return int(np.sign(gaps.sum())) if np.any(abs(gaps) > 0.75) else 0
-
-    def _window(self, x: Numbers) -> tuple[Array, Array]:
-        """The values of the parameter outside which x is all but impossible."""
-        low, high = self._values_at(x, ahead([REACH, -REACH], x))
-        return low, high
-
-    def _values_at(self, x: Numbers, widths: Numbers) -> Array:
-        """The values whose kernels lie so many of their widths short of x."""
-        ends = np.array(self.mixing.support, float)
-        ends = np.where(np.isfinite(ends), self._usable(ends), self.points[[0, -1]])
-        low, high, _ = stack(*ends, widths * x)
-        for _ in range(58):
-            middle = halfway(low, high)
-            mean, sd = _place_and_width(self.kernel(middle))
-            # A variance overflows before a mean does, so out there the mean decides.
-            edge = self._narrow * (mean - x) + widths * (np.nan_to_num(sd, posinf=0) + self.counts)
-            low, high = np.where(edge < 0, middle, low), np.where(edge < 0, high, middle)
-        return np.where(widths > 0, low, high)
-
-    def _read(self, x: Array, method: str) -> Numbers:
-        if not self._narrow:
-            return np.array(super()._read(x, method))
-        if isinstance(self.kernels, StudentT):
-            # Its centre moves in step with the value, so there is no need to search.
-            rising = slice(None, None, self._narrow)
-            centres = (self.kernels.loc + 0 * self.points)[rising]
-            return self._read_around(method, x, np.interp(x, centres, self.points[rising]))
-        result = np.array(super()._read(x, method))
-        low, high = self._window(x)
-        # A kernel that widens about as fast as it moves has no window, or a uselessly wide one.
-        unbounded = self.mixing.support[1] == np.inf or isinstance(self.kernels, Gamma)
-        endless = unbounded & (high > 30 * low) & (low > 0)
-        if np.any(endless):
-            at = np.asarray(x)[endless]
-            result[endless] = self._read_around(method, at, self._values_at(at, 0.0))
-        # Nodes crowd at a peak or an end, so the window is judged by its emptier half.
-        halves = np.diff(np.searchsorted(self.points, [low, low / 2 + high / 2, high]), axis=0)
-        under = 2 * halves.min(axis=0)
-        mass = self.mixing.between(low, high)
-        sparse = (under < FEWEST_NODES) & (high - low > 1e-13 * abs(high)) & (mass > 0)
-        sparse &= ~endless
-        if np.any(sparse):
-            chosen = (np.asarray(part)[sparse] for part in (x, low, high, mass))
-            result[sparse] = self._read_closely(method, *chosen)
-        return result
-
-    def _read_around(self, method: str, x: Array, centre: Numbers) -> Numbers:
-        """Integrate over all of the mixing law, with nodes that crowd at each x's `centre`."""
-        below, above = self.mixing.cdf(centre), self.mixing.sf(centre)
-        # A mixing law that needed more nodes of its own needs more here too.
-        per_unit = int(np.clip(len(self.points) / 10, 32, 128))
-        reach, half = (ahead(part, x) for part in tanh_sinh_rule(per_unit, 3))
-        shares = np.concatenate([reach, 1 - reach[::-1]])
-        weights = np.concatenate([half, half[::-1]])
-        points = np.concatenate([self.mixing.ppf(below * shares), self.mixing.isf(above * shares)])
-        weights = np.concatenate([below * weights, above * weights])
-        return Average(self.kernel, self._usable(points), weights)._read(x, method)
-
-    def _read_closely(self, method: str, x: Array, low: Array, high: Array, mass: Array) -> Numbers:
-        reach, half = (part[:, None] for part in tanh_sinh_rule(20, 3))
-        points = np.concatenate([low + reach * (high - low), high - reach[::-1] * (high - low)])
-        weights = np.concatenate([half, half[::-1]]) * (high - low) * self.mixing.pdf(points)
-        weights = np.where(np.isfinite(weights), weights, 0)
-        # Probability that the rule misses is piled at a pole, where the density is greatest.
-        missed = np.where(weights.sum(axis=0) < 0.999 * mass, mass - weights.sum(axis=0), 0)
-        pole = np.where(self.mixing.logpdf(low) > self.mixing.logpdf(high), 0, -1)
-        weights[pole, np.arange(len(x))] += missed
-        inside = Average(self.kernel, points, weights * mass / weights.sum(axis=0))._read(x, method)
-        if method.startswith("log"):
-            return inside
-        lower_values = (method == "cdf") == (self._narrow > 0)
-        outside = self.mixing.cdf(low) if lower_values else self.mixing.sf(high)
-        return np.minimum(inside + outside, 1)
+    def rescaled(self, scale: Scale) -> Marginal:
+        if self.counts:
+            return listed(self).rescaled(scale)
+        return Marginal.rescaled(table_of(self) if self.costly else self, scale)

@@ -15,20 +15,33 @@ from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.moved import Moved
 from bayesviz.stats.distributions.positive import PositivePart
 from bayesviz.stats.distributions.scales import EXP, LOG, RECIPROCAL
-from bayesviz.stats.distributions.slices import MOST_RUNS, runs, sliced, subdivided, unresolved
-from bayesviz.stats.distributions.tabulated import Tabulated
-from bayesviz.stats.numerics import Array, Reading, legendre_rule, quiet, remembered
+from bayesviz.stats.distributions.slices import MOST_RUNS, runs, slice_edges, subdivided, unresolved
+from bayesviz.stats.distributions.tables import table_of
+from bayesviz.stats.numerics import (
+    Array,
+    Reading,
+    count_below,
+    legendre_rule,
+    pick,
+    quiet,
+    remembered,
+)
 
 # A share of a law, and the law given that share.
 Part = tuple[float, Marginal]
-CELLS = 1600
+# The cells of a race between single distributions, and between the batches of a slider's stops.
+CELLS, BATCH_CELLS = 1600, 56
 
 
 def _check(laws: Sequence[Marginal]) -> None:
     if not laws or not all(isinstance(law, Marginal) for law in laws):
         raise ValueError("Compare laws, such as belief.marginal() or belief.predictive().")
-    if any(law.batch.ndim for law in laws):
-        raise ValueError("A comparison takes one belief for each law, not a path.")
+    if any(law.batch.ndim for law in laws) and not all(map(_is_plain, laws)):
+        raise ValueError("A path can be compared only if it is not a mixture, and has no spikes.")
+
+
+def _is_plain(law: Marginal) -> bool:
+    return not isinstance(law, Blend | Atoms) and not len(law.atoms()[0])
 
 
 def _blend(parts: Sequence[Part]) -> Marginal:
@@ -47,7 +60,7 @@ def _densities(law: Marginal) -> list[Part]:
         ]
     if law.counts or isinstance(law, Atoms):
         return []
-    return [(1, Tabulated(law) if law.costly else law)]
+    return [(1, table_of(law) if law.costly else law)]
 
 
 @remembered
@@ -81,10 +94,14 @@ def _subtract(x: Marginal, y: Marginal) -> Marginal:
         return _shifted(x, y, lambda place: Moved(y, place, -1.0))
     if isinstance(y, Atoms):
         return _shifted(y, x, lambda place: Moved(x, -place, 1.0))
-    if isinstance(x, Beta) and isinstance(y, Beta) and x.beta * y.beta < min(x.alpha * y.alpha, 1):
+    if isinstance(x, Beta) and isinstance(y, Beta) and _pile_up_at_one(x, y):
         # Floats are coarse near 1, so laws that pile up there are measured from it.
         return DensityDifference(Beta(y.beta, y.alpha), Beta(x.beta, x.alpha))
     return DensityDifference(x, y)
+
+
+def _pile_up_at_one(x: Beta, y: Beta) -> bool:
+    return bool(np.min(x.beta * y.beta) < min(np.min(x.alpha * y.alpha), 1))
 
 
 def _shifted(spikes: Atoms, law: Marginal, moved: Callable[[Array], Marginal]) -> Marginal:
@@ -194,10 +211,14 @@ class Ratio(Blend):
 def ratio(x: Marginal, y: Marginal) -> Marginal:
     """The law of X / Y, for independent X and Y."""
     _check([x, y])
-    if y.pmf(0) > NEGLIGIBLE or 0 in y.atoms()[0][y.atoms()[1] > 0]:
+    if np.any(y.pmf(0) > NEGLIGIBLE) or 0 in y.atoms()[0][y.atoms()[1] > 0]:
         raise ValueError(
             "The second law can be exactly 0, so there is no ratio. Take their difference."
         )
+    if x.batch.ndim or y.batch.ndim:
+        if np.any(x.support[0] < 0) or np.any(y.support[0] < 0) or x.counts or y.counts:
+            raise ValueError("A path has a ratio only if both quantities are always positive.")
+        return _subtract(x.rescaled(LOG), y.rescaled(LOG)).rescaled(EXP)
     return Ratio(x, y)
 
 
@@ -205,40 +226,42 @@ def _spread_out(laws: list[Marginal]) -> list[Marginal]:
     """The same order on a log scale, if densities pile up where floats can't order them."""
     if any(law.counts or len(law.atoms()[0]) or law.support[0] < 0 for law in laws):
         return laws
-    if sum(unresolved(law) > 1e-6 for law in laws) < 2:
+    if sum(unresolved(law) > 1e-6 for law in laws) < 2 and not laws[0].batch.ndim:
         return laws
     scale = "log odds" if all(law.support[1] <= 1 for law in laws) else "log"
     return [law.transform(scale) for law in laws]
 
 
-def _cell_edges(law: Marginal, size: int) -> Array:
+def _cell_edges(law: Marginal, size: int, is_batch: bool) -> Array:
     if law.counts:
         # Among very many laws, each one's runs can be longer.
         return runs(law, min(MOST_RUNS, 25 * size))
     # A spike gets a cell of its own.
     places = law.atoms()[0]
     densities = [part for _, part in _parts(law) if not isinstance(part, Atoms)]
-    even = [subdivided(sliced(density).edges, size) for density in densities]
-    return np.concatenate([places, np.nextafter(places, -np.inf), *even])
+    even = [subdivided(slice_edges(density, is_batch), size) for density in densities]
+    spikes = [places, np.nextafter(places, -np.inf)] if len(places) else []
+    return np.concatenate([*spikes, *even])
 
 
 def _quick_cdf(law: Marginal, own_edges: Array, x: Array) -> Array:
     if law.counts:
         return np.interp(np.floor(x), own_edges, law.cdf(own_edges))
-    return sum((share * part.cdf(x) for share, part in _parts(law)), np.zeros(len(x)))
+    return sum((share * part.cdf(x) for share, part in _parts(law)), np.zeros(x.shape))
 
 
 def _wins(cdfs: Array) -> Array:
     """Each law's chance of being largest, if each is uniform between these readings of its cdf."""
-    cdfs = np.pad(cdfs, ((0, 0), (1, 1)), constant_values=(0, 1))
-    masses, wins = np.maximum(np.diff(cdfs), 0), np.zeros(len(cdfs))
+    ends = np.zeros((len(cdfs), 1, *cdfs.shape[2:]))
+    cdfs = np.concatenate([ends, cdfs, ends + 1], axis=1)
+    masses, wins = np.maximum(np.diff(cdfs, axis=1), 0), np.zeros(cdfs[:, 0].shape)
     # In a cell the chance is a polynomial, whose full degree matters only where ties are likely.
-    heavy = masses.sum(axis=0) > 0.1
+    heavy = masses.sum(axis=0).reshape(masses.shape[1], -1).max(axis=1) > 0.1
     for cells, nodes in (heavy, len(cdfs) // 2 + 1), (~heavy, 3):
         start, mass = cdfs[:, :-1][:, cells], masses[:, cells]
-        for share, weight in zip(*legendre_rule(nodes), strict=True):
+        for share, weight in zip(*legendre_rule(nodes if cells.any() else 1), strict=True):
             below = start + share * mass
-            wins += weight * np.where(below > 0, mass / below, 0) @ below.prod(axis=0)
+            wins += weight * (np.where(below > 0, mass / below, 0) * below.prod(axis=0)).sum(axis=1)
     return wins
 
 
@@ -251,20 +274,38 @@ def chance_smallest(laws: Iterable[Marginal]) -> Array:
     return _chance_extreme(laws, smallest=True)
 
 
+def _contested(each: Sequence[Array], smallest: bool) -> Array:
+    """A few edges, spread as these are across the range in which the winning value can lie."""
+    if smallest:
+        return -_contested([-own[::-1] for own in each], False)[::-1]
+    edges = np.sort(np.concatenate(each), axis=0)
+    first = count_below(edges, np.max([own[1] for own in each], axis=0))
+    places = np.linspace(first, len(edges) - 1, BATCH_CELLS)
+    row = np.minimum(places.astype(np.intp), len(edges) - 2)
+    return pick(edges, row) + (places - row) * (pick(edges, row + 1) - pick(edges, row))
+
+
 @quiet
 def _chance_extreme(laws: Iterable[Marginal], smallest: bool) -> Array:
     laws = list(laws) if isinstance(laws, Iterable) else []
     _check(laws)
+    if any(law.batch.ndim and law.counts for law in laws):
+        raise ValueError("Counts are ranked for one belief each, not a path.")
     laws = _spread_out(laws)
-    each = {law: _cell_edges(law, max(CELLS // len(laws), 16)) for law in laws}
-    edges = np.concatenate([*each.values()])
-    if not all(law.counts for law in laws):
-        whole = [each[law] for law in laws if law.counts]
-        edges = np.concatenate([edges, *(np.nextafter(counts, -np.inf) for counts in whole)])
-    edges = np.unique(edges)
-    halved = np.insert(edges, range(1, len(edges)), edges[:-1] / 2 + edges[1:] / 2)
+    batch = sum(law.batch for law in laws) + np.zeros(())
+    size = 12 if batch.ndim else max(CELLS // len(laws), 16)
+    each = {law: _cell_edges(law, size, batch.ndim > 0) for law in laws}
+    if batch.ndim:
+        edges = _contested([own.reshape(len(own), -1) + batch for own in each.values()], smallest)
+    else:
+        edges = np.concatenate([*each.values()])
+        if not all(law.counts for law in laws):
+            whole = [each[law] for law in laws if law.counts]
+            edges = np.concatenate([edges, *(np.nextafter(counts, -np.inf) for counts in whole)])
+        edges = np.unique(edges)
+    halved = np.insert(edges, range(1, len(edges)), edges[:-1] / 2 + edges[1:] / 2, axis=0)
     cdfs = np.array([_quick_cdf(law, each[law], halved) for law in laws])
     cdfs = 1 - cdfs[:, ::-1] if smallest else cdfs
     # The error goes as the square of a cell's width, so two widths cancel it.
     wins = np.maximum(4 * _wins(cdfs) - _wins(cdfs[:, ::2]), 0)
-    return wins / wins.sum()
+    return wins / wins.sum(axis=0)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bayesviz.stats.distributions.atoms import listed
-from bayesviz.stats.distributions.averaged import Compound
+from bayesviz.stats.distributions.averaged import compound
 from bayesviz.stats.distributions.base import Marginal, elementwise
 from bayesviz.stats.distributions.beta import Beta, log_beta_tail, log_update
 from bayesviz.stats.distributions.continuous import Named
@@ -159,8 +159,8 @@ class BetaBinomial(Count):
         return log_binomial(k, self.trials - k, p, q) + log_ratio
 
     @cached_property
-    def _integrated(self) -> Compound:
-        return Compound(Beta(self.alpha, self.beta), lambda p: BinomialCount(self.trials, p))
+    def _integrated(self) -> Marginal:
+        return compound(Beta(self.alpha, self.beta), lambda p: BinomialCount(self.trials, p))
 
     @cached_property
     def _tables(self) -> Array:

@@ -13,13 +13,21 @@ FAINTEST = -700.0
 LIGHT = 0.01
 
 
+def _known_range(law: Readable) -> tuple[float, float]:
+    """The support, less any tails so faint that their shape is lost in the error."""
+    return law.interval(1 - min(law.error, 0.02)) if law.error else law.support
+
+
 @quiet
 def find_turning_points(law: Readable) -> list[float]:
     """Read the density's turns off its outline, then zoom in on each."""
-    low, high = law.support
+    low, high = _known_range(law)
     x = np.unique(np.clip(np.append(law.outline(384), [low, high]), low, high))
     x = x[np.isfinite(x)]
-    rise = np.nan_to_num(np.diff(law.logpdf(x)))
+    logs = law.logpdf(x)
+    if law.error:
+        logs = _without_noise(x, logs, 2 * law.error)
+    rise = np.nan_to_num(np.diff(logs))
     moving = np.flatnonzero(abs(rise) > (1e-6 if law.approximate else TIE))
     turns = np.flatnonzero(np.diff(np.sign(rise[moving])))
     left, right = x[moving[turns]], x[moving[turns + 1] + 1]
@@ -33,11 +41,32 @@ def find_turning_points(law: Readable) -> list[float]:
     return sorted(map(float, best))
 
 
+def _without_noise(x: Array, logs: Array, least: float) -> Array:
+    """Log heights with each bump shaved off that holds less than `least` above its valley."""
+    logs, widths = logs.copy(), np.gradient(x)
+    padded = np.pad(logs, 1, constant_values=-np.inf)
+    peaks = np.flatnonzero((logs > padded[:-2]) & (logs >= padded[2:]))
+    for peak in peaks[np.argsort(logs[peaks])][:-1]:
+        # Its valley is the highest pass on the way to any higher ground.
+        passes = [
+            side[: np.argmax(side > logs[peak])].min()
+            for side in (logs[peak:], logs[peak::-1])
+            if np.any(side > logs[peak])
+        ]
+        valley = max(passes, default=-np.inf)
+        hills = np.cumsum(logs <= valley)
+        bump = (hills == hills[peak]) & (logs > valley)
+        if (np.exp(logs[bump]) - np.exp(valley)) @ widths[bump] < least:
+            logs[bump] = valley
+    return logs
+
+
 def _corners(law: Readable) -> tuple[Array, Array]:
     """The ends and turning points, and the log density at each."""
     low, high = law.support
     x = np.array([low, *(turn for turn in law.turning_points() if low < turn < high), high], float)
-    return x, np.where(np.isfinite(x), law.logpdf(np.nan_to_num(x)), -np.inf)
+    heights = law.logpdf(np.nan_to_num(np.clip(x, *_known_range(law))))
+    return x, np.where(np.isfinite(x), heights, -np.inf)
 
 
 def _heavy_spikes(law: Readable, light: float) -> tuple[Array, Array]:

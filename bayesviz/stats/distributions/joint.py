@@ -13,7 +13,12 @@ from bayesviz.stats.distributions.atoms import Atoms
 from bayesviz.stats.distributions.base import Marginal
 from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.panels import HARMLESS, Moments, Panels, expectation
-from bayesviz.stats.distributions.tables import CountTable, tabulated
+from bayesviz.stats.distributions.tables import (
+    CountTable,
+    stretch_for,
+    tabulated,
+    weighted_quantiles,
+)
 from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.coordinates import Coordinates
@@ -43,21 +48,6 @@ def repeated(rule: Rule, times: int) -> Rule:
 
 def midpoints(cells: int) -> Rule:
     return repeated((np.array([0.5]), np.ones(1)), cells)
-
-
-@quiet
-def weighted_quantiles(values: Array, weights: Array, levels: Numbers) -> Array:
-    order = np.argsort(values)
-    reached = np.cumsum(weights[order]) / weights.sum()
-    return values[order][np.minimum(np.searchsorted(reached, levels), len(values) - 1)]
-
-
-def stretch_for(values: Array, weights: Array, support: tuple[float, float]) -> Stretch:
-    """The stretch about the median of weighted values, on the scale of their spread."""
-    plain = Stretch(*support)
-    u = np.clip(plain.to_u(values), *plain.computable)
-    low, centre, high = weighted_quantiles(u, weights, np.array([0.2, 0.5, 0.8]))
-    return Stretch(*support, centre, (high - low) or np.ptp(u) or 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -314,9 +304,7 @@ class Joint:
         error: float,
         moments: Moments | None,
     ) -> Panels:
-        def place(x: Array) -> Array:
-            return stretch.t_at(np.clip(stretch.to_u(x), *stretch.computable))
-
+        place = stretch.to_finite_t
         cells = Cells(place(cells.start), place(cells.middle), place(cells.end), cells.masses)
         quantiles = weighted_quantiles(cells.middle, cells.masses.sum(axis=1), LEVELS)
 

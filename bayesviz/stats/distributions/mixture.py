@@ -20,7 +20,7 @@ class Blend(Marginal):
         alive = [i for i, weight in enumerate(log_weights) if np.any(weight > -np.inf)]
         self.parts, self.log_weights = [parts[i] for i in alive], log_weights[alive]
         self.support = widest(part.support for part in self.parts)
-        self.batch = np.zeros(log_weights.shape[1:])
+        self.batch = sum((part.batch for part in self.parts), np.zeros(log_weights.shape[1:]))
         self.made_of(*self.parts)
 
     def _each(self) -> zip:
@@ -67,13 +67,27 @@ class Blend(Marginal):
         bounds = stack(*(part.quantile(tail, upper) for part in self.parts), tail + self.batch)[:-1]
         return bounds.min(axis=0), bounds.max(axis=0)
 
+    @cached_property
+    def _spikes(self) -> Array:
+        return self.atoms()[0]
+
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         if len(self.parts) == 1:
             return self.parts[0].quantile(tail, upper)
         if self.counts:
             return count_quantile(self, tail, upper)
         low, high = self._bracket(tail, upper)
-        for place, mass in zip(*self.atoms(), strict=True):
+        places = self._spikes
+        if len(places):
+            # Search for the first spike at which the level is reached.
+            passed = np.zeros(np.shape(low), np.intp)
+            for power in range(len(places).bit_length())[::-1]:
+                tried = np.minimum(passed + 2**power, len(places))
+                beyond = self.tail(places[tried - 1], upper)
+                short = beyond > tail * (1 + TIE) if upper else beyond < tail * (1 - TIE)
+                passed = np.where(short, tried, passed)
+            place = places[np.minimum(passed, len(places) - 1)]
+            mass = self.pmf(place)
             beyond = self.sf(place) if upper else self.cdf(place) - mass
             lands = (
                 (tail >= beyond * (1 - TIE)) & (tail <= (beyond + mass) * (1 + TIE)) & (mass > 0)

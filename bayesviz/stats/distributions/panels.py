@@ -9,12 +9,13 @@ from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.stretch import Stretch
 from bayesviz.stats.numerics import (
     Array,
-    Indices,
     Numbers,
     Reading,
     ahead,
+    count_below,
     legendre_rule,
     log_sum,
+    pick,
     quiet,
     remembered,
     solve,
@@ -40,6 +41,8 @@ class Panels(Marginal):
     """
 
     approximate = True
+    # Values at which the density bends sharply, for an outline to pass through.
+    corners: Array | None = None
 
     @quiet
     def __init__(
@@ -77,16 +80,6 @@ class Panels(Marginal):
         logs = self.log_height(t) + np.log(weights * (high - low))
         return t, np.where((high > low) & (logs < np.inf), logs, -np.inf)
 
-    def _pick(self, table: Array, row: Indices) -> Array:
-        return table[(row, *np.indices(self.batch.shape, sparse=True))]
-
-    def _row(self, table: Array, x: Numbers) -> Indices:
-        """How many inner entries of a rising table lie below x."""
-        if not self.batch.ndim:
-            return np.searchsorted(table[1:-1], x)
-        room = (slice(1, -1),) + (None,) * (np.ndim(x) - self.batch.ndim)
-        return (table[room] < x).sum(axis=0)
-
     @elementwise
     def logpdf(self, x: Array) -> Reading:
         stretch = self.stretch
@@ -116,11 +109,11 @@ class Panels(Marginal):
     def tail_at(self, t: Numbers, upper: bool) -> Array:
         """`tail`, at a place on the stretched line."""
         t = np.clip(t, self.edges[0], self.edges[-1])
-        row = self._row(self.edges, t) + upper
-        edge = self._pick(self.edges, row)
+        row = count_below(self.edges[1:-1], t) + upper
+        edge = pick(self.edges, row)
         logs = self._rule(t, edge)[1] if upper else self._rule(edge, t)[1]
         part = np.exp(logs - self.log_area).sum(axis=0)
-        return np.minimum(self._pick(self.above if upper else self.below, row) + part, 1)
+        return np.minimum(pick(self.above if upper else self.below, row) + part, 1)
 
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         return self.tail_at(self.stretch.to_t(x), upper)
@@ -129,15 +122,21 @@ class Panels(Marginal):
         """About where a quantile lies, from the running total of the nodes' weights."""
         t, weights = (self.t[::-1], self.weights[::-1]) if upper else (self.t, self.weights)
         reached, tail = np.cumsum(weights, axis=0) - weights / 2, tail + self.batch
-        row = self._row(reached, tail)
-        start, end = self._pick(reached, row), self._pick(reached, row + 1)
+        row = count_below(reached[1:-1], tail)
+        start, end = pick(reached, row), pick(reached, row + 1)
         share = np.clip(np.nan_to_num((tail - start) / (end - start)), 0, 1)
-        return self._pick(t, row) * (1 - share) + self._pick(t, row + 1) * share
+        return pick(t, row) * (1 - share) + pick(t, row + 1) * share
+
+    def roughly_at(self, levels: Array) -> Array:
+        """Quantiles that are good enough to draw by, at a fraction of the cost."""
+        return self.stretch.from_t(self._t_at(levels, False))
 
     @quiet
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         tail = tail + self.batch
-        row = self._row(-self.above, -tail) if upper else self._row(self.below, tail)
+        row = (
+            count_below(-self.above[1:-1], -tail) if upper else count_below(self.below[1:-1], tail)
+        )
 
         def excess(t: Array) -> tuple[Numbers, Numbers]:
             beyond = self.tail_at(t, upper)
@@ -148,7 +147,7 @@ class Panels(Marginal):
             done = (np.abs(gap) < 1e-10) | (stuck & (np.abs(gap) < 0.01)) | (tail == 0)
             return np.where(done, 0, gap), slope
 
-        low, high = self._pick(self.edges, row), self._pick(self.edges, row + 1)
+        low, high = pick(self.edges, row), pick(self.edges, row + 1)
         x = self.stretch.from_t(solve(excess, low, high, self._t_at(tail, upper)))
         first, last = self.support[::-1] if upper else self.support
         return np.where(tail == 0, first, np.where(tail == 1, last, x))
@@ -165,12 +164,13 @@ class Panels(Marginal):
         # Quantiles find each narrow peak, and points on both sides of an end draw it as a cliff.
         low, high = self.bulk(1e-4)
         levels = ahead(np.linspace(0.001, 0.999, size // 2), self.batch)
-        likely = np.clip(self.stretch.from_t(self._t_at(levels, False)), low, high)
+        likely = np.clip(self.roughly_at(levels), low, high)
         ends = stack(*self.support, self.batch)[:2]
         outside = np.nextafter(ends, ahead([-np.inf, np.inf], self.batch))
         cliffs = np.where(np.isfinite(ends), np.array([ends, outside]), low)
         even = np.linspace(low, high, size // 2)
-        return np.sort(np.concatenate([even, likely, *cliffs]), axis=0)
+        corners = [] if self.corners is None else [np.clip(self.corners, low, high)]
+        return np.sort(np.concatenate([even, likely, *cliffs, *corners]), axis=0)
 
     @remembered
     @quiet
@@ -187,7 +187,7 @@ class Panels(Marginal):
             return self.moments()[0]
         points, weights = self.nodes()
         # Measured from the middle, values near 1e9 keep their last digits.
-        middle = np.nan_to_num(self.stretch.from_t(self._t_at(0.5, False)), posinf=0, neginf=0)
+        middle = np.nan_to_num(self.roughly_at(np.array(0.5)), posinf=0, neginf=0)
         return middle + self.expect(points - middle, weights)
 
     def var(self) -> Reading:

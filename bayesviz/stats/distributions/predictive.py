@@ -14,10 +14,13 @@ from bayesviz.stats.distributions.joint import (
     MOST_CELLS,
     Joint,
     repeated,
+)
+from bayesviz.stats.distributions.tables import (
+    CountTable,
     stretch_for,
+    tabulated,
     weighted_quantiles,
 )
-from bayesviz.stats.distributions.tables import CountTable, tabulated
 from bayesviz.stats.numerics import Array, Indices, Numbers, floats, quiet
 
 # From one array for each unknown to a batch of distributions.

@@ -67,6 +67,11 @@ class Readable(ABC):
     # The laws whose readings it passes on, mixed or moved.
     sources: Sequence["Readable"] = ()
 
+    @property
+    def logs_underflow(self) -> bool:
+        """Whether a log density of -inf may only mean that the density is very small."""
+        return any(law.logs_underflow for law in self.sources) if self.sources else self.approximate
+
     def inherit_error(self, *sources: "Readable") -> None:
         """Be as uncertain as the laws that this one is made from."""
         self.error = max(law.error for law in sources)
@@ -87,6 +92,10 @@ class Readable(ABC):
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         """The point that leaves this probability below it, or above it if `upper`."""
 
+    def tails(self, x: Array) -> tuple[Array, Array]:
+        """Both tails, which some distributions can find at once."""
+        return self.cdf(x), self.sf(x)
+
     def mean(self) -> Reading:
         return self.expect(*self.nodes())
 
@@ -96,10 +105,10 @@ class Readable(ABC):
         return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
 
     def logpdf(self, x: ArrayLike) -> Reading:
-        return np.full(np.shape(x), -np.inf)[()]
+        return np.full(np.broadcast(x, self.batch).shape, -np.inf)[()]
 
     def logpmf(self, x: ArrayLike) -> Reading:
-        return np.full(np.shape(x), -np.inf)[()]
+        return np.full(np.broadcast(x, self.batch).shape, -np.inf)[()]
 
     def atoms(self) -> tuple[Array, Array]:
         """The places and probabilities of its spikes. A law of counts lists none."""

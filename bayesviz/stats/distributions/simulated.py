@@ -1,81 +1,76 @@
-"""A continuous law known only from random draws."""
+"""A distribution known only from random draws."""
 
 import numpy as np
 from scipy import special
 
 from bayesviz.stats.distributions.base import Marginal
-from bayesviz.stats.distributions.spline import Spline
-from bayesviz.stats.numerics import Array, Numbers, quiet, remembered
+from bayesviz.stats.distributions.panels import Panels
+from bayesviz.stats.distributions.stacked import one_by_one
+from bayesviz.stats.distributions.tables import CountTable, stretch_for, through
+from bayesviz.stats.numerics import Array, quiet
 
-# The spline's knots, in log odds. Any with fewer draws than this beyond it is left out.
+# The curve's knots, in log odds. Any with fewer draws than this beyond it is left out.
 KNOTS, FEWEST_BEYOND = 2 * np.sinh(np.linspace(-2.1, 2.1, 19)), 12
-# Where the spline is checked against the draws.
+# Where the curve is checked against the draws.
 CHECKS = np.linspace(0.005, 0.995, 100)
+# Counts in a narrower range than this are tallied one by one.
+FEW_COUNTS = 40
 
 
-class Simulated(Spline):
-    """A smooth law through the draws' quantiles. Its `error` is about two standard errors.
+@quiet
+def from_draws(
+    draws: Array, counts: bool = False, like: Marginal | None = None, lost: float = 0.0
+) -> Marginal:
+    """A distribution through the draws' quantiles, with an `error` of two standard errors.
 
-    `like` has the same support, and tails at least as heavy. `lost` is the share of the draws
-    that can't be trusted.
+    Draws run down the first axis, and a batch along any second. Draws of nan are left out.
+    `like` has the same support, and tails at least as heavy: a moment that draws can't settle is
+    then nan. `lost` is the share of the draws that can't be trusted.
     """
+    if draws.ndim > 1:
+        return one_by_one(lambda i: from_draws(draws[:, *i], counts), draws.shape[1:])
+    draws = np.sort(np.clip(draws[~np.isnan(draws)], -1e300, 1e300))
+    first, last = like.support if like else (0 if draws[0] >= 0 else -np.inf, np.inf)
+    found = (_tallied if counts else _smoothed)(draws, (float(first), float(last)))
+    found.simulated, found.error = True, max(len(draws) ** -0.5, found.error) + lost
 
-    simulated = True
+    # A mean of draws to some power settles only if it has a variance itself.
+    finite_moments = np.inf if found.error < 0.06 else 0
+    if like and finite_moments:
+        near, far = like.isf(np.array([1e-6, 1e-12])) - like.median()
+        finite_moments = np.log(1e6) / np.log(far / near)
+    mean = draws.mean() if finite_moments > 1.95 else np.nan
+    var = draws.var() if finite_moments > 3.9 else np.nan
+    found.moments = lambda: (mean, var)
+    return found
 
-    @quiet
-    def __init__(self, draws: Array, like: Marginal, lost: float = 0.0) -> None:
-        self.like, (first, last) = like, map(float, like.support)
-        inside = max(first + 1e-300, -1e300), min(np.nextafter(last, 0), 1e300)
-        self._draws = np.sort(np.clip(np.nan_to_num(draws), *inside))
-        size = len(draws)
-        super().__init__((first, last), self._middle())
-        misfit = abs(self.cdf(self._at(CHECKS)) - CHECKS).max()
-        self.error = float(max(size**-0.5, misfit) + lost)
-        del self._draws
 
-    def _at(self, levels: Array) -> Array:
-        return self._draws[(levels * len(self._draws)).astype(np.intp)]
+def _tallied(draws: Array, support: tuple[float, float]) -> CountTable:
+    if draws[-1] - draws[0] < FEW_COUNTS:
+        lasts = np.arange(draws[0], draws[-1] + 1)
+    else:
+        lasts = np.unique(np.quantile(draws, np.linspace(0, 1, FEW_COUNTS // 2), method="nearest"))
+    tallies = np.diff(np.searchsorted(draws, lasts, "right"), prepend=0)
+    return CountTable(lasts, tallies / len(draws), support, lambda: (np.nan, np.nan))
 
-    def _middle(self) -> tuple[float, float]:
-        """The 20% and 80% points, kept apart even if the draws between them all rounded alike."""
-        low, high = self._at(np.array([0.2, 0.8]))
-        return min(low, high - 1e-9 * abs(high)), high
 
-    def _table(self) -> Array:
-        log_odds = KNOTS[special.expit(-abs(KNOTS)) * len(self._draws) >= FEWEST_BEYOND]
-        x = self._at(special.expit(log_odds))
-        line, distinct = np.unique(self._stretch(x), return_index=True)
-        if len(line) < 2:
-            return np.array([self._middle(), [-1, 1], [0, 0]])
-        return np.array([x[distinct], log_odds[distinct], np.gradient(log_odds[distinct], line)])
+def _smoothed(draws: Array, support: tuple[float, float]) -> Panels:
+    def at(levels: Array) -> Array:
+        return draws[(levels * len(draws)).astype(np.intp)]
 
-    @remembered
-    @quiet
-    def _settles(self, power: int) -> bool:
-        """Whether a mean of draws to this power settles: it must have a variance itself."""
-        near, far = self.like.isf(np.array([1e-6, 1e-12])) - self.like.median()
-        return bool(np.log(1e6) / np.log(far / near) > 1.95 * power and self.error < 0.05)
-
-    def mean(self) -> Numbers:
-        """nan where draws can't tell."""
-        return self._average(self.nodes()[0]) if self._settles(1) else np.nan
-
-    @quiet
-    def var(self) -> Numbers:
-        return self._average((self.nodes()[0] - self.mean()) ** 2) if self._settles(2) else np.nan
-
-    def _average(self, values: Array) -> Numbers:
-        # The tails past the last draws are only continued, so they mustn't decide a moment.
-        weights = self.nodes()[1]
-        return np.average(values[weights > 1e-9], weights=weights[weights > 1e-9])
-
-    def extent(self, tail: float) -> tuple[Numbers, Numbers]:
-        # Heavy tails are capped, in steps of the quartiles' distance from the median.
-        low, first, middle, third, high = self.ppf(np.array([tail, 0.25, 0.5, 0.75, 1 - tail]))
-        reach = 2 * np.log(1 / tail)
-        least, most = middle - reach * (middle - first), middle + reach * (third - middle)
-        return max(low, least), min(high, most)
-
-    def outline(self, size: int = 96) -> Array:
-        # The density has a corner at each knot.
-        return np.sort(np.append(super().outline(size), self._restore(self.u[1:-1])))
+    stretch = stretch_for(at(CHECKS), np.ones(len(CHECKS)), support)
+    levels = special.expit(KNOTS[special.expit(-abs(KNOTS)) * len(draws) >= FEWEST_BEYOND])
+    for _ in range(3):
+        t, distinct = np.unique(stretch.to_finite_t(at(levels)), return_index=True)
+        if len(t) < 2:
+            t, distinct = t + np.array([-1e-9, 1e-9]), np.array([0, -1])
+        smooth = through(t, levels[distinct], 1 - levels[distinct], stretch)
+        misses = abs(smooth.cdf(at(CHECKS)) - CHECKS)
+        # Where the curve misses by more than chance would, it needs more knots.
+        missed = CHECKS[misses > 2 * len(draws) ** -0.5]
+        if not len(missed):
+            break
+        levels = np.append(levels, missed[::4])
+    smooth.error = float(misses.max())
+    smooth.corners = stretch.from_t(t)
+    return smooth

@@ -1,7 +1,7 @@
-"""Separate laws that answer as one batch."""
+"""Separate distributions that answer as one batch."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,10 @@ import numpy as np
 from bayesviz.stats.distributions.base import Marginal, elementwise
 from bayesviz.stats.distributions.readable import widest
 from bayesviz.stats.distributions.scales import Scale
-from bayesviz.stats.numerics import Array, Numbers, ahead, stack
+from bayesviz.stats.numerics import Array, Numbers, ahead
 
-# A numerical law takes up to a quarter of a megabyte while it is read.
-MOST_AT_ONCE = 250
-Read = Callable[[Marginal, Array], Any]
+# A numerical distribution takes about 100 kB while it is made.
+MOST_AT_ONCE = 500
 
 
 def chunks_of(shape: tuple[int, ...]) -> list[slice]:
@@ -22,107 +21,83 @@ def chunks_of(shape: tuple[int, ...]) -> list[slice]:
     return [slice(start, start + size) for start in range(0, shape[0] if shape else 1, size)]
 
 
-def step_by_step(batch: Any, law_of: Callable[[Any], Marginal]) -> Marginal:
-    """One law for each step of a batch, which has a `batch_shape` and takes an index."""
+class Stacked(Marginal):
+    """A batch in which `piece(i)` answers for the members at `places[i]`.
 
-    def stacked(part: Any) -> Marginal:
-        return Stacked(lambda step: law_of(part[step]), part.batch_shape)
+    `known` are the pieces that its support and its error are taken from.
+    """
 
-    if len(chunks_of(batch.batch_shape)) == 1:
-        return stacked(batch)
-    return Chunked(lambda steps: stacked(batch[steps]), batch.batch_shape)
-
-
-class _Joined(Marginal):
-    """A batch whose every reading is put together from those of its pieces."""
-
-    def __init__(self, shape: tuple[int, ...], *pieces: Marginal) -> None:
-        self.shape, self.batch = shape, np.zeros(shape)
-        self.support = widest(law.support for law in pieces)
-        self.made_of(*pieces)
-        # No one table can stand in for a batch.
+    def __init__(
+        self,
+        piece: Callable[[int], Marginal],
+        places: Sequence[tuple[int | slice, ...]],
+        shape: tuple[int, ...],
+        known: Sequence[Marginal],
+    ) -> None:
+        self.piece, self.places, self.batch, self.known = piece, places, np.zeros(shape), known
+        self.support = widest((np.min(each.support[0]), np.max(each.support[1])) for each in known)
+        self.made_of(*known)
+        # No one table can stand in for the pieces.
         self.costly = False
 
-    @abstractmethod
-    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
+    def _each(self, read: Callable[[Marginal, Array], Any], x: Numbers = 0.0) -> Array:
         """Each piece's reading at its own part of x."""
+        x = x + self.batch
+        readings = np.empty(x.shape)
+        for i, place in enumerate(self.places):
+            readings[..., *place] = read(self.piece(i), x[..., *place])
+        return readings
 
     @elementwise
     def logpdf(self, x: Array) -> Array:
-        return self._each(lambda law, at: law.logpdf(at), x)
+        return self._each(lambda piece, at: piece.logpdf(at), x)
 
     @elementwise
     def logpmf(self, x: Array) -> Array:
-        return self._each(lambda law, at: law.logpmf(at), x)
+        return self._each(lambda piece, at: piece.logpmf(at), x)
 
     def tail(self, x: Numbers, upper: bool) -> Array:
-        return self._each(lambda law, at: law.tail(at, upper), x)
+        return self._each(lambda piece, at: piece.tail(at, upper), x)
 
     def quantile(self, tail: Numbers, upper: bool) -> Array:
-        return self._each(lambda law, at: law.quantile(at, upper), tail)
+        return self._each(lambda piece, at: piece.quantile(at, upper), tail)
 
     def mean(self) -> Array:
-        return self._each(lambda law, _: law.mean())
+        return self._each(lambda piece, _: piece.mean())
 
     def var(self) -> Array:
-        return self._each(lambda law, _: law.var())
+        return self._each(lambda piece, _: piece.var())
 
     def extent(self, tail: float) -> tuple[Array, Array]:
-        low, high = self._each(lambda law, _: np.array(law.extent(tail)), ahead([0, 0], self.batch))
+        both = ahead([0, 0], self.batch)
+        low, high = self._each(lambda piece, _: np.array(piece.extent(tail)), both)
         return low, high
 
-
-class Stacked(_Joined):
-    """`law_at(index)` for each index of a batch, for integrals that need their own nodes."""
-
-    def __init__(
-        self, law_at: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]
-    ) -> None:
-        self.laws = {index: law_at(index) for index in np.ndindex(shape)}
-        super().__init__(shape, *self.laws.values())
-
-    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
-        x = x + self.batch
-        columns = np.moveaxis(x.reshape(*x.shape[: x.ndim - len(self.shape)], -1), -1, 0)
-        return stack(*map(read, self.laws.values(), columns), axis=-1).reshape(x.shape)
-
     def rescaled(self, scale: Scale) -> Marginal:
-        return Stacked(lambda index: self.laws[index].rescaled(scale), self.shape)
+        known = [each.rescaled(scale) for each in self.known]
+
+        def piece(i: int) -> Marginal:
+            return known[i] if i < len(known) else self.piece(i).rescaled(scale)
+
+        return Stacked(piece, self.places, self.batch.shape, known)
 
 
-class Chunked(_Joined):
-    """`law_of(steps)` for each stretch of a batch too long to hold, made anew for each reading."""
-
-    def __init__(self, law_of: Callable[[slice], Marginal], shape: tuple[int, ...]) -> None:
-        self.law_of = law_of
-        super().__init__(shape, law_of(slice(1)))
-
-    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
-        spread: Any = x + self.batch
-        others = (slice(None),) * (len(self.shape) - 1)
-        readings = [
-            read(self.law_of(steps), spread[(..., steps, *others)])
-            for steps in chunks_of(self.shape)
-        ]
-        return np.concatenate(readings, axis=-len(self.shape))
-
-    def rescaled(self, scale: Scale) -> Marginal:
-        return Chunked(lambda steps: self.law_of(steps).rescaled(scale), self.shape)
+def one_by_one(member: Callable[[tuple[int, ...]], Marginal], shape: tuple[int, ...]) -> Stacked:
+    """`member(index)` for each index of a batch."""
+    places = list(np.ndindex(shape))
+    pieces = [member(index) for index in places]
+    return Stacked(pieces.__getitem__, places, shape, pieces)
 
 
-class SideBySide(_Joined):
-    """Batches with one axis each, end to end."""
+def end_to_end(pieces: Sequence[Marginal]) -> Stacked:
+    """Batches with one axis each, as one longer batch."""
+    ends = np.cumsum([0, *(piece.batch.size for piece in pieces)])
+    places = [(slice(start, end),) for start, end in pairwise(ends)]
+    return Stacked(pieces.__getitem__, places, (int(ends[-1]),), pieces)
 
-    def __init__(self, parts: Sequence[Marginal]) -> None:
-        self.parts, self.ends = parts, np.cumsum([part.batch.size for part in parts])
-        super().__init__((int(self.ends[-1]),), *parts)
 
-    def _each(self, read: Read, x: Numbers = 0.0) -> Array:
-        pieces = np.split(x + self.batch, self.ends[:-1], axis=-1)
-        readings = [
-            read(part, at) + 0 * part.batch for part, at in zip(self.parts, pieces, strict=True)
-        ]
-        return np.concatenate(readings, axis=-1)
-
-    def rescaled(self, scale: Scale) -> Marginal:
-        return SideBySide([part.rescaled(scale) for part in self.parts])
+def in_chunks(batch: Any, read: Callable[[Any], Marginal]) -> Stacked:
+    """For a batch too long to hold: `read(batch[steps])` is made anew for each reading."""
+    shape, chunks = batch.batch_shape, chunks_of(batch.batch_shape)
+    places = [(steps, *[slice(None)] * (len(shape) - 1)) for steps in chunks]
+    return Stacked(lambda i: read(batch[chunks[i]]), places, shape, [read(batch[chunks[0]])])

@@ -10,12 +10,37 @@ from bayesviz.stats.distributions.base import Marginal, capped, elementwise
 from bayesviz.stats.distributions.panels import HARMLESS, Moments, Panels
 from bayesviz.stats.distributions.scales import Scale
 from bayesviz.stats.integration.stretch import Stretch
-from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, quiet
+from bayesviz.stats.numerics import (
+    Array,
+    Numbers,
+    Reading,
+    ahead,
+    count_below,
+    pick,
+    quiet,
+    remembered,
+    stack,
+)
 
 # From sorted places to the probabilities up to each and above each, with a row for each place.
 Tails = Callable[[Array], tuple[Array, Array]]
 # Log odds past this are not read from a table, but continued in a straight line.
 SUREST = 30.0
+
+
+@quiet
+def weighted_quantiles(values: Array, weights: Array, levels: Numbers) -> Array:
+    order = np.argsort(values)
+    reached = np.cumsum(weights[order]) / weights.sum()
+    return values[order][np.minimum(np.searchsorted(reached, levels), len(values) - 1)]
+
+
+def stretch_for(values: Array, weights: Array, support: tuple[float, float]) -> Stretch:
+    """The stretch about the median of weighted values, on the scale of their spread."""
+    plain = Stretch(*support)
+    u = np.clip(plain.to_u(values), *plain.computable)
+    low, centre, high = weighted_quantiles(u, weights, np.array([0.35, 0.5, 0.65]))
+    return Stretch(*support, centre, 1.5 * (high - low) or np.ptp(u) or 1.0)
 
 
 @quiet
@@ -53,24 +78,36 @@ def through(
         along = inside - t[gap]
         slope = np.maximum((3 * cubic * along + 2 * square) * along + linear, 0)
         size = np.abs(((cubic * along + square) * along + linear) * along + start)
-        size = size + slope * np.abs(at - inside)
-        return np.log(slope) - size - 2 * np.log1p(np.exp(-size))
+        past, log_steepness = np.abs(at - inside), 0.0
+        if stretch.logarithmic:
+            past = np.abs(np.sinh(at) - np.sinh(inside)) / np.cosh(inside)
+            log_steepness = np.log(np.cosh(at) / np.cosh(inside))
+        size = size + slope * past
+        return np.log(slope) + log_steepness - size - 2 * np.log1p(np.exp(-size))
 
-    # Past the table, each tail goes on falling at its last rate.
-    rates = curve(t[[0, -1]], 1)
+    # Past the table, each tail goes on as the power of x that it last was.
+    ends, rates = t[[0, -1]], curve(t[[0, -1]], 1)
     lengths = np.where(rates > 0, SUREST / rates, 0).reshape(2, -1).max(axis=1)
-    outward = np.array([0.1, 0.3, 0.6, 1])[:, None] * np.minimum(lengths, 300)
-    edges = np.unique(np.concatenate([t[0] - outward[:, 0], t, t[-1] + outward[:, 1]]))
+    outward = np.outer([0.1, 0.3, 0.6, 1], [-1, 1] * np.minimum(lengths, 300))
+    if stretch.logarithmic:
+        outward = np.arcsinh(np.sinh(ends) + np.cosh(ends) * outward) - ends
+    edges = np.union1d(t, ends + outward)
     return Panels(log_height, ahead(edges, batch) + batch, stretch, error, 1e-8, moments)
 
 
 @quiet
 def tabulated(
-    tails: Tails, t: Array, stretch: Stretch, error: float = 0.0, moments: Moments | None = None
+    tails: Tails,
+    t: Array,
+    stretch: Stretch,
+    error: float = 0.0,
+    moments: Moments | None = None,
+    wanted: float = 5e-6,
 ) -> Panels:
     """A smooth distribution from slow readings of its tails, beginning at the places t.
 
-    Each gap is checked at its middle, and split if the curve misses by more than `error` there.
+    Each gap is checked at its middle, and split if the curve misses there by more than is
+    `wanted`, or than the `error` of the readings.
     """
     t = np.unique(t[np.isfinite(t)])
     t = t[np.diff(t, prepend=-np.inf) > 1e-6] if len(t) > 1 else np.array([-1.0, 0, 1])
@@ -82,7 +119,7 @@ def tabulated(
         guess = special.expit(_log_odds_curve(t, below, above)(middles))
         missed = np.abs(guess - new_below).reshape(len(middles), -1).max(axis=1)
         order = np.argsort(np.concatenate([t, middles]))
-        wrong = np.concatenate([np.zeros(len(t), bool), missed > max(error, 5 * HARMLESS)])[order]
+        wrong = np.concatenate([np.zeros(len(t), bool), missed > max(error, wanted)])[order]
         t = np.concatenate([t, middles])[order]
         below = np.concatenate([below, new_below])[order]
         above = np.concatenate([above, new_above])[order]
@@ -91,6 +128,29 @@ def tabulated(
             break
     # Halving a gap makes the miss several times smaller again.
     return through(t, below, above, stretch, error + missed.max() / 5, moments)
+
+
+@remembered
+@quiet
+def table_of(slow: Marginal) -> Panels:
+    """A quick stand-in for a continuous distribution whose every reading is an integral."""
+    plain = Stretch(*slow.support)
+    low, high = np.clip(plain.to_u(stack(*slow.bulk(0.16))), *plain.computable)
+    stretch = Stretch(*slow.support, (low + high) / 2, np.maximum(high - low, 1e-14 * abs(high)))
+
+    def tails(t: Array) -> tuple[Array, Array]:
+        return slow.tails(stretch.from_t(ahead(t, slow.batch)))
+
+    # The first places reach past a normal's tails. A single distribution can afford more.
+    first = np.array([0.4, 0.8, 1.3, 2, 4])
+    if not slow.batch.ndim:
+        first = np.append(np.arange(0.2, 3, 0.2), 3 * 1.5 ** np.arange(12))
+        first = first[first < stretch.reach]
+    places = np.concatenate([-first, [0], first])
+    wanted = 2e-4 if slow.batch.ndim else 5e-6
+    table = tabulated(tails, places, stretch, slow.error, lambda: (slow.mean(), slow.var()), wanted)
+    table.simulated = slow.simulated
+    return table
 
 
 def _spread(quantiles: Array, size: int) -> Array:
@@ -147,34 +207,30 @@ class CountTable(Marginal):
         masses = np.maximum(np.diff(smooth, axis=0, prepend=0), 0)
         return cls(many, masses, support, moments, error)
 
-    def _pick(self, table: Array, run: Array) -> Array:
-        return table[(run, *np.indices(self.batch.shape, sparse=True))]
-
     @elementwise
     def logpmf(self, x: Array) -> Reading:
         run = np.searchsorted(self.edges[1:-1], x)
         listed = (x == np.floor(x)) & (x > self.edges[0]) & (x <= self.edges[-1])
-        return np.log(np.where(listed, self._pick(self.masses, run) / np.diff(self.edges)[run], 0))
+        return np.log(np.where(listed, pick(self.masses, run) / np.diff(self.edges)[run], 0))
 
     def tail(self, x: Numbers, upper: bool) -> Numbers:
         x = np.clip(np.floor(x), self.edges[0], self.edges[-1])
         run = np.searchsorted(self.edges[1:-1], x)
         share = (x - self.edges[run]) / np.diff(self.edges)[run]
         whole_runs, share = (self.after, 1 - share) if upper else (self.before, share)
-        return np.minimum(self._pick(whole_runs, run) + share * self._pick(self.masses, run), 1)
+        return np.minimum(pick(whole_runs, run) + share * pick(self.masses, run), 1)
 
     @quiet
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         tail = tail + self.batch
-        room = (slice(None),) + (None,) * (np.ndim(tail) - self.batch.ndim)
         if upper:
-            run = (self.after[:-1][room] > tail * (1 + TIE)).sum(axis=0)
-            needed = self._pick(self.after + self.masses, run) - tail
+            run = count_below(-self.after[:-1], -tail * (1 + TIE))
+            needed = pick(self.after + self.masses, run) - tail
         else:
-            run = (self.before[1:][room] < tail * (1 - TIE)).sum(axis=0)
-            needed = tail - self._pick(self.before, run)
+            run = count_below(self.before[1:], tail * (1 - TIE))
+            needed = tail - pick(self.before, run)
         length = np.diff(self.edges)[run]
-        steps = np.nan_to_num(np.ceil(length * needed / self._pick(self.masses, run)))
+        steps = np.nan_to_num(np.ceil(length * needed / pick(self.masses, run)))
         first, last = self.support[::-1] if upper else self.support
         inner = self.edges[run] + np.clip(steps, 1, length)
         return np.where(tail == 0, first, np.where(tail == 1, last, inner))

@@ -86,6 +86,10 @@ class Stretch:
     def to_t(self, x: Numbers) -> Array:
         return self.t_at(self.to_u(x))
 
+    def to_finite_t(self, x: Numbers) -> Array:
+        """`to_t`, with values that have rounded onto an end kept just inside it."""
+        return self.t_at(np.clip(self.to_u(x), *self.computable))
+
     @quiet
     def from_t(self, t: Numbers) -> Array:
         return self.from_u(self.u_at(t))

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.stats.beliefs import Conjugate, FreeForm, Points
+from bayesviz.stats.beliefs import Belief, Conjugate, Points, Restricted
 from bayesviz.stats.beliefs.weights import checked_log_weights
 from bayesviz.stats.core.contract import Of, SamplingModel
 from bayesviz.stats.core.prior import Prior
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, SHAPE, Domain, Quantity, as_numbers
+from bayesviz.stats.distributions.shaped import Polyline
 from bayesviz.stats.numerics import Array, Numbers, quiet
 
 SEED = Domain(0, 2**32 - 1, whole=True)
@@ -101,7 +102,7 @@ class Model(SamplingModel[Prior]):
         theta = self.check_points(values)
         return Points(self, theta, checked_log_weights(weights, len(theta)))
 
-    def free_form(self, values: Any, heights: Any) -> FreeForm:
+    def free_form(self, values: Any, heights: Any) -> Belief:
         """A prior whose density joins these heights with straight lines, and is zero outside."""
         if len(self.parameters) > 1:
             raise ValueError("A free-form prior needs a model with one parameter.")
@@ -114,9 +115,9 @@ class Model(SamplingModel[Prior]):
             raise ValueError("The values must rise from first to last.")
         if not heights.any():
             raise ValueError("At least one height must be greater than 0.")
-        return FreeForm(
-            self, quiet(lambda x: np.log(np.interp(x, knots, heights))), knots, self.nothing
-        )
+        drawing = Polyline(knots, heights / heights.max())
+        flat: Any = self.references["flat"].distribution
+        return Restricted(self, flat, 0, first, last, drawing).truncate(knots[0], knots[-1])
 
     @quiet
     def log_likelihood(self, value: Any, data: Any = (), **sizes: Any) -> Numbers:

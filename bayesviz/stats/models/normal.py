@@ -96,9 +96,9 @@ class Normal(NormalValues[NormalInverseGamma]):
             return StudentT(2 * variance.shape, m * mean, 2 * variance.scale * m)
 
         if outcome and m <= 1:
-            return Atoms.at(0)
+            return Atoms.at(0, np.zeros(prior.batch_shape))
         kernel = given_variance if held.index else given_mean
-        return compound(held.law(prior), kernel, monotone=held.index == outcome)
+        return compound(held.law(prior), kernel)
 
     def plane(self, index: int) -> Plane:
         return Plane("μ, mean", "σ², variance", self.moments)

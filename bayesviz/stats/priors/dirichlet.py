@@ -9,7 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.stats.core.prior import ConjugatePrior, Restriction, written
 from bayesviz.stats.core.quantity import PSEUDO_COUNT, Quantity
-from bayesviz.stats.distributions import Atoms, Beta, Marginal, Moved
+from bayesviz.stats.distributions import Atoms, Beta, Marginal, Moved, Shaped
 from bayesviz.stats.numerics import Array, Flags, Numbers, log_sum, quiet
 
 
@@ -30,13 +30,23 @@ class Dirichlet(ConjugatePrior):
 
     def marginal_given(self, held: Restriction, index: int) -> Marginal:
         """Another category has a beta share of what the held one leaves."""
-        if index != held.index and self.alpha.shape[-1] == 2:
-            law = held.law(self)
-            return Atoms.at(1 - held.low, law.batch) if held.pinned else Moved(law, 1, -1)
-        if index != held.index and held.pinned:
-            share = Beta(self.alpha[..., index], all_but(self.alpha, index, held.index))
+        if index == held.index:
+            return held.law(self)
+        if self.alpha.shape[-1] == 2:
+            if held.pinned:
+                return Atoms.at(1 - float(held.low), np.zeros(self.batch_shape))
+            return Shaped(self.marginal(index), 1 - held.high, 1 - held.low)
+        rest = all_but(self.alpha, index, held.index)
+        if held.pinned:
+            share = Beta(self.alpha[..., index], rest)
             return Moved(share, 0, 1 - held.low + share.batch)
-        return super().marginal_given(held, index)
+        # Bayes' theorem: the untruncated density, times the chance of the range given this value.
+        held_share = Beta(self.alpha[..., held.index], rest)
+
+        def log_chance(x: Array) -> Numbers:
+            return held_share.log_between(held.low / (1 - x), held.high / (1 - x))
+
+        return Shaped(self.marginal(index), 0.0, 1 - held.low, log_chance, [1 - held.high])
 
     def draw_given(self, index: int, values: Array, rng: RandomState) -> Array:
         shapes = np.moveaxis(np.delete(self.alpha, index, axis=-1) + 0 * values[..., None], -1, 0)

@@ -9,9 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.stats.core.prior import ConjugatePrior, Restriction, Spelling
 from bayesviz.stats.core.quantity import PSEUDO_COUNT, REAL, Quantity, around
-from bayesviz.stats.distributions import Continuous, Gaussian, Marginal, StudentT, compound
-from bayesviz.stats.distributions.averaged import Compound
-from bayesviz.stats.distributions.base import elementwise
+from bayesviz.stats.distributions import Continuous, Gaussian, Marginal, Shaped, StudentT, compound
 from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 from bayesviz.stats.priors.inverse_gamma import InverseGamma
 
@@ -59,7 +57,12 @@ class NormalInverseGamma(ConjugatePrior):
             return compound(held.law(self), self.mean_given)
         if held.pinned:
             return self.variance_given(held.low).marginal(0)
-        return _VarianceGivenRange(self, held)
+
+        # Bayes' theorem: the untruncated density, times the chance of the range given this value.
+        def log_chance(variance: Array) -> Numbers:
+            return self.mean_given(variance).log_between(held.low, held.high)
+
+        return Shaped(self.marginal(index), 0.0, np.inf, log_chance)
 
     def draw_given(self, index: int, values: Array, rng: RandomState) -> Array:
         if index:
@@ -119,20 +122,3 @@ class NormalInverseGamma(ConjugatePrior):
             ),
         )
         return self.variance.spellings() | {"Hoff's μ₀, κ₀, ν₀, σ₀²": hoff}
-
-
-class _VarianceGivenRange(Compound):
-    """The variance's law when the mean is truncated. Its density has a closed form."""
-
-    def __init__(self, prior: NormalInverseGamma, held: Restriction) -> None:
-        super().__init__(
-            held.law(prior), lambda mean: prior.variance_given(mean).marginal(0), monotone=False
-        )
-        self.prior, self.held, self.log_share = prior, held, held.log_share(prior)
-
-    @elementwise
-    def logpdf(self, x: Array) -> Array:
-        # Bayes' theorem: the untruncated density, times the chance of the range given x.
-        allowed = self.prior.mean_given(x).log_between(self.held.low, self.held.high)
-        height = self.prior.marginal(1).logpdf(x) + allowed - self.log_share
-        return np.where((x > 0) & (x < np.inf), height, -np.inf)

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import bayesviz as bv
 from bayesviz.stats.distributions import Beta, Gamma, InverseGamma, NegativeBinomial, StudentT
 from bayesviz.stats.distributions.comparing import chance_smallest
-from bayesviz.stats.distributions.smooth import SmoothDifference, chances_of_lead, count_order
 
 SIZES = np.geomspace(0.3, 3000, 12)
 PAIRS = {
@@ -20,7 +20,7 @@ PAIRS = {
 @pytest.mark.parametrize("name", PAIRS)
 def test_differences(name):
     exact = [bv.difference(*PAIRS[name](a)) for a in SIZES]
-    batch = SmoothDifference(*PAIRS[name](SIZES), exact.__getitem__)
+    batch = bv.difference(*PAIRS[name](SIZES))
     assert batch.sf(0) == pytest.approx([law.sf(0) for law in exact], rel=1e-3, abs=1e-12)
     for end, share in zip(batch.interval(0.9), (0.05, 0.95), strict=True):
         reached = [law.cdf(x) for law, x in zip(exact, end, strict=True)]
@@ -29,22 +29,26 @@ def test_differences(name):
 
 def test_the_order_of_counts():
     exact = [bv.difference(NegativeBinomial(a, a / 3), NegativeBinomial(5, 2)) for a in SIZES[2:]]
-    above, tied = count_order(NegativeBinomial(SIZES[2:], SIZES[2:] / 3), NegativeBinomial(5, 2))
+    batch = bv.difference(NegativeBinomial(SIZES[2:], SIZES[2:] / 3), NegativeBinomial(5, 2))
+    above, tied = batch.sf(0), batch.pmf(0)
     assert above == pytest.approx([law.sf(0) for law in exact], abs=1e-7)
     assert tied == pytest.approx([law.pmf(0) for law in exact], abs=1e-7)
 
 
-@pytest.mark.parametrize(("lowest", "alone"), [(False, bv.chance_largest), (True, chance_smallest)])
-def test_the_lead(lowest, alone):
-    hits = np.array([5, 9, 10, 14])
-    exact = [alone([Beta(a + y, a + 30 - y) for y in hits]) for a in SIZES]
-    batch = Beta(SIZES + hits[:, None], SIZES + 30 - hits[:, None])
-    assert pytest.approx(np.array(exact), abs=1e-4) == chances_of_lead(batch, lowest).T
+def test_ratios():
+    batch, exact = bv.ratio(Gamma(SIZES, 2), Gamma(4, 6)), stats.betaprime(SIZES, 4, scale=3)
+    assert exact.cdf(batch.ppf(0.1)) == pytest.approx(0.1, abs=2e-4)
+    assert batch.sf(1) == pytest.approx(exact.sf(1), abs=1e-4)
 
 
-def test_a_needle_among_broad_laws_is_declined():
-    with pytest.raises(ValueError, match="too unlike"):
-        chances_of_lead(Beta(np.array([[3], [4e6], [5]]), np.array([[3], [4e6], [2]])), False)
+@pytest.mark.parametrize("chances", [bv.chance_largest, chance_smallest])
+@pytest.mark.parametrize(
+    "groups", [[(5, 25), (9, 21), (10, 20), (14, 16)], [(3, 3), (4e6, 4e6), (5, 2)]]
+)
+def test_the_lead(chances, groups):
+    exact = [chances([Beta(a + hits, a + misses) for hits, misses in groups]) for a in SIZES]
+    batch = chances([Beta(SIZES + hits, SIZES + misses) for hits, misses in groups])
+    assert pytest.approx(np.array(exact), abs=2e-4) == batch.T
 
 
 def test_the_smallest_of_spikes_and_densities():
