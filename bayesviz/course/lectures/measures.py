@@ -33,33 +33,39 @@ class Figure:
     value: float
     text: str
     is_chance: bool = False
-    # For a place on an axis, the spread of the law there. Nearness is judged against that.
+    # For a place on an axis, the spread of the distribution there. Nearness is judged against that.
     spread: float = math.inf
 
 
-def _mean(law: Marginal, _: str) -> Figure:
-    return Figure(float(law.mean()), moment(law, "mean"), spread=resolution(law) or math.inf)
+def _mean(distribution: Marginal, _: str) -> Figure:
+    return Figure(
+        float(distribution.mean()),
+        moment(distribution, "mean"),
+        spread=resolution(distribution) or math.inf,
+    )
 
 
-def _sd(law: Marginal, _: str) -> Figure:
-    return Figure(float(law.std()), moment(law, "std"))
+def _sd(distribution: Marginal, _: str) -> Figure:
+    return Figure(float(distribution.std()), moment(distribution, "std"))
 
 
-def _quantile(law: Marginal, share: str) -> Figure:
-    x, spread = float(law.ppf(read_number(share))), resolution(law)
-    return Figure(x, quantile_text(law, x, spread), spread=spread or math.inf)
+def _quantile(distribution: Marginal, share: str) -> Figure:
+    x, spread = float(distribution.ppf(read_number(share))), resolution(distribution)
+    return Figure(x, quantile_text(distribution, x, spread), spread=spread or math.inf)
 
 
-def _within(law: Marginal, low: float, high: float) -> Figure:
-    return Figure(float(law.between(low, high)), chance(law, low, high), is_chance=True)
+def _within(distribution: Marginal, low: float, high: float) -> Figure:
+    return Figure(
+        float(distribution.between(low, high)), chance(distribution, low, high), is_chance=True
+    )
 
 
-def _above(law: Marginal, x: str) -> Figure:
-    return _within(law, math.nextafter(read_number(x), math.inf), math.inf)
+def _above(distribution: Marginal, x: str) -> Figure:
+    return _within(distribution, math.nextafter(read_number(x), math.inf), math.inf)
 
 
-def _below(law: Marginal, x: str) -> Figure:
-    return _within(law, -math.inf, math.nextafter(read_number(x), -math.inf))
+def _below(distribution: Marginal, x: str) -> Figure:
+    return _within(distribution, -math.inf, math.nextafter(read_number(x), -math.inf))
 
 
 def _next(view: Saved) -> Marginal:
@@ -89,11 +95,11 @@ def _ill(view: Saved, _: str) -> Figure:
     return Figure(p, percent(p, certain=test.at_an_end), is_chance=True)
 
 
-def _of(law: Callable[[Saved], Marginal], read: Callable[[Marginal, str], Figure]) -> Any:
-    return lambda view, argument: read(law(view), argument)
+def _of(distribution: Callable[[Saved], Marginal], read: Callable[[Marginal, str], Figure]) -> Any:
+    return lambda view, argument: read(distribution(view), argument)
 
 
-_LAWS: dict[str, Callable[[Saved], Marginal]] = {
+_DISTRIBUTIONS: dict[str, Callable[[Saved], Marginal]] = {
     "posterior": lambda view: scenario_of(view).posterior.marginal(view.scenario.j),
     "prior": lambda view: any_scenario_of(view).prior.belief.marginal(view.scenario.j),
     "next": _next,
@@ -101,7 +107,7 @@ _LAWS: dict[str, Callable[[Saved], Marginal]] = {
 }
 _READINGS: dict[str, Callable[[Marginal, str], Figure]] = {
     "mean": _mean,
-    "median": lambda law, _: _quantile(law, "0.5"),
+    "median": lambda distribution, _: _quantile(distribution, "0.5"),
     "sd": _sd,
     "quantile P": _quantile,
     "above X": _above,
@@ -109,12 +115,16 @@ _READINGS: dict[str, Callable[[Marginal, str], Figure]] = {
 }
 # A last word in capitals stands for an argument.
 MEASURES: dict[str, Callable[[Saved, str], Figure]] = {
-    **{f"{a} {b}": _of(law, read) for a, law in _LAWS.items() for b, read in _READINGS.items()},
+    **{
+        f"{subject} {reading}": _of(distribution, read)
+        for subject, distribution in _DISTRIBUTIONS.items()
+        for reading, read in _READINGS.items()
+    },
     "bayes factor against PRIOR": _bayes_factor,
     "ill given positive": _ill,
 }
 GRAMMAR = (
-    f"Write {', '.join(_LAWS)}, then one of {', '.join(_READINGS)}; or write "
+    f"Write {', '.join(_DISTRIBUTIONS)}, then one of {', '.join(_READINGS)}; or write "
     f"{' or '.join(list(MEASURES)[-2:])}."
 )
 

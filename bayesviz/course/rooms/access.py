@@ -9,7 +9,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from bayesviz.course.rooms.room import Room, digest, new_stamp
-from bayesviz.course.rooms.stores import Move, NoRoomError, Store
+from bayesviz.course.rooms.stores import Move, NoRoomError, RoomStore
 from bayesviz.course.rooms.topic import Topic
 
 # Different wrong codes in a minute. Network addresses don't tell visitors apart behind a proxy, so
@@ -21,12 +21,12 @@ WRONG_FOR_A_BROWSER, MOST_WRONG = 5, 4000
 class Hold:
     """The lecturer's right to a room."""
 
-    store: Store
+    store: RoomStore
     code: str
     key: str
 
     @classmethod
-    def open(cls, store: Store, topic: Topic | None) -> Self:
+    def open(cls, store: RoomStore, topic: Topic | None) -> Self:
         key = secrets.token_urlsafe(24)
         while not store.add(room := Room.new(key, topic)):
             pass
@@ -70,7 +70,7 @@ class Hold:
 class Door:
     """Limits guessing. It never stops a student who has a place, or who scanned the QR code."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: RoomStore) -> None:
         self.store, self._lock = store, Lock()
         self._minute = 0
         # This minute's wrong codes: each browser's, and all.

@@ -1,4 +1,4 @@
-"""What a student's phone shows, and what their taps do. `ui/static/phone.js` draws a `Screen`."""
+"""What a student's phone shows, and what their taps do. `ui/static/phone.js` draws it."""
 
 from base64 import b64encode
 from functools import lru_cache
@@ -39,7 +39,7 @@ class Input(Struct):
     given: Any = None
 
 
-class Screen(Struct, omit_defaults=True):
+class PhoneScreen(Struct, omit_defaults=True):
     name: str = ""
     heading: str = ""
     words: str = ""
@@ -57,13 +57,13 @@ class Screen(Struct, omit_defaults=True):
 def offer(setting: Setting) -> dict[str, Any]:
     """Every prior that can be dragged to, so that the curve follows a finger with no server."""
     places = np.indices((MEANS, STRENGTHS)).reshape(2, -1)
-    law, axis = setting.dragged(*places).marginal(), setting.axis
+    priors, axis = setting.dragged(*places).marginal(), setting.axis
     sds = np.sort(np.concatenate([SDS, (SDS[1:] + SDS[:-1])[8:] / 2]))
     # The first and last points reach the ends, but stop short of a pole.
-    x = law.mean() + ahead([-np.inf, *sds, np.inf], law.batch) * law.std()
+    x = priors.mean() + ahead([-np.inf, *sds, np.inf], priors.batch) * priors.std()
     shares = np.clip(np.rint(255 * axis.place(x)), 1, 254)
-    density = law.pdf(axis.at(shares / 255))
-    heights = np.minimum(density / np.minimum(density.max(axis=0), 1.1 / law.std()), 1.5)
+    density = priors.pdf(axis.at(shares / 255))
+    heights = np.minimum(density / np.minimum(density.max(axis=0), 1.1 / priors.std()), 1.5)
     points = np.stack([shares, np.rint(170 * heights)]).T.astype(np.uint8)
     spread = float(axis.high - axis.low) / 10
     return {
@@ -74,16 +74,16 @@ def offer(setting: Setting) -> dict[str, Any]:
     }
 
 
-def screen(room: Room, student: int) -> Screen:
+def screen(room: Room, student: int) -> PhoneScreen:
     seat = room.seats[student]
     if seat.removed:
-        return Screen(heading="The lecturer has removed your entry")
+        return PhoneScreen(heading="The lecturer has removed your entry")
     if room.poll:
         shown = _question(room.poll, seat)
     elif room.topic is None:
-        shown = Screen(heading="You're in", words="The next question will appear here.")
+        shown = PhoneScreen(heading="You're in", words="The next question will appear here.")
     elif room.entries_open:
-        shown = Screen(
+        shown = PhoneScreen(
             heading=room.setting.question,
             plot=plots.blank_plot(room.setting.axis),
             input=Input("prior", given=seat.prior),
@@ -105,21 +105,26 @@ def has_formulas(poll: Poll) -> bool:
     return any("$" in option for option in poll.options)
 
 
-def _question(poll: Poll, seat: Seat) -> Screen:
+def _question(poll: Poll, seat: Seat) -> PhoneScreen:
     plot = poll.plot
     if poll.solution:
         heading, _, words = (seat.verdict or "You gave no answer").partition(".")
         own = Input("sketch", given=seat.answer) if plot and seat.answer else None
-        return Screen("", heading, words.strip(), plot=plot, input=own, about=f"{poll.id} told")
+        return PhoneScreen(
+            "", heading, words.strip(), plot=plot, input=own, about=f"{poll.id} told"
+        )
     if plot:
-        return Screen(plot=plot, input=Input("sketch", "open", given=seat.answer), about=poll.id)
+        return PhoneScreen(
+            plot=plot, input=Input("sketch", "open", given=seat.answer), about=poll.id
+        )
+    letters_only = has_formulas(poll)
     options = [
-        (f"{ascii_uppercase[i]}\t{prose.bare(option) * (not has_formulas(poll))}".strip(), i)
-        for i, option in enumerate(poll.options)
+        (letter if letters_only else f"{letter}\t{prose.bare(option)}", place)
+        for place, (letter, option) in enumerate(zip(ascii_uppercase, poll.options, strict=False))
     ]
     hint = guess_hint(poll.kind == "chance")
     given = seat.answer if options or not isinstance(seat.answer, float) else exact(seat.answer)
-    return Screen(input=Input("answer", "", options, hint, given), about=poll.id)
+    return PhoneScreen(input=Input("answer", "", options, hint, given), about=poll.id)
 
 
 def _own_observation(room: Room, student: int) -> Input:
@@ -144,30 +149,33 @@ def _backdrop(results: Results) -> plots.Plot:
     return plots.blank_plot(results.axis)
 
 
-def _standing(room: Room, student: int) -> Screen:
+def _standing(room: Room, student: int) -> PhoneScreen:
     setting = room.setting
     if not room.entrants:
-        return Screen(heading=setting.question, words="The entries are closed.")
+        return PhoneScreen(heading=setting.question, words="The entries are closed.")
     results = results_of(room)
     first, last, axis = results.first, results.last, results.axis
     place, has_data = results.places.get(student), bool(last.seen.weight)
     top = 1.1 * last.peak[last.order[0]]
     curves = [("Class average", AVERAGE, last.average)]
-    shown = Screen(heading=capital(setting.words.data(last.seen)) if has_data else setting.question)
+    shown = PhoneScreen(
+        heading=capital(setting.words.data(last.seen)) if has_data else setting.question
+    )
     if place is None:
         shown.words = "The entries closed before you gave a prior, so this is the class's belief."
     else:
         top = max(top, 1.1 * last.peak[place])
         own = last.x[:, place], last.density[:, place]
         curves += [("Your prior", PRIOR, (first.x[:, place], first.density[:, place]))]
-        curves += [("Your posterior", POSTERIOR, own)] * has_data
+        if has_data:
+            curves.append(("Your posterior", POSTERIOR, own))
         shown.numbers = [
             ("Your rank", f"{last.rank[place]} of {len(last.rank)}" if has_data else "–"),
             ("Your mean", number(last.mean[place], last.sd[place])),
             (_next_one(setting, last), percent(last.chance_above[place], approximate=True)),
         ]
         shown.words = (
-            "Your rank goes by the probability that your prior gave to these data."
+            "Students are ranked by the probability that their prior gave to these data."
             if has_data
             else "The entries are closed. Now for the data."
         )

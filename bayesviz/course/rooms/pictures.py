@@ -107,7 +107,7 @@ def class_picture(room: Room, picked: int | None = None, title: str = "The class
     out = np.stack([frame.ruled_out for frame in frames], axis=-1)[:, None]
     _add_crowd(picture, _faint(POSTERIOR.thick(1.6), size), np.where(out, np.nan, x), density)
     has_data = np.array([frame.seen.weight > 0 for frame in frames])
-    named = Frames("Class average" + ", by evidence" * bool(seen) for seen in has_data)
+    named = Frames("Weighted class average" if seen else "Class average" for seen in has_data)
     labels = [_add_named(picture, named, AVERAGE, [f.average for f in frames], size > 1)]
     if size == 1 or has_data.any():
         best = [frame.order[0] for frame in frames]
@@ -177,7 +177,7 @@ def choices_picture(options: int, answers: Sequence[Answer], right: int | None) 
     axis = Axis("", -0.5, options - 0.5, ticks=tuple(enumerate(letters)))
     lit = np.where((places == right) | (right is None), 1, 0.35)
     picture = _tally(axis, places.astype(float), 1, counts, series=letters, opacity=lit)
-    texts = [f"{count}{' ✓' * (place == right)}" for place, count in enumerate(counts)]
+    texts = [f"{count} ✓" if place == right else str(count) for place, count in enumerate(counts)]
     picture.add("labels", text=texts, left=places, count=counts, lift=11)
     picture.description = ", ".join(map("{}: {}".format, letters, counts))
     return picture
@@ -195,7 +195,7 @@ def numbers_picture(answers: Sequence[Answer], is_chance: bool, truth: float | N
     bins = np.rint(np.clip(axis.place(guesses), 0, 1) * (BINS - 1)).astype(int)
     centres, width = axis.at(np.linspace(0, 1, BINS)), (axis.high - axis.low) / (BINS - 1)
     wild = int(np.sum((guesses < axis.low) | (guesses > axis.high)))
-    title = f"The end bars hold {wild} from further out" * bool(wild)
+    title = f"The end bars include {wild} from beyond the axis" if wild else ""
     wide = Axis(title, axis.low - width / 2, axis.high + width / 2)
     picture = _tally(wide, centres, width, np.bincount(bins, minlength=BINS), series="Guesses")
     if truth is not None:

@@ -31,7 +31,7 @@ class StoreError(ValueError):
     """The rooms can't be reached just now."""
 
 
-class Store(ABC):
+class RoomStore(ABC):
     @abstractmethod
     def get(self, code: str) -> Room | None: ...
 
@@ -78,7 +78,7 @@ def _unexpired(rooms: dict[str, Room]) -> dict[str, Room]:
     return {code: room for code, room in list(rooms.items()) if room.expires > now}
 
 
-class MemoryStore(Store):
+class MemoryStore(RoomStore):
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self._lock = Lock()
@@ -112,7 +112,7 @@ class MemoryStore(Store):
             self._rooms.pop(code, None)
 
 
-class RedisStore(Store):
+class RedisStore(RoomStore):
     """A room is a hash of its JSON and its stamp. While the stamp stands, it isn't read again."""
 
     _PREFIX = "bayesviz:1:room:"

@@ -176,9 +176,12 @@ def setting_of(topic: Topic) -> Setting:
     )
     low, high = (REAL.check_one(end, "An end of the range") for end in (topic.low, topic.high))
     if not first <= low < high <= last or high - low < 1e-11 * abs(high):
-        limits = f" It can't go below {exact(first)}." * (low < first)
-        limits += f" It can't go above {exact(last)}." * (high > last)
-        raise ValueError(f"The range must run from a lower value to a higher one.{limits}")
+        message = "The range must run from a lower value to a higher one."
+        if low < first:
+            message += f" It can't go below {exact(first)}."
+        if high > last:
+            message += f" It can't go above {exact(last)}."
+        raise ValueError(message)
     axis = Axis(words.axis(0), low, high, within=(first, last))
     # The weakest prior on offer is about as wide as a flat one over the range.
     widths = model.weak_prior().with_mean(0, axis.at(0.5), _ROUND).marginal().std()

@@ -192,7 +192,7 @@ def _scenarios(session: Session, lecture: Lecture) -> None:
         with _row(f"listed-scenario-{count}"):
             st.markdown(
                 f"{plain(f'{scenario.model.title}, {data}')} "
-                f":gray[· step{'s' * (len(places) != 1)} {', '.join(places)}]",
+                f":gray[· {'step' if len(places) == 1 else 'steps'} {', '.join(places)}]",
                 width="stretch",
             )
             if places and st.button("Correct", key=f"correct:{count}", type="tertiary"):

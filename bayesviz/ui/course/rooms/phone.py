@@ -11,7 +11,7 @@ import streamlit as st
 from bayesviz.course.lectures import prose
 from bayesviz.course.rooms import phones
 from bayesviz.course.rooms.names import spaced
-from bayesviz.course.rooms.phones import Screen
+from bayesviz.course.rooms.phones import PhoneScreen
 from bayesviz.course.rooms.polls import Poll
 from bayesviz.course.rooms.room import Room
 from bayesviz.course.rooms.stores import NoRoomError, StoreError
@@ -84,17 +84,17 @@ def _leave() -> None:
 
 
 def _follow(phone: _Phone) -> None:
-    room, screen, offer, reached = None, Screen(heading="Joining…"), None, True
+    room, screen, offer, reached = None, PhoneScreen(heading="Joining…"), None, True
     try:
         room = phone.enter() if phone.token else None
     except NoRoomError:
-        screen = Screen(
+        screen = PhoneScreen(
             heading=f"There is no room {spaced(phone.code)}",
             words="Check the code. The room may have ended. If the server has just restarted, keep "
             "this page open: your place comes back when the lecturer restores the room.",
         )
     except ValueError as error:
-        screen = Screen(heading="You can't join just now", words=str(error))
+        screen = PhoneScreen(heading="You can't join just now", words=str(error))
         reached = not isinstance(error, StoreError)
     if room and (student := room.number_of(phone.token)) is not None:
         screen = phones.screen(room, student)

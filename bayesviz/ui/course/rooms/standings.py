@@ -25,12 +25,15 @@ def scene(room: Room, picture: Picture) -> Scene:
     def caption(now: Standing) -> str:
         out = int(now.ruled_out.sum())
         sent = f"{len(room.sent_this_round)} of {room.present} have sent theirs."
+        if now.seen.weight:
+            data = f"{capital(words.data(now.seen))}."
+        else:
+            priors = "1 prior" if len(now.mean) == 1 else f"{len(now.mean)} priors"
+            data = f"{priors}, before any data."
         return sentences(
-            f"{capital(words.data(now.seen))}."
-            if now.seen.weight
-            else f"{len(now.mean)} prior{'s' * (len(now.mean) > 1)}, before any data.",
+            data,
             room.collecting and now is frames[-1] and sent,
-            out > 0 and f"{out} ruled out what the data favour, and can never get there.",
+            out > 0 and f"{out} ruled out the values that the data favour, and can't recover.",
         )
 
     def leader(now: Standing, row: int) -> tuple[str, str, str]:
@@ -46,15 +49,16 @@ def scene(room: Room, picture: Picture) -> Scene:
     ]
     apart = Frames(number(now.disagreement, digits=2) for now in frames)
     at_first = Frames(
-        "Disagreement" + f", from {apart.values[0]}" * bool(now.seen.weight) for now in frames
+        f"Disagreement ({apart.values[0]} at first)" if now.seen.weight else "Disagreement"
+        for now in frames
     )
     panel: Scene = [
         Number("Class average", Frames(number(*now.average_moments) for now in frames)),
         Number(at_first, apart),
         Table(["", "Predicted best", "Weight"], rows),
         Note(
-            "A weight is a prior's share of the evidence, and its say in the average. Disagreement "
-            "is the sd of the students' means."
+            "The more probable a prior made the data, the greater its weight in the class average. "
+            "Disagreement is the standard deviation of the students' means."
         ),
     ]
     return [Beside([[picture], panel], shares=(70, 1)), Player(Frames(map(caption, frames)))]
