@@ -199,7 +199,7 @@ def fill(table: Table, layout: TableLayout, chosen: Roles, find_groups: bool = F
             roles["group"] = tuple(found)
     if FREQUENCY in layout.roles and is_open(FREQUENCY) and layout.reads in ("outcomes", "labels"):
         found = candidates(table, FREQUENCY, free())
-        if len(found) == 1 and _is_cross_table(table, roles["values"][0], found[0]):
+        if len(found) == 1 and _is_cross_table(table, roles, found[0]):
             roles["frequency"] = tuple(found)
     return roles
 
@@ -219,11 +219,12 @@ def _can_group(table: Table, name: str) -> bool:
     return table.source.is_form or (are_few and len(cells) == len(table.left_out.data()))
 
 
-def _is_cross_table(table: Table, values: str, counts: str) -> bool:
+def _is_cross_table(table: Table, roles: Roles, counts: str) -> bool:
     """Whether each combination of the labels has one row, so that whole numbers count it."""
     if table.types[counts] not in (_T.WHOLE, _T.BINARY):
         return False
     data = table.left_out.data()
-    names = {values, *(name for name in table.names if table.types[name] in REPEATING)}
+    names = [name for name in table.names if table.types[name] in REPEATING]
+    names += [*roles["values"], *roles.get("group", ())]
     codes = np.column_stack([table.cells(name)[data].codes for name in names])
     return len(np.unique(codes, axis=0)) == len(data)

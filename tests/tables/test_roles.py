@@ -73,6 +73,12 @@ def test_one_usable_column_needs_no_question(text):
             "6 “died” in 60 (new) and 15 in 60 (old), by arm.",
         ),
         (
+            "drug,dead,n|1,1,6|1,0,54|0,1,15|0,0,45",
+            "binomial",
+            {"values": "dead", "group": "drug"},
+            "6 dead in 60 (1) and 15 in 60 (0), by drug.",
+        ),
+        (
             "a,b|2,4|1,6|3,",
             "normal",
             {"layout": "columns"},
