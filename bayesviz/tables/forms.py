@@ -140,7 +140,7 @@ def is_plain_tally(form: TypedForm, text: str) -> bool:
     are_counts = all(count.isdecimal() for _, (_, count) in form.rows)
     if not are_counts or len(labels) < 2 or len(set(labels)) < len(labels):
         return False
-    if outcome_pair(labels) or "\n" in text:
+    if outcome_pair(labels) or "\n" in text or re.search("[A-Z][a-z]", text):
         return bool(outcome_pair(labels))
     has_outcome = any(outcome_pair([label]) for label in labels)
     return len(labels) > 2 or not (has_outcome or starts_like_a_number(text))

@@ -106,7 +106,14 @@ def test_a_refusal_names_its_cause(text, message):
 
 @pytest.mark.parametrize(
     "text",
-    ["Ann 171\nBo 165", "14 heads, 20 flips", "48 clicks, 1200 views", "1 52\n2 55", "1 2; 3 4"],
+    [
+        "red 171\nblue 165",
+        "Ann 171, Bo 165",
+        "14 heads, 20 flips",
+        "48 clicks, 1200 views",
+        "1 52\n2 55",
+        "1 2; 3 4",
+    ],
 )
 def test_what_could_be_a_table_opens_as_one(text):
     found = read_entry(Entry(text))
