@@ -10,7 +10,14 @@ import numpy as np
 import pytest
 
 from bayesviz.course.exercises import DEFAULT_SEED, EXERCISES
-from bayesviz.course.exercises.parts import LARGEST, SMALLEST, Number, Pick, Probability, Whole
+from bayesviz.course.exercises.parts import (
+    LARGEST,
+    SMALLEST,
+    ChoicePart,
+    NumberPart,
+    Probability,
+    Whole,
+)
 from bayesviz.course.exercises.problem import Dice
 from bayesviz.scenario import links
 from bayesviz.ui.menu import LESSONS
@@ -224,7 +231,7 @@ def test_a_seed_fixes_the_numbers_and_others_change_them(title):
 def test_marking(title):
     for problem in posed(title):
         for part in problem.parts:
-            if isinstance(part, Pick):
+            if isinstance(part, ChoicePart):
                 marks = [part.mark(part.read(option)).right for option in part.options]
                 assert marks == [i == part.answer for i in range(len(marks))]
                 continue
@@ -250,7 +257,7 @@ def test_the_plug_in_density_is_marked_wrong_where_it_was_near_the_answer():
 def test_a_seed_keeps_its_first_numbers_unless_they_reward_a_slip(title):
     for seed, problem in list(zip(SEEDS, posed(title), strict=True))[:10]:
         first = EXERCISES[title].write(Dice(seed))
-        clashes = any(isinstance(part, Number) and part.rewards_a_slip for part in first.parts)
+        clashes = any(isinstance(part, NumberPart) and part.rewards_a_slip for part in first.parts)
         assert (first.given == problem.given) != clashes
 
 
@@ -265,7 +272,12 @@ def test_a_mode_next_to_the_mean_is_told_by_its_digits():
 @titles
 def test_charts_reach_any_guess(title):
     problem = posed(title)[0]
-    ends = {Whole: (1, LARGEST), Number: (SMALLEST, LARGEST), Probability: (0, 1), Pick: (0, 1)}
+    ends = {
+        Whole: (1, LARGEST),
+        NumberPart: (SMALLEST, LARGEST),
+        Probability: (0, 1),
+        ChoicePart: (0, 1),
+    }
     for values in product(*(ends[type(part)] for part in problem.parts)):
         guesses = {part.key: float(x) for part, x in zip(problem.parts, values, strict=True)}
         for picture in (each.picture(guesses) for each in problem.pictures):
@@ -342,11 +354,13 @@ def test_ways_to_write_a_probability(typed):
 @pytest.mark.parametrize(
     ("kind", "typed"),
     [
-        *product((Number, Whole, Probability), ("", "%", "nan", "inf", "-1", "1/0", "two", "1e99")),
+        *product(
+            (NumberPart, Whole, Probability), ("", "%", "nan", "inf", "-1", "1/0", "two", "1e99")
+        ),
         (Probability, "25"),
         (Probability, "101%"),
         (Whole, "2.5"),
-        (Number, "25%"),
+        (NumberPart, "25%"),
     ],
 )
 def test_what_is_no_guess_is_refused(kind, typed):

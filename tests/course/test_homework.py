@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 from bayesviz.course.exercises import EXERCISES
-from bayesviz.course.exercises.parts import Pick
+from bayesviz.course.exercises.parts import ChoicePart
 from bayesviz.course.homework import FORMATS, command, moodle, qti, worksheet
 from bayesviz.course.homework.bank import of_exercises
 from bayesviz.course.homework.from_lecture import of_lecture
@@ -48,7 +48,7 @@ question = { kind = "number", ask = "The mean after 14 heads?", answer = "poster
 [[steps]]
 title = "Awkward <b>"
 scenario = "coin"
-text = '<script>x</script> {1:NUMERICAL:=3} {#1} [a](http://b.c)'
+text = '<script>x</script> {1:NUMERICAL:=3} {#1} [a](http://b.c) `d$x + e$y` [f](javascript:g)'
 [steps.question]
 kind = "choice"
 ask = 'Is $\frac{a}{b} < 1$?'
@@ -141,7 +141,7 @@ def test_every_moodle_answer_and_slip(title):
         assert "$" not in text
         expected = expected_answers(title, problem)
         for answers, part, truth in zip(blanks, problem.parts, expected, strict=True):
-            if isinstance(part, Pick):
+            if isinstance(part, ChoicePart):
                 assert answers[truth][0]
                 continue
             assert moodle_mark(answers, float(f"{truth:.3g}"))[0]
@@ -278,7 +278,9 @@ def test_a_lectures_words_stay_text():
     assert "{#" not in text
     html = "".join(element.text for g in read_qti(qti.write(bank)) for element in g.iter("mattext"))
     for written in text, html, worksheet.write(bank).decode():
-        assert not re.search("<script|<img src|<b>", written)
+        assert not re.search('<script|<img src|<b>|href="java', written)
+        assert '<a href="http://b.c">a</a>' in written
+        assert "<code>d$x + e$y</code>" in written
 
 
 def test_the_shipped_lectures_export():

@@ -4,17 +4,15 @@ import json
 from pathlib import Path
 
 from bayesviz.course.exercises import EXERCISES
-from bayesviz.work.workbook import Workbook
+from bayesviz.work.workbook import Attempt
 
 
 def test_stored_answers_keep_their_marks():
     stored = json.loads(Path(__file__).with_name("answers_version_1.json").read_text())
-    book = Workbook()
-    book.take_in(stored)
     assert len(stored) == 33
-    for key in stored:
+    for key, entry in stored.items():
         _, _, title, seed = key.split(":")
-        problem, attempt = EXERCISES[title].pose(int(seed)), book.attempt(title, int(seed))
+        problem, attempt = EXERCISES[title].pose(int(seed)), Attempt(**entry)
         guesses, unread = attempt.guesses(problem)
         assert attempt.committed
         assert not unread

@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from bayesviz.course.exercises import EXERCISES
-from bayesviz.course.exercises.parts import Pick
+from bayesviz.course.exercises.parts import ChoicePart
 from bayesviz.scenario import links
 from tests.pages.driving import ROOT, assert_sound, open_page, pictures, session, text
 
@@ -24,7 +24,7 @@ def commit(app, problem, **typed):
     """Give the right answers, apart from those in `typed`."""
     boxes, radios = iter(app.text_input), iter(app.radio)
     for part in problem.parts:
-        if isinstance(part, Pick):
+        if isinstance(part, ChoicePart):
             next(radios).set_value(part.options[part.answer])
         else:
             next(boxes).set_value(typed.get(part.key, f"{part.answer:.3g}"))

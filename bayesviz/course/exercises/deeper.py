@@ -6,7 +6,7 @@ import bayesviz as bv
 from bayesviz.charts import POSTERIOR, PRIOR
 from bayesviz.charts.curves import Curve
 from bayesviz.course.exercises import pictures
-from bayesviz.course.exercises.parts import Number, Probability, Whole
+from bayesviz.course.exercises.parts import NumberPart, Probability, Whole
 from bayesviz.course.exercises.problem import Dice, Problem, listing, scenario_of, typed
 from bayesviz.examples import conjugate
 from bayesviz.scenario.links import Saved
@@ -50,7 +50,7 @@ def normalisers(dice: Dice) -> Problem:
         parts=(
             Whole("chi", "χ (chi) of the posterior", chi_n, chi_slips),
             Whole("nu", "ν (nu) of the posterior", nu_n, nu_slips),
-            Number(
+            NumberPart(
                 "density", f"Posterior predictive density at {x} minutes", density, density_slips
             ),
         ),

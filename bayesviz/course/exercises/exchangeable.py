@@ -5,7 +5,7 @@ from math import exp
 
 from bayesviz.charts import PLUG_IN, POSTERIOR
 from bayesviz.course.exercises import pictures
-from bayesviz.course.exercises.parts import Pick
+from bayesviz.course.exercises.parts import ChoicePart
 from bayesviz.course.exercises.problem import Dice, Problem, scenario_of, typed
 from bayesviz.examples import conjugate
 from bayesviz.scenario.links import Saved
@@ -60,7 +60,7 @@ def statements(dice: Dice) -> Problem:
     }
     false = dice.permutation(len(topics))[: dice.roll(2, 3)]
     parts = tuple(
-        Pick(key, claims[i in false], ("True", "False"), int(i in false), why)
+        ChoicePart(key, claims[i in false], ("True", "False"), int(i in false), why)
         for i, (key, (*claims, why)) in enumerate(topics.items())
     )
     return Problem(

@@ -27,12 +27,14 @@ def _is_rounded(guess: float, value: float) -> bool:
 
 @dataclass(frozen=True)
 class Verdict:
+    """Whether a guess is right, and what to tell the student, in plain text."""
+
     right: bool
     text: str
 
 
 @dataclass(frozen=True)
-class Number:
+class NumberPart:
     """A positive number, right within the tolerance."""
 
     key: str
@@ -96,7 +98,9 @@ class Number:
         return ""
 
 
-class Whole(Number):
+class Whole(NumberPart):
+    """A whole number, which must be exact."""
+
     rule = "Whole numbers must be exact."
     example = "whole number"
 
@@ -110,7 +114,9 @@ class Whole(Number):
         return 0
 
 
-class Probability(Number):
+class Probability(NumberPart):
+    """A number from 0 to 1, which may be typed as a percentage."""
+
     example = "decimal, fraction or percentage"
 
     def read(self, typed: str) -> float:
@@ -124,7 +130,7 @@ class Probability(Number):
 
 
 @dataclass(frozen=True)
-class Pick:
+class ChoicePart:
     """One of a few options. A guess is an option's index."""
 
     key: str
@@ -145,6 +151,6 @@ class Pick:
         return Verdict(False, f"You said “{said}”; the answer is “{answer}”. {self.why}")
 
 
-Part = Number | Pick
+ProblemPart = NumberPart | ChoicePart
 # One guess for each part, by its key.
 Guesses = Mapping[str, float]

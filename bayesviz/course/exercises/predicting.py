@@ -6,7 +6,7 @@ from bayesviz import mix
 from bayesviz.charts import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.curves import Curve
 from bayesviz.course.exercises import pictures
-from bayesviz.course.exercises.parts import Number, Probability
+from bayesviz.course.exercises.parts import NumberPart, Probability
 from bayesviz.course.exercises.problem import Dice, Problem, scenario_of, typed
 from bayesviz.examples import conjugate, summary
 from bayesviz.scenario.links import Saved
@@ -39,7 +39,7 @@ def prior_predictive(dice: Dice) -> Problem:
         "Y.",
         parts=(
             Probability("chance", f"P(Y = {k})", chance, slips),
-            Number("mean", "The mean of Y", mean, mean_slips),
+            NumberPart("mean", "The mean of Y", mean, mean_slips),
         ),
         hints=(
             "Given θ, Y has a binomial distribution. Average its probabilities over the prior.",
@@ -179,7 +179,7 @@ def fair_coin(dice: Dice) -> Problem:
             Probability(
                 "evidence", f"Marginal likelihood, P({y} heads in {n} | bent)", if_bent, bent_slips
             ),
-            Number("factor", "Bayes factor for bent against fair", factor, factor_slips),
+            NumberPart("factor", "Bayes factor for bent against fair", factor, factor_slips),
             Probability("bent", "P(bent | these flips)", after, after_slips),
         ),
         hints=(

@@ -7,7 +7,7 @@ from typing import Any
 from numpy.random import RandomState
 
 from bayesviz.charts.picture import Picture
-from bayesviz.course.exercises.parts import Guesses, Number, Part, Verdict
+from bayesviz.course.exercises.parts import Guesses, NumberPart, ProblemPart, Verdict
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.reading import Spec
@@ -36,7 +36,7 @@ class Problem:
 
     question: str
     statement: str
-    parts: tuple[Part, ...]
+    parts: tuple[ProblemPart, ...]
     hints: tuple[str, ...]
     solution: tuple[str, ...]
     pictures: tuple[Illustration, ...]
@@ -85,7 +85,9 @@ class Exercise:
         dice = Dice(seed, homework)
         for _ in range(MOST_ROLLS):
             problem = self.write(dice)
-            if not any(isinstance(part, Number) and part.rewards_a_slip for part in problem.parts):
+            if not any(
+                isinstance(part, NumberPart) and part.rewards_a_slip for part in problem.parts
+            ):
                 return problem
         raise RuntimeError(f"“{self.title}” has a slip that no numbers tell from the answer.")
 

@@ -6,7 +6,7 @@ import bayesviz as bv
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.curves import Curve
 from bayesviz.course.exercises import pictures
-from bayesviz.course.exercises.parts import Guesses, Number, Pick, Probability, Whole
+from bayesviz.course.exercises.parts import ChoicePart, Guesses, NumberPart, Probability, Whole
 from bayesviz.course.exercises.problem import Dice, Problem, listing, scenario_of, typed
 from bayesviz.examples import DEFAULT_EXAMPLE, conjugate, summary
 from bayesviz.scenario import Scenario
@@ -132,7 +132,7 @@ def gamma_poisson(dice: Dice) -> Problem:
             Whole("shape", "Shape of the posterior", shape, shape_slips),
             Whole("rate", "Rate of the posterior", rate, rate_slips),
             Probability("none", "P(no calls tomorrow)", none, none_slips),
-            Number("variance", "Variance of tomorrow's count", variance, variance_slips),
+            NumberPart("variance", "Variance of tomorrow's count", variance, variance_slips),
         ),
         hints=(
             r"A Gamma density with shape $a$ and rate $b$ is proportional to "
@@ -227,7 +227,7 @@ def three_priors(dice: Dice) -> Problem:
         "0.5.",
         parts=(
             *parts,
-            Pick(
+            ChoicePart(
                 "narrowest",
                 "Which prior gives the narrowest posterior?",
                 tuple(names),

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from bayesviz.course.exercises.parts import Number, Pick, Probability, Whole
+from bayesviz.course.exercises.parts import ChoicePart, NumberPart, Probability, Whole
 from bayesviz.course.exercises.problem import Exercise, Problem
 from bayesviz.text.escaping import plain
 from bayesviz.text.numbers import number
@@ -128,17 +128,17 @@ def of_exercises(exercises: Iterable[Exercise], count: int, seed: str) -> Bank:
 
 def of_problem(problem: Problem) -> Variant:
     """An exercise's problem, without its pictures and its links to the dashboard."""
-    blanks = tuple(_choice(p) if isinstance(p, Pick) else _number(p) for p in problem.parts)
+    blanks = tuple(_choice(p) if isinstance(p, ChoicePart) else _number(p) for p in problem.parts)
     return Variant(problem.statement, blanks, "\n\n".join(problem.solution), problem.hints)
 
 
-def _choice(part: Pick) -> ChoiceBlank:
+def _choice(part: ChoicePart) -> ChoiceBlank:
     options = tuple(map(plain, part.options))
     key = f"{options[part.answer]}. {plain(part.why)}"
     return ChoiceBlank(plain(part.label), options, part.answer, key)
 
 
-def _number(part: Number) -> NumberBlank:
+def _number(part: NumberPart) -> NumberBlank:
     # A slip that is within the tolerance shows only in its own digits.
     slips = [
         Slip(rounded, 0, plain(feedback))

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.course.exercises.parts import Guesses, Part, Pick
+from bayesviz.course.exercises.parts import ChoicePart, Guesses, ProblemPart
 from bayesviz.course.exercises.problem import Problem
 from bayesviz.text.escaping import plain
 from bayesviz.ui.widgets.inputs import action, bound, complain, note
@@ -34,7 +34,7 @@ def ask(key: str, problem: Problem, attempt: Attempt, progress: Progress) -> Non
         st.rerun()
     entry = partial(_entry, key, attempt, unread if committing else {})
     with form:
-        if all(isinstance(part, Pick) for part in problem.parts):
+        if all(isinstance(part, ChoicePart) for part in problem.parts):
             with st.container(gap="xxsmall"):
                 for part in problem.parts:
                     entry(part)
@@ -43,15 +43,15 @@ def ask(key: str, problem: Problem, attempt: Attempt, progress: Progress) -> Non
                 for column, part in zip(st.columns(2), problem.parts[start:], strict=False):
                     with column:
                         entry(part)
-    note(*dict.fromkeys(part.rule for part in problem.parts if not isinstance(part, Pick)))
+    note(*dict.fromkeys(part.rule for part in problem.parts if not isinstance(part, ChoicePart)))
 
 
-def _entry(key: str, attempt: Attempt, unread: dict[str, str], part: Part) -> None:
+def _entry(key: str, attempt: Attempt, unread: dict[str, str], part: ProblemPart) -> None:
     def enter(text: str) -> None:
         attempt.entries[part.key] = text
 
     label, key, text = plain(part.label), f"guess:{key}:{part.key}", attempt.entries.get(part.key)
-    if isinstance(part, Pick):
+    if isinstance(part, ChoicePart):
         chosen = text if text in part.options else None
         bound(st.radio, label, key, chosen, enter, options=part.options, horizontal=True)
     else:
