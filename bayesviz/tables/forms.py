@@ -142,8 +142,8 @@ def is_plain_tally(form: TypedForm, text: str) -> bool:
         return False
     if outcome_pair(labels) or "\n" in text or re.search("[A-Z][a-z]", text):
         return bool(outcome_pair(labels))
-    has_outcome = any(outcome_pair([label]) for label in labels)
-    return len(labels) > 2 or not (has_outcome or starts_like_a_number(text))
+    may_be_trials = any(label in ("total", "trials") or outcome_pair([label]) for label in labels)
+    return len(labels) > 2 or not (may_be_trials or starts_like_a_number(text))
 
 
 def plain_list(line: str, options: Options, number: int) -> TypedForm:

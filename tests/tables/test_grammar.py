@@ -110,6 +110,7 @@ def test_a_refusal_names_its_cause(text, message):
         "red 171\nblue 165",
         "Ann 171, Bo 165",
         "14 heads, 20 flips",
+        "grew 42, total 50",
         "48 clicks, 1200 views",
         "1 52\n2 55",
         "1 2; 3 4",
