@@ -140,6 +140,13 @@ def test_a_lectures_question_is_put_to_a_room_that_copies_share(visit, need):
     ):
         lecturer = visit(f"{server.url}lecture?lecture=chapter&present=1&step={place + 1}")
         press(lecturer, "Ask the room")
+        ended, other_tab = join_link(lecturer), lecturer.page.context.new_page()
+        other_tab.goto(f"{server.url}room")
+        other_tab.get_by_text("End the room").click()
+        other_tab.get_by_role("button", name="End it now").click()
+        press(lecturer, "Ask the room")
+        assert join_link(lecturer) != ended
+        other_tab.close()
         phone = visit(join_link(lecturer), **PHONE)
         phone.page.locator(".bv-phone form div button").nth(right).click()
         shows(lecturer, "1 of 1 have answered")

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Prior, Setting
-from bayesviz.stats.beliefs import Conjugate
+from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.beliefs.weights import normalised
 from bayesviz.stats.core.quantity import rounded
 from bayesviz.stats.core.summary import Summary
-from bayesviz.stats.numerics import Array, Numbers, ahead, legendre_rule, log_sum, quiet
+from bayesviz.stats.numerics import Array, Numbers, ahead, log_sum, quiet, remembered
 
-# Quadrature panels shrink toward the likeliest point of each stretch between two knots.
-_SHRINKING = np.append(0.25 ** np.arange(17), 0)
 # Where a curve is read, in sds from its mean.
 SDS = np.sinh(np.linspace(-2.2, 2.2, 25))
 # A prior has ruled out what the data favour once this much of an open mind lies where it is zero.
@@ -24,76 +23,58 @@ RULED_OUT = 0.8
 class _Conjugates:
     def __init__(self, priors: Conjugate, seen: Summary) -> None:
         self._posterior = priors.absorb(seen)
-        law = self._posterior.marginal()
-        self.log_evidence = priors.log_evidence_of(seen) + law.batch
-        self.mean, self.sd, self.density = law.mean(), law.std(), law.pdf
+        each = self._posterior.marginal()
+        self.log_evidence = priors.log_evidence_of(seen) + each.batch
+        self.mean, self.sd, self.density = each.mean(), each.std(), each.pdf
 
     def chance_above(self, value: float) -> Array:
         return self._posterior.predictive().sf(value)
 
 
+@remembered
+def _triangles(setting: Setting) -> Belief:
+    """A batch of priors, one for each knot, that peak there and fall to zero at its neighbours."""
+    knots, model = setting.knots, setting.model
+    inner = [model.free_form(knots[k - 1 : k + 2], [0, 1, 0]) for k in range(1, KNOTS - 1)]
+    first = model.free_form(np.linspace(knots[0], knots[1], 3), [2, 1, 0])
+    last = model.free_form(np.linspace(knots[-2], knots[-1], 3), [0, 1, 2])
+    batch = first.joined([first, *inner, last])
+    assert batch is not None
+    return batch
+
+
 class _Drawings:
-    """Between two knots a drawn prior is a sum of two ramps, whose integrals all students share."""
+    """Every drawn prior is a mixture of the same triangles, so only those need to be updated."""
 
     @quiet
     def __init__(self, setting: Setting, heights: Array, seen: Summary) -> None:
-        self._setting, self._seen, knots = setting, seen, setting.knots
-        self._heights = heights / np.trapezoid(heights, knots, axis=0)
-        start, end = knots[:-1], knots[1:]
-        fit = setting.model.best_fit(seen)[0] if seen.weight else (start + end) / 2
-        peak = np.clip(fit, start, end)
-        before, after = (peak + ahead(_SHRINKING, peak) * (side - peak) for side in (start, end))
-        edges = np.concatenate([before, after[-2::-1]])
-        shares, weights = (ahead(part, edges) for part in legendre_rule(8))
-        widths = np.diff(edges, axis=0)
-        self._nodes = (edges[:-1] + shares * widths).reshape(-1, KNOTS - 1)
-        logs = self._log_likelihood(self._nodes) + np.log(weights * widths).reshape(-1, KNOTS - 1)
-        # Each stretch keeps a scale of its own, as a prior may allow only very unlikely ones.
-        scale = logs.max(axis=0)
-        self._masses = np.exp(logs - scale)
-        self._rise = (self._nodes - start) / (end - start)
-        self._areas = self._integrals(1)
-        joint = scale[:, None] + np.log(self._areas)
-        self.log_evidence, self._shares = log_sum(joint), np.exp(normalised(joint))
-
-        offsets, inside = (peak - knots[0])[:, None], self._nodes - peak
-        near, square = self._within(inside), self._within(inside**2)
-        mean = (self._shares * (offsets + near)).sum(axis=0)
-        variance = square - near**2 + (offsets + near - mean) ** 2
-        self.mean = knots[0] + mean
-        self.sd = np.sqrt(np.maximum((self._shares * variance).sum(axis=0), 0))
-
-    def _log_likelihood(self, x: Array) -> Array:
-        if not self._seen.weight:
-            return 0 * x
-        logs = self._setting.model.log_likelihood_of(x[..., None], self._seen)
-        return np.where(np.isnan(logs), -np.inf, logs)
-
-    def _integrals(self, values: Numbers) -> Array:
-        """Of prior × likelihood × values, by stretch and student."""
-        left, right = (
-            np.where(self._masses > 0, self._masses * ramp * values, 0).sum(axis=0)[:, None]
-            for ramp in (1 - self._rise, self._rise)
-        )
-        return left * self._heights[:-1] + right * self._heights[1:]
-
-    def _within(self, values: Array) -> Array:
-        return np.where(self._areas > 0, self._integrals(values) / self._areas, 0)
+        self._setting, self._seen, triangles = setting, seen, _triangles(setting)
+        self._heights = heights / np.trapezoid(heights, setting.knots, axis=0)
+        areas = np.trapezoid(np.eye(KNOTS), setting.knots)
+        log_evidences = triangles.log_evidence_of(seen) + np.zeros(KNOTS)
+        # Triangles go down the first axis.
+        joint = np.log(self._heights * areas[:, None]) + log_evidences[:, None]
+        self.log_evidence, self._weights = log_sum(joint), np.exp(normalised(joint))
+        self._posteriors = triangles.absorb(seen)
+        each = self._posteriors.marginal()
+        self.mean, self.sd = _moments(self._weights, each.mean()[:, None], each.std()[:, None])
 
     @quiet
     def density(self, x: Array) -> Array:
+        """By Bayes' theorem: the prior times the likelihood, over the evidence."""
         place = self._setting.axis.place(x) * (KNOTS - 1)
         knot = np.clip(place, 0, KNOTS - 2).astype(int)
         students, rise = np.arange(len(self.mean)), np.clip(place - knot, 0, 1)
         height = (1 - rise) * self._heights[knot, students]
         height = height + rise * self._heights[knot + 1, students]
-        logs = np.log(height) + self._log_likelihood(x) - self.log_evidence
-        return np.where((place >= 0) & (place <= KNOTS - 1) & (height > 0), np.exp(logs), 0)
+        logs = np.log(height) - self.log_evidence
+        if self._seen.weight:
+            logs = logs + self._setting.model.log_likelihood_of(x[..., None], self._seen)
+        possible = (place >= 0) & (place <= KNOTS - 1) & ~np.isnan(logs)
+        return np.where(possible, np.exp(logs), 0)
 
-    @quiet
     def chance_above(self, value: float) -> Array:
-        chances = self._setting.model.sampling(self._nodes[..., None], np.float64(1), 0).sf(value)
-        return (self._shares * self._within(chances)).sum(axis=0)
+        return self._posteriors.predictive().sf(value) @ self._weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,9 +124,10 @@ class Standing:
         return np.minimum(self.density.max(axis=0), 1.1 / self.sd)
 
 
-def _moments(weight: Array, means: Array, sds: Array) -> tuple[float, float]:
-    mean = means[0] + weight @ (means - means[0])
-    return float(mean), float(np.sqrt(weight @ (sds**2 + (means - mean) ** 2)))
+def _moments(weights: Array, means: Array, sds: Array) -> tuple[Any, Any]:
+    """The mean and sd of a mixture, whose parts go down the first axis."""
+    mean = means[0] + (weights * (means - means[0])).sum(axis=0)
+    return mean, np.sqrt((weights * (sds**2 + (means - mean) ** 2)).sum(axis=0))
 
 
 def reading_points(setting: Setting, mean: Numbers, sd: Numbers, even: int = KNOTS) -> Array:
@@ -214,9 +196,9 @@ class Crowd:
         model = self.setting.model
         if model.kind.choices:
             return 0
-        law = model.sampling(np.array([centre]), np.float64(1), 0)
-        quartile = float(law.ppf(0.75))
-        return quartile if law.counts else rounded(quartile, quartile - law.ppf(0.25))
+        next_one = model.sampling(np.array([centre]), np.float64(1), 0)
+        quartile = float(next_one.ppf(0.75))
+        return quartile if next_one.counts else rounded(quartile, quartile - next_one.ppf(0.25))
 
     def _ruled_out(self, seen: Summary) -> np.ndarray:
         flags = np.zeros(len(self._drawn), bool)

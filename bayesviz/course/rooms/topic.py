@@ -19,7 +19,7 @@ from bayesviz.scenario.scenario import build_model
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.core.quantity import REAL
 from bayesviz.stats.core.summary import RowError, Summary
-from bayesviz.stats.models import Model
+from bayesviz.stats.models import Model, WrittenModel
 from bayesviz.stats.numerics import Array, quiet
 from bayesviz.text.numbers import exact
 from bayesviz.text.story import Words
@@ -77,7 +77,7 @@ class Topic(Struct, frozen=True, cache_hash=True):
     @classmethod
     def of(cls, scenario: Scenario, consent: bool = False) -> Self:
         """Without consent, it holds nothing that came from an upload or was set since one."""
-        _require_one_parameter(scenario.model)
+        _require_suitable(scenario.model)
         if scenario.from_upload and not consent:
             scenario = Scenario.from_spec(links.linked(links.Saved(scenario, "", {})))
         model, supply = scenario.model, tuple[Observation, ...]()
@@ -89,7 +89,10 @@ class Topic(Struct, frozen=True, cache_hash=True):
         return cls(model.id, constants, nouns, *_range(scenario), supply, scenario.data.order_note)
 
 
-def _require_one_parameter(model: Model) -> None:
+def _require_suitable(model: Model) -> None:
+    # Students drag a conjugate prior, which a formula lacks.
+    if isinstance(model, WrittenModel):
+        raise ValueError("A room needs one of the built-in models, and this one is a formula.")
     if len(model.parameters) > 1:
         raise ValueError(
             f"A room is for one unknown, and the {model.title} model has {len(model.parameters)}."
@@ -169,7 +172,7 @@ class Setting:
 def setting_of(topic: Topic) -> Setting:
     """Raises ValueError if the topic, which may come from a browser's copy, makes no sense."""
     model = build_model({"id": topic.model, "constants": dict(topic.constants)})
-    _require_one_parameter(model)
+    _require_suitable(model)
     words, (first, last) = (
         Words.of(model, dict(topic.nouns)),
         map(float, parameter_support(model, 0)),

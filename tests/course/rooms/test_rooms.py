@@ -19,6 +19,7 @@ from bayesviz.course.rooms.stores import MemoryStore, NoRoomError, RedisStore, S
 from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Topic, setting_of
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
+from bayesviz.scenario.written import as_written
 from benchmarks import serving
 from tests.course.rooms.classes import (
     COIN,
@@ -295,6 +296,8 @@ def test_the_range_does_not_centre_on_the_answer():
 def test_what_cannot_be_a_topic():
     with pytest.raises(ValueError, match="one unknown"):
         Topic.of(Scenario.from_example("newcomb"))
+    with pytest.raises(ValueError, match="built-in models"):
+        Topic.of(as_written(VIEW.scenario)[0])
     with pytest.raises(ValueError, match="can't go above 1"):
         setting_of(replace(COIN, high=100))
 
