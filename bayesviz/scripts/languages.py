@@ -19,6 +19,9 @@ class Language:
     """Python or R. Users' words reach a script only through `literal`."""
 
     name: str
+    assign: str
+    infinity: str
+    first_index: int
 
     def pieces(self, model_id: str) -> dict[str, Any]:
         """The shared pieces of code, overlaid by those of the model's template if it has one."""
@@ -31,13 +34,16 @@ class Language:
         return Template(self.pieces(model_id)[piece]).substitute(values)
 
     def literal(self, value: Any, vector: str = "vector") -> str:
-        """Text, a number, a vector or a matrix, in ASCII so that any locale reads it alike."""
+        """Text, a number, an array or Python's dict, in ASCII so that any locale reads it."""
         if isinstance(value, str) and self is PYTHON:
             return ascii(value)
         if isinstance(value, str):
             return '"' + re.sub(r'[^ -~]|["\\]', lambda c: f"\\U{{{ord(c[0]):x}}}", value) + '"'
+        if isinstance(value, dict):
+            pairs = (f"{name!a}: {self.literal(x, 'row')}" for name, x in value.items())
+            return "{" + ", ".join(pairs) + "}"
         if np.ndim(value) == 0:
-            return repr(float(value)).removesuffix(".0").replace("inf", self.write("infinity"))
+            return repr(float(value)).removesuffix(".0").replace("inf", self.infinity)
         items = ", ".join(self.literal(item, "row") for item in value)
         if len(items) > 70:
             items = "".join(f"\n    {line}" for line in textwrap.wrap(items, 88)) + "\n"
@@ -48,4 +54,4 @@ class Language:
         return {name: self.literal(value) for name, value in values.items()}
 
 
-PYTHON, R = Language("python"), Language("r")
+PYTHON, R = Language("python", "=", "np.inf", 0), Language("r", "<-", "Inf", 1)

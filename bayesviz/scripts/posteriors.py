@@ -8,9 +8,10 @@ import numpy as np
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import base_prior, build_prior, earlier_data
 from bayesviz.scenario.reading import Spec
+from bayesviz.scenario.written import prior_of
 from bayesviz.scripts.languages import PYTHON, Language
 from bayesviz.stats.beliefs import Conjugate, Points
-from bayesviz.stats.models import Model
+from bayesviz.stats.models import Model, WrittenModel
 
 MOST_ROWS, GRID_SIZE = 120, 100_000
 
@@ -26,7 +27,7 @@ def posterior_code(language: Language, scenario: Scenario) -> tuple[str, str]:
     if isinstance(prior, Conjugate) and "update" in pieces:
         # Named categories or coordinates share one piece of code, in which k picks among them.
         entry, k = divmod(scenario.j, len(model.kind.names) if model.names_are else 1)
-        values = language.literals(k=k + pieces["first_index"], **prior.distribution.values)
+        values = language.literals(k=k + language.first_index, **prior.distribution.values)
         lines = [_data(language, scenario), "", language.write("update", model.id, **values)]
         lines += [pieces[name] for name in pieces.get("parameters", [["posterior"]])[entry]]
         return "curve", "\n".join(lines)
@@ -34,14 +35,7 @@ def posterior_code(language: Language, scenario: Scenario) -> tuple[str, str]:
         with suppress(NoGridError):
             update = language.write("grid_update", log_likelihood=pieces["log_likelihood"])
             return "grid", f"{_data(language, scenario)}\n\n{_grid(language, scenario)}\n\n{update}"
-    constants = ", ".join(f"{name}={value!a}" for name, value in model.constants.items())
-    return "package", PYTHON.write(
-        "package_update",
-        model=f"{type(model).__name__}({constants})",
-        prior=_prior_call(model, scenario.prior.spec),
-        data=_keywords(model.to_summary(scenario.data.summary)),
-        j=scenario.j,
-    )
+    return "package", PYTHON.write("package_update", j=scenario.j, **_package_calls(scenario))
 
 
 def _data(language: Language, scenario: Scenario) -> str:
@@ -62,7 +56,7 @@ def _data(language: Language, scenario: Scenario) -> str:
             code["n"] = f"sum({language.literal(sizes)})"
     for field in model.constant_fields:
         code[f"known_{field.name}"] = language.literal(model.constants[field.name])
-    return "\n".join(lines + [f"{name} {pieces['assign']} {value}" for name, value in code.items()])
+    return "\n".join(lines + [f"{name} {language.assign} {value}" for name, value in code.items()])
 
 
 def _grid(language: Language, scenario: Scenario) -> str:
@@ -115,6 +109,20 @@ def _density(language: Language, model: Model, spec: Spec) -> str:
         raise NoGridError
     low, high = language.literal(spec["low"]), language.literal(spec["high"])
     return f"{density} * (theta >= {low}) * (theta <= {high}) / {area:.12g}"
+
+
+def _package_calls(scenario: Scenario) -> dict[str, Any]:
+    """Code that makes the `prior` with bayesviz, and the `data` to update it on."""
+    model = scenario.model
+    data: Any = scenario.data.summary
+    if isinstance(model, WrittenModel):
+        lines = prior_of(scenario.prior).formula.text.splitlines(keepends=True)
+        code = "prior = bv.from_formula(\n" + "".join(f"    {line!a}\n" for line in lines) + ")"
+        return {"prior": code, "data": PYTHON.literal(model.kind.named(data))}
+    constants = ", ".join(f"{name}={value!a}" for name, value in model.constants.items())
+    prior = _prior_call(model, scenario.prior.spec)
+    code = f"model = bv.{type(model).__name__}({constants})\nprior = {prior}"
+    return {"prior": code, "data": _keywords(model.to_summary(data))}
 
 
 def _keywords(values: dict[str, Any]) -> str:

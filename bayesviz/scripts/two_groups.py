@@ -43,6 +43,5 @@ class Comparison:
         write = partial(language.write, **values)
         terms = ("(A / (1 - A))", "(B / (1 - B))") if contrast.of_odds else ("A", "B")
         formula = (" / " if contrast.null else " - ").join(terms)
-        parts = [write("start"), write("compare", a=a, b=b, formula=formula)]
-        parts.append(write("interval", quantile=write("draws_quantile")))
-        return "\n\n".join([*parts, write("draws_plot")]) + "\n"
+        write = partial(write, a=a, b=b, formula=formula, quantile=write("draws_quantile"))
+        return "\n\n".join(map(write, ["start", "compare", "interval", "draws_plot"])) + "\n"

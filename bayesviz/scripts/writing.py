@@ -1,6 +1,7 @@
 """The script for the selected prior: its posterior, an interval, a few draws and a plot."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -28,28 +29,28 @@ def script(
     if scenario.withheld:
         raise NoAnswerError("The data were left out of this link, so there is no script.")
     model, j, data = scenario.model, scenario.j, scenario.data.summary
-    m = model.kind.horizon.check_one(m, "The horizon m")
-    at = data.mean[0] if at is None else REAL.check_one(at, "The x to predict at")
-    at = float(at) if model.kind.place(data) else None
+    # Some formulas can predict only one observation at a time.
+    m = 1 if model.kind.horizon.high == 1 else model.kind.horizon.check_one(m, "The horizon m")
+    place: Any = {name: x.start for name, x in model.kind.places(data).items()} or None
+    if model.conjugate and model.kind.place(data):
+        place = data.mean[0] if at is None else REAL.check_one(at, "The x to predict at")
     outcome = j % len(model.kind.names) if model.names_are else 0
     values = settings(language, scenario, level, scenario.posterior.marginal(j))
     values |= {"about": f"The prior is {language.literal(scenario.prior.name)}.", "j": j}
     values |= {"m": language.literal(m), "outcome": outcome, "units": model.kind.units}
-    values["at"] = "None" if at is None else language.literal(at)
+    values["at"] = "None" if place is None else language.literal(place)
     method, code = posterior_code(language, scenario)
     if method == "package" and language is R:
         return R.write("no_script")
     write = partial(language.write, model_id=model.id, **values)
     write = partial(write, quantile=write(f"{method}_quantile"), density=write("curve_density"))
     parts = [write("start"), code, write("interval")]
-    if highest_density and method == "package":
-        parts.append(write("package_region"))
-    elif highest_density:
-        parts.append(write("region", cells=write(f"{method}_cells")))
+    if highest_density:
+        parts.append(write(f"{method}_region", take=write("take_highest")))
     if method == "package":
         parts.append(write("package_predict"))
     else:
-        new = scenario.posterior.predictive(m, outcome, at=at)
+        new = scenario.posterior.predictive(m, outcome, at=place)
         parts.append(write("predict", new_data=write("new_data"), digits=_digits(new)))
     return "\n\n".join([*parts, write("curve_plot" if method == "curve" else "draws_plot")]) + "\n"
 
@@ -62,7 +63,7 @@ def settings(language: Language, scenario: Scenario, level: float, shown: Margin
     level = LEVELS.check_one(level, "The interval's level")
     low, high, percent = np.round([(1 - level) / 2, (1 + level) / 2, 100 * level], 12)
     values = language.literals(level=level, low=low, high=high, percent=percent)
-    values |= language.literals(parameter=scenario.parameter.name, label=scenario.parameter.name)
+    values["parameter"] = values["label"] = language.literal(scenario.parameter.name)
     return values | {"title": scenario.model.title, "digits": _digits(shown)}
 
 

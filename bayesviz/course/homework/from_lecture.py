@@ -105,6 +105,8 @@ def _facts(view: Saved) -> str:
         return plain(f"The numbers are: {', '.join(given)}.") if given else ""
     scenario = subject.any_scenario_of(view)
     model = scenario.model
+    if not model.conjugate:
+        raise ValueError("Its model is a formula, whose data have no short summary to state.")
     facts = [f"Model: {model.title}, for {model.about}"]
     if not scenario.sd_is_given:
         facts += [
