@@ -22,16 +22,14 @@ def main() -> None:
 
         write_questions(sys.argv[2:])
         return
-    package = Path(__file__).parent
-    # A wheel carries the app inside the package; a checkout has it beside the package.
-    installed = package / "dashboard" / "app.py"
-    app = installed if installed.exists() else package.parent / "app.py"
     if sys.argv[1:2] == ["handout"]:
-        from bayesviz.ui.course.handouts import command
+        from bayesviz.course.handouts import command
 
-        command.main(str(app), sys.argv[2:])
+        command.main(sys.argv[2:])
         return
-    _serve(app, sys.argv[1:])
+    from bayesviz.lesson.pages import APP_FOLDER
+
+    _serve(APP_FOLDER / "app.py", sys.argv[1:])
 
 
 def _serve(app: Path, flags: list[str]) -> None:

@@ -233,7 +233,7 @@ def stalls(_: argparse.Namespace) -> Iterator[Row]:
         process = psutil.Process(server.process.pid)
         _a_class(server, 1, lambda _: _opened(server, "", ""))
         for what, (page, scenario) in cases.items():
-            query = load.query(scenario, page, **serving.all_folds(page), shuffles=True)
+            query = load.query(scenario, page, **serving.all_folds(page, scenario), shuffles=True)
             before = sum(process.cpu_times()[:2])
             _a_class(server, 1, lambda _: _opened(server, page, query))  # noqa: B023
             yield (

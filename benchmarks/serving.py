@@ -3,7 +3,6 @@
 import asyncio
 import math
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -18,6 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
+
+from bayesviz.lesson import Controls, Fold
+from bayesviz.lesson.catalogue import LESSONS
+from bayesviz.lesson.section import lay_out
+from bayesviz.scenario import Scenario
 
 ROOT = Path(__file__).parents[1]
 LOOPBACK = "127.0.0.1"
@@ -199,7 +203,8 @@ def redis_server() -> Iterator[str]:
             process.kill()
 
 
-def all_folds(page: str) -> dict[str, bool]:
+def all_folds(page: str, scenario: Scenario) -> dict[str, bool]:
     """The controls that open every fold of a page."""
-    source = (ROOT / "pages" / f"{page}.py").read_text(encoding="utf-8")
-    return {f"fold:{key}": True for key in re.findall(r'folded\(\s*"([^"]+)"', source)}
+    lesson = LESSONS[page].lesson
+    blocks = lay_out(lesson, scenario, Controls()) if lesson else []
+    return {f"fold:{block.key}": True for block in blocks if isinstance(block, Fold)}

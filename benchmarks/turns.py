@@ -47,7 +47,6 @@ def main() -> None:
     with serving.streamlit() as app, serving.chromium() as browser:
         tab = Tab.open(browser, f"{app.url}?lecture={name}&present=1").settle()
         found = turns(tab, psutil.Process(app.process.pid), len(files.named(name).steps))
-    # The server's includes its rehearsal of the step after, which nobody waits for.
     for measure, values in zip(MEASURES, np.transpose(found), strict=True):
         print(f"{measure}: median {np.median(values):.2f}, most {values.max():.2f}")
 

@@ -2,75 +2,116 @@
 
 import math
 
-import streamlit as st
-
-from bayesviz import ui
-from bayesviz.analysis import events
+from bayesviz import lesson
+from bayesviz.analysis import NoAnswerError, events
 from bayesviz.analysis.events import Screening
 from bayesviz.charts import PRIOR
 from bayesviz.charts import events as charts
 from bayesviz.charts.frames import Frames
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, PROBABILITY, Domain
 from bayesviz.tables import read_share
 from bayesviz.text.numbers import exact, from_log, number, percent, sentences
 
-ui.begin()
-
-prevalence = ui.Slider(
+PREVALENCE = lesson.Slider(
     "prevalence", "Share who are ill (prevalence)", 0.02,
     "How common the illness is before any test. 0.02 is 2 people in 100.",
     PROBABILITY, (0.001, 1), log=True,
 )  # fmt: skip
-sensitivity = ui.Slider(
+SENSITIVITY = lesson.Slider(
     "sensitivity", "Ill who test positive (sensitivity)", 0.9,
     "The chance that the test catches someone who is ill.", PROBABILITY,
 )  # fmt: skip
-specificity = ui.Slider(
+SPECIFICITY = lesson.Slider(
     "specificity", "Healthy who test negative (specificity)", 0.95,
     "The chance that the test clears someone who is healthy.", PROBABILITY,
 )  # fmt: skip
 CROWD, AREAS = "1,000 people", "Areas"
-view = ui.Choice(
+SHOW_AS = lesson.Choice(
     "view", "Show as", CROWD, "People are easy to count. Areas need no rounding.", [CROWD, AREAS]
 )
 FIRST, AFTER_POSITIVE, AFTER_NEGATIVE = "Everyone", "Positives again", "Negatives again"
-tested = ui.Choice(
+TESTED = lesson.Choice(
     "tested", "Who is tested", FIRST, "A second test starts from what the first one taught us.",
     [FIRST, AFTER_POSITIVE, AFTER_NEGATIVE],
 )  # fmt: skip
 
 
-def first_test() -> Screening:
-    return Screening(prevalence.value, sensitivity.value, specificity.value)
-
-
-def shown_test() -> Screening:
-    first = first_test()
-    return first if tested.value == FIRST else first.after(tested.value == AFTER_POSITIVE)
-
-
-def chance(p: float) -> str:
-    """0% and 100% are real only where a slider is at an end."""
-    return percent(p, certain=first_test().at_an_end)
-
-
-def reading(test: Screening) -> str:
-    people, answer = test.people, test.ill_given(positive=True)
-    earlier = "positive" if tested.value == AFTER_POSITIVE else "negative"
-    opening = tested.value != FIRST and (
-        f"Everyone here has tested {earlier} once, which took the chance of illness from "
-        f"{chance(prevalence.value)} to {chance(test.prevalence)}. Now they take a second test."
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    sliders = lesson.Row(*map(controls.add, [PREVALENCE, SENSITIVITY, SPECIFICITY]))
+    choices = lesson.Row(controls.add(SHOW_AS), controls.add(TESTED))
+    assumption = sentences(
+        controls["tested"] != FIRST
+        and "This assumes that the two tests make their mistakes independently. If whatever "
+        "fooled the first can fool the second, the second tells you less."
     )
+    yield lesson.Heading("You test positive. How likely is it that you are ill?")
+    yield lesson.Hint(
+        "Two groups test positive, and only one of them is ill. When an illness is "
+        "rare, a few false alarms among the many healthy can outnumber the real cases."
+    )
+    yield lesson.TwoColumns([sliders, choices, lesson.Note(assumption)], [lesson.View(main_view)])
+    yield lesson.Fold("theorem", "That was Bayes' theorem", theorem_fold)
+    yield lesson.Fold("table", "More than two possibilities: a table that you can edit", table_fold)
+    yield lesson.Fold("grid", "Ever more possibilities: from a table to a curve", grid_fold)
+    yield lesson.try_this(
+        "Make the illness rarer, and leave the test alone. Why does a positive result mean less?",
+        "For a rare illness, which helps more: catching every ill person, or clearing 99 in 100 "
+        "healthy ones?",
+        "Test the positives again. Why does the same test now settle so much more?",
+        "In the table, give a hypothesis a prior of 0. Can any likelihood bring it back?",
+    )
+
+
+def first_test(controls: Controls) -> Screening:
+    return Screening(controls["prevalence"], controls["sensitivity"], controls["specificity"])
+
+
+def shown_test(controls: Controls) -> Screening:
+    first, tested = first_test(controls), controls["tested"]
+    return first if tested == FIRST else first.after(tested == AFTER_POSITIVE)
+
+
+def chance(p: float, controls: Controls) -> str:
+    """0% and 100% are real only where a slider is at an end."""
+    return percent(p, certain=first_test(controls).at_an_end)
+
+
+def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    test, picture = shown_test(controls), axes.picture("Who is ill, and who tests positive", 420)
+    charts.draw_screening(picture, test, areas=controls["view"] == AREAS)
+    answer = test.ill_given(positive=True)
+    after = "undefined" if answer is None else chance(answer, controls)
+    return [
+        lesson.Number("Ill, before this test", chance(test.prevalence, controls), PRIOR.color),
+        lesson.Number("Ill, given a positive result", after, charts.FOUND.color),
+        *lesson.captioned(picture, sentences(second_test(controls), reading(test, controls))),
+    ]
+
+
+def second_test(controls: Controls) -> str:
+    if controls["tested"] == FIRST:
+        return ""
+    earlier = "positive" if controls["tested"] == AFTER_POSITIVE else "negative"
+    before = chance(controls["prevalence"], controls)
+    after = chance(shown_test(controls).prevalence, controls)
+    return (
+        f"Everyone here has tested {earlier} once, which took the chance of illness from "
+        f"{before} to {after}. Now they take a second test."
+    )
+
+
+def reading(test: Screening, controls: Controls) -> str:
+    people, answer = test.people, test.ill_given(positive=True)
     if answer is None:
-        return sentences(opening, "With these numbers nobody can test positive.")
-    verdict = f"the chance of being ill after this positive result is {chance(answer)}."
-    if view.value == AREAS:
-        shares = test.shares
-        return sentences(
-            opening,
-            f"{chance(shares.positive)} test positive, and {chance(shares.found)} are both "
-            f"positive and ill. Divide the second by the first: {verdict}",
+        return "With these numbers nobody can test positive."
+    verdict = f"the chance of being ill after this positive result is {chance(answer, controls)}."
+    if controls["view"] == AREAS:
+        positive, found = (chance(p, controls) for p in (test.shares.positive, test.shares.found))
+        return (
+            f"{positive} test positive, and {found} are both positive and ill. Divide the second "
+            f"by the first: {verdict}"
         )
     counted = (
         f"The illness affects {exact(people.ill)} of these 1,000 people. The test is positive for "
@@ -78,179 +119,146 @@ def reading(test: Screening) -> str:
         f"{exact(people.false_alarms)} healthy."
     )
     if not test.rounded:
-        return sentences(opening, counted, f"So {verdict}")
+        return f"{counted} So {verdict}"
     by_count = people.positive and percent(people.found / people.positive, certain=True)
-    return sentences(
-        opening,
-        counted,
-        f"Whole people are rounded, so counting gives {by_count}."
-        if by_count and by_count != chance(answer)
-        else "These counts are rounded to whole people.",
-        f"Without rounding, {verdict}",
-    )
+    rounding = "These counts are rounded to whole people."
+    if by_count and by_count != chance(answer, controls):
+        rounding = f"Whole people are rounded, so counting gives {by_count}."
+    return f"{counted} {rounding} Without rounding, {verdict}"
 
 
-def tabled(names: list[str], likelihoods: list[float], w: events.Weighing) -> ui.Table:
+def tabled(names: list[str], likelihoods: list[float], weighing: events.Weighing) -> lesson.Table:
     columns = (
-        map(from_log, w.log_prior),
+        map(from_log, weighing.log_prior),
         map(number, likelihoods),
-        map(from_log, w.log_product),
-        map(from_log, w.log_posterior),
+        map(from_log, weighing.log_product),
+        map(from_log, weighing.log_posterior),
     )
-    total = ("Total", "1", "", from_log(w.log_evidence), "1")
-    return ui.Table(
+    total = ("Total", "1", "", from_log(weighing.log_evidence), "1")
+    return lesson.Table(
         ["Hypothesis", "Prior", "Likelihood", "Product", "Posterior"],
         [*zip(names, *columns, strict=True), total],
     )
 
 
-ui.question("You test positive. How likely is it that you are ill?")
-ui.look_for(
-    "Two groups test positive, and only one of them is ill. When an illness is "
-    "rare, a few false alarms among the many healthy can outnumber the real cases."
-)
-left, right = st.columns([1, 2], gap="medium")
-with right:
-
-    @ui.live
-    def main_chart(_: Scenario) -> ui.Scene:
-        test, picture = shown_test(), ui.picture("Who is ill, and who tests positive", 420)
-        charts.events_picture(**vars(test), areas=view.value == AREAS, picture=picture)
-        answer, picture.description = test.ill_given(positive=True), reading(test)
-        return [
-            ui.Number("Ill, before this test", chance(test.prevalence), PRIOR.color),
-            ui.Number(
-                "Ill, given a positive result",
-                "undefined" if answer is None else chance(answer),
-                charts.FOUND.color,
-            ),
-            picture,
-            ui.Sentence(picture.description),
-        ]
-
-
-with left:
-    ui.row(prevalence, sensitivity, specificity)
-    ui.row(view, tested)
-    ui.note(
-        tested.value != FIRST
-        and "This assumes that the two tests make their mistakes independently. If whatever "
-        "fooled the first can fool the second, the second tells you less."
-    )
-
-
-@ui.folded("theorem", "That was Bayes' theorem")
-def theorem() -> None:
-    st.markdown(
+def theorem_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Prose(
         "The chance before the test is the **prior**. The chance of the result, if you are ill or "
         "if you are healthy, is the **likelihood**. Multiply them. Each product's share of the "
         "total is the **posterior**: the chance after the test."
     )
-    ui.formulas(r"P(\text{ill} \mid +) = \frac{P(\text{ill})\,P(+ \mid \text{ill})}{P(+)}")
+    yield lesson.Equations(
+        r"P(\text{ill} \mid +) = \frac{P(\text{ill})\,P(+ \mid \text{ill})}{P(+)}"
+    )
+    yield lesson.View(theorem_view)
 
-    @ui.live
-    def steps(_: Scenario) -> ui.Scene:
-        test = shown_test()
-        likelihoods, missed = [test.sensitivity, 1 - test.specificity], test.ill_given(False)
-        weighing = events.weigh([test.prevalence, 1 - test.prevalence], likelihoods)
-        negative = missed is not None and (
-            f"After a negative result, the same steps leave a chance of {chance(missed)}."
+
+def theorem_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    test = shown_test(controls)
+    likelihoods, missed = [test.sensitivity, 1 - test.specificity], test.ill_given(False)
+    weighing = events.weigh([test.prevalence, 1 - test.prevalence], likelihoods)
+    negative = ""
+    if missed is not None:
+        negative = (
+            f"After a negative result, the same steps leave a chance of {chance(missed, controls)}."
         )
-        return [tabled(["Ill", "Healthy"], likelihoods, weighing), ui.Sentence(sentences(negative))]
+    return [tabled(["Ill", "Healthy"], likelihoods, weighing), lesson.Sentence(negative)]
 
 
 STARTING_ROWS = (
     ("Fair coin", "0.8", "1/8"), ("Bent coin", "0.15", "27/64"), ("Two heads", "0.05", "1"),
     ("Two tails", "0.05", "0"), ("Fifth", "0.05", "0.5"), ("Sixth", "0.05", "0.5"),
 )  # fmt: skip
+# Each column's key, its explanation, and the most characters that it takes.
+COLUMNS = (
+    ("name", "One thing that might be true.", 24),
+    ("prior", "Its chance before the data, such as 0.2, 1/5 or 20%.", 40),
+    ("likelihood", "The chance of what you saw, if this one is true.", 40),
+)
 
 
-def read_cell(cell: ui.Text) -> float | None:
-    """The cell's number. If it holds none, say so and leave it as typed."""
-    try:
-        return NOT_NEGATIVE.check_one(read_share(cell.value.strip()), "It")
-    except ValueError as error:
-        ui.complain(f"{cell.label}: {error}")
-        return None
-
-
-@ui.folded("table", "More than two possibilities: a table that you can edit")
-def hypotheses() -> None:
-    st.markdown(
+def table_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Prose(
         "The table starts with a coin from a box. Most coins there are fair, some are bent to land "
         "heads 3 times in 4, and a few have two heads. Yours lands heads three times running. "
         "Which kind is it? Type over any cell to ask your own question."
     )
     sizes = [str(size) for size in range(2, len(STARTING_ROWS) + 1)]
-    size = ui.Choice("hypotheses", "Hypotheses", "3", "Exactly one of them must be true.", sizes)
-    names, numbers = [], []
-    for i, row in enumerate(STARTING_ROWS[: int(size.show())], 1):
+    about = "Exactly one of them must be true."
+    yield lesson.Row(controls.add(lesson.Choice("hypotheses", "Hypotheses", "3", about, sizes)))
+    for i, row in enumerate(STARTING_ROWS[: int(controls["hypotheses"])], 1):
         cells = (
-            ui.Text(f"name:{i}", f"Name {i}", row[0], "One thing that might be true.", 24),
-            ui.Text(f"prior:{i}", f"Prior {i}", row[1], "Its first chance: 0.2, 1/5 or 20%.", 40),
-            ui.Text(
-                f"likelihood:{i}", f"Likelihood {i}", row[2],
-                "The chance of what you saw, if this one is true.", 40,
-            ),
-        )  # fmt: skip
-        ui.row(*cells)
-        names.append(" ".join(cells[0].value.split()) or f"Hypothesis {i}")
-        numbers.append([read_cell(cell) for cell in cells[1:]])
-    if any(None in row for row in numbers):
-        return
-    priors, likelihoods = ([row[column] or 0.0 for row in numbers] for column in (0, 1))
+            lesson.TextBox(f"{key}:{i}", f"{key.title()} {i}", start, about, longest)
+            for (key, about, longest), start in zip(COLUMNS, row, strict=True)
+        )
+        yield lesson.Row(*map(controls.add, cells))
+    yield lesson.View(table_view, live=False)
+
+
+def read_cell(controls: Controls, column: str, row: int) -> float:
+    try:
+        return NOT_NEGATIVE.check_one(read_share(controls[f"{column}:{row}"].strip()), "It")
+    except ValueError as error:
+        raise NoAnswerError(f"{column.title()} {row}: {error}") from None
+
+
+def table_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    rows = range(1, int(controls["hypotheses"]) + 1)
+    names = [" ".join(controls[f"name:{i}"].split()) or f"Hypothesis {i}" for i in rows]
+    priors = [read_cell(controls, "prior", i) for i in rows]
+    likelihoods = [read_cell(controls, "likelihood", i) for i in rows]
     weighing = events.weigh(priors, likelihoods)
+    picture = axes.picture("Each hypothesis, before and after", 70 + 66 * len(names))
+    charts.draw_hypotheses(picture, names, likelihoods, weighing)
+
     leaders = " and ".join(f"“{names[i]}”" for i in weighing.leaders)
     best = percent(math.exp(weighing.log_posterior.max()), certain=weighing.settled)
-    picture = ui.picture("Each hypothesis, before and after", 70 + 66 * len(names))
-    charts.draw_hypotheses(picture, names, likelihoods, weighing)
-    each = " each" * (len(weighing.leaders) > 1)
-    picture.description = f"Most probable now: {leaders}, at {best}{each}."
-    ui.still(tabled(names, likelihoods, weighing), picture, ui.Sentence(picture.description))
-    ui.note(
+    if len(weighing.leaders) > 1:
+        best += " each"
+    note = sentences(
         not math.isclose(sum(priors), 1)
         and f"Your priors add up to {exact(sum(priors))}, so they were rescaled to add up to 1.",
         max(likelihoods) > 1
         and "A likelihood above 1 can't be a chance. The table still works: only ratios matter.",
     )
+    return [
+        tabled(names, likelihoods, weighing),
+        *lesson.captioned(picture, f"Most probable now: {leaders}, at {best}."),
+        lesson.Note(note),
+    ]
 
 
-@ui.folded("grid", "Ever more possibilities: from a table to a curve")
-def grid() -> None:
-    st.markdown(
+def grid_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Prose(
         "A coin's chance of heads could be anything from 0 to 1. Cut that range into slices, make "
         "the middle of each an equally likely hypothesis, and weigh it by the flips. Press Play."
     )
     flips = Domain(0, 200, whole=True)
-    heads = ui.Slider("heads", "Heads", 14, "How many flips landed heads.", flips, (0, 50))
-    tails = ui.Slider("tails", "Tails", 6, "How many flips landed tails.", flips, (0, 50))
-    ui.row(heads, tails)
-
-    @ui.live
-    def finer_and_finer(_: Scenario) -> ui.Scene:
-        grids, limit = events.refine(heads.value, tails.value)
-        picture, mean = (
-            ui.picture("A grid becomes a density"),
-            number(float(limit.mean()), digits=4),
-        )
-        charts.draw_grids(picture, grids, limit)
-        picture.description = (
-            "Each bar's area is its probability. As the slices thin, every probability shrinks "
-            "toward 0, but the outline settles on a curve: the density. The next lesson starts "
-            "there."
-        )
-        captions = Frames(
-            f"{len(g.values)} hypotheses: the best has probability {percent(g.posterior.max())}. "
-            f"The mean is {number(g.mean, digits=4)}; it tends to {mean}."
-            for g in grids
-        )
-        return [picture, ui.Player(captions, from_start=True), ui.Sentence(picture.description)]
+    heads = lesson.Slider("heads", "Heads", 14, "How many flips landed heads.", flips, (0, 50))
+    tails = lesson.Slider("tails", "Tails", 6, "How many flips landed tails.", flips, (0, 50))
+    yield lesson.Row(controls.add(heads), controls.add(tails))
+    yield lesson.View(grid_view)
 
 
-ui.try_this(
-    "Make the illness rarer, and leave the test alone. Why does a positive result mean less?",
-    "For a rare illness, which helps more: catching every ill person, or clearing 99 in 100 "
-    "healthy ones?",
-    "Test the positives again. Why does the same test now settle so much more?",
-    "In the table, give a hypothesis a prior of 0. Can any likelihood bring it back?",
-)
+def grid_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    grids, limit = events.refine(controls["heads"], controls["tails"])
+    picture = axes.picture("A grid becomes a density")
+    charts.draw_grids(picture, grids, limit)
+    picture.description = (
+        "Each bar's area is its probability. As the slices get thinner, every probability shrinks "
+        "toward 0, but the outline settles on a curve: the density. The next lesson starts there."
+    )
+    exact_mean = number(float(limit.mean()), digits=4)
+    captions = Frames(
+        f"With {len(grid.values)} hypotheses, the most probable has "
+        f"{percent(grid.posterior.max())}. The posterior mean is {number(grid.mean, digits=4)}, "
+        f"and ever thinner slices bring it to {exact_mean}."
+        for grid in grids
+    )
+    return [picture, lesson.Player(captions, from_start=True), lesson.Sentence(picture.description)]
+
+
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

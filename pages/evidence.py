@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bayesviz import ui
+from bayesviz import lesson
 from bayesviz.analysis import NoAnswerError, evidence, prediction, rival_models, updating
 from bayesviz.analysis.evidence import NO_EVIDENCE, Contest, evidence_of
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, histograms
@@ -12,36 +12,74 @@ from bayesviz.charts import evidence as charts
 from bayesviz.charts.curves import Curve, draw_laws
 from bayesviz.charts.evidence import contenders
 from bayesviz.charts.extents import outcome_axis, parameter_axis
-from bayesviz.charts.frames import Frames, each
+from bayesviz.charts.frames import Frames
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain
+from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array
 from bayesviz.text.notation import belief_text
 from bayesviz.text.numbers import exact, from_log, interval_text, moment, number, percent, sentences
 from bayesviz.text.story import Words, capital
 
-scenario = ui.begin()
-model, j, words = scenario.model, scenario.j, scenario.words
-symbol = scenario.parameter.symbol
 PICK_ANOTHER = "Pick another prior in the sidebar."
+# A log Bayes factor below this rounds to a factor of 1.
+TIE = 0.005
 
-weights = {
-    prior.look: ui.Slider(
+
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Heading("Which prior predicted these data best?")
+    if len(scenario.model.parameters) == 1:
+        reading = "Their probability under a prior is its marginal likelihood (evidence)."
+    else:
+        reading = (
+            "The chart shows one statistic. The marginal likelihood (evidence) counts all of the "
+            "data, so it can rank the priors differently."
+        )
+    yield lesson.Hint(
+        "Each row is what one prior predicted before the data, and the real data are highlighted. "
+        f"{reading} The Bayes factor is the ratio of two of these."
+    )
+    priors = contenders(scenario)
+    weights = [controls.add(weight_slider(prior, len(priors))) for prior in priors]
+    yield lesson.View(main_view, batched=True, batched_sliders=weights)
+    yield lesson.Row(*weights)
+    yield lesson.Note(
+        sentences(
+            f"The evidence is {evidence_of(scenario.data)}. Logs are natural logs. The evidence "
+            "gives a prior's probability after the data only together with the weights, which say "
+            "how probable each was before.",
+            any(prior.belief.marginal(0).approximate for prior in priors)
+            and "Some of it is computed by numerical integration.",
+        )
+    )
+    yield lesson.Fold("accumulation", "Evidence, one prediction at a time", accumulation_fold)
+    yield lesson.Fold("null", "Test a point null, or one side against the other", null_fold)
+    yield lesson.Fold("models", "Compare models, not only priors", rival_fold)
+    yield lesson.Fold("average", "Don't choose: average over the priors", averaging_fold)
+    yield lesson.try_this(
+        "Make a prior as vague as you can. Is a vague prior harmless here?",
+        "Load *Lindley's paradox* and open the point-null test. Which widths favour the null?",
+        "Give the best prior a weight of 0.01. Does it still end up the most probable?",
+        "Load the coal-mine disasters and compare models. Can a prior make the Poisson model win?",
+    )
+
+
+def weight_slider(prior: NamedPrior, count: int) -> lesson.Slider:
+    return lesson.Slider(
         f"weight:{prior.look}",
         f"Weight of “{prior.name}”",
-        0.5,
-        "How plausible it was before the data. Weights are rescaled to add up to 1.",
+        round(1 / count, 3),
+        "How probable it was before the data. The weights are rescaled to add up to 1.",
         NOT_NEGATIVE,
         (0, 1),
         color=LOOKS[prior.look].color,
     )
-    for prior in scenario.priors
-}
 
 
-def contest_of(now: Scenario, priors: list[NamedPrior]) -> Contest:
-    logs = [now.log_evidence_of(prior) for prior in priors]
-    return Contest.of(logs, [weights[prior.look].value for prior in priors])
+def contest_of(scenario: Scenario, controls: Controls, priors: list[NamedPrior]) -> Contest:
+    logs = [scenario.log_evidence_of(prior) for prior in priors]
+    return Contest.of(logs, [controls[f"weight:{prior.look}"] for prior in priors])
 
 
 def verdict(log_factor: float, first: str, second: str) -> str:
@@ -51,7 +89,7 @@ def verdict(log_factor: float, first: str, second: str) -> str:
     winner, loser = (first, second) if log_factor >= 0 else (second, first)
     if np.isinf(log_factor):
         return f"The data are impossible under {loser}, which leaves {winner}."
-    if abs(log_factor) < 0.005:
+    if abs(log_factor) < TIE:
         return f"{capital(first)} and {second} predicted the data equally well."
     return (
         f"The data are {from_log(abs(log_factor))} times as likely under {winner} as under {loser}."
@@ -67,88 +105,96 @@ def share_text(share: float, certain: bool) -> str:
     return "–" if np.isnan(share) else percent(share, certain=certain)
 
 
-def obstacle(weight: float, after: float) -> str:
-    if not weight:
+def obstacle(total_weight: float, first_share: float) -> str:
+    """Why the priors have no probabilities after the data, if they have none."""
+    if not total_weight:
         return "Every weight is 0. Give at least one prior some weight."
-    return "No prior that has any weight could have produced these data." * bool(np.isnan(after))
+    if np.isnan(first_share):
+        return "No prior that has any weight could have produced these data."
+    return ""
 
 
-ui.question("Which prior predicted these data best?")
-ui.look_for(
-    "Each row is what one prior expected, before the data. The taller its lit mark, the better it "
-    + (
-        "predicted what happened. A prior that spreads its bets has less to put on any one outcome."
-        if len(model.parameters) == 1
-        else "predicted this one statistic. The numbers count all of the data, so they can rank "
-        "the priors differently."
-    )
-)
+def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    priors = contenders(scenario)
+    contest = contest_of(scenario, controls, priors)
+    picture = axes.picture("What each prior predicted", 350)
+    charts.draw_prior_rows(picture, scenario, priors)
+    names = [f"“{prior.name}”" for prior in priors]
+    left_out = ", ".join(f"“{prior.name}”" for prior in scenario.priors if prior not in priors)
 
-
-@ui.live(batched=list(weights.values()))
-def main_chart(now: Scenario) -> ui.Scene:
-    priors = contenders(now)
-    contest, picture = contest_of(now, priors), ui.picture("What each prior predicted", 350)
-    charts.draw_prior_rows(picture, now, priors)
-    names, logs = [f"“{prior.name}”" for prior in priors], contest.log_evidences
-    factors, before, after, settled = (
-        contest.log_factors,
-        contest.before,
-        contest.after,
-        contest.settled,
-    )
-    if len(priors) == 1:
-        amount = each(from_log, logs[0])
-        answers = [ui.Number(f"Evidence of {names[0]}", amount)]
-        sentence = each(
-            "{} has evidence {}. Add a proper prior to compare.".format, names[0], amount
+    def write(
+        logs: list[float],
+        factors: list[float],
+        before: list[float],
+        after: list[float],
+        settled: list[bool],
+        ranking: list[int],
+        total_weight: float,
+    ) -> Scene:
+        best = ranking[0]
+        if len(priors) == 1:
+            amount = from_log(logs[0])
+            numbers = [lesson.Number(f"Evidence of {names[0]}", amount)]
+            answer = f"{names[0]} has evidence {amount}. Add a proper prior to compare."
+        else:
+            second, lead = names[ranking[1]], -factors[ranking[1]]
+            numbers = [
+                lesson.Number("Predicted best", names[best] if lead >= TIE else "a tie"),
+                lesson.Number(f"Bayes factor, {names[best]} against {second}", from_log(lead)),
+                lesson.Number(
+                    f"Probability of {names[best]}", share_text(after[best], settled[best])
+                ),
+            ]
+            answer = verdict(lead, names[best], second)
+        text = sentences(
+            answer,
+            len(scenario.model.parameters) > 1
+            and "That uses all of the data; the chart shows one statistic.",
+            obstacle(total_weight, after[0]),
         )
-    else:
-        first, second = (each(names.__getitem__, place) for place in contest.ranking[:2])
-        lead = -np.sort(factors, axis=0)[-2]
-        winning = (np.take_along_axis(v, contest.ranking, axis=0)[0] for v in (after, settled))
-        answers = [
-            ui.Number(
-                "Predicted best", each(lambda n, x: n if x >= 0.005 else "a tie", first, lead)
-            ),
-            ui.Number("Bayes factor over the next", each(from_log, lead)),
-            ui.Number("Its probability", each(share_text, *winning)),
-        ]
-        sentence = each(verdict, lead, first, second)
-    picture.description = each(
-        sentences,
-        sentence,
-        len(model.parameters) > 1 and "That uses all of the data; the chart shows one statistic.",
-        each(obstacle, contest.weights.sum(axis=0), after[0]),
-    )
-    table = ui.Table(
-        ["Prior", "Log evidence", "Against the best", "Chance before", "Chance after"],
-        [
+        header = ["Prior", "Log evidence", "Against the best", "Chance before", "Chance after"]
+        rows = [
             [
                 prior.name,
-                each(log_text, logs[i]),
-                each(from_log, factors[i]),
-                each(share_text, before[i], True),
-                each(share_text, after[i], settled[i]),
+                log_text(logs[i]),
+                from_log(factors[i]),
+                share_text(before[i], True),
+                share_text(after[i], settled[i]),
             ]
             for i, prior in enumerate(priors)
-        ],
+        ]
+        told: Scene = [*numbers, lesson.Table(header, rows), lesson.Sentence(text)]
+        return [
+            lesson.Message(f"Left out: {left_out}. {NO_EVIDENCE}" if left_out else ""),
+            lesson.Beside([[lesson.described(picture, text)], told]),
+        ]
+
+    return lesson.by_frame(
+        write,
+        logs=list(contest.log_evidences),
+        factors=list(contest.log_factors),
+        before=list(contest.before),
+        after=list(contest.after),
+        settled=list(contest.settled),
+        ranking=list(contest.ranking),
+        total_weight=contest.weights.sum(axis=0),
     )
-    left_out = [f"“{prior.name}”" for prior in now.priors if prior not in priors]
-    return [
-        ui.Message(f"Left out: {', '.join(left_out)}. {NO_EVIDENCE}" * bool(left_out)),
-        ui.Beside([[picture], [*answers, table, ui.Sentence(picture.description)]]),
-    ]
 
 
-priors = contenders(scenario)
-ui.row(*(weights[prior.look] for prior in priors))
-ui.note(
-    f"The evidence is {evidence_of(scenario.data)}. Logs are natural. The weights give each "
-    "prior's chance before the data, and only through them does evidence become a chance after.",
-    any(prior.belief.marginal(0).approximate for prior in priors)
-    and "Some of it is computed by numerical integration.",
-)
+def accumulation_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    if len(contenders(scenario)) < 2:
+        raise NoAnswerError("Add a second proper prior to compare.")
+    threshold = lesson.Slider(
+        "threshold",
+        "Threshold",
+        10,
+        "A Bayes factor that would convince you, in either direction.",
+        Domain(1.01, 1e12),
+        (2, 1000),
+        log=True,
+    )
+    yield lesson.Row(controls.add(threshold))
+    yield lesson.View(accumulation_view, to_end=True)
 
 
 def crossing_text(crossing: evidence.Crossing, rival: str, against: str, threshold: float) -> str:
@@ -165,165 +211,154 @@ def step_captions(running: dict[NamedPrior, Array], n: Array) -> Frames:
     gains = {prior.name: evidence.log_predictions(logs) for prior, logs in running.items()}
     lines = ["Before any data, every Bayes factor is 1."]
     for step, (start, end) in enumerate(pairwise(n)):
-        what = f"s {exact(start + 1)} to" * bool(end - start > 1)
+        seen = f"Observation {exact(end)}"
+        if end - start > 1:
+            seen = f"Observations {exact(start + 1)} to {exact(end)}"
         given = ", ".join(f"{name} {from_log(gain[step])}" for name, gain in gains.items())
-        lines.append(f"Observation{what} {exact(end)}, as predicted: {given}")
+        lines.append(f"{seen}, as predicted: {given}")
     return Frames(lines)
 
 
-@ui.folded("accumulation", "Evidence, one prediction at a time")
-def accumulation() -> None:
-    if len(priors) < 2:
-        raise NoAnswerError("Add a second proper prior to compare.")
-    threshold = ui.Slider(
-        "threshold",
-        "Threshold",
-        10,
-        "A Bayes factor that would convince you, either way.",
-        Domain(1.01, 1e12),
-        (2, 1000),
-        log=True,
+def accumulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    data, priors, threshold = scenario.data, contenders(scenario), controls["threshold"]
+    against = scenario.prior if scenario.prior in priors else priors[0]
+    running = {prior: prior.belief.log_evidence_of(data.running) for prior in priors}
+    whole = running[against][-1]
+    if whole == -np.inf:
+        raise NoAnswerError(f"The data are impossible under “{against.name}”. {PICK_ANOTHER}")
+    rivals = {p: logs - running[against] for p, logs in running.items() if p is not against}
+    picture, n = axes.picture("The Bayes factor over time", 340), data.running.count
+    charts.draw_accumulation(picture, n, rivals, against, threshold)
+    told = []
+    for rival in rivals:
+        crossing = evidence.first_crossing(rival.belief, against.belief, data, threshold)
+        told.append(crossing_text(crossing, rival.name, against.name, threshold))
+    picture.description = sentences(*told)
+    note = sentences(
+        f"Each prior predicts the next observation from those before it. For “{against.name}” "
+        f"the predictions multiply to {from_log(whole)}, the evidence of the sequence.",
+        not np.isclose(whole, scenario.log_evidence_of(against), rtol=1e-9)
+        and "The table's count has more evidence, as many sequences give it. That factor is "
+        "the same for every prior, so Bayes factors agree.",
+        data.order_note,
     )
-    threshold.show()
-
-    @ui.live(to_end=True)
-    def race(now: Scenario) -> ui.Scene:
-        data, priors, bar = now.data, contenders(now), threshold.value
-        against = now.prior if now.prior in priors else priors[0]
-        running = {prior: prior.belief.log_evidence_of(data.running) for prior in priors}
-        if (whole := running[against][-1]) == -np.inf:
-            raise NoAnswerError(f"The data are impossible under “{against.name}”. {PICK_ANOTHER}")
-        rivals = {p: logs - running[against] for p, logs in running.items() if p is not against}
-        picture, n = ui.picture("The Bayes factor over time", 340), data.running.count
-        charts.draw_accumulation(picture, n, rivals, against, bar)
-        picture.description = " ".join(
-            crossing_text(
-                evidence.first_crossing(p.belief, against.belief, data, bar),
-                p.name,
-                against.name,
-                bar,
-            )
-            for p in rivals
-        )
-        note = sentences(
-            f"Each prior predicts the next observation from those before it. For “{against.name}” "
-            f"the predictions multiply to {from_log(whole)}, the evidence of the sequence.",
-            not np.isclose(whole, now.log_evidence_of(against), rtol=1e-9)
-            and "The table's count has more evidence, as many sequences give it. That factor is "
-            "the same for every prior, so Bayes factors agree.",
-            data.order_note,
-        )
-        player = ui.Player(step_captions(running, n))
-        return [picture, player, ui.Sentence(picture.description), ui.Note(note)]
+    player = lesson.Player(step_captions(running, n))
+    return [picture, player, lesson.Sentence(picture.description), lesson.Note(note)]
 
 
-def one_side(logs: dict[str, float], null: float, name: str) -> ui.Scene:
-    below, above = (f"{symbol} {relation} {exact(null)}" for relation in "<≥")
+def null_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    model, j = scenario.model, scenario.j
+    null = lesson.Slider.like(
+        model.point_field(scenario.typical, j),
+        f"null:{j}",
+        f"Null value of {scenario.words.axis(j)}",
+        scenario.landmark,
+        "The value to test, which also divides the two sides.",
+    )
+    yield lesson.Row(controls.add(null))
+    if controls[null.key] == scenario.landmark and updating.landmark_follows_data(model, j):
+        yield lesson.Note("This null was put where the data are, which favours it. Set your own.")
+    yield lesson.View(null_view)
+
+
+def null_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    if scenario.prior not in contenders(scenario):
+        raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
+    null, data = controls[f"null:{scenario.j}"], scenario.data.summary
+    sides = evidence.hypotheses(scenario.prior.belief, scenario.j, null)
+    logs = {side: float(belief.log_evidence_of(data)) for side, belief in sides.items()}
+    scene = [
+        *point_null(scenario, axes, logs, null),
+        *one_side(scenario, logs, null),
+        *by_width(scenario, axes, null),
+    ]
+    numbers = [item for item in scene if isinstance(item, lesson.Number)]
+    return [*numbers, *(item for item in scene if not isinstance(item, lesson.Number))]
+
+
+def one_side(scenario: Scenario, logs: dict[str, float], null: float) -> Scene:
+    below, above = (f"{scenario.parameter.symbol} {relation} {exact(null)}" for relation in "<≥")
     if not {"<", "≥"} <= logs.keys():
         reason = (
-            f"“{name}” can't be split into {below} and {above}. One side against the other needs "
-            "a prior with some probability on each, and no other parameter held."
+            f"“{scenario.prior.name}” can't be split into {below} and {above}. One side against "
+            "the other needs a prior with some probability on each, and no other parameter held."
         )
-        return [ui.Sentence(reason)]
+        return [lesson.Sentence(reason)]
     lead = logs["<"] - logs["≥"]
     factor = number(np.exp(lead), digits=4) if abs(lead) < 9 else from_log(lead)
     label = f"Bayes factor, {below} against {above}"
-    return [ui.Number(label, factor), ui.Sentence(verdict(lead, below, above))]
+    return [lesson.Number(label, factor), lesson.Sentence(verdict(lead, below, above))]
 
 
-def point_null(now: Scenario, logs: dict[str, float], null: float) -> ui.Scene:
-    prior, equal = now.prior, f"{symbol} = {exact(null)}"
-    before, after = prior.belief.marginal(j), now.posterior.marginal(j)
+def point_null(scenario: Scenario, axes: Axes, logs: dict[str, float], null: float) -> Scene:
+    prior, j, symbol = scenario.prior, scenario.j, scenario.parameter.symbol
+    before, after = prior.belief.marginal(j), scenario.posterior.marginal(j)
     if len(before.atoms()[0]) or not np.isfinite(before.logpdf(null)):
-        return [
-            ui.Sentence(
-                "A point null needs a prior without spikes, whose density at the null is finite "
-                "and above zero. Pick another prior or null, or compare priors in the table above."
-            )
-        ]
+        reason = (
+            "A point null needs a prior without spikes, whose density at the null is finite and "
+            "above zero. Pick another prior or null, or compare priors in the table above."
+        )
+        return [lesson.Sentence(reason)]
     log_after, log_before = float(after.logpdf(null)), float(before.logpdf(null))
-    picture, lead = ui.picture("The Savage-Dickey ratio", 300), log_after - log_before
-    charts.draw_two_dots(picture, now, null)
+    equal, lead = f"{symbol} = {exact(null)}", log_after - log_before
+    picture = axes.picture("The Savage-Dickey ratio", 300)
+    charts.draw_two_dots(picture, scenario, null)
     picture.description = (
         f"At the null the posterior's height is {from_log(log_after)} and the prior's "
         f"{from_log(log_before)}. Their ratio is the Bayes factor. "
         + verdict(lead, equal, f"“{prior.name}”")
     )
-    whole = float(now.log_evidence_of(prior))
+    whole = float(scenario.log_evidence_of(prior))
     named = {equal: whole + lead}
     named |= {f"{symbol} {side} {exact(null)}": logs[side] for side in "<≥" if side in logs}
-    rows = [
-        [name, log_text(log), from_log(log - named[equal])]
-        for name, log in (named | {f"All of “{prior.name}”": whole}).items()
-    ]
-    table = ui.Table(["Hypothesis", "Log evidence", "Against the null"], rows)
+    named[f"All of “{prior.name}”"] = whole
+    rows = [[name, log_text(log), from_log(log - named[equal])] for name, log in named.items()]
+    table = lesson.Table(["Hypothesis", "Log evidence", "Against the null"], rows)
     return [
-        ui.Number(f"Bayes factor, {equal} against “{prior.name}”", from_log(lead)),
-        ui.Beside([[picture], [table, ui.Sentence(picture.description)]], (11, 9)),
+        lesson.Number(f"Bayes factor, {equal} against “{prior.name}”", from_log(lead)),
+        lesson.Beside([[picture], [table, lesson.Sentence(picture.description)]], (11, 9)),
     ]
 
 
-def by_width(now: Scenario, null: float) -> ui.Scene:
-    domain, s = now.parameter.domain, now.data.summary
+def by_width(scenario: Scenario, axes: Axes, null: float) -> Scene:
+    domain, j, data = scenario.parameter.domain, scenario.j, scenario.data.summary
     if not domain.low < null < domain.high:
         return []
-    strengths = evidence.strengths_around(now.conjugate_like, s, j)
-    factors = evidence.log_factor_by_strength(now.conjugate_like, s, j, null, strengths)
-    picture = ui.picture("The Bayes factor against prior width", 300)
+    strengths = evidence.strengths_around(scenario.conjugate_like, data, j)
+    factors = evidence.log_factor_by_strength(scenario.conjugate_like, data, j, null, strengths)
+    picture = axes.picture("The Bayes factor against prior width", 300)
     charts.draw_factor_by_width(picture, strengths, factors)
-    picture.description = (
+    text = (
         "Against conjugate priors centred on the null, its Bayes factor runs from "
-        f"{from_log(factors.min())} to {from_log(factors.max())}. A vague prior spreads its bets "
-        "over values that the data rule out, and pays for it. When that makes a null win which a "
-        "significance test rejects, it is Lindley's paradox."
+        f"{from_log(factors.min())} to {from_log(factors.max())}. A vague prior gives much of its "
+        "probability to values that the data rule out, so its evidence is low. When that makes a "
+        "null win which a significance test rejects, it is called Lindley's paradox."
     )
-    return [picture, ui.Sentence(picture.description)]
+    return lesson.captioned(picture, text)
 
 
-@ui.folded("null", "Test a point null, or one side against the other")
-def null_test() -> None:
-    null = ui.Slider.like(
-        model.point_field(scenario.typical, j),
-        f"null:{j}",
-        f"Null value of {words.axis(j)}",
-        scenario.landmark,
-        "The value to test, which also divides the two sides.",
-    )
-    null.show()
-    if null.value == scenario.landmark and updating.landmark_follows_data(model, j):
-        ui.note("This null was put where the data are, which flatters it. Set one of your own.")
-
-    @ui.live
-    def tests(now: Scenario) -> ui.Scene:
-        if now.prior not in contenders(now):
-            raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
-        value, s = null.value, now.data.summary
-        sides = evidence.hypotheses(now.prior.belief, j, value)
-        logs = {side: float(belief.log_evidence_of(s)) for side, belief in sides.items()}
-        sided = one_side(logs, value, now.prior.name)
-        scene = [*point_null(now, logs, value), *sided, *by_width(now, value)]
-        return sorted(scene, key=lambda item: not isinstance(item, ui.Number))
-
-
-@ui.folded("models", "Compare models, not only priors")
-def rival_model() -> None:
-    rivals = {rival.title: rival for rival in rival_models.rivals_of(model)}
-    if not rivals:
+def rival_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    model = scenario.model
+    titles = [rival.title for rival in rival_models.rivals_of(model)]
+    if not titles:
         raise NoAnswerError(
             f"Only one model here takes {model.about}. Counts, waits and measurements have rivals: "
             "try the coal-mine disasters."
         )
-    if scenario.prior not in priors:
+    if scenario.prior not in contenders(scenario):
         raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
-    titles = list(rivals)
-    choice = ui.Choice("rival", "Rival model", titles[0], "It reads the same rows.", titles)
-    rival = rivals[choice.show() if len(titles) > 1 else titles[0]]
+    choice = lesson.Choice("rival", "Rival model", titles[0], "It reads the same rows.", titles)
+    controls.add(choice)
+    if len(titles) > 1:
+        yield lesson.Row(choice)
+
+    rival = chosen_rival(scenario, controls)
     rival_models.read_by(rival, scenario.data)
     size = float(scenario.data.rows.weight[0])
     point = rival_models.expected_point(rival, scenario.prior.belief, size)
     start = rival.weak_prior(point).hyperparameters
-    sliders = {
-        field.name: ui.Slider.like(
+    sliders = [
+        lesson.Slider.like(
             field,
             f"rival:{rival.id}:{field.name}",
             f"{rival.title}: {Words.of(rival).label(field)}",
@@ -331,97 +366,114 @@ def rival_model() -> None:
             "The rival's own prior.",
         )
         for field in rival.hyper_fields(point)
-    }
-    ui.row(*sliders.values())
-
-    @ui.live
-    def duel(now: Scenario) -> ui.Scene:
-        s = rival_models.read_by(rival, now.data).summary
-        prior = rival_models.prior_for(rival, {name: c.value for name, c in sliders.items()})
-        logs = float(now.log_evidence_of(now.prior)), float(prior.log_evidence_of(s))
-        laws = now.posterior.forecast(size, 0), prior.absorb(s).forecast(1, 0)
-        names, picture = (model.title, rival.title), ui.picture("What each model expects", 280)
-        title = words.outcome_axis(size, 0, more=False)
-        histograms.draw_fits(picture, now.data.rows.sum, dict(zip(names, laws, strict=True)), title)
-        lead = logs[0] - logs[1]
-        picture.description = verdict(lead, *(f"the {name} model" for name in names))
-        rows = zip(
-            names, map(belief_text, (now.prior.belief, prior)), map(log_text, logs), strict=True
+    ]
+    yield lesson.Row(*map(controls.add, sliders))
+    yield lesson.View(rival_view)
+    yield lesson.Note(
+        sentences(
+            "Both evidences are for the same rows, and each depends on its own prior. The rival's "
+            f"prior starts as a weak one, centred on what “{scenario.prior.name}” expects. The "
+            "bars show what each model predicts after seeing the data. The winner can still fit "
+            "badly.",
+            scenario.data.caveat,
         )
-        table = ui.Table(["Model", "Its prior", "Log evidence"], list(rows))
-        winner, loser = names if lead >= 0 else names[::-1]
-        color = (POSTERIOR if lead >= 0 else PLUG_IN).color
-        return [
-            ui.Number(f"Bayes factor, {winner} against {loser}", from_log(abs(lead)), color),
-            ui.Beside([[picture], [table, ui.Sentence(picture.description)]], (11, 9)),
-        ]
-
-    ui.note(
-        "Both evidences are for the same rows, with every constant, and each depends on its own "
-        "prior. Until you move it, the rival's is a weak one, centred on what "
-        f"“{scenario.prior.name}” expects. The bars show what each model predicts after seeing "
-        "the data. The winner can still fit badly.",
-        scenario.data.caveat,
     )
 
 
-@ui.folded("average", "Don't choose: average over the priors")
-def averaging() -> None:
-    what = ui.Choice(
+def chosen_rival(scenario: Scenario, controls: Controls) -> Model:
+    rivals = rival_models.rivals_of(scenario.model)
+    return next(rival for rival in rivals if rival.title == controls["rival"])
+
+
+def rival_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    rival, data = chosen_rival(scenario, controls), scenario.data
+    as_rival_reads, size = rival_models.read_by(rival, data).summary, float(data.rows.weight[0])
+    fields = rival.weak_prior().hyperparameters
+    prior = rival_models.prior_for(rival, {n: controls[f"rival:{rival.id}:{n}"] for n in fields})
+    names = scenario.model.title, rival.title
+    logs = scenario.log_evidence_of(scenario.prior), prior.log_evidence_of(as_rival_reads)
+    predictives = {
+        names[0]: scenario.posterior.forecast(size, 0),
+        names[1]: prior.absorb(as_rival_reads).forecast(1, 0),
+    }
+    picture = axes.picture("What each model expects", 280)
+    title = scenario.words.outcome_axis(size, 0, more=False)
+    histograms.draw_fits(picture, data.rows.sum, predictives, title)
+
+    lead = float(logs[0] - logs[1])
+    picture.description = verdict(lead, f"the {names[0]} model", f"the {names[1]} model")
+    rows = [
+        [name, belief_text(belief), log_text(float(log))]
+        for name, belief, log in zip(names, (scenario.prior.belief, prior), logs, strict=True)
+    ]
+    table = lesson.Table(["Model", "Its prior", "Log evidence"], rows)
+    winner, loser = names if lead >= 0 else names[::-1]
+    color = (POSTERIOR if lead >= 0 else PLUG_IN).color
+    return [
+        lesson.Number(f"Bayes factor, {winner} against {loser}", from_log(abs(lead)), color),
+        lesson.Beside([[picture], [table, lesson.Sentence(picture.description)]], (11, 9)),
+    ]
+
+
+def averaging_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    what = lesson.Choice(
         "averaged",
         "Average the",
         "Posteriors",
         "Beliefs about the parameter, or predictions of data.",
         ["Posteriors", "Predictions"],
     )
-    stage = ui.Choice(
+    stage = lesson.Choice(
         "stage",
         "Show them",
         "Summed",
-        "Each alone, times its probability, then added up.",
+        "First each alone, then each times its probability, and then their sum.",
         ["Alone", "Weighted", "Summed"],
     )
-    ui.row(what, stage)
-
-    @ui.live
-    def average(now: Scenario) -> ui.Scene:
-        priors = contenders(now)
-        contest = contest_of(now, priors)
-        if reason := obstacle(contest.weights.sum(), contest.after[0]):
-            raise NoAnswerError(reason)
-        results = zip(priors, contest.after, contest.log_evidences, strict=True)
-        alive = {prior: share for prior, share, log in results if log > -np.inf}
-        beliefs = [now.posterior_of(prior) for prior in alive]
-        picture = ui.picture("Model averaging", 340)
-        if what.value == "Posteriors":
-            subject, laws = symbol, [belief.marginal(j) for belief in beliefs]
-            whole = evidence.averaged(laws, list(alive.values()))
-            axis = parameter_axis(model, j, now.typical, [*laws, whole], title=words.axis(j))
-        else:
-            m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
-            where = " at the mean x" if model.kind.place(now.data.summary) else ""
-            subject = f"the {words.outcome(m, k)}{where}"
-            laws = [prediction.alongside(b, now.data.summary).forecast(m, k) for b in beliefs]
-            whole = evidence.averaged(laws, list(alive.values()))
-            axis = outcome_axis(words.outcome_axis(m, k), [*laws, whole])
-        picture.set_axis("x", axis)
-        alone = stage.value == "Alone"
-        curves = [
-            Curve(prior.name, LOOKS[prior.look], law, weight=1 if alone else max(share, 1e-300))
-            for (prior, share), law in zip(alive.items(), laws, strict=True)
-        ]
-        summed = [Curve("Average", POSTERIOR, whole, filled=True)] * (stage.value == "Summed")
-        draw_laws(picture, curves + summed)
-        picture.description = (
-            f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
-            f"{moment(whole, 'mean')} and a 95% interval of {interval_text(whole)}."
-        )
-        return [picture, ui.Sentence(picture.description)]
+    yield lesson.Row(controls.add(what), controls.add(stage))
+    yield lesson.View(averaging_view)
 
 
-ui.try_this(
-    "Make a prior as vague as you can. Is a vague prior harmless here?",
-    "Load *Lindley's paradox* and open the point-null test. Which widths favour the null?",
-    "Give the best prior a weight of 0.01. Does it still end up the most probable?",
-    "Load the coal-mine disasters and compare models. Can a prior make the Poisson model win?",
-)
+def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    model, j, words, data = scenario.model, scenario.j, scenario.words, scenario.data.summary
+    priors = contenders(scenario)
+    contest = contest_of(scenario, controls, priors)
+    if reason := obstacle(contest.weights.sum(), contest.after[0]):
+        raise NoAnswerError(reason)
+    results = zip(priors, contest.after, contest.log_evidences, strict=True)
+    shares = {prior: share for prior, share, log in results if log > -np.inf}
+    beliefs = [scenario.posterior_of(prior) for prior in shares]
+
+    if controls["averaged"] == "Posteriors":
+        subject, parts = scenario.parameter.symbol, [belief.marginal(j) for belief in beliefs]
+        whole = evidence.averaged(parts, list(shares.values()))
+        axis = parameter_axis(model, j, scenario.typical, [*parts, whole], title=words.axis(j))
+    else:
+        m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
+        where = " at the mean x" if model.kind.place(data) else ""
+        subject = f"the {words.outcome(m, k)}{where}"
+        parts = [prediction.alongside(belief, data).forecast(m, k) for belief in beliefs]
+        whole = evidence.averaged(parts, list(shares.values()))
+        axis = outcome_axis(words.outcome_axis(m, k), [*parts, whole])
+
+    picture = axes.picture("Model averaging", 340)
+    picture.set_axis("x", axis)
+    alone = controls["stage"] == "Alone"
+    curves = [
+        Curve(prior.name, LOOKS[prior.look], part, weight=1 if alone else max(share, 1e-300))
+        for (prior, share), part in zip(shares.items(), parts, strict=True)
+    ]
+    if controls["stage"] == "Summed":
+        curves.append(Curve("Average", POSTERIOR, whole, filled=True))
+    draw_laws(picture, curves)
+    text = (
+        f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
+        f"{moment(whole, 'mean')} and a 95% interval of {interval_text(whole)}."
+    )
+    return lesson.captioned(picture, text)
+
+
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

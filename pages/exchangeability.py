@@ -3,19 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
-from bayesviz import ui
-from bayesviz.analysis import exchangeability as lesson
-from bayesviz.analysis import require_meaning, urn
+from bayesviz import lesson
+from bayesviz.analysis import exchangeability, require_meaning, urn
 from bayesviz.charts import POSTERIOR, PRIOR
 from bayesviz.charts import exchangeability as charts
 from bayesviz.charts import urn as urn_charts
-from bayesviz.charts.frames import Frames, Words, each
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
-from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.quantity import PROBABILITY, Domain
-from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.numerics import Array
 from bayesviz.text.numbers import (
     bracketed,
@@ -26,149 +22,171 @@ from bayesviz.text.numbers import (
     number,
     sentences,
 )
-from bayesviz.ui import menu
 
-scenario = ui.begin()
-model, j, symbol, words = scenario.model, scenario.j, scenario.parameter.symbol, scenario.words
 SEEDS = Domain(1, 10**6, whole=True)
 LONGEST_SEQUENCE = 20
-
-
-start = ui.Choice(
+START = lesson.Choice(
     "start", "Start from", "Prior", "From the posterior, each run continues the real data.",
     ["Prior", "Posterior"],
 )  # fmt: skip
-seed = ui.Slider("seed", "Random seed", 1, "Another seed gives other runs.", SEEDS, (1, 50))
+SEED = lesson.Slider("seed", "Random seed", 1, "Another seed gives other runs.", SEEDS, (1, 50))
 
 
-def middle(runs: Array) -> Words:
-    def between(low: float, high: float) -> str:
-        return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
-
-    return each(between, *urn.middle(runs))
-
-
-ui.question("If order doesn't matter, where does the parameter come from?")
-require_meaning(model, "urn")
-ui.look_for(
-    f"The urn draws each {words.trial.one} from its prediction, then updates. The other side draws "
-    f"{symbol} first. Press Play: both fan out alike."
-)
-
-
-@ui.live
-def main_chart(now: Scenario) -> ui.Scene:
-    source, continued = start.value.lower(), start.value == "Posterior"
-    fans = urn.fan_out(now.posterior if continued else now.prior.belief, j, int(seed.value))
-    picture, (draws, runs) = ui.picture("Two ways to one law", 320), fans.urn.shape
-    urn_charts.draw_fans(picture, now, fans, continued)
-    by_urn, by_iid = middle(fans.urn), middle(fans.iid)
-    told = "The middle 80% of runs lie in {} for the urn, and {} for i.i.d. draws."
-    picture.description = each(told.format, by_urn, by_iid)
-    small_print = sentences(
-        f"Simulated: {runs} runs a side, tallied in the bars. The lines are an even spread of them,"
-        f" and the outline is the {source}'s probability of each bar. After only"
-        f" {words.size(draws)}, noise still blurs the bars. What lies beyond the axis is cut off."
-        " Each range above the chart leaves out a tenth on either side.",
-        (runs, draws) != urn.FULL_SIZE and "This prior is slow to update, so the runs are fewer.",
-        len(model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Heading("If order doesn't matter, where does the parameter come from?")
+    require_meaning(scenario.model, "urn")
+    yield lesson.Hint(
+        f"Here are two ways to simulate data. The “urn” method draws each "
+        f"{scenario.words.trial.one} from the current prediction, and then updates. The “i.i.d.” "
+        f"method draws {scenario.parameter.symbol} once, and then independent observations. Press "
+        "Play."
     )
-    return [
-        ui.Number("Four in five urn runs", by_urn, urn_charts.URN.color),
-        ui.Number("Four in five i.i.d. runs", by_iid, urn_charts.IID.color),
-        ui.Number(
-            f"Four fifths of the {source}",
-            interval_text(fans.limit, 0.8),
-            (POSTERIOR if continued else PRIOR).color,
-        ),
-        picture,
-        ui.Player(Frames(f"After {words.size(n)}" for n in range(1, draws + 1))),
-        ui.Sentence(
-            f"The urn's sequences have the same law as the i.i.d. ones. Run for ever, both end "
-            f"spread as the {source}. This is de Finetti's theorem at work."
-        ),
-        ui.Note(small_print),
-    ]
+    yield lesson.View(main_view)
+    yield lesson.Aside(lesson.Row(controls.add(START), controls.add(SEED)))
+    yield lesson.Fold("permute", "Shuffle the data: their probability stays", shuffle_fold)
+    yield lesson.Fold("theorem", "The urn, and what de Finetti's theorem says", theorem_fold)
+    yield lesson.Fold(
+        "counterexamples", "Counterexamples: where the theorem doesn't apply", counterexamples_fold
+    )
+    yield lesson.Fold("check", "Does order matter in these data? A permutation check", check_fold)
+    onward = "Groups can be exchangeable too. That leads to **partial pooling** →"
+    yield lesson.Aside(lesson.PageLink("groups", onward))
+    yield lesson.try_this(
+        "Play the runs. Does where an urn run ends depend more on its first five draws or its "
+        "last five?",
+        "Make the prior very strong. Why do the runs stop spreading out?",
+        "Open the permutation check on the coal-mine example, then on the horse kicks.",
+        "Put more balls in the finite urn. What happens to the correlation?",
+    )
 
 
-ui.aside(lambda: ui.row(start, seed))
+def between(low: float, high: float) -> str:
+    return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
 
 
-def row_text(row: Summary) -> str:
-    return words.tell(model.kind.describe_row(row.total, float(row.weight)))
+def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    words, source = scenario.words, controls["start"].lower()
+    continued = source == "posterior"
+    belief = scenario.posterior if continued else scenario.prior.belief
+    fans = urn.fan_out(belief, scenario.j, int(controls["seed"]))
+    picture, (draws, runs) = axes.picture("Two ways to one distribution", 320), fans.urn.shape
+    urn_charts.draw_fans(picture, scenario, fans, continued)
+    limit = lesson.Number(
+        f"Middle 80% of the {source}",
+        interval_text(fans.limit, 0.8),
+        (POSTERIOR if continued else PRIOR).color,
+    )
+    conclusion = lesson.Sentence(
+        "Both methods give sequences with the same distribution. In the long run, the estimate of "
+        f"{scenario.parameter.symbol} follows the {source} under both. This is de Finetti's "
+        "theorem."
+    )
+    small_print = sentences(
+        f"Each method is simulated {runs} times, and the bars count where the runs end. The lines "
+        f"are an evenly spread few of those runs. The outline is the {source} probability of each "
+        f"bar. After only {words.size(draws)}, sampling noise still blurs the bars. Runs that end "
+        "beyond the axis aren't shown.",
+        len(scenario.model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
+    )
+
+    def write(n: int, urn_ends: list[float], iid_ends: list[float]) -> Scene:
+        by_urn, by_iid = between(*urn_ends), between(*iid_ends)
+        text = f"The middle 80% of runs lie in {by_urn} for the urn, and {by_iid} for i.i.d. draws."
+        return [
+            lesson.Number("Middle 80% of urn runs", by_urn, urn_charts.URN.color),
+            lesson.Number("Middle 80% of i.i.d. runs", by_iid, urn_charts.IID.color),
+            limit,
+            lesson.described(picture, text),
+            lesson.Player(f"After {words.size(n)}"),
+            conclusion,
+            lesson.Note(small_print),
+        ]
+
+    return lesson.by_frame(
+        write,
+        n=np.arange(1, draws + 1),
+        urn_ends=list(urn.middle(fans.urn)),
+        iid_ends=list(urn.middle(fans.iid)),
+    )
 
 
-def dependence(prior: Belief, sizes: Array) -> str:
-    k = model.outcomes[model.outcome_for(j)].coordinate
+def shuffle_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    controls.add(lesson.Slider("shuffle", "Shuffle", 1, "", SEEDS))
+    following = {"shuffle": controls["shuffle"] % SEEDS.high + 1}
+    yield lesson.Row(lesson.Button("Shuffle the data", sets=following, primary=True))
+    yield lesson.View(shuffle_view)
+
+
+def dependence(scenario: Scenario, sizes: Array) -> str:
+    model, prior = scenario.model, scenario.prior.belief
+    k = model.outcomes[model.outcome_for(scenario.j)].coordinate
     if len(sizes) < 2:
         return ""
-    least, most = lesson.correlation_range(prior, k, sizes)
+    least, most = exchangeability.correlation_range(prior, k, sizes)
     if not np.isfinite(least + most):
         return "Under this prior the rows have no correlation: their variance is 0 or infinite."
-    law = prior.forecast(1, k)
-    if most < max(10 * law.error, 1e-5 if law.approximate else 1e-12):
+    predictive = prior.forecast(1, k)
+    if most < max(10 * predictive.error, 1e-5 if predictive.approximate else 1e-12):
         return (
             "Any two rows have a correlation of about 0. That alone doesn't make them "
             "independent: they may share an unknown spread."
         )
-    low, high = (number(r, digits=2) if law.simulated else number(r, 1 - r) for r in (least, most))
+    low, high = (
+        number(r, digits=2) if predictive.simulated else number(r, 1 - r) for r in (least, most)
+    )
     amount = low if low == high else f"from {low} to {high}, by their sizes"
     which = f" in “{model.outcomes[k].name}”" if model.kind.names else ""
     return sentences(
         f"Yet the rows aren't independent. Before any is seen, any two have correlation {amount}"
         f"{which}, because each tells you about the parameter behind the other.",
-        method(law),
+        method(predictive),
     )
 
 
-@ui.folded("permute", "Shuffle the data: their probability stays")
-def permute() -> None:
-    shuffle = ui.Slider("shuffle", "Shuffle", 1, "Each number is one shuffle.", SEEDS, (1, 50))
-    ui.action(
-        "Shuffle the data", "shuffle-data", lambda: shuffle.set(shuffle.value % SEEDS.high + 1),
-        type="primary",
-    )  # fmt: skip
-
-    @ui.live
-    def two_orders(now: Scenario) -> ui.Scene:
-        prior, rows = now.prior.belief, now.data.rows[:LONGEST_SEQUENCE]
-        order, logs = lesson.shuffle(prior, rows, int(shuffle.value))
-        unit = "probability" if model.kind.discrete else "density"
-        picture = ui.picture("The same rows in two orders", 50 + 19 * len(rows))
-        charts.draw_orders(
-            picture, [row_text(rows[i]) for i in range(len(rows))], order, logs, unit
-        )
-        given, shuffled = (from_log(steps.sum()) for steps in logs)
-        picture.description = f"The rows' {unit} is {given} as given, and {shuffled} shuffled."
-        which = "a row" if len(rows) == len(now.data.rows) else f"one of the first {len(rows)} rows"
-        return [
-            ui.Number("Product, as given", given, charts.GIVEN.color),
-            ui.Number("Product, shuffled", shuffled, charts.SHUFFLED.color),
-            picture,
-            ui.Sentence(
-                f"Each bar is the {unit} of {which}, predicted from those above it. Shuffling "
-                f"can change the bars, but never their product. "
-                f"{dependence(prior, rows.weight[rows.weight > 0])}"
-            ),
-            ui.Note(now.data.order_note),
-        ]
+def shuffle_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    kind, data = scenario.model.kind, scenario.data
+    rows = data.rows[:LONGEST_SEQUENCE]
+    order, logs = exchangeability.shuffle(scenario.prior.belief, rows, int(controls["shuffle"]))
+    unit = "probability" if kind.discrete else "density"
+    labels = [
+        scenario.words.tell(kind.describe_row(rows[i].total, float(rows[i].weight)))
+        for i in range(len(rows))
+    ]
+    picture = axes.picture("The same rows in two orders", 50 + 19 * len(rows))
+    charts.draw_orders(picture, labels, order, logs, unit)
+    given, shuffled = (from_log(steps.sum()) for steps in logs)
+    picture.description = f"The rows' {unit} is {given} as given, and {shuffled} shuffled."
+    which = "a row" if len(rows) == len(data.rows) else f"one of the first {len(rows)} rows"
+    return [
+        lesson.Number("Product, as given", given, charts.GIVEN.color),
+        lesson.Number("Product, shuffled", shuffled, charts.SHUFFLED.color),
+        picture,
+        lesson.Sentence(
+            f"Each bar is the {unit} of {which}, predicted from those above it. Shuffling "
+            f"can change the bars, but never their product. "
+            f"{dependence(scenario, rows.weight[rows.weight > 0])}"
+        ),
+        lesson.Note(data.order_note),
+    ]
 
 
-@ui.folded("theorem", "The urn, and what de Finetti's theorem says")
-def theorem() -> None:
-    st.markdown(
+def theorem_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Prose(
         "**Pólya's urn** holds balls of two colours. Draw one, then put it back with another of "
         "its colour. With α and β balls at the start, this is exactly a Beta(α, β) prior's "
         "prediction and update. For any other model, do the same: draw from your own prediction, "
-        "and update as if the draw were data. Early luck gets built in."
+        "and update as if the draw were data. The first few draws then shape all the later ones."
     )
-    st.markdown(
+    yield lesson.Prose(
         "A sequence is **exchangeable** if every reordering is equally probable. It is **i.i.d.** "
-        "if its draws are independent and share one law. De Finetti proved that an endless "
-        "exchangeable sequence is i.i.d. given some unknown θ:"
+        "(independent and identically distributed) if its draws are independent and share one "
+        "distribution. De Finetti proved that an endless exchangeable sequence is i.i.d. given "
+        "some unknown θ:"
     )
-    ui.formulas(r"p(y_1, \dots, y_n) = \int \prod_{i=1}^n p(y_i \mid \theta)\; dP(\theta)")
-    st.markdown(
+    yield lesson.Equations(
+        r"p(y_1, \dots, y_n) = \int \prod_{i=1}^n p(y_i \mid \theta)\; dP(\theta)"
+    )
+    yield lesson.Prose(
         "So a parameter and a prior $P$ follow from a judgement that order doesn't matter. For "
         "coins, θ is the long-run share of heads. In general it is the whole long-run "
         "distribution, and taking that to be Poisson or normal is a further assumption."
@@ -178,30 +196,30 @@ def theorem() -> None:
 BALLS = Domain(2, 1000, whole=True)
 PROCESSES = {
     "Markov chain": (
-        lesson.markov_chain,
-        ui.Slider(
+        exchangeability.markov_chain,
+        lesson.Slider(
             "repeat", "Chance of repeating the last flip", 0.8,
             "The first flip is fair. Each later one depends on the one before.", PROBABILITY,
         ),
     ),
     "Different coins": (
-        lesson.different_coins,
-        ui.Slider(
+        exchangeability.different_coins,
+        lesson.Slider(
             "gap", "Gap between the first and last coins' biases", 0.6,
             "Four coins, flipped once each. Their chances of heads rise evenly around 0.5.",
             Domain(0, 0.99),
         ),
     ),
     "Finite urn": (
-        lesson.finite_urn,
-        ui.Slider(
+        exchangeability.finite_urn,
+        lesson.Slider(
             "balls", "Balls of each kind, never put back", 3,
             "Each ball says H or T, and stays out once it is drawn.", BALLS, (2, 30),
         ),
     ),
     "Pólya urn": (
-        lesson.polya_urn,
-        ui.Slider(
+        exchangeability.polya_urn,
+        lesson.Slider(
             "polya", "Balls of each kind at the start", 2,
             "Each drawn ball goes back with another like it.", replace(BALLS, low=1), (1, 30),
         ),
@@ -209,49 +227,52 @@ PROCESSES = {
 }  # fmt: skip
 
 
-def verdict(law: lesson.FlipLaw) -> str:
-    if not law.exchangeable:
-        pair = law.widest_gap
-        high, low = law.probabilities[list(pair)]
+def counterexamples_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    about = "Three counterexamples, and Pólya's urn to compare them with."
+    process = lesson.Choice("process", "Four flips from", "Markov chain", about, list(PROCESSES))
+    yield lesson.Row(controls.add(process))
+    _, setting = PROCESSES[controls["process"]]
+    yield lesson.Row(controls.add(setting))
+    yield lesson.View(counterexample_view)
+
+
+def verdict(flips: exchangeability.FlipLaw) -> str:
+    if not flips.exchangeable:
+        pair = flips.widest_gap
+        high, low = flips.probabilities[list(pair)]
         first, second = map(charts.flips_text, pair)
         return sentences(
             f"Not exchangeable: {first} has probability {number(high, high - low)}, but {second}, "
             f"with the same flips, has {number(low, high - low)}.",
-            law.independent and "Yet the flips are independent, so independence isn't enough.",
+            flips.independent and "Yet the flips are independent, so independence isn't enough.",
         )
     level = "Exchangeable: the bars in each group are level."
-    if law.independent:
+    if flips.independent:
         return f"{level} With this setting the flips are also i.i.d."
-    meaning = (
-        "A mixture of i.i.d. flips never has a negative one, so no prior gives this law. De "
-        "Finetti's theorem needs a sequence that could go on for ever, and this urn runs out."
-        if law.correlation < 0
-        else "So they aren't independent: exchangeable is weaker than i.i.d."
-    )
-    return f"{level} Two flips have correlation {number(law.correlation)}. {meaning}"
+    meaning = "So they aren't independent: exchangeable is weaker than i.i.d."
+    if flips.correlation < 0:
+        meaning = (
+            "A mixture of i.i.d. flips never has a negative one, so no prior gives this "
+            "distribution. De Finetti's theorem needs a sequence that could go on for ever, and "
+            "this urn runs out."
+        )
+    return f"{level} Two flips have correlation {number(flips.correlation)}. {meaning}"
 
 
-@ui.folded("counterexamples", "Counterexamples: where the theorem doesn't apply")
-def counterexamples() -> None:
-    process = ui.Choice(
-        "process", "Four flips from", "Markov chain",
-        "Three counterexamples, and Pólya's urn to compare them with.", list(PROCESSES),
-    )  # fmt: skip
-    make, setting = PROCESSES[process.show()]
-    setting.show()
-
-    @ui.live
-    def every_sequence(_: Scenario) -> ui.Scene:
-        law, picture = make(setting.value), ui.picture("Every sequence of four flips", 380)
-        charts.draw_flips(picture, law)
-        picture.description = verdict(law)
-        return [picture, ui.Sentence(picture.description)]
+def counterexample_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    make, setting = PROCESSES[controls["process"]]
+    flips, picture = make(controls[setting.key]), axes.picture("Every sequence of four flips", 380)
+    charts.draw_flips(picture, flips)
+    return lesson.captioned(picture, verdict(flips))
 
 
-@ui.folded("check", "Does order matter in these data? A permutation check")
-def permutation_check() -> None:
-    data, picture = scenario.data, ui.picture("The data's order among shuffled ones")
-    check = lesson.check_order(data, j)
+def check_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(check_view, live=False)
+
+
+def check_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    data, check = scenario.data, exchangeability.check_order(scenario.data, scenario.j)
+    picture = axes.picture("The data's order among shuffled ones")
     charts.draw_order_check(picture, check, "Made-up order" if data.order_note else "Real order")
     if data.order_note:
         meaning = f"{data.order_note} So this check says nothing about the real order."
@@ -261,28 +282,23 @@ def permutation_check() -> None:
         )
     else:
         meaning = "That is no clear sign of drift. It doesn't prove that the data are exchangeable."
-    picture.description = (
-        f"The bold line adds up each row's {'squared ' * check.squared}departure from the average"
-        f"{', less the usual one' * check.squared}. Of {lesson.SHUFFLES} random shuffles, "
-        f"{check.as_extreme} stray as far from 0 (p = {number(check.p_value)}). {meaning}"
+    summed = "departure from the average"
+    if check.squared:
+        summed = "squared departure from the average, less the usual one"
+    text = (
+        f"The bold line adds up each row's {summed}. Of {exchangeability.SHUFFLES} random "
+        f"shuffles, {check.as_extreme} stray as far from 0 (p = {number(check.p_value)}). {meaning}"
     )
-    ui.still(picture, ui.Sentence(picture.description))
-    ui.note(
+    note = sentences(
         "This check looks for drift, and can miss other patterns, such as alternation.",
         check.block > 1
         and f"Rows are shuffled in blocks of {exact(check.block)}; any left over are left out.",
         check.uneven and "Rows differ in size, so they are rescaled and the check is approximate.",
     )
+    return [*lesson.captioned(picture, text), lesson.Note(note)]
 
 
-@ui.aside
-def partial_pooling() -> None:
-    menu.link("groups", "Groups can be exchangeable too. That leads to **partial pooling** →")
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
 
-
-ui.try_this(
-    "Play the runs. Does an urn run's fate depend more on its first five draws or its last five?",
-    "Make the prior very strong. Why do the runs stop fanning out?",
-    "Open the permutation check on the coal-mine example, then on the horse kicks.",
-    "Put more balls in the finite urn. What happens to the correlation?",
-)
+    start_from_page()

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-import streamlit as st
-
-from bayesviz import ui
+from bayesviz import lesson
 from bayesviz.analysis import mixing, require_meaning
 from bayesviz.analysis.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tour
 from bayesviz.charts import gibbs as charts
@@ -12,15 +10,13 @@ from bayesviz.charts import mixing as mixing_charts
 from bayesviz.charts import network
 from bayesviz.charts.clusters import NAMES, Layout
 from bayesviz.charts.frames import Frames
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
 from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.dataset import spaced_steps
 from bayesviz.text.notation import belief_text
 from bayesviz.text.numbers import exact, from_log, number, percent, sentences
-from bayesviz.ui.state.session import current
 
-scenario = ui.begin()
-words = scenario.words
 OBSTACLES = {
     "improper": "is improper, so an empty cluster would have no predictive",
     "slow": "needs a long sum or an integral for each predictive, which is too slow here",
@@ -30,22 +26,62 @@ KNOWN_GROUPS = {"penguins": 3}
 # A smaller ratio of effective sizes is well within the noise of one short run.
 CLEAR_LEAD = 1.5
 
-clusters = ui.Slider(
-    "clusters", "Clusters K", KNOWN_GROUPS.get(scenario.example or "", 2),
-    "How many clusters the mixture has. Some may stay empty.", Domain(2, MOST_CLUSTERS, whole=True),
-)  # fmt: skip
-alpha = ui.Slider(
+ALPHA = lesson.Slider(
     "alpha", "Dirichlet α", 1,
-    "Each cluster's head start, in points. Large values even out the weights.",
+    "Each cluster is weighted as if it had this many more points. A large α evens out the weights.",
     Domain(0.01, 1000), log=True,
 )  # fmt: skip
-seed = ui.Slider(
+SEED = lesson.Slider(
     "seed", "Seed", 1, "Another seed gives other draws.", Domain(0, 9999, whole=True), (1, 30)
 )  # fmt: skip
-sweeps = ui.Slider(
+SWEEPS = lesson.Slider(
     "sweeps", "Sweeps", 80, "A sweep gives every point one move.",
     Domain(40, mixing.MOST_SWEEPS, whole=True),
 )  # fmt: skip
+
+
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    clusters = lesson.Slider(
+        "clusters",
+        "Clusters K",
+        KNOWN_GROUPS.get(scenario.example or "", 2),
+        "How many clusters the mixture has. Some may stay empty.",
+        Domain(2, MOST_CLUSTERS, whole=True),
+    )
+    yield lesson.Heading("Which cluster does this point belong to?")
+    require_meaning(scenario.model, "clusters")
+    yield lesson.Hint(
+        "A Gibbs sampler redraws one unknown at a time, given all the others. Here the unknowns "
+        "are the points' clusters. Press Step: the ringed point leaves its cluster, each cluster "
+        "predicts it, and its next cluster is drawn at random."
+    )
+    yield lesson.View(main_view)
+    if reason := nothing_to_find(scenario):
+        yield lesson.Sentence(reason)
+        yield lesson.Row(lesson.Button("Load the penguins", example="penguins", primary=True))
+    yield lesson.Row(controls.add(clusters), controls.add(ALPHA), controls.add(SEED))
+    if not scenario.data.empty:
+        yield lesson.Aside(lesson.View(small_print, live=False))
+    yield lesson.Fold("network", "What is collapsed? The network before and after", network_fold)
+    yield lesson.Fold("sweeps", "Play whole sweeps, and race the uncollapsed sampler", sweeps_fold)
+    yield lesson.try_this(
+        "Step through the moves on the penguins. Does the point always go to its likeliest "
+        "cluster?",
+        "Drag α up to 1,000. Which column of bars changes, and which can't?",
+        "Race the samplers on the penguins with several seeds. Does the same one always win?",
+        "Give Old Faithful five clusters and an α of 0.01. What becomes of the spare ones?",
+    )
+
+
+def nothing_to_find(scenario: Scenario) -> str:
+    if scenario.data.empty:
+        return "Add data in the sidebar, or try the bills of three species of penguin."
+    if Sample.of(scenario.data).single_trials:
+        return (
+            "There are no clusters to find here. Each point is a single draw, and a blend of coins "
+            "or dice lands just like one with the average chances."
+        )
+    return ""
 
 
 def listed(texts: Iterator[str]) -> str:
@@ -57,24 +93,54 @@ def story(move: Move) -> list[str]:
     source, target = NAMES[move.source], NAMES[move.target]
     predictives = listed(map(from_log, move.log_predictives))
     chances = listed(map(percent, move.chances))
+    goes = "returns" if source == target else f"moves from {source}"
     return [
         f"Take the ringed point. It is now in cluster {source}.",
         f"Take it out. The clusters are left with: {listed(map(exact, move.others.sum(axis=1)))}.",
         f"Each cluster predicts it from its other points: {predictives}.",
         f"Multiply by the weights, and rescale to add up to 100%: {chances}.",
-        f"Draw a cluster. The point {'returns' if source == target else f'moves from {source}'}"
-        f" to {target}, which had a chance of {percent(move.chances[move.target])}.",
+        f"Draw a cluster. The point {goes} to {target}, which had a chance of "
+        f"{percent(move.chances[move.target])}.",
     ]
 
 
-def small_print(now: Scenario) -> None:
-    sample, mixture = Sample.of(now.data), charts.mixture_of(now, int(clusters.value), alpha.value)
-    layout, n = Layout.of(words, sample.rows, mixture.clusters, now.j), len(sample.rows)
-    ui.note(
-        mixture.prior is now.prior.belief
-        and f"Each cluster's parameters have the prior “{now.prior.name}”.",
+def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    mixture = charts.mixture_of(scenario, int(controls["clusters"]), controls["alpha"])
+    moves = tour(mixture, int(controls["seed"]))
+    points = axes.picture("One point leaves its cluster and draws another", 330)
+    charts.draw_moves(points, scenario.words, moves, scenario.j)
+    scores = axes.picture("Predictive times weight", 330)
+    charts.draw_scores(scores, moves)
+    captions = Frames(
+        f"Move {i} of {len(moves)}. {line}"
+        for i, move in enumerate(moves, 1)
+        for line in story(move)
+    )
+    points.description = scores.description = captions
+    stand_in = ""
+    if reason := obstacle(scenario.prior.belief, mixture.rows):
+        stand_in = (
+            f"“{scenario.prior.name}” {OBSTACLES[reason]}. This page uses "
+            f"{belief_text(mixture.prior)} instead."
+        )
+    return [
+        lesson.Beside([[points], [scores]], (3, 2)),
+        lesson.Player(captions, seconds=30, from_start=True),
+        lesson.Sentence(stand_in),
+    ]
+
+
+def small_print(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    sample = Sample.of(scenario.data)
+    mixture = charts.mixture_of(scenario, int(controls["clusters"]), controls["alpha"])
+    layout = Layout.of(scenario.words, sample.rows, mixture.clusters, scenario.j)
+    n = len(sample.rows)
+    note = sentences(
+        mixture.prior is scenario.prior.belief
+        and f"Each cluster's parameters have the prior “{scenario.prior.name}”.",
         "A weight is (the cluster's other points + α) ÷ (all other points + Kα).",
-        now.model.kind.width > 2 and "Two coordinates are drawn, but the sampler uses them all.",
+        scenario.model.kind.width > 2
+        and "Two coordinates are drawn, but the sampler uses them all.",
         layout.discrete and "Points are nudged apart so that all can be seen.",
         "These moves start from a rough k-means grouping, and most are picked near a border.",
         n < sample.available
@@ -83,98 +149,50 @@ def small_print(now: Scenario) -> None:
         and not sample.single_trials
         and "Only a summary is known, so the points are made up, and so is any cluster among them.",
     )
+    return [lesson.Note(note)]
 
 
-def offer_penguins(reason: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        ui.say(reason)
-        ui.action(
-            "Load the penguins", "load-penguins",
-            lambda: current().move(lambda work: work.choose_example("penguins")), type="primary",
-        )  # fmt: skip
-
-
-ui.question("Which cluster does this point belong to?")
-require_meaning(scenario.model, "clusters")
-ui.look_for(
-    "Press Step. The ringed point leaves its cluster, each cluster predicts it, and it draws a "
-    "new home. That needn't be the likeliest."
-)
-
-
-@ui.live
-def main_chart(now: Scenario) -> ui.Scene:
-    mixture = charts.mixture_of(now, int(clusters.value), alpha.value)
-    moves = tour(mixture, int(seed.value))
-    points = ui.picture("One point leaves its cluster and draws another", 330)
-    scores = ui.picture("Predictive times weight", 330)
-    charts.draw_moves(points, words, moves, now.j)
-    charts.draw_scores(scores, moves)
-    captions = Frames(
-        f"Move {i} of {len(moves)}. {line}"
-        for i, move in enumerate(moves, 1)
-        for line in story(move)
-    )
-    points.description = scores.description = captions
-    reason = obstacle(now.prior.belief, mixture.rows)
-    stand_in = reason and (
-        f"“{now.prior.name}” {OBSTACLES[reason]}. This page uses {belief_text(mixture.prior)} "
-        "instead."
-    )
-    return [
-        ui.Beside([[points], [scores]], (3, 2)),
-        ui.Player(captions, seconds=30, from_start=True),
-        ui.Sentence(stand_in),
-    ]
-
-
-if scenario.data.empty:
-    offer_penguins("Add data in the sidebar, or try the bills of three species of penguin.")
-elif Sample.of(scenario.data).single_trials:
-    offer_penguins(
-        "There is nothing to find here. Each point is a single draw, and a blend of coins or dice"
-        " lands just like one with the average chances."
-    )
-ui.row(clusters, alpha, seed)
-ui.aside(lambda: small_print(scenario))
-
-
-@ui.folded("network", "What is collapsed? The network before and after")
-def _() -> None:
-    before = (
-        "Given the weights π and the parameters θ, the points are independent."
-        " The uncollapsed sampler draws π and θ, then all the labels z at once."
-    )
-    after = (
-        "Integrate π and θ out, and only the labels are left to draw."
-        " They now depend on each other, so they move one at a time."
-    )
-    columns: list[ui.Scene] = []
-    for title, told in ("Before collapsing", before), ("After collapsing", after):
-        picture = ui.picture(title, network.HEIGHT)
-        network.draw_network(picture, collapsed=told is after)
-        picture.description = told
-        columns.append([picture, ui.Sentence(f"{title}. {told}")])
-    ui.still(ui.Beside(columns))
-    ui.formulas(
+def network_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(network_view, live=False)
+    yield lesson.Equations(
         r"p(z_i = k \mid z_{-i}, x) \propto p(x_i \mid x_{k,-i})\,"
         r"\frac{n_{k,-i} + \alpha}{n - 1 + K\alpha}"
     )
-    st.markdown(
+    yield lesson.Prose(
         "Here $x_{k,-i}$ are the $n_{k,-i}$ other points in cluster $k$. Both factors are posterior"
         " predictives. The second is the Dirichlet-multinomial's, for one more label. The first is"
         " the model's own, and is a ratio of two evidences:"
     )
-    ui.formulas(r"p(x_i \mid x_{k,-i}) = \frac{p(x_i,\, x_{k,-i})}{p(x_{k,-i})}")
+    yield lesson.Equations(r"p(x_i \mid x_{k,-i}) = \frac{p(x_i,\, x_{k,-i})}{p(x_{k,-i})}")
 
 
-def sizes(chain: mixing.Chain, sweep: int) -> str:
-    return listed(map(exact, chain.sizes(sweep, int(clusters.value))))
+def network_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    def column(title: str, collapsed: bool, text: str) -> Scene:
+        picture = axes.picture(title, network.HEIGHT)
+        network.draw_network(picture, collapsed=collapsed)
+        return lesson.captioned(picture, f"{title}. {text}")
+
+    before = column(
+        "Before collapsing",
+        False,
+        "Given the weights π and the parameters θ, the points are independent. The uncollapsed "
+        "sampler draws π and θ, then all the labels z at once.",
+    )
+    after = column(
+        "After collapsing",
+        True,
+        "Integrate π and θ out, and only the labels are left to draw. They now depend on each "
+        "other, so they move one at a time.",
+    )
+    return [lesson.Beside([before, after])]
+
+
+def sweeps_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.Row(controls.add(SWEEPS))
+    yield lesson.View(sweeps_view, live=False)
 
 
 def verdict(chains: mixing.Race) -> str:
-    if chains[0].sweeps < mixing.FEWEST_SWEEPS:
-        return "So short a run is too little to measure the mixing by."
     kept = len(chains[0].kept)
     measured = [
         f"{chain.name}: the log probability never changed, so there is nothing to measure."
@@ -206,18 +224,20 @@ def verdict(chains: mixing.Race) -> str:
     )
 
 
-@ui.folded("sweeps", "Play whole sweeps, and race the uncollapsed sampler")
-def _() -> None:
-    rows, count = Sample.of(scenario.data).rows, int(clusters.value)
-    ui.row(sweeps)
-    chains = mixing_charts.race_of(scenario, count, alpha.value, int(sweeps.value), int(seed.value))
-    layout, last = Layout.of(words, rows, count, scenario.j), chains[0].sweeps
-    columns: list[ui.Scene] = []
+def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    count, last, seed = (int(controls[key]) for key in ("clusters", "sweeps", "seed"))
+    chains = mixing_charts.race_of(scenario, count, controls["alpha"], last, seed)
+    layout = Layout.of(scenario.words, Sample.of(scenario.data).rows, count, scenario.j)
+
+    def sizes(chain: mixing.Chain, sweep: int) -> str:
+        return listed(map(exact, chain.sizes(sweep, count)))
+
+    columns: list[Scene] = []
     for chain in chains:
-        picture = ui.picture(f"{chain.name} sweeps", 280)
+        picture = axes.picture(f"{chain.name} sweeps", 280)
         mixing_charts.draw_sweeps(picture, layout, chain)
         picture.description = f"After {last} sweeps the clusters hold: {sizes(chain, last)}."
-        columns.append([ui.Sentence(f"{chain.name} sampler"), picture])
+        columns.append([lesson.Sentence(f"{chain.name} sampler"), picture])
     captions = [
         sentences(
             f"Sweep {sweep} of {last}.",
@@ -225,35 +245,33 @@ def _() -> None:
         )
         for sweep in spaced_steps(last)[1:]
     ]
-    traces = ui.picture("The log probability of each grouping", 260)
-    memory = ui.picture("How long each sampler remembers", 260)
+
+    traces = axes.picture("The log probability of each grouping", 260)
     mixing_charts.draw_traces(traces, chains)
-    mixing_charts.draw_autocorrelations(memory, chains)
     ends = " and ".join(number(chain.log_joints[-1], 1) for chain in chains)
     traces.description = f"The collapsed and uncollapsed chains end at {ends}."
+    memory = axes.picture("How long each sampler remembers", 260)
+    mixing_charts.draw_autocorrelations(memory, chains)
     memory.description = verdict(chains)
-    ui.still(
-        ui.Beside(columns),
-        ui.Player(Frames(["Both start from the same random grouping.", *captions]), seconds=20),
-        ui.Beside([[traces], [memory]]),
-        ui.Sentence(memory.description),
-    )
-    ui.note(
-        last < sweeps.value
-        and f"Sweeps are slow with this prior and these data, so the run stopped after {last}.",
+    note = sentences(
         "Larger points have just moved.",
-        last >= len(captions) + 1 and "Later frames skip some sweeps.",
+        last > len(captions) and "Later frames skip some sweeps.",
         "The letters are arbitrary, and can swap within a run or between the two. So mixing is"
         " measured on log p(grouping, data), which ignores them, after dropping the first quarter.",
         "The usual level is the lower of the two medians.",
         "One short simulation gives only a rough figure, and can miss a grouping that neither"
         " sampler reached. It counts sweeps, not seconds.",
     )
+    return [
+        lesson.Beside(columns),
+        lesson.Player(Frames(["Both start from the same random grouping.", *captions]), seconds=20),
+        lesson.Beside([[traces], [memory]]),
+        lesson.Sentence(memory.description),
+        lesson.Note(note),
+    ]
 
 
-ui.try_this(
-    "Step through the moves on the penguins. Does the point always go to its likeliest cluster?",
-    "Drag α up to 1,000. Which column of bars changes, and which can't?",
-    "Race the samplers on the penguins with several seeds. Does the same one always win?",
-    "Give Old Faithful five clusters and an α of 0.01. What becomes of the spare ones?",
-)
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

@@ -2,26 +2,33 @@
 
 import streamlit as st
 
-from bayesviz import ui
 from bayesviz.ui.course.lectures import writing
+from bayesviz.ui.page import hint
 from bayesviz.ui.state.session import current
 
-ui.begin()
 
-st.title("Lectures", anchor=False)
-ui.look_for(
-    "A lecture is a row of live views, each with its words and perhaps a question. Study one at "
-    "your own pace, or present it with a clicker."
-)
-session = current()
-# A draft in progress comes first.
-first, second = st.container(), st.container()
-own, others = (first, second) if session.library.draft.steps else (second, first)
+def show() -> None:
+    """Draw the page."""
+    st.title("Lectures", anchor=False)
+    hint(
+        "A lecture is a row of live views, each with its words and perhaps a question. Study one "
+        "at your own pace, or present it with a clicker."
+    )
+    session = current()
+    # A draft in progress comes first.
+    first, second = st.container(), st.container()
+    own, others = (first, second) if session.library.draft.steps else (second, first)
 
-with others:
-    st.header("To study or present", anchor=False)
-    writing.catalogue(session)
+    with others:
+        st.header("To study or present", anchor=False)
+        writing.catalogue(session)
 
-with own:
-    st.header("Your own lecture", anchor=False)
-    writing.draft(session)
+    with own:
+        st.header("Your own lecture", anchor=False)
+        writing.draft(session)
+
+
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

@@ -4,216 +4,264 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesviz import ui
-from bayesviz.analysis import checking, prediction
-from bayesviz.analysis.prediction import PlugIn, Predictions
+from bayesviz import lesson
+from bayesviz.analysis import NoAnswerError, checking, prediction
+from bayesviz.analysis.prediction import Predictions
 from bayesviz.charts import PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import prediction as charts
 from bayesviz.charts.bands import draw_bands
-from bayesviz.charts.frames import Words, each, interval_words, moment_words, spread
+from bayesviz.charts.frames import Words, interval_words, moment_words, scenarios, spread
 from bayesviz.charts.picture import Picture
-from bayesviz.charts.update import interval_name
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
 from bayesviz.stats.beliefs import Belief
-from bayesviz.stats.core.quantity import LEVELS, REAL
+from bayesviz.stats.core.quantity import REAL
 from bayesviz.stats.distributions import Marginal
 from bayesviz.text.numbers import chance, exact, method, number, percent, sentences
 from bayesviz.text.story import capital
 
-scenario = ui.begin()
-model, words = scenario.model, scenario.words
-k = prediction.total_for(model, scenario.j)
-
-horizon = ui.Slider(
-    "horizon",
-    f"Horizon m, {words.trial.many} to predict",
-    prediction.usual_horizon(model),
-    "How much more data to predict.",
-    model.kind.horizon,
-    (1, 10_000),
-    log=True,
+LEVEL = lesson.level_slider(
+    "The probability that each method gives to its own interval.", PLUG_IN.color
 )
-level = ui.Slider(
-    "level",
-    "Interval level",
-    0.95,
-    "The probability that each interval claims to hold.",
-    LEVELS,
-    (0.5, 0.99),
-    color=PLUG_IN.color,
-)
-# Data that come with an x are predicted at one.
-place = model.kind.place(scenario.data.summary)
-about = "Where the next observations are made."
-at = place and ui.Slider("at", f"Predict at {words.x_axis}", place.start, about, REAL, place.span)
-# A typed x can lie beyond the slider's range.
-drawn = (min(*place.span, at.value), max(*place.span, at.value)) if place and at else (0, 0)
-sliders = [slider for slider in (at, horizon, level) if slider]
-estimate = ui.Choice(
+ESTIMATE = lesson.Choice(
     "estimate",
     "Plug in the",
     "posterior mean",
-    "The one value treated as the truth. MAP is the posterior's peak; MLE is the likelihood's.",
+    "The one value that is treated as the truth. The MAP estimate is where the posterior peaks, "
+    "and the MLE is where the likelihood peaks.",
     prediction.ESTIMATES,
 )
-log_axis = ui.Switch(
+LOG_AXIS = lesson.Switch(
     "log", "Log axis", False, "Shows the tails, where the predictions differ most."
 )
-with_prior = ui.Switch("prior", "Prior predictive", False, "What was expected before any data.")
+WITH_PRIOR = lesson.Switch("prior", "Prior predictive", False, "What was expected before any data.")
 
 
-def here(belief: Belief) -> Belief:
-    return prediction.placed(belief, at.value) if at else belief
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    model, words = scenario.model, scenario.words
+    horizon = lesson.Slider(
+        "horizon",
+        f"Horizon m, {words.trial.many} to predict",
+        prediction.usual_horizon(model),
+        "How much more data to predict.",
+        model.kind.horizon,
+        (1, 10_000),
+        log=True,
+    )
+    sliders, to_drag = [horizon, LEVEL], "the horizon up"
+    # Data that come with an x are predicted at one.
+    if place := model.kind.place(scenario.data.summary):
+        about = "Where the next observations are made."
+        at = lesson.Slider("at", f"Predict at {words.x_axis}", place.start, about, REAL, place.span)
+        sliders, to_drag = [at, *sliders], "x away from the data"
 
-
-def predictions(now: Scenario, before: bool = False) -> Predictions:
-    prior, s = here(now.prior.belief) if before else None, now.data.summary
-    return Predictions.of(
-        prior, here(now.posterior), s, horizon.value, k, estimate.value, level.value
+    yield lesson.Heading("What will happen next, and what does one best guess miss?")
+    yield lesson.Hint(
+        "The posterior predictive distribution allows for not knowing "
+        f"{words.subject(scenario.j)}. The plug-in prediction treats one best guess as the truth. "
+        f"Drag {to_drag}, and watch the two come apart."
+    )
+    yield lesson.View(main_view, batched=True, batched_sliders=sliders)
+    yield lesson.Row(*map(controls.add, sliders))
+    yield lesson.Row(controls.add(ESTIMATE), controls.add(LOG_AXIS), controls.add(WITH_PRIOR))
+    yield lesson.Fold("variance", "Where the variance comes from", variance_fold)
+    yield lesson.Fold("extreme", "The chance of an extreme", extreme_fold)
+    yield lesson.Fold("coverage", "How often the plug-in's interval is right", coverage_fold)
+    yield lesson.Fold("check", "Does the model fit? Replicated data beside the real", check_fold)
+    yield lesson.try_this(
+        "Drag the horizon up. Why does the plug-in get worse, when it has more data to average "
+        "over?",
+        "Set the horizon to 1 on the coin. Can you tell the two predictions apart?",
+        "Open *Does the model fit?* on Newcomb's light times, then on the coal-mine disasters.",
     )
 
 
-def moments(law: Marginal) -> Words:
-    return each("mean {} and variance {}".format, *(moment_words(law, n) for n in ("mean", "var")))
+def outcome(scenario: Scenario) -> int:
+    """Which of the model's outcomes is predicted."""
+    return prediction.total_for(scenario.model, scenario.j)
 
 
-def plugged_in(single: PlugIn) -> Words:
-    used = prediction.entries_used(model, k)
-    equations = ", ".join(f"{model.point_fields[j].symbol} = {{}}" for j in used)
-    values = (each(number, single.point[..., j][()], None, 4) for j in used)
-    return each(equations.format, *values)
+def here(belief: Belief, controls: Controls) -> Belief:
+    """The belief, set to predict at the chosen x if the model has one."""
+    return prediction.placed(belief, controls.get("at"))
 
 
-def comparison(found: Predictions) -> Words:
-    where = each(charts.place_text, words, at.value) if at else ""
-    subject = each(lambda m, x: capital(words.outcome(m, k)) + x, horizon.value, where)
-    parts = [each("{}: the predictive has {}.".format, subject, moments(found.posterior))]
-    if single := found.plug_in:
-        text = "Plugging in the {} ({}) gives mean {} and variance {}."
-        # Equal means must be rounded alike.
-        mean = each(number, single.law.mean(), spread(found.posterior))
-        variance = moment_words(single.law, "var")
-        parts.append(each(text.format, estimate.value, plugged_in(single), mean, variance))
-    if found.prior:
-        parts.append(each("The prior predictive had {}.".format, moments(found.prior)))
-    return each(sentences, *parts, found.missing, method(found.posterior))
+def predictions(scenario: Scenario, controls: Controls, with_prior: bool = False) -> Predictions:
+    return Predictions.of(
+        here(scenario.prior.belief, controls) if with_prior else None,
+        here(scenario.posterior, controls),
+        scenario.data.summary,
+        controls["horizon"],
+        outcome(scenario),
+        controls["estimate"],
+        controls["level"],
+    )
 
 
-def band_chart(now: Scenario, found: Predictions, at: ui.Slider) -> Picture:
-    picture, m = ui.picture("Predictions along the line", 280), horizon.value
+def moments(distribution: Marginal | None) -> list[Words]:
+    return [moment_words(distribution, name) for name in ("mean", "var")] if distribution else []
+
+
+def band_chart(scenario: Scenario, controls: Controls, axes: Axes, found: Predictions) -> Picture:
+    at, m, level = controls["at"], controls["horizon"], controls["level"]
+    place = scenario.model.kind.place(scenarios(scenario)[0].data.summary)
+    assert place is not None
+    # A typed x can lie beyond the slider's range.
+    span = min(*place.span, np.min(at)), max(*place.span, np.max(at))
     point = found.plug_in.point if found.plug_in else None
-    bands = prediction.bands(now.posterior, point, drawn, m, level.value)
-    draw_bands(picture, bands, now.data, words, m, at.value, level.value)
+    bands = prediction.bands(scenario.posterior, point, span, m, level)
+    picture = axes.picture("Predictions along the line", 280)
+    draw_bands(picture, bands, scenario.data, scenario.words, m, at, level)
     picture.description = "Each prediction's interval at every x. The plug-in's edges are parallel."
     return picture
 
 
-ui.question("What will happen next, and what does one best guess miss?")
-ui.look_for(
-    f"The posterior predictive allows for not knowing {words.subject(scenario.j)}. The plug-in "
-    "takes one best guess for the truth. Drag "
-    f"{'x away from the data' if at else 'the horizon up'}, and watch how much of the "
-    "predictive stays inside the plug-in's interval."
-)
+def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    model, words, k = scenario.model, scenario.words, outcome(scenario)
+    found, level = predictions(scenario, controls, controls["prior"]), controls["level"]
+    full, single, how = found.posterior, found.plug_in, method(found.posterior)
+    band = None if controls.get("at") is None else band_chart(scenario, controls, axes, found)
+    picture = axes.picture("Posterior predictive against plug-in", 280)
+    charts.draw_prediction(picture, found, words, controls["horizon"], k, controls["log"])
+    used = prediction.entries_used(model, k)
 
-
-@ui.live(batched=sliders)
-def main_chart(now: Scenario) -> ui.Scene:
-    found, claimed = predictions(now, with_prior.value), each(percent, level.value)
-    across = [[band_chart(now, found, at)]] if at else []
-    picture = ui.picture("Posterior predictive against plug-in", 280)
-    charts.draw_prediction(picture, found, words, horizon.value, k, log_axis.value)
-    picture.description = comparison(found)
-    full, single = found.posterior, found.plug_in
-    label = each("{} predictive interval".format, claimed)
-    answers = [ui.Number(label, interval_words(full, level.value), POSTERIOR.color)]
-    if single:
-        label = each("{} plug-in interval".format, claimed)
-        answers += [
-            ui.Number(label, interval_words(single.law, level.value), PLUG_IN.color),
-            ui.Number("Its real coverage", charts.coverage_text(found), POSTERIOR.color),
-        ]
-    pictures = ui.Beside([*across, [picture]], (11, 9)) if across else picture
-    # A presenter needs the sentence's room for the sliders.
-    return [pictures, *answers, *[ui.Sentence(picture.description)] * (not ui.presenting())]
-
-
-ui.row(*sliders)
-ui.row(estimate, log_axis, with_prior)
-
-
-@ui.folded("variance", "Where the variance comes from")
-def variance() -> None:
-    @ui.live
-    def split(now: Scenario) -> ui.Scene:
-        noise, uncertainty = prediction.variance_split(here(now.posterior), horizon.value, k)
-        total, plug_in = noise + uncertainty, predictions(now).plug_in
-        single, against = None, ""
+    def write(
+        m: float,
+        x: float | None,
+        level: float,
+        interval: str,
+        scale: float,
+        after: list[str],
+        before: list[str],
+        plug_in: list,
+    ) -> Scene:
+        subject = capital(words.outcome(m, k)) + charts.place_text(words, x)
+        told = [f"{subject}: the predictive has mean {after[0]} and variance {after[1]}."]
+        claimed = percent(level)
+        numbers = [lesson.Number(f"{claimed} predictive interval", interval, POSTERIOR.color)]
         if plug_in:
-            single = float(plug_in.law.var())
-            relation = "smaller" if single < total else "larger"
-            relation = "the same" if np.isclose(single, total, 1e-9, 0) else relation
-            against = f"The plug-in's is {relation}: {number(single)}."
-        picture = ui.picture("The variance, split", 190)
-        charts.draw_variance_split(picture, noise, uncertainty, single)
-        picture.description = sentences(
-            f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus "
-            f"{number(uncertainty)} of parameter uncertainty.",
-            against,
-            bool(uncertainty)
-            and f"Noise grows as m but uncertainty as m², because all m {words.trial.many} share "
-            "the parameter.",
-        )
-        return [picture, ui.Sentence(picture.description)]
+            point, mean, variance, its_interval, coverage = plug_in
+            values = ", ".join(
+                f"{model.point_fields[j].symbol} = {number(value, digits=4)}"
+                for j, value in zip(used, point, strict=True)
+            )
+            # Equal means must be rounded alike.
+            told.append(
+                f"Plugging in the {controls['estimate']} ({values}) gives mean "
+                f"{number(mean, scale)} and variance {variance}."
+            )
+            numbers += [
+                lesson.Number(f"{claimed} plug-in interval", its_interval, PLUG_IN.color),
+                lesson.Number(charts.COVERAGE, coverage, POSTERIOR.color),
+            ]
+        if before:
+            told.append(f"The prior predictive had mean {before[0]} and variance {before[1]}.")
+        text = sentences(*told, found.missing, how)
+        chart = lesson.described(picture, text)
+        both = lesson.Beside([[band], [chart]], (11, 9)) if band else chart
+        # A presenter needs the sentence's room for the sliders.
+        return [both, *numbers] if controls.presenting else [both, *numbers, lesson.Sentence(text)]
 
-
-@ui.folded("extreme", "The chance of an extreme")
-def extreme() -> None:
-    usual = here(scenario.posterior).model.sampling(scenario.typical, np.float64(horizon.value), k)
-    rare, reach = prediction.extreme(usual, predictions(scenario).posterior)
-    side = ui.Choice(
-        "side", "Extreme", "At least", "Which tail to ask about.", ["At least", "At most"]
+    plug_in = []
+    if single:
+        plug_in = [
+            [single.point[..., j][()] for j in used],
+            single.law.mean(),
+            moment_words(single.law, "var"),
+            interval_words(single.law, level),
+            charts.coverage_text(found),
+        ]
+    return lesson.by_frame(
+        write,
+        m=controls["horizon"],
+        x=controls.get("at"),
+        level=level,
+        interval=interval_words(full, level),
+        scale=spread(full),
+        after=moments(full),
+        before=moments(found.prior),
+        plug_in=plug_in,
     )
-    cut = ui.Slider(
+
+
+def variance_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(variance_view)
+
+
+def variance_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    posterior, m = here(scenario.posterior, controls), controls["horizon"]
+    noise, uncertainty = prediction.variance_split(posterior, m, outcome(scenario))
+    total, single, against = noise + uncertainty, None, ""
+    if plug_in := predictions(scenario, controls).plug_in:
+        single = float(plug_in.law.var())
+        relation = "smaller" if single < total else "larger"
+        if np.isclose(single, total, 1e-9, 0):
+            relation = "the same"
+        against = f"The plug-in's is {relation}: {number(single)}."
+    picture = axes.picture("The variance, split", 190)
+    charts.draw_variance_split(picture, noise, uncertainty, single)
+    text = sentences(
+        f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus "
+        f"{number(uncertainty)} of parameter uncertainty.",
+        against,
+        uncertainty > 0
+        and "The noise grows in proportion to m, but the uncertainty in proportion to m², because "
+        f"all m {scenario.words.trial.many} share the parameter.",
+    )
+    return lesson.captioned(picture, text)
+
+
+def extreme_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    m, k = controls["horizon"], outcome(scenario)
+    usual = here(scenario.posterior, controls).model.sampling(scenario.typical, np.float64(m), k)
+    rare, reach = prediction.extreme(usual, predictions(scenario, controls).posterior)
+    sides = ["At least", "At most"]
+    side = lesson.Choice("side", "Extreme", sides[0], "Which tail to ask about.", sides)
+    cut = lesson.Slider(
         f"extreme:{k}",
-        capital(words.outcome_axis(horizon.value, k)),
+        capital(scenario.words.outcome_axis(m, k)),
         rare,
         "Where the extreme begins.",
         replace(REAL, whole=usual.counts),
         reach,
     )
-    ui.row(side, cut)
-
-    @ui.live
-    def chances(now: Scenario) -> ui.Scene:
-        found = predictions(now, before=True)
-        laws = {
-            "Prior predictive": found.prior,
-            "Plug-in": found.plug_in.law if found.plug_in else None,
-            "Posterior predictive": found.posterior,
-        }
-        ends = (cut.value, np.inf) if side.value == "At least" else (-np.inf, cut.value)
-        header = ["Prediction", f"Probability of {side.value.lower()} {exact(cut.value)}"]
-        return [ui.Table(header, [[name, chance(law, *ends)] for name, law in laws.items() if law])]
+    yield lesson.Row(controls.add(side), controls.add(cut))
+    yield lesson.View(extreme_view)
 
 
-@ui.folded("coverage", "What the plug-in's interval really covers")
-def coverage() -> None:
-    posterior = here(scenario.posterior)
-    point = prediction.estimate(estimate.value, posterior, scenario.data.summary, k)
-    found = prediction.by_horizon(posterior, point, k, level.value)
-    picture = ui.picture("Coverage of the plug-in's interval", 280)
-    charts.draw_coverage(picture, found, level.value, words.trial.many)
+def extreme_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    found = predictions(scenario, controls, with_prior=True)
+    side, cut = controls["side"], controls[f"extreme:{outcome(scenario)}"]
+    predictives = {
+        "Prior predictive": found.prior,
+        "Plug-in": found.plug_in.law if found.plug_in else None,
+        "Posterior predictive": found.posterior,
+    }
+    ends = (cut, np.inf) if side == "At least" else (-np.inf, cut)
+    rows = [[name, chance(one, *ends)] for name, one in predictives.items() if one]
+    return [lesson.Table(["Prediction", f"Probability of {side.lower()} {exact(cut)}"], rows)]
+
+
+def coverage_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(coverage_view, live=False)
+
+
+def coverage_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    words, k, level = scenario.words, outcome(scenario), controls["level"]
+    posterior = here(scenario.posterior, controls)
+    point = prediction.estimate(controls["estimate"], posterior, scenario.data.summary, k)
+    found = prediction.by_horizon(posterior, point, k, level)
+    picture = axes.picture("Coverage of the plug-in's interval", 280)
+    charts.draw_coverage(picture, found, level, words.trial.many)
     listed = ", ".join(
         f"{charts.coverage_text(one)} for {words.size(m)}" for m, one in found.items()
     )
-    picture.description = f"Its {interval_name(level.value)} covers {listed}."
-    note = sentences(
-        "Coverage is the posterior predictive probability of the interval. An interval of counts "
-        "can hold more than it claims, because it can't split a count.",
-        len(found) < len(prediction.HORIZONS) and "Longer horizons are too slow for this prior.",
+    text = (
+        f"The posterior predictive probability of the plug-in's {exact(100 * level)}% interval is "
+        f"{listed}."
     )
-    ui.still(picture, ui.Sentence(picture.description), ui.Note(note))
+    note = "An interval of counts can hold more than it claims, because a count can't be split."
+    return [*lesson.captioned(picture, text), lesson.Note(note)]
 
 
 VERDICTS: dict[checking.Fit, str] = {
@@ -224,45 +272,48 @@ VERDICTS: dict[checking.Fit, str] = {
 }
 
 
-@ui.folded("check", "Does the model fit? Replicated data beside the real")
-def check() -> None:
-    data, names = scenario.data, checking.statistics_for(scenario.data)
-    replicates = checking.replicate(scenario.posterior, data, model.outcomes[k].coordinate)
-    statistic = ui.Choice(
-        "statistic", "Statistic", names[0], "The feature of the data to check.", names, menu=True
-    ).show()
-    result = replicates.check(statistic)
-
-    sets, summary = (
-        ui.picture(title, 340)
-        for title in ("Replicated data sets", "A statistic of the replicates")
-    )
-    each_row = words.outcome_axis(replicates.size, k, more=False) if replicates.size else ""
-    histograms.draw_replicates(
-        sets, replicates, each_row or f"{words.tell(model.outcomes[k].name)} in a row"
-    )
-    sets.description = (
-        f"The real data run from {number(replicates.real.min())} to "
-        f"{number(replicates.real.max())}. Each replicate draws a parameter from the posterior, "
-        "then data like yours."
-    )
-    histograms.draw_check(summary, result, statistic)
-    count, side = result.tail
-    summary.description = (
-        f"{exact(count)} of {exact(len(result.replicated))} simulated data sets have a {statistic} "
-        f"as {side} as the real {number(result.observed)}. {VERDICTS[result.fit]}"
-    )
-    ui.still(
-        ui.Beside([[picture, ui.Sentence(picture.description)] for picture in (sets, summary)])
-    )
-    if data.given is None:
-        ui.note(
+def check_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    if scenario.data.empty:
+        raise NoAnswerError("There are no data to check the model against.")
+    names = checking.statistics_for(scenario.data)
+    about = "The feature of the data to check."
+    statistic = lesson.Choice("statistic", "Statistic", names[0], about, names, menu=True)
+    yield lesson.Row(controls.add(statistic))
+    yield lesson.View(check_view, live=False)
+    if scenario.data.given is None:
+        yield lesson.Note(
             "Only a summary is known, so only the total can be checked. Give the rows for more."
         )
 
 
-ui.try_this(
-    "Drag the horizon up. Why does the plug-in get worse, when it has more data to average over?",
-    "Set the horizon to 1 on the coin. Can you tell the two predictions apart?",
-    "Open *Does the model fit?* on Newcomb's light times, then on the coal-mine disasters.",
-)
+def check_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    words, k, statistic = scenario.words, outcome(scenario), controls["statistic"]
+    predicted = scenario.model.outcomes[k]
+    replicates = checking.replicate(scenario.posterior, scenario.data, predicted.coordinate)
+    result = replicates.check(statistic)
+
+    sets = axes.picture("Replicated data sets", 340)
+    if replicates.size:
+        title = words.outcome_axis(replicates.size, k, more=False)
+    else:
+        title = f"{words.tell(predicted.name)} in a row"
+    histograms.draw_replicates(sets, replicates, title)
+    about_sets = (
+        f"The real data run from {number(replicates.real.min())} to "
+        f"{number(replicates.real.max())}. Each replicate draws a parameter from the posterior, "
+        "and then a data set as large as yours."
+    )
+    summary = axes.picture("A statistic of the replicates", 340)
+    histograms.draw_check(summary, result, statistic)
+    count, side = result.tail
+    verdict = (
+        f"{exact(count)} of {exact(len(result.replicated))} simulated data sets have a {statistic} "
+        f"as {side} as the real {number(result.observed)}. {VERDICTS[result.fit]}"
+    )
+    return [lesson.Beside([lesson.captioned(sets, about_sets), lesson.captioned(summary, verdict)])]
+
+
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

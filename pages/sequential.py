@@ -1,120 +1,128 @@
 """Today's posterior is tomorrow's prior."""
 
 import numpy as np
-import streamlit as st
 
-from bayesviz import ui
+from bayesviz import lesson
 from bayesviz.analysis.replay import Playback
 from bayesviz.charts import sequential as charts
-from bayesviz.charts.frames import each, quantile_words, scenarios, spread
-from bayesviz.charts.replay import INTERVAL, belief_words, by_frame, news_words
+from bayesviz.charts.frames import Words, quantile_words, scenarios, spread
+from bayesviz.charts.replay import INTERVAL, belief_words, news_words, summary_frames
 from bayesviz.charts.style import POSTERIOR
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
+from bayesviz.lesson.data_layouts import layout_for
 from bayesviz.scenario import Scenario
 from bayesviz.stats.core.summary import Summary
 from bayesviz.text.numbers import exact, method, sentences
-from bayesviz.ui.widgets.add_observation import called_observations
 
-scenario = ui.begin()
-j, words, view = scenario.j, scenario.words, ui.view_of(scenario)
 OTHER_ORDERS = 4
-given = scenario.data.given
-step = words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
-
-shuffles = ui.Switch(
+SHUFFLES = lesson.Switch(
     "shuffles", "Other orders", False, "Replay the same data in four shuffled orders."
 )
 
-ui.question(f"How does belief change, one {step} at a time?")
-ui.look_for("Press Play.", view.step_hint.format(step=step))
 
-
-def caption(seen: Summary, total: float, saw: str, widening: int, has_law: bool) -> str:
-    if not seen.weight:
-        return "Before any data" + ("." if has_law else ", the prior is improper.")
-    change = ("", ", and the interval widened", ", and the interval narrowed")[widening]
-    effect = change if has_law else ", and the belief is still improper"
-    progress = f"After {exact(float(seen.weight))} of {words.size(total)}."
-    return sentences(progress, saw and f"{saw}{effect}.")
-
-
-def median_label(seen: Summary) -> str:
-    unit = words.unit_of(j)
-    belief = "Posterior" if seen.weight else "Prior"
-    return f"{belief} median of {scenario.parameter.symbol}" + (f", in {unit}" if unit else "")
-
-
-def large_numbers(playback: Playback) -> list[ui.Number]:
-    replay, at, seen = playback.replay, playback.now, by_frame(playback.so_far)
-    median, interval = (
-        each(lambda text, has_law: text if has_law else "none yet", texts, replay.proper[at])
-        for texts in belief_words(playback)
-    )
-    return [
-        ui.Number(each(median_label, seen), median, POSTERIOR.color),
-        ui.Number(INTERVAL, interval, POSTERIOR.color),
-    ]
-
-
-def same_ending(others: int, median: str) -> str:
-    if not others:
-        return "Other orders would take too long with this prior."
-    return sentences(
-        f"All {others + 1} orders end at a median of {median}, as one batch "
-        "update does. The likelihood is a product, so order doesn't matter.",
-        others < OTHER_ORDERS and "More orders would take too long with this prior.",
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    given = scenario.data.given
+    step = scenario.words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
+    yield lesson.Heading(f"How does belief change, one {step} at a time?")
+    yield lesson.Hint(f"Press Play. {layout_for(scenario).step_hint.format(step=step)}")
+    yield lesson.View(every_step, batched=True, to_end=True, draw_end=last_step)
+    yield lesson.Row(lesson.AddObservations(), controls.add(SHUFFLES))
+    yield lesson.Note(scenario.data.order_note)
+    yield lesson.try_this(
+        "Step through slowly. Does every observation narrow the interval, or can a surprise widen "
+        "it?",
+        "Under Data, choose *Simulate*, and press Play. How often is the true value outside the "
+        "band?",
+        "Play the coal-mine example with *Other orders* on. Why does the real order stand out?",
     )
 
 
-def small_print(thinned: bool, runs_off: bool, how: str) -> str:
-    return sentences(
-        thinned and "The series is shown at a spread of its steps.",
-        runs_off and "The widest intervals run off the chart, so that the last can be seen.",
-        how,
-    )
+def every_step(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    orders = OTHER_ORDERS if controls["shuffles"] else 0
+    playback = Playback.whole(scenario.prior.belief, scenario.data, scenario.j, orders)
+    return replay_scene(scenario, playback, axes)
 
 
-@ui.live(batched=True, to_end=True)
-def main_chart(now: Scenario) -> ui.Scene:
-    prior, orders = now.prior.belief, OTHER_ORDERS * shuffles.value
-    if ui.playhead() is None:
-        playback = Playback.whole(prior, now.data, j, orders)
-    else:
-        playback = Playback.ending(prior, [stop.data for stop in scenarios(now)], j, orders)
-    step = ui.picture(view.step_title, 325)
-    charts.draw_steps(step, now, playback)
-    band = ui.picture("The interval over time", view.band_height)
-    charts.draw_band(band, now, playback)
-    strip = view.data_so_far(now, playback)
+def last_step(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    orders = OTHER_ORDERS if controls["shuffles"] else 0
+    datasets = [stop.data for stop in scenarios(scenario)]
+    playback = Playback.ending(scenario.prior.belief, datasets, scenario.j, orders)
+    return replay_scene(scenario, playback, axes)
 
+
+def replay_scene(scenario: Scenario, playback: Playback, axes: Axes) -> Scene:
+    words, layout = scenario.words, layout_for(scenario)
     replay, final = playback.replay, playback.final
-    seen, saw = by_frame(playback.so_far), news_words(now, playback)
-    total = each(lambda stop: stop.data.summary.weight, now)
-    captions = each(caption, seen, total, saw, playback.widening, replay.proper[playback.now])
-    ending = (
-        each(
-            same_ending,
-            len(playback.others),
-            quantile_words(final, replay.median[-1], spread(final) / 10),
+    curves = axes.picture(layout.step_title, 325)
+    charts.draw_steps(curves, scenario, playback)
+    band = axes.picture("The interval over time", layout.band_height)
+    charts.draw_band(band, scenario, playback)
+    strip = layout.data_so_far(scenario, playback, axes)
+    unit, how = words.unit_of(scenario.j), method(final)
+    in_unit = f", in {unit}" if unit else ""
+
+    def write(
+        now: Scenario,
+        seen: Summary,
+        saw: str,
+        proper: bool,
+        widening: int,
+        median: str,
+        interval: str,
+        last_median: str,
+        runs_off: bool,
+    ) -> Scene:
+        belief = "Posterior" if seen.weight else "Prior"
+        label = f"{belief} median of {scenario.parameter.symbol}{in_unit}"
+        numbers = [
+            lesson.Number(label, median if proper else "none yet", POSTERIOR.color),
+            lesson.Number(INTERVAL, interval if proper else "none yet", POSTERIOR.color),
+        ]
+        ending = sentences(
+            playback.others
+            and f"All {len(playback.others) + 1} orders end at a median of {last_median}, as one "
+            "update with all the data does. The likelihood is a product, so order doesn't matter."
         )
-        if orders
-        else ""
+        small_print = sentences(
+            playback.skips_steps(now.data) and "The player skips some steps of this long series.",
+            runs_off and "The widest intervals run off the chart, so that the last can be seen.",
+            how,
+        )
+        return [
+            lesson.Beside([[curves], [*numbers, *strip, band]], shares=(11, 9)),
+            lesson.Player(caption(now, seen, saw, proper, widening)),
+            lesson.Sentence(ending),
+            lesson.Note(small_print),
+        ]
+
+    median, interval = belief_words(playback)
+    last_median: Words = ""
+    if playback.others:
+        last_median = quantile_words(final, replay.median[-1], spread(final) / 10)
+    return lesson.by_frame(
+        write,
+        now=scenario,
+        seen=summary_frames(playback.so_far),
+        saw=news_words(scenario, playback),
+        proper=replay.proper[playback.now],
+        widening=playback.widening,
+        median=median,
+        interval=interval,
+        last_median=last_median,
+        runs_off=charts.runs_off(band, playback),
     )
-    thinned, cut = replay.running.count[-1] >= len(replay.running), charts.runs_off(band, playback)
-    return [
-        ui.Beside([[step], [*large_numbers(playback), *strip, band]], shares=(11, 9)),
-        ui.Player(captions),
-        ui.Sentence(ending),
-        ui.Note(each(small_print, thinned, cut, method(final))),
-    ]
 
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    called_observations(scenario)
-    shuffles.show()
-ui.note(scenario.data.order_note)
+def caption(scenario: Scenario, seen: Summary, saw: str, proper: bool, widening: int) -> str:
+    if not seen.weight:
+        return "Before any data." if proper else "Before any data, the prior is improper."
+    changes = {0: "", 1: ", and the interval widened", -1: ", and the interval narrowed"}
+    effect = changes[widening] if proper else ", and the belief is still improper"
+    total = scenario.words.size(float(scenario.data.summary.weight))
+    return sentences(f"After {exact(float(seen.weight))} of {total}.", saw and f"{saw}{effect}.")
 
-ui.try_this(
-    "Step through slowly. Does every observation narrow the interval, or can a surprise widen it?",
-    "Choose *Simulated* data and play it. How often is the true value outside the band?",
-    "Play the coal-mine example with *Other orders* on. Why does the real order stand out?",
-)
+
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

@@ -1,11 +1,10 @@
 """Prior × likelihood → posterior, and what to read from it."""
 
-from itertools import compress
+from collections.abc import Sequence
 
 import numpy as np
-import streamlit as st
 
-from bayesviz import ui
+from bayesviz import lesson
 from bayesviz.analysis import NoAnswerError, updating
 from bayesviz.analysis.conflict import CONFLICT, conflicts
 from bayesviz.analysis.equations import update_equations
@@ -13,12 +12,14 @@ from bayesviz.analysis.evidence import evidence_of
 from bayesviz.analysis.rescaling import rescalings
 from bayesviz.charts import update as charts
 from bayesviz.charts.extents import Range
-from bayesviz.charts.frames import Words, each, interval_words, moment_words, quantile_words, spread
+from bayesviz.charts.frames import Words, interval_words, moment_words, quantile_words, spread
 from bayesviz.charts.rescaling import draw_rescaled
 from bayesviz.charts.style import POSTERIOR, PRIOR
+from bayesviz.lesson import Axes, Blocks, Controls, Scene
+from bayesviz.lesson.data_layouts import layout_for
 from bayesviz.scenario import Scenario
 from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points
-from bayesviz.stats.core.quantity import LEVELS, Domain
+from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.distributions import Marginal
 from bayesviz.text.notation import belief_text, law_text
 from bayesviz.text.numbers import (
@@ -34,203 +35,223 @@ from bayesviz.text.numbers import (
     sentences,
 )
 
-scenario = ui.begin()
-model, j, symbol, s = scenario.model, scenario.j, scenario.parameter.symbol, scenario.data.summary
-prior, words, view = scenario.prior.belief, scenario.words, ui.view_of(scenario)
-subject = words.subject(j)
-unit = f" {words.unit_of(j)}".rstrip()
-
 EQUAL, DENSEST = "Equal-tailed", "Highest-density"
-level = ui.Slider(
-    "level",
-    "Interval level",
-    0.95,
-    "The probability that the shaded interval holds.",
-    LEVELS,
-    (0.5, 0.99),
-    color=POSTERIOR.color,
+LEVEL = lesson.level_slider(
+    "The posterior probability that the parameter lies in the shaded credible interval.",
+    POSTERIOR.color,
 )
-kind = ui.Choice(
+INTERVAL = lesson.Choice(
     "interval",
     "Interval",
     EQUAL,
-    "Equal-tailed leaves the same probability on each side. Highest-density is the shortest.",
+    "An equal-tailed interval leaves the same probability on each side. A highest-density "
+    "interval is the shortest one.",
     [EQUAL, DENSEST],
 )
-zoomed = ui.Switch("zoom", "Zoom in", False, "Fit the axis to the posterior alone.")
+ZOOM = lesson.Switch("zoom", "Zoom in", False, "Fit the axis to the posterior alone.")
 
 
-def region(law: Marginal) -> tuple[list[Range], Words]:
-    if kind.value == EQUAL:
-        return [law.interval(level.value)], interval_words(law, level.value)
-    pieces = law.hdi(level.value)
-    return list(pieces), region_text(law, pieces)
+def page(scenario: Scenario, controls: Controls) -> Blocks:
+    words, j, layout = scenario.words, scenario.j, layout_for(scenario)
+    row = lesson.Row(controls.add(LEVEL), controls.add(INTERVAL), controls.add(ZOOM))
+    yield lesson.Heading(f"What should we believe about {words.subject(j)}?")
+    yield lesson.Hint(layout.update_hint)
+    # A highest-density region can be in pieces, which differ in number from stop to stop.
+    batched = controls["interval"] == EQUAL
+    yield lesson.View(main_view, batched=batched, batched_sliders=[LEVEL] if batched else [])
+    yield from layout.controls(row)
+    if not scenario.prior.belief.proper:
+        yield lesson.Note(improper_note(scenario))
+    yield lesson.Aside(lesson.View(before_and_after, live=False))
+
+    if scenario.model.plane(j):
+        yield lesson.Fold("plane", "The parameters together", joint_fold)
+    yield lesson.Fold("range", "The probability of a range", range_fold)
+    if scales := [scale.name.lower() for scale in rescalings(words, j)]:
+        yield lesson.Fold("scale", f"On another scale: {', '.join(scales)}", scale_fold)
+    yield lesson.Fold("average", "The posterior mean as a weighted average", average_fold)
+    yield lesson.Fold("derivation", "The derivation, in symbols and with these numbers", derivation)
+    yield lesson.Fold(
+        "denominator",
+        "Why the likelihood is no distribution, and what the denominator is",
+        denominator,
+    )
+    yield lesson.try_this(
+        "Drag the dot on the prior upward, to make the prior stronger. How strong must it be "
+        "before the data hardly move it?",
+        "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
+        "Draw a free-form prior that is zero near the data. Can any data overcome it?",
+    )
 
 
-def shares(belief: Belief) -> list[str]:
-    logs = updating.part_weights(belief)
-    sole = np.count_nonzero(logs > -np.inf) == 1
+def region(distribution: Marginal, controls: Controls) -> tuple[list[Range], Words]:
+    """The pieces of the chosen credible interval, and their text."""
+    level = controls["level"]
+    if controls["interval"] == EQUAL:
+        return [distribution.interval(level)], interval_words(distribution, level)
+    pieces = distribution.hdi(level)
+    return list(pieces), region_text(distribution, pieces)
+
+
+def shares(logs: Sequence[float]) -> list[str]:
+    """The weight of each part of a mixture, or of each point, from their logs."""
+    sole = np.count_nonzero(np.isfinite(logs)) == 1
     return [percent(np.exp(log), certain=sole or log == -np.inf) for log in logs]
 
 
-def verdict(now: Scenario, interval: Words) -> Words:
-    """What the posterior says, in a sentence."""
-    unchanged = np.ndim(now.data.summary.weight) == 0
-    data = (
-        words.data(now.data.summary)
-        if unchanged
-        else each(lambda one: words.data(one.data.summary), now)
-    )
-    if not np.all(now.posterior.proper):
-        return f"After {data}, the posterior is still improper: a shape, with no probabilities."
-    law = now.posterior.marginal(j)
-    at_least = "at least " * bool(len(law.atoms()[0]))
-    moves = [
-        f"from {a} to {b}"
-        for a, b in zip(shares(now.prior.belief), shares(now.posterior), strict=False)
-    ]
-    rest = sentences(
-        0 < len(moves) <= 4 and f"In order, the prior's parts go in weight {'; '.join(moves)}.",
-        method(law),
-    )
-    return each(
-        lambda seen, ends, p: sentences(
-            f"After {seen}, the posterior puts {subject} in {ends}{unit} with "
-            f"{at_least}{exact(100 * p)}% probability.",
-            rest,
-        ),
-        data,
-        interval,
-        level.value,
-    )
+def mean_words(belief: Belief, j: int) -> Words:
+    return moment_words(belief.marginal(j), "mean") if np.all(belief.proper) else "none"
 
 
-def conflict(now: Scenario) -> Words:
-    """A mean that is out of place also distorts the variance, so the first parameter counts too."""
-    about = list(dict.fromkeys([j, 0]))
-    warnings = [
-        f"The prior and the data conflict about {words.subject(k)}: under the prior, data as "
-        f"improbable as these arise less than {percent(CONFLICT)} of the time. Check the prior "
-        "and the data before you trust the posterior."
-        for k in about
-    ]
-    apart = (conflicts(now.prior.belief, now.data.summary, k) for k in about)
-    return each(lambda *found: next(compress(warnings, found), ""), *apart)
+def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    j, words, layout = scenario.j, scenario.words, layout_for(scenario)
+    prior, posterior, level = scenario.prior.belief, scenario.posterior, controls["level"]
+    proper = bool(np.all(posterior.proper))
+    pieces, interval = region(posterior.marginal(j), controls) if proper else ([], "")
 
+    above = layout.above_curves(scenario, axes)
+    curves = axes.picture(charts.TITLE, layout.curves_height)
+    charts.draw_update(curves, scenario, pieces, charts.interval_name(level), controls["zoom"])
+    charts.add_prior_handle(curves, scenario)
+    strip = layout.strip(scenario, axes)
 
-def answer(now: Scenario, interval: Words) -> ui.Scene:
-    before, after = (
-        moment_words(belief.marginal(j), "mean") if np.all(belief.proper) else "none"
-        for belief in (now.prior.belief, now.posterior)
-    )
-    numbers: ui.Scene = [
-        ui.Number("Prior mean", before, PRIOR.color),
-        ui.Number("Posterior mean", after, POSTERIOR.color),
-    ]
-    if not np.all(now.posterior.proper):
-        return numbers
-    return [*numbers, ui.Number(charts.interval_name(level.value), interval, POSTERIOR.color)]
+    # A mean that is out of place also distorts the variance, so the first parameter counts too.
+    checked = list(dict.fromkeys([j, 0]))
+    has_spikes = proper and len(posterior.marginal(j).atoms()[0]) > 0
+    how = proper and method(posterior.marginal(j))
 
-
-ui.question(f"What should we believe about {subject}?")
-ui.look_for(view.update_hint)
-
-
-@ui.live(batched=[level])
-def main_chart(now: Scenario) -> ui.Scene:
-    above = view.above_curves(now)
-    picture, posterior = ui.picture(charts.TITLE, view.curves_height), now.posterior
-    pieces, interval = region(posterior.marginal(j)) if np.all(posterior.proper) else ([], "")
-    charts.draw_update(picture, now, pieces, charts.interval_name(level.value), zoomed.value)
-    charts.add_prior_handle(picture, now)
-    picture.description = verdict(now, interval)
-    told: ui.Scene = [ui.Message(conflict(now)), ui.Sentence(picture.description)]
-    return [*above, *view.with_curves(now, picture, answer(now, interval), told)]
-
-
-view.controls(level, kind, zoomed)
-
-if not prior.proper:
-    n = updating.first_proper(prior, scenario.data)
-    when = (
-        f"The posterior becomes proper at observation {exact(n)}." if n else "More data are needed."
-    )
-    ui.note(
-        f"This prior is improper: its total mass is infinite. {when} It has no evidence, because "
-        f"its height is arbitrary. {scenario.data.order_note}"
-    )
-
-
-def peaks(law: Marginal) -> str:
-    return ", ".join(number(x, resolution(law)) for x in law.modes()[:4]) or "none: it is flat"
-
-
-@ui.aside
-def before_and_after() -> None:
-    beliefs, several = (prior, scenario.posterior), len(model.parameters) > 1
-
-    def column(belief: Belief) -> list[Words]:
-        if not belief.proper:
-            return [belief_text(belief), *["none: improper"] * (6 + several)]
-        law = belief.marginal(j)
-        return [
-            belief_text(belief),
-            *[law_text(law) or "it has no name"] * several,
-            moment_words(law, "mean"),
-            quantile_words(law, law.median(), spread(law)),
-            peaks(law),
-            moment_words(law, "std"),
-            moment_words(law, "var"),
-            region(law)[1],
+    def write(
+        now: Scenario,
+        level: float,
+        interval: str,
+        before: str,
+        after: str,
+        conflict: list[bool],
+        weights: list[list[float]],
+    ) -> Scene:
+        data = words.data(now.data.summary)
+        numbers = [
+            lesson.Number("Prior mean", before, PRIOR.color),
+            lesson.Number("Posterior mean", after, POSTERIOR.color),
         ]
+        if proper:
+            numbers.append(lesson.Number(charts.interval_name(level), interval, POSTERIOR.color))
+            place = f"{interval} {words.unit_of(j)}".rstrip()
+            probability = f"{'at least ' if has_spikes else ''}{exact(100 * level)}%"
+            verdict = sentences(
+                f"After {data}, the posterior puts {words.subject(j)} in {place} with "
+                f"{probability} probability.",
+                weight_changes(*weights),
+                how,
+            )
+        else:
+            verdict = f"After {data}, the posterior is still improper, so it has no probabilities."
+        warning = conflict_warning(scenario, checked[conflict.index(True)]) if any(conflict) else ""
+        told: Scene = [lesson.Message(warning), lesson.Sentence(verdict)]
+        chart = lesson.described(curves, verdict)
+        return layout.arranged(chart, strip, numbers, told, controls.presenting)
 
-    names = [
-        "Law",
-        *[f"Law of {symbol}"] * several,
-        "Mean",
-        "Median",
-        "Mode",
-        "Standard deviation",
-        "Variance",
-        charts.interval_name(level.value),
+    return [
+        *above,
+        *lesson.by_frame(
+            write,
+            now=scenario,
+            level=level,
+            interval=interval,
+            before=mean_words(prior, j),
+            after=mean_words(posterior, j),
+            weights=[list(updating.part_weights(belief)) for belief in (prior, posterior)],
+            conflict=[conflicts(prior, scenario.data.summary, k) for k in checked],
+        ),
     ]
-    rows = list(zip(names, *map(column, beliefs), strict=True))
-    tables = [ui.Table([words.axis(j), "Prior", "Posterior"], rows)]
-    if isinstance(prior, Mixture | Points) and shares(prior):
-        parts = (
-            map(belief_text, prior.parts)
-            if isinstance(prior, Mixture)
-            else (", ".join(map(exact, point)) for point in prior.theta)
-        )
-        weights = list(zip(parts, *map(shares, beliefs), strict=True))
-        tables.append(ui.Table(["Part of the prior", "Weight before", "Weight after"], weights))
-    ui.still(*tables)
 
 
-if model.plane(j):
-
-    @ui.folded("plane", "The parameters together")
-    def joint_picture() -> None:
-        picture = ui.picture("The parameters together", 440)
-        cloud = updating.cloud(prior, scenario.data, j, level.value)
-        outside = charts.draw_plane(picture, cloud, level.value)
-        sources = (
-            "the prior and the posterior"
-            if prior.proper
-            else "the posterior; an improper prior has none"
-        )
-        picture.description = sentences(
-            f"{updating.DRAWS} random draws from {sources}.",
-            outside and f"{outside} of the prior's lie outside the chart.",
-        )
-        ui.still(picture, ui.Sentence(picture.description))
+def weight_changes(before: Sequence[float], after: Sequence[float]) -> str:
+    moves = [f"from {a} to {b}" for a, b in zip(shares(before), shares(after), strict=False)]
+    if not 0 < len(moves) <= 4:
+        return ""
+    return f"The data change the weights of the prior's parts, in order, {'; '.join(moves)}."
 
 
-@ui.folded("range", "The probability of a range")
-def probability_of_a_range() -> None:
-    field, anywhere = model.point_field(scenario.typical, j), Domain(-np.inf, np.inf)
-    low, high = (
-        ui.Slider(
+def conflict_warning(scenario: Scenario, j: int) -> str:
+    return (
+        f"The prior and the data conflict about {scenario.words.subject(j)}: under the prior, data "
+        f"as improbable as these arise less than {percent(CONFLICT)} of the time. Check the prior "
+        "and the data before you trust the posterior."
+    )
+
+
+def improper_note(scenario: Scenario) -> str:
+    n = updating.first_proper(scenario.prior.belief, scenario.data)
+    return sentences(
+        "This prior is improper: the area under it is infinite.",
+        f"The posterior becomes proper at observation {exact(n)}."
+        if n
+        else "The posterior needs more data to become proper.",
+        scenario.data.order_note,
+    )
+
+
+def peaks(distribution: Marginal) -> str:
+    places = [number(x, resolution(distribution)) for x in distribution.modes()[:4]]
+    return ", ".join(places) or "none: it is flat"
+
+
+def before_and_after(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    j, prior = scenario.j, scenario.prior.belief
+    beliefs = prior, scenario.posterior
+    rows = {
+        f"Distribution of {scenario.parameter.symbol}": lambda x: law_text(x) or "it has no name",
+        "Mean": lambda x: moment_words(x, "mean"),
+        "Median": lambda x: quantile_words(x, x.median(), spread(x)),
+        "Mode": peaks,
+        "Standard deviation": lambda x: moment_words(x, "std"),
+        "Variance": lambda x: moment_words(x, "var"),
+        charts.interval_name(controls["level"]): lambda x: region(x, controls)[1],
+    }
+    if len(scenario.model.parameters) == 1:
+        del rows[next(iter(rows))]
+    table: list[list[Words]] = [["Distribution", *map(belief_text, beliefs)]]
+    for name, read in rows.items():
+        cells = (read(b.marginal(j)) if b.proper else "none: improper" for b in beliefs)
+        table.append([name, *cells])
+    scene = [lesson.Table([scenario.words.axis(j), "Prior", "Posterior"], table)]
+
+    weights = [shares(list(updating.part_weights(belief))) for belief in beliefs]
+    if isinstance(prior, Mixture | Points) and weights[0]:
+        if isinstance(prior, Mixture):
+            parts = [belief_text(part) for part in prior.parts]
+        else:
+            parts = [", ".join(map(exact, point)) for point in prior.theta]
+        by_part = list(zip(parts, *weights, strict=True))
+        scene.append(lesson.Table(["Part of the prior", "Weight before", "Weight after"], by_part))
+    return scene
+
+
+def joint_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(joint_view, live=False)
+
+
+def joint_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    prior, level = scenario.prior.belief, controls["level"]
+    picture = axes.picture("The parameters together", 440)
+    cloud = updating.cloud(prior, scenario.data, scenario.j, level)
+    outside = charts.draw_plane(picture, cloud, level)
+    source = "the prior and from the posterior" if prior.proper else "the posterior"
+    text = sentences(
+        f"The dots are {updating.DRAWS} random draws from {source}.",
+        not prior.proper and "Nothing can be drawn from an improper prior.",
+        outside and f"{outside} of the prior's draws lie outside the chart.",
+    )
+    return lesson.captioned(picture, text)
+
+
+def range_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    j, symbol = scenario.j, scenario.parameter.symbol
+    field, anywhere = scenario.model.point_field(scenario.typical, j), Domain(-np.inf, np.inf)
+    starts = {"from": scenario.landmark, "to": 1.0 if field.domain.high == 1 else np.inf}
+    sliders = [
+        lesson.Slider(
             f"{end}:{j}",
             f"{symbol} {end}",
             start,
@@ -240,145 +261,146 @@ def probability_of_a_range() -> None:
             field.log,
             POSTERIOR.color,
         )
-        for end, start in (
-            ("from", scenario.landmark),
-            ("to", 1.0 if field.domain.high == 1 else np.inf),
-        )
+        for end, start in starts.items()
+    ]
+    yield lesson.Row(*map(controls.add, sliders))
+    yield lesson.View(range_view)
+
+
+def range_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    j, prior = scenario.j, scenario.prior.belief
+    low, high = controls[f"from:{j}"], controls[f"to:{j}"]
+    if low > high:
+        raise NoAnswerError("The range is empty, because its start is above its end.")
+    name = range_text(scenario.parameter.symbol, low, high)
+    after = chance(scenario.posterior.marginal(j), low, high)
+    picture = axes.picture("The probability of a range", 260)
+    charts.draw_update(picture, scenario, [(low, high)], name, controls["zoom"])
+    before = f"{chance(prior.marginal(j), low, high)} before the data, and " if prior.proper else ""
+    return lesson.captioned(
+        picture, f"The probability that {name} is {before}{after} after the data."
     )
-    ui.row(low, high)
 
-    @ui.live
-    def shaded_range(now: Scenario) -> ui.Scene:
-        if low.value > high.value:
-            raise NoAnswerError("The range is empty: its start is above its end.")
-        ends, belief = (low.value, high.value), now.prior.belief
-        name, after = range_text(symbol, *ends), chance(now.posterior.marginal(j), *ends)
-        picture = ui.picture("The probability of a range", 260)
-        charts.draw_update(picture, now, [ends], name, zoomed.value)
-        before = (
-            f"{chance(belief.marginal(j), *ends)} before the data, and " if belief.proper else ""
+
+def scale_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    names = [scale.name for scale in rescalings(scenario.words, scenario.j)]
+    about = "The belief stays the same. Only the scale that it is read on changes."
+    yield lesson.Row(controls.add(lesson.Choice("scale", "Scale", names[0], about, names)))
+    yield lesson.View(scale_view, batched=True, batched_sliders=[LEVEL])
+    yield lesson.Note(
+        "The median and the ends of an equal-tailed interval convert directly from "
+        f"{scenario.parameter.symbol}. A mean, a mode or a highest-density region usually doesn't, "
+        "because the new scale stretches some ranges and squeezes others."
+    )
+
+
+def scale_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    scales = rescalings(scenario.words, scenario.j)
+    scale = next(scale for scale in scales if scale.name == controls["scale"])
+    picture = axes.picture("On another scale", 280)
+    posterior = draw_rescaled(picture, scenario, scale, controls["level"])
+
+    def write(name: str, interval: str, median: str, mean: str) -> Scene:
+        text = f"The equal-tailed {name} for {scale.name.lower()} is {interval}."
+        return [
+            lesson.described(picture, text),
+            lesson.Number("Median", median, POSTERIOR.color),
+            lesson.Number("Mean", mean, POSTERIOR.color),
+            lesson.Number(f"{scale.name}: {name}", interval, POSTERIOR.color),
+        ]
+
+    return lesson.by_frame(
+        write,
+        name=charts.interval_name(controls["level"]),
+        interval=interval_words(posterior, controls["level"]),
+        median=quantile_words(posterior, posterior.median(), spread(posterior)),
+        mean=moment_words(posterior, "mean"),
+    )
+
+
+def average_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(average_view)
+
+
+def average_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    j, data = scenario.j, scenario.data.summary
+    average = updating.weighted_average(scenario.prior.belief, data, j)
+    if average is None:
+        raise NoAnswerError(
+            "The posterior mean is a weighted average of prior and data only when there are data, "
+            "and a proper conjugate prior that has a mean."
         )
-        picture.description = f"The probability that {name} is {before}{after} after the data."
-        return [picture, ui.Sentence(picture.description)]
+    picture = axes.picture("The posterior mean as a weighted average", 190)
+    charts.draw_weighted_average(picture, average, scenario.words.axis(j))
+    w, scale = average.prior_weight, abs(average.prior_mean - average.data_estimate)
+    text = sentences(
+        f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + "
+        f"{number(1 - w, w)} × {number(average.data_estimate, scale)} (the data's estimate) = "
+        f"{number(average.posterior_mean, scale)}.",
+        average.data_estimate != scenario.model.best_fit(data)[j]
+        and "That estimate also counts the gap between the sample mean and the prior mean as "
+        "spread.",
+    )
+    return lesson.captioned(picture, text)
 
 
-if scales := {scale.name: scale for scale in rescalings(words, j)}:
-
-    @ui.folded("scale", f"On another scale: {', '.join(scales).lower()}")
-    def another_scale() -> None:
-        about = "The belief is the same. Only the axis that it is read on changes."
-        scale = scales[ui.Choice("scale", "Scale", next(iter(scales)), about, list(scales)).show()]
-
-        @ui.live(batched=[level])
-        def rescaled(now: Scenario) -> ui.Scene:
-            picture = ui.picture("On another scale", 280)
-            law = draw_rescaled(picture, now, scale, level.value)
-            interval, name = interval_words(law, level.value), charts.interval_name(level.value)
-            picture.description = each(
-                f"The posterior's equal-tailed {{}} for {scale.name.lower()} is {{}}.".format,
-                name,
-                interval,
-            )
-            return [
-                picture,
-                ui.Number(
-                    "Median", quantile_words(law, law.median(), spread(law)), POSTERIOR.color
-                ),
-                ui.Number("Mean", moment_words(law, "mean"), POSTERIOR.color),
-                ui.Number(each(f"{scale.name}: {{}}".format, name), interval, POSTERIOR.color),
-            ]
-
-        ui.note(
-            f"The median and the ends of an equal-tailed interval convert straight from {symbol}. "
-            "A mean, a peak or a highest-density region in general doesn't, because the change "
-            "stretches some ranges and squeezes others."
-        )
-
-
-@ui.folded("average", "The posterior mean as a weighted average")
-def weighted_average() -> None:
-    @ui.live
-    def see_saw(now: Scenario) -> ui.Scene:
-        average = updating.weighted_average(now.prior.belief, now.data.summary, j)
-        if average is None:
-            raise NoAnswerError(
-                "The posterior mean is a fixed blend of prior and data only when there are data, "
-                "and a proper conjugate prior that has a mean."
-            )
-        picture, w = (
-            ui.picture("The posterior mean as a weighted average", 190),
-            average.prior_weight,
-        )
-        charts.draw_weighted_average(picture, average, words.axis(j))
-        scale = abs(average.prior_mean - average.data_estimate)
-        picture.description = sentences(
-            f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + "
-            f"{number(1 - w, w)} × {number(average.data_estimate, scale)} (the data's estimate) = "
-            f"{number(average.posterior_mean, scale)}.",
-            average.data_estimate != now.model.best_fit(now.data.summary)[j]
-            and "That estimate also counts the gap between the sample mean and the prior mean as "
-            "spread.",
-        )
-        return [picture, ui.Sentence(picture.description)]
-
-
-@ui.folded("derivation", "The derivation, in symbols and with these numbers")
-def derivation() -> None:
-    formulas = model.formulas
-    st.markdown(
-        f"The model is ${formulas.sampling}$. Bayes' theorem multiplies, then rescales to area 1:"
+def derivation(scenario: Scenario, controls: Controls) -> Blocks:
+    formulas, prior = scenario.model.formulas, scenario.prior.belief
+    yield lesson.Prose(
+        f"The model is ${formulas.sampling}$. Bayes' theorem multiplies the prior by the "
+        "likelihood, and then rescales the product to area 1:"
     )
     if not isinstance(prior, Conjugate):
-        ui.formulas(rf"\text{{posterior}} \propto \text{{prior}} \times {formulas.likelihood}")
-        st.markdown(
-            "This prior isn't conjugate, and the theorem doesn't mind. Each value's weight is "
-            "multiplied by its likelihood. A truncated prior stays zero outside its range, and "
-            "each part of a mixture is updated alone, then reweighted by how well it predicted "
-            "the data."
+        yield lesson.Equations(
+            rf"\text{{posterior}} \propto \text{{prior}} \times {formulas.likelihood}"
+        )
+        yield lesson.Prose(
+            "This prior isn't conjugate, but the theorem holds all the same. Each value's prior "
+            "weight is multiplied by its likelihood. A truncated prior stays zero outside its "
+            "range. Each part of a mixture is updated alone, and then reweighted by how well it "
+            "predicted the data."
         )
         return
-    lines = {
-        "prior": formulas.prior,
-        "likelihood": formulas.likelihood,
-        "posterior": formulas.product,
-    }
-    ui.formulas(*(rf"\text{{{name}}} \propto {formula}" for name, formula in lines.items()))
-    st.markdown(
+    yield lesson.Equations(
+        rf"\text{{prior}} \propto {formulas.prior}",
+        rf"\text{{likelihood}} \propto {formulas.likelihood}",
+        rf"\text{{posterior}} \propto {formulas.product}",
+    )
+    yield lesson.Prose(
         "The product has the prior's form, which is what *conjugate* means. Only its numbers "
         "change:"
     )
-    ui.formulas(*update_equations(prior, s))
+    yield lesson.Equations(*update_equations(prior, scenario.data.summary))
 
 
-@ui.folded("denominator", "Why the likelihood is no distribution, and what the denominator is")
-def denominator() -> None:
-    ui.say(
+def denominator(scenario: Scenario, controls: Controls) -> Blocks:
+    model, symbol, data = scenario.model, scenario.parameter.symbol, scenario.data.summary
+    yield lesson.Sentence(
         f"The likelihood is the probability of these data, read as a function of {symbol}. It "
-        f"adds up to 1 over possible data, not over {symbol}, so only its ratios matter. The "
-        "chart rescales it to area 1 so that it can be seen."
+        f"adds up to 1 over the possible data, and not over {symbol}, so only its ratios matter. "
+        "The chart rescales it to area 1 so that it can be seen."
     )
     if len(model.parameters) > 1:
-        ui.say(
-            "With several parameters, the curve is a profile: the others are set to their best "
-            "values at each point. The posterior averages over them instead, so it isn't exactly "
-            "the product of the two curves drawn."
+        yield lesson.Sentence(
+            "With several parameters, the curve is a profile likelihood: at each point, the others "
+            "are set to their best values. The posterior averages over them instead, so it isn't "
+            "exactly the product of the two curves drawn."
         )
-    elif s.weight and (area := updating.log_likelihood_area(model, s)) is not None:
-        ui.say(f"Its real area over {symbol} is {from_log(area)}.")
-    ui.formulas(
+    elif data.weight and (area := updating.log_likelihood_area(model, data)) is not None:
+        yield lesson.Sentence(f"Its real area over {symbol} is {from_log(area)}.")
+    yield lesson.Equations(
         r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}",
         r"p(y) = \int p(y \mid \theta)\,p(\theta)\,d\theta",
     )
-    ui.say(
-        "The denominator is the evidence: the likelihood averaged over the prior. It doesn't "
-        f"depend on {symbol}, so it only rescales. Here it is "
-        f"{from_log(float(prior.log_evidence_of(s)))}, {evidence_of(scenario.data)}."
+    evidence = from_log(float(scenario.prior.belief.log_evidence_of(data)))
+    yield lesson.Sentence(
+        "The denominator is the marginal likelihood (evidence): the likelihood averaged over the "
+        f"prior. It doesn't depend on {symbol}, so it only rescales. Here it is {evidence}, "
+        f"{evidence_of(scenario.data)}."
     )
 
 
-ui.try_this(
-    "Drag the knob on the prior upward, to make it stronger. How strong must it be before the "
-    "data hardly move it?",
-    "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
-    "Draw a free-form prior that is zero near the data. Can any data overcome it?",
-)
+if __name__ == "__main__":
+    from bayesviz.ui import start_from_page
+
+    start_from_page()

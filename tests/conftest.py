@@ -39,8 +39,6 @@ def _warm_server():
         f"{TESTING}.local_script_runner.ScriptCache": lambda: scripts,
         # Its own way is to ask a thousand times a second.
         f"{TESTING}.local_script_runner.require_widgets_deltas": lambda runner, _: runner.join(),
-        # Its thread would outlive the run.
-        "bayesviz.ui.course.lectures.rehearsal.prepare_next": lambda _: None,
     }
     with pytest.MonkeyPatch.context() as patch:
         for name, stand_in in replaced.items():

@@ -13,8 +13,8 @@ from bayesviz.charts.curves import Curve, draw_laws
 from bayesviz.charts.data_strip import draw_data
 from bayesviz.charts.frames import Frames, each
 from bayesviz.charts.naming import Label, add_labels
-from bayesviz.charts.notebook import PAGES
 from bayesviz.charts.picture import Picture
+from bayesviz.lesson.catalogue import LESSONS
 from bayesviz.scenario import Scenario
 
 COIN = bv.Binomial()
@@ -157,7 +157,7 @@ def test_no_rows_are_made_up_for_a_summary():
     assert [(row["series"], row["value"]) for row in picture.records("dots")] == [("mean", 4)]
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page.id for page in LESSONS.values() if page.lesson])
 def test_every_main_chart_is_a_valid_altair_chart(page):
     made = page_chart(page, {"gibbs": "faithful", "groups": "beta-blocker"}.get(page, "chapter"))
     assert isinstance(made, alt.TopLevelMixin)

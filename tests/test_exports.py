@@ -10,7 +10,7 @@ from scipy import stats
 import bayesviz as bv
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.spreadsheet import to_csv
-from bayesviz.charts.update import update_picture
+from bayesviz.lesson.notebook import main_picture
 from bayesviz.scenario import Scenario
 
 
@@ -25,7 +25,7 @@ def series(picture, name):
 
 
 def test_curves_are_their_densities():
-    picture = update_picture(Scenario.from_example("chapter"))
+    picture = main_picture("update", Scenario.from_example("chapter"))
     assert list(table(picture)[0]) == ["series", "frame", "value", "density"]
     shapes = {"Prior": (2, 2), "Likelihood (rescaled)": (15, 7), "Posterior": (16, 8)}
     for name, (a, b) in shapes.items():
@@ -35,7 +35,9 @@ def test_curves_are_their_densities():
 
 
 def test_the_band_says_what_it_is():
-    x, _ = series(update_picture(Scenario.from_example("chapter")), "Posterior: 95% interval")
+    x, _ = series(
+        main_picture("update", Scenario.from_example("chapter")), "Posterior: 95% credible interval"
+    )
     np.testing.assert_allclose(x[[0, -1]], stats.beta.interval(0.95, 16, 8))
 
 
@@ -53,7 +55,7 @@ def test_values_near_a_billion_keep_their_digits():
     data = {"source": "typed", "values": [1e9 + 0.5, 1e9 + 1.5]}
     scenario = Scenario.for_model(bv.NormalMean(sd=1), data)
     flat = scenario.with_prior(prior={"kind": "reference", "name": "flat"})
-    x, y = series(update_picture(flat), "Posterior")
+    x, y = series(main_picture("update", flat), "Posterior")
     np.testing.assert_allclose(y, stats.norm.pdf(x, 1e9 + 1, 0.5**0.5), rtol=1e-5, atol=1e-12)
 
 

@@ -24,8 +24,8 @@ from bayesviz.scenario.priors import KINDS, posterior_as_prior
 from bayesviz.scripts import python_script, r_script
 from bayesviz.scripts.languages import PYTHON, R
 from bayesviz.scripts.two_groups import Comparison
+from bayesviz.ui.dialogs.export import comparison_on_screen
 from bayesviz.ui.state.session import Session
-from bayesviz.ui.widgets.groups import comparison_on_screen
 from bayesviz.work import Document, History
 from tests.pages.driving import during_a_run, open_page
 from tests.pages.test_every_page import CORNERS, starter, with_kind
@@ -264,7 +264,7 @@ def test_a_prior_with_no_posterior_has_no_script():
 
 def test_the_comparison_follows_the_page():
     controls = {"a": 1, "contrast": "Ratio", "factor": 1.5, "prior:b": 2, "level": 0.8}
-    shown = during_a_run(open_page("groups", TRIAL, controls), lambda _: comparison_on_screen())
+    shown = during_a_run(open_page("groups", TRIAL, controls), comparison_on_screen)
     assert shown == Comparison(TRIAL, 1, 0, TRIAL.priors[::2], RATIO, 0.8, 1.5)
 
 

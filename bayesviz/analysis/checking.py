@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.budget import Budget
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.numerics import Array, quiet
@@ -93,9 +92,7 @@ class Replicates:
 
 
 @quiet
-def replicate(
-    posterior: Belief, data: Dataset, coordinate: int, seed: int = 0, seconds: float = 0.6
-) -> Replicates:
+def replicate(posterior: Belief, data: Dataset, coordinate: int, seed: int = 0) -> Replicates:
     """Where only a summary is known, the whole data set is one row."""
     if data.empty:
         raise NoAnswerError("There are no data to check the model against.")
@@ -104,7 +101,7 @@ def replicate(
     model, points = data.model.given(rows), posterior.sample(count, rng)
     drawn = [
         model.generate(batch[:, None], rows.weight[None], rng)[..., coordinate].copy()
-        for batch in Budget(seconds).within(np.array_split(points, FEWEST_REPLICATES))
+        for batch in np.array_split(points, FEWEST_REPLICATES)
     ]
     size = 0.0 if np.ptp(rows.weight) else float(rows.weight[0])
     return Replicates(rows.total[:, coordinate], np.concatenate(drawn), size)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.analysis.budget import Budget
+from bayesviz.analysis.cost import is_closed_form
 from bayesviz.analysis.prediction import total_for
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.beliefs.weights import normalised
@@ -20,6 +20,7 @@ from bayesviz.stats.numerics import Array, Indices, Mask, Numbers, quiet, stack
 # The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
 GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "anecdotal"))
 EVERY_ROW_UP_TO = 20_000
+ROWS_AT_ONCE = 250
 NO_EVIDENCE = (
     "An improper prior has no evidence: it could be multiplied by any constant, and its evidence "
     "would be multiplied too."
@@ -136,14 +137,13 @@ class Crossing:
     exact: bool
 
 
-def first_crossing(
-    first: Belief, second: Belief, data: Dataset, threshold: float, seconds: float = 0.2
-) -> Crossing:
+def first_crossing(first: Belief, second: Belief, data: Dataset, threshold: float) -> Crossing:
     """When the Bayes factor first reaches the threshold, in either direction.
 
-    Rows are looked at one by one while there is time, and after that only at the steps drawn.
+    The early rows are looked at one by one, and the later ones only at the steps drawn.
     """
-    early, seen = data.rows[:EVERY_ROW_UP_TO].running(), 0
+    is_cheap = is_closed_form(first) and is_closed_form(second)
+    early, seen = data.rows[: EVERY_ROW_UP_TO if is_cheap else ROWS_AT_ONCE - 1].running(), 0
 
     def crossing_in(part: Summary) -> Crossing | None:
         logs = log_factors(first, second, part)
@@ -152,8 +152,8 @@ def first_crossing(
             return Crossing(n, bool(logs[step] > 0), n < seen and early.count[n] == n)
         return None
 
-    for start in Budget(seconds).within(range(0, len(early), 250)):
-        seen = min(start + 250, len(early))
+    for start in range(0, len(early), ROWS_AT_ONCE):
+        seen = min(start + ROWS_AT_ONCE, len(early))
         if found := crossing_in(early[start:seen]):
             return found
     everything = bool(seen > data.running.count[-1])

@@ -7,15 +7,11 @@ from itertools import chain, islice
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.analysis.budget import Budget
 from bayesviz.analysis.diagnostics import effective_size
 from bayesviz.analysis.gibbs import FiniteMixture, Members
 from bayesviz.stats.numerics import Array, Indices
 
 MOST_SWEEPS = 500
-# A shorter run can't be measured.
-FEWEST_SWEEPS = 20
-CPU_SECONDS = 1.3
 # The share of a run that is dropped before measuring.
 WARM_UP = 0.25
 
@@ -56,7 +52,7 @@ Race = tuple[Chain, Chain]
 
 
 def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
-    """The collapsed chain and the uncollapsed one, for as many of these sweeps as time allows."""
+    """The collapsed chain and the uncollapsed one, from the same random start."""
     start = RandomState(seed).randint(mixture.clusters, size=len(mixture.rows))
     both = zip(
         mixture.collapsed(start, RandomState([seed, 1])),
@@ -65,8 +61,7 @@ def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
     )
     pairs = (np.array(pair) for pair in chain([(start, start)], both))
     scored = ((pair, mixture.log_joint(pair)) for pair in islice(pairs, sweeps + 1))
-    in_time = Budget(CPU_SECONDS).within(scored, least=2)
-    groupings, logs = map(np.array, zip(*in_time, strict=True))
+    groupings, logs = map(np.array, zip(*scored, strict=True))
     return (
         Chain("Collapsed", groupings[:, 0].astype(np.int8), logs[:, 0]),
         Chain("Uncollapsed", groupings[:, 1].astype(np.int8), logs[:, 1]),

@@ -11,18 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.budget import Budget
+from bayesviz.analysis import MixedBatchError, NoAnswerError
+from bayesviz.analysis.cost import is_closed_form
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.quantity import REAL, rounded
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.numerics import Array, Indices, Numbers, floats, quiet, stack
+from bayesviz.stats.numerics import Array, Numbers, floats, quiet, stack
 
 ESTIMATES = ("posterior mean", "MAP", "MLE")
 HORIZONS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
-BAND_PLACES = 21
+# How many x a band is worked out at: with a formula for each, and with an integral.
+BAND_PLACES, COSTLY_BAND_PLACES = 21, 7
 
 
 def total_for(model: SamplingModel, j: int) -> int:
@@ -79,7 +80,7 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
             f"Here the {name} {reason} on a boundary where the model predicts nothing."
         )
     if not np.all(usable):
-        raise ValueError(f"Only some of this batch has a {name}.")
+        raise MixedBatchError(f"Only some of this batch has a {name}.")
     return theta
 
 
@@ -155,16 +156,12 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
     return m * (one - uncertainty), m * m * uncertainty
 
 
-def by_horizon(
-    posterior: Belief, point: Array, k: int, level: float, seconds: float = 0.4
-) -> dict[float, Predictions]:
-    """The predictions at each of `HORIZONS`, or at as many as there is time for."""
+def by_horizon(posterior: Belief, point: Array, k: int, level: float) -> dict[float, Predictions]:
+    """The predictions at each of `HORIZONS`."""
     found = {}
-    for m in Budget(seconds).within(HORIZONS, least=2):
+    for m in HORIZONS:
         single = PlugIn(point, posterior.model.sampling(point, np.float64(m), k), level)
         found[m] = Predictions(posterior.forecast(m, k), None, single)
-        # The integration is the dear part, so it is done while the clock runs.
-        _ = found[m].coverage
     return found
 
 
@@ -186,13 +183,10 @@ def bands(
         low, high = np.swapaxes([stack(*law.interval(level), m)[:2] for law in laws], 0, 1)
         return low / m, high / m
 
-    def at(indices: Indices) -> Bands:
-        x = np.linspace(*span, BAND_PLACES)[indices]
-        here = [placed(posterior, place) for place in x]
-        single = None if point is None else ends(b.model.sampling(point, m, 0) for b in here)
-        return Bands(x, ends(belief.forecast(m, 0) for belief in here), single)
-
-    return Budget(0.4).spread(at, BAND_PLACES)
+    x = np.linspace(*span, BAND_PLACES if is_closed_form(posterior) else COSTLY_BAND_PLACES)
+    here = [placed(posterior, place) for place in x]
+    single = None if point is None else ends(b.model.sampling(point, m, 0) for b in here)
+    return Bands(x, ends(belief.forecast(m, 0) for belief in here), single)
 
 
 def extreme(usual: Marginal, predictive: Marginal) -> tuple[float, tuple[float, float]]:

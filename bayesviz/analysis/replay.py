@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.budget import Budget
+from bayesviz.analysis.cost import is_closed_form
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.summary import Summary, stacked
 from bayesviz.stats.dataset import Dataset
@@ -16,14 +16,8 @@ from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.numerics import Array, Indices, Mask, Reading, ahead
 
 LEVEL = 0.95
-# Seconds of CPU for the intervals, in all orders. Drawing takes about as long again.
-SECONDS = 0.6
-# A prior whose one posterior takes longer than this isn't followed through a series.
-SECONDS_FOR_ONE = 0.2
-# A simulated path shares out a fixed number of draws, so this many steps cost no more than a few.
-SIMULATED_STEPS = 25
-# Under the hand a series is worked out for every stop, so it is followed through fewer steps.
-HELD_STEPS = 21
+# A long series is shown at this many steps if each of them is an integral.
+COSTLY_STEPS = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +66,7 @@ class Replay:
 
     @cached_property
     def final(self) -> Marginal:
-        budget = Budget(SECONDS_FOR_ONE)
-        law = self.at(-1)
-        if law.simulated and budget.left < 0:
-            raise NoAnswerError(
-                "With this prior every step must be simulated, which would take too long. Look at "
-                "the parameter that it truncates, or give it fewer parts."
-            )
-        return law
+        return self.at(-1)
 
     @cached_property
     def median(self) -> Array:
@@ -90,11 +77,6 @@ class Replay:
         """The equal-tailed interval at each step, or nan while there is none."""
         low, high = self.law.ppf(ahead([(1 - LEVEL) / 2, (1 + LEVEL) / 2], self.proper))
         return np.where(self.proper, low, np.nan), np.where(self.proper, high, np.nan)
-
-    def worked_out(self) -> "Replay":
-        """Itself, with the dear numbers computed now, so that a budget can time them."""
-        _ = self.median, self.interval
-        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,17 +94,12 @@ class Playback:
 
     @classmethod
     def whole(cls, prior: Belief, data: Dataset, j: int, orders: int = 0) -> "Playback":
-        """Every step that there is time for."""
-
-        def through(chosen: Indices) -> tuple[Indices, Replay]:
-            return chosen, Replay(prior, data.running[chosen], j).worked_out()
-
-        final, budget = Replay(prior, data.running, j).final, Budget(SECONDS)
-        least = SIMULATED_STEPS if final.simulated else 3
-        chosen, replay = budget.spread(through, len(data.steps), least)
+        """Each step of the series, and the medians in as many other orders."""
+        chosen = _shown_steps(prior, data)
+        replay, final = Replay(prior, data.running[chosen], j), Replay(prior, data.running, j).final
         others = [
             Replay(prior, data.running_shuffled(seed)[chosen], j).median
-            for seed in budget.within(range(1, 1 + orders), least=0)
+            for seed in range(1, 1 + orders)
         ]
         seen = data.steps[chosen]
         return cls(
@@ -133,26 +110,27 @@ class Playback:
     def ending(
         cls, prior: Belief, datasets: Sequence[Dataset], j: int, orders: int = 0
     ) -> "Playback":
-        """The last step, and a few that lead to it. The prior or the data may be a batch."""
+        """The last step, and those that lead to it. The prior or the data may be a batch."""
         if all(data is datasets[0] for data in datasets):
             datasets = datasets[:1]
-        size = min(max(len(data.steps) for data in datasets), HELD_STEPS)
-        lasts = np.array([len(data.steps) - 1 for data in datasets])
-        picks = np.linspace(0, np.maximum(lasts - 1, 0), max(size - 1, 1)).round().astype(np.intp)
-        pairs = list(zip(datasets, np.vstack([picks, lasts]).T, strict=True))
+        shown = [_shown_steps(prior, data) for data in datasets]
+        # A shorter series repeats its first step, so that all end together.
+        size = max(2, *map(len, shown))
+        padded = (np.pad(steps, (size - len(steps), 0)) for steps in shown)
+        pairs = list(zip(datasets, padded, strict=True))
         stops = np.arange(len(datasets)).squeeze() + np.zeros(prior.batch_shape, np.intp)
 
         def replayed(seed: int) -> Replay:
             each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
             return Replay(prior, stacked(each, axis=1)[:, stops], j)
 
-        budget, replay = Budget(SECONDS), replayed(0)
-        final, seeds = replay.final, range(1, 1 + orders)
-        replay.worked_out()
-        others = [replayed(seed).median for seed in budget.within(seeds, least=0)]
-        return cls(
-            replay, final, others, [_added(data, *data.steps[at[-2:]]) for data, at in pairs]
-        )
+        replay, others = replayed(0), [replayed(seed).median for seed in range(1, 1 + orders)]
+        news = [_added(data, *data.steps[at[-2:]]) for data, at in pairs]
+        return cls(replay, replay.final, others, news)
+
+    def skips_steps(self, data: Dataset) -> bool:
+        """Whether the player leaves some rows of these data without a step of their own."""
+        return len(_shown_steps(self.replay.prior, data)) <= len(data.rows)
 
     @property
     def playing(self) -> bool:
@@ -192,6 +170,11 @@ class Playback:
         # A change that a simulation's noise could have made doesn't count.
         noise = 1e-6 + 10 * self.replay.law.error
         return 1 * (width > earlier * (1 + noise)) - (width < earlier * (1 - noise))
+
+
+def _shown_steps(prior: Belief, data: Dataset) -> Indices:
+    count = len(data.steps) if is_closed_form(prior) else min(len(data.steps), COSTLY_STEPS)
+    return np.linspace(0, len(data.steps) - 1, count).round().astype(np.intp)
 
 
 def _added(data: Dataset, start: int, stop: int) -> Summary:

@@ -8,34 +8,16 @@ from typing import Literal
 import numpy as np
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.budget import Budget
-from bayesviz.analysis.conflict import PriorCheck, conflicts
+from bayesviz.analysis.conflict import conflicts
+from bayesviz.analysis.cost import is_closed_form
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.core.quantity import MOST_OBSERVATIONS
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.numerics import Array, Flags, Indices, Numbers, quiet, stack
+from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 
-# Seconds of CPU for one question. A page can ask four at once.
-SECONDS = 0.3
-TOO_SLOW = (
-    "This needs many posteriors, and with such priors they would take too long. Look at the "
-    "parameter that they truncate, or try fewer or simpler ones."
-)
-
-
-def worked_out_in_time(pairs: Sequence[tuple[Belief, Belief]], j: int) -> tuple[int, bool]:
-    """How many of these priors, each with its posterior, there is time to work out.
-
-    Also whether that leaves time for further questions about them.
-    """
-    done, budget = 0, Budget(3 * SECONDS)
-    for pair in budget.within(pairs):
-        done += 1
-        for belief in pair:
-            if np.all(belief.proper):
-                belief.marginal(j)
-    return done, budget.left > 2 * SECONDS
+# How many sample sizes a curve is worked out at: with a formula for each, and with an integral.
+SIZES, COSTLY_SIZES = 81, 19
 
 
 @dataclass(frozen=True)
@@ -128,19 +110,9 @@ class Agreement:
 
     @classmethod
     def of(cls, priors: Sequence[Belief], s: Summary, j: int) -> "Agreement":
-        budget, sizes = Budget(SECONDS), np.unique(np.geomspace(1, MOST_OBSERVATIONS, 81).round())
-        # Trying each prior once shows whether there is time to try them all many times.
-        tried = [disagreement([prior], s, j, sizes[:1]) for prior in budget.within(priors)]
-        if len(tried) < len(priors):
-            raise NoAnswerError(TOO_SLOW)
-
-        def at(chosen: Indices) -> "Agreement":
-            return cls(priors, s, j, sizes[chosen], disagreement(priors, s, j, sizes[chosen]))
-
-        found = budget.spread(at, len(sizes), least=2)
-        if len(found.n) <= np.log10(MOST_OBSERVATIONS):
-            raise NoAnswerError(TOO_SLOW)
-        return found
+        count = SIZES if all(map(is_closed_form, priors)) else COSTLY_SIZES
+        sizes = np.unique(np.geomspace(1, MOST_OBSERVATIONS, count).round())
+        return cls(priors, s, j, sizes, disagreement(priors, s, j, sizes))
 
     @property
     def now(self) -> float:
@@ -152,30 +124,21 @@ class Agreement:
         near = self.n <= 10 * max(n, self.summary.weight, 10)
         return self.n[near], self.gaps[near]
 
-    def size(self, tolerance: float) -> tuple[float, float] | None:
-        """The n from which the gap stays within the tolerance, or None if there is none.
-
-        It is given as a range, which is one number unless time ran out.
-        """
+    def size(self, tolerance: float) -> float | None:
+        """The n from which the gap stays within the tolerance, or None if there is none."""
         n, gaps = self.n, self.gaps
-        for _ in Budget(SECONDS / 2).within(range(20)):
+        while True:
             apart = np.flatnonzero(gaps > tolerance * (1 + 1e-12))
             if not len(apart):
-                return n[0], n[0]
+                return n[0]
             if apart[-1] == len(n) - 1:
                 return None
             low, high = n[apart[-1] : apart[-1] + 2]
             if high - low <= max(1, high * 1e-4):
-                return high, high
+                return high
             n = np.unique(np.linspace(low, high, 9).round())
             inner = disagreement(self.priors, self.summary, self.j, n[1:-1])
             gaps = np.concatenate([[np.inf], inner, [0]])
-        return low + 1, high
-
-
-def timely_checks(priors: Sequence[Belief], s: Summary, j: int) -> list[PriorCheck]:
-    """The first priors' checks, leaving time to draw them, which takes several times as long."""
-    return [PriorCheck.of(prior, s, j) for prior in Budget(SECONDS / 4).within(priors)]
 
 
 Verdict = Literal["conflict", "strong prior", "weak data", "weak prior", "some say"]
@@ -223,13 +186,11 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
             return np.full(3, np.nan)
         return law.ppf([0.16, 0.5, 0.84])
 
-    budget, law = Budget(2 * SECONDS), prior.absorb(s).marginal(j)
+    law = prior.absorb(s).marginal(j)
     middle = law.ppf([0.16, 0.5, 0.84])
     # The ends give the verdict, and the rest only smooth the picture.
-    wanted = budget.within(POWERS[[0, 6, 1, 5, 2, 4]], least=0)
+    wanted = POWERS[POWERS != 1] if is_closed_form(prior) else POWERS[[0, -1]]
     found = {1.0: (middle, middle)} | {p: (quantiles(p, 1), quantiles(1, p)) for p in wanted}
-    if len(found) < 3:
-        raise NoAnswerError(TOO_SLOW)
     powers = np.array(sorted(found))
     by_prior, by_data = np.swapaxes([found[power] for power in powers], 0, 1)
     half_width, sd = float(np.ptp(middle)) / 2, float(law.std())

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.budget import Budget
-from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points
+from bayesviz.analysis.cost import is_closed_form
+from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.quantity import LARGEST_VALUE
 from bayesviz.stats.core.summary import Summary
@@ -18,7 +18,6 @@ from bayesviz.stats.numerics import Array, Indices, quiet
 
 # Runs and draws. A belief that needs numerical integration at each draw gets fewer.
 FULL_SIZE, SMALL_SIZE = (240, 24), (40, 24)
-CPU_SECONDS, FEWEST_DRAWS = 0.7, 6
 
 
 @dataclass(frozen=True)
@@ -68,9 +67,8 @@ def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Array]:
 
 @quiet
 def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Array:
-    """As many of these steps as time allows. The axes are steps, runs and coordinates."""
-    draws = islice(_urn(belief, runs, rng), steps)
-    return np.stack([*Budget(CPU_SECONDS).within(draws, least=FEWEST_DRAWS)])
+    """Draws by the urn method. The axes are steps, runs and coordinates."""
+    return np.stack([*islice(_urn(belief, runs, rng), steps)])
 
 
 @quiet
@@ -86,12 +84,6 @@ def _running(model: SamplingModel, draws: Array) -> Summary:
     return Summary(*map(np.stack, zip(*(s.parts for s in so_far), strict=True)))
 
 
-def _closed_form(belief: Belief) -> bool:
-    if isinstance(belief, Mixture):
-        return all(map(_closed_form, belief.parts))
-    return isinstance(belief, Conjugate) or (isinstance(belief, Points) and len(belief.theta) <= 20)
-
-
 @quiet
 def fan_out(belief: Belief, j: int, seed: int) -> Fans:
     """Run both generators, and follow the best fit of parameter j along each run."""
@@ -101,10 +93,10 @@ def fan_out(belief: Belief, j: int, seed: int) -> Fans:
             "start from the posterior once the data have made it proper."
         )
     model, rng = belief.model, RandomState(seed)
-    size = FULL_SIZE if _closed_form(belief) else SMALL_SIZE
+    size = FULL_SIZE if is_closed_form(belief) else SMALL_SIZE
     theta, draws = iid_draws(belief, *size, rng)
     by_urn = urn_draws(belief, *size, rng)
-    urn, iid = (model.best_fit(_running(model, x))[..., j] for x in (by_urn, draws[: len(by_urn)]))
+    urn, iid = (model.best_fit(_running(model, x))[..., j] for x in (by_urn, draws))
     return Fans(urn, iid, theta[:, j], belief.marginal(j))
 
 

@@ -97,23 +97,13 @@ def draw_areas(picture: Picture, test: Screening) -> None:
                     align="right" if side else "left")  # fmt: skip
 
 
-def events_picture(
-    _scenario: object = None,
-    *,
-    prevalence: float = 0.02,
-    sensitivity: float = 0.9,
-    specificity: float = 0.95,
-    areas: bool = False,
-    picture: Picture | None = None,
-) -> Picture:
+def draw_screening(picture: Picture, test: Screening, areas: bool) -> None:
     """Who is ill and who tests positive, among 1,000 people or as `areas`."""
-    picture, test = picture or Picture(), Screening(prevalence, sensitivity, specificity)
     if areas:
         draw_areas(picture, test)
     else:
         draw_people(picture, test.people)
     picture.series = {name: style.color for name, style in reversed(GROUPS.values())}
-    return picture
 
 
 @design

@@ -192,13 +192,6 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
     picture.add("labels", text=seen, value=one_row(middle), top=len(priors), lift=9)
 
 
-def evidence_picture(scenario: Scenario) -> Picture:
-    """The main chart of the Evidence page."""
-    picture = Picture("What each prior predicted")
-    draw_prior_rows(picture, scenario, contenders(scenario))
-    return picture
-
-
 def factor_axis(title: str, *logs: ArrayLike) -> Axis:
     """An axis in natural logs, labelled with the factors, which may be beyond the floats."""
     decades = Axis.covering(

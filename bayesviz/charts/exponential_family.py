@@ -72,14 +72,6 @@ def draw_walk(picture: Picture, walk: Walk, units: str) -> None:
     add_labels(picture, labels, [(nu, chi)], fields=FIELDS)
 
 
-def families_picture(scenario: Scenario, *, picture: Picture | None = None) -> Picture:
-    """The walk of (ν, χ) from the prior, or from its conjugate stand-in, through the data."""
-    picture, words = picture or Picture(), scenario.words
-    walk = Walk.of(scenario.conjugate_like, scenario.data.running, scenario.j)
-    draw_walk(picture, walk, words.trial.many)
-    return picture
-
-
 def draw_beliefs(picture: Picture, scenario: Scenario, curves: Sequence[Curve]) -> None:
     """Laws of the parameter, on an axis that suits the last."""
     *others, last = (curve.law for curve in curves if curve.law is not None)

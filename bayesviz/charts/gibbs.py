@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.analysis.clustering import Move, Sample, obstacle, tour
+from bayesviz.analysis.clustering import Move, Sample, obstacle
 from bayesviz.analysis.gibbs import FiniteMixture
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
@@ -146,20 +146,6 @@ def _draw_predictives(
             across=x[peaks] + shifts * pitch * layout.discrete, predictive=curve.max(axis=0),
             color=[style.color for style in STYLES[: layout.clusters]],
         )  # fmt: skip
-
-
-def gibbs_picture(
-    scenario: Scenario,
-    *,
-    clusters: int = 2,
-    alpha: float = 1,
-    seed: int = 1,
-    picture: Picture | None = None,
-) -> Picture:
-    """A few collapsed Gibbs moves among the scenario's data, five frames each."""
-    picture, moves = picture or Picture(), tour(mixture_of(scenario, clusters, alpha), seed)
-    draw_moves(picture, scenario.words, moves, scenario.j)
-    return picture
 
 
 @design

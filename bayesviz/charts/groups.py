@@ -1,26 +1,27 @@
 """Pictures of two groups, of the evidence that groups differ, and of what groups share."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
 import numpy as np
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.comparison import CONTRASTS, Contrast, Pair, Simulation
+from bayesviz.analysis.comparison import Contrast, Pair, Simulation
 from bayesviz.analysis.pooling import Hierarchy
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
 from bayesviz.charts.extents import axis_over, parameter_axis, parameter_support
-from bayesviz.charts.frames import one_row
+from bayesviz.charts.frames import Words, each, one_row
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MARK, MUTED, POSTERIOR, PRIOR, TRUTH, Style
 from bayesviz.charts.update import interval_name
 from bayesviz.scenario import Scenario
-from bayesviz.scenario.comparing import pair_of
+from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.numerics import Array, Numbers, quiet
-from bayesviz.text.numbers import told_apart
+from bayesviz.text.numbers import chance, percent, told_apart
 
 FIRST, SECOND = POSTERIOR, Style("#c05fc9", "9,4", "square", 3.5)
 CONTRAST = Style("#3d9a50", width=3.5)
@@ -87,27 +88,6 @@ def draw_contrast(
         picture.add("margin", PRIOR.faded(0.2), series="too small to matter", low=low, high=high)
         picture.add("labels", text=["grey: too small to matter"], value=x.high, lift=9,
                     height=picture.axes["y"].high, align="right", color=PRIOR.color)  # fmt: skip
-
-
-def groups_picture(
-    scenario: Scenario,
-    *,
-    a: int = 0,
-    b: int = 1,
-    contrast: str | None = "Difference",
-    level: float = 0.95,
-) -> Picture:
-    """The contrast of two groups, or with no `contrast` their two posteriors."""
-    if contrast is not None and contrast not in CONTRASTS:
-        raise ValueError(f"Choose a contrast from: {', '.join(CONTRASTS)}.")
-    pair = pair_of(scenario, a, b)
-    if contrast is None:
-        draw_pair(picture := Picture(POSTERIORS), scenario, pair)
-    else:
-        draw_contrast(
-            picture := Picture(CONTRAST_TITLE), scenario, pair, CONTRASTS[contrast], level
-        )
-    return picture
 
 
 @design
@@ -260,3 +240,16 @@ def draw_shared_prior(picture: Picture, scenario: Scenario, hierarchy: Hierarchy
     cells |= {"left": left, "right": right, "height": floor, "top": ceiling}
     picture.add("cells", POSTERIOR, series="Posterior", **{k: v[seen] for k, v in cells.items()})
     picture.series = {"Posterior": POSTERIOR.color}
+
+
+def chance_words(distribution: Marginal, low: Numbers, high: Numbers) -> Words:
+    """The probability of a range, for each frame."""
+    if not np.ndim(distribution.batch + low):
+        return chance(distribution, float(low), float(high))
+    if distribution.error or len(distribution.atoms()[0]):
+        return each(partial(chance, distribution), low, high)
+    return each(
+        lambda p, width: percent(p, approximate=True) if width else "0%",
+        distribution.between(low, high),
+        np.subtract(high, low),
+    )

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 
 from bayesviz.analysis.diagnostics import autocorrelation
-from bayesviz.analysis.mixing import FEWEST_SWEEPS, Chain, Race, race
+from bayesviz.analysis.mixing import Chain, Race, race
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.clusters import Layout, letter_layer, point_layer
@@ -87,7 +87,7 @@ def draw_autocorrelations(picture: Picture, chains: Race) -> None:
     picture.design, labels = autocorrelations_design(), []
     lines: list[tuple[Array, Array]] = []
     for chain, style in zip(chains, SAMPLERS, strict=True):
-        if chain.sweeps >= FEWEST_SWEEPS and not chain.still:
+        if not chain.still:
             rho = autocorrelation(chain.kept)[: LAGS + 1]
             lags, at = np.arange(len(rho), dtype=float), min(2 + 5 * len(lines), len(rho) - 1)
             picture.series[chain.name] = style.color

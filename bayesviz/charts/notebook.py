@@ -1,6 +1,5 @@
 """Charts for a notebook: ordinary Altair charts, in the data's units, to restyle or combine."""
 
-from importlib import import_module
 from typing import Any
 
 import altair as alt
@@ -15,20 +14,6 @@ from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.contract import Of
 from bayesviz.stats.distributions import Blend, Marginal
 from bayesviz.text.notation import belief_text
-
-# The module and the function that make each page's main picture.
-PAGES = {
-    "groups": ("groups", "groups_picture"),
-    "update": ("update", "update_picture"),
-    "sensitivity": ("sensitivity", "sensitivity_picture"),
-    "sequential": ("sequential", "sequential_picture"),
-    "predictive": ("prediction", "prediction_picture"),
-    "evidence": ("evidence", "evidence_picture"),
-    "events": ("events", "events_picture"),
-    "exchangeability": ("urn", "exchangeability_picture"),
-    "families": ("exponential_family", "families_picture"),
-    "gibbs": ("gibbs", "gibbs_picture"),
-}
 
 
 def chart(*unnamed: Belief | Marginal, of: Of = None, **named: Belief | Marginal) -> alt.LayerChart:
@@ -72,12 +57,13 @@ def chart(*unnamed: Belief | Marginal, of: Of = None, **named: Belief | Marginal
 
 
 def page_chart(
-    page: str, scenario: Scenario | str = "chapter", *, frame: int = LAST, **options: Any
+    page: str, scenario: Scenario | str = "chapter", *, frame: int = LAST, **controls: Any
 ) -> alt.LayerChart | alt.VConcatChart:
-    """A page's main chart, for a scenario or an example's name. An animation gives one `frame`."""
-    if page not in PAGES:
-        raise ValueError(f"Choose a page from: {', '.join(PAGES)}.")
-    module, function = PAGES[page]
-    make = getattr(import_module(f"bayesviz.charts.{module}"), function)
-    scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
-    return make(scenario, **options).chart(frame)
+    """A page's main chart, for a scenario or an example's name.
+
+    An animation gives one `frame`. Other keywords set the page's controls.
+    """
+    # The lessons are made of charts, so they can't be imported first.
+    from bayesviz.lesson.notebook import main_picture
+
+    return main_picture(page, scenario, **controls).chart(frame)

@@ -171,13 +171,11 @@ class Picture:
 
     def at(self, frame: int) -> "Picture":
         """One frame, as a still picture."""
-        frame = min(frame, self.last)
+        last = min(frame, self.last)
         return replace(
             self,
             description=at_frame(self.description, frame),
-            tables={
-                name: [rows.at(frame) for rows in table] for name, table in self.tables.items()
-            },
+            tables={name: [rows.at(last) for rows in table] for name, table in self.tables.items()},
             params={name: at_frame(value, frame) for name, value in self.params.items()},
             words={name: at_frame(text, frame) for name, text in self.words.items()},
             frames=1,

@@ -7,23 +7,18 @@ import numpy as np
 
 from bayesviz.analysis.evidence import telling_outcome
 from bayesviz.analysis.prediction import (
-    ESTIMATES,
     Predictions,
-    bands,
     placed,
-    total_for,
     usual_horizon,
 )
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.bands import draw_bands
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
 from bayesviz.charts.extents import outcome_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.charts.update import interval_name
-from bayesviz.scenario import Scenario
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.numerics import Numbers
@@ -93,6 +88,9 @@ def draw_prediction(
         )
 
 
+COVERAGE = "Predictive probability of the plug-in's interval"
+
+
 def place_text(words: Words, x: float | None) -> str:
     """Where a prediction is made, if that is at some x."""
     if x is None:
@@ -100,30 +98,6 @@ def place_text(words: Words, x: float | None) -> str:
     # A year takes no comma.
     place = exact(x).replace(",", "," * (abs(x) >= 1e4))
     return f" at {words.x} = {place} {words.x_unit}".rstrip()
-
-
-def prediction_picture(
-    scenario: Scenario,
-    *,
-    horizon: float | None = None,
-    estimate: str = ESTIMATES[0],
-    level: float = 0.95,
-    log: bool = False,
-) -> Picture:
-    """The main chart of the Predictive page."""
-    model, picture = scenario.model, Picture("Posterior predictive against plug-in")
-    m, k = usual_horizon(model) if horizon is None else horizon, total_for(model, scenario.j)
-    data, words = scenario.data, scenario.words
-    place = model.kind.place(data.summary)
-    posterior = placed(scenario.posterior, place.start if place else None)
-    found = Predictions.of(None, posterior, data.summary, m, k, estimate, level)
-    if place:
-        point = found.plug_in.point if found.plug_in else None
-        across = bands(scenario.posterior, point, place.span, m, level)
-        draw_bands(picture, across, data, words, m, place.start, level)
-    else:
-        draw_prediction(picture, found, words, m, k, log)
-    return picture
 
 
 def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) -> None:

@@ -21,10 +21,10 @@ from bayesviz.text.numbers import bracketed, roughly
 
 # The opacities of older posteriors, as they fade.
 TRAIL = (0.4, 0.28, 0.18, 0.1)
-INTERVAL = f"{LEVEL:.0%} interval"
+INTERVAL = f"{LEVEL:.0%} credible interval"
 
 
-def by_frame(summaries: list[Summary]) -> Frames | Summary:
+def summary_frames(summaries: list[Summary]) -> Frames | Summary:
     return Frames(summaries) if len(summaries) > 1 else summaries[0]
 
 
@@ -42,7 +42,7 @@ def news_words(scenario: Scenario, playback: Playback) -> Words:
         text = words.data(news)
         return f"Saw {text.replace(words.size(1), words.trial.a) if news.weight == 1 else text}"
 
-    return each(saw, by_frame(playback.news))
+    return each(saw, summary_frames(playback.news))
 
 
 @remembered

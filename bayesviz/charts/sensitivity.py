@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import altair as alt
 import numpy as np
 
-from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.sensitivity import PowerScaling, worked_out_in_time
+from bayesviz.analysis.sensitivity import PowerScaling
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import belief_curve, draw_laws, law_layers
@@ -19,7 +18,7 @@ from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, LOOKS, MARK, POSTERIOR, PRIOR, TRUTH
 from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.stats.distributions import Atoms
-from bayesviz.stats.numerics import Array, Numbers, remembered
+from bayesviz.stats.numerics import Array, Numbers
 from bayesviz.text.numbers import exact
 
 MAIN_TITLE = "The priors and their posteriors"
@@ -53,30 +52,11 @@ def _rivals_design(priors: int) -> Any:
     )
 
 
-class Timely(NamedTuple):
-    """The priors that have a posterior, by whether there is time to show them."""
-
-    shown: list[NamedPrior]
-    left_out: list[NamedPrior]
-    time_to_spare: bool
-
-
-@remembered
-def timely(scenario: Scenario) -> Timely:
-    priors, reasons = scenario.answered()
-    if not priors:
-        raise NoAnswerError(" ".join(reasons))
-    order = sorted(priors, key=lambda prior: prior is not scenario.prior)
-    pairs = [(prior.belief, scenario.posterior_of(prior)) for prior in order]
-    done, spare = worked_out_in_time(pairs, scenario.j)
-    return Timely([prior for prior in priors if prior in order[:done]], order[done:], spare)
-
-
-def sensitivity_picture(
-    scenario: Scenario, *, level: Numbers = 0.95, picture: Picture | None = None
-) -> Picture:
+def draw_rivals(
+    picture: Picture, scenario: Scenario, priors: Sequence[NamedPrior], level: Numbers
+) -> None:
     """Three rows on one axis: the priors, their posteriors, and the posteriors' intervals."""
-    picture, j, priors = picture or Picture(MAIN_TITLE), scenario.j, timely(scenario).shown
+    j = scenario.j
     before = [belief_curve(p.belief, j, p.name, LOOKS[p.look]) for p in priors]
     after = [
         belief_curve(scenario.posterior_of(p), j, p.name, LOOKS[p.look], filled=True)
@@ -108,7 +88,6 @@ def sensitivity_picture(
             row=row,
         )
     picture.description = "Each prior, its posterior, and that posterior's interval."
-    return picture
 
 
 @design

@@ -27,13 +27,6 @@ LONGEST_TITLE = 26
 _STEPS = {"line": draw_closing_fan}
 
 
-def sequential_picture(scenario: Scenario, *, picture: Picture | None = None) -> Picture:
-    """The belief at each step of the data."""
-    picture = picture or Picture(STEP_TITLE)
-    draw_steps(picture, scenario, Playback.whole(scenario.prior.belief, scenario.data, scenario.j))
-    return picture
-
-
 def draw_steps(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     _STEPS.get(scenario.model.kind.picture, draw_step)(picture, scenario, playback)
 

@@ -79,14 +79,7 @@ def add_prior_handle(picture: Picture, scenario: Scenario) -> None:
 
 
 def interval_name(level: Numbers) -> Words:
-    return each(lambda p: f"{exact(100 * p)}% interval", level)
-
-
-def update_picture(scenario: Scenario, *, level: float = 0.95, zoomed: bool = False) -> Picture:
-    picture, posterior = Picture(TITLE), scenario.posterior
-    shaded = [posterior.marginal(scenario.j).interval(level)] if posterior.proper else []
-    draw_update(picture, scenario, shaded, interval_name(level), zoomed)
-    return picture
+    return each(lambda p: f"{exact(100 * p)}% credible interval", level)
 
 
 @design

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.analysis.urn import Fans, fan_out, shares_between, typical_runs
+from bayesviz.analysis.urn import Fans, shares_between, typical_runs
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import axis_over, parameter_support, window
@@ -97,17 +97,3 @@ def draw_fans(picture: Picture, scenario: Scenario, fans: Fans, from_posterior: 
     if y.low < drawn < y.high:
         picture.add("labels", text=[f"its {symbol}"], across=PANEL + 1, estimate=[drawn], lift=10,
                     align="right", color=MARK.color)  # fmt: skip
-
-
-def exchangeability_picture(
-    scenario: Scenario,
-    *,
-    from_posterior: bool = False,
-    seed: int = 1,
-    picture: Picture | None = None,
-) -> Picture:
-    """Runs of the urn and i.i.d. runs, from the prior or from the posterior."""
-    picture = picture or Picture()
-    belief = scenario.posterior if from_posterior else scenario.prior.belief
-    draw_fans(picture, scenario, fan_out(belief, scenario.j, seed), from_posterior)
-    return picture

@@ -77,14 +77,20 @@ class ScenarioSlider(Slider):
     # Whether the track keeps the range on screen while that still holds the value.
     steady: bool = True
 
+    def checked(self, change: Change) -> Change:
+        """The same change, refusing a value that lies outside the slider's domain."""
+        return lambda scenario, value: change(scenario, self.domain.check_one(value, "It"))
+
 
 def quantity_slider(
     scenario: Scenario, quantity: Quantity, key: str, value: float, change: Change, **options: Any
 ) -> ScenarioSlider:
     """A slider for a model's quantity, labelled in the story's words."""
-    usual = {"help": "", "domain": quantity.domain, "span": quantity.typical, "log": quantity.log}
+    options = {"help": "", "span": quantity.typical, "log": quantity.log} | options
     label = scenario.words.label(quantity)
-    return ScenarioSlider(f"{key}:{quantity.key}", label, value, change=change, **usual | options)
+    return ScenarioSlider(
+        f"{key}:{quantity.key}", label, value, domain=quantity.domain, change=change, **options
+    )
 
 
 @dataclass(frozen=True)
@@ -157,11 +163,25 @@ class Controls:
         self.read.add(key)
         return self.values[key]
 
+    def get(self, key: str) -> Any:
+        """The value of a control that only some scenarios have, or else None."""
+        return self[key] if key in self.values else None
+
     @property
     def refused(self) -> list[Control[Any]]:
         """The controls whose chosen value isn't one that they accept."""
         chosen = (control for key, control in self.declared.items() if key in self.chosen)
         return [control for control in chosen if not control.accepts(self.chosen[control.key])]
+
+    @property
+    def shown_defaults(self) -> dict[str, float]:
+        """The values of the sliders that nobody has set.
+
+        Some are worked out from the scenario. A page keeps them from then on, or letting go of
+        one slider would move another.
+        """
+        sliders = (key for key, control in self.declared.items() if isinstance(control, Slider))
+        return {key: self.values[key] for key in sliders if key not in self.chosen}
 
     def copy(self, **values: Any) -> "Controls":
         """A copy, with other values for some keys. Nothing in it has been read yet."""

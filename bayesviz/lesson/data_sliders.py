@@ -16,19 +16,21 @@ from bayesviz.scenario.reading import Spec
 from bayesviz.stats.core.quantity import Quantity, around, decades, rounded
 from bayesviz.stats.models import SEED
 
+# Up to here, every group's sliders fit in the sidebar at once.
+FEW_GROUPS = 3
 # Gives the scenario in which a function has changed the numbers of one summary.
 ReviseSummary = Callable[[Scenario, Callable[[Spec], Spec]], Scenario]
 
 
 def data_sliders(scenario: Scenario) -> list[ScenarioSlider]:
-    """Every slider that the data have. Data that were typed or uploaded have none."""
+    """The sliders of the data. Data that were typed or uploaded have none."""
     source = scenario.data_spec["source"]
     if source == "simulated":
         return _simulation_sliders(scenario)
     if source != "summary":
         return []
     if groups := scenario.groups:
-        places = range(len(groups))
+        places = groups_in_view(scenario, groups)
         return [slider for place in places for slider in group_sliders(scenario, groups, place)]
 
     def revise(now: Scenario, edit: Callable[[Spec], Spec]) -> Scenario:
@@ -36,6 +38,13 @@ def data_sliders(scenario: Scenario) -> list[ScenarioSlider]:
 
     fields = scenario.model.summary_fields(scenario.typical)
     return _summary_sliders(scenario, "summary", fields, scenario.data_spec["values"], revise)
+
+
+def groups_in_view(scenario: Scenario, groups: Groups) -> list[int]:
+    """The groups whose sliders there is room for."""
+    if len(groups) <= FEW_GROUPS:
+        return list(range(len(groups)))
+    return [] if scenario.group is None else [scenario.group]
 
 
 def group_sliders(scenario: Scenario, groups: Groups, group: int) -> list[ScenarioSlider]:

@@ -177,14 +177,14 @@ class PriorPart:
     ) -> ScenarioSlider:
         like = like or self.parameter
         value = self.spec[name] if index is None else self.spec[name][index]
-        usual = {"help": "", "domain": like.domain, "span": like.typical, "log": like.log}
+        usual: dict[str, Any] = {"domain": like.domain, "span": like.typical, "log": like.log}
         return ScenarioSlider(
             f"{self.key}:{self.spec['kind']}:{like.name}:{name}{index}",
             label,
             float(value),
             color=self.color,
             change=self.put(name, index),
-            **usual | options,
+            **{"help": ""} | usual | options,
         )
 
 

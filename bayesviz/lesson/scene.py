@@ -1,15 +1,21 @@
-"""What a live part gives back, in screen order. Any of its words may be `Frames`."""
+"""What a view gives back, in screen order.
+
+A scene may have frames: one for each step of its player, or for each stop of a slider. Then any
+of its words may be `Frames`, which `by_frame` makes.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from bayesviz.charts.frames import Frames, Words, at_frame
+from bayesviz.charts.frames import Frames, Words, at_frame, each
 from bayesviz.charts.picture import Picture
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """What the numbers on screen mean."""
+
     text: Words
 
 
@@ -29,7 +35,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Number:
-    """A large number that gives the answer. Neighbours share a row."""
+    """A large number that gives the answer. Those next to each other share a row."""
 
     label: Words
     value: Words
@@ -38,13 +44,15 @@ class Number:
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of text under a header."""
+
     header: Sequence[Words]
     rows: Sequence[Sequence[Words]]
 
 
 @dataclass(frozen=True)
 class Player:
-    """Steps through the frames of its part, one for each caption."""
+    """Steps through the frames of its scene, one for each caption."""
 
     captions: Words
     # About how long playing takes.
@@ -74,7 +82,56 @@ def items(scene: Scene) -> Iterator[Item]:
             yield item
 
 
+def described(picture: Picture, description: str) -> Picture:
+    """The picture with what a screen reader says of it."""
+    return replace(picture, description=description)
+
+
+def captioned(picture: Picture, text: str) -> Scene:
+    """The picture, and beneath it the sentence that also describes it."""
+    return [described(picture, text), Sentence(text)]
+
+
+def by_frame(write: Callable[..., Scene], /, **facts: Any) -> Scene:
+    """The scene that `write` gives for each frame, with its words gathered into `Frames`.
+
+    `write` is an ordinary function of one frame. A fact with an entry for each frame, such as a 1-D
+    array or a batch of scenarios, reaches it one entry at a time, also from inside a list. Every
+    frame must have the same items, so a sentence that doesn't apply is an empty one.
+    """
+
+    def split(fact: Any) -> Any:
+        if isinstance(fact, list):
+            return each(lambda *entries: list(entries), *map(split, fact))
+        return fact
+
+    def write_one(*values: Any) -> Scene:
+        return write(**dict(zip(facts, values, strict=True)))
+
+    scenes = each(write_one, *map(split, facts.values()))
+    return _gathered(scenes.values) if isinstance(scenes, Frames) else scenes
+
+
+def _gathered(versions: Sequence[Any]) -> Any:
+    """One scene, item or text from its version in each frame."""
+    first = versions[0]
+    match first:
+        case str():
+            return first if len(set(versions)) == 1 else Frames(versions)
+        case list() | tuple():
+            return [_gathered(parts) for parts in zip(*versions, strict=True)]
+        case Picture():
+            return replace(first, description=_gathered([one.description for one in versions]))
+        case Player():
+            return replace(first, captions=Frames(one.captions for one in versions))
+        case Sentence() | Note() | Message() | Number() | Table() | Beside():
+            fields = {name: [getattr(one, name) for one in versions] for name in vars(first)}
+            return replace(first, **{name: _gathered(values) for name, values in fields.items()})
+    return first
+
+
 def changed(scene: Scene, change: Callable[[Item], Item]) -> Scene:
+    """The scene with a function applied to each item."""
     return [
         replace(item, columns=[changed(column, change) for column in item.columns])
         if isinstance(item, Beside)
@@ -90,16 +147,16 @@ def frame_count(scene: Scene) -> int:
 
 
 def one_frame(scene: Scene, frame: int) -> Scene:
-    def cut(value: object) -> object:
-        return (
-            [cut(v) for v in value] if isinstance(value, list | tuple) else at_frame(value, frame)
-        )
+    """One frame of a scene. Past the end, it is the last."""
 
-    return changed(
-        scene,
-        lambda item: (
-            item.at(frame)
-            if isinstance(item, Picture)
-            else replace(item, **{name: cut(value) for name, value in vars(item).items()})  # type: ignore[arg-type]
-        ),
-    )
+    def cut(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [cut(inner) for inner in value]
+        return at_frame(value, frame)
+
+    def cut_item(item: Item) -> Item:
+        if isinstance(item, Picture):
+            return item.at(frame)
+        return replace(item, **{name: cut(value) for name, value in vars(item).items()})
+
+    return changed(scene, cut_item)

@@ -5,6 +5,8 @@ from bisect import bisect
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
+
 Span = tuple[float, float]
 MOST_STOPS = 120
 # Every stop costs the server a frame, so tracks that have a choice take fewer.
@@ -51,3 +53,12 @@ def stops(span: Span, log: bool = False, whole: bool = False) -> tuple[float, ..
 def nearest(values: tuple[float, ...], value: float) -> int:
     """The place of the stop that is nearest to a value."""
     return 0 if math.isnan(value) else bisect([a / 2 + b / 2 for a, b in pairwise(values)], value)
+
+
+def box_text(value: float) -> str:
+    """A value as the box beside a slider shows it. A billion is 1e9, which fits."""
+    if math.isnan(value):
+        return ""
+    power = np.format_float_scientific(value, 11, trim="-", exp_digits=1).replace("+", "")
+    plainly = f"{value + 0.0:.12g}"
+    return power if len(plainly) > max(7, len(power)) else plainly

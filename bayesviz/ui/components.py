@@ -11,13 +11,8 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.components.v1 import declare_component
 
-STATIC = Path(__file__).parent / "static"
-# Read once, so that files that change under a running server never meet its older Python.
-FILES = {
-    path.relative_to(STATIC).as_posix(): path.read_bytes()
-    for path in sorted(STATIC.rglob("*"))
-    if path.is_file()
-}
+from bayesviz.lesson.static_files import FILES, STATIC, static_file
+
 _VERSION = sha256(b"".join(FILES.values())).hexdigest()[:12]
 # Where Streamlit serves them. The name changes when they do, so a browser may keep them.
 FOLDER = f"{__name__}.{_VERSION}"
@@ -32,11 +27,6 @@ const app = document.querySelector('script[src*="static/js/"]').src;
 const loading = import(new URL("../../component/%s/%s.js", app));
 export default async (component) => (await loading).%s(component);
 """
-
-
-def static_file(name: str) -> str:
-    """The text of a file in `static/`."""
-    return FILES[name].decode().replace("\r\n", "\n")
 
 
 def _holds_our_scripts(folder: Path) -> bool:

@@ -1,17 +1,18 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
+from functools import cache
+
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from bayesviz.examples import DEFAULT_EXAMPLE
+from bayesviz.lesson.catalogue import Page
 from bayesviz.ui import hosting, menu, story_header, styles
 from bayesviz.ui.components import page_script, static_file
 from bayesviz.ui.course.lectures import opening, return_bar
 from bayesviz.ui.dialogs.export import export_dialog
 from bayesviz.ui.dialogs.share import open_file, share_dialog
 from bayesviz.ui.live import frame_requests, presenter
-from bayesviz.ui.live.stage import stage
-from bayesviz.ui.page import explained
+from bayesviz.ui.page import show_page
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.sidebar.own_data import own_data
 from bayesviz.ui.state import address, browser_storage
@@ -19,8 +20,23 @@ from bayesviz.ui.state.session import Session, current
 from bayesviz.ui.widgets.inputs import action, bound, complain
 
 
+def start_from_page() -> None:
+    """Streamlit skips app.py if a new server's first visitor asks for a page. This ends that."""
+    menu.navigate()
+    st.rerun()
+
+
+@cache
+def _load_pages() -> None:
+    """All at once, so that files that change under a running server never meet its older code."""
+    for page in menu.PAGES.values():
+        _ = page.module
+
+
 def run_dashboard() -> None:
-    lesson, page = menu.navigate()
+    """Draw whichever page the address asks for, with all that surrounds it."""
+    _load_pages()
+    lesson = menu.navigate()
     session = current()
     if lesson is not menu.LECTURE:
         opening.leave(session)
@@ -33,7 +49,7 @@ def run_dashboard() -> None:
         st.set_page_config(layout="wide", page_icon=static_file("icon.svg"))
     address.read(came_from)
     session.shown = {}
-    stage().begin()
+    session.screen.begin(session.scenario)
     st.html(styles.styles(lesson.id in menu.LESSONS, session.presenting))
     page_script()
     menu.masthead(lesson)
@@ -42,9 +58,10 @@ def run_dashboard() -> None:
         st.caption("Fetching your work from this browser…")
         return
     if lesson.id not in menu.LESSONS:
-        _run(session, page)
+        _run(session, lesson)
         if not (session.visit and session.visit.projected):
             _offer_to_forget(session)
+        session.screen.released = ""
         address.write(from_fold=False)
         return
     if session.link_problem:
@@ -76,12 +93,11 @@ def run_dashboard() -> None:
                 st.empty()
                 own_data(session)
                 share |= story_header.own_data_notes(session)
-        presenter.begin()
-        _run(session, page)
-        if above:
+        _run(session, lesson)
+        if above and (section := session.screen.lesson):
             with above:
-                presenter.controls()
-        else:
+                presenter.controls(section)
+        elif not above:
             menu.next_step(lesson)
     return_bar.bar(session)
     if not session.presenting:
@@ -94,11 +110,10 @@ def run_dashboard() -> None:
         export_dialog()
 
 
-def _run(session: Session, page: StreamlitPage) -> None:
+def _run(session: Session, page: Page) -> None:
     session.running = True
     try:
-        with explained():
-            page.run()
+        show_page(page)
     finally:
         session.running = False
 

@@ -115,9 +115,7 @@ def test_first_crossing_against_looking_at_every_flip(chance, threshold):
     n, y = np.arange(1, 6001), flips.cumsum()
     logs = special.betaln(1 + y, 1 + n - y) + n * math.log(2)
     crossed = np.flatnonzero(abs(logs) >= math.log(threshold))[:1]
-    found = evidence.first_crossing(
-        flat, fair, Dataset.of_rows(coin, coin.rows(flips)), threshold, seconds=60
-    )
+    found = evidence.first_crossing(flat, fair, Dataset.of_rows(coin, coin.rows(flips)), threshold)
     expected = [evidence.Crossing(n[i], logs[i] > 0, True) for i in crossed]
     assert [found] == (expected or [evidence.Crossing(None, False, True)])
 
@@ -128,9 +126,9 @@ def test_a_crossing_seen_only_at_a_step_is_not_called_exact():
     assert (found.n > evidence.EVERY_ROW_UP_TO, found.exact) == (True, False)
 
 
-def test_with_no_time_only_the_steps_are_checked():
+def test_a_numerical_prior_is_checked_only_at_the_steps_of_a_long_series():
     data = Dataset.of_rows(coin, coin.rows(np.tile([0, 1], 1000)))
-    found = evidence.first_crossing(flat, fair, data, 1e4, seconds=0)
+    found = evidence.first_crossing(flat.truncate(0.1, 0.9), fair, data, 1e4)
     assert found == evidence.Crossing(None, False, False)
 
 

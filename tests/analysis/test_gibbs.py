@@ -141,8 +141,7 @@ def test_old_faithful_splits_into_short_and_long_eruptions():
         assert agreement(chain.groupings[-1], mixture.rows.total[:, 0] > 3) > 0.95
 
 
-def test_penguins_split_into_their_species(monkeypatch):
-    monkeypatch.setattr(mixing, "CPU_SECONDS", np.inf)
+def test_penguins_split_into_their_species():
     mixture = example_mixture("penguins", 3)
     everyone = Scenario.from_example("penguins").data.rows.total
     index = (mixture.rows.total[:, None] == everyone).all(axis=-1).argmax(axis=1)
@@ -152,11 +151,10 @@ def test_penguins_split_into_their_species(monkeypatch):
         assert agreement(chain.groupings[-1], species) > 0.88
 
 
-def test_a_run_that_is_out_of_time_is_the_start_of_the_full_one(monkeypatch):
+def test_a_short_run_is_the_start_of_a_longer_one():
     mixture = example_mixture("mendel", 2)
     full = mixing.race(mixture, 3, seed=1)
-    monkeypatch.setattr(mixing, "CPU_SECONDS", 0)
-    for short, whole in zip(mixing.race(mixture, 500, seed=1), full, strict=True):
+    for short, whole in zip(mixing.race(mixture, 1, seed=1), full, strict=True):
         assert short.groupings.tolist() == whole.groupings[:2].tolist()
 
 

@@ -117,7 +117,7 @@ def test_variance_split_at_its_extremes():
 def checked(name, statistic):
     scenario = Scenario.from_example(name)
     assert statistic in checking.statistics_for(scenario.data)
-    return checking.replicate(scenario.posterior, scenario.data, 0, seconds=60).check(statistic)
+    return checking.replicate(scenario.posterior, scenario.data, 0).check(statistic)
 
 
 def test_replicates_expose_newcombs_outliers():

@@ -1,13 +1,11 @@
 """A series of posteriors, against closed forms and against one stop at a time."""
 
-import itertools
-
 import numpy as np
 import pytest
 from scipy import stats
 
 import bayesviz as bv
-from bayesviz.analysis import NoAnswerError, budget
+from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.replay import Playback, Replay
 from bayesviz.scenario import Scenario
 from bayesviz.stats.dataset import Dataset
@@ -53,14 +51,13 @@ def test_what_the_steps_of_a_long_series_add_makes_up_the_data():
     assert (sum(step.count for step in news), sum(step.sum for step in news)) == (1000, 499_500)
 
 
-def test_a_dear_series_keeps_its_ends_and_leaves_out_other_orders(monkeypatch):
-    ticks = itertools.count()
-    monkeypatch.setattr(budget, "_clock", lambda: next(ticks))
-    playback = Playback.whole(coin.prior(alpha=2, beta=2), flips(*[1] * 14, *[0] * 6), 0, orders=4)
-    assert playback.seen.tolist() == [0, 10, 20]
-    assert [(step.sum, step.weight) for step in playback.news] == [(0, 0), (10, 10), (4, 10)]
-    assert playback.replay.median == pytest.approx(stats.beta.median([2, 12, 16], [2, 2, 8]))
-    assert not playback.others
+def test_a_series_of_integrals_keeps_its_ends():
+    newcomb = Scenario.from_example("newcomb")
+    prior = newcomb.prior.belief.truncate(low=0)
+    playback = Playback.whole(prior, newcomb.data, 0)
+    assert (len(playback.seen), playback.seen[0], playback.seen[-1]) == (25, 0, 66)
+    assert sum(step.weight for step in playback.news) == 66
+    assert playback.skips_steps(newcomb.data)
 
 
 def test_the_endings_of_data_of_different_lengths_are_worked_out_together():

@@ -20,20 +20,6 @@ CASES = [
 ] + [("binomial", "drawn"), ("exponential", "drawn")]
 
 
-@pytest.fixture(autouse=True)
-def no_hurry(monkeypatch):
-    monkeypatch.setattr(urn, "CPU_SECONDS", np.inf)
-
-
-def test_a_simulation_that_is_out_of_time_has_fewer_draws(monkeypatch):
-    prior = bv.Binomial().prior(alpha=1, beta=3)
-    full = urn.fan_out(prior, 0, seed=1)
-    monkeypatch.setattr(urn, "CPU_SECONDS", 0)
-    short = urn.fan_out(prior, 0, seed=1)
-    assert np.array_equal(short.urn, full.urn[: urn.FEWEST_DRAWS])
-    assert np.array_equal(short.iid, full.iid[: urn.FEWEST_DRAWS])
-
-
 def test_the_coins_urn_is_polyas():
     draws = urn.urn_draws(bv.Binomial().prior(alpha=1, beta=3), 20_000, 4, RandomState(4))[..., 0]
     reds, last = draws[:3].sum(axis=0), draws[3]

@@ -145,7 +145,7 @@ def test_a_phones_open_sheet_leaves_the_chart_in_view(visit):
     [*((page, "light") for page in LESSONS), ("update", "dark"), ("sequential", "dark")],
 )
 def test_every_page_is_accessible_and_needs_no_other_host(visit, server, page, theme):
-    tab = visit(link(page, **all_folds(page)), color_scheme=theme)
+    tab = visit(link(page, **all_folds(page, Scenario.from_example("chapter"))), color_scheme=theme)
     requested = tab.page.evaluate(
         "performance.getEntriesByType('resource').map(entry => entry.name)"
     )

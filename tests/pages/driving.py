@@ -1,6 +1,7 @@
-"""Running the dashboard without a browser."""
+"""Running a lesson as a function, and the whole dashboard without a browser."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
@@ -8,15 +9,15 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.util import patch_config_options
 
+from bayesviz import lesson
 from bayesviz.charts.picture import LAST, Picture
+from bayesviz.lesson.blocks import flattened
+from bayesviz.lesson.catalogue import LESSONS
 from bayesviz.lesson.scene import Number, Player, Table, items, one_frame
+from bayesviz.lesson.section import run
 from bayesviz.scenario import Scenario
 from bayesviz.ui.live import frame_requests
-from bayesviz.ui.live import stage as stage_module
-from bayesviz.ui.live.drag import Edit, Setting
-from bayesviz.ui.live.stage import KEY
-from bayesviz.ui.live.sweep import Sweep
-from bayesviz.ui.state.session import Session, current
+from bayesviz.ui.state.session import Session
 from bayesviz.work import Document, History
 from bayesviz.work.document import OPENING_EXAMPLES
 from benchmarks.serving import all_folds
@@ -25,10 +26,42 @@ ROOT = Path(__file__).parents[2]
 CORE_PAGES = ["update", "sensitivity", "sequential", "predictive", "evidence"]
 
 
-def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
-    """Run a page. `controls` sets its sliders and choices by key."""
+@dataclass
+class Run:
+    """A lesson that was run as a function: its main part, and then its open folds."""
+
+    page: str
+    scenario: Scenario
+    sections: list
+
+    @property
+    def parts(self):
+        return [drawn for section in self.sections for drawn in section.drawn.values()]
+
+    @property
+    def text(self):
+        blocks = (block for section in self.sections for block in flattened(section.blocks))
+        written = [getattr(block, "text", "") or getattr(block, "markdown", "") for block in blocks]
+        return "\n".join([*written, *map(words_of, shown(self))])
+
+
+def run_page(page, scenario="chapter", controls=None, unfolded=(), presenting=False, **axes):
+    """Run a lesson with no Streamlit. `unfolded` names the folds to open, or is True for all."""
     scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
-    controls = (all_folds(page) if unfolded else {}) | (controls or {})
+    chosen = lesson.Controls(controls or {}, presenting)
+    main = run(LESSONS[page].lesson, scenario, chosen, lesson.Axes(**axes))
+    folds = [
+        main.open_fold(key, main.controls.copy(), lesson.Axes(main="", **axes))
+        for key in main.folds
+        if unfolded is True or key in (unfolded or ()) or chosen.chosen.get(f"fold:{key}")
+    ]
+    return Run(page, scenario, [main, *folds])
+
+
+def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
+    """Run the whole dashboard on a page. `controls` sets its sliders and choices by key."""
+    scenario = Scenario.from_example(scenario) if isinstance(scenario, str) else scenario
+    controls = (all_folds(page, scenario) if unfolded else {}) | (controls or {})
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     # The page mustn't put its own opening example in the scenario's place.
     work = History(Document(scenario, {page: controls}), OPENING_EXAMPLES.get(page, "chapter"))
@@ -41,8 +74,12 @@ def session(app):
     return app.session_state["bayesviz"]
 
 
-def stage(app):
-    return app.session_state[KEY]
+def screen(app):
+    return session(app).screen
+
+
+def parts(app):
+    return app.parts if isinstance(app, Run) else screen(app).parts.values()
 
 
 def acting_on(app):
@@ -52,12 +89,12 @@ def acting_on(app):
 
 def pictures(app):
     """The page's pictures by title, in screen order."""
-    return stage(app).pictures
+    return {title: p for part in parts(app) for title, p in part.pictures.items()}
 
 
 def shown(app, kind=object):
     """The items of one kind that the browser draws, at the last step of their player."""
-    scenes = (one_frame(part.revealed, LAST) for part in stage(app).parts.values())
+    scenes = (one_frame(part.shown, LAST) for part in parts(app))
     return [item for scene in scenes for item in items(scene) if isinstance(item, kind)]
 
 
@@ -76,16 +113,19 @@ def words_of(item):
 
 def text(app):
     """All the words on the page, without Markdown's escapes."""
+    if isinstance(app, Run):
+        return app.text
     kinds = [app.title, app.markdown, app.caption, app.info, app.error, app.warning]
     written = "\n".join(item.value for kind in kinds for item in kind)
-    drawn = [words_of(item) for item in shown(app)] if KEY in app.session_state else []
+    drawn = [words_of(item) for item in shown(app)]
     return "\n".join([re.sub(r"\\(?=\W|_)|\u2060", "", written), *drawn])
 
 
 def assert_sound(app, charts=1):
     """No traceback, no nan, and every chart has words, axes and something to draw."""
-    assert not app.exception, "\n".join([app.exception[0].value, *app.exception[0].stack_trace])
-    assert not app.error, app.error[0].value
+    if not isinstance(app, Run):
+        assert not app.exception, "\n".join([app.exception[0].value, *app.exception[0].stack_trace])
+        assert not app.error, app.error[0].value
     assert not re.search(r"\b(nan|inf)\b", text(app)), text(app)
     assert len(pictures(app)) >= charts, text(app)
     for picture in shown(app, Picture):
@@ -102,50 +142,12 @@ def during_a_run(app, work):
     """Do something with the page on screen, as a request for frames does."""
     results, attend = [], frame_requests.attend
 
-    def attend_and_work():
-        attend()
-        if not stage_module.stage().fold:
-            results.append(work(stage_module.stage()))
+    def attend_and_work(fold=""):
+        attend(fold)
+        if not fold:
+            results.append(work())
 
     with patch.object(frame_requests, "attend", attend_and_work):
         app.run()
     assert not app.exception, "\n".join([app.exception[0].value, *app.exception[0].stack_trace])
     return results[-1]
-
-
-def assert_sweeps_agree(app):
-    """Each slider's batch says and draws what its stops do singly. Gives the sliders batched."""
-
-    def compare(now):
-        batched = []
-        for key, hand in now.hands.items():
-            if not isinstance(hand.apply, Edit | Setting) or not hand.stops:
-                continue
-            sweep = Sweep(current().scenario, hand.apply, hand.stops[:: len(hand.stops) // 5 + 1])
-            for part in now.parts.values():
-                stops, scene = sweep.together(part, LAST)
-                batched += [key] * bool(stops)
-                for frame, stop in enumerate(stops):
-                    pair = items(one_frame(scene, frame)), items(sweep.single(part, stop, LAST))
-                    for together, alone in zip(*pair, strict=True):
-                        _assert_same(together, alone, f"{key} at {sweep.values[stop]}")
-        return batched
-
-    return during_a_run(app, compare)
-
-
-def _assert_same(together, alone, where):
-    assert words_of(together) == words_of(alone), where
-    if not isinstance(alone, Picture):
-        return
-    for name in alone.axes:
-        domain = f"{name}_domain"
-        np.testing.assert_allclose(together.params[domain], alone.params[domain], err_msg=where)
-    for table in alone.tables:
-        # A batch may repeat a point, or leave out a bar that is too low to see.
-        for field in ("density", "probability"):
-            tops = [
-                max((row[field] for row in p.records(table) if field in row), default=0)
-                for p in (together, alone)
-            ]
-            np.testing.assert_allclose(*tops, rtol=1e-3, atol=1e-3, err_msg=f"{where}: {table}")

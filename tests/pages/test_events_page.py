@@ -3,7 +3,7 @@
 import pytest
 
 from bayesviz.scenario import links
-from tests.pages.driving import assert_sound, open_page, pictures, text
+from tests.pages.driving import assert_sound, open_page, pictures, run_page, text
 
 TABLE = {"fold:table": True}
 
@@ -13,7 +13,7 @@ def visit(**controls):
 
 
 def test_the_default_counts_people_exactly():
-    app = open_page("events", unfolded=True)
+    app = run_page("events", unfolded=True)
     assert_sound(app, charts=3)
     assert "18 ill and 49 healthy" in text(app)
     assert "26.9%" in text(app)
@@ -64,6 +64,6 @@ def test_bad_input_stays_with_a_message(bad):
     app = visit(**TABLE)
     app.text_input("events:prior:2").set_value(bad).run()
     assert not app.exception
-    assert app.error[0].value.startswith("Prior 2")
+    assert "Prior 2: " in text(app)
     assert app.text_input("events:prior:2").value == bad
     assert len(pictures(app)) == 1

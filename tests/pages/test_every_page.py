@@ -15,7 +15,7 @@ from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.menu import LESSONS
 from tests.combinations import pairwise
-from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, text
+from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, run_page, text
 
 OTHER_KINDS = [kind for kind in KINDS if kind != "conjugate"]
 pages = pytest.mark.parametrize("page", CORE_PAGES)
@@ -94,7 +94,7 @@ CORNERS = {
 @pages
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_examples(page, example):
-    assert_sound(open_page(page, example, unfolded=True))
+    assert_sound(run_page(page, example, unfolded=True))
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_kinds_of_prior(page, name, kind):
     scenario = starter(name)
     if kind == "drawn" and len(scenario.model.parameters) > 1:
         pytest.skip("free-form priors are for one parameter")
-    assert_sound(open_page(page, with_kind(scenario, kind), unfolded=True))
+    assert_sound(run_page(page, with_kind(scenario, kind), unfolded=True))
 
 
 @pages
@@ -116,13 +116,13 @@ def test_kinds_of_prior(page, name, kind):
 def test_another_parameter_than_the_priors_own(page, name, kind):
     scenario = with_kind(starter(name), kind)
     assert_sound(
-        open_page(page, replace(scenario, j=len(scenario.model.parameters) - 1), unfolded=True)
+        run_page(page, replace(scenario, j=len(scenario.model.parameters) - 1), unfolded=True)
     )
 
 
 @pytest.mark.parametrize(("page", "name", "corner"), pairwise(CORE_PAGES, bv.MODELS, CORNERS))
 def test_corners(page, name, corner):
-    app = open_page(page, CORNERS[corner](starter(name)), unfolded=True)
+    app = run_page(page, CORNERS[corner](starter(name)), unfolded=True)
     nothing_to_draw = (page == "evidence" and "no data" in corner) or (
         page in ("sequential", "predictive") and "improper" in text(app)
     )
@@ -132,7 +132,7 @@ def test_corners(page, name, corner):
 @pytest.mark.parametrize("page", ["evidence", "families", "exchangeability"])
 def test_hidden_curves_leave_no_answer_in_words(page):
     shown, hidden = (
-        text(open_page(page, controls={"revealed": count}, presenting=True)) for count in (99, 0)
+        text(run_page(page, controls={"revealed": count}, presenting=True)) for count in (99, 0)
     )
     assert re.search(r"\d", shown)
     assert not re.search(r"\d", hidden)

@@ -6,19 +6,14 @@ import pytest
 import bayesviz as bv
 from bayesviz.analysis import mixing
 from bayesviz.charts import mixing as mixing_charts
-from bayesviz.charts.gibbs import gibbs_picture
 from bayesviz.examples import EXAMPLES
+from bayesviz.lesson.notebook import main_picture
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import KINDS
-from tests.pages.driving import assert_sound, open_page, session, text
+from tests.pages.driving import assert_sound, open_page, run_page, session, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 
 RACE = {"fold:sweeps": True}
-
-
-@pytest.fixture(autouse=True)
-def short_runs(monkeypatch):
-    monkeypatch.setattr(mixing, "CPU_SECONDS", 0.05)
 
 
 def in_turn(cases):
@@ -32,24 +27,24 @@ def in_turn(cases):
 
 @pytest.mark.parametrize("example", [name for name in EXAMPLES if name != "cars"])
 def test_examples(example):
-    assert_sound(open_page("gibbs", example, unfolded=True), charts=8)
+    assert_sound(run_page("gibbs", example, unfolded=True), charts=8)
 
 
 @pytest.mark.parametrize(("name", "kind"), in_turn([kind for kind in KINDS if kind != "drawn"]))
 def test_kinds_of_prior(name, kind):
-    assert_sound(open_page("gibbs", with_kind(starter(name), kind), RACE), charts=6)
+    assert_sound(run_page("gibbs", with_kind(starter(name), kind), RACE), charts=6)
 
 
 @pytest.mark.parametrize(("name", "corner"), in_turn(list(CORNERS)))
 def test_corners(name, corner):
-    app = open_page("gibbs", CORNERS[corner](starter(name)), RACE | {"clusters": 5, "alpha": 0.01})
+    app = run_page("gibbs", CORNERS[corner](starter(name)), RACE | {"clusters": 5, "alpha": 0.01})
     assert_sound(app, charts=0 if "no data" in corner else 6)
     assert ("nothing to put into clusters" in text(app)) == ("no data" in corner)
 
 
 @pytest.mark.parametrize(("kind", "reason"), [("drawn", "too slow"), ("reference", "improper")])
 def test_a_stand_in_prior_is_named(kind, reason):
-    app = open_page("gibbs", with_kind(starter("poisson"), kind))
+    app = run_page("gibbs", with_kind(starter("poisson"), kind))
     assert_sound(app, charts=2)
     assert reason in text(app)
     assert "This page uses Gamma(" in text(app)
@@ -65,7 +60,7 @@ def test_the_coin_has_nothing_to_find_and_offers_the_penguins():
 
 
 def test_every_point_is_drawn_once_unless_it_is_out():
-    picture = gibbs_picture(Scenario.from_example("penguins"), clusters=3)
+    picture = main_picture("gibbs", Scenario.from_example("penguins"), clusters=3)
     drawn = [len(picture.records("points", frame)) for frame in range(10)]
     assert drawn == [120, 119, 119, 119, 120] * 2
 
@@ -81,13 +76,6 @@ def test_sweeps_run_only_when_open_and_only_once(monkeypatch):
     assert len(runs) == 1
     open_page("gibbs", faithful, RACE | {"seed": 2}).run()
     assert len(runs) == 2
-
-
-def test_a_run_that_is_out_of_time_says_so(monkeypatch):
-    monkeypatch.setattr(mixing, "CPU_SECONDS", 0)
-    words = text(open_page("gibbs", "mendel", RACE))
-    assert "the run stopped after 1." in words
-    assert "too little to measure" in words
 
 
 @pytest.mark.parametrize(
@@ -109,4 +97,4 @@ def test_the_verdict_follows_the_measurement(monkeypatch, repeats, shift, words)
         )
     ]
     monkeypatch.setattr(mixing_charts, "race", lambda *_: chains)
-    assert words in text(open_page("gibbs", controls=RACE))
+    assert words in text(run_page("gibbs", controls=RACE))

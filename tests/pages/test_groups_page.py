@@ -7,24 +7,24 @@ import pytest
 from scipy import special, stats
 
 import bayesviz as bv
-from bayesviz import ui
+from bayesviz import lesson
 from bayesviz.charts import page_chart
-from bayesviz.charts.picture import Picture
 from bayesviz.charts.spreadsheet import to_csv
+from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import as_typed
 from bayesviz.scenario.entry import Entry, read_entry
 from bayesviz.work import History
-from tests.pages import driving
 from tests.pages.driving import (
     assert_sound,
-    assert_sweeps_agree,
     open_page,
     pictures,
+    run_page,
     session,
     shown,
     text,
 )
+from tests.pages.held import assert_held_equals_released
 from tests.pages.test_every_page import with_kind
 from tests.work.doing import reloaded
 
@@ -32,7 +32,7 @@ VIEWS = ["Two groups", "Same or different?", "All groups", "Partial pooling", "L
 
 
 def numbers(app):
-    return {item.label: item.value for item in shown(app, ui.Number)}
+    return {item.label: item.value for item in shown(app, lesson.Number)}
 
 
 def share(words):
@@ -51,14 +51,14 @@ def in_groups(name, count=3):
 
 
 def test_the_beta_blocker_trial_as_published():
-    app = open_page("groups", "beta-blocker", {"contrast": "Odds ratio", "factor": 1.25})
-    assert numbers(app)["Odds ratio: 95% interval"] == "[0.321, 0.926]"
+    app = run_page("groups", "beta-blocker", {"contrast": "Odds ratio", "factor": 1.25})
+    assert numbers(app)["Odds ratio: 95% credible interval"] == "[0.321, 0.926]"
     assert "odds ratio has the median 0.551" in text(app)
     rng = np.random.RandomState(0)
     a, b = rng.beta(23, 659, 10**6), rng.beta(40, 636, 10**6)
     slight = np.mean(abs(special.logit(a) - special.logit(b)) < np.log(1.25))
     found = numbers(app)
-    assert share(found["Too small to matter"]) == pytest.approx(slight, abs=1e-3)
+    assert share(found["Practically equivalent (ROPE)"]) == pytest.approx(slight, abs=1e-3)
     assert share(found["Treated above Control"]) == pytest.approx(np.mean(a > b), abs=4e-4)
     treated, control = 23 / 682, 40 / 676
     higher = treated * (1 - control)
@@ -71,30 +71,30 @@ def test_the_beta_blocker_trial_as_published():
 def test_a_is_above_b_whatever_the_comparison_shown(contrast):
     scenario = typed("A: 10 ± 0.5\nB: 0.1 ± 1", bv.NormalMean(sd=1))
     flat = scenario.with_prior(spec={"kind": "reference", "name": "flat"})
-    assert numbers(open_page("groups", flat, {"contrast": contrast}))["A above B"] == "> 99.99%"
+    assert numbers(run_page("groups", flat, {"contrast": contrast}))["A above B"] == "> 99.99%"
 
 
 def test_empty_groups_do_not_count_as_evidence_about_the_spread():
     lines = "A: 3/10\nB: 5/12\nC: 9/11\nD: 0/0\nE: 0/0\nF: 0/0"
-    assert "So few groups" in text(open_page("groups", typed(lines), {"view": VIEWS[4]}))
+    assert "So few groups" in text(run_page("groups", typed(lines), {"view": VIEWS[4]}))
 
 
 def test_each_group_may_have_its_own_prior():
-    app = open_page("groups", "beta-blocker", {"a": 1, "b": 0, "prior:a": 2})
+    app = run_page("groups", "beta-blocker", {"a": 1, "b": 0, "prior:a": 2})
     x = np.linspace(0, 0.2, 20_001)
     expected = np.trapezoid(stats.beta(89, 1585).pdf(x) * stats.beta(23, 659).cdf(x), x)
     assert share(numbers(app)["Control above Treated"]) == pytest.approx(expected, abs=5e-4)
 
 
 def test_new_observations_are_called_less_certain_only_if_they_are():
-    assert "less certain here" in text(open_page("groups", "beta-blocker"))
-    assert "less certain here" not in text(open_page("groups", typed("A: 5/10\nB: 5/10")))
+    assert "less certain here" in text(run_page("groups", "beta-blocker"))
+    assert "less certain here" not in text(run_page("groups", typed("A: 5/10\nB: 5/10")))
 
 
 def test_same_or_different_by_the_beta_function():
-    app = open_page("groups", "beta-blocker", {"view": VIEWS[1], "before": 0.2})
+    app = run_page("groups", "beta-blocker", {"view": VIEWS[1], "before": 0.2})
     factor = np.exp(special.betaln(62, 1294) - special.betaln(23, 659) - special.betaln(40, 636))
-    assert numbers(app)["Bayes factor for “same”"] == f"{factor:.2f}"
+    assert numbers(app)["Bayes factor, “same” against “different”"] == f"{factor:.2f}"
     after = 0.2 / (0.2 + 0.8 * factor)
     assert share(numbers(app)["Probability that they differ"]) == pytest.approx(after, abs=1e-4)
 
@@ -107,7 +107,9 @@ def test_the_evidence_of_estimates_is_that_of_a_joint_normal():
     )
     # The school that other pages show has no bearing here.
     schools = Scenario.from_example("eight-schools").with_group(2)
-    found = numbers(open_page("groups", schools, {"view": VIEWS[1]}))["Bayes factor for “same”"]
+    found = numbers(run_page("groups", schools, {"view": VIEWS[1]}))[
+        "Bayes factor, “same” against “different”"
+    ]
     assert float(found.replace(",", "")) == pytest.approx(same / different, rel=1e-3)
 
 
@@ -121,7 +123,7 @@ def test_the_chance_of_being_best_against_simulation(best, pick):
 
 
 def test_the_eight_schools_as_published():
-    app = open_page("groups", "eight-schools", {"view": VIEWS[4]})
+    app = run_page("groups", "eight-schools", {"view": VIEWS[4]})
     assert round(float(numbers(app)["Shared mean"]), 1) == 7.9
     assert numbers(app)["Spread, τ"] == "5.2"
     assert "flat in the mean, and flat in τ" in text(app)
@@ -133,7 +135,7 @@ def test_the_eight_schools_as_published():
 
 
 def test_the_simulation_ends_near_the_exact_answer():
-    app = open_page("groups", typed("A: 14/20\nB: 11/20"), unfolded=True)
+    app = run_page("groups", typed("A: 14/20\nB: 11/20"), unfolded=True)
     last = {r["series"]: r["chance"] for r in pictures(app)["The answer settling"].records("lines")}
     assert 0 < abs(last["Simulated"] - last["Exact"]) < 0.02
 
@@ -142,7 +144,7 @@ def test_the_simulation_ends_near_the_exact_answer():
 @pytest.mark.parametrize("name", bv.MODELS)
 def test_every_model_answers_or_says_why_not(name, view):
     scenario = in_groups(name)
-    app = open_page("groups", scenario, {"view": view}, unfolded=True)
+    app = run_page("groups", scenario, {"view": view}, unfolded=True)
     declines = view in VIEWS[3:] and len(scenario.model.parameters) > 1
     assert_sound(app, charts=0 if declines else 1)
     assert ("models with one parameter" in text(app)) == declines
@@ -152,12 +154,12 @@ def test_every_model_answers_or_says_why_not(name, view):
 @pytest.mark.parametrize("kind", ["point", "points", "mixture", "drawn"])
 def test_kinds_of_prior(kind, view):
     scenario = with_kind(in_groups("binomial"), kind)
-    assert_sound(open_page("groups", scenario, {"view": view}, unfolded=True))
+    assert_sound(run_page("groups", scenario, {"view": view}, unfolded=True))
 
 
 def test_an_improper_posterior_is_named():
     scenario = typed("A: 0/5\nB: 3/9").with_prior(prior={"kind": "reference", "name": "Haldane"})
-    assert "“A” has too few data" in text(open_page("groups", scenario))
+    assert "“A” has too few data" in text(run_page("groups", scenario))
 
 
 @pytest.mark.parametrize(
@@ -175,26 +177,19 @@ def test_an_improper_posterior_is_named():
         ("batting", {"view": VIEWS[3]}, {"groups:strength"}),
     ],
 )
-def test_a_sliders_batch_agrees_with_its_stops(example, controls, sliders, monkeypatch):
-    # The two read their curves at different points, so only words and axes can be the same.
-    def assert_same(together, alone, where):
-        assert driving.words_of(together) == driving.words_of(alone), where
-        if isinstance(alone, Picture):
-            assert together.params["x_domain"] == pytest.approx(alone.params["x_domain"]), where
-
-    monkeypatch.setattr(driving, "_assert_same", assert_same)
-    assert sliders <= set(assert_sweeps_agree(open_page("groups", example, controls)))
+def test_a_sliders_batch_agrees_with_its_stops(example, controls, sliders):
+    assert sliders <= assert_held_equals_released(run_page("groups", example, controls), sliders)
 
 
 def test_without_groups_an_example_is_offered():
     app = open_page("groups", "coal")
     assert "not in groups" in text(app)
-    assert_sound(app.button(key="groups:batting").click().run())
+    assert_sound(app.button(key=f"button:{EXAMPLES['batting'].title}").click().run())
 
 
 def test_a_model_that_can_pool_is_offered_and_keeps_the_groups():
     app = open_page("groups", in_groups("normal"), {"view": VIEWS[3]})
-    app.button(key="groups:normal-mean").click().run()
+    next(one for one in app.button if one.label.startswith("Use Normal")).click().run()
     assert "Partial pooling" in pictures(app)
 
 

@@ -15,8 +15,10 @@ from bayesviz.scenario import Scenario
 from bayesviz.ui.live import frame_requests
 from bayesviz.ui.live.frame_cache import SharedFrames
 from bayesviz.ui.menu import LESSONS
+from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.slider import read_entry
-from tests.pages.driving import assert_sweeps_agree, during_a_run, open_page, session
+from tests.pages.driving import during_a_run, open_page, run_page, session
+from tests.pages.held import assert_held_equals_released, sliders_of
 from tests.pages.test_every_page import starter, with_kind
 
 ALPHA = "prior:0:alpha"
@@ -33,7 +35,8 @@ def numbers(column, arrays, frame):
 
 
 def ask(app, control, values):
-    def request(now):
+    def request():
+        now = current().screen
         wanted = [(stop, name) for stop in range(len(values)) for name in list(now.parts)[:1]]
         playheads = dict.fromkeys(now.parts, LAST)
         return list(
@@ -101,16 +104,17 @@ def test_frames_near_a_billion_stay_sharp_on_the_wire():
 
 
 @pytest.mark.parametrize("name", bv.MODELS)
-def test_updates_batches_agree_with_single_stops(name):
-    batched = assert_sweeps_agree(open_page("update", starter(name)))
-    assert {"update:level", "simulated:n"} <= set(batched)
-    assert any(key.startswith("prior:") for key in batched)
+def test_updates_sliders_are_batched(name):
+    run = run_page("update", starter(name))
+    keys = {"update:level", "simulated:n", next(iter(sliders_of(run)))}
+    assert assert_held_equals_released(run, keys, count=2) == keys
 
 
 @pytest.mark.parametrize("example", ["chapter", "mendel"])
 def test_summary_sliders_are_batched_too(example):
     assert any(
-        key.startswith("summary:") for key in assert_sweeps_agree(open_page("update", example))
+        key.startswith("summary:")
+        for key in assert_held_equals_released(run_page("update", example))
     )
 
 
@@ -142,5 +146,4 @@ def test_a_page_survives_frozen_axes_that_miss_what_it_draws(
         )
 
     monkeypatch.setattr(Picture, "set_axis", left_behind)
-    app = open_page(page, with_kind(Scenario.from_example(example), kind), unfolded=True)
-    assert not app.exception, "\n".join(app.exception[0].stack_trace)
+    assert run_page(page, with_kind(Scenario.from_example(example), kind), unfolded=True).text

@@ -6,18 +6,20 @@ from scipy import stats
 
 import bayesviz as bv
 from bayesviz.charts import fan
-from bayesviz.charts.sequential import sequential_picture
+from bayesviz.lesson.notebook import main_picture
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA, simulated_like
 from tests.pages.driving import (
     acting_on,
     assert_sound,
-    assert_sweeps_agree,
     open_page,
     pictures,
+    run_page,
+    screen,
     session,
     text,
 )
+from tests.pages.held import assert_held_equals_released
 
 CARS = Scenario.from_example("cars")
 ROWS = CARS.data.rows.total
@@ -36,7 +38,7 @@ def test_the_cars_give_the_line_that_r_prints():
 
 
 def test_the_lines_follow_each_belief_and_are_the_dots_beside_them():
-    shown = pictures(open_page("update", CARS))
+    shown = pictures(run_page("update", CARS))
     for name, belief in ("Prior", CARS.prior.belief), ("Posterior", CARS.posterior):
         drawn = slopes(shown[fan.TITLE], name)
         assert stats.kstest(drawn, belief.marginal("slope").cdf).pvalue > 0.01
@@ -45,7 +47,7 @@ def test_the_lines_follow_each_belief_and_are_the_dots_beside_them():
 
 
 def test_the_fan_closes_as_points_arrive():
-    picture = sequential_picture(CARS)
+    picture = main_picture("sequential", CARS)
     assert [len(picture.records("data", frame)) for frame in (0, 3, 50)] == [0, 3, 50]
     for n in 3, 50:
         law = CARS.prior.belief.update(ROWS[:n]).marginal("slope")
@@ -57,7 +59,7 @@ def test_clicks_add_points_and_leave_the_axes_still():
     axes = pictures(app)[fan.TITLE].axes
     for place in (10.12345, 20.5678), (21.0, 61.0):
         with acting_on(app):
-            pictures(app)[fan.TITLE].on_click(*place)
+            screen(app).draggables[f"click:{fan.TITLE}"].apply(place)
         assert pictures(app.run())[fan.TITLE].axes == axes
     assert session(app).scenario.data.rows.total.tolist() == [[10.1, 20.6], [21, 61]]
 
@@ -72,7 +74,7 @@ def test_x_near_1e8_goes_through_a_link_and_gives_the_same_slope():
     assert far.posterior.marginal(1).interval() == pytest.approx(
         near.posterior.marginal(1).interval()
     )
-    drawn = [slopes(pictures(open_page("update", s))[fan.TITLE], "Posterior") for s in (near, far)]
+    drawn = [slopes(pictures(run_page("update", s))[fan.TITLE], "Posterior") for s in (near, far)]
     assert drawn[1].std() == pytest.approx(drawn[0].std(), rel=0.25)
 
 
@@ -97,5 +99,5 @@ def test_a_simulation_stays_where_the_data_were(offset):
 
 @pytest.mark.parametrize("page", ["update", "sequential"])
 def test_a_drag_of_the_prior_is_one_batch(page):
-    batched = assert_sweeps_agree(open_page(page, CARS))
+    batched = assert_held_equals_released(run_page(page, CARS))
     assert {"prior:0:slope", "prior:0:centre", "prior:0:scale"} <= set(batched)

@@ -8,7 +8,7 @@ import pytest
 import bayesviz as bv
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import KINDS
-from tests.pages.driving import acting_on, assert_sound, open_page, pictures, session, stage, text
+from tests.pages.driving import acting_on, assert_sound, open_page, pictures, screen, session, text
 from tests.scenario.samples import unpack
 
 models = pytest.mark.parametrize("name", bv.MODELS)
@@ -48,7 +48,7 @@ def click(app, key):
 
 def slide(app, key, value):
     """A number is the thumb's, and text is the box's."""
-    hand = stage(app).hands[key]
+    hand = screen(app).draggables[key]
     with acting_on(app):
         (hand.typed if isinstance(value, str) else hand.apply)(value)
     ran(app)
@@ -140,7 +140,7 @@ def test_each_kind_can_be_chosen_and_shows_its_controls(name):
         assert_sound(app)
         assert address(app)["priors"][0]["prior"]["kind"] == kind
         keys = [
-            *stage(app).hands,
+            *screen(app).draggables,
             *(w.key.partition("~")[0] for w in [*app.selectbox, *app.text_area]),
         ]
         assert any(key.startswith("prior:0") and key.endswith(control) for key in keys), kind
@@ -202,7 +202,7 @@ def test_a_prior_without_a_mean_shows_its_hyperparameters():
     app = start("michelson-spread")
     slide(app, "prior:0:shape", 0.5)
     put(app, "prior:0:spelling", "Mean and strength")
-    assert "prior:0:shape" in stage(app).hands
+    assert "prior:0:shape" in screen(app).draggables
     assert "hyperparameters are shown" in text(app)
 
 

@@ -1,24 +1,21 @@
 """What the sensitivity and sequential pages say and draw, at rest and under the hand."""
 
-import itertools
-
 import numpy as np
 import pytest
 from scipy import stats
 
 import bayesviz as bv
-from bayesviz import ui
-from bayesviz.analysis import budget
-from bayesviz.charts.sequential import STEP_TITLE, sequential_picture
+from bayesviz import lesson
+from bayesviz.charts.sequential import STEP_TITLE
+from bayesviz.lesson.notebook import main_picture
 from bayesviz.scenario import Scenario
 from tests.pages.driving import (
-    assert_sound,
-    assert_sweeps_agree,
-    open_page,
     pictures,
+    run_page,
     shown,
     text,
 )
+from tests.pages.held import assert_held_equals_released
 
 COIN = Scenario.from_example("chapter")
 
@@ -41,7 +38,7 @@ def curves(picture, frame):
 
 
 def test_each_posterior_is_drawn_again_as_the_next_prior():
-    picture = sequential_picture(called(1, 1, 0, prior=beta(2, 3)))
+    picture = main_picture("sequential", called(1, 1, 0, prior=beta(2, 3)))
     expected = [
         {"Prior": (2, 3)},
         {"Prior": (2, 3), "Posterior": (3, 3)},
@@ -56,17 +53,19 @@ def test_each_posterior_is_drawn_again_as_the_next_prior():
 
 
 def test_revealing_the_prior_draws_it_and_nothing_else():
-    assert curves(sequential_picture(COIN).revealed(1), 20).keys() == {"Prior"}
+    assert curves(main_picture("sequential", COIN).revealed(1), 20).keys() == {"Prior"}
 
 
 def test_an_improper_belief_is_not_drawn():
-    picture = sequential_picture(called(1, 0, 1, prior={"kind": "reference", "name": "Haldane"}))
+    picture = main_picture(
+        "sequential", called(1, 0, 1, prior={"kind": "reference", "name": "Haldane"})
+    )
     drawn = [sorted(curves(picture, frame)) for frame in range(4)]
     assert drawn == [[], [], ["Posterior"], ["Posterior", "Prior"]]
 
 
 def test_a_pole_is_drawn_with_its_flank_and_does_not_set_the_height():
-    picture = sequential_picture(COIN.with_prior(prior=beta(0.01, 0.01)))
+    picture = main_picture("sequential", COIN.with_prior(prior=beta(0.01, 0.01)))
     x, y = curves(picture, 0)["Prior"]
     assert np.interp(0.1, x, y) == pytest.approx(stats.beta.pdf(0.1, 0.01, 0.01), 0.05)
     assert picture.axes["y"].high < 10
@@ -75,7 +74,7 @@ def test_a_pole_is_drawn_with_its_flank_and_does_not_set_the_height():
 def test_a_table_of_points_keeps_every_point_in_view_once_one_has_won():
     table = {"kind": "points", "values": [[0.15], [0.5], [0.85]], "weights": [1, 1, 1]}
     drawn = pictures(
-        open_page("sequential", Scenario.from_example("placenta").with_prior(prior=table))
+        run_page("sequential", Scenario.from_example("placenta").with_prior(prior=table))
     )
     for axis in drawn[STEP_TITLE].axes["x"], drawn["The interval over time"].axes["y"]:
         assert axis.low <= 0.15 < 0.85 <= axis.high
@@ -86,12 +85,12 @@ def test_a_table_of_points_keeps_every_point_in_view_once_one_has_won():
     [(1, "Saw a head, and the interval widened"), (0, "Saw a tail, and the interval narrowed")],
 )
 def test_the_caption_tells_what_the_last_flip_did(last, words):
-    app = open_page("sequential", called(0, last, prior=beta(1, 9)))
+    app = run_page("sequential", called(0, last, prior=beta(1, 9)))
     assert f"After 2 of 2 flips. {words}." in text(app)
 
 
 def test_the_band_grows_and_the_coins_fill_in():
-    drawn = pictures(open_page("sequential", called(1, 0, 1, 1)))
+    drawn = pictures(run_page("sequential", called(1, 0, 1, 1)))
     band, coins = drawn["The interval over time"], drawn["The data so far"]
     rows = band.records("intervals", 2)
     assert [row["high"] for row in rows] == pytest.approx(
@@ -101,7 +100,7 @@ def test_the_band_grows_and_the_coins_fill_in():
 
 
 def test_each_prior_has_its_median_in_large_type():
-    numbers = shown(open_page("sensitivity"), ui.Number)
+    numbers = shown(run_page("sensitivity"), lesson.Number)
     expected = stats.beta.median([16, 15, 34], [8, 7, 26])
     assert [float(number.value) for number in numbers] == pytest.approx(expected, abs=5e-4)
 
@@ -110,22 +109,4 @@ def test_each_prior_has_its_median_in_large_type():
 @pytest.mark.parametrize(("name", "sliders"), [("chapter", 4), ("coal", 2), ("normal", 8)])
 def test_a_sliders_stops_are_worked_out_together(page, name, sliders):
     scenario = Scenario.for_model(bv.Normal()) if name == "normal" else name
-    assert len(assert_sweeps_agree(open_page(page, scenario, {"shuffles": True}))) >= sliders
-
-
-@pytest.mark.parametrize(
-    ("page", "admissions"),
-    [
-        (
-            "sequential",
-            ["Other orders would take too long", "a spread of its steps"],
-        ),
-        ("sensitivity", ["“Firm” as well would take too long", "This needs many posteriors"]),
-    ],
-)
-def test_a_page_with_no_time_does_less_and_says_so(monkeypatch, page, admissions):
-    ticks = itertools.count()
-    monkeypatch.setattr(budget, "_clock", lambda: next(ticks))
-    app = open_page(page, controls={"shuffles": True}, unfolded=True)
-    assert_sound(app)
-    assert all(words in text(app) for words in admissions), text(app)
+    assert len(assert_held_equals_released(run_page(page, scenario, {"shuffles": True}))) >= sliders

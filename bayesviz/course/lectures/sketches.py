@@ -13,6 +13,8 @@ from bayesviz.charts.style import PLUG_IN, Style
 from bayesviz.charts.update import draw_update
 from bayesviz.course.exercises.parts import Verdict
 from bayesviz.course.lectures.subject import scenario_of
+from bayesviz.lesson import Axes, Controls, Scene, View
+from bayesviz.lesson.blocks import Lesson
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.stats.distributions import Marginal
@@ -142,3 +144,13 @@ def _sized(ratio: float) -> str:
     if factor < 1.7:
         return f"a little too {way}"
     return f"{'twice' if factor < 2.5 else f'{factor:.0f} times'} too {way}"
+
+
+def lesson(view: Saved, sketches: Sequence[object] = (), revealed: bool = True) -> Lesson:
+    """A lesson of one chart: some sketches, and the curves of the scenario that it is run on."""
+    target = Target.at(view)
+
+    def draw(scenario: Scenario, _: Controls, axes: Axes) -> Scene:
+        return [target.picture(sketches, revealed, picture=axes.picture(TITLE, 380), now=scenario)]
+
+    return lambda _scenario, _controls: [View(draw)]

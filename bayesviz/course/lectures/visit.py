@@ -10,6 +10,7 @@ from bayesviz.course.lectures.lecture import ALL_CURVES, LAST_FRAME, Lecture, St
 from bayesviz.course.lectures.progress import LectureProgress, Outcome
 from bayesviz.course.lectures.questions import Question, Sketch
 from bayesviz.course.lectures.subject import LeftOutError
+from bayesviz.lesson.section import HOLDING_BACK, PRESENTED, REVEALED
 from bayesviz.scenario.links import Saved
 
 # In an address, `shown` is a number of curves, or this once the step has ended.
@@ -70,6 +71,12 @@ class Visit:
     def holding_back(self) -> bool:
         """Whether the page's own sentences would give the answer, or the player's ending, away."""
         return self.asking or (self._plays and not self.told)
+
+    @property
+    def presentation(self) -> dict[str, Any]:
+        """The controls that choose the step's fold, and hide what is still to come."""
+        hidden = {REVEALED.key: self.curves, HOLDING_BACK.key: self.holding_back}
+        return {PRESENTED.key: self.step.fold} | hidden
 
     @property
     def has_ending(self) -> bool:

@@ -5,31 +5,33 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.analysis.comparison import CONTRASTS
 from bayesviz.analysis.prediction import chosen_x, usual_horizon
 from bayesviz.charts.picture import LAST
 from bayesviz.charts.prediction import place_text
 from bayesviz.charts.spreadsheet import to_csv
 from bayesviz.course.lectures.subject import GROUPS_PAGE
 from bayesviz.lesson import packets
+from bayesviz.lesson.controls import Slider
+from bayesviz.lesson.section import NO_ANSWER
+from bayesviz.scenario.comparing import chosen_priors
 from bayesviz.scripts.languages import PYTHON, R
+from bayesviz.scripts.two_groups import Comparison
 from bayesviz.scripts.writing import script
 from bayesviz.stats.core.quantity import LEVELS
+from bayesviz.text.escaping import plain
 from bayesviz.text.numbers import exact
 from bayesviz.ui.components import exported
-from bayesviz.ui.course.handouts import offer
-from bayesviz.ui.live.stage import stage
+from bayesviz.ui.dialogs import handout
 from bayesviz.ui.menu import LESSONS
-from bayesviz.ui.page import explained
 from bayesviz.ui.state.session import current
-from bayesviz.ui.widgets.controls import Slider
-from bayesviz.ui.widgets.groups import comparison_on_screen
 from bayesviz.ui.widgets.inputs import note
 
 SCRIPTS = {"Python": (PYTHON, "py"), "R": (R, "R")}
 
 
 def _charts() -> None:
-    pictures = stage().pictures
+    pictures = current().screen.pictures
     if not pictures:
         st.caption("This page shows no chart now.")
         return
@@ -43,7 +45,7 @@ def _charts() -> None:
         scene = [picture.at(LAST)]
         data = packets.packet(scene, designs=packets.designs(scene), name=name)
         exported("saver")(key="saver", data=data, width="content")
-    offer.chart(title, name)
+    handout.chart(title, name)
 
 
 def _interval() -> tuple[float, bool]:
@@ -63,6 +65,17 @@ def _horizon() -> float:
     usual = usual_horizon(model)
     chosen = session.chosen.get("predictive", {}).get("horizon", usual)
     return chosen if Slider("horizon", "", usual, "", model.kind.horizon).accepts(chosen) else usual
+
+
+def comparison_on_screen() -> Comparison | None:
+    session = current()
+    scenario, shown = session.scenario, session.shown
+    if session.page != GROUPS_PAGE or not {"contrast", "level"} <= shown.keys():
+        return None
+    priors = chosen_priors(scenario, (shown["prior:a"], shown["prior:b"]))
+    margin = shown.get("factor", shown.get(f"margin:{scenario.j}"))
+    contrast = CONTRASTS[shown["contrast"]]
+    return Comparison(scenario, shown["a"], shown["b"], priors, contrast, shown["level"], margin)
 
 
 def _scripts() -> None:
@@ -101,5 +114,7 @@ def export_dialog() -> None:
     if session.page == GROUPS_PAGE and not comparison_on_screen():
         st.caption("Of this page's questions, only “Two groups” has a script.")
     elif LESSONS[session.page].uses_scenario and not session.scenario.withheld:
-        with explained():
+        try:
             _scripts()
+        except NO_ANSWER as reason:
+            st.info(plain(str(reason)))

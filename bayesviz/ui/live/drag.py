@@ -1,16 +1,14 @@
 """Controls that the charts follow while they are dragged."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from bayesviz.scenario import Scenario
-from bayesviz.stats.core.quantity import REAL, Domain
+from bayesviz.lesson.controls import Change, Slider
 from bayesviz.ui.components import exported, last_event, widget_key
-from bayesviz.ui.live.stage import Hand, stage
+from bayesviz.ui.state.screen import Draggable
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.inputs import attempt
 
@@ -19,7 +17,7 @@ from bayesviz.ui.widgets.inputs import attempt
 class Edit:
     """What a control does to the scenario. `change` is pure, so that a value can be tried."""
 
-    change: Callable[[Scenario, Any], Scenario]
+    change: Change
 
     def __call__(self, value: Any) -> None:
         current().edit(lambda now: self.change(now, value))
@@ -27,80 +25,51 @@ class Edit:
 
 @dataclass(frozen=True)
 class Setting:
-    """What one of a page's own controls does."""
+    """What one of a lesson's own sliders does."""
 
-    key: str
-    set: Callable[[Any], object]
-    domain: Domain = REAL
+    slider: Slider
 
     def __call__(self, value: Any) -> None:
-        self.set(value)
+        current().set_control(self.slider.key, self.slider.domain.check_one(value, "It"))
 
 
-def hand_control(
-    script: str,
-    key: str,
-    data: dict[str, Any],
-    apply: Callable[[Any], object],
-    *,
-    typed: Callable[[str], object] | None = None,
-) -> None:
-    """Show a control. A released value goes to `apply`, and a typed one to `typed`.
+def mount(script: str, controls: Mapping[str, tuple[Draggable, dict[str, Any]]]) -> None:
+    """Show some controls, each by its key and with what its script needs, as one element.
 
-    Charts follow the hand if `apply` is an `Edit` or a `Setting`.
+    Charts follow a control whose `apply` is an `Edit` or a `Setting`.
     """
-    now = stage()
-    now.hands[key] = Hand(
-        now.fold, apply, typed, data.get("stops", ()), data.get("label", ""), data
-    )
-    control = {**data, "key": key, "fold": now.fold, "swept": isinstance(apply, Edit | Setting)}
-    if now.gathered is None:
-        _mount(script, [control])
-    else:
-        now.gathered.append(control)
-
-
-@contextmanager
-def together() -> Iterator[None]:
-    """Show the sliders made in this block as one element, which costs the server about as one."""
-    now, sliders = stage(), list[dict[str, Any]]()
-    if now.gathered is not None:
-        yield
-        return
-    now.gathered = sliders
-    try:
-        yield
-    finally:
-        now.gathered = None
-    if sliders:
-        _mount("slider", sliders)
-
-
-def take(hands: dict[str, Hand], key: str, event: dict[str, Any]) -> None:
-    """Apply what a person did with a control.
-
-    `hands` are those of the run that drew it, as a later run may have been cut short before it.
-    """
-    now = stage()
-    now.tokens[key], now.released = event.get("token"), "text" not in event
-    if (hand := hands.get(key)) is None:
-        return
-    if now.released:
-        attempt(key, event.get("value"), hand.apply)
-    elif hand.typed:
-        attempt(key, str(event["text"])[:40], hand.typed)
-
-
-def _mount(script: str, controls: list[dict[str, Any]]) -> None:
-    own_key, hands = widget_key(controls[0]["key"]), stage().hands
+    screen, own_key = current().screen, widget_key(next(iter(controls)))
+    draggables = screen.draggables
 
     def changed(name: str, key: str) -> None:
-        take(hands, key, last_event(own_key, name))
+        take(draggables, key, last_event(own_key, name))
 
-    callbacks = {}
-    for place, control in enumerate(controls):
-        name = f"event{place}"
-        control |= {"name": name, "token": stage().tokens.get(control["key"])}
-        callbacks[f"on_{name}_change"] = partial(changed, name, control["key"])
+    described, callbacks = [], {}
+    for place, (key, (control, data)) in enumerate(controls.items()):
+        draggables[key], name = control, f"event{place}"
+        swept = isinstance(control.apply, Edit | Setting)
+        facts = {"key": key, "fold": control.fold, "swept": swept, "label": control.label}
+        described.append(facts | data | {"name": name, "token": screen.tokens.get(key)})
+        callbacks[f"on_{name}_change"] = partial(changed, name, key)
     # As text, because Streamlit would search each entry of a dict for DataFrames.
-    exported(script)(key=own_key, data=json.dumps(controls), **callbacks)
+    exported(script)(key=own_key, data=json.dumps(described), **callbacks)
+
+
+def sketch_pad(key: str, label: str, heights: list[float], apply: Any) -> None:
+    """Show a row of heights to draw across."""
+    mount("sketch", {key: (Draggable("", apply), {"label": label, "heights": heights})})
+
+
+def take(draggables: Mapping[str, Draggable], key: str, event: dict[str, Any]) -> None:
+    """Apply what a person did with a control.
+
+    `draggables` are those of the run that drew it, as a later run may have been cut short.
+    """
+    screen, was_typed = current().screen, "text" in event
+    screen.tokens[key], screen.released = event.get("token"), "" if was_typed else key
+    if (control := draggables.get(key)) is None:
+        return
+    if not was_typed:
+        attempt(key, event.get("value"), control.apply)
+    elif control.typed:
+        attempt(key, str(event["text"])[:40], control.typed)

@@ -1,7 +1,7 @@
 """Answers the browser's requests for frames, without running the page."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from time import thread_time
 from typing import Annotated, Any
@@ -11,15 +11,15 @@ import streamlit as st
 
 from bayesviz.lesson import packets
 from bayesviz.lesson.scene import Scene
+from bayesviz.lesson.section import Drawn
 from bayesviz.lesson.slider_stops import MOST_STOPS
+from bayesviz.lesson.sweep import Sweep
 from bayesviz.ui.components import exported, last_event, widget_key
 from bayesviz.ui.live.drag import Edit, Setting
 from bayesviz.ui.live.frame_cache import SHARED
-from bayesviz.ui.live.stage import stage
-from bayesviz.ui.live.sweep import Sweep
 from bayesviz.ui.state.session import current
 
-# Seconds of CPU after which a reply leaves, so that the hand and other visitors don't wait.
+# Seconds of CPU after which a reply leaves, so that nobody waits. No frame depends on it.
 PIECE = 0.05
 # Stops that cost more than this aren't worked out ahead, but only once the thumb is on them.
 DEAR = 0.15
@@ -38,21 +38,22 @@ class Request(msgspec.Struct):
     playheads: dict[str, Place]
 
 
-def attend() -> None:
-    """End the page, or the fold that is being drawn. Its controls' requests come here."""
-    now = stage()
-    fold = now.fold
-    now.released &= current().running
-    if fold and not any(hand.fold == fold for hand in now.hands.values()):
+def attend(fold: str = "") -> None:
+    """End the page, or one of its folds. Requests for its controls' frames come here."""
+    session = current()
+    screen = session.screen
+    if not session.running:
+        screen.released = ""
+    if fold and not any(one.fold == fold for one in screen.draggables.values()):
         return
-    key, revision = widget_key(f"courier:{fold}"), now.revision
-    tokens, asked = list(now.tokens.values()), list[dict[str, Any]]()
+    key, revision = widget_key(f"courier:{fold}"), screen.revision
+    tokens, asked = list(screen.tokens.values()), list[dict[str, Any]]()
 
     def hear() -> None:
         asked.append(last_event(key, "ask"))
 
     @st.fragment
-    def courier() -> None:
+    def answer() -> None:
         facts: dict[str, Any] = {"fold": fold, "revision": revision, "tokens": tokens}
         reply = b""
         if asked:
@@ -63,39 +64,48 @@ def attend() -> None:
         data = packets.packet(**facts) + reply
         exported("courier")(key=key, data=data, on_ask_change=hear)
 
-    courier()
+    answer()
+
+
+def sweep_for(key: str, values: Sequence[Any]) -> Sweep | None:
+    """The values of a control on screen, if charts follow it."""
+    session = current()
+    control = session.screen.draggables.get(key)
+    match control and control.apply:
+        case Edit(change):
+            return Sweep(session.scenario, key, values, change=change)
+        case Setting(slider):
+            return Sweep.of(session.scenario, slider, values)
+    return None
 
 
 def frames(request: Request) -> Iterator[bytes]:
     """Packets for as many of the wanted stops as a batch, or one piece of time, gives."""
-    now, session = stage(), current()
-    hand = now.hands.get(request.control)
-    if hand is None or not isinstance(hand.apply, Edit | Setting):
+    session, deadline = current(), thread_time() + PIECE
+    sweep = sweep_for(request.control, request.values)
+    if sweep is None:
         return
-    sweep, deadline = Sweep(session.scenario, hand.apply, request.values), thread_time() + PIECE
-    wanted = [
-        (i, name) for i, name in request.wanted if name in now.parts and i < len(sweep.values)
-    ]
-    view = None if session.scenario.private else _view(request.control)
+    parts = {name: part for name, part in session.screen.parts.items() if part.view.live}
+    wanted = [(i, name) for i, name in request.wanted if name in parts and i < len(sweep.values)]
+    about = None if session.scenario.private else _about(request.control, parts)
 
     def made(name: str, stops: object, work: Callable[[], tuple[list[int], Scene | None]]) -> Any:
         def packed() -> tuple[list[int], bytes]:
             done, scene = work()
             values = [request.values[stop] for stop in done]
-            return done, packets.frames_packet(name, now.parts[name].scene, values, scene)
+            return done, packets.frames_packet(name, parts[name].scene, values, scene)
 
-        question = f"{view}{name, stops, request.playheads.get(name)}"
-        return SHARED.get(question, packed) if view else packed()
+        question = f"{about}{name, stops, request.playheads.get(name)}"
+        return SHARED.get(question, packed) if about else packed()
 
     done = set()
     for name in dict.fromkeys(name for _, name in wanted) if request.first else ():
-        work = partial(sweep.together, now.parts[name], request.playheads.get(name, 0))
-        stops, packet = made(name, ("all", request.values), work)
+        stops, packet = made(name, ("all", request.values), partial(sweep.together, parts[name]))
         done |= {(stop, name) for stop in stops}
         yield packet
 
     def single(stop: int, name: str) -> tuple[list[int], Scene | None]:
-        return [stop], sweep.single(now.parts[name], stop, request.playheads.get(name, 0))
+        return [stop], sweep.single(parts[name], stop, request.playheads.get(name, 0))
 
     for place, (stop, name) in enumerate(pair for pair in wanted if pair not in done):
         if thread_time() > deadline and (place or done):
@@ -106,14 +116,11 @@ def frames(request: Request) -> Iterator[bytes]:
             yield packets.packet(dear=True)
 
 
-def _view(control: str) -> str:
+def _about(control: str, parts: Mapping[str, Drawn]) -> str:
     """All that a control's frames depend on."""
-    now, session = stage(), current()
-    axes = [
-        (key, shown.low, shown.high)
-        for key, (_, shown) in sorted(now.axes.items())
-        if key.startswith(f"{session.page}:")
-    ]
-    controls = sorted(session.controls.items())
-    facts = session.page, session.scenario.spec, controls, session.presenting, axes, control
+    session = current()
+    facts: list[Any] = [session.scenario.spec, session.presenting, control]
+    for name, part in parts.items():
+        axes = [(key, held.shown.low, held.shown.high) for key, held in part.axes.given.items()]
+        facts.append([name, part.controls.values, axes])
     return json.dumps(facts, default=lambda array: array.tolist())

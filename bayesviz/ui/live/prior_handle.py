@@ -1,20 +1,22 @@
-"""The two sliders behind the knob on a prior's curve: its mean, and its strength."""
+"""The two sliders behind the dot on a prior's curve: its mean, and its strength."""
 
+from functools import partial
 from typing import Any
 
 from bayesviz.charts.axis import Axis
+from bayesviz.lesson.axes import DOT
 from bayesviz.lesson.slider_stops import nearest, stops
 from bayesviz.lesson.spellings import STRENGTHS
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.live.drag import Edit
-from bayesviz.ui.live.stage import Hand, stage
+from bayesviz.ui.state.screen import Draggable
 from bayesviz.ui.state.session import current
 
 
-def _moved(now: Scenario, **changes: float) -> Scenario:
+def _moved(name: str, now: Scenario, value: float) -> Scenario:
     like: Any = now.prior.belief
-    place = {**_place(now), **changes}
+    place = {**_place(now), name: value}
     prior = now.model.from_mean(place["mean"], place["strength"], now.j, like)
     tidy = {name: _tidy(value) for name, value in as_spec(prior.distribution.values).items()}
     return now.with_prior(prior={**now.prior.spec, "hyperparameters": tidy})
@@ -35,7 +37,7 @@ def _place(now: Scenario) -> dict[str, float]:
 
 def prior_grips(axis: Axis) -> list[dict[str, Any]]:
     """What the browser needs for a sideways drag along this axis, and for an upward one."""
-    now, scenario = stage(), current().scenario
+    draggables, scenario = current().screen.draggables, current().scenario
     if scenario.prior.spec["kind"] != "conjugate":
         return []
     place, grips = _place(scenario), []
@@ -45,8 +47,8 @@ def prior_grips(axis: Axis) -> list[dict[str, Any]]:
     strength = min(max(place["strength"], 1e-3), 1e8)
     strengths = stops((min(weakest * 10, strength / 10), max(firmest, strength * 10)), log=True)
     for name, values in ("mean", means), ("strength", strengths):
-        key = f"handle:{name}"
-        now.hands[key] = Hand("", Edit(lambda s, value, name=name: _moved(s, **{name: value})))  # type: ignore[misc]
+        key = f"{DOT}{name}"
+        draggables[key] = Draggable("", Edit(partial(_moved, name)))
         track = {"stops": values, "position": nearest(values, place[name]), "value": place[name]}
         grips.append({"key": key, "fold": "", "swept": True, **track})
     return grips

@@ -10,7 +10,7 @@ from bayesviz.lesson.data_sliders import constant_sliders
 from bayesviz.stats.models import MODELS
 from bayesviz.text.escaping import plain
 from bayesviz.ui.state.session import Session
-from bayesviz.ui.widgets.controls import fold
+from bayesviz.ui.widgets.controls import expander
 from bayesviz.ui.widgets.inputs import action, bound
 from bayesviz.ui.widgets.slider import scenario_sliders
 from bayesviz.work import History, edits
@@ -103,7 +103,7 @@ def _names(session: Session) -> None:
         names = [line.strip() for line in text.splitlines() if line.strip()]
         session.change(partial(edits.with_names, names=names))
 
-    if model.names_are and (box := fold("model", f"The {model.names_are}").container()).open:
+    if model.names_are and (box := expander("model", f"The {model.names_are}")).open:
         with box:
             bound(
                 st.text_area,

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from bayesviz.charts.picture import Picture
 from bayesviz.charts.prediction import draw_expected_data
 from bayesviz.lesson.prior_sliders import PriorPart
 from bayesviz.lesson.scene import Note
@@ -16,9 +17,8 @@ from bayesviz.scenario.reading import Spec
 from bayesviz.stats.beliefs import conjugate_behind
 from bayesviz.stats.models import Model
 from bayesviz.text.notation import belief_text, reference_labels
-from bayesviz.ui.live.drag import Edit, hand_control
-from bayesviz.ui.live.parts import picture, still
-from bayesviz.ui.live.stage import stage
+from bayesviz.ui.live.drag import Edit, sketch_pad
+from bayesviz.ui.live.parts import still
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, bound, complain, note
 from bayesviz.ui.widgets.slider import scenario_sliders
@@ -26,7 +26,7 @@ from bayesviz.ui.widgets.slider import scenario_sliders
 
 def forget(session: Session, prefix: str) -> None:
     """Drop what was kept for a removed prior or part, as the next new one takes over its keys."""
-    for kept in session.refused, stage().spans:
+    for kept in session.refused, session.screen.spans:
         for key in [key for key in kept if key.startswith(prefix)]:
             del kept[key]
 
@@ -147,10 +147,10 @@ class Editor:
         self._parameter_picker()
         scenario_sliders(self.prior.sliders())
         if not self.is_part:
-            made = picture("What this prior predicts", 190)
+            made = Picture("What this prior predicts", 190)
             belief = build_prior(self.model, self.spec)
             draw_expected_data(made, belief, self.spec["of"], self.session.scenario.words)
-            still(made, Note(made.description))
+            still("expected data", made, Note(made.description))
 
     def _point(self) -> None:
         self._parameter_picker()
@@ -180,8 +180,8 @@ class Editor:
         note("Draw the prior's shape here.")
         label = "The prior's shape. Left and right choose a point; up and down move it."
         top = max(*self.spec["heights"], 1)
-        data = {"label": label, "heights": [height / top for height in self.spec["heights"]]}
-        hand_control("sketch", key, data, Edit(self.prior.put("heights")))
+        heights = [height / top for height in self.spec["heights"]]
+        sketch_pad(key, label, heights, Edit(self.prior.put("heights")))
         if refusal := self.session.refused.pop(key, None):
             complain(refusal[1])
         scenario_sliders(self.prior.sliders())

@@ -12,7 +12,7 @@ from bayesviz.text.escaping import plain
 from bayesviz.ui.sidebar.prior_editors import Editor, forget
 from bayesviz.ui.sidebar.prior_range import range_form
 from bayesviz.ui.state.session import Session
-from bayesviz.ui.widgets.controls import fold
+from bayesviz.ui.widgets.controls import expander
 from bayesviz.ui.widgets.inputs import action, bound
 from bayesviz.work import edits
 
@@ -42,7 +42,7 @@ def prior_panel(session: Session) -> None:
     if session.presenting:
         return
     _manage(session)
-    if (box := fold("prior", "Other kinds of prior").container()).open:
+    if (box := expander("prior", "Other kinds of prior")).open:
         with box:
             editor.kind_picker()
             _other_starts(session)

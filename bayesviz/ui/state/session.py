@@ -16,6 +16,7 @@ from bayesviz.course.lectures.visit import Visit
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.stats.numerics import remembered
+from bayesviz.ui.state.screen import Screen
 from bayesviz.work import Document, History, edits
 from bayesviz.work.document import Controls
 from bayesviz.work.store import Store
@@ -73,6 +74,7 @@ class Session:
     history: History = field(default_factory=History)
     store: Store = field(default_factory=Store)
     tab: Tab = field(default_factory=Tab)
+    screen: Screen = field(default_factory=Screen)
     # The page in the address, and the one that is shown. In a lecture, that is its step's.
     route: str = ""
     page: str = ""

@@ -8,7 +8,6 @@ import streamlit as st
 
 from bayesviz.text.escaping import plain
 from bayesviz.text.numbers import sentences
-from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.counted_clicks import count_clicks
 
@@ -117,20 +116,13 @@ def action(
 
 def say(text: str) -> None:
     """A sentence that may hold a visitor's own words."""
-    if not stage().hiding:
-        st.markdown(plain(text))
+    st.markdown(plain(text))
 
 
 def note(*parts: object) -> None:
     """Small print, from whichever parts apply."""
-    if (text := sentences(*parts)) and not stage().hiding:
+    if text := sentences(*parts):
         st.caption(plain(text))
-
-
-def formulas(*lines: str) -> None:
-    """LaTeX that wraps on a narrow page, though never inside a conditional."""
-    for line in lines:
-        st.latex(line.replace(r"\mid", r"\mid\nobreak "))
 
 
 def complain(text: str) -> None:
@@ -139,5 +131,4 @@ def complain(text: str) -> None:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [map(plain, header), ["---"] * len(header), *(map(plain, row) for row in rows)]
-    if not stage().hiding:
-        st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))

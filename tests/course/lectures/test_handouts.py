@@ -9,9 +9,10 @@ from html.parser import HTMLParser
 
 import pytest
 
+from bayesviz.course.handouts import command
 from bayesviz.course.lectures import Lecture, Step, files, prose
-from bayesviz.ui.course.handouts import command, markup
-from tests.pages.driving import ROOT, open_page
+from bayesviz.text import markup
+from tests.pages.driving import open_page
 
 HOSTILE = [
     "</title></script><script>alert(1)</script><img src=x onerror=alert(1)>",
@@ -46,7 +47,7 @@ def hand_out(tmp_path):
         if isinstance(lecture, Lecture):
             (tmp_path / "own.toml").write_bytes(files.to_file(lecture))
             lecture = str(tmp_path / "own.toml")
-        command.main(str(ROOT / "app.py"), [lecture, str(tmp_path / "out.html"), *flags])
+        command.main([lecture, str(tmp_path / "out.html"), *flags])
         return (tmp_path / "out.html").read_text(encoding="utf-8")
 
     return written

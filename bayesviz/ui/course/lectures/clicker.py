@@ -7,8 +7,7 @@ import streamlit as st
 from bayesviz.course.lectures import prose
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.ui.components import exported, last_event
-from bayesviz.ui.live import presenter
-from bayesviz.ui.live.stage import stage
+from bayesviz.ui.state.session import current
 
 KEY = "clicker"
 
@@ -28,15 +27,17 @@ def _notes(visit: Visit) -> dict[str, str]:
 
 def listen(visit: Visit) -> None:
     """Call this after the step has been drawn."""
+    screen = current().screen
+    reveal = screen.reveal
 
     def pressed() -> None:
         event = last_event(KEY, "press")
-        stage().tokens[KEY] = event.get("token")
+        screen.tokens[KEY] = event.get("token")
         match event.get("action"):
             case "forward":
-                visit.forward(presenter.curves(), player_waits=event.get("waits") is True)
+                visit.forward(reveal.total, player_waits=event.get("waits") is True)
             case "back":
-                visit.back(presenter.curves(), played=event.get("played") is True)
+                visit.back(reveal.total, played=event.get("played") is True)
             case "reset":
                 visit.turn(visit.place)
             case "first":
@@ -52,7 +53,7 @@ def listen(visit: Visit) -> None:
 
     step = visit.step
     data = {
-        "token": stage().tokens.get(KEY),
+        "token": screen.tokens.get(KEY),
         "opening": visit.cue[0],
         # After a reload or a lost connection, the player goes back to where it stood.
         "resumes": visit.untouched,
@@ -61,7 +62,7 @@ def listen(visit: Visit) -> None:
         "until": step.until,
         "stride": step.stride,
         "projected": visit.projected,
-        "plays": not stage().concealing,
+        "plays": not reveal.concealing,
         "rewinds": visit.projected and not (visit.told and visit.has_ending),
         "notes": _notes(visit) if visit.projected else None,
     }

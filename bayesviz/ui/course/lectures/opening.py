@@ -5,8 +5,6 @@ import streamlit as st
 from bayesviz.course.lectures import Lecture, files
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.ui import menu
-from bayesviz.ui.live import presenter
-from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state.session import Parked, Session
 from bayesviz.work import Document, History
 
@@ -56,24 +54,21 @@ def enter(session: Session) -> Visit:
         session.visit = Visit(lecture, session.library, source, projected)
         session.visit.arrive(query)
     session.visit.catch_up()
-    set_stage(session, session.visit)
+    _copy_view(session, session.visit)
     return session.visit
 
 
-def set_stage(session: Session, visit: Visit) -> None:
+def _copy_view(session: Session, visit: Visit) -> None:
     """Give the step a copy of its view to work on, which sliders may change."""
     parked = session.parked = session.parked or Parked(session.history, session.presenting)
-    view, now = visit.view, stage()
+    view, screen = visit.view, session.screen
     session.page, session.presenting = view.page, True
     if parked.cue != visit.cue:
-        parked.cue, now.subject = visit.cue, ""
-        controls = view.controls | {presenter.PRESENTED.key: visit.step.fold}
-        session.history = History(Document(view.scenario, {view.page: controls}))
+        parked.cue, screen.subject = visit.cue, ""
+        session.history = History(Document(view.scenario, {view.page: dict(view.controls)}))
         session.refused, session.unchecked = {}, set(view.controls)
-    presenter.REVEALED.set(visit.curves)
-    presenter.UNSPOKEN.set(visit.holding_back)
-    now.begin()
-    now.cue = visit.cue
+    session.controls.update(visit.presentation)
+    screen.begin(session.scenario)
 
 
 def leave(session: Session) -> None:

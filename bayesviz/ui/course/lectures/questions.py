@@ -11,7 +11,7 @@ from bayesviz.course.lectures.questions import LONGEST_ENTRY, guess_hint, verdic
 from bayesviz.scenario.links import Saved
 from bayesviz.text.escaping import plain
 from bayesviz.ui.components import exported
-from bayesviz.ui.live.drag import hand_control
+from bayesviz.ui.live.drag import sketch_pad
 from bayesviz.ui.live.parts import still
 from bayesviz.ui.widgets.inputs import bound
 
@@ -65,9 +65,9 @@ def _pad(target: sketches.Target, key: str, value: Any, apply: Callable[[Any], o
     except ValueError:
         heights = [0] * sketches.POINTS
     with st.container(key="sketch-pad", gap=None):
-        still(target.picture(revealed=False))
+        still("pad", target.picture(revealed=False))
         label = "Your sketch. Left and right choose a point; up and down set its height."
-        hand_control("sketch", key, {"label": label, "heights": heights}, apply)
+        sketch_pad(key, label, heights, apply)
         exported("overlay")(key="overlay")
 
 

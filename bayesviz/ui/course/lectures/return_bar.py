@@ -10,12 +10,12 @@ from bayesviz.course.lectures import Lecture, Step, editing
 from bayesviz.course.lectures.drafts import Errand
 from bayesviz.course.lectures.lecture import ALL_CURVES
 from bayesviz.course.lectures.visit import Visit
+from bayesviz.lesson.blocks import TRY_THIS
+from bayesviz.lesson.section import HOLDING_BACK, PRESENTED, REVEALED
 from bayesviz.scenario.links import Saved
 from bayesviz.text.escaping import plain
 from bayesviz.ui import menu
 from bayesviz.ui.course.lectures import opening, step_editor
-from bayesviz.ui.live import presenter
-from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state import address
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, complain
@@ -46,7 +46,7 @@ def _end(session: Session, then: Errand | None) -> None:
 
 def _own_controls(controls: dict[str, Any]) -> dict[str, Any]:
     """Without those that a step holds in fields of its own."""
-    elsewhere = presenter.PRESENTED.key, presenter.REVEALED.key, presenter.UNSPOKEN.key
+    elsewhere = PRESENTED.key, REVEALED.key, HOLDING_BACK.key
     return {
         key: value
         for key, value in sorted(controls.items())
@@ -56,15 +56,14 @@ def _own_controls(controls: dict[str, Any]) -> dict[str, Any]:
 
 def _captured(session: Session, place: int) -> Lecture:
     """The draft with the view on screen at this place. A step that is there keeps its words."""
-    lesson, draft, now = menu.LESSONS[session.page], session.library.draft, stage()
-    unfolded = [
-        fold for fold in now.folds if session.controls.get(f"fold:{fold}") and fold != "try"
-    ]
-    curves = int(presenter.REVEALED.value) if session.presenting else ALL_CURVES
+    lesson, draft, screen = menu.LESSONS[session.page], session.library.draft, session.screen
+    # That is the presented fold, or else the lowest that is open.
+    folds = [fold for fold in screen.sections if fold != TRY_THIS]
+    curves = screen.reveal.curves
     step = Step(
         title=lesson.title,
         page=lesson.id,
-        fold=now.presented if now.presented is not None else "".join(unfolded[-1:]),
+        fold=folds[-1] if folds else "",
         controls=_own_controls(session.controls | session.shown),
         curves=None if curves == ALL_CURVES else curves,
     )

@@ -11,8 +11,6 @@ from bayesviz.course.lectures import Choice, Sketch, prose, sketches
 from bayesviz.course.lectures.givens import givens
 from bayesviz.course.lectures.progress import Outcome
 from bayesviz.course.lectures.visit import Visit
-from bayesviz.lesson.scene import Scene
-from bayesviz.scenario import Scenario
 from bayesviz.text.escaping import plain
 from bayesviz.ui import menu
 from bayesviz.ui.components import static_file
@@ -20,15 +18,13 @@ from bayesviz.ui.course.lectures import (
     clicker,
     opening,
     questions,
-    rehearsal,
     return_bar,
     share_dialog,
 )
 from bayesviz.ui.course.rooms import polling
 from bayesviz.ui.course.rooms.opening import address_for
-from bayesviz.ui.live import frame_requests, parts, presenter
-from bayesviz.ui.live.stage import stage
-from bayesviz.ui.page import explained
+from bayesviz.ui.live import frame_requests
+from bayesviz.ui.page import show_lesson, show_page
 from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.state.session import Session, current
 from bayesviz.ui.widgets.inputs import action, bound, complain
@@ -66,7 +62,6 @@ def show() -> None:
     with foot:
         _foot(session, visit)
     frame_requests.attend()
-    rehearsal.prepare_next(visit)
     if st.query_params.to_dict() != visit.address:
         st.query_params.from_dict(visit.address)
 
@@ -85,7 +80,9 @@ def _turning(visit: Visit) -> None:
         f"{i} of {len(steps)}{_mark(outcome)} · {prose.bare(step.title)}"
         for i, (step, outcome) in enumerate(zip(steps, visit.outcomes(), strict=True), 1)
     ]
-    action("Back", "step-back", partial(visit.turn, place - 1), disabled=not place)
+    action(
+        "Back", "step-back", lambda: visit.turn(visit.place - 1), repeats=True, disabled=not place
+    )
     bound(
         st.selectbox,
         "Step",
@@ -96,7 +93,13 @@ def _turning(visit: Visit) -> None:
         format_func=labels.__getitem__,
         label_visibility="collapsed",
     )
-    action("Next", "step-next", partial(visit.turn, place + 1), disabled=place == visit.last)
+    action(
+        "Next",
+        "step-next",
+        lambda: visit.turn(visit.place + 1),
+        repeats=True,
+        disabled=place == visit.last,
+    )
 
 
 def _toolbar(visit: Visit) -> None:
@@ -118,20 +121,18 @@ def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
         return
     # A question is about the view as it was prepared.
     if lesson.uses_scenario and not visit.asking:
-        session.running = False
         with sliders:
             sidebar()
-        session.running = True
-    presenter.begin()
-    with view, st.container(key=f"on-{lesson.id}"), explained():
+    with view, st.container(key=f"on-{lesson.id}"):
         in_the_room = polling.show(visit)
         if isinstance(question, Sketch) and (visit.asking or visit.committed or in_the_room):
             if not in_the_room:
                 _sketching(visit, question)
         else:
-            menu.run(lesson)
-            if visit.step.fold not in ("", *stage().folds):
-                known = ", ".join(stage().folds)
+            show_page(lesson)
+            section = session.screen.lesson
+            if section and section.fold != visit.step.fold:
+                known = ", ".join(section.folds)
                 complain(f"This page has no fold “{visit.step.fold}”. It has: {known}.")
             _point_out_slips(visit.step.controls, session.shown)
 
@@ -148,12 +149,7 @@ def _sketching(visit: Visit, question: Sketch) -> None:
     if visit.asking:
         _answer_box(visit)
         return
-    target = sketches.Target.at(visit.view)
-
-    @parts.live
-    def over_the_truth(now: Scenario) -> Scene:
-        return [target.picture([visit.entry], picture=parts.picture(sketches.TITLE, 380), now=now)]
-
+    show_lesson(sketches.lesson(visit.view, [visit.entry]))
     if visit.projected:
         questions.marked(question, visit.view, visit.entry)
 
@@ -174,7 +170,7 @@ def _answer_box(visit: Visit) -> None:
 
 
 def _words(visit: Visit) -> None:
-    step, view = visit.step, visit.view
+    step, view, reveal = visit.step, visit.view, current().screen.reveal
 
     def say(text: str) -> None:
         if text.strip():
@@ -196,10 +192,9 @@ def _words(visit: Visit) -> None:
                 _question(visit)
     if visit.told:
         say(step.after)
-    elif not (visit.question or visit.projected) and (step.after or stage().concealing):
-        count = presenter.curves()
-        more = partial(visit.forward, count, player_waits=False)
-        hidden = visit.curves < count
+    elif not (visit.question or visit.projected) and (step.after or reveal.concealing):
+        more = partial(visit.forward, reveal.total, player_waits=False)
+        hidden = visit.curves < reveal.total
         label = "Reveal the next curve" if hidden else "Show the conclusion"
         action(label, "reveal", more if hidden else visit.tell, type="primary")
 

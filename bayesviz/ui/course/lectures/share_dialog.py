@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from bayesviz.course.lectures import Lecture, files, uploads
 from bayesviz.ui import menu
-from bayesviz.ui.course.handouts import offer
 from bayesviz.ui.course.lectures import opening
-from bayesviz.ui.dialogs import share
+from bayesviz.ui.dialogs import handout, share
 
 
 def file_name(lecture: Lecture) -> str:
@@ -63,7 +62,7 @@ def share_dialog(lecture: Lecture, name: str) -> None:
             on_click="ignore",
             help="Plain text, to edit by hand or keep in git. It holds the speaker's notes.",
         )
-        offer.lecture(lecture, file_name(lecture), name not in ("", opening.DRAFT, opening.FILE))
+        handout.lecture(lecture, file_name(lecture), name not in ("", opening.DRAFT, opening.FILE))
     if link:
         with right:
             share.qr_code(link)

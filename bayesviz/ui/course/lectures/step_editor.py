@@ -21,11 +21,11 @@ from bayesviz.course.lectures import (
 from bayesviz.course.lectures.lecture import ALL_CURVES, LAST_FRAME, LONGEST_TEXT, LONGEST_TITLE
 from bayesviz.course.lectures.proofreading import slips_in
 from bayesviz.course.lectures.questions import LONGEST_ASK, LONGEST_OPTION, MOST_OPTIONS
+from bayesviz.lesson.blocks import TRY_THIS
 from bayesviz.scenario.links import Saved
 from bayesviz.tables import read_number
 from bayesviz.text.escaping import plain
 from bayesviz.ui.components import exported, last_event
-from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state import browser_storage
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.inputs import bound, complain, note
@@ -229,7 +229,7 @@ def _number(key: str, question: Number, revise: Change) -> None:
 
 def _view_fields(place: int) -> None:
     """What can be chosen only while the step's page is on screen."""
-    now, library, change = stage(), current().library, _changer(place)
+    screen, library, change = current().screen, current().library, _changer(place)
     step = library.draft.steps[place]
 
     def heard() -> None:
@@ -239,8 +239,10 @@ def _view_fields(place: int) -> None:
 
     key = "playhead-of-step"
     exported("playhead")(key=key, data=step.fold, on_at_change=heard)
-    folds = {"": "The main chart"} | {k: v for k, v in now.folds.items() if k != "try"}
-    sliders = {"": "The usual one"} | {k: h.label for k, h in now.hands.items() if h.label}
+    of_page = screen.lesson.folds.values() if screen.lesson else ()
+    folds = {"": "The main chart"} | {one.key: one.label for one in of_page if one.key != TRY_THIS}
+    labels = {key: one.label for key, one in screen.draggables.items() if one.label}
+    sliders = {"": "The usual one"} | labels
     for column, (name, label, options) in zip(
         st.columns(2),
         [("fold", "Show", folds), ("slider", "The slider in a handout", sliders)],

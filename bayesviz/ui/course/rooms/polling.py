@@ -80,7 +80,7 @@ def offer(visit: Visit) -> None:
             action("Stop asking the room", "ask-no-more", withdraw, type="tertiary")
             return
         label = "Clear these answers and ask again"
-    if visit.view.scenario.before_upload is not None:
+    if visit.view.scenario.from_upload:
         label += ": this sends phones a question made from your upload"
     action(label, "ask-again-afresh" if found else "ask-the-room", ask, type="tertiary")
 
@@ -112,7 +112,7 @@ def show(visit: Visit) -> bool:
             if votes.closed:
                 count += " The vote is closed."
             with st.container(key="poll", horizontal=True, vertical_alignment="center"):
-                parts.still(picture, Note(count))
+                parts.still("poll", picture, Note(count))
                 if not votes.closed:
                     joining.card(room, "medium")
             if not room.present:

@@ -20,7 +20,6 @@ from bayesviz.text.numbers import exact
 from bayesviz.ui.course.rooms import joining, opening, ownership, push_updates
 from bayesviz.ui.course.rooms.standings import scene
 from bayesviz.ui.live import parts
-from bayesviz.ui.live.stage import stage
 from bayesviz.ui.state import browser_storage
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.add_observation import typed_call
@@ -40,12 +39,9 @@ class _Desk:
 @contextmanager
 def following(hold: Hold, name: str) -> Iterator[Room | None]:
     """Within a fragment: the room to draw, which is then watched and copied to the browser."""
-    now, session, room, reached = stage(), current(), None, True
-    # It stays in view, whatever a lecture's step hides.
-    outer = now.fold, now.presented, now.concealing
-    now.presented, now.concealing = None, False
-    now.revision += not session.running
-    now.begin_fold(name)
+    session, room, reached = current(), None, True
+    if not session.running:
+        session.screen.revision += 1
     try:
         room = ownership.newest(hold)
     except StoreError as error:
@@ -54,10 +50,7 @@ def following(hold: Hold, name: str) -> Iterator[Room | None]:
     else:
         if room is None:
             _offer_to_restore(hold, name)
-    try:
-        yield room
-    finally:
-        now.fold, now.presented, now.concealing = outer
+    yield room
     if room:
         ownership.keep_copy(room)
     if not session.running:
@@ -111,7 +104,7 @@ def _follow(hold: Hold, desk: _Desk) -> None:
         if room.entrants:
             picture.on_click = lambda x, y: setattr(desk, "picked", nearest_student(room, x, y))
         with st.container(key="room-body", horizontal=True):
-            parts.still(*scene(room, picture))
+            parts.still("room", *scene(room, picture))
             if room.entries_open:
                 joining.card(room, "large")
 

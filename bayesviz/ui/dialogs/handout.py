@@ -2,26 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
 from time import monotonic, sleep
 
 import msgspec
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from bayesviz.course.handouts import document, frames, sheets
+from bayesviz.course.handouts.sheets import Sheet
 from bayesviz.course.lectures import Lecture
+from bayesviz.lesson.catalogue import LESSONS
 from bayesviz.text.escaping import plain
-from bayesviz.ui.course.handouts import document, frames, sheets
-from bayesviz.ui.course.handouts.sheets import Sheet
 from bayesviz.ui.live.frame_cache import SHARED
-from bayesviz.ui.live.stage import stage
-from bayesviz.ui.menu import LESSONS
 from bayesviz.ui.state.session import current
 
-# The CPU for one step or chart. A slider that needs more gets fewer stops.
-SECONDS = 1.4
 # The server makes one sheet at a time, and then rests, so that a class hardly notices.
-REST = 0.15
+REST, LONGEST_REST = 0.15, 0.2
 _TURN = Lock()
 
 
@@ -36,20 +33,20 @@ def _in_turn(make: Callable[[], Sheet]) -> Sheet:
     with _TURN:
         began = monotonic()
         sheet = make()
-        sleep(REST * min(monotonic() - began, SECONDS))
+        sleep(min(REST * (monotonic() - began), LONGEST_REST))
     return sheet
 
 
 def _job(about: object) -> _Job | None:
     """The handout that was asked for, or else the button that asks."""
-    now = stage()
-    if now.handout and now.handout.about == about:
-        return now.handout
-    now.handout = None
+    screen = current().screen
+    if isinstance(screen.handout, _Job) and screen.handout.about == about:
+        return screen.handout
+    screen.handout = None
     st.button(
         "Make a handout (offline HTML)",
         help="One file that needs no server and no network, to send, print or embed.",
-        on_click=lambda: setattr(now, "handout", _Job(about)),
+        on_click=lambda: setattr(screen, "handout", _Job(about)),
     )
     return None
 
@@ -62,15 +59,13 @@ def _download(file: bytes, name: str) -> None:
 @st.fragment
 def lecture(given: Lecture, name: str, hosted: bool) -> None:
     """Call this in a dialog. The steps of a hosted lecture are made once, for everyone."""
-    context = get_script_run_ctx()
-    assert context is not None
     job = _job(given.fingerprint)
     if job is None:
         return
     place, count = len(job.sheets), len(given.steps)
 
     def make() -> Sheet:
-        return _in_turn(lambda: sheets.of_step(context.main_script_path, given, place, SECONDS))
+        return _in_turn(lambda: sheets.of_step(given, place))
 
     def make_once() -> Sheet:
         question = f"handout {given.fingerprint} {place}"
@@ -88,22 +83,29 @@ def lecture(given: Lecture, name: str, hosted: bool) -> None:
 
 
 def chart(title: str, name: str) -> None:
-    session, hands = current(), frames.sliders(sheets.part_with(title))
-    slider = ""
-    if hands:
+    """Call this in a dialog, for the chart on screen that has this title."""
+    session, page = current(), LESSONS[current().page]
+    part = next(part for part in session.screen.parts.values() if title in part.pictures)
+    section = session.screen.sections.get(part.fold)
+    if section is None:
+        return
+    offered, slider = frames.sliders(page, section, [part]), ""
+    if offered:
         slider = st.selectbox(
             "The slider in a handout",
-            [*hands, ""],
-            format_func=lambda key: hands[key].label if key else "None",
+            [*offered, ""],
+            format_func=lambda key: offered[key].slider.label if key else "None",
         )
-    uploaded = LESSONS[session.page].uses_scenario and session.scenario.before_upload is not None
+    uploaded = page.uses_scenario and session.scenario.from_upload
     if uploaded and not st.checkbox(
         "Let a handout hold my uploaded data",
         help="Its chart shows them, and anyone who has the file can read them.",
     ):
         return
     if job := _job((title, slider)):
-        job.sheets = job.sheets or [_in_turn(lambda: sheets.of_chart(title, slider, SECONDS))]
+        job.sheets = job.sheets or [
+            _in_turn(partial(sheets.of_chart, page, section, part, title, slider))
+        ]
         _download(document.of_chart(title, job.sheets[0]), name)
         if remark := job.sheets[0].remark:
             st.caption(plain(remark))

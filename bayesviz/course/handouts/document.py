@@ -8,8 +8,8 @@ from functools import cache
 from hashlib import sha256
 from html import escape
 
-from bayesviz.ui.components import STATIC, static_file
-from bayesviz.ui.course.handouts.sheets import Sheet
+from bayesviz.course.handouts.sheets import Sheet
+from bayesviz.lesson.static_files import FILES, static_file
 
 _IMPORT = re.compile(r'^import (?:(?:\* as )?(.+) from )?"(?:\.\.?/)+(.+\.js)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?(?:const|class|function\*?) (\w+))", re.MULTILINE)
@@ -31,7 +31,7 @@ def _script() -> str:
 
     def add(name: str) -> None:
         if name not in modules:
-            own = (STATIC / "handout" / name).exists()
+            own = f"handout/{name}" in FILES
             code = _IMPORT.sub(imported, static_file(f"handout/{name}" if own else name))
             exports = ", ".join(_EXPORT.findall(code))
             body = f"{_EXPORT.sub('', code)}\nreturn {{ {exports} }};"
@@ -48,7 +48,7 @@ def _allowed(script: bytes) -> str:
 @cache
 def _frame() -> tuple[str, str]:
     """What every handout's head and foot hold. Its policy admits two scripts, and no request."""
-    vega = (STATIC / "vendor/vega.js.gz").read_bytes()
+    vega = FILES["vendor/vega.js.gz"]
     # Vega compiles a chart's expressions. They come from our designs, and hold nobody's words.
     scripts = f"{_allowed(_script().encode())} {_allowed(gzip.decompress(vega))} 'unsafe-eval'"
     policy = (
