@@ -33,7 +33,7 @@ def test_a_formula_calls_the_package(formula, columns, m, at):
     posterior = bv.from_formula(formula).update(columns)
     assert_interval(posterior.marginal(scenario.j), output, SHARES, 2e-4)
     predicted = found("predictive interval # to #", output)
-    assert predicted == pytest.approx(posterior.predictive(m, at=at).interval(LEVEL))
+    assert predicted == pytest.approx(posterior.predictive(m, at=at).interval(LEVEL), rel=1e-3)
     assert "Base R has no short script" in r_script(scenario)
 
 

@@ -47,11 +47,11 @@ def script(
     parts = [write("start"), code, write("interval")]
     if highest_density:
         parts.append(write(f"{method}_region", take=write("take_highest")))
+    write = partial(write, digits=_digits(scenario.posterior.predictive(m, outcome, at=place)))
     if method == "package":
         parts.append(write("package_predict"))
     else:
-        new = scenario.posterior.predictive(m, outcome, at=place)
-        parts.append(write("predict", new_data=write("new_data"), digits=_digits(new)))
+        parts.append(write("predict", new_data=write("new_data")))
     return "\n\n".join([*parts, write("curve_plot" if method == "curve" else "draws_plot")]) + "\n"
 
 
