@@ -6,11 +6,11 @@ import numpy as np
 
 from bayesviz import lesson
 from bayesviz.analysis import NoAnswerError, evidence, prediction, rival_models, updating
-from bayesviz.analysis.evidence import NO_EVIDENCE, Contest, evidence_of
+from bayesviz.analysis.evidence import Contest, evidence_of
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import evidence as charts
 from bayesviz.charts.curves import Curve, draw_laws
-from bayesviz.charts.evidence import contenders
+from bayesviz.charts.evidence import contenders, why_left_out
 from bayesviz.charts.extents import outcome_axis, parameter_axis
 from bayesviz.charts.frames import Frames
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
@@ -120,7 +120,12 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     picture = axes.picture("What each prior predicted", 350)
     charts.draw_prior_rows(picture, scenario, priors)
     names = [f"“{prior.name}”" for prior in priors]
-    left_out = ", ".join(f"“{prior.name}”" for prior in scenario.priors if prior not in priors)
+    unstated = ", ".join(f"“{prior.name}”" for prior in scenario.priors if not prior.stated)
+    left_out = sentences(
+        unstated
+        and f"Only priors that were stated before the data are compared. Left out: {unstated}.",
+        *(why_left_out(prior) for prior in scenario.priors if prior.stated),
+    )
 
     def write(
         logs: list[float],
@@ -165,7 +170,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         ]
         told: Scene = [*numbers, lesson.Table(header, rows), lesson.Sentence(text)]
         return [
-            lesson.Message(f"Left out: {left_out}. {NO_EVIDENCE}" if left_out else ""),
+            lesson.Message(left_out),
             lesson.Beside([[lesson.described(picture, text)], told]),
         ]
 
@@ -262,8 +267,8 @@ def null_fold(scenario: Scenario, controls: Controls) -> Blocks:
 
 
 def null_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
-    if scenario.prior not in contenders(scenario):
-        raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
+    if reason := why_left_out(scenario.prior):
+        raise NoAnswerError(f"{reason} {PICK_ANOTHER}" if scenario.prior.stated else reason)
     null, data = controls[f"null:{scenario.j}"], scenario.data.summary
     sides = evidence.hypotheses(scenario.prior.belief, scenario.j, null)
     logs = {side: float(belief.log_evidence_of(data)) for side, belief in sides.items()}
@@ -345,8 +350,8 @@ def rival_fold(scenario: Scenario, controls: Controls) -> Blocks:
             f"Only one model here takes {model.about}. Counts, waits and measurements have rivals: "
             "try the coal-mine disasters."
         )
-    if scenario.prior not in contenders(scenario):
-        raise NoAnswerError(f"{NO_EVIDENCE} {PICK_ANOTHER}")
+    if reason := why_left_out(scenario.prior):
+        raise NoAnswerError(f"{reason} {PICK_ANOTHER}" if scenario.prior.stated else reason)
     choice = lesson.Choice("rival", "Rival model", titles[0], "It reads the same rows.", titles)
     controls.add(choice)
     if len(titles) > 1:

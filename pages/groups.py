@@ -5,6 +5,7 @@ import numpy as np
 from bayesviz import lesson
 from bayesviz.analysis import NoAnswerError, comparison, pooling
 from bayesviz.analysis.comparison import CONTRASTS, Overlap, Pair
+from bayesviz.analysis.evidence import not_stated
 from bayesviz.charts import group_rows as rows
 from bayesviz.charts import groups as charts
 from bayesviz.charts.frames import Frames, interval_words, quantile_words
@@ -277,6 +278,8 @@ def same_or_different(scenario: Scenario, controls: Controls) -> Blocks:
         "The “same” model draws one value from the prior for all groups. The “different” model "
         "draws one for each group. The Bayes factor says which predicted the data better."
     )
+    if not scenario.prior.stated:
+        raise NoAnswerError(not_stated(scenario.prior.name))
     yield lesson.View(same_or_different_view)
     yield lesson.Row(controls.add(before), LEVEL)
     if several:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.evidence import NO_EVIDENCE, telling_outcome
+from bayesviz.analysis.evidence import NO_EVIDENCE, not_stated, telling_outcome
 from bayesviz.analysis.prediction import alongside
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
@@ -31,12 +31,19 @@ ROW_FILL = 0.7
 
 
 def contenders(scenario: Scenario) -> list[NamedPrior]:
-    """The priors that have an evidence, and so a row."""
+    """The priors that somebody stated and that have an evidence, and so a row."""
     if scenario.data.empty:
         raise NoAnswerError("With no data, every proper prior has evidence 1. Add some data.")
-    if proper := [prior for prior in scenario.priors if np.all(prior.belief.proper)]:
-        return proper
-    raise NoAnswerError(NO_EVIDENCE)
+    if fit := [prior for prior in scenario.priors if not why_left_out(prior)]:
+        return fit
+    raise NoAnswerError(why_left_out(scenario.prior))
+
+
+def why_left_out(prior: NamedPrior) -> str:
+    """Why this prior can't be judged by how well it predicted the data, if it can't."""
+    if not prior.stated:
+        return not_stated(prior.name)
+    return "" if np.all(prior.belief.proper) else f"“{prior.name}” is improper. {NO_EVIDENCE}"
 
 
 @design

@@ -15,9 +15,10 @@ from bayesviz.scenario.priors import base_prior
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.stats.beliefs import Conjugate
 from bayesviz.stats.core.prior import ConjugatePrior, Spelling
-from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain, Quantity
+from bayesviz.stats.core.quantity import Domain, Quantity
 from bayesviz.stats.numerics import quiet
 
+PROBABILITY = Domain(0, 1)
 INNER_PROBABILITY = Domain(1e-9, 1 - 1e-9)
 # The pages on which each prior has a colour of its own.
 COMPARING = ("sensitivity", "evidence")
@@ -85,17 +86,26 @@ class PriorPart:
         return []
 
     def weight(self, i: int) -> ScenarioSlider:
-        """The slider for the weight of one part of a mixture."""
-        return self._slider(
-            f"Weight of part {i + 1}",
+        """The slider for one component's weight in a mixture. The others share what is left."""
+
+        def change(now: Scenario, weight: float) -> Scenario:
+            def changed(spec: Spec) -> Spec:
+                return spec | {"weights": with_weight(spec["weights"], i, weight)}
+
+            return self.revise(now, changed)
+
+        slider = self._slider(
+            f"Weight of component {i + 1}",
             "weights",
             i,
             self.scenario.parameter,
-            domain=NOT_NEGATIVE,
+            domain=PROBABILITY,
             span=(0, 1),
             log=False,
-            help="Weights are rescaled to add up to 1.",
+            help="Its prior probability. The other weights change with it, to add up to 1.",
         )
+        weights = self.spec["weights"]
+        return replace(slider, default=float(f"{weights[i] / sum(weights):.4g}"), change=change)
 
     @cached_property
     def spellings(self) -> dict[str, Spelling]:
@@ -186,6 +196,17 @@ class PriorPart:
             change=self.put(name, index),
             **{"help": ""} | usual | options,
         )
+
+
+def with_weight(weights: list[float], i: int, weight: float) -> list[float]:
+    """Weights that add up to 1, with this one at place i and the others in their old ratios."""
+    others = [*weights[:i], *weights[i + 1 :]]
+    if not others:
+        return [1.0]
+    if not sum(others):
+        others = [1.0] * len(others)
+    others = [(1 - weight) * other / sum(others) for other in others]
+    return [*others[:i], weight, *others[i:]]
 
 
 def _put(spec: Spec, name: str, index: int | None, value: Any) -> Spec:

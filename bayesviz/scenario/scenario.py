@@ -233,10 +233,6 @@ class Scenario:
         return self.own_data == "uploaded"
 
     @property
-    def before_upload(self) -> Spec | None:
-        return {} if self.from_upload else None
-
-    @property
     def own_priors(self) -> tuple[NamedPrior, ...]:
         """The priors that a person has set. The others came with the model or the example."""
         if not self.model.conjugate:

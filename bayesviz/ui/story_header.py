@@ -10,6 +10,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.text.escaping import plain
 from bayesviz.text.story import LONGEST_NOUN, LONGEST_STORY, PLURALS
 from bayesviz.ui import menu
+from bayesviz.ui.sidebar.prior_range import range_form
 from bayesviz.ui.state import address
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, bound, note
@@ -57,7 +58,7 @@ def story_card(session: Session) -> None:
 
 
 def own_data_notes(session: Session) -> bool:
-    """Say what was taken from the data, and if the address lacks them. Gives a click on Share."""
+    """Say what nobody stated, and if the address lacks the data. Gives a click on Share."""
     scenario = session.scenario
     note(_taken_from_data(scenario))
     if session.page == "sensitivity" and len(scenario.priors) == 1 and not scenario.data.empty:
@@ -67,9 +68,17 @@ def own_data_notes(session: Session) -> bool:
             partial(session.edit, Scenario.with_illustrative_priors),
             type="primary",
         )
-    if not address.lacks_data():
+    lacks_data = address.lacks_data()
+    if scenario.prior.stated and not lacks_data:
         return False
     with st.container(horizontal=True, vertical_alignment="center", key="address-note"):
+        if scenario.prior.origin == "default":
+            st.caption("This is the usual reference prior.", width="content")
+        if not scenario.prior.stated:
+            with st.popover("Set a prior of your own", type="tertiary", key="own-prior"):
+                range_form(session)
+        if not lacks_data:
+            return False
         st.caption("The address of this page doesn't hold your data.", width="content")
         return st.button("Share them…", type="tertiary", key="share-data")
 
@@ -105,6 +114,8 @@ def _untouched_example(scenario: Scenario) -> Example | None:
 
 def _first_step(scenario: Scenario, example: Example | None) -> str:
     """An example's suggestion may name its priors, so it holds only while they are there."""
+    if not scenario.prior.stated:
+        return "Set a prior of your own, and see how far the posterior moves."
     names = {prior.name for prior in scenario.priors}
     return example.try_this if example and names >= example.priors.keys() else _TRY_ANYWHERE
 

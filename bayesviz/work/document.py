@@ -1,5 +1,6 @@
 """What a visitor has on screen: a scenario, the table behind its data, and the pages' controls."""
 
+import textwrap
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Self
@@ -16,6 +17,7 @@ OWN_SOURCES = ("typed", "uploaded")
 STANDALONE_PAGES = ("events", "exercises")
 # Where a page needs data of its own to make its point, for a visitor who has chosen none.
 OPENING_EXAMPLES = {"groups": "beta-blocker", "gibbs": "penguins"}
+_SOURCE_TITLES = {"summary": "Data from sliders", "simulated": "Simulated data"}
 
 # A scenario never changes, so every visitor can start from the same few.
 example_scenario = cache(Scenario.from_example)
@@ -73,14 +75,14 @@ class Document:
         scenario, table = self.scenario, self.table_in_use
         if scenario.example and not scenario.own_data:
             return EXAMPLES[scenario.example].title
-        if table and table.file_name:
-            data = table.file_name
-        elif scenario.data_spec["source"] not in OWN_SOURCES:
-            data = "Simulated data" if scenario.data.truth is not None else "Summary data"
+        if story := scenario.nouns.get("story"):
+            data = textwrap.shorten(story, 40, placeholder="…")
+        elif table:
+            data = table.file_name or scenario.words.data(scenario.data.summary)
         elif scenario.data.empty:
             data = "No data"
         else:
-            data = scenario.words.data(scenario.data.summary)
+            data = _SOURCE_TITLES.get(scenario.data_spec["source"], "Observations")
         return f"{data} ({scenario.model.title})"
 
     def with_scenario(self, scenario: Scenario) -> Self:

@@ -17,8 +17,6 @@ from bayesviz.scenario.reading import Spec, frozen, numbers
 from bayesviz.work.document import Controls, Document
 
 LARGEST_UNPACKED = 20_000_000
-# A document has at most its data and two files.
-ATTACHED_AT_ONCE = 3
 
 
 @dataclass
@@ -26,20 +24,23 @@ class Attachments:
     """Compressed contents as text. A key names its content, so many steps can share one copy."""
 
     texts: dict[str, str] = field(default_factory=dict)
-    # The latest objects that were added, with their keys. This spares compressing them each run.
-    _recent: list[tuple[object, str]] = field(default_factory=list)
+    # The objects behind the document on screen, by key. This spares compressing them each run.
+    _in_use: dict[str, object] = field(default_factory=dict)
 
     def add(self, thing: Any, as_bytes: Callable[[Any], bytes]) -> str:
         """Keep a thing that never changes, and give its key."""
-        key = next((key for known, key in self._recent if known is thing), "")
+        key = next((key for key, known in self._in_use.items() if known is thing), "")
         if key not in self.texts:
             raw = as_bytes(thing)
             key = hashlib.blake2b(raw, digest_size=8).hexdigest()
             if key not in self.texts:
                 self.texts[key] = base64.b64encode(zlib.compress(raw, 1)).decode()
-        others = [pair for pair in self._recent if pair[0] is not thing]
-        self._recent = [(thing, key), *others][:ATTACHED_AT_ONCE]
+            self._in_use[key] = thing
         return key
+
+    def in_use(self, keys: list[str]) -> None:
+        """Let go of the objects behind all other keys. Their compressed texts stay."""
+        self._in_use = {key: thing for key, thing in self._in_use.items() if key in keys}
 
     def get(self, key: str) -> bytes | None:
         """The content, or None if the browser had no room for it or has damaged it."""

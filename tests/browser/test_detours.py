@@ -53,6 +53,7 @@ def undo(tab):
 
 
 def believe(tab, low, high):
+    click(tab, "Set a prior of your own")
     for end, value in ("From", low), ("To", high):
         tab.page.get_by_placeholder(end, exact=True).fill(str(value))
     click(tab, "Use this as my prior")

@@ -67,7 +67,7 @@ def test_what_the_last_release_left_in_the_browser_opens(visit, server):
     tab.page.wait_for_function("!('bayesviz:-1:work' in sessionStorage)")
     reload(tab)
     click(tab, "Earlier work")
-    tab.page.get_by_role("button", name="mean 171.1 (Normal mean)").click()
+    tab.page.get_by_role("button", name="Our heights (Normal mean)").click()
     shows(tab, "Our heights")
     undo(tab.settle())
     shows(tab, "3 observations with mean 20.33")

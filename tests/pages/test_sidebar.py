@@ -165,7 +165,7 @@ def test_a_mixture_is_edited_part_by_part():
     click(app, "prior:0:add")
     put(app, "prior:0:2:kind", "points")
     put(app, "prior:0:2:points", "0.1 1\n0.5 3")
-    slide(app, "prior:0:mixture:theta:weights2", "1")
+    slide(app, "prior:0:mixture:theta:weights2", "0.5")
     assert now(app).prior.belief.marginal().mean() == pytest.approx((0.25 + 0.75) / 4 + 0.4 / 2)
     put(app, "prior:0:2:points", "0.1 1\nhalf")
     assert "Line 2" in app.error[0].value

@@ -1,7 +1,9 @@
 """Every change can be undone and redone, also after a reload, within stated limits."""
 
+import gc
 import json
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -199,6 +201,14 @@ def test_the_oldest_steps_go_when_they_hold_too_many_bytes(monkeypatch):
     while history.can_undo:
         history.undo()
         assert history.document.table
+
+
+def test_a_file_that_was_left_is_held_only_compressed():
+    history = give(start(), noisy_file(0))
+    rows = weakref.ref(now(history).data_spec["values"])
+    history.choose_example("coal")
+    gc.collect()
+    assert rows() is None
 
 
 def test_the_steps_are_limited_in_number(monkeypatch):

@@ -16,7 +16,7 @@ from bayesviz.ui.widgets.slider import scenario_sliders
 from bayesviz.work import History, edits
 
 MODEL_TITLES = {name: model.title for name, model in MODELS.items()}
-MOST_EARLIER = 8
+MOST_EARLIER = 30
 
 
 def example_panel(session: Session) -> None:

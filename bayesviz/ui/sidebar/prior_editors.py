@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.prediction import draw_expected_data
-from bayesviz.lesson.prior_sliders import PriorPart
+from bayesviz.lesson.prior_sliders import PriorPart, with_weight
 from bayesviz.lesson.scene import Note
 from bayesviz.scenario.format import MOST_PARTS
 from bayesviz.scenario.point_table import points_text, read_points
@@ -17,6 +17,7 @@ from bayesviz.scenario.reading import Spec
 from bayesviz.stats.beliefs import conjugate_behind
 from bayesviz.stats.models import Model
 from bayesviz.text.notation import belief_text, reference_labels
+from bayesviz.text.story import capital
 from bayesviz.ui.live.drag import Edit, sketch_pad
 from bayesviz.ui.live.parts import still
 from bayesviz.ui.state.session import Session
@@ -135,7 +136,7 @@ class Editor:
             name,
             Edit(self.prior.put("name")),
             options=list(names),
-            format_func=names.get,
+            format_func=capital,
             help="Noninformative priors, which come from a rule and not from an opinion.",
         )
         if self.model.reference(name).proper:
@@ -189,13 +190,16 @@ class Editor:
     def _mixture(self) -> None:
         everything = list(range(len(self.spec["parts"])))
 
-        def keep(kept: list[int]) -> None:
-            self.change(
-                lambda spec: (
-                    spec | {name: [spec[name][i] for i in kept] for name in ("parts", "weights")}
-                )
-            )
-            forget(self.session, f"{self.key}:{len(kept)}:")
+        def add(spec: Spec) -> Spec:
+            parts = [*spec["parts"], spec["parts"][-1]]
+            weights = with_weight([*spec["weights"], 0], len(parts) - 1, 1 / len(parts))
+            return spec | {"parts": parts, "weights": weights}
+
+        def remove(spec: Spec) -> Spec:
+            last = len(spec["parts"]) - 1
+            forget(self.session, f"{self.key}:{last}:")
+            weights = with_weight(spec["weights"], last, 0)
+            return spec | {"parts": spec["parts"][:last], "weights": weights[:last]}
 
         for i in everything:
             with st.container(border=True):
@@ -207,13 +211,13 @@ class Editor:
             action(
                 "Add a component",
                 f"{self.key}:add",
-                partial(keep, [*everything, -1]),
+                partial(self.change, add),
                 disabled=len(everything) == MOST_PARTS,
             )
             action(
                 "Remove the last",
                 f"{self.key}:drop",
-                partial(keep, everything[:-1]),
+                partial(self.change, remove),
                 disabled=len(everything) == 1,
             )
 

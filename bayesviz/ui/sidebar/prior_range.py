@@ -28,7 +28,7 @@ def range_form(session: Session) -> None:
         ranges = {j: _read(scenario, j, *ends) for j, ends in texts.items()}
         session.edit(lambda now: now.with_believed_ranges(ranges))
 
-    with st.form(KEY, clear_on_submit=False):
+    with st.form(KEY, border=False):
         st.markdown(f"**{QUESTION}**")
         for j, key in keys.items():
             st.caption(plain(_label(scenario, j)))
@@ -53,7 +53,12 @@ def range_form(session: Session) -> None:
         complain(refusal[1])
     if scenario.prior.origin == "default" and scenario.prior.belief.proper:
         keep = partial(session.edit, lambda now: now.with_prior(origin=""))
-        action("I had no idea: keep this prior", f"{KEY}:keep", keep, type="tertiary")
+        action(
+            "Any value seemed equally likely: keep the flat prior",
+            f"{KEY}:keep",
+            keep,
+            type="tertiary",
+        )
 
 
 def _is_variance(scenario: Scenario, j: int) -> bool:
@@ -63,11 +68,13 @@ def _is_variance(scenario: Scenario, j: int) -> bool:
 def _label(scenario: Scenario, j: int) -> str:
     """People know a standard deviation better than a variance, and a line best near its data."""
     words, centre = scenario.words, starting.centre_of_x(scenario.model)
+    name, unit = words.subject(j), words.unit_of(j)
     if _is_variance(scenario, j):
-        return f"Standard deviation, the square root of {scenario.model.parameters[j].symbol}"
-    if centre is not None and j == 0:
-        return f"The line's height where {words.x} is {exact(centre)}"
-    return capital(words.axis(j).partition(", ")[2] or words.axis(j))
+        renamed = name.replace("variance", "standard deviation")
+        name, unit = renamed if renamed != name else f"the square root of {name}", words.unit
+    elif centre is not None and j == 0:
+        name = f"the line's height where {words.x} is {exact(centre)}"
+    return capital(f"{name} ({unit})" if unit else name)
 
 
 def _read(scenario: Scenario, j: int, *ends: str) -> starting.Range:

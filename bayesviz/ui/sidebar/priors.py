@@ -37,8 +37,6 @@ def prior_panel(session: Session) -> None:
     editor = Editor(session, PriorPart.selected(scenario, session.page))
     with st.container(key="prior-editor"):
         editor.fields()
-    if not scenario.prior.stated:
-        range_form(session)
     if session.presenting:
         return
     _manage(session)
@@ -73,6 +71,7 @@ def _manage(session: Session) -> None:
 
 
 def _other_starts(session: Session) -> None:
+    # A prior that nobody has stated has this form on the page itself.
     if session.scenario.prior.stated:
         range_form(session)
     action(

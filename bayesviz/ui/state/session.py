@@ -3,9 +3,7 @@
 import secrets
 from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, field
-from threading import Lock
 from typing import Any
 
 import streamlit as st
@@ -23,10 +21,6 @@ from bayesviz.work.store import Store
 from bayesviz.work.workbook import Workbook
 
 Query = dict[str, str]
-
-# Large files are read in turn. Together they would be no quicker, and take many times the memory.
-LARGE_FILE = 50_000
-_READING_LARGE_FILE = Lock()
 
 
 @dataclass
@@ -147,8 +141,7 @@ class Session:
 
     def give(self, entry: Entry) -> None:
         """Take typed text or a file as the data."""
-        with _READING_LARGE_FILE if len(entry.raw) > LARGE_FILE else nullcontext():
-            self.change(lambda document: edits.with_entry(document, entry))
+        self.change(lambda document: edits.with_entry(document, entry))
 
     def start_afresh(self) -> None:
         """Drop all the work, answers and drafts."""
