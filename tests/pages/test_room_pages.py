@@ -10,7 +10,7 @@ from bayesviz.course.lectures import Choice, Lecture, Step, editing, files
 from bayesviz.course.lectures.drafts import BLANK
 from bayesviz.course.rooms.access import Door
 from bayesviz.course.rooms.stores import MemoryStore
-from bayesviz.course.rooms.topic import Dragged
+from bayesviz.course.rooms.topic import DraggedPrior
 from bayesviz.scenario import Scenario
 from bayesviz.ui.course.rooms import ownership, push_updates
 from tests.course.rooms.classes import HEAD, seated, token
@@ -84,7 +84,7 @@ def test_no_press_and_no_second_tab_loses_a_vote(store):
 
 def test_a_button_that_adds_or_removes_never_takes_anothers_place(store):
     app = opened_room()
-    change(store, lambda room: seated(room, [Dragged(24, 4)] * 2))
+    change(store, lambda room: seated(room, [DraggedPrior(24, 4)] * 2))
 
     def successor(label):
         row = app.run().get_by_key("room-desk")
@@ -105,7 +105,7 @@ def test_a_button_that_adds_or_removes_never_takes_anothers_place(store):
 
 def test_a_store_that_goes_back_in_time_or_comes_back_empty(store):
     app = opened_room()
-    snapshot = change(store, lambda room: seated(room, [Dragged(24, 4)] * 2))
+    snapshot = change(store, lambda room: seated(room, [DraggedPrior(24, 4)] * 2))
     press(press(app.run(), "Close the entries"), "Saw a head")
     store._rooms[snapshot.code] = snapshot
     app.run()

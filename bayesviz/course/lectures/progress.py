@@ -17,7 +17,7 @@ from bayesviz.stats.numerics import remembered
 PROGRESS, PROGRESS_1 = "2:progress:", "1:progress:"
 
 
-class Outcome(msgspec.Struct):
+class FirstTry(msgspec.Struct):
     """A student's first try at a question. Later tries come after the answer, so don't count."""
 
     # None if they asked for the answer instead.
@@ -29,7 +29,7 @@ class _Stored(msgspec.Struct):
     """For all lectures of one title. Their steps' keys tell them apart."""
 
     left_at: list[str] = []
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, FirstTry] = {}
 
 
 class _Stored1(msgspec.Struct):
@@ -76,7 +76,7 @@ class LectureProgress:
 
     def _from_version_1(self) -> _Stored:
         old = self._library.read(PROGRESS_1 + self._name, _Stored1, _Stored1())
-        outcomes = {key: Outcome(entry) for key, entry in old.answers.items()}
+        outcomes = {key: FirstTry(entry) for key, entry in old.answers.items()}
         return _Stored(self._keys[old.place : old.place + 1], outcomes)
 
     def _adopt_answers(self) -> None:
@@ -96,11 +96,11 @@ class LectureProgress:
         places = [self._keys.index(key) for key in self._stored.left_at if key in self._keys]
         return places[-1] if places else 0
 
-    def outcome(self, place: int) -> Outcome | None:
+    def outcome(self, place: int) -> FirstTry | None:
         """None until the answer to this step's question has been shown."""
         return self._stored.outcomes.get(self._keys[place])
 
-    def record(self, place: int, outcome: Outcome | None = None) -> None:
+    def record(self, place: int, outcome: FirstTry | None = None) -> None:
         """Note that the student is at this step, with the outcome if it is their first there."""
         stored, key = self._stored, self._keys[place]
         stored.left_at = [*(other for other in stored.left_at if other not in self._keys), key]

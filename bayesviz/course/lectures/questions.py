@@ -124,7 +124,7 @@ class Sketch(_Asked, tag="sketch", frozen=True):
         return Target.at(view).mark(entry)
 
     def solution(self, view: Saved) -> str:
-        return f"95% of the posterior lies in {interval_text(Target.at(view).law)}"
+        return f"95% of the posterior lies in {interval_text(Target.at(view).posterior)}"
 
 
 Question = Choice | Number | Sketch

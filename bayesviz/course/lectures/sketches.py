@@ -29,7 +29,7 @@ NEAR, ALIKE = 0.4, 1.3
 # With the right centre and width, a curve that shares less of its area has the wrong shape.
 LEAST_OVERLAP = 0.7
 FLOOR = 0.05
-# The distance between a normal law's quartiles, in sds.
+# The distance between a normal distribution's quartiles, in sds.
 QUARTILES_APART = 1.349
 _QUARTILES = [0.25, 0.5, 0.75]
 
@@ -49,16 +49,16 @@ class Target:
     """The posterior to be guessed, on the axis that its chart has."""
 
     scenario: Scenario
-    law: Marginal
+    posterior: Marginal
     axis: Axis
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Target":
-        law, picture = scenario.posterior.marginal(scenario.j), Picture()
-        if len(law.atoms()[0]):
+        posterior, picture = scenario.posterior.marginal(scenario.j), Picture()
+        if len(posterior.atoms()[0]):
             raise ValueError("This posterior has spikes, so it can't be sketched as a curve.")
         draw_update(picture, scenario)
-        return cls(scenario, law, picture.axes["x"])
+        return cls(scenario, posterior, picture.axes["x"])
 
     @classmethod
     def at(cls, view: Saved) -> "Target":
@@ -78,12 +78,12 @@ class Target:
         fine = np.linspace(x[0], x[-1], 8 * POINTS)
         cdf = cumulative_trapezoid(np.interp(fine, x, density), fine, initial=0)
         low, centre, high = np.interp(_QUARTILES, cdf / cdf[-1], fine)
-        first, median, last = self.law.ppf(_QUARTILES)
+        first, median, last = self.posterior.ppf(_QUARTILES)
         sd = (last - first) / QUARTILES_APART
         shift, ratio = (centre - median) / sd, (high - low) / (last - first)
-        overlap = float(np.minimum(np.diff(cdf), np.diff(self.law.cdf(fine))).sum())
+        overlap = float(np.minimum(np.diff(cdf), np.diff(self.posterior.cdf(fine))).sum())
         near = abs(shift) <= NEAR and 1 / ALIKE <= ratio <= ALIKE
-        shape = ", but another shape" * bool(near and overlap < LEAST_OVERLAP)
+        shape = ", but another shape" if near and overlap < LEAST_OVERLAP else ""
         return Verdict(
             bool(near) and not shape,
             sentences(
@@ -126,7 +126,9 @@ class Target:
             top = np.argmax(density)
             peak = min(density[top], 0.9 * picture.axes["y"].high)
             add_labels(picture, [Label("Sketch", x[top], peak, GUESS)])
-        picture.description = "The prior and the likelihood" + ", and the posterior" * revealed
+        picture.description = "The prior and the likelihood"
+        if revealed:
+            picture.description += ", and the posterior"
         return picture
 
 

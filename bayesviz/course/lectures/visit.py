@@ -7,7 +7,7 @@ from typing import Any
 
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.lecture import ALL_CURVES, LAST_FRAME, Lecture, Step
-from bayesviz.course.lectures.progress import LectureProgress, Outcome
+from bayesviz.course.lectures.progress import FirstTry, LectureProgress
 from bayesviz.course.lectures.questions import Question, Sketch
 from bayesviz.course.lectures.subject import LeftOutError
 from bayesviz.lesson.section import HOLDING_BACK, PRESENTED, REVEALED
@@ -121,7 +121,7 @@ class Visit:
     def _progress(self) -> LectureProgress:
         return LectureProgress(self.library, self.lecture)
 
-    def outcomes(self) -> list[Outcome | None]:
+    def outcomes(self) -> list[FirstTry | None]:
         """How the student did at each step's question. A class sees nobody's."""
         progress = self._progress()
         return [None if self.projected else progress.outcome(at) for at in range(self.last + 1)]
@@ -191,9 +191,11 @@ class Visit:
             self.cue = secrets.token_hex(4), self.step.until
         self.told, self.curves = True, ALL_CURVES
         if self.question and self.committed:
-            self._record(Outcome(self.entry, bool(self.question.mark(self.entry, self.view).right)))
+            self._record(
+                FirstTry(self.entry, bool(self.question.mark(self.entry, self.view).right))
+            )
         else:
-            self._record(Outcome() if self.question else None)
+            self._record(FirstTry() if self.question else None)
 
     def commit(self) -> None:
         """Mark the entry, and show the answer. Raises ValueError if the entry can't be read."""
@@ -233,7 +235,7 @@ class Visit:
         elif self.place:
             self.turn(self.place - 1, finished=self.projected)
 
-    def _record(self, outcome: Outcome | None = None) -> None:
+    def _record(self, outcome: FirstTry | None = None) -> None:
         self.untouched = False
         if not self.projected:
             self._progress().record(self.place, outcome)

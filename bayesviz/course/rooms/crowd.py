@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Prior, Setting
+from bayesviz.course.rooms.topic import KNOTS, DraggedPrior, DrawnPrior, Prior, RoomSetting
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.beliefs.weights import normalised
 from bayesviz.stats.core.quantity import rounded
@@ -32,7 +32,7 @@ class _Conjugates:
 
 
 @remembered
-def _triangles(setting: Setting) -> Belief:
+def _triangles(setting: RoomSetting) -> Belief:
     """A batch of priors, one for each knot, that peak there and fall to zero at its neighbours."""
     knots, model = setting.knots, setting.model
     inner = [model.free_form(knots[k - 1 : k + 2], [0, 1, 0]) for k in range(1, KNOTS - 1)]
@@ -47,10 +47,10 @@ class _Drawings:
     """Every drawn prior is a mixture of the same triangles, so only those need to be updated."""
 
     @quiet
-    def __init__(self, setting: Setting, heights: Array, seen: Summary) -> None:
+    def __init__(self, setting: RoomSetting, heights: Array, seen: Summary) -> None:
         self._setting, self._seen, triangles = setting, seen, _triangles(setting)
         self._heights = heights / np.trapezoid(heights, setting.knots, axis=0)
-        areas = np.trapezoid(np.eye(KNOTS), setting.knots)
+        areas = np.asarray(np.trapezoid(np.eye(KNOTS), setting.knots))
         log_evidences = triangles.log_evidence_of(seen) + np.zeros(KNOTS)
         # Triangles go down the first axis.
         joint = np.log(self._heights * areas[:, None]) + log_evidences[:, None]
@@ -130,7 +130,7 @@ def _moments(weights: Array, means: Array, sds: Array) -> tuple[Any, Any]:
     return mean, np.sqrt((weights * (sds**2 + (means - mean) ** 2)).sum(axis=0))
 
 
-def reading_points(setting: Setting, mean: Numbers, sd: Numbers, even: int = KNOTS) -> Array:
+def reading_points(setting: RoomSetting, mean: Numbers, sd: Numbers, even: int = KNOTS) -> Array:
     """Points across the range and around each curve's own mean, so that none is too sharp."""
     own = np.clip(mean + ahead(SDS, mean) * sd, *setting.axis.within)
     across = ahead(setting.axis.at(np.linspace(0, 1, even)), mean) + 0 * mean
@@ -138,11 +138,13 @@ def reading_points(setting: Setting, mean: Numbers, sd: Numbers, even: int = KNO
 
 
 class Crowd:
-    def __init__(self, setting: Setting, priors: tuple[Prior, ...]) -> None:
+    def __init__(self, setting: RoomSetting, priors: tuple[Prior, ...]) -> None:
         self.setting = setting
-        self._drawn = np.array([isinstance(prior, Drawn) for prior in priors])
-        self._heights = np.array([p.heights for p in priors if isinstance(p, Drawn)], float).T
-        self._stops = np.array([(p.mean, p.strength) for p in priors if isinstance(p, Dragged)]).T
+        self._drawn = np.array([isinstance(prior, DrawnPrior) for prior in priors])
+        self._heights = np.array([p.heights for p in priors if isinstance(p, DrawnPrior)], float).T
+        self._stops = np.array(
+            [(p.mean, p.strength) for p in priors if isinstance(p, DraggedPrior)]
+        ).T
 
     @quiet
     def after(self, seen: Summary) -> Standing:

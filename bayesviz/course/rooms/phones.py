@@ -19,7 +19,7 @@ from bayesviz.course.rooms.pictures import AVERAGE
 from bayesviz.course.rooms.polls import Poll
 from bayesviz.course.rooms.results import Results, results_of
 from bayesviz.course.rooms.room import Room, Seat
-from bayesviz.course.rooms.topic import KNOTS, MEANS, STRENGTHS, Prior, Setting
+from bayesviz.course.rooms.topic import KNOTS, MEANS, STRENGTHS, Prior, RoomSetting
 from bayesviz.stats.numerics import ahead, quiet, remembered
 from bayesviz.tables import read_number
 from bayesviz.text.numbers import exact, number, percent
@@ -54,7 +54,7 @@ class PhoneScreen(Struct, omit_defaults=True):
 
 @lru_cache(maxsize=16)
 @quiet
-def offer(setting: Setting) -> dict[str, Any]:
+def offer(setting: RoomSetting) -> dict[str, Any]:
     """Every prior that can be dragged to, so that the curve follows a finger with no server."""
     places = np.indices((MEANS, STRENGTHS)).reshape(2, -1)
     priors, axis = setting.dragged(*places).marginal(), setting.axis
@@ -137,7 +137,7 @@ def _own_observation(room: Room, student: int) -> Input:
     return Input("observation", label, [], words.values_axis, own and exact(own.value))
 
 
-def _next_one(setting: Setting, standing: Standing) -> str:
+def _next_one(setting: RoomSetting, standing: Standing) -> str:
     words = setting.words
     if words.choices:
         return f"Your chance of {words.choices[1]} next"

@@ -12,7 +12,7 @@ from bayesviz.charts.axis import Axis
 from bayesviz.charts.spreadsheet import inert
 from bayesviz.course.rooms.crowd import Crowd, Standing
 from bayesviz.course.rooms.room import Room
-from bayesviz.course.rooms.topic import SUPPLIED, Dragged, Prior, Topic, setting_of
+from bayesviz.course.rooms.topic import SUPPLIED, DraggedPrior, Prior, Topic, setting_of
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.numerics import remembered
 
@@ -112,13 +112,15 @@ def students_csv(room: Room) -> bytes:
     for place in last.order:
         number = results.numbers[place]
         prior = room.entrants[number]
-        dragged = isinstance(prior, Dragged)
+        dragged = isinstance(prior, DraggedPrior)
         rows.append(
             {
                 "rank": last.rank[place],
                 "name": room.name(number),
                 "prior": inert(repr(setting.belief(prior))),
-                "heights": "" if isinstance(prior, Dragged) else " ".join(map(str, prior.heights)),
+                "heights": ""
+                if isinstance(prior, DraggedPrior)
+                else " ".join(map(str, prior.heights)),
                 "given_by": "dragging" if dragged else "drawing",
                 "prior_mean": first.mean[place],
                 "prior_sd": first.sd[place],

@@ -20,7 +20,7 @@ from bayesviz.course.rooms.topic import (
     Observation,
     Observations,
     Prior,
-    Setting,
+    RoomSetting,
     Topic,
     setting_of,
 )
@@ -116,7 +116,7 @@ class Room(Struct, frozen=True, dict=True, kw_only=True):
         )
 
     @property
-    def setting(self) -> Setting:
+    def setting(self) -> RoomSetting:
         if self.topic is None:
             raise ValueError("The lecturer hasn't asked for priors yet.")
         return setting_of(self.topic)

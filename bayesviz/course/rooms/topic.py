@@ -34,14 +34,14 @@ _ROUND = np.array([float(f"{x}e{k}") for k in range(-60, 60) for x in (1, 1.5, 2
 Height = Annotated[int, Meta(ge=0, le=TOP)]
 
 
-class Dragged(Struct, frozen=True, tag="dragged"):
+class DraggedPrior(Struct, frozen=True, tag="dragged"):
     """A conjugate prior, by its place among the means and strengths on offer."""
 
     mean: Annotated[int, Meta(ge=0, lt=MEANS)]
     strength: Annotated[int, Meta(ge=0, lt=STRENGTHS)]
 
 
-class Drawn(Struct, frozen=True, tag="drawn"):
+class DrawnPrior(Struct, frozen=True, tag="drawn"):
     heights: Annotated[tuple[Height, ...], Meta(min_length=KNOTS, max_length=KNOTS)]
 
     def __post_init__(self) -> None:
@@ -49,7 +49,7 @@ class Drawn(Struct, frozen=True, tag="drawn"):
             raise ValueError("Draw a curve first.")
 
 
-Prior = Dragged | Drawn
+Prior = DraggedPrior | DrawnPrior
 
 
 class Observation(Struct, frozen=True, array_like=True):
@@ -121,7 +121,7 @@ def _observations(model: Model, rows: Summary, by: int) -> tuple[Observation, ..
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class RoomSetting:
     """A topic, checked and worked out."""
 
     model: Model
@@ -147,7 +147,7 @@ class Setting:
         return self.model.weak_prior().with_mean(0, self.means[mean], self.strengths[strength])
 
     def belief(self, prior: Prior) -> Belief:
-        if isinstance(prior, Drawn):
+        if isinstance(prior, DrawnPrior):
             return self.model.free_form(self.knots, prior.heights)
         return self.dragged(prior.mean, prior.strength)
 
@@ -169,7 +169,7 @@ class Setting:
 
 @lru_cache(maxsize=64)
 @quiet
-def setting_of(topic: Topic) -> Setting:
+def setting_of(topic: Topic) -> RoomSetting:
     """Raises ValueError if the topic, which may come from a browser's copy, makes no sense."""
     model = build_model({"id": topic.model, "constants": dict(topic.constants)})
     _require_suitable(model)
@@ -192,6 +192,6 @@ def setting_of(topic: Topic) -> Setting:
     if not 0 < weakest < len(_ROUND) - STRENGTHS:
         raise ValueError("This range is far too wide or too narrow for the model.")
     means = axis.at(np.arange(1, MEANS + 1) / (MEANS + 1))
-    setting = Setting(model, words, axis, means, _ROUND[weakest : weakest + STRENGTHS])
+    setting = RoomSetting(model, words, axis, means, _ROUND[weakest : weakest + STRENGTHS])
     setting.rows(topic.supply)
     return setting

@@ -82,7 +82,8 @@ def lecture_of(*steps, **scenario):
 @pytest.mark.parametrize("text", HOSTILE, ids=range(len(HOSTILE)))
 def test_hostile_text_makes_no_markup_of_its_own(text):
     for html in markup.paragraphs(prose.markdown(text)), markup.paragraphs(text):
-        tags = Tags(html)
+        # A link to a web page is the one markup that a text may ask for.
+        tags = Tags(re.sub(r'<a href="https://example.invalid[/\w.]*">', "", html))
         assert {name for name in tags.names if name[0] != "m"} <= {"p", "span", "code"}
         assert not {n for n in tags.attributes if re.match("on|href|src|id|xlink", n)}
         assert not re.search(r'style="[^"]*[(\\]', html)
@@ -130,6 +131,12 @@ def test_a_question_comes_before_anything_that_answers_it(hand_out):
     # Beta(2, 2) and 14 of 20 give 16/24.
     assert "0.667" in json.dumps(told)
     assert "0.667" not in json.dumps([asking, plan["states"][0]])
+
+
+def test_a_figure_whose_data_were_left_out_is_unavailable(hand_out):
+    step = {"text": "It is {{posterior mean}}."}
+    html = hand_out(lecture_of(step, data={"source": "uploaded", "values": [1, 0, 0]}))
+    assert "It is (unavailable)." in html
 
 
 def test_uploads_enter_only_with_consent(hand_out):

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, files, prose, uploads
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.givens import givens
-from bayesviz.course.lectures.progress import Outcome
+from bayesviz.course.lectures.progress import FirstTry
 from bayesviz.course.lectures.visit import Visit
+from pages.groups import HIERARCHICAL
 
 RELEASED = Path(__file__).parent / "version_1"
 MEAN = Number("What will the posterior mean be?", "posterior mean")
@@ -109,7 +110,7 @@ def test_steps_with_one_title_have_their_own_marks(heads):
     answer(visit, "0.31")
     visit.turn(1)
     assert visit.asking
-    assert visit.outcomes() == [Outcome("0.31", True), None]
+    assert visit.outcomes() == [FirstTry("0.31", True), None]
 
 
 def test_lectures_with_one_title_have_their_own_marks_and_places():
@@ -141,7 +142,7 @@ def test_an_answer_that_was_shown_never_counts_as_right(first):
     visit.ask_again()
     answer(visit, "0.310")
     assert visit.practising
-    assert arrived(visit.lecture, visit.library).outcomes() == [Outcome(first, False)]
+    assert arrived(visit.lecture, visit.library).outcomes() == [FirstTry(first, False)]
 
 
 def test_progress_of_version_1_is_kept_whole():
@@ -150,10 +151,13 @@ def test_progress_of_version_1_is_kept_whole():
     for _ in range(2):
         visit = arrived(lecture, library)
         assert visit.place == 3
-        assert visit.outcomes() == [Outcome("0.31", True), None, Outcome(0, False), Outcome()]
+        assert visit.outcomes() == [FirstTry("0.31", True), None, FirstTry(0, False), FirstTry()]
         visit.turn(visit.place)
     shipped = arrived(files.named("chapter"), library).outcomes()
-    assert [outcome for outcome in shipped if outcome] == [Outcome("27%", True), Outcome(0, False)]
+    assert [outcome for outcome in shipped if outcome] == [
+        FirstTry("27%", True),
+        FirstTry(0, False),
+    ]
 
 
 @pytest.mark.parametrize("damage", ["{", "[]", '{"place": -99, "left_at": ["x"]}'])
@@ -195,3 +199,11 @@ def test_a_question_states_the_priors_that_its_answer_needs(fields, stated):
     assert given.endswith("7 heads in 25 flips.")
     assert given.count("Beta") == len(stated)
     assert all(f"Beta({shapes})" in given for shapes in stated)
+
+
+@pytest.mark.parametrize(("view", "stated"), [("Two groups", True), (HIERARCHICAL, False)])
+def test_a_prior_that_the_view_ignores_is_not_stated(view, stated):
+    question = Choice("?", ("a", "b"), "a")
+    step = Step(title="a", page="groups", scenario="it", controls={"view": view}, question=question)
+    lecture = Lecture("A", {"it": {"example": "beta-blocker"}}, (step,))
+    assert ("The prior" in givens(step, lecture.views[0])) == stated

@@ -3,13 +3,21 @@
 import numpy as np
 
 from bayesviz.course.rooms.room import Room
-from bayesviz.course.rooms.topic import KNOTS, MEANS, STRENGTHS, Dragged, Drawn, Observation, Topic
+from bayesviz.course.rooms.topic import (
+    KNOTS,
+    MEANS,
+    STRENGTHS,
+    DraggedPrior,
+    DrawnPrior,
+    Observation,
+    Topic,
+)
 from bayesviz.scenario import Scenario
 
 COIN = Topic.of(Scenario.from_example("chapter"))
 HEAD, TAIL = Observation(1), Observation(0)
 # Certain that the parameter lies in the lowest quarter of the range.
-LOW_ONLY = Drawn(tuple([100] * 8 + [0] * (KNOTS - 8)))
+LOW_ONLY = DrawnPrior(tuple([100] * 8 + [0] * (KNOTS - 8)))
 
 
 def token(number):
@@ -19,9 +27,9 @@ def token(number):
 def varied_priors(count, seed=0):
     rng = np.random.default_rng(seed)
     return [
-        Dragged(int(rng.integers(MEANS)), int(rng.integers(STRENGTHS)))
+        DraggedPrior(int(rng.integers(MEANS)), int(rng.integers(STRENGTHS)))
         if i % 2
-        else Drawn(tuple((rng.integers(1, 101, KNOTS) * (rng.random(KNOTS) < 0.7)).tolist()))
+        else DrawnPrior(tuple((rng.integers(1, 101, KNOTS) * (rng.random(KNOTS) < 0.7)).tolist()))
         for i in range(count)
     ]
 

@@ -11,12 +11,20 @@ import bayesviz as bv
 from bayesviz.course.rooms import phones
 from bayesviz.course.rooms.pictures import class_picture, nearest_student
 from bayesviz.course.rooms.results import data_csv, results_of, students_csv
-from bayesviz.course.rooms.topic import KNOTS, MEANS, STRENGTHS, Dragged, Drawn, Observation, Topic
+from bayesviz.course.rooms.topic import (
+    KNOTS,
+    MEANS,
+    STRENGTHS,
+    DraggedPrior,
+    DrawnPrior,
+    Observation,
+    Topic,
+)
 from bayesviz.scenario import Scenario
 from tests.course.rooms.classes import HEAD, LOW_ONLY, TAIL, a_class, varied_priors
 
 ONE_UNKNOWN = [name for name, m in bv.MODELS.items() if len(m.starter().parameters) == 1]
-FLAT = Drawn((50,) * KNOTS)
+FLAT = DrawnPrior((50,) * KNOTS)
 
 
 def topic_of(name):
@@ -51,7 +59,9 @@ def test_each_student_gets_what_their_own_belief_would(name, count):
 
 
 def test_a_flat_prior_gives_laplaces_rule_and_ties_share_a_rank():
-    room = a_class([FLAT, Dragged(0, 13), Dragged(MEANS // 2, 0)], [HEAD] * 14 + [TAIL] * 6)
+    room = a_class(
+        [FLAT, DraggedPrior(0, 13), DraggedPrior(MEANS // 2, 0)], [HEAD] * 14 + [TAIL] * 6
+    )
     now = results_of(room).last
     assert now.chance_above[[0, 2]] == pytest.approx(15 / 22)
     assert now.rank.tolist() == [1, 3, 1]
@@ -63,7 +73,7 @@ def test_a_flat_prior_gives_laplaces_rule_and_ties_share_a_rank():
 
 
 def test_whoever_ruled_out_the_truth_never_recovers():
-    room = a_class([LOW_ONLY, Dragged(5, 9), FLAT], [Observation(7e5, 1e6)])
+    room = a_class([LOW_ONLY, DraggedPrior(5, 9), FLAT], [Observation(7e5, 1e6)])
     results = results_of(room)
     first, last = results.first, results.last
     assert not first.ruled_out.any()
@@ -94,7 +104,7 @@ def test_a_new_observation_works_out_one_more_step_and_a_replay_is_bounded():
 
 
 def test_a_prior_that_is_level_at_an_end_is_drawn_with_no_wall():
-    room = a_class([Dragged(39, 2)])
+    room = a_class([DraggedPrior(39, 2)])
     assert room.setting.belief(room.entrants[0]).hyperparameters == pytest.approx(
         {"alpha": 4, "beta": 1}
     )
@@ -102,12 +112,12 @@ def test_a_prior_that_is_level_at_an_end_is_drawn_with_no_wall():
 
 
 def test_a_student_who_ruled_out_the_truth_does_not_flatten_the_others():
-    room = a_class([LOW_ONLY, Dragged(24, 2), Dragged(30, 3)], [Observation(150, 200)])
+    room = a_class([LOW_ONLY, DraggedPrior(24, 2), DraggedPrior(30, 3)], [Observation(150, 200)])
     assert class_picture(room).axes["y"].high < 1.5 * results_of(room).last.density[:, 1].max()
 
 
 def test_a_click_finds_the_nearest_curve():
-    room = a_class([Dragged(9, 9), Dragged(39, 9)])
+    room = a_class([DraggedPrior(9, 9), DraggedPrior(39, 9)])
     assert [nearest_student(room, x, 6) for x in (0.2, 0.8)] == [0, 1]
 
 
@@ -116,14 +126,14 @@ def test_the_curve_under_a_finger_is_the_prior_that_is_sent(name):
     setting = a_class([], topic=topic_of(name)).setting
     points = np.frombuffer(base64.b64decode(phones.offer(setting)["points"]), np.uint8)
     x, height = points.reshape(MEANS, STRENGTHS, -1, 2)[30, 6].T
-    prior = setting.belief(Dragged(30, 6)).marginal()
+    prior = setting.belief(DraggedPrior(30, 6)).marginal()
     density = prior.pdf(setting.axis.at(x / 255))
     assert height / 170 == pytest.approx(density / density.max(), abs=0.004)
     assert prior.mean() == pytest.approx(setting.axis.at(31 / 50))
 
 
 def test_the_results_as_csv():
-    room = a_class([LOW_ONLY, Dragged(MEANS // 2, 4)], [HEAD, HEAD, Observation(6, 10)])
+    room = a_class([LOW_ONLY, DraggedPrior(MEANS // 2, 4)], [HEAD, HEAD, Observation(6, 10)])
     best, worst = csv.DictReader(io.StringIO(students_csv(room).decode("utf-8-sig")))
     assert (best["rank"], best["name"], best["given_by"]) == ("1", room.name(1), "dragging")
     assert float(best["posterior_mean"]) == pytest.approx(13 / 22)

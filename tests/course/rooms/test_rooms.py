@@ -16,7 +16,7 @@ from bayesviz.course.rooms import access, names, phones, pictures, polls, stores
 from bayesviz.course.rooms.access import Door, Hold
 from bayesviz.course.rooms.room import LARGEST_COPY, MOST_STUDENTS, Room
 from bayesviz.course.rooms.stores import MemoryStore, NoRoomError, RedisStore, StoreError
-from bayesviz.course.rooms.topic import KNOTS, Dragged, Drawn, Topic, setting_of
+from bayesviz.course.rooms.topic import KNOTS, DraggedPrior, DrawnPrior, Topic, setting_of
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.written import as_written
@@ -32,7 +32,7 @@ from tests.course.rooms.classes import (
     varied_priors,
 )
 
-FAIR = Dragged(24, 4)
+FAIR = DraggedPrior(24, 4)
 VIEW = Saved(Scenario.from_example("chapter"), "update", {})
 
 
@@ -120,7 +120,9 @@ def test_the_newer_of_the_stores_room_and_the_browsers_copy_stands(store):
     store.add(snapshot)
     # A student's moves since the snapshot was loaded don't make it the newer.
     for stop in range(3):
-        store.change(hold.code, partial(Room.with_prior, token=token(0), prior=Dragged(stop, 1)))
+        store.change(
+            hold.code, partial(Room.with_prior, token=token(0), prior=DraggedPrior(stop, 1))
+        )
     hold.restore(later.as_copy())
     assert hold.room.observations == (HEAD,)
 
@@ -180,7 +182,7 @@ def test_the_cause_of_a_redis_failure_is_logged_once(redis_url, caplog):
 
 
 def test_a_full_room_refuses_and_fits_its_copy():
-    tallest = Drawn((100,) * KNOTS)
+    tallest = DrawnPrior((100,) * KNOTS)
     room = a_class([tallest] * MOST_STUDENTS, [HEAD] * 1000)
     assert len({room.name(number) for number in range(MOST_STUDENTS)}) == MOST_STUDENTS
     for name in "abcd":
@@ -310,7 +312,7 @@ def test_a_code_is_read_as_people_type_it():
 
 def exact_sketch():
     target = sketches.Target.of(VIEW.scenario)
-    density = target.law.pdf(target.density([1] * 101)[0])
+    density = target.posterior.pdf(target.density([1] * 101)[0])
     return (100 * density / density.max()).round().astype(int).tolist()
 
 

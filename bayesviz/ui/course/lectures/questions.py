@@ -76,7 +76,8 @@ def options(question: Choice, view: Saved, told: bool) -> None:
     for letter, option in zip(ascii_uppercase, question.options, strict=False):
         if not told or option == question.answer:
             with st.container(key=f"option-{letter}"):
-                st.markdown(f"**{letter}** {line(option, view)}{' ✓' * told}")
+                tick = " ✓" if told else ""
+                st.markdown(f"**{letter}** {line(option, view)}{tick}")
 
 
 def marked(question: Question, view: Saved, committed: Any, practice: bool = False) -> None:

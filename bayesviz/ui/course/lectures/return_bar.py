@@ -88,6 +88,10 @@ def _back_to_the_draft(session: Session) -> None:
     st.switch_page(menu.LECTURES.file)
 
 
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count} steps"
+
+
 def bar(session: Session) -> None:
     """Call this after the page has been drawn. With no errand, it is one line at the foot."""
     library, errand = session.library, session.library.errand
@@ -122,7 +126,7 @@ def bar(session: Session) -> None:
                 _capture(session, len(draft.steps))
             if errand:
                 count = len(library.draft.steps)
-                st.page_link(menu.LECTURES.file, label=f"{count} step{'s' * (count != 1)} so far")
+                st.page_link(menu.LECTURES.file, label=f"{_steps(count)} so far")
                 action(
                     "Hide", "end-errand", partial(setattr, library, "errand", None), type="tertiary"
                 )
@@ -131,7 +135,7 @@ def bar(session: Session) -> None:
 def _offer_to_correct(session: Session, name: str) -> None:
     draft = session.library.draft
     count = sum(step.scenario == name for step in draft.steps)
-    if st.button(f"Use this scenario in {count} step{'s' * (count != 1)}", type="primary"):
+    if st.button(f"Use this scenario in {_steps(count)}", type="primary"):
         try:
             session.library.revise(editing.with_scenario(draft, name, session.scenario))
         except ValueError as error:

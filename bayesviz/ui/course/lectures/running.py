@@ -9,7 +9,7 @@ import streamlit as st
 
 from bayesviz.course.lectures import Choice, Sketch, prose, sketches
 from bayesviz.course.lectures.givens import givens
-from bayesviz.course.lectures.progress import Outcome
+from bayesviz.course.lectures.progress import FirstTry
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.text.escaping import plain
 from bayesviz.ui import menu
@@ -66,7 +66,7 @@ def show() -> None:
         st.query_params.from_dict(visit.address)
 
 
-def _mark(outcome: Outcome | None) -> str:
+def _mark(outcome: FirstTry | None) -> str:
     if outcome is None:
         return ""
     if outcome.entry is None:

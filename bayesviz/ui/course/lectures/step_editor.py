@@ -32,7 +32,8 @@ from bayesviz.ui.widgets.inputs import bound, complain, note
 
 Change = Callable[..., None]
 MARKUP = (
-    r"Write \*\*bold\*\*, \*italic\*, lists, and mathematics between dollar signs. "
+    r"Write \*\*bold\*\*, \*italic\*, lists, \`code\`, \[a link\](its address), and mathematics "
+    "between dollar signs. "
     "{{posterior mean}} is replaced by that number, and follows the data."
 )
 STARTERS: dict[str, Question | None] = {
