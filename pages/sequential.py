@@ -25,7 +25,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     step = scenario.words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
     yield lesson.Heading(f"How does belief change, one {step} at a time?")
     yield lesson.Hint(f"Press Play. {layout_for(scenario).step_hint.format(step=step)}")
-    yield lesson.View(every_step, batched=True, to_end=True, draw_end=last_step)
+    # Each step of a written model with several unknowns needs a grid of its own for every stop.
+    batched = scenario.model.conjugate or scenario.model.unknowns == 1
+    yield lesson.View(every_step, batched=batched, to_end=True, draw_end=last_step)
     yield lesson.Row(lesson.AddObservations(), controls.add(SHUFFLES))
     yield lesson.Note(scenario.data.order_note)
     yield lesson.try_this(

@@ -11,6 +11,7 @@ import numpy as np
 from bayesviz.analysis.evidence import telling_outcome
 from bayesviz.analysis.prediction import alongside
 from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.rows import censored_count
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.numerics import Array, Flags, Numbers, Reading, quiet
@@ -74,7 +75,7 @@ class PriorCheck:
 
 def conflicts(prior: Belief, data: Summary, j: int) -> Flags:
     """Whether the data conflict with the prior. An improper prior predicts nothing, so never."""
-    if not np.any(data.weight) or not np.all(prior.proper):
+    if not np.any(data.weight) or not np.all(prior.proper) or censored_count(data):
         return False
     check = PriorCheck.of(prior, data, j)
     # The p-value is at least the probability of the observed count, which is quicker to find.

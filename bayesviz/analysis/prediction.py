@@ -14,7 +14,9 @@ import numpy as np
 from bayesviz.analysis import MixedBatchError, NoAnswerError
 from bayesviz.analysis.cost import is_closed_form
 from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.contract import SamplingModel
+from bayesviz.stats.core.declarations import Place
 from bayesviz.stats.core.quantity import REAL, rounded
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
@@ -33,7 +35,7 @@ def total_for(model: SamplingModel, j: int) -> int:
     return next(totals)
 
 
-def placed(belief: Belief, x: Numbers | None) -> Belief:
+def placed(belief: Belief, x: Any) -> Belief:
     """The belief, set to predict at x, if there is one."""
     return belief if x is None else replace(belief, model=belief.model.at(x))
 
@@ -44,19 +46,27 @@ def alongside(belief: Belief, data: Summary) -> Belief:
     return belief if model is belief.model else replace(belief, model=model)
 
 
-def chosen_x(model: SamplingModel, data: Summary, controls: Mapping[str, Any]) -> float | None:
-    """The x that the Prediction page has with these controls, which nothing may have checked."""
-    if (place := model.kind.place(data)) is None:
-        return None
-    at = controls.get("at")
-    with suppress(ValueError):
-        return REAL.check_one(at, "x") if type(at) in (int, float) else place.start
-    return place.start
+def chosen_x(model: SamplingModel, data: Summary, controls: Mapping[str, Any]) -> Any:
+    """Where the Prediction page predicts with these controls, which nothing may have checked.
+
+    It is a line's x, a written model's other columns by name, or None.
+    """
+
+    def chosen(key: str, place: Place) -> float:
+        at = controls.get(key)
+        with suppress(ValueError):
+            return REAL.check_one(at, "x") if type(at) in (int, float) else place.start
+        return place.start
+
+    if place := model.kind.place(data):
+        return chosen("at", place)
+    return {name: chosen(f"at:{name}", x) for name, x in model.kind.places(data).items()} or None
 
 
 def usual_horizon(model: SamplingModel) -> float:
     """People ask for the next measurement, but for a count out of several."""
-    return 10.0 if model.kind.discrete else 1.0
+    # A written model's row may itself be a count out of several.
+    return 10.0 if model.kind.discrete and model.conjugate else 1.0
 
 
 @quiet
@@ -70,10 +80,14 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
     elif name == "MAP":
         theta = posterior.mode()
     else:
-        means = (posterior.marginal(j).mean() for j in range(len(model.parameters)))
-        theta = stack(*means, axis=-1)
+        theta = stack(*(posterior.marginal(j).mean() for j in range(model.unknowns)), axis=-1)
+        whole = [parameter.domain.whole for parameter in model.parameters[: model.unknowns]]
+        theta = np.where(whole, np.round(theta), theta)
     law = model.sampling(theta, np.float64(1), k)
     usable = np.isfinite(law.mean()) & np.isfinite(law.var()) & (law.counts | (law.var() > 0))
+    if not model.conjugate:
+        # A written distribution, such as a Cauchy, may have no mean at any point.
+        usable = np.isfinite(theta[..., : model.unknowns]).all(axis=-1) & np.isfinite(law.cdf(0.5))
     if not np.any(usable):
         reason = "isn't unique, or is" if name == "MAP" else "is undefined, or"
         raise NoAnswerError(
@@ -87,6 +101,8 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
 @quiet
 def entries_used(model: SamplingModel, k: int) -> list[int]:
     """The entries of a point without which outcome k has no law."""
+    if not model.conjugate:
+        return list(range(model.unknowns))
     size, model = len(model.default_point), model.given(model.nothing)
     law = model.sampling(np.where(np.eye(size), np.nan, model.default_point), np.float64(1), k)
     return np.flatnonzero(np.isnan(law.mean() + law.var())).tolist()
@@ -146,12 +162,18 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
     law = posterior.forecast(1, k)
     if law.simulated:
         raise NoAnswerError("This predictive is simulated, too roughly to split its variance.")
-    one, far = float(law.var()), float(posterior.forecast(longest, k).var())
+    one = float(law.var())
     if not np.isfinite(one):
         raise NoAnswerError(
             "The predictive has no finite variance here, so there is none to split."
         )
-    uncertainty = (far / longest - one) / (longest - 1)
+    if isinstance(posterior, Numerical):
+        values, weights = posterior._quadrature.nodes()
+        means = posterior.model.sampling(stack(*values, axis=-1), 1, k).mean() + 0 * weights
+        uncertainty = weights @ (means - weights @ means) ** 2
+    else:
+        far = float(posterior.forecast(longest, k).var())
+        uncertainty = (far / longest - one) / (longest - 1)
     uncertainty = uncertainty if uncertainty > 1e-18 * one else 0
     return m * (one - uncertainty), m * m * uncertainty
 
@@ -159,7 +181,7 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
 def by_horizon(posterior: Belief, point: Array, k: int, level: float) -> dict[float, Predictions]:
     """The predictions at each of `HORIZONS`."""
     found = {}
-    for m in HORIZONS:
+    for m in HORIZONS if posterior.model.kind.horizon.high > 1 else HORIZONS[:1]:
         single = PlugIn(point, posterior.model.sampling(point, np.float64(m), k), level)
         found[m] = Predictions(posterior.forecast(m, k), None, single)
     return found

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.summary import Summary, stacked
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.numerics import Array, Indices, Mask, Reading, ahead
+from bayesviz.stats.numerics import Array, Indices, Mask, Reading, ahead, stack
 
 LEVEL = 0.95
 # A long series is shown at this many steps if each of them is an integral.
@@ -79,6 +80,31 @@ class Replay:
         return np.where(self.proper, low, np.nan), np.where(self.proper, high, np.nan)
 
 
+class _StepByStep(Replay):
+    """For a batch of numerical priors, which can take the rows of only one step at a time."""
+
+    @cached_property
+    def proper(self) -> Mask:
+        return np.ones(np.shape(self.running.weight), bool)
+
+    @cached_property
+    def _each(self) -> list[Marginal]:
+        steps = (self.running[step, 0] for step in range(len(self.running)))
+        return [self.prior.absorb(rows).marginal(self.j) for rows in steps]
+
+    def at(self, steps: Any) -> Marginal:
+        return self._each[steps]
+
+    @cached_property
+    def median(self) -> Array:
+        return stack(*(one.median() for one in self._each))
+
+    @cached_property
+    def interval(self) -> tuple[Array, Array]:
+        lows, highs = zip(*(one.interval(LEVEL) for one in self._each), strict=True)
+        return stack(*lows), stack(*highs)
+
+
 @dataclass(frozen=True, eq=False)
 class Playback:
     """A replay as frames: every step of one series, or the last step at each stop of a slider."""
@@ -122,7 +148,8 @@ class Playback:
 
         def replayed(seed: int) -> Replay:
             each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
-            return Replay(prior, stacked(each, axis=1)[:, stops], j)
+            kind = _StepByStep if prior.batch_shape and not prior.model.conjugate else Replay
+            return kind(prior, stacked(each, axis=1)[:, stops], j)
 
         replay, others = replayed(0), [replayed(seed).median for seed in range(1, 1 + orders)]
         news = [_added(data, *data.steps[at[-2:]]) for data, at in pairs]
@@ -168,7 +195,7 @@ class Playback:
         low, high = self.replay.interval
         width, earlier = (high - low)[self.now], (high - low)[self.before]
         # A change that a simulation's noise could have made doesn't count.
-        noise = 1e-6 + 10 * self.replay.law.error
+        noise = 1e-6 + 10 * self.posterior.error
         return 1 * (width > earlier * (1 + noise)) - (width < earlier * (1 - noise))
 
 

@@ -34,10 +34,10 @@ class Rescaling:
 
 
 def rescalings(words: Words, j: int) -> list[Rescaling]:
-    """None for a parameter that can be negative."""
+    """None for a parameter that can be negative. A formula derives its own, with an = line."""
     parameter = words.model.parameters[j]
     symbol, domain = parameter.symbol, parameter.domain
-    if domain.low < 0:
+    if domain.low < 0 or not words.model.conjugate:
         return []
     if domain.high == 1:
         odds = f"{symbol}/(1 − {symbol})"

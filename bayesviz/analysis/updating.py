@@ -68,6 +68,8 @@ def part_weights(belief: Belief) -> Array:
 
 def log_likelihood_area(model: SamplingModel, s: Summary) -> float | None:
     """The log of the likelihood's integral over a single parameter, where that is finite."""
+    if not model.has_profile(s, 0):
+        return None
     shape = model.profile(s, 0)
     if not shape.proper:
         return None
@@ -84,6 +86,10 @@ def landmark(model: SamplingModel, s: Summary, typical: Array, j: int) -> float:
     """A round value of the parameter to ask about."""
     if not landmark_follows_data(model, j):
         return rounded(model.default_point[j])
+    if not model.conjugate:
+        (low, high), _ = model.slider_range(typical, j)
+        value = rounded(typical[j], high - low)
+        return float(round(value)) if model.parameters[j].domain.whole else value
     likelihood = model.profile(s, j)
     return rounded(
         typical[j], 5 * resolution(likelihood) if s.weight and likelihood.proper else None

@@ -23,7 +23,9 @@ from bayesviz.charts.outlines import (
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import MARK, SOLID, TRUTH, Style
 from bayesviz.stats.beliefs import Belief, Restricted, conjugate_behind
+from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.distributions import Continuous, Marginal
+from bayesviz.stats.errors import ImproperError, NoAnswerError
 from bayesviz.stats.numerics import Array, Flags, Indices, Numbers, ahead, quiet, stack
 from bayesviz.text.numbers import percent
 
@@ -68,6 +70,21 @@ def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any
         return Curve(name, style, belief.marginal(j), **options)
     cut = (belief.low, belief.high) if isinstance(belief, Restricted) and belief.held == j else None
     return Curve(f"{name} (improper)", style, kernel=whole.distribution.marginal(j), cut=cut)
+
+
+def prior_curves(prior: Belief, j: int, name: str, style: Style, **options: Any) -> list[Curve]:
+    """A prior's curve. What a formula derives from improper or very vague priors may have none."""
+    if not isinstance(prior, Numerical):
+        return [belief_curve(prior, j, name, style, **options)]
+    if j < prior.model.unknowns:
+        if kernel := prior.prior.kernel(j):
+            return [Curve(f"{name} (improper)", style, kernel=kernel)]
+        if own := prior.prior.marginal(j):
+            return [Curve(name, style, own, **options)]
+    try:
+        return [Curve(name, style, prior.marginal(j), **options)]
+    except (ImproperError, NoAnswerError):
+        return []
 
 
 def law_layers(

@@ -13,6 +13,7 @@ from bayesviz.charts.frames import Frames, each, one_row, padded, scenarios
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, LIKELIHOOD
 from bayesviz.scenario import Scenario
+from bayesviz.stats.core.rows import censored_count
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.numerics import Array, Indices, Mask, quiet
@@ -224,11 +225,13 @@ def _dots(
         _summarised(picture, now, k, title)
         return " (only a summary is known)"
     _piles(picture, frames, k, title, seen)
+    if censored := censored_count(now.data.summary):
+        return f" ({censored} censored, and drawn at their bounds)"
     return f": {title}" if model.kind.names else ""
 
 
 # Each draws its marks, and gives the key that ends the caption.
-_STRIPS = {"coins": _coins, "bars": _bars, "dots": _dots, "line": _dots}
+_STRIPS = {"coins": _coins, "bars": _bars, "dots": _dots, "line": _dots, "curve": _dots}
 
 
 @quiet

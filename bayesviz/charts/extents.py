@@ -55,7 +55,7 @@ def axis_over(title: str, ends: Range, support: Range, whole: bool = False) -> A
 
 @remembered
 def parameter_support(model: Model, j: int) -> Range:
-    return model.weak_prior().marginal(j).support
+    return model.support(j)
 
 
 def parameter_axis(
@@ -73,6 +73,9 @@ def parameter_axis(
     title = title or f"{parameter.symbol}, {parameter.meaning}"
     ends = [*window(focus, context, fallback), *also]
     whole = reduce(np.fmin, ends), reduce(np.fmax, ends)
+    if parameter.domain.whole:
+        # The bars at either end need room.
+        return axis_over(title, (whole[0] - 0.6, whole[1] + 0.6), (-np.inf, np.inf), whole=True)
     return axis_over(title, whole, parameter_support(model, j))
 
 

@@ -91,13 +91,18 @@ def draw_prediction(
 COVERAGE = "Predictive probability of the plug-in's interval"
 
 
-def place_text(words: Words, x: float | None) -> str:
-    """Where a prediction is made, if that is at some x."""
+def place_text(words: Words, x: float | dict[str, float] | None) -> str:
+    """Where a prediction is made, if that is at some x, or at values of some named columns."""
+
+    def written(value: float) -> str:
+        # A year takes no comma.
+        return exact(value) if abs(value) >= 1e4 else exact(value).replace(",", "")
+
     if x is None:
         return ""
-    # A year takes no comma.
-    place = exact(x).replace(",", "," * (abs(x) >= 1e4))
-    return f" at {words.x} = {place} {words.x_unit}".rstrip()
+    if isinstance(x, dict):
+        return " at " + " and ".join(f"{name} = {written(value)}" for name, value in x.items())
+    return f" at {words.x} = {written(x)} {words.x_unit}".rstrip()
 
 
 def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) -> None:

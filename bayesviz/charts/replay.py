@@ -157,6 +157,9 @@ def _draw_news(picture: Picture, scenario: Scenario, playback: Playback) -> None
     text = news_words(scenario, playback)
     corner = {"value": one_row(x.at(0.01)), "height": one_row(y.at(0.95))}
     picture.add("labels", text=text, color=LIKELIHOOD.color, align="left", **corner)
+    if not model.conjugate:
+        # Each estimate would need a search of its own.
+        return
     # One value says nothing about a variance beside an unknown mean.
     least = 1 if len(model.parameters) == 1 or model.outcomes[model.outcome_for(j)].is_total else 2
     estimate = np.where(news.count >= least, model.best_fit(news)[..., j], np.nan)[()]

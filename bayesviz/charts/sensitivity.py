@@ -10,7 +10,7 @@ import numpy as np
 from bayesviz.analysis.sensitivity import PowerScaling
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import belief_curve, draw_laws, law_layers
+from bayesviz.charts.curves import belief_curve, draw_laws, law_layers, prior_curves
 from bayesviz.charts.extents import parameter_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.naming import Label, add_labels
@@ -57,7 +57,7 @@ def draw_rivals(
 ) -> None:
     """Three rows on one axis: the priors, their posteriors, and the posteriors' intervals."""
     j = scenario.j
-    before = [belief_curve(p.belief, j, p.name, LOOKS[p.look]) for p in priors]
+    before = [curve for p in priors for curve in prior_curves(p.belief, j, p.name, LOOKS[p.look])]
     after = [
         belief_curve(scenario.posterior_of(p), j, p.name, LOOKS[p.look], filled=True)
         for p in priors

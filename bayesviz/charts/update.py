@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.analysis.updating import Cloud, WeightedAverage
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, belief_curve, draw_laws
+from bayesviz.charts.curves import Curve, belief_curve, draw_laws, prior_curves
 from bayesviz.charts.extents import Range, is_wide, parameter_axis, span
 from bayesviz.charts.frames import Words, each
 from bayesviz.charts.naming import Label, add_labels
@@ -49,12 +49,12 @@ def draw_update(
 ) -> None:
     model, data, j = scenario.model, scenario.data, scenario.j
     prior, posterior = scenario.prior.belief, scenario.posterior
-    curves = [belief_curve(prior, j, "Prior", PRIOR, lift=9)]
+    curves = prior_curves(prior, j, "Prior", PRIOR, lift=9)
     focus = [posterior.marginal(j)] if np.all(posterior.proper) else []
-    context = [prior.marginal(j)] if np.all(prior.proper) and not zoomed else []
+    context = [curve.law for curve in curves if curve.law and not zoomed]
     also = []
-    if not data.empty:
-        likelihood, profile = data.likelihood(j), "profile, " * (len(model.parameters) > 1)
+    if not data.empty and model.has_profile(data.summary, j):
+        likelihood, profile = data.likelihood(j), "profile, " if model.unknowns > 1 else ""
         curves.append(Curve(f"Likelihood ({profile}rescaled)", LIKELIHOOD, kernel=likelihood))
         if np.all(likelihood.proper) and not (zoomed and focus):
             also = _likelihood_ends(likelihood, data.summary.weight, focus)

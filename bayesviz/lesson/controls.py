@@ -131,9 +131,10 @@ class Switch(Control[bool]):
 
 @dataclass(frozen=True)
 class TextBox(Control[str]):
-    """A line of text."""
+    """A line of text, or several."""
 
     longest: int = 200
+    multiline: bool = False
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, str) and len(value) <= self.longest

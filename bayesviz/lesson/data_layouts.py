@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from bayesviz.analysis.replay import Playback
-from bayesviz.charts import data_strip, fan
+from bayesviz.charts import data_strip, fan, fitted_curves
 from bayesviz.charts.picture import LAST, Picture
 from bayesviz.charts.sequential import STEP_TITLE
 from bayesviz.lesson.axes import Axes
@@ -107,7 +107,31 @@ class LineLayout(StripLayout):
         return []
 
 
-_LAYOUTS = {"line": LineLayout()}
+class CurveLayout(StripLayout):
+    """A written model's curves are drawn over the data, beside the belief about one parameter."""
+
+    curves_height = 290
+    update_hint = (
+        "The grey curves are drawn from the prior, and the blue ones from the posterior. The "
+        "second chart shows one parameter, with any others averaged out."
+    )
+
+    def strip(self, scenario: Scenario, axes: Axes) -> Picture | None:
+        fans = fan.fans_of(scenario.prior.belief, fan.drawn(scenario.posterior))
+        picture = axes.picture(fitted_curves.TITLE, self.curves_height)
+        fitted_curves.draw_fitted_curves(
+            picture, scenario, fans[:1] if scenario.data.empty else fans
+        )
+        return picture
+
+    def arranged(
+        self, curves: Picture, strip: Picture | None, numbers: Scene, told: Scene, presenting: bool
+    ) -> Scene:
+        assert strip is not None
+        return [Beside([[strip], [curves]]), *numbers, *told]
+
+
+_LAYOUTS = {"line": LineLayout(), "curve": CurveLayout()}
 
 
 def layout_for(scenario: Scenario) -> StripLayout:

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
-from bayesviz.scenario.data import NO_DATA
+from bayesviz.scenario.data import NO_DATA, build_data
 from bayesviz.scenario.priors import formula_spec
 from bayesviz.scenario.reading import Spec
 from bayesviz.scenario.scenario import NamedPrior, Scenario
 from bayesviz.stats.beliefs.numerical import Numerical
+from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.formula import Formula
 from bayesviz.stats.formula.prior import FormulaPrior
@@ -116,3 +117,17 @@ def named_data(scenario: Scenario) -> Spec:
     if scenario.data.empty:
         return NO_DATA
     return {"columns": list(scenario.model.data_columns)} | spec
+
+
+def rival_of(scenario: Scenario, text: str) -> tuple[Numerical, Summary]:
+    """Another formula's prior, and the same observations as that formula reads them."""
+    own, rival = scenario.model, WrittenModel(text)
+    observed = own.data_columns[0]
+    if rival.data_columns[0] != observed:
+        raise ValueError(f"A rival must explain the same column. Begin it with “{observed} ~”.")
+    if rival.kind.discrete != own.kind.discrete:
+        raise ValueError(
+            f"One model gives {observed} probabilities and the other a density, so their evidences "
+            "can't be compared. Use distributions of whole numbers in both, or in neither."
+        )
+    return rival.prior(), build_data(rival, named_data(scenario)).summary

@@ -102,7 +102,12 @@ class Dataset:
     @cached_property
     def steps(self) -> Any:
         """How many rows each frame of an animation has seen."""
-        return spaced_steps(len(self.rows))
+        rows = len(self.rows)
+        steps, most = spaced_steps(rows), self.model.most_steps(rows)
+        if len(steps) <= most:
+            return steps
+        # Beliefs change fastest at the start, so the steps are closer there.
+        return np.unique(np.ceil(rows * np.linspace(0, 1, int(most)) ** 1.5)).astype(np.int64)
 
     @cached_property
     def running(self) -> Summary:

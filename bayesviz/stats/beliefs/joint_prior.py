@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.stats.core.prior import REACH
 from bayesviz.stats.core.quantity import Domain
-from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.distributions import Continuous, Marginal
 from bayesviz.stats.distributions.from_scipy import as_marginal
 from bayesviz.stats.numerics import Array, quiet, stack
 
@@ -36,6 +36,10 @@ class JointPrior(ABC):
     @abstractmethod
     def marginal(self, index: int) -> Marginal | None:
         """One unknown's distribution, if it has a closed form."""
+
+    def kernel(self, index: int) -> Continuous | None:
+        """The shape of one unknown's prior, if that is improper."""
+        return None
 
     @property
     def order(self) -> list[int]:

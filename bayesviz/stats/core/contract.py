@@ -95,6 +95,10 @@ class SamplingModel(Conjugacy[Prior], ABC):
         """The lowest and highest value of a parameter."""
         return self.weak(np.array(self.default_point)).marginal(index).support
 
+    def most_steps(self, rows: int) -> float:
+        """How many posteriors a replay of so many rows can afford."""
+        return np.inf
+
     def has_profile(self, data: Summary, index: int) -> bool:
         """Whether `profile` can give the likelihood's curve."""
         return True

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.numerics import Array, Indices, Numbers, floats
 
 # How a true value can relate to the number recorded for it, and the code that stands for each.
@@ -120,10 +121,6 @@ class KeptRows(Summary):
             counts[member] = power * np.bincount(chosen, self.times[start:stop], len(rows))
         return rows, counts
 
-    @property
-    def censored(self) -> bool:
-        return bool(self.distinct[0][:, -1].any())
-
     def kept(self, key: Hashable, work: Callable[[], T]) -> T:
         """What `work` makes of these rows, which is worked out once for each key."""
         results = vars(self).get("_results", {})
@@ -132,3 +129,16 @@ class KeptRows(Summary):
         others = [item for item in vars(self).get("_results", {}).items() if item[0] != key]
         vars(self)["_results"] = dict([*others[1 - MOST_KEPT :], (key, result)])
         return result
+
+
+def censored_count(data: Summary) -> int:
+    """How many of the rows are known only to lie beyond a bound."""
+    return int(np.count_nonzero(data.listed[:, -1])) if isinstance(data, KeptRows) else 0
+
+
+def require_uncensored(data: Summary) -> None:
+    if censored_count(data):
+        raise NoAnswerError(
+            "This compares the real values with predicted ones, and some of the real values are "
+            "censored, so they aren't known."
+        )

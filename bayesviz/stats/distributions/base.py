@@ -9,7 +9,7 @@ from numpy.random import RandomState
 from bayesviz.stats.distributions import count_shape, density_shape
 from bayesviz.stats.distributions.readable import Piece, Readable, check_probability, elementwise
 from bayesviz.stats.distributions.scales import EXP, LOG, SCALES, SQUARE_ROOT, OwnScale, Scale
-from bayesviz.stats.numerics import Array, Numbers, Reading, ahead, quiet, remembered
+from bayesviz.stats.numerics import Array, Flags, Numbers, Reading, ahead, quiet, remembered
 
 __all__ = ["Marginal", "Piece", "capped", "elementwise"]
 
@@ -18,6 +18,11 @@ FAR_TAILS = np.logspace(-4, -100, 97)
 
 class Marginal(Readable):
     """A law's readings, and its shape, which is found from them."""
+
+    @property
+    def proper(self) -> Flags:
+        """Whether its area is finite. Only a textbook density's kernel can be improper."""
+        return True
 
     def hdi(self, level: float = 0.95) -> list[Piece]:
         """The highest-density region, as (low, high) pieces."""

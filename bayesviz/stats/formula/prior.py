@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesviz.stats.beliefs.joint_prior import JointPrior
 from bayesviz.stats.core.quantity import Domain
-from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.distributions import Continuous, Gamma, Gaussian, Marginal
 from bayesviz.stats.formula.expressions import Constant, constants_in, with_constants
 from bayesviz.stats.formula.families import ANY
 from bayesviz.stats.formula.formula import Formula
@@ -111,6 +111,12 @@ class FormulaPrior(JointPrior):
     def marginal(self, index: int) -> Marginal | None:
         return None if self._is_dependent(self.lines[index]) else self.conditional(index, {})
 
+    def kernel(self, index: int) -> Continuous | None:
+        name = self.lines[index].family.name
+        if name == "Flat":
+            return Gaussian(0, np.inf) if self.domains[index].low < 0 else Gamma(1, 0)
+        return Gamma(0, 0) if name == "LogFlat" else None
+
     @quiet
     def _check_dependent_lines(self) -> None:
         """A prior that is undefined for some values of another would not add up to 1."""
@@ -170,7 +176,10 @@ class FormulaPrior(JointPrior):
         return self._with_numbers([x[steps] if np.ndim(x) else x for x in self._values])
 
     def joined(self, others: Sequence[Any]) -> Self | None:
-        if any(other._with_numbers(self._values).lines != self.lines for other in others):
+        # With three unknowns, the members would each need a grid of their own anyway.
+        if len(self.lines) > 2 or any(
+            other._with_numbers(self._values).lines != self.lines for other in others
+        ):
             return None
         by_number = np.array([other._values for other in others]).T
         return self._with_numbers([x if np.ptp(x) else x[0] for x in by_number])

@@ -15,7 +15,7 @@ from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.contract import Topic
 from bayesviz.stats.core.declarations import Outcome
 from bayesviz.stats.core.quantity import REAL, Domain, Quantity, around
-from bayesviz.stats.core.rows import CENSORING, KeptRows
+from bayesviz.stats.core.rows import CENSORING, KeptRows, require_uncensored
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.data.columns import NamedColumns
 from bayesviz.stats.distributions import Marginal
@@ -28,6 +28,8 @@ from bayesviz.stats.numerics import Array, Numbers, quiet
 BLOCK, FEWEST_POINTS = 32_768, 512
 # It stands for the log of zero where that may be multiplied by a count of zero.
 IMPOSSIBLE = -1e300
+# By the number of unknowns, how many posteriors a replay shows. Many rows get the fewest.
+MOST_STEPS, MANY_ROWS = {1: 25, 2: 17, 3: 7}, 1000
 
 # The value of each unknown and column, by name.
 Values = dict[str, Any]
@@ -194,6 +196,9 @@ class RowModel(Model[Any]):
             raise NoAnswerError("The likelihood has no single peak.")
         return point(found.x)
 
+    def most_steps(self, rows: int) -> float:
+        return MOST_STEPS[self.unknowns] if rows <= MANY_ROWS else MOST_STEPS[3]
+
     def has_profile(self, data: Summary, index: int) -> bool:
         """The curve is drawn for a sole unknown, if it has a finite area."""
         if self.unknowns > 1 or index or self.parameters[0].domain.whole or not data.weight:
@@ -260,9 +265,7 @@ class RowModel(Model[Any]):
         return self._random(self._values(theta), shape, rng)[..., None]
 
     def observed(self, data: Summary, outcome: int) -> Any:
-        assert isinstance(data, KeptRows)
-        if data.censored:
-            raise NoAnswerError("Some of these values are censored, so their total isn't known.")
+        require_uncensored(data)
         return data.sum
 
     def outcome_for(self, index: int) -> int:

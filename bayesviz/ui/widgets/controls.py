@@ -51,6 +51,9 @@ def show_control(control: Control[Any], value: Any, fold: str = "") -> None:
             )
         case Switch():
             _widget(st.toggle, control, value)
+        case TextBox(multiline=True):
+            with st.container(key=f"code-{control.key}"):
+                _widget(st.text_area, control, value, max_chars=control.longest, height="content")
         case TextBox():
             _widget(st.text_input, control, value, max_chars=control.longest)
 
