@@ -62,6 +62,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Row(controls.add(clusters), controls.add(ALPHA), controls.add(SEED))
     if not scenario.data.empty:
         yield lesson.Aside(lesson.View(small_print, live=False))
+    yield lesson.Aside(
+        lesson.PageLink("computing", "See plain Gibbs sampling in **Computing a posterior**.")
+    )
     yield lesson.Fold("network", "What is collapsed? The network before and after", network_fold)
     yield lesson.Fold("sweeps", "Play whole sweeps, and race the uncollapsed sampler", sweeps_fold)
     yield lesson.try_this(
@@ -204,8 +207,8 @@ def verdict(chains: mixing.Race) -> str:
     if mixing.disagree(*chains):
         return sentences(
             *measured,
-            "But the two sit at different levels. At least one hasn't converged, so don't trust"
-            " these figures. Try more sweeps, or another seed.",
+            f"But R-hat is above {mixing.SHORT_RUN_R_HAT}, so at least one chain hasn't converged."
+            " Don't trust these figures. Try more sweeps, or another seed.",
         )
     if any(chain.still for chain in chains):
         return sentences(*measured)

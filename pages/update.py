@@ -1,20 +1,25 @@
 """Prior × likelihood → posterior, and what to read from it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from bayesviz import lesson
 from bayesviz.analysis import NoAnswerError, updating
 from bayesviz.analysis.conflict import CONFLICT, conflicts
+from bayesviz.analysis.coverage import confidence_interval, confidence_name
+from bayesviz.analysis.decisions import LinearLoss, SquaredLoss, TwoActions
 from bayesviz.analysis.equations import update_equations
 from bayesviz.analysis.evidence import evidence_of
 from bayesviz.analysis.rescaling import rescalings
 from bayesviz.charts import update as charts
+from bayesviz.charts.coverage import add_confidence_interval
+from bayesviz.charts.decisions import draw_expected_loss, draw_two_actions
 from bayesviz.charts.extents import Range
 from bayesviz.charts.frames import Words, interval_words, moment_words, quantile_words, spread
 from bayesviz.charts.rescaling import draw_rescaled
-from bayesviz.charts.style import POSTERIOR, PRIOR
+from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.lesson.data_layouts import layout_for
 from bayesviz.scenario import Scenario
@@ -23,6 +28,7 @@ from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.distributions import Marginal
 from bayesviz.text.notation import belief_text, law_text
 from bayesviz.text.numbers import (
+    bracketed,
     chance,
     exact,
     from_log,
@@ -69,6 +75,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Fold("range", "The probability of a range", range_fold)
     if scales := [scale.name.lower() for scale in rescalings(words, j)]:
         yield lesson.Fold("scale", f"On another scale: {', '.join(scales)}", scale_fold)
+    yield lesson.Fold("decisions", "Decisions: what should you report, or do?", decisions_fold)
+    if scenario.model.conjugate:
+        yield lesson.Fold("confidence", "Beside a confidence interval", confidence_fold)
     yield lesson.Fold("average", "The posterior mean as a weighted average", average_fold)
     yield lesson.Fold("derivation", "The derivation, in symbols and with these numbers", derivation)
     yield lesson.Fold(
@@ -316,6 +325,101 @@ def scale_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         median=quantile_words(posterior, posterior.median(), spread(posterior)),
         mean=moment_words(posterior, "mean"),
     )
+
+
+def decisions_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    j, symbol, costs = scenario.j, scenario.parameter.symbol, Domain(0.01, 100)
+    losses = ["Squared", "Absolute", "Lopsided", "Two actions"]
+    row: list[Any] = [controls.add(lesson.Choice("loss", "Loss", losses[0], "", losses))]
+    yield lesson.Sentence(
+        "A loss says what each mistake costs. The best decision has the least expected loss, "
+        "which is its loss averaged over the posterior."
+    )
+    if controls["loss"] == "Lopsided":
+        about = "How many times as costly it is to be too low as to be too high by the same amount."
+        row.append(lesson.Slider("too low", "Cost of too low", 3, about, costs, log=True))
+    elif controls["loss"] == "Two actions":
+        field, about = scenario.model.point_field(scenario.typical, j), "A right choice costs 0."
+        label = f"Acting is right if {symbol} is above"
+        row += [
+            lesson.Slider.like(field, f"act above:{j}", label, scenario.landmark, ""),
+            lesson.Slider("acting", "Cost of acting wrongly", 4, about, costs, log=True),
+            lesson.Slider("not acting", "Cost of failing to act", 1, about, costs, log=True),
+        ]
+    yield lesson.Row(*map(controls.add, row))
+    yield lesson.View(actions_view if controls["loss"] == "Two actions" else estimate_view)
+
+
+def estimate_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    posterior = scenario.posterior.marginal(scenario.j)
+    loss: SquaredLoss | LinearLoss
+    if controls["loss"] == "Squared":
+        loss, cost, name = SquaredLoss(), "an error costs its square", "mean"
+    elif controls["loss"] == "Absolute":
+        loss, cost, name = LinearLoss(), "an error costs its size", "median"
+    else:
+        loss = LinearLoss(controls["too low"])
+        cost = f"being too low costs {exact(loss.too_low)} times as much as being too high"
+        name = f"{percent(loss.level)} quantile"
+    picture = axes.picture("Expected loss", 280)
+    draw_expected_loss(picture, f"estimate of {scenario.words.axis(scenario.j)}", posterior, loss)
+    best = number(loss.best(posterior), resolution(posterior))
+    text = f"If {cost}, the best estimate is the posterior's {name}, which is {best}."
+    return lesson.captioned(picture, text)
+
+
+def actions_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    posterior, cut = scenario.posterior.marginal(scenario.j), controls[f"act above:{scenario.j}"]
+    choice = TwoActions(float(posterior.sf(cut)), controls["acting"], controls["not acting"])
+    event = f"{scenario.parameter.symbol} > {exact(cut)}"
+    picture = axes.picture("Two actions", 280)
+    draw_two_actions(picture, event, choice)
+    if np.isclose(choice.probability, choice.threshold, rtol=1e-9):
+        best = "the two choices are equally good"
+    else:
+        best = "act" if choice.probability > choice.threshold else "don't act"
+    text = (
+        f"Acting is better when the probability that {event} is above {percent(choice.threshold)}. "
+        f"It is {chance(posterior, np.nextafter(cut, np.inf), np.inf)}, so {best}. Knowing the "
+        "truth would remove the expected loss that remains, so that is the most it is worth."
+    )
+    return [
+        lesson.described(picture, text),
+        lesson.Number("Expected loss if you act", number(choice.loss_if_acting)),
+        lesson.Number("Expected loss if you don't", number(choice.loss_if_not)),
+        lesson.Number("Value of knowing the truth", number(choice.value_of_knowing)),
+        lesson.Sentence(text),
+    ]
+
+
+def confidence_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(confidence_view)
+    yield lesson.PageLink("coverage", "**Coverage** repeats the experiment, to test both. →")
+
+
+def confidence_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    j, level = scenario.j, controls["level"]
+    if scenario.data.empty:
+        raise NoAnswerError("A confidence interval needs some data.")
+    usual = confidence_interval(scenario.model, scenario.data.summary, j, level)
+    pieces, credible = region(scenario.posterior.marginal(j), controls)
+    low, high, share = float(usual.low), float(usual.high), f"{exact(100 * level)}%"
+    name = f"{share} confidence interval ({confidence_name(scenario.model, j)})"
+    picture = axes.picture("A confidence interval beside the credible one", 280)
+    charts.draw_update(picture, scenario, pieces, charts.interval_name(level), controls["zoom"])
+    add_confidence_interval(picture, low, high)
+    confidence = bracketed(number(low, (high - low) / 4), number(high, (high - low) / 4))
+    text = (
+        f"Given this prior and these data, the parameter is in {credible} with {share} "
+        f"probability. The confidence interval, {confidence}, uses no prior. Its {share} describes "
+        "the method, which aims to hold the true value that often over repeats of the experiment."
+    )
+    return [
+        lesson.described(picture, text),
+        lesson.Number(charts.interval_name(level), credible, POSTERIOR.color),
+        lesson.Number(name, confidence, LIKELIHOOD.color),
+        lesson.Sentence(text),
+    ]
 
 
 def average_fold(scenario: Scenario, controls: Controls) -> Blocks:

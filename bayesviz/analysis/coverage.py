@@ -1,6 +1,8 @@
 """Repeating an experiment: how often intervals cover the truth, and how far estimates miss it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
@@ -8,6 +10,7 @@ from scipy import special, stats
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.data.vectors import LeastSquares
 from bayesviz.stats.distributions import Marginal
@@ -29,13 +32,13 @@ from bayesviz.stats.priors import Beta
 REPEATS = 100
 
 # The variance of the maximum likelihood estimate p, from one unit of data.
-WALD_VARIANCES = {
+WALD_VARIANCES: dict[type, Callable[[Array], Array]] = {
     Binomial: lambda p: p * (1 - p),
     Poisson: lambda p: p,
     Geometric: lambda p: p**2 * (1 - p),
 }
 # Each exact confidence interval is also the credible interval under a reference prior.
-MATCHING_PRIORS = {
+MATCHING_PRIORS: dict[type, str] = {
     Exponential: "Jeffreys",
     NormalMean: "flat",
     NormalVariance: "Jeffreys",
@@ -71,18 +74,18 @@ class Performance:
     exact: bool
 
 
-def confidence_name(model: object, j: int) -> str:
+def confidence_name(model: SamplingModel, j: int) -> str:
     """What the usual confidence interval for parameter j is called."""
     if isinstance(model, Binomial | Poisson | Geometric | Multinomial):
         return "Wald"
     if isinstance(model, NormalMean):
         return "z"
-    is_mean = model.parameters[j].domain.low < 0  # type: ignore[attr-defined]
+    is_mean = model.parameters[j].domain.low < 0
     return "t" if is_mean else "chi-squared"
 
 
 @quiet
-def confidence_interval(model: object, data: Summary, j: int, level: float) -> Answers:
+def confidence_interval(model: Any, data: Summary, j: int, level: float) -> Answers:
     """The usual confidence interval and the MLE, for one data set or a batch."""
     if isinstance(model, Multinomial | MultivariateNormal):
         return confidence_interval(*_one_coordinate(model, data, j), level)
@@ -91,15 +94,16 @@ def confidence_interval(model: object, data: Summary, j: int, level: float) -> A
             "A written model has no standard confidence interval to compare with. Choose a "
             "built-in model."
         )
-    estimate = model.best_fit(data)[..., j]  # type: ignore[attr-defined]
+    estimate = model.best_fit(data)[..., j]
     if variance := WALD_VARIANCES.get(type(model)):
         reach = special.ndtri((1 + level) / 2) * np.sqrt(variance(estimate) / data.weight)
         return Answers(estimate - reach, estimate + reach, estimate)
-    reference = model.reference(MATCHING_PRIORS[type(model)])  # type: ignore[attr-defined]
+    reference = model.reference(MATCHING_PRIORS[type(model)])
     posterior = reference.absorb(data)
     if not np.all(posterior.proper):
         raise NoAnswerError("These data are too few, or too alike, for a confidence interval.")
-    return Answers(*posterior.marginal(j).interval(level), estimate)
+    low, high = posterior.marginal(j).interval(level)
+    return Answers(low, high, estimate)
 
 
 def _one_coordinate(
@@ -139,7 +143,7 @@ class Experiment:
         if not isinstance(model, Multinomial | MultivariateNormal):
             return cls(prior, data, j, typical)
         simpler, alone, index = _one_coordinate(model, data, j)
-        family = prior.distribution  # type: ignore[attr-defined]
+        family: Any = prior.distribution  # type: ignore[attr-defined]
         if isinstance(model, Multinomial):
             own = Beta(family.alpha[j], family.alpha.sum() - family.alpha[j])
         else:

@@ -7,13 +7,15 @@ from itertools import chain, islice
 import numpy as np
 from numpy.random import RandomState
 
-from bayesviz.analysis.diagnostics import effective_size
+from bayesviz.analysis.diagnostics import effective_size, r_hat
 from bayesviz.analysis.gibbs import FiniteMixture, Members
 from bayesviz.stats.numerics import Array, Indices
 
 MOST_SWEEPS = 500
 # The share of a run that is dropped before measuring.
 WARM_UP = 0.25
+# Runs this short often pass the usual limit for R-hat by chance, so they get a looser one.
+SHORT_RUN_R_HAT = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +71,10 @@ def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
 
 
 def disagree(first: Chain, second: Chain) -> bool:
-    """Whether the chains sit at different levels, so that one at least hasn't converged."""
-    spread = np.sqrt((first.kept.var() + second.kept.var()) / 2)
-    return bool(abs(first.kept.mean() - second.kept.mean()) > spread + 1e-3)
+    """Whether R-hat says that one chain at least hasn't converged."""
+    kept = np.array([first.kept, second.kept])
+    # Rounding alone can tell apart two chains that never move.
+    return bool(np.ptp(kept) > 1e-3 and r_hat(kept) > SHORT_RUN_R_HAT)
 
 
 def arrivals(chains: Race) -> list[int]:

@@ -14,6 +14,7 @@ from bayesviz.charts import plain
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.curves import Curve, draw_laws, law_layers
 from bayesviz.charts.extents import axis_over, parameter_axis
+from bayesviz.charts.frames import one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR, TRUTH, Style
 from bayesviz.scenario import Scenario
@@ -47,17 +48,23 @@ def draw_exact(picture: Picture, target: Target, name: str, x: Axis | None = Non
     """The exact posterior, ready for a method with this name to be drawn over it."""
     picture.design = _posterior_design()
     x = picture.set_axis("x", x or unknown_axis(target, target.focus))
-    draw_laws(picture, [Curve("Exact posterior", POSTERIOR, target.exact)])
-    if name:
-        picture.series[name] = METHOD.color
-        corner = {"value": np.array([x.at(0.02)]), "height": np.array([picture.axes["y"].high])}
-        picture.add("labels", METHOD, text=name, align="left", lift=-10, **corner)
+    draw_laws(picture, [Curve("Exact posterior", POSTERIOR, target.exact, labelled=False)])
+    picture.series[name] = METHOD.color
+    # The key goes in the corner that is farther from the posterior.
+    left = x.place(target.exact.median()) > 0.45
+    corner = {
+        "value": one_row(x.at(np.where(left, 0.02, 0.98))),
+        "height": one_row(picture.axes["y"].high),
+        "align": one_row(np.where(left, "left", "right")[()]),
+    }
+    for text, style, lift in ("Exact posterior", POSTERIOR, -10), (name, METHOD, -28):
+        picture.add("labels", color=style.color, text=text, lift=lift, **corner)
     return x
 
 
 def _add_bars(picture: Picture, name: str, edges: Array, masses: Array) -> None:
     widths = np.diff(edges, axis=0)
-    ends = {"value": edges[:-1] + widths / 30, "right": edges[1:] - widths / 30}
+    ends: dict[str, Any] = {"value": edges[:-1] + widths / 30, "right": edges[1:] - widths / 30}
     picture.add("bins", METHOD.faded(0.4), series=name, height=masses / widths, **ends)
 
 
@@ -106,7 +113,7 @@ def draw_normal(picture: Picture, target: Target, found: NormalApproximation) ->
     wanted, name = unknown_axis(target, target.focus), "Normal approximation"
     own = found.scales[target.focus].back(found.normal.ppf(np.linspace(0.001, 0.999, 60)))
     width = wanted.high - wanted.low
-    low, high = np.clip(own[[0, -1]], wanted.low - width / 2, wanted.high + width / 2)
+    low, high = np.clip([np.min(own), np.max(own)], wanted.low - width / 2, wanted.high + width / 2)
     x = draw_exact(
         picture, target, name, Axis.covering(wanted.title, wanted.low, wanted.high, low, high)
     )

@@ -69,3 +69,11 @@ def draw_by_truth(
         labels.append(plain.add_level(picture, level[0], MARK.thick(1), level[1]))
     picture.add("lines", MUTED, series="True value", x=truth, y=[y.low, y.high])
     plain.name_lines(picture, labels, [(truths, values) for values in curves.values()])
+
+
+def add_confidence_interval(picture: Picture, low: float, high: float) -> None:
+    """A bar near the foot of a chart of densities."""
+    x, height = picture.axes["x"], picture.axes["y"].at(0.07)
+    name, ends = "confidence interval", np.clip([low, high], x.low, x.high)
+    picture.add("curves", Style(LIKELIHOOD.color, width=5), series=name, value=ends, density=height)
+    picture.add("labels", LIKELIHOOD, text=[name], value=ends.mean(), height=height, lift=13)

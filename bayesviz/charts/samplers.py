@@ -1,6 +1,6 @@
 """Markov chains: their moves, as frames for a player, and their traces."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -37,25 +37,32 @@ def draw_steps(picture: Picture, target: Target, run: MetropolisRun) -> None:
     if len(path) == 2:
         draw_plane(picture, target)
         plain.add_line(picture, "Chain", METHOD.thick(1.5), *path, since=reached)
-        jump = {"x": here[:1], "y": here[1:], "x2": proposed[:1], "y2": proposed[1:]}
+        jump: dict[str, Any] = {
+            "x": here[:1],
+            "y": here[1:],
+            "x2": proposed[:1],
+            "y2": proposed[1:],
+        }
         picture.add("segments", PROPOSAL, **jump)
         for name, style, at in ("current", METHOD, here), ("proposal", PROPOSAL, proposed):
             picture.add("points", style.thick(4), series=name, x=at[:1], y=at[1:])
             picture.add("labels", style, text=name, lift=14, x=at[:1], y=at[1:])
         return
-    x = draw_exact(picture, target, "")
-    picture.series["Chain"] = METHOD.color
+    x = draw_exact(picture, target, "Chain")
     for name, style, at, lift in (
         ("current", METHOD, here, 14),
         ("proposal", PROPOSAL, proposed, 30),
     ):
         # A proposal beyond the chart is drawn at its edge.
-        place = {"value": np.clip(at, x.low, x.high), "height": target.exact.pdf(np.nan_to_num(at))}
+        place: dict[str, Any] = {
+            "value": np.clip(at, x.low, x.high),
+            "height": target.exact.pdf(np.nan_to_num(at)),
+        }
         picture.add("marks", style, series=name, **place)
         picture.add("points", style.thick(4), series=name, **place)
         picture.add("labels", style, text=name, lift=lift, **place)
     floor = picture.axes["y"].at(0.025)
-    draws = {"value": path[0, 1:], "height": floor, "since": reached[1:]}
+    draws: dict[str, Any] = {"value": path[0, 1:], "height": floor, "since": reached[1:]}
     picture.add("points", METHOD.faded(0.4), series="Draws", **draws)
 
 
@@ -72,11 +79,11 @@ def draw_growing_trace(picture: Picture, target: Target, run: MetropolisRun) -> 
 
 
 def draw_traces(
-    picture: Picture, target: Target, chains: Sequence[Array], unit: str, warm_up: int = 0
+    picture: Picture, target: Target, chains: Array, unit: str, warm_up: int = 0
 ) -> None:
     """Each chain's values from its start, over the exact 95% credible interval."""
     wanted, last = unknown_axis(target, target.focus), len(chains[0]) - 1
-    starts = np.array([chain[0] for chain in chains])
+    starts = chains[:, 0]
     low, high = (
         np.minimum(wanted.low, starts.min(axis=0)),
         np.maximum(wanted.high, starts.max(axis=0)),
@@ -125,5 +132,5 @@ def draw_gibbs_moves(picture: Picture, target: Target, run: GibbsRun) -> None:
     plain.add_line(picture, "Chain", METHOD.thick(2), *run.path, since=reached)
     here = run.path[:, (np.arange(picture.frames) + 1) // 2]
     picture.add("points", METHOD.thick(4), series="current", x=here[:1], y=here[1:])
-    corner = {"x": axes[0].low, "y": axes[1].low, "align": "left", "lift": 10}
+    corner: dict[str, Any] = {"x": axes[0].low, "y": axes[1].low, "align": "left", "lift": 10}
     picture.add("labels", LIKELIHOOD, text=[" Conditional distribution"], **corner)

@@ -52,8 +52,10 @@ IN_ORDER = (
     Page("predictive", "Prediction", "What will happen next?", "Prediction"),
     Page("evidence", "Evidence", "Which prior predicted the data best?", "Evidence"),
     Page("groups", "Groups", "Is A better than B? Compare groups, and pool them."),
+    Page("coverage", "Coverage", "Is a credible interval a confidence interval?"),
     Page("exchangeability", "Exchangeability", "Why have a parameter at all?"),
     Page("families", "Exponential families", "Why is the update always an addition?"),
+    Page("computing", "Computing a posterior", "Grids, approximations and MCMC."),
     Page("gibbs", "Collapsed Gibbs sampling", "Put predictives to work on clusters."),
     Page("exercises", "Exercises", "Guess first, then check.", uses_scenario=False),
 )

@@ -149,7 +149,7 @@ def test_a_batch_runs_as_each_would_alone():
 
 def test_a_run_is_the_same_on_any_machine():
     run = walk.metropolis(BELL, np.array([[3.0]]), 1, 1, seed=1)
-    assert run.proposals.item() == pytest.approx(3 + 2 * -0.7801459)
+    assert run.proposals.item() == pytest.approx(3 + 2 * 0.07248445)
 
 
 def test_one_chain_on_two_peaks_looks_fine_and_four_do_not():

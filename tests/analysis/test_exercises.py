@@ -175,7 +175,26 @@ def gibbs_move(shape, rate, alpha, x, clusters):
     ]
 
 
+def metropolis_step(heads, tails, here, proposal):
+    ratio = (proposal / here) ** heads * ((1 - proposal) / (1 - here)) ** tails
+    return [min(ratio, 1), min(1 / ratio, 1)]
+
+
+def coverage(n, level, truth):
+    covered = 0
+    for y in range(n + 1):
+        # A beta's cdf is a binomial tail.
+        below = sum(
+            comb(n + 1, k) * truth**k * (1 - truth) ** (n + 1 - k) for k in range(y + 1, n + 2)
+        )
+        if abs(below - 0.5) <= level / 2:
+            covered += comb(n, y) * truth**y * (1 - truth) ** (n - y)
+    return [covered, level]
+
+
 CHECKS = {
+    "One Metropolis step": metropolis_step,
+    "Does the interval cover?": coverage,
     "A positive test": positive_test,
     "Gamma-Poisson": gamma_poisson,
     "Three priors": three_priors,
@@ -218,7 +237,7 @@ def test_statement_gives_the_numbers_that_were_checked(title):
         shown = set(map(int, re.findall(r"\d+", words)))
         for value in problem.given.values():
             for x in map(float, re.findall(r"[\d.]+", str(value))):
-                assert round(100 * x if 0 < x < 1 else x) in shown
+                assert round(100 * x if 0 < x < 1 else x) in shown or f" {x}" in words
 
 
 @titles

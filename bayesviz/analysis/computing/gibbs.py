@@ -7,7 +7,7 @@ from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.computing.target import Target
-from bayesviz.stats.numerics import Array, quiet
+from bayesviz.stats.numerics import Array, Numbers, Reading, quiet
 
 # Offsets from the current value, in posterior sds. They crowd toward it, because a conditional
 # on a thin ridge is far narrower than the marginal.
@@ -29,7 +29,7 @@ class Conditional:
         """Values, and the density at each."""
         return (self.edges[1:] + self.edges[:-1]) / 2, np.diff(self.below) / np.diff(self.edges)
 
-    def ppf(self, q: float | Array) -> Array:
+    def ppf(self, q: Numbers) -> Reading:
         """Its quantiles."""
         return np.interp(q, self.below, self.edges)
 

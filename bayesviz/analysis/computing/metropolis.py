@@ -55,8 +55,8 @@ def metropolis(
     batch = np.broadcast_shapes(np.shape(step_size), target.exact.batch.shape)
     room = (1,) * len(batch)
     # Separate streams let a longer run begin with the shorter one.
-    noise = RandomState([seed, 0]).standard_normal((steps, count, chains, *room))
-    coins = RandomState([seed, 1]).random_sample((steps, chains, *room))
+    noise = RandomState([seed, 1]).standard_normal((steps, count, chains, *room))
+    coins = RandomState([seed, 0]).random_sample((steps, chains, *room))
     sds = np.array([np.broadcast_to(scale * step_size, batch) for scale in target.scales])
     jumps, log_coins = noise * sds[:, None], np.log(coins)
 
@@ -99,7 +99,7 @@ def four_chains(target: Target, steps: int, step_size: Numbers, seed: int) -> Ar
         return metropolis(target, scattered_starts(target), steps, step_size, seed).path
     # Lengths are rounded up, so that a drag of the number of steps needs only a few runs.
     length = 2 ** int(np.ceil(np.log2(steps)))
-    return _kept_path(target, length, step_size, seed)[:, :, : steps + 1]
+    return _kept_path(target, length, float(step_size), seed)[:, :, : steps + 1]
 
 
 @remembered

@@ -85,8 +85,8 @@ class Target:
 
     def largest_error(self, cdf: Callable[[Array], Numbers]) -> Reading:
         """The most by which an approximation gets a probability P(unknown ≤ x) wrong."""
-        found = cdf(self._quantiles)
-        return np.max(abs(found - ahead(LEVELS, found[0])), axis=0)  # type: ignore[index]
+        found = np.asarray(cdf(self._quantiles))
+        return np.max(abs(found - ahead(LEVELS, found[0])), axis=0)
 
     def error_of_draws(self, values: Array) -> Reading:
         """`largest_error` for draws of the unknown in focus, which run down the first axis."""
@@ -113,8 +113,8 @@ def target_of(posterior: Belief, j: int, origin: float = 0) -> Target:
     low, high = exact.interval(0.98)
     if np.any((low <= exact.support[0]) | (high >= exact.support[1]) | (high - low > 1e100)):
         raise NoAnswerError(
-            "This posterior is too spread out for a computer's numbers to hold its draws. Add "
-            "data, or choose a less vague prior."
+            "This posterior's draws would be too large, or too close to a bound, for a computer's "
+            "numbers. Add data, or choose a less vague prior."
         )
     family = posterior.distribution if isinstance(posterior, Conjugate) else None
     if isinstance(family, NormalInverseGamma):

@@ -1,6 +1,13 @@
 """Exercises in the order of the course. Each turns a seed into a problem, and marks guesses."""
 
-from bayesviz.course.exercises import comparing, deeper, exchangeable, predicting, theorem
+from bayesviz.course.exercises import (
+    comparing,
+    computing,
+    deeper,
+    exchangeable,
+    predicting,
+    theorem,
+)
 from bayesviz.course.exercises.problem import DEFAULT_SEED, Exercise
 
 __all__ = ["DEFAULT_SEED", "EXERCISES"]
@@ -16,8 +23,10 @@ EXERCISES = {
         Exercise("A winning streak", predicting.streak),
         Exercise("Is the coin fair?", predicting.fair_coin),
         Exercise("Two treatments", comparing.two_treatments),
+        Exercise("Does the interval cover?", computing.coverage),
         Exercise("Exchangeable or i.i.d.?", exchangeable.statements),
         Exercise("A ratio of normalisers", deeper.normalisers),
+        Exercise("One Metropolis step", computing.metropolis_step),
         Exercise("One Gibbs move", deeper.gibbs_move),
     )
 }
