@@ -71,12 +71,10 @@ def _begins_with_a_title(content: Lines) -> bool:
         return False
     if _NAMED.match(rest[0]) or rest[0].startswith("["):
         return True
-    is_short_label = len(_cells(rest[0])) < 3 and not re.search(r"\d", rest[0])
-    return (
-        not is_short_label
-        and len(_cells(first)) != len(_cells(rest[0]))
-        and not (", " in first and first.count(",") == rest[0].count(","))
-    )
+    below = _cells(rest[0])
+    is_one_label = len(below) < 3 and not re.search(r"\d", rest[0])
+    has_as_many_commas = "," in first and first.count(",") == rest[0].count(",")
+    return not (is_one_label or has_as_many_commas or len(_cells(first)) == len(below))
 
 
 def _titled(source: Source, title: str) -> Source:

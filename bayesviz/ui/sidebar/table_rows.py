@@ -66,7 +66,7 @@ def _editor(
     # The frame's own names are ours, as a person's may hold anything.
     frame = pd.DataFrame({"use": [not reason for reason in reasons], "row": numbers})
     config: dict[str, Any] = {
-        "use": st.column_config.CheckboxColumn("Use", width=50, help="Untick to leave a row out."),
+        "use": st.column_config.CheckboxColumn("Use", width=65, help="Untick to leave a row out."),
         "row": st.column_config.NumberColumn("Row", width=55, format="%d"),
     }
     for at, name in enumerate(name for name in table.names if name in shown):
