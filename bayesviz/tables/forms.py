@@ -128,7 +128,7 @@ def label_and_count(text: str) -> TypedForm | None:
     rows = _items(_LABEL_THEN_COUNT, text)
     # A label may hold a number, as "Day 2" does, only before a mark such as a colon.
     words = (word for _, (label, _) in rows[:TOP_ROWS] for word in label.split())
-    if any(map(is_numeric, words)) and not re.search("[:=×]| [-–—] ", text):
+    if any(map(starts_like_a_number, words)) and not re.search("[:=×]| [-–—] ", text):
         rows = []
     rows = rows or [(line, cells[::-1]) for line, cells in _items(_COUNT_THEN_LABEL, text)]
     return TypedForm(TALLY, rows) if rows else None

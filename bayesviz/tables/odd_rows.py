@@ -50,7 +50,7 @@ def ask_about_odd_rows(table: Table) -> None:
     # After a blank row, a row without numbers begins a note or a second table.
     for at in np.flatnonzero((np.diff(rows) > 1) & no_digits[1:]) + 1:
         if has_words[at] or no_digits[at:].all():
-            starts.append(at)
+            starts.append(int(at))
     if starts := [at for at in starts if rows[at] not in table.options.kept]:
         raise _question(table, data[min(starts) :])
 

@@ -74,7 +74,7 @@ def test_an_upload_is_reported_kept_private_and_saved_in_a_file(visit):
     shows(reloaded, "11 “Heads” in 23 trials")
     assert in_address(reloaded).scenario.withheld
 
-    click(tab, "Those, and the values too")
+    click(tab, "All of that, and the data too")
     shows(visit(tab.page.get_by_role("dialog").locator("code").inner_text()), "11 “Heads” in 23")
 
 
