@@ -30,8 +30,9 @@ NO_EVIDENCE = (
 def not_stated(name: str) -> str:
     """What a page that needs a Bayes factor says of a default prior, or one fitted to the data."""
     return (
-        "A Bayes factor depends strongly on the prior, so it needs one that somebody believed "
-        f"before seeing the data. Nobody stated “{name}”: use “Set a prior of your own”, above."
+        "A Bayes factor depends strongly on the prior, so it needs one that you believed before "
+        f"seeing the data. “{name}” is only a starting point. Press “Set a prior of your own”, "
+        "above the heading."
     )
 
 

@@ -349,6 +349,9 @@ class Scenario:
         entry = self.prior.entry | changes
         if "origin" not in changes and _numbers_of(entry["prior"]) != _numbers_of(self.prior.spec):
             entry["origin"] = ""
+        is_no_reference = entry["name"] == "Reference" and entry["prior"]["kind"] != "reference"
+        if is_no_reference and self.prior.spec["kind"] == "reference":
+            entry["name"] = self._unused_name("Mine")
         edited = _named(self.model, entry)
         changed = replace(self, priors=tuple(edited if p is self.prior else p for p in self.priors))
         # The other priors' results still hold.
@@ -364,10 +367,14 @@ class Scenario:
         if len(self.priors) == MOST_PRIORS:
             raise ValueError(f"A scenario holds at most {MOST_PRIORS} priors.")
         look = min(set(range(MOST_PRIORS)) - {prior.look for prior in self.priors})
-        names = (f"Prior {number}" for number in range(len(self.priors) + 1, 99))
-        name = next(name for name in names if name not in {prior.name for prior in self.priors})
+        name = self._unused_name()
         copy = replace(self.prior, name=name, look=look)
         return replace(self, priors=(*self.priors, copy), focus=len(self.priors))
+
+    def _unused_name(self, *wanted: str) -> str:
+        numbered = (f"Prior {number}" for number in range(len(self.priors) + 1, 99))
+        taken = {prior.name for prior in self.priors}
+        return next(name for name in (*wanted, *numbered) if name not in taken)
 
     def without_prior(self) -> "Scenario":
         return replace(self, priors=tuple(p for p in self.priors if p is not self.prior), focus=0)
@@ -399,10 +406,7 @@ class Scenario:
     def with_believed_ranges(self, ranges: dict[int, starting.Range]) -> "Scenario":
         """With the focused prior made from a 95% range for each parameter, by its index."""
         spec = starting.from_ranges(self.model, ranges, self.j)
-        name = self.prior.name
-        if self.prior.origin == "default" and "Mine" not in {p.name for p in self.priors}:
-            name = "Mine"
-        return self.with_prior(prior=spec, name=name, origin="")
+        return self.with_prior(prior=spec, origin="")
 
     def with_illustrative_priors(self) -> "Scenario":
         """With a low and a high prior added round the data, as far as there is room."""

@@ -74,7 +74,7 @@ def test_another_kind_of_prior_that_starts_near_the_data_says_so_until_it_is_edi
 )
 def test_a_bayes_factor_waits_for_a_stated_prior(page, controls):
     for scenario in TRIAL, replace(TRIAL.with_illustrative_priors(), focus=1):
-        assert "Nobody stated" in text(run_page(page, scenario, controls))
+        assert "is only a starting point" in text(run_page(page, scenario, controls))
     stated = TRIAL.with_believed_ranges({0: (0.2, 0.8)})
     assert_sound(run_page(page, stated, controls))
 
@@ -84,7 +84,7 @@ def test_illustrative_priors_are_left_out_of_the_evidence_and_of_rival_models():
     mixed = counts.with_believed_ranges({0: (1, 9)}).with_illustrative_priors()
     page = text(run_page("evidence", replace(mixed, focus=1), unfolded=["models"]))
     assert "Left out: “Low”, “High”" in page
-    assert "Nobody stated “Low”" in page
+    assert "“Low” is only a starting point" in page
     assert "times as likely" not in page
 
 
