@@ -1,18 +1,18 @@
 """Partial pooling: the groups' parameters are draws from one conjugate prior."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
-from scipy import interpolate, special
+from scipy import special
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.comparison import estimates
 from bayesviz.stats import priors
 from bayesviz.stats.beliefs import Conjugate
+from bayesviz.stats.beliefs.quadrature import Quadrature, Unknown
 from bayesviz.stats.core.prior import ConjugatePrior
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
@@ -22,7 +22,6 @@ from bayesviz.stats.numerics import (
     Indices,
     Numbers,
     Reading,
-    log_sum,
     quiet,
     remembered,
     solve,
@@ -31,10 +30,6 @@ from bayesviz.stats.numerics import (
 FEWEST_GROUPS = 3
 # With fewer, the hyperprior has much of the say about the spread.
 ENOUGH_GROUPS = 6
-# The grid's size. Every third row of it is a coarser grid of the same kind.
-SPREADS, MEANS = 48, 33
-# A density this far below its peak, in logs, is left off the grid.
-NEGLIGIBLE = 11
 WIDEST_SPREAD = 2
 MOST_SIMULATED = 180_000
 
@@ -72,90 +67,32 @@ class Hyperprior:
 
     statement: str
     spread_title: str
-    # The prior, given its mean on the grid's scale, and its spread.
+    # The shared prior, given its mean and its spread.
     prior: Callable[[Array, Array], ConjugatePrior]
-    to_grid: Callable[[Any], Reading]
-    to_mean: Callable[[Any], Reading]
-    # The logs of its density on the grid's scale, and on the mean's own.
-    log_on_grid: Callable[[Array], Numbers] = np.zeros_like
-    log_on_mean: Callable[[Array], Numbers] = np.zeros_like
-    # How far from the pooled estimate to seek the mean. None, where that has the data's units.
-    reach: float | None = None
-
-    @property
-    def widest(self) -> float:
-        return WIDEST_SPREAD if self.reach else np.inf
+    # The log density of the mean.
+    log_density: Callable[[Array], Numbers] = np.zeros_like
+    widest: float = WIDEST_SPREAD
 
 
 def _of_positive(spread: str, prior: Callable[[Array, Array], ConjugatePrior]) -> Hyperprior:
     statement = f"flat in the log of the mean, and flat in {spread} from 0 to {WIDEST_SPREAD}"
-    return Hyperprior(
-        statement, spread, prior, np.log, np.exp, log_on_mean=lambda m: -np.log(m), reach=60
-    )
+    return Hyperprior(statement, spread, prior, lambda mean: -np.log(mean))
 
 
 HYPERPRIORS: dict[type, Hyperprior] = {
     priors.Beta: Hyperprior(
         f"flat in the mean α/(α + β), and flat in 1/√(α + β) from 0 to {WIDEST_SPREAD}",
         "1/√(α + β)",
-        lambda z, u: priors.Beta(special.expit(z) / u**2, special.expit(-z) / u**2),
-        special.logit,
-        special.expit,
-        log_on_grid=lambda z: special.log_expit(z) + special.log_expit(-z),
-        reach=30,
+        lambda mean, u: priors.Beta(mean / u**2, (1 - mean) / u**2),
     ),
     priors.Normal: Hyperprior(
-        "flat in the mean, and flat in τ, the sd between groups",
-        "τ",
-        priors.Normal,
-        np.asarray,
-        np.asarray,
+        "flat in the mean, and flat in τ, the sd between groups", "τ", priors.Normal, widest=np.inf
     ),
-    priors.Gamma: _of_positive("1/√shape", lambda z, u: priors.Gamma(u**-2, np.exp(-z) / u**2)),
+    priors.Gamma: _of_positive("1/√shape", lambda mean, u: priors.Gamma(u**-2, u**-2 / mean)),
     priors.InverseGamma: _of_positive(
-        "1/√(shape − 1)", lambda z, u: priors.InverseGamma(1 + u**-2, np.exp(z) / u**2)
+        "1/√(shape − 1)", lambda mean, u: priors.InverseGamma(1 + u**-2, mean / u**2)
     ),
 }
-
-
-def _narrowed(points: Array, logs: Array) -> tuple[Array, Array]:
-    """For each row of points, the stretch outside which the density is negligible."""
-    matters = logs >= logs.max(axis=1, keepdims=True) - NEGLIGIBLE
-    last, rows = points.shape[1] - 1, np.arange(len(points))
-    before, after = matters.argmax(axis=1) - 1, last - matters[:, ::-1].argmax(axis=1) + 1
-    return points[rows, np.maximum(before, 0)], points[rows, np.minimum(after, last)]
-
-
-def _zoomed(
-    log_density: Callable[[Indices, Array], Array], low: Array, high: Array, size: int
-) -> tuple[Array, Array]:
-    """Shrink each range onto its density, which is read for some rows at their points."""
-    low, high, rows = low.copy(), high.copy(), np.arange(len(low))
-    for _ in range(40):
-        points, width = np.linspace(low[rows], high[rows], size, axis=1), (high - low)[rows]
-        low[rows], high[rows] = _narrowed(points, log_density(rows, points))
-        if not len(rows := rows[(high - low)[rows] < 0.7 * width]):
-            break
-    return low, high
-
-
-def _middles(edges: Array) -> Array:
-    return (edges[..., 1:] + edges[..., :-1]) / 2
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Cells of the shared prior's spread, by row, and its mean, which has a range for each row."""
-
-    # The rows' edges are even steps in asinh(spread / unit).
-    unit: float
-    steps: Array
-    mean_edges: Array
-    weights: Array
-
-    @property
-    def spreads(self) -> Array:
-        return self.unit * np.sinh(_middles(self.steps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,110 +119,74 @@ class Hierarchy:
         return HYPERPRIORS[self.model.family]
 
     def _prior(self, means: Array, spreads: Array) -> Conjugate:
+        # A smaller spread changes nothing, and would take the prior's shapes past the floats.
+        spreads = np.maximum(spreads, 1e-8 if self.hyperprior.widest < np.inf else 1e-100)
         return Conjugate(self.model, self.hyperprior.prior(*np.broadcast_arrays(means, spreads)))
 
     @cached_property
     def _distinct(self) -> tuple[Summary, Indices]:
-        """Groups with the same data have the same evidence, but for a constant."""
-        groups = self.groups[self.groups.weight > 0]
+        """The groups with different data, and which of those each group is like."""
+        groups = self.groups
         facts = np.column_stack([groups.weight, groups.total, groups.scatter.sum(axis=(1, 2))])
-        _, first, copies = np.unique(facts, axis=0, return_index=True, return_counts=True)
-        return groups[first], copies
+        _, first, which = np.unique(facts, axis=0, return_index=True, return_inverse=True)
+        return groups[first], which
 
-    def _log_evidence(self, means: Array, spreads: Array) -> Array:
-        (groups, copies), prior = self._distinct, self._prior(means[..., None], spreads[..., None])
-        logs = self.model.log_evidence(prior.distribution, groups) @ copies
-        return np.where(np.isnan(logs), -np.inf, logs)
-
-    def _log_density(self, means: Array, spreads: Array) -> Array:
-        return self._log_evidence(means, spreads) + self.hyperprior.log_on_grid(means)
+    def _log_likelihood(self, means: Array, spreads: Array) -> Array:
+        (groups, which), prior = self._distinct, self._prior(means[..., None], spreads[..., None])
+        logs = self.model.log_evidence(prior.distribution, groups)
+        return np.where(groups.weight > 0, logs, 0) @ np.bincount(which)
 
     @cached_property
-    def _scales(self) -> tuple[float, float]:
-        """For a mean in the data's units: the sharpest group's sd, and the size of the scatter."""
-        laws = self.model.profile(self._distinct[0], 0)
-        return float(np.min(laws.std())), float(np.ptp(laws.mean()) + np.max(laws.std()))
-
-    def _rows(self, spreads: Array, size: int) -> tuple[Array, Array]:
-        """For each spread, cells that hold the mean's posterior, and their log masses."""
-        hyper = self.hyperprior
-        centre = hyper.to_grid(pooled_estimate(self.model, self.groups)) + 0 * spreads
-        reach = hyper.reach or 8 * (spreads + self._scales[1])
-        low, high = _zoomed(
-            lambda rows, means: self._log_density(means, spreads[rows, None]),
-            centre - reach,
-            centre + reach,
-            11,
+    @quiet
+    def _posterior(self) -> Quadrature:
+        groups, hyperprior = self._distinct[0], self.hyperprior
+        own = np.append(estimates(self.model, groups, 0), pooled_estimate(self.model, self.groups))
+        own = own[np.isfinite(own)]
+        size = 1.0 if hyperprior.widest < np.inf else np.ptp(own) or 1.0
+        low, high = map(float, self.model.support(0))
+        unknowns = [
+            Unknown("mean", low, high, hints=own),
+            Unknown("spread", 0, hyperprior.widest, hints=size * np.geomspace(1e-3, 1, 4)),
+        ]
+        # A copy does the sums, so that this object and its posterior make no cycle.
+        posterior = Quadrature(
+            lambda mean, _: hyperprior.log_density(mean),
+            replace(self)._log_likelihood,
+            unknowns,
+            rows=20 * len(groups),
         )
-        if np.any(high == centre + reach):
+        if not posterior.proper:
             raise NoAnswerError(
                 "These data leave the shared prior's mean without a proper posterior. That "
                 "happens when a group's waits or deviations are all exactly 0."
             )
-        edges = np.linspace(low, high, size + 1, axis=1)
-        logs = self._log_density(_middles(edges), spreads[:, None])
-        return edges, logs + np.log(high - low)[:, None]
-
-    @cached_property
-    @quiet
-    def grid(self) -> Grid:
-        def of_log_spread(_: object, logs: Array) -> Array:
-            return log_sum(self._rows(np.exp(logs[0]), 9)[1].T) + logs
-
-        if self.hyperprior.reach:
-            ends = np.log([[1e-8], [float(WIDEST_SPREAD)]])
-        else:
-            ends = np.log([[1e-5 * self._scales[0]], [1e5 * self._scales[1]]])
-        low, high = np.exp(_zoomed(of_log_spread, ends[0], ends[1], 17))[:, 0]
-        # Cells are even well below the likeliest size, and widen in the tail, which can be heavy.
-        tried = np.linspace(np.log([low]), np.log([high]), 13, axis=1)
-        unit = np.exp(tried[0, of_log_spread(tried, tried).argmax()]) / 4
-        steps = np.linspace(np.arcsinh(low / unit), np.arcsinh(high / unit), SPREADS + 1)
-        spreads = unit * np.sinh(_middles(steps))
-        edges, logs = self._rows(spreads, MEANS)
-        weights = special.softmax(logs + np.log(np.cosh(_middles(steps)))[:, None])
-        return Grid(unit, steps, edges, weights)
+        return posterior
 
     def spread_quantile(self, share: Numbers) -> Reading:
         """A posterior quantile of the spread between groups."""
-        grid = self.grid
-        logs = np.log(np.maximum(grid.weights.sum(axis=1), 1e-300))
-        finer = np.linspace(grid.steps[0], grid.steps[-1], 16 * SPREADS)
-        masses = special.softmax(
-            interpolate.CubicSpline(_middles(grid.steps), logs)(_middles(finer))
-        )
-        return grid.unit * np.sinh(np.interp(share, np.append(0, masses.cumsum()), finer))
+        return self._posterior.marginal(1).ppf(share)
 
     def mean_quantile(self, share: Numbers) -> Reading:
         """A posterior quantile of the shared prior's mean."""
-        edges, below = self.grid.mean_edges, np.pad(self.grid.weights, ((0, 0), (1, 0))).cumsum(1)
-        means = np.unique(edges)
-        total = sum(np.interp(means, *row) for row in zip(edges, below, strict=True))
-        return self.hyperprior.to_mean(np.interp(share, total, means))
+        return self._posterior.marginal(0).ppf(share)
 
     @property
     def typical_prior(self) -> Conjugate:
         """The shared prior at the median mean and the median spread."""
-        mean = self.hyperprior.to_grid(self.mean_quantile(0.5))
-        return self._prior(np.asarray(mean), np.asarray(self.spread_quantile(0.5)))
+        return self._prior(self.mean_quantile(0.5), self.spread_quantile(0.5))
 
-    @quiet
     def density(self, means: Array, spreads: Array) -> Array:
         """The posterior density of the mean and the spread, as a share of its highest value."""
-        hyper = self.hyperprior
-        logs = self._log_evidence(np.asarray(hyper.to_grid(means)), spreads)
-        logs = logs + hyper.log_on_mean(means)
+        logs = self._posterior.log_density(means, spreads)
         return np.exp(logs - logs.max())
 
     @cached_property
     def _nodes(self) -> tuple[Conjugate, Array]:
         """Shared priors and their weights, each down the first axis."""
-        grid = self.grid
-        means, weights = _middles(grid.mean_edges)[1::3], grid.weights[1::3]
-        spreads, kept = grid.spreads[1::3, None] + 0 * means, weights > 1e-7 * weights.max()
-        return self._prior(means[kept, None], spreads[kept, None]), weights[kept] / weights[
-            kept
-        ].sum()
+        (means, spreads), weights = self._posterior.nodes(per_panel=4)
+        kept = weights > 1e-7
+        prior = self._prior(means[kept, None], spreads[kept, None])
+        return prior, weights[kept] / weights[kept].sum()
 
     @quiet
     def _quantiles(self, laws: Marginal, shares: Array) -> Array:
@@ -309,10 +210,10 @@ class Hierarchy:
     @remembered
     def posteriors(self, level: float = 0.95) -> Array:
         """Each group's posterior mean and interval, as three rows."""
-        prior, weights = self._nodes
-        laws = prior.absorb(self.groups).marginal()
+        (prior, weights), (groups, which) = self._nodes, self._distinct
+        laws = prior.absorb(groups).marginal()
         ends = self._quantiles(laws, np.array([1 - level, 1 + level]) / 2)
-        return np.vstack([weights @ laws.mean(), ends])
+        return np.vstack([weights @ laws.mean(), ends])[:, which]
 
     @property
     def draws(self) -> int:

@@ -61,6 +61,15 @@ def _stacked(values: Sequence[Any]) -> Any:
     return np.array(values, dtype=float)
 
 
+def _suits_batch(base: Scenario, prior: Belief) -> bool:
+    """Whether a batch under this prior would show what each of its stops shows alone."""
+    if isinstance(prior, Conjugate):
+        return True
+    # A restriction on one of three or more parameters is simulated, with fewer draws in a batch.
+    is_exact = isinstance(prior, Numerical) or len(base.model.parameters) < 3
+    return is_exact and not base.groups
+
+
 def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     """One batch, if the scenarios differ from `base` in a way that can be."""
     parts = {part.name: getattr(base, part.name) for part in fields(base)}
@@ -69,7 +78,8 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
         return None
     if any(scenario.data is not base.data for scenario in scenarios):
         # A written model keeps its rows, so its data sets have no summaries to stack.
-        if any(isinstance(prior.belief, Numerical) for prior in base.priors):
+        priors = [prior.belief for prior in base.priors]
+        if any(isinstance(one, Numerical) or not _suits_batch(base, one) for one in priors):
             return None
         truths = [scenario.data.truth for scenario in scenarios]
         # Only the data in view are a batch, so what needs the groups takes its stops singly.
@@ -82,8 +92,7 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
         )
     elif any(belief is not base.prior.belief for belief in beliefs):
         batch = beliefs[0].joined(beliefs)
-        # Groups are compared as a batch only under a conjugate prior.
-        if batch is None or (base.groups and not isinstance(batch, Conjugate)):
+        if batch is None or not _suits_batch(base, batch):
             return None
         parts["priors"] = tuple(
             replace(prior, belief=batch) if prior is base.prior else prior for prior in base.priors

@@ -166,6 +166,9 @@ def resolution(law: Marginal) -> float:
 def moment(law: Marginal, name: str) -> str:
     """The law's "mean", "std" or "var"."""
     value = float(getattr(law, name)())
+    if not math.isfinite(value) and np.isfinite(law.support).all():
+        # A bounded quantity has every moment, so this one was out of reach.
+        return UNKNOWN
     if law.simulated or (law.error and math.isfinite(value)):
         # Two standard errors of a mean are about 2 sds times the error, and more for a spread.
         size = 2 * resolution(law) if name == "mean" else 5 * value

@@ -280,3 +280,57 @@ def test_impossible_data_and_too_many_peaks_are_refused():
     )
     with pytest.raises(UnresolvedError):
         wavy.marginal(0)
+
+
+def written(formula, data):
+    return bv.from_formula(formula.replace("; ", "\n")).update(data)
+
+
+def test_a_second_peak_is_found_where_the_first_guesses_miss_it():
+    y = RandomState(0).normal(9, 0.2, 50)
+    found = written("y ~ Normal(a * a, s); a ~ Normal(1, 5); s ~ Exponential(1)", y).marginal("a")
+    root = np.sqrt(y.mean())
+    assert found.sf(0) == pytest.approx(special.expit(2 * root / 25), abs=1e-4)
+
+    x = RandomState(0).uniform(0, 10, 40)
+    wave = written("y ~ Normal(sin(w * x), 0.3); w ~ Uniform(0, 50)", {"x": x, "y": np.sin(17 * x)})
+    assert wave.marginal().median() == pytest.approx(17, abs=0.01)
+
+
+def test_a_ridge_in_two_branches():
+    found = written("y ~ Normal(a * b, 0.02); a ~ Normal(0, 2); b ~ Normal(1, 2)", [3])
+    a = np.linspace(-14, 14, 28_000)
+    # Given a, the observation is normal.
+    masses = np.exp(normal(a, 0, 2) + normal(3, a, np.hypot(2 * a, 0.02)))
+    assert found.marginal("a").sf(0) == pytest.approx(masses[a > 0].sum() / masses.sum(), abs=1e-4)
+
+
+def test_a_slanting_cliff_agrees_with_the_same_model_set_square():
+    y = RandomState(0).uniform(2, 5, 12)
+    slanted = written("y ~ Uniform(m - w, m + w); m ~ Flat(); w ~ Flat()", y).marginal("w")
+    square = written("y ~ Uniform(a, b); a ~ Flat(); b ~ Flat(); w = (b - a) / 2", y)
+    assert_matches(slanted, square.marginal("w"), 1e-3)
+    assert square.marginal("b").modes() == pytest.approx([y.max()])
+
+
+def test_values_past_the_floats_make_no_spike_and_no_finite_mean():
+    found = written("y ~ Exponential(rate); rate ~ Gamma(0.01, 0.01); wait = 1 / rate", [">35"])
+    wait, exact = found.marginal("wait"), InverseGamma(0.01, 35.01)
+    assert wait.mean() == np.inf
+    assert not len(wait.atoms()[0])
+    x = np.array([1e3, 1e20, 1e90])
+    assert_allclose(wait.cdf(x), exact.cdf(x), 0, max(wait.error, 1e-5))
+    assert wait.error < 0.01
+
+
+def test_a_pole_inside_the_range_is_not_integrated():
+    with pytest.raises(UnresolvedError):
+        Quadrature(lambda x: normal(x, 0, 1), lambda x: -np.log(1 - x), [REAL]).marginal(0)
+
+
+def test_a_path_has_no_evidence_from_the_row_that_rules_it_out():
+    tops = np.array([1, 2, 7])
+    found = Quadrature(
+        lambda x: -np.log(5), lambda x: np.log(x >= tops), [Unknown("x", 0, 5)], (3,)
+    )
+    assert np.exp(found.log_area) == pytest.approx([0.8, 0.6, 0])

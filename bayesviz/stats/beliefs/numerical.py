@@ -16,6 +16,7 @@ from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.rows import KeptRows
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.distributions.joint import OfUnknowns
 from bayesviz.stats.distributions.simulated import from_draws
 from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
@@ -74,7 +75,7 @@ class Numerical(Belief):
         """The others as one batch, if they differ from this one only in their priors' numbers."""
         priors = [other.prior for other in others if isinstance(other, Numerical)]
         batch = self.prior.joined(priors) if len(priors) == len(others) else None
-        return batch and replace(self, prior=batch)
+        return replace(self, prior=batch) if batch else None
 
     @property
     def _is_prior(self) -> bool:
@@ -103,13 +104,20 @@ class Numerical(Belief):
         model, prior, power, seen = self.model, self.prior, self.power, replace(self.seen)
         if prior.batch_shape and np.ndim(seen.weight):
             raise ValueError("The prior and the data can't both be a batch.")
-        return Quadrature(
-            lambda *values: power * prior.log_density(values),
-            lambda *values: model.log_likelihood_of(stack(*values, axis=-1), seen),
-            self._unknowns(),
-            self.batch_shape,
-            len(seen.distinct[0]),
-        )
+
+        def functions(prior: JointPrior, seen: KeptRows) -> tuple[OfUnknowns, OfUnknowns]:
+            return (
+                lambda *values: power * prior.log_density(values),
+                lambda *values: model.log_likelihood_of(stack(*values, axis=-1), seen),
+            )
+
+        def part(steps: slice) -> tuple[OfUnknowns, OfUnknowns]:
+            if prior.batch_shape:
+                return functions(prior[steps], seen)
+            return functions(prior, seen[steps])
+
+        rows = len(seen.distinct[0])
+        return Quadrature(*functions(prior, seen), self._unknowns(), self.batch_shape, rows, part)
 
     def _unknowns(self) -> list[Unknown]:
         prior, rows, unknowns = self.prior, self.seen.distinct[0], []

@@ -1,70 +1,106 @@
 """A posterior of one to three unknowns, from its log prior and log likelihood alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.random import RandomState
+from scipy import ndimage
 
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.distributions.joint import Function, Joint
+from bayesviz.stats.distributions.derived import derived, marginal
+from bayesviz.stats.distributions.joint import Joint, OfUnknowns
 from bayesviz.stats.distributions.predictive import Sampling, predictive
 from bayesviz.stats.distributions.stacked import end_to_end
-from bayesviz.stats.errors import ImproperError, NoAnswerError
-from bayesviz.stats.integration.coordinates import Coordinates, Unknown, log_density_at_u
-from bayesviz.stats.integration.grid import Grid
-from bayesviz.stats.integration.peaks import Peak, find_peaks
-from bayesviz.stats.integration.ridge import find_ridge
-from bayesviz.stats.numerics import Array, Flags, Numbers, Reading, quiet, remembered
+from bayesviz.stats.errors import ImpossibleDataError, ImproperError, NoAnswerError
+from bayesviz.stats.integration.coordinates import (
+    FIRST_EDGES,
+    Coordinates,
+    Unknown,
+    log_density_at_u,
+)
+from bayesviz.stats.integration.grid import AdaptiveGrid
+from bayesviz.stats.integration.peaks import LogDensity, Peak, find_peaks
+from bayesviz.stats.integration.ridge import Cliffs, Ridge, find_ridge
+from bayesviz.stats.numerics import (
+    Array,
+    Flags,
+    Numbers,
+    Reading,
+    floats,
+    legendre_rule,
+    quiet,
+    remembered,
+)
 
 __all__ = ["Quadrature", "Unknown", "UnresolvedError"]
 
 MOST_UNKNOWNS = 3
-# By the number of unknowns: the guesses for each, and the best of those that are climbed from.
-GUESSES, STARTS = {1: 120, 2: 16, 3: 8}, {1: 12, 2: 5, 3: 4}
+# By the number of unknowns: the guesses for each. A line is scanned at as many points as its
+# budget of terms allows, within this range.
+GUESSES, SCANNED_TERMS, SCANNED = {2: 16, 3: 8}, 60_000, (100, 4000)
 # By the number of unknowns: the error allowed in a panel, and the range of a grid's budget.
 TOLERANCE = {1: 1e-9, 2: 3e-6, 3: 1e-4}
-POINTS = {1: (2000, 200_000), 2: (10_000, 300_000), 3: (200_000, 1_000_000)}
+POINTS = {1: (2000, 1_200_000), 2: (10_000, 300_000), 3: (200_000, 1_000_000)}
 # The budget, in points times rows of data, and in points times members of a batch.
 MOST_TERMS, MOST_HEIGHTS = 60_000_000, 3_000_000
 # A peak that is this much lighter than the heaviest, in logs, gets no edges of its own.
 NEGLIGIBLE = 25
-# With a larger error than this, not even one digit can be trusted.
-HOPELESS = 0.02
+# With a larger error than the first, other coordinates are tried. Past the second, not even one
+# digit can be trusted.
+POOR, HOPELESS = 2e-3, 0.02
 
 
 class UnresolvedError(NoAnswerError):
     """The posterior is too intricate for the grid that its budget allows."""
 
 
+@dataclass(frozen=True)
+class _Solved:
+    """Some neighbouring members of a batch: their joint distribution, or why they have none."""
+
+    size: int
+    joint: Joint | None = None
+    improper: bool = False
+    impossible: bool = False
+
+
 class Quadrature:
     """Prior times likelihood, integrated on a grid that adapts to it and checks itself.
 
     Both functions take one array for each unknown, and give -inf or nan where a point is
-    impossible. For a `batch` of one axis, the arrays have a last axis of length 1, which the
-    results may widen. Its members share a grid where they can, so a likelihood is worked out
-    once for all of a slider's stops. `rows` is the number of terms in the likelihood.
+    impossible. `rows` is the number of terms in the likelihood, which limits the grid's size.
+
+    For a `batch` of one axis, the arrays have a last axis of length 1, which the results may
+    widen. Its members share a grid where they can, so a likelihood is worked out once for all of
+    a slider's stops. Where they can't, `part` saves work: it gives both functions for a slice.
     """
 
     def __init__(
         self,
-        log_prior: Function,
-        log_likelihood: Function,
+        log_prior: OfUnknowns,
+        log_likelihood: OfUnknowns,
         unknowns: Sequence[Unknown],
         batch: tuple[int, ...] = (),
         rows: int = 1,
+        part: Callable[[slice], tuple[OfUnknowns, OfUnknowns]] | None = None,
     ) -> None:
         if not 1 <= len(unknowns) <= MOST_UNKNOWNS or len(batch) > 1:
             raise ValueError(f"Give 1 to {MOST_UNKNOWNS} unknowns, and at most one batch axis.")
-        self.log_prior, self.log_likelihood = log_prior, log_likelihood
+        self.log_prior, self.log_likelihood, self.part = log_prior, log_likelihood, part
         self.unknowns, self.batch, self.size = unknowns, batch, int(np.prod(batch))
+        self.scanned = int(np.clip(SCANNED_TERMS / max(rows, self.size), *SCANNED))
         self.most_points = int(np.clip(MOST_TERMS / max(rows, 1), *POINTS[len(unknowns)]))
 
     @property
     def log_area(self) -> Reading:
         """The log of the integral: the evidence, if the prior is normalised."""
-        return self._shaped([joint.grid.log_area for joint in self._usable()])
+        areas = [
+            [-np.inf] if solved.impossible else _checked(solved).grid.log_area
+            for solved in self._solved
+        ]
+        return np.concatenate(areas).reshape(self.batch)[()]
 
     @property
     def error(self) -> float:
@@ -73,15 +109,19 @@ class Quadrature:
 
     @property
     def proper(self) -> Flags:
-        return self._shaped([proper for _, proper in self._grids])
+        """Whether the area is finite. Impossible data have no posterior of either kind."""
+        if any(solved.impossible for solved in self._solved):
+            raise ImpossibleDataError
+        flags = [np.full(solved.size, not solved.improper) for solved in self._solved]
+        return np.concatenate(flags).reshape(self.batch)[()]
 
     @remembered
     def marginal(self, index: int) -> Marginal:
-        return self._joined(lambda joint: joint.marginal(index))
+        return self._joined(lambda joint: marginal(joint, index))
 
-    def derived(self, function: Function, whole: bool = False) -> Marginal:
+    def derived(self, function: OfUnknowns, whole: bool = False) -> Marginal:
         """The distribution of a function of the unknowns, which may take only `whole` values."""
-        return self._joined(lambda joint: joint.derived(function, whole))
+        return self._joined(lambda joint: derived(joint, function, whole))
 
     def predictive(self, sampling: Sampling) -> Marginal:
         """The average of `sampling(*values)`, which is a batch of distributions."""
@@ -93,10 +133,16 @@ class Quadrature:
         points = np.concatenate([joint.draw(size, rng) for joint in self._usable()], axis=1)
         return points.reshape(*shape, len(self.unknowns))
 
-    def nodes(self) -> tuple[list[Array], Array]:
-        """A flat array of values for each unknown, and their weights. It takes no batch."""
-        joint = self._single()
-        t, weights = joint.resampled({})
+    def nodes(self, per_panel: int | None = None) -> tuple[list[Array], Array]:
+        """A flat array of values for each unknown, and their weights. It takes no batch.
+
+        They are the grid's own, unless a coarser or finer rule is asked for.
+        """
+        if self.batch:
+            raise ValueError("This takes one posterior, not a batch of them.")
+        joint = self._usable()[0]
+        others = dict.fromkeys(joint.continuous, legendre_rule(per_panel)) if per_panel else {}
+        t, weights = joint.resampled(others)
         values = np.broadcast_arrays(*joint.coordinates.values_at(*np.ix_(*t)))
         matter = weights[..., 0] > 1e-16
         return [each[matter] for each in values], weights[..., 0][matter]
@@ -112,139 +158,156 @@ class Quadrature:
         """The point of highest joint density, with a first axis for a batch."""
         modes, first = [], 0
         for joint in self._usable():
-            members = first + np.arange(joint.grid.logs.shape[-1])
-            modes.append(self._modes(joint, members))
-            first = members[-1] + 1
+            members = range(first, first + joint.grid.logs.shape[-1])
+            modes.append(joint.modes(self._log_joint(members)))
+            first = members.stop
         return np.concatenate(modes).reshape(*self.batch, -1)
 
-    def _modes(self, joint: Joint, members: Array) -> Array:
-        """Zoom in from each member's highest node."""
-        coordinates, size = joint.coordinates, len(self.unknowns)
-        on_grid, log_dx_dt = coordinates.place(*np.ix_(*joint.t))
-        for stretch, u in zip(coordinates.stretches, on_grid, strict=True):
-            log_dx_dt = log_dx_dt + stretch.log_dx_du(u)
-        heights = joint.grid.logs - (log_dx_dt + np.zeros(joint.grid.logs.shape[:-1]))[..., None]
-        best = np.unravel_index(
-            heights.reshape(-1, len(members)).argmax(axis=0), heights.shape[:-1]
-        )
-        t = np.array([nodes[place] for nodes, place in zip(joint.t, best, strict=True)])
-        steps = [[0.0] if unknown.whole else [0.0, -1, 1] for unknown in self.unknowns]
-        moves = np.reshape(np.meshgrid(*steps), (size, -1, 1))
-        stride, each = np.full(len(members), 0.1), np.arange(len(members))
-        for _ in range(80):
-            tried = t[:, None] + moves * stride
-            values = [x.reshape(-1, 1) for x in coordinates.values_at(*tried)]
-            logs = self._log_joint(*values).reshape(*tried.shape[1:], -1)[:, each, members]
-            move = np.where(np.isnan(logs), -np.inf, logs).argmax(axis=0)
-            t, stride = tried[:, move, each], np.where(move == 0, stride / 4, stride)
-            if stride.max() < 1e-6:
-                break
-        values = np.transpose(coordinates.values_at(*t))
-        # A density that rises all the way to an end has its mode on it.
-        for k, (unknown, u) in enumerate(zip(self.unknowns, coordinates.place(*t)[0], strict=True)):
-            if unknown.stretch.logarithmic:
-                beyond = np.abs(u - coordinates.stretches[k].centre) > 15
-                end = np.where(u > coordinates.stretches[k].centre, unknown.high, unknown.low)
-                values[:, k] = np.where(beyond & np.isfinite(end), end, values[:, k])
-        return values
-
-    def _shaped(self, pieces: Sequence[Array]) -> Reading:
-        return np.concatenate(pieces).reshape(self.batch)[()]
+    def _usable(self) -> list[Joint]:
+        return [_checked(solved) for solved in self._solved]
 
     def _joined(self, read: Callable[[Joint], Marginal]) -> Marginal:
         parts = [read(joint) for joint in self._usable()]
         return parts[0] if len(parts) == 1 else end_to_end(parts)
 
-    def _single(self) -> Joint:
-        if self.batch:
-            raise ValueError("This takes one posterior, not a batch of them.")
-        return self._usable()[0]
+    def _log_joint(self, members: range) -> Callable[..., Array]:
+        """From columns of values to a row for each point, with a column for each member."""
+        log_prior, log_likelihood = self.log_prior, self.log_likelihood
+        size, wanted = self.size, slice(members.start, members.stop, members.step)
+        if self.part and len(members) < self.size:
+            (log_prior, log_likelihood), size, wanted = self.part(wanted), len(members), slice(None)
 
-    def _usable(self) -> list[Joint]:
-        if not np.all(self.proper):
-            raise ImproperError(
-                "The posterior is improper: prior times likelihood has an infinite area, so there"
-                " are no probabilities. Add data, or give every unknown a proper prior."
-            )
-        joints = [joint for joint, _ in self._grids if joint]
-        if len(joints) < len(self._grids) or not max(joint.error for joint in joints) < HOPELESS:
-            raise UnresolvedError(
-                "This posterior could not be computed accurately. It may be improper, have very"
-                " many peaks, or lie along a thin curve because the data can't tell two unknowns"
-                " apart. Try firmer priors, or write the model with fewer unknowns."
-            )
-        return joints
+        def log_joint(*columns: Array) -> Array:
+            values = columns if self.batch else [column[:, 0] for column in columns]
+            logs = log_prior(*values) + log_likelihood(*values) + np.zeros(values[0].shape)
+            return np.broadcast_to(logs.reshape(len(logs), -1), (len(logs), size))[:, wanted]
 
-    def _log_joint(self, *columns: Array) -> Array:
-        """A row for each point, and a column for each member of the batch."""
-        values = columns if self.batch else [column[:, 0] for column in columns]
-        logs = self.log_prior(*values) + self.log_likelihood(*values) + np.zeros(values[0].shape)
-        return np.broadcast_to(logs.reshape(len(logs), -1), (len(logs), self.size))
+        return log_joint
 
-    def _log_at_rows(self, points: Array) -> Array:
-        return log_density_at_u(self._log_joint, self.unknowns, list(points.T))
+    def _log_density_of_u(self, members: range) -> LogDensity:
+        log_joint = self._log_joint(members)
+        return lambda points: log_density_at_u(log_joint, self.unknowns, list(points.T))
 
     @cached_property
     @quiet
-    def _grids(self) -> list[tuple[Joint | None, Array]]:
+    def _solved(self) -> list[_Solved]:
         return self._integrate(range(self.size), {})
 
-    def _find_peaks(self, members: Sequence[int], known: dict[int, list[Peak]]) -> None:
+    def _find_peaks(self, members: range, scouts: list[int], known: dict[int, list[Peak]]) -> None:
+        """Add the peaks of these few members to those `known`, searching harder if need be."""
         size, whole = len(self.unknowns), np.array([each.whole for each in self.unknowns])
-
+        stepped = np.array([not each.smooth for each in self.unknowns])
+        wanted = [scout for scout in scouts if scout not in known]
+        known.update({scout: [] for scout in wanted})
         for guess, count in (Unknown.guesses, 1), (Unknown.remote_guesses, 1), (Unknown.guesses, 6):
-            wanted = [member for member in members if not known.get(member)]
-            if not wanted:
+            columns = [members.index(scout) for scout in wanted if not known[scout]]
+            if not columns:
                 return
-            guesses = [guess(unknown, count * GUESSES[size]) for unknown in self.unknowns]
-            for peak in find_peaks(self._log_at_rows, guesses, whole, wanted, STARTS[size]):
-                peaks = known.setdefault(peak.member, [])
+            each = count * GUESSES.get(size, self.scanned)
+            guesses = [guess(unknown, each) for unknown in self.unknowns]
+            lines = [unknown.guesses(self.scanned // 2) for unknown in self.unknowns]
+            log_density = self._log_density_of_u(members)
+            for peak in find_peaks(log_density, guesses, lines, whole, stepped, columns):
+                peaks = known[members[peak.member]]
                 if not peaks or peak.log_mass > peaks[0].log_mass - NEGLIGIBLE:
-                    peaks.append(peak)
-        if not all(known.get(member) for member in members):
-            raise NoAnswerError(
-                "The data are impossible under this prior, so there is no posterior."
-                " Give some probability to values that could have produced them."
-            )
+                    peaks.append(replace(peak, member=members[peak.member]))
 
-    def _integrate(
-        self, members: range, known: dict[int, list[Peak]]
-    ) -> list[tuple[Joint | None, Array]]:
-        """One grid for these members, or else grids for each half, with whether each is proper."""
+    def _integrate(self, members: range, known: dict[int, list[Peak]]) -> list[_Solved]:
+        """One grid for these members if it serves, or else grids for each half."""
         scouts = sorted({members[0], members[len(members) // 2], members[-1]})
-        self._find_peaks(scouts, known)
-        heaviest = [known[member][0] for member in scouts]
-        endless = any(_is_endless(peak) for peak in heaviest)
+        self._find_peaks(members, scouts, known)
+        heaviest = [known[scout][0] for scout in scouts if known[scout]]
+        impossible, endless = len(heaviest) < len(scouts), any(map(_is_endless, heaviest))
         joint = None
-        if not endless and _can_share(heaviest, len(members)):
-            peaks = [peak for member in scouts for peak in known[member]]
+        if not impossible and not endless and _can_share(heaviest, len(members)):
+            peaks = [peak for scout in scouts for peak in known[scout]]
             joint = self._on_one_grid(members, _shared_peak(heaviest), peaks)
         if len(members) == 1:
-            return [(joint, joint.grid.beyond < 0.5 if joint else np.array([not endless]))]
+            improper = endless or bool(joint and joint.grid.beyond[0] > 0.5)
+            return [_Solved(1, joint, improper, impossible)]
         if joint and joint.error < max(100 * joint.grid.tolerance, 1e-4):
-            return [(joint, np.ones(len(members), bool))]
+            return [_Solved(len(members), joint)]
         half = len(members) // 2
         return self._integrate(members[:half], known) + self._integrate(members[half:], known)
 
     def _on_one_grid(self, members: range, centre: Peak, peaks: Sequence[Peak]) -> Joint | None:
+        """The most accurate grid that is found, trying other coordinates while it is poor."""
+        best, unknowns = None, self.unknowns
+        if len(members) == 1 and len(unknowns) == MOST_UNKNOWNS:
+            unknowns = [self._with_likely_breaks(k, centre) for k in range(len(unknowns))]
+        for ridge in self._guides(centre):
+            # A batch on a poor straight grid is split, unless a cliff is to blame.
+            if best and len(members) > 1 and not isinstance(ridge, Cliffs):
+                break
+            joint = self._in_coordinates(members, Coordinates.about(unknowns, centre, ridge), peaks)
+            if joint and not (best and best.error <= joint.error):
+                best = joint
+            if not best or not POOR < best.error < np.inf:
+                break
+        return best
+
+    def _with_likely_breaks(self, k: int, peak: Peak) -> Unknown:
+        """An unknown without its breaks far from the peak, each of which would cost a panel."""
+        unknown = self.unknowns[k]
+        if not np.size(unknown.breaks):
+            return unknown
+        breaks = np.unique(floats(unknown.breaks))
+        points = np.tile(peak.place, (len(breaks), 1))
+        points[:, k] = unknown.stretch.to_u(breaks)
+        logs = self._log_density_of_u(range(peak.member, peak.member + 1))(points)[:, 0]
+        near = ndimage.binary_dilation(logs > peak.log_height - 15)
+        return replace(unknown, breaks=breaks[near])
+
+    def _guides(self, centre: Peak) -> list[Ridge | None]:
+        """What a grid might follow, most promising first. None stands for a straight grid."""
+        smooth = [k for k, x in enumerate(self.unknowns) if x.smooth]
+        if len(smooth) < 2:
+            return [None]
+        alone = self._log_density_of_u(range(centre.member, centre.member + 1))
+        peak, last = replace(centre, member=0), smooth[-1]
+        if ridge := find_ridge(alone, peak, smooth[1:]):
+            return [ridge, None]
+        around = peak.place + 3 * np.vstack([peak.basis.T, -peak.basis.T])
+        if np.any(alone(around) == -np.inf):
+            return [None, Cliffs(alone, peak, last, FIRST_EDGES[len(self.unknowns)][0])]
+        return [None, *(Ridge(alone, peak, k) for k in smooth[1:])]
+
+    def _in_coordinates(
+        self, members: range, coordinates: Coordinates, peaks: Sequence[Peak]
+    ) -> Joint | None:
         size = len(self.unknowns)
-        smooth = [k for k, x in enumerate(self.unknowns) if not x.whole and not np.size(x.breaks)]
-        ridge = find_ridge(self._log_at_rows, centre, smooth[1:]) if len(smooth) > 1 else None
-        coordinates = Coordinates.about(self.unknowns, centre, ridge)
         most_points = min(self.most_points, MOST_HEIGHTS // len(members))
         longest = 2000 if size == 1 else 200
         axes = [coordinates.axis(k, peaks, longest, most_points) for k in range(size)]
-        if np.prod([float(len(axis)) for axis in axes]) > most_points * (1 + (len(members) == 1)):
+        # A batch that starts over its budget is split, which one posterior can't be.
+        allowed = most_points if len(members) > 1 else 3 * most_points
+        if np.prod([float(len(axis)) for axis in axes]) > allowed:
             return None
-        columns = slice(members.start, members.stop)
+        log_joint = self._log_joint(members)
 
         def log_height(*t: Array) -> Array:
             u, log_volume = coordinates.place(*t)
-            logs = log_density_at_u(lambda *x: self._log_joint(*x)[:, columns], self.unknowns, u)
-            return logs + np.reshape(log_volume, (-1, 1))
+            return log_density_at_u(log_joint, self.unknowns, u) + np.reshape(log_volume, (-1, 1))
 
-        grid = Grid(log_height, axes, TOLERANCE[size], most_points)
+        grid = AdaptiveGrid(log_height, axes, TOLERANCE[size], most_points)
         return Joint(coordinates, grid, (len(members),) if self.batch else ())
+
+
+def _checked(solved: _Solved) -> Joint:
+    if solved.impossible:
+        raise ImpossibleDataError
+    if solved.improper:
+        raise ImproperError(
+            "The posterior is improper: prior times likelihood has an infinite area, so there"
+            " are no probabilities. Add data, or give every unknown a proper prior."
+        )
+    if solved.joint is None or not solved.joint.error < HOPELESS:
+        raise UnresolvedError(
+            "This posterior could not be computed accurately. It may be improper, have very"
+            " many peaks, or lie along a thin curve because the data can't tell two unknowns"
+            " apart. Try firmer priors, or write the model with fewer unknowns."
+        )
+    return solved.joint
 
 
 def _is_endless(peak: Peak) -> bool:

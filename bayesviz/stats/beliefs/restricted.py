@@ -17,7 +17,7 @@ from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.distributions import Continuous, Marginal, compound
 from bayesviz.stats.distributions.shaped import Polyline, Shaped, log_ratio
 from bayesviz.stats.distributions.stacked import chunks_of, in_chunks
-from bayesviz.stats.numerics import Array, Flags, Numbers, Reading, quiet, stack
+from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 from bayesviz.text.numbers import range_text
 
 
@@ -31,8 +31,8 @@ class Restricted(InFamily):
 
     held: int
     # A batch can differ in its ends only if the model has one parameter.
-    low: Reading
-    high: Reading
+    low: Any
+    high: Any
     drawing: Polyline | None = None
     # How many points to draw, where a distribution must be simulated.
     draws: int = MOST_DRAWS

@@ -9,6 +9,7 @@ from numpy.random import RandomState
 from bayesviz.stats.beliefs.base import Belief
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, as_numbers
 from bayesviz.stats.core.summary import Summary
+from bayesviz.stats.errors import ImpossibleDataError
 from bayesviz.stats.numerics import Array, Indices, Numbers, log_sum, quiet
 
 
@@ -50,10 +51,7 @@ def normalised(log_weights: Array) -> Array:
     # Centre first: a sum of logs near -1e9 keeps only seven decimals.
     top = np.max(log_weights, axis=0)
     if np.any(top == -np.inf):
-        raise ValueError(
-            "The data are impossible under this prior, so there is no posterior."
-            " Give some probability to values that could have produced them."
-        )
+        raise ImpossibleDataError
     return log_weights - top - log_sum(log_weights - top)
 
 

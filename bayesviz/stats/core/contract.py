@@ -127,9 +127,15 @@ class SamplingModel(Conjugacy[Prior], ABC):
 
     def predictive_given(self, prior: Prior, held: Restriction, m: float, outcome: int) -> Marginal:
         """The predictive when one of several parameters is restricted, by simulation."""
-        if prior.batch_shape:
-            each, shape = held.shared_by(prior.batch_shape), prior.batch_shape
-            return one_by_one(lambda i: self.predictive_given(prior[i], each, m, outcome), shape)
+        if shape := np.broadcast_shapes(prior.batch_shape, np.shape(m)):
+            each, priors, ms = (
+                held.shared_by(shape),
+                prior.spread_to(shape),
+                np.broadcast_to(m, shape),
+            )
+            return one_by_one(
+                lambda i: self.predictive_given(priors[i], each, ms[i], outcome), shape
+            )
         whole, rng = self.predictive(prior, m, outcome), RandomState(0)
         if isinstance(whole, Atoms):
             return whole

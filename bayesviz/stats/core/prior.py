@@ -154,8 +154,9 @@ class Restriction:
     """One parameter held to a range, or pinned where the ends are equal."""
 
     index: int
-    low: Numbers
-    high: Numbers
+    # They are arrays only for a batch, in a model with one parameter.
+    low: Any
+    high: Any
     # How many points to draw, where a law must be simulated.
     draws: int = MOST_DRAWS
 
@@ -166,7 +167,7 @@ class Restriction:
     def law(self, prior: ConjugatePrior) -> Marginal:
         """The restricted parameter's own law."""
         if self.pinned:
-            return Atoms.at(float(self.low), np.zeros(prior.batch_shape))
+            return Atoms.at(self.low, np.zeros(prior.batch_shape))
         return Shaped(prior.marginal(self.index), self.low, self.high)
 
     def log_share(self, prior: ConjugatePrior) -> Numbers:

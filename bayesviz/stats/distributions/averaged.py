@@ -55,17 +55,23 @@ class Compound(Marginal):
     @quiet
     def __init__(self, mixing: Atoms | Panels, kernel: Kernel) -> None:
         self.mixing, self.kernel, self.approximate = mixing, kernel, isinstance(mixing, Panels)
-        points, self.weights = mixing.nodes()
+        points, weights = mixing.nodes()
+        # The kernel may be a batch of its own, as it is for several horizons.
+        self.batch = kernel(self._usable(points[len(points) // 2])).batch + mixing.batch
+        points, self.weights = self._before_batch(points), self._before_batch(weights)
         self.points = self._usable(points)
         self.kernels = kernel(self.points)
         self.counts, self.costly = self.kernels.counts, len(points) > 24
         self.support = np.min(self.kernels.support[0]), np.max(self.kernels.support[1])
-        self.batch = np.zeros(np.broadcast(self.kernels.batch, self.weights).shape[1:])
         self.inherit_error(mixing)
         if self.approximate:
             beyond = (np.abs(points) > REACH) | (np.abs(points) < 1 / REACH)
             if np.any((self.weights * beyond).sum(axis=0) > A_LITTLE):
                 self.error = max(self.error, ROUGH_ERROR)
+
+    def _before_batch(self, rows: Array) -> Array:
+        """Rows of the mixing distribution's, with room for any further axes of this batch."""
+        return rows[(slice(None), *[None] * (self.batch.ndim + 1 - rows.ndim))]
 
     def _usable(self, points: Array) -> Array:
         """Values can round to 0 or infinity, where a kernel has no distribution."""
@@ -79,10 +85,12 @@ class Compound(Marginal):
         """Whether some kernel moves or widens too much from one node to the next."""
         if not self.approximate:
             return False
-        kernels, zeros = self.kernels, np.zeros(self.weights.shape)
+        kernels, zeros = self.kernels, np.zeros(self.weights.shape) + self.batch
         # A Student t has a centre and a scale even where it has no mean or variance.
-        is_t = isinstance(kernels, StudentT)
-        centre, width = kernels.arguments[1:] if is_t else (kernels.mean(), kernels.std())
+        if isinstance(kernels, StudentT):
+            centre, width = kernels.loc, kernels.scale
+        else:
+            centre, width = kernels.mean(), kernels.std()
         centre, width = centre + zeros, width + zeros + self.counts / 2
         moves = np.diff(centre, axis=0) / np.maximum(width[1:], width[:-1])
         change = np.hypot(moves, np.diff(np.log(width), axis=0))
@@ -119,7 +127,7 @@ class Compound(Marginal):
             matters = log_weights.max(axis=0) > -40
             return logs + log_weights, np.where(slips & matters, np.inf, -np.inf)
 
-        return integrate(integrand, mixing.edges[room] + zeros, 1e-6)[1]
+        return integrate(integrand, self._before_batch(mixing.edges)[room] + zeros, 1e-6)[1]
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
@@ -178,9 +186,10 @@ class Compound(Marginal):
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         # The two sources of spread add in quadrature, so each contributes a nearer quantile.
         near = min(tail**0.6, 0.25)
-        ends = self._usable(stack(*self.mixing.extent(near), *self.mixing.extent(0.4)))
-        (low, high), (inner_low, inner_high) = map(self.kernel(ends).extent, (near, tail))
-        far_low, far_high = self.kernel(self._usable(stack(*self.mixing.extent(tail)))).extent(0.4)
+        ends = stack(*self.mixing.extent(near), *self.mixing.extent(0.4), *self.mixing.extent(tail))
+        ends = self._usable(self._before_batch(ends))
+        (low, high), (inner_low, inner_high) = map(self.kernel(ends[:4]).extent, (near, tail))
+        far_low, far_high = self.kernel(ends[4:]).extent(0.4)
         lows, highs = [low[:2], inner_low[2:], far_low], [high[:2], inner_high[2:], far_high]
         return np.concatenate(lows).min(axis=0), np.concatenate(highs).max(axis=0)
 

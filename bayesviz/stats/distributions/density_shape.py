@@ -4,7 +4,7 @@ import numpy as np
 from scipy import optimize
 
 from bayesviz.stats.distributions.readable import Piece, Readable
-from bayesviz.stats.numerics import Array, Numbers, quiet, solve
+from bayesviz.stats.numerics import Array, Numbers, Reading, quiet, solve
 
 TIE = 1e-10
 # The log density where the heaviest tails run off the end of the floats.
@@ -13,7 +13,7 @@ FAINTEST = -700.0
 LIGHT = 0.01
 
 
-def _known_range(law: Readable) -> tuple[float, float]:
+def _known_range(law: Readable) -> tuple[Reading, Reading]:
     """The support, less any tails so faint that their shape is lost in the error."""
     return law.interval(1 - min(law.error, 0.02)) if law.error else law.support
 

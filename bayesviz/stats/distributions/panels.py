@@ -9,6 +9,7 @@ from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.stretch import Stretch
 from bayesviz.stats.numerics import (
     Array,
+    Mask,
     Numbers,
     Reading,
     ahead,
@@ -72,7 +73,16 @@ class Panels(Marginal):
     def from_nodes(cls, edges: Array, logs: Array, stretch: Stretch, error: float) -> "Panels":
         """From a batch of log densities at the nodes of a grid's axis."""
         fine = ahead(graded(edges, logs), logs[0]) + np.zeros(logs.shape[1:])
-        return cls(rules.LogCurve(edges, logs), fine, stretch, error)
+        panels = cls(rules.LogCurve(edges, logs), fine, stretch, error)
+        # Where the density drops to zero between two panels, both sides of the drop are drawn.
+        ends = logs.reshape(len(edges) - 1, rules.SIZE, -1)[:, [0, -1]] - logs.max(axis=0)
+        before, after = ends[:-1, 1], ends[1:, 0]
+        drops = ((np.minimum(before, after) < -1e3) & (np.maximum(before, after) > -20)).any(axis=1)
+        sides = np.add.outer(edges[1:-1][drops], [-1e-8, 1e-8]).ravel()
+        panels.corners = (
+            ahead(stretch.from_t(sides), panels.batch) + panels.batch if drops.any() else None
+        )
+        return panels
 
     def _rule(self, low: Numbers, high: Numbers) -> tuple[Array, Array]:
         share, weights = (ahead(part, low, high) for part in legendre_rule(NODES))
@@ -96,7 +106,7 @@ class Panels(Marginal):
             logs = at(u)
         return np.where((x >= stretch.low) & (x <= stretch.high) & (logs == logs), logs, -np.inf)
 
-    def _log_limit(self, at: Callable[[Array], Array], upper: Array) -> Array:
+    def _log_limit(self, at: Callable[[Array], Array], upper: Mask) -> Array:
         """The log density on an end of the support, from how it changes just inside."""
         inner = (
             self.stretch.u_at(self._t_at(1e-9, False)),
@@ -169,7 +179,10 @@ class Panels(Marginal):
         outside = np.nextafter(ends, ahead([-np.inf, np.inf], self.batch))
         cliffs = np.where(np.isfinite(ends), np.array([ends, outside]), low)
         even = np.linspace(low, high, size // 2)
-        corners = [] if self.corners is None else [np.clip(self.corners, low, high)]
+        margin = (high - low) / 10
+        corners = (
+            [] if self.corners is None else [np.clip(self.corners, low - margin, high + margin)]
+        )
         return np.sort(np.concatenate([even, likely, *cliffs, *corners]), axis=0)
 
     @remembered

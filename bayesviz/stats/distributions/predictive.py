@@ -116,7 +116,7 @@ def predictive(joint: Joint, sampling: Sampling) -> Marginal:
     size = 3 * MOST_POINTS if joint.batch else MOST_POINTS
     points, weights = _thinned(all_weights, centre, width, size)
     weights = weights / weights.sum(axis=0)
-    kernels, pooled = sampling(*values[:, points]), weights.mean(axis=1)
+    kernels = sampling(*values[:, points])
     # Where the support moves with the unknowns, only its sign is known for all their values.
     lows, highs = (floats(end) for end in kernels.support)
     low = lows.min() if np.ptp(np.nan_to_num(lows)) == 0 else 0.0 if lows.min() >= 0 else -np.inf
@@ -127,12 +127,13 @@ def predictive(joint: Joint, sampling: Sampling) -> Marginal:
         return joint.shaped((readings + np.zeros(len(points))) @ weights)
 
     # A few quantiles of each point's distribution show where the probability lies.
-    spaced = slice(None, None, len(points) // 150 + 1)
-    few = sampling(*values[:, points[spaced]])
+    few, shares = _thinned(all_weights, centre, width, 150)
+    outermost = points[[centre[points].argmin(), centre[points].argmax(), width[points].argmax()]]
+    few, shares = np.append(few, outermost), np.append(shares.mean(axis=1), [1e-6] * 3)
     scores = np.array([[-6.5], [-4.5], [-3], [-2], [-1], [0], [1], [2], [3], [4.5], [6.5]])
-    likely = few.ppf(special.ndtr(scores)) + np.zeros(len(pooled[spaced]))
+    likely = sampling(*values[:, few]).ppf(special.ndtr(scores)) + np.zeros(len(few))
     likely = np.clip(np.nan_to_num(likely), -1e100, 1e100).ravel()
-    chances = (np.exp(-(scores**2) / 2) * pooled[spaced]).ravel()
+    chances = (np.exp(-(scores**2) / 2) * shares).ravel()
 
     tried = weighted_quantiles(likely, chances, CHECKED)[:, None]
     others, other_weights = _thinned(all_weights, centre, width, size // 2)

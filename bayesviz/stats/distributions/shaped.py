@@ -1,6 +1,6 @@
 """A density with one peak, cut to a range or multiplied by a weight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,7 +72,7 @@ class Shaped(Panels):
         low: Numbers,
         high: Numbers,
         log_weight: Callable[[Array], Numbers] | None = None,
-        breaks: Sequence[Numbers] | Array = (),
+        breaks: Array | None = None,
         drawing: Polyline | None = None,
     ) -> None:
         batch = np.zeros(np.broadcast(whole.batch, low, high).shape)
@@ -98,7 +98,7 @@ class Shaped(Panels):
             return log_smooth(t) + drawing.log_height(x)
 
         edges = _at_falls(log_smooth, stretch.reach + batch)
-        if np.size(breaks):
+        if breaks is not None:
             own_axes = np.shape(breaks)[1:]
             room = (len(breaks), *[1] * (batch.ndim - len(own_axes)), *own_axes)
             self.corners = np.reshape(breaks, room) + batch

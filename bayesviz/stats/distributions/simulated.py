@@ -28,7 +28,9 @@ def from_draws(
     then nan. `lost` is the share of the draws that can't be trusted.
     """
     if draws.ndim > 1:
-        return one_by_one(lambda i: from_draws(draws[:, *i], counts), draws.shape[1:])
+        return one_by_one(
+            lambda i: from_draws(np.moveaxis(draws, 0, -1)[i], counts), draws.shape[1:]
+        )
     draws = np.sort(np.clip(draws[~np.isnan(draws)], -1e300, 1e300))
     first, last = like.support if like else (0 if draws[0] >= 0 else -np.inf, np.inf)
     found = (_tallied if counts else _smoothed)(draws, (float(first), float(last)))

@@ -78,7 +78,7 @@ def through(
         along = inside - t[gap]
         slope = np.maximum((3 * cubic * along + 2 * square) * along + linear, 0)
         size = np.abs(((cubic * along + square) * along + linear) * along + start)
-        past, log_steepness = np.abs(at - inside), 0.0
+        past, log_steepness = np.abs(at - inside), np.zeros(())
         if stretch.logarithmic:
             past = np.abs(np.sinh(at) - np.sinh(inside)) / np.cosh(inside)
             log_steepness = np.log(np.cosh(at) / np.cosh(inside))
@@ -173,7 +173,7 @@ class CountTable(Marginal):
         self,
         lasts: Array,
         masses: Array,
-        support: tuple[float, float],
+        support: tuple[Reading, Reading],
         moments: Moments,
         error: float = 0.0,
     ) -> None:
@@ -204,6 +204,7 @@ class CountTable(Marginal):
 
         smooth = joined(slice(None))
         error += np.abs(smooth - joined(slice(None, None, 2))).max() / 5
+        error += 1 - below[-1].min()
         masses = np.maximum(np.diff(smooth, axis=0, prepend=0), 0)
         return cls(many, masses, support, moments, error)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesviz.stats.integration.grid import Axis
+from bayesviz.stats.integration.grid import GridAxis
 from bayesviz.stats.integration.peaks import Peak
 from bayesviz.stats.integration.ridge import Ridge
 from bayesviz.stats.integration.stretch import Stretch, log_density_of_u
@@ -37,6 +37,10 @@ class Unknown:
     def stretch(self) -> Stretch:
         return Stretch() if self.whole else Stretch(self.low, self.high)
 
+    @property
+    def smooth(self) -> bool:
+        return not self.whole and not np.size(self.breaks)
+
     @quiet
     def guesses(self, size: int) -> Array:
         """About so many values of u, spread as the hints are and somewhat past them."""
@@ -48,6 +52,10 @@ class Unknown:
         if len(u) < 3:
             u = np.union1d(u, np.array([-20, -3, 0, 3, 20]) + (u[0] if len(u) else 0))
         spread = np.interp(np.linspace(0, len(u) - 1, size), np.arange(len(u)), u)
+        if size > 2 * len(u) and np.isfinite(self.high - self.low):
+            # Hints that crowd toward the ends would leave the middle of a range thinly tried.
+            even = np.linspace(self.low, self.high, size // 2 + 2)[1:-1]
+            spread = np.append(spread[::2], self.stretch.to_u(even))
         return self._allowed(np.append(spread, u) if len(u) <= size // 2 else spread)
 
     def remote_guesses(self, size: int) -> Array:
@@ -93,7 +101,7 @@ class Coordinates:
         shear, scales = np.zeros((size, size)), sds.copy()
         for place, k in enumerate(smooth):
             earlier = smooth[:place]
-            if earlier and not np.size(unknowns[k].breaks):
+            if earlier and unknowns[k].smooth:
                 # The regression of this unknown on the earlier ones, under the approximation.
                 rows = peak.basis[earlier] / sds[earlier, None]
                 slopes = np.linalg.lstsq(rows.T, peak.basis[k], rcond=0)[0]
@@ -115,7 +123,7 @@ class Coordinates:
         if self.ridge and self.ridge.index == k:
             crest, width = self.ridge(u[:k])
             return replace(self.stretches[k], centre=crest, scale=2 * width)
-        moves = np.flatnonzero(self.shear[k])
+        moves = np.flatnonzero(self.shear[k]).tolist()
         shift = sum(self.shear[k, j] * (u[j] - self.stretches[j].centre) for j in moves)
         return replace(self.stretches[k], centre=self.stretches[k].centre + shift)
 
@@ -141,7 +149,7 @@ class Coordinates:
         ]
 
     @quiet
-    def axis(self, k: int, peaks: Sequence[Peak], longest: int, most: int) -> Axis:
+    def axis(self, k: int, peaks: Sequence[Peak], longest: int, most: int) -> GridAxis:
         """A first axis for one unknown, which has nodes on every one of these peaks.
 
         Whole numbers are all listed if there are fewer than `longest`, and never many past `most`.
@@ -153,14 +161,20 @@ class Coordinates:
             if unknown.high - unknown.low < longest:
                 low, high = unknown.low, unknown.high
             high = min(high, low + 3 * most)
-            return Axis.of_counts(np.ceil(low), np.floor(high), (unknown.low, unknown.high))
+            return GridAxis.of_counts(np.ceil(low), np.floor(high), (unknown.low, unknown.high))
         half = np.arcsinh(np.array(FIRST_EDGES[len(self.unknowns)]) / 2)
         edges = np.concatenate([-half[::-1], [0], half])
         for peak in peaks:
             around = list(peak.place[:, None] + 3 * np.hstack([-peak.basis, peak.basis]))
             t = self._given(k, around).t_at(around[k])
-            if np.count_nonzero((edges > t.min()) & (edges < t.max())) < 2:
-                edges = np.union1d(edges, t.min() + np.ptp(t) * np.array([-0.6, 0, 0.5, 1, 1.6]))
+            inside = np.count_nonzero((edges > t.min()) & (edges < t.max()))
+            gaps = np.diff(edges, prepend=-np.inf, append=np.inf)
+            if inside < 2 and np.ptp(t) < gaps[np.searchsorted(edges, t.mean())]:
+                edges = np.union1d(
+                    edges, t.min() + np.ptp(t) * np.array([-0.5, 0.1, 0.5, 0.9, 1.5])
+                )
         reach = float(stretch.reach)
         edges = np.union1d(edges, stretch.to_t(floats(unknown.breaks)))
-        return Axis(edges[np.abs(edges) <= reach], (-reach, reach))
+        # Where u is itself a log, a short step in t already goes very far.
+        step = 1.2 if stretch.logarithmic else np.inf
+        return GridAxis(edges[np.abs(edges) <= reach], (-reach, reach), longest_step=step)

@@ -19,16 +19,18 @@ FAINT_COUNT = 1e-15
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
+class GridAxis:
     """Panels between rising edges. A panel of a `whole` axis is nine whole numbers."""
 
     edges: Array
     # The edges never pass these.
     limits: tuple[float, float]
     whole: bool = False
+    # The most that it grows by at once.
+    longest_step: float = np.inf
 
     @classmethod
-    def of_counts(cls, first: float, last: float, limits: tuple[float, float]) -> "Axis":
+    def of_counts(cls, first: float, last: float, limits: tuple[float, float]) -> "GridAxis":
         """The whole numbers from `first` to at least `last`."""
         return cls(np.arange(first, last + SIZE + 1, SIZE) - 0.5, limits, whole=True)
 
@@ -51,17 +53,17 @@ class Axis:
         return bool(self.edges[-1] < self.limits[1] if upward else self.edges[0] > self.limits[0])
 
     def outward(self, upward: bool) -> Array:
-        """The edges that take the axis half as far again."""
+        """The edges that take the axis up to half as far again."""
         sign, end, limit = (1, self.edges[-1], self.limits[1])
         if not upward:
             sign, end, limit = (-1, self.edges[0], self.limits[0])
-        length = min((self.edges[-1] - self.edges[0]) / 2, abs(limit - end))
+        length = min((self.edges[-1] - self.edges[0]) / 2, self.longest_step, abs(limit - end))
         if self.whole:
             return end + sign * SIZE * np.arange(1, np.ceil(length / SIZE) + 1)
         return np.array([limit if length == abs(limit - end) else end + sign * length])
 
 
-class Grid:
+class AdaptiveGrid:
     """`log_height` at every combination of the axes' nodes, with a last axis for the batch.
 
     `log_height` takes one flat array for each axis, and gives a row for each point. A panel is
@@ -73,7 +75,7 @@ class Grid:
     def __init__(
         self,
         log_height: Callable[..., Array],
-        axes: Sequence[Axis],
+        axes: Sequence[GridAxis],
         tolerance: float,
         most_points: int,
     ) -> None:
@@ -87,9 +89,8 @@ class Grid:
                 break
         every = range(len(axes))
         # The share of each density that lies past the ends. It is infinite for an improper one.
-        self.beyond = sum(self._beyond(k, upward) for k in every for upward in (False, True))
-        self.error = self.beyond + sum(self._errors(k).sum(axis=0) for k in every)
-        self.error = self.error + self._noise
+        self.beyond = np.sum([self._beyond(k, up) for k in every for up in (False, True)], axis=0)
+        self.error = self.beyond + self._noise + sum(self._final_error(k) for k in every)
         del self._log_height
 
     def _evaluate(self, nodes: Sequence[Array]) -> Array:
@@ -124,32 +125,45 @@ class Grid:
         others = tuple(j for j in range(len(self.axes)) if j != k)
         return self.weights.sum(axis=others) / self.axes[k].weights[:, None]
 
-    def _errors(self, k: int) -> Array:
-        """For each panel of an axis and each density, how far its probabilities may be off."""
+    def _errors(self, k: int) -> tuple[Array, Array]:
+        """How far each panel of an axis may be off: on each line along it, and in its marginal."""
         axis, members = self.axes[k], self.logs.shape[-1]
         panels = len(axis.edges) - 1
-        if axis.whole:
-            return np.zeros((panels, members))
         lines = np.moveaxis(self.weights, k, 0).reshape(panels, SIZE, -1)
-        errors = rules.misfit(lines / rules.WEIGHTS[:, None]).reshape(panels, -1, members)
+        by_line = rules.misfit(lines / rules.WEIGHTS[:, None]).reshape(panels, -1, members)
+        marginal, widths = self._marginal(k).reshape(panels, SIZE, members), np.diff(axis.edges)
+        masses = rules.WEIGHTS @ marginal * widths[:, None]
         # The marginal is read from a curve through its logs, which must be smooth too.
-        marginal = self._marginal(k).reshape(panels, SIZE, members)
-        masses = rules.WEIGHTS @ marginal * np.diff(axis.edges)[:, None]
-        rough = rules.roughness(np.log(marginal))
-        errors = np.maximum(errors.sum(axis=1), masses * np.where(rough > rules.ROUGH, 0.02, 0))
-        return np.maximum(errors - masses * self._noise, 0)
+        rough = np.where(rules.roughness(np.log(marginal)) > rules.ROUGH, 0.02 * masses, 0)
+        overall = np.maximum(rules.misfit(marginal) * widths[:, None], rough)
+        noise = masses * self._noise
+        by_line = np.where((by_line.sum(axis=1) > noise)[:, None], by_line, 0)
+        return by_line, np.maximum(overall - noise, 0)
+
+    def _final_error(self, k: int) -> Array:
+        if self.axes[k].whole:
+            return np.zeros(self.logs.shape[-1])
+        by_line, overall = self._errors(k)
+        # Probability that stays in a sliver, however it is halved, is a sign of a hidden pole.
+        in_slivers = overall[np.diff(self.axes[k].edges) < 1e-9].sum(axis=0)
+        # Errors that the lines share show in the marginal. The rest partly cancel.
+        error = overall.sum(axis=0) + 2 * np.sqrt((by_line**2).sum(axis=(0, 1)))
+        return np.where(in_slivers > 1e-3, 1, error)
 
     def _end(self, k: int, upward: bool) -> tuple[Array, Array]:
         """The marginal density at one end, and the rate at which its log falls there."""
         inner, outer = (-5, -1) if upward else (4, 0)
         marginal, nodes = self._marginal(k), self.axes[k].nodes
         fall = np.log(marginal[inner] / marginal[outer]) / abs(nodes[outer] - nodes[inner])
-        return np.where(marginal[outer] > 1e-200, marginal[outer], 0), fall
+        return np.where(marginal[outer] > 1e-100, marginal[outer], 0), fall
 
     def _beyond(self, k: int, upward: bool) -> Array:
         height, fall = self._end(k, upward)
         if self.axes[k].whole and not self.axes[k].can_grow(upward):
             return np.zeros_like(height)
+        if self.axes[k].can_grow(upward):
+            # The budget ran out first. A faint end that doesn't fall may be no more than noise.
+            fall = np.where(height < 1e-12, np.fmax(fall, 1e-5), fall)
         # A power tail holds more than an exponential one that falls at the same rate.
         return np.where(height > 0, 2 * height / np.where(fall > 1e-6, fall, 0), 0)
 
@@ -176,32 +190,33 @@ class Grid:
 
     def _splits(self, k: int) -> Array:
         """A new edge for each panel that needs one, worst first."""
-        edges, errors = self.axes[k].edges, self._errors(k).max(axis=1)
-        needy = errors > max(self.tolerance, errors.max() / 1e4)
+        edges, (by_line, overall) = self.axes[k].edges, self._errors(k)
+        errors = np.maximum(by_line.sum(axis=1), overall).max(axis=1)
+        needy = errors > max(self.tolerance, errors.max() / (1e4 if len(self.axes) == 1 else 20))
         if len(self.axes) == 1:
             needy |= self._hides_peak()
         needy &= np.diff(edges) > 1e-12 * np.abs(edges[1:])
         panels = np.flatnonzero(needy)
         panels = panels[np.argsort(-errors[panels])]
-        return np.array([self._split_at(k, panel) for panel in panels])
+        return np.array([self._split_at(k, panel) for panel in panels.tolist()])
 
     def _hides_peak(self) -> Mask:
         """Panels with a node that stands well above both neighbours: a peak may lie beside it."""
-        logs = (self.logs - self._top).reshape(-1, SIZE, self.logs.shape[-1])
+        by_panel = (self.logs - self._top).reshape(-1, SIZE, self.logs.shape[-1])
         # Neighbouring panels have a node in common.
-        logs = logs[:, :-1].reshape(-1, logs.shape[-1])
+        logs = by_panel[:, :-1].reshape(-1, by_panel.shape[-1])
         rise, fall = logs[1:-1] - logs[:-2], logs[1:-1] - logs[2:]
         steep = np.maximum(rise, fall)
         peak = (rise > 0) & (fall > 0) & (steep > 2) & (steep < np.inf) & (logs[1:-1] > -60)
         peak = np.pad(peak.any(axis=1), 1)
-        return (peak | np.roll(peak, -1)).reshape(-1, SIZE - 1).any(axis=1)
+        return np.asarray((peak | np.roll(peak, -1)).reshape(-1, SIZE - 1).any(axis=1))
 
     def _split_at(self, k: int, panel: int) -> float:
         """The middle of a panel, or the place in it where the density drops to zero."""
         axis, rows = self.axes[k], slice(panel * SIZE, (panel + 1) * SIZE)
         low, high = axis.edges[panel : panel + 2]
         weights = np.moveaxis(self.weights, k, 0)[rows]
-        possible = weights.reshape(SIZE, -1).any(axis=1)
+        possible = weights.reshape(SIZE, -1).max(axis=1) > 0
         changes = np.flatnonzero(np.diff(possible))
         if not len(changes):
             return low / 2 + high / 2
@@ -219,7 +234,7 @@ class Grid:
         is_new = min(inside - low, high - inside) > 1e-9 * (high - low)
         return float(inside) if is_new else low / 2 + high / 2
 
-    def _move_to(self, k: int, finer: Axis) -> None:
+    def _move_to(self, k: int, finer: GridAxis) -> None:
         """Take new edges for one axis, and keep the readings in the panels that stay."""
         old = self.axes[k].edges
         stays = np.isin(finer.edges, old)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations, product
 
 import numpy as np
 from scipy import ndimage
 
 from bayesviz.stats.numerics import Array, Indices, Mask, quiet
 
-MOST_STEPS = 60
+MOST_STEPS, MOST_STARTS = 60, 8
 # Multiples of Newton's step that are tried, because the density may be far from normal.
 STRIDES = np.array([1 / 64, 1 / 8, 0.4, 1, 2.5, 8, 64])
 
@@ -43,45 +43,80 @@ class Peak:
 def find_peaks(
     log_density: LogDensity,
     guesses: Sequence[Array],
+    lines: Sequence[Array],
     whole: Mask,
+    stepped: Mask,
     members: Sequence[int],
-    starts: int,
 ) -> list[Peak]:
     """The distinct peaks of these members of a batch, heaviest first.
 
-    Every combination of the sorted `guesses` is tried, and the best of those that beat their
-    neighbours are climbed from. A member that is zero at all of them has no peak.
+    Every combination of the sorted `guesses` is tried, and the most promising are climbed from.
+    With several unknowns, more peaks are then sought from each member's highest: along each axis,
+    at the values in `lines`, and at its mirror images. A member that is zero at every guess has
+    no peak. `stepped` marks the unknowns in which the density jumps, as it does in `whole` ones.
     """
     mesh = np.stack(np.meshgrid(*guesses, indexing="ij"), axis=-1)
     gaps = [np.gradient(each) if len(each) > 1 else np.ones(1) for each in guesses]
     spacing = np.stack(np.meshgrid(*gaps, indexing="ij"), axis=-1).reshape(-1, len(guesses))
     points = mesh.reshape(-1, len(guesses))
     logs = log_density(points)
-    chosen = [_starts(logs[:, member].reshape(mesh.shape[:-1]), starts) for member in members]
+    chosen = [_starts(logs[:, member].reshape(mesh.shape[:-1])) for member in members]
     rows, member = np.concatenate(chosen), np.repeat(members, [len(each) for each in chosen])
-    if not len(rows):
-        return []
-    climbed = _climb(log_density, points[rows], spacing[rows] / 2, member, whole)
+    peaks = _distinct(_climb(log_density, points[rows], spacing[rows] / 2, member, whole, stepped))
+    highest = {peak.member: peak for peak in reversed(peaks)}
+    others = [
+        (place, peak.sds, peak.member)
+        for peak in (highest.values() if len(guesses) > 1 else ())
+        for place in _other_starts(log_density, peak, lines)
+        if all(known.distance(place) > 3 for known in peaks if known.member == peak.member)
+    ]
+    if others:
+        places, widths, member = map(np.array, zip(*others, strict=True))
+        peaks = _distinct(peaks + _climb(log_density, places, widths, member, whole, stepped))
+    return sorted(peaks, key=lambda peak: -peak.log_mass)
+
+
+def _distinct(peaks: Sequence[Peak]) -> list[Peak]:
+    """Highest first, without any that lies on a higher one."""
     distinct: list[Peak] = []
-    for peak in sorted(climbed, key=lambda peak: -peak.log_height):
-        rivals = [other for other in distinct if other.member == peak.member]
-        if all(other.distance(peak.place) > 2 for other in rivals):
+    for peak in sorted(peaks, key=lambda peak: -peak.log_height):
+        if all(other.distance(peak.place) > 2 for other in distinct if other.member == peak.member):
             distinct.append(peak)
-    return sorted(distinct, key=lambda peak: -peak.log_mass)
+    return distinct
 
 
-def _starts(logs: Array, most: int) -> Indices:
+def _starts(logs: Array) -> Indices:
+    """The highest of the entries that no neighbour beats, as places in the flattened array."""
     order = np.argsort(-logs, axis=None, kind="stable")
     order = order[logs.ravel()[order] > -np.inf]
     neighbours = ndimage.generate_binary_structure(logs.ndim, 1)
     is_peak = logs == ndimage.maximum_filter(logs, footprint=neighbours, mode="nearest")
-    return order[is_peak.ravel()[order]][:most]
+    return order[is_peak.ravel()[order]][:MOST_STARTS]
+
+
+def _other_starts(log_density: LogDensity, peak: Peak, lines: Sequence[Array]) -> list[Array]:
+    starts = []
+    for k, line in enumerate(lines):
+        points = np.tile(peak.place, (len(line), 1))
+        points[:, k] = line
+        starts += list(points[_starts(log_density(points)[:, peak.member])[:4]])
+    # A model is often unchanged when unknowns change their signs or swap their parts.
+    signs = np.array(list(product([1, -1], repeat=len(lines))))
+    images = np.concatenate([signs * order for order in permutations(peak.place)])
+    return starts + list(images[log_density(images)[:, peak.member] > peak.log_height - 30])
 
 
 def _climb(
-    log_density: LogDensity, places: Array, widths: Array, member: Indices, whole: Mask
+    log_density: LogDensity,
+    places: Array,
+    widths: Array,
+    member: Indices,
+    whole: Mask,
+    stepped: Mask,
 ) -> list[Peak]:
     """Newton's method from each place at once, in coordinates that it rescales as it goes."""
+    if not len(places):
+        return []
     size = places.shape[1]
     unit = np.eye(size)
     pairs = [unit[i] + unit[j] for i, j in combinations(range(size), 2)]
@@ -101,7 +136,7 @@ def _climb(
         reach = np.sqrt(np.maximum(1e-10 * np.abs(height), 1))[:, :, None]
         around = here + reach * stencil @ basis.mT
         nearby = read(around, rows)
-        slope, curvature, at_edge = _derivatives(nearby - height, whole)
+        slope, curvature, at_edge = _derivatives(nearby - height, stepped)
         sizes, directions = np.linalg.eigh(curvature / reach**2)
         sizes = np.maximum(np.abs(sizes), 1 / 64)[:, None]
         step = (slope[:, None] / reach) @ directions / sizes @ directions.mT
@@ -117,8 +152,8 @@ def _climb(
         rescaled = basis @ (directions / np.sqrt(np.minimum(sizes, 1e3))) @ directions.mT
         lengths = np.linalg.norm(rescaled, axis=2)
         upright = np.where(whole, np.maximum(lengths, 1), lengths)[:, :, None] * unit
-        bases[rows] = np.where(at_edge[:, None, None] | whole[:, None], upright, rescaled)
-        change = np.linalg.norm(bases[rows], axis=1) / np.linalg.norm(basis, axis=1)
+        bases[rows] = np.where(at_edge[:, None, None] | stepped[:, None], upright, rescaled)
+        change = np.linalg.svdvals(np.linalg.pinv(basis, rcond=1e-30) @ bases[rows])
         settled = (logs[best] - height[:, 0] < 0.05) & np.all(abs(np.log(change)) < 0.3, axis=1)
         # A start that has met a higher one has nothing new to find.
         gaps = (places[rows, None] - places) @ np.linalg.pinv(bases[rows]).mT
@@ -132,9 +167,9 @@ def _climb(
     return [Peak(*each) for each in found if each[-1] > -np.inf]
 
 
-def _derivatives(rises: Array, whole: Mask) -> tuple[Array, Array, Mask]:
+def _derivatives(rises: Array, stepped: Mask) -> tuple[Array, Array, Mask]:
     """Slopes and downward curvatures from the stencil, and whether it met impossible points."""
-    size = len(whole)
+    size = len(stepped)
     at_edge = np.any(rises == -np.inf, axis=1)
     forward, back = np.split(np.maximum(rises, -1e100), 2, axis=1)
     # Beside a hard edge, the width is that of the side which is possible.
@@ -143,7 +178,7 @@ def _derivatives(rises: Array, whole: Mask) -> tuple[Array, Array, Mask]:
     bends = np.where(blocked & blocked_back, 16, -(forward + back))
     curvature = bends[:, :size, None] * np.eye(size)
     for pair, (i, j) in enumerate(combinations(range(size), 2), size):
-        if not (whole[i] or whole[j]):
+        if not (stepped[i] or stepped[j]):
             # One steep direction would swamp the others, so a cross term keeps within theirs.
             most = np.sqrt(np.abs(bends[:, i] * bends[:, j]))
             cross = np.clip((bends[:, pair] - bends[:, i] - bends[:, j]) / 2, -most, most)

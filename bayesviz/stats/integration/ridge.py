@@ -1,4 +1,4 @@
-"""Following a thin ridge that bends, which no straight grid can resolve."""
+"""Following a thin ridge that bends, or a slanting cliff, which no straight grid can resolve."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.stats.integration.peaks import LogDensity, Peak
-from bayesviz.stats.numerics import Array, quiet
+from bayesviz.stats.numerics import Array, Mask, quiet
 
 # Four standard deviations from its peak, the log of a normal density has fallen by 8.
 SDS, STRAIGHT, BENT = 4, 20, 50
@@ -26,7 +26,7 @@ class Ridge:
         rows = given.reshape(-1, self.index)
         # A grid's points come line by line, and each line needs one search.
         is_new = np.append(True, np.any(rows[1:] != rows[:-1], axis=1))
-        points = np.tile(self.peak.place, (np.count_nonzero(is_new), 1))
+        points = np.tile(self.peak.place, (int(is_new.sum()), 1))
         points[:, : self.index] = rows[is_new]
         line = (np.cumsum(is_new) - 1).reshape(given.shape[:-1])
         crest, width = self.crest(points)
@@ -54,6 +54,37 @@ class Ridge:
             if not len(rows):
                 break
         return crest, width
+
+
+@dataclass(frozen=True, eq=False)
+class Cliffs(Ridge):
+    """A centre and width that put the ends of the possible values on edges of the grid."""
+
+    # The grid's first edges, in widths from its centre.
+    edge: float
+
+    def crest(self, points: Array) -> tuple[Array, Array]:
+        centre, sd = self.peak.place[self.index], self.peak.sds[self.index]
+        offsets = sd * np.sinh(np.linspace(-5, 5, 61))[:, None]
+
+        def is_possible(values: Array) -> Mask:
+            tried = np.repeat(points[None], len(values), axis=0)
+            tried[..., self.index] = values
+            logs = self.log_density(tried.reshape(-1, points.shape[1]))[:, self.peak.member]
+            return logs.reshape(len(values), -1) > -np.inf
+
+        possible = is_possible(centre + offsets)
+        rows = np.array([possible.argmax(axis=0), len(offsets) - 1 - possible[::-1].argmax(axis=0)])
+        beyond = np.clip(rows + np.array([[-1], [1]]), 0, len(offsets) - 1)
+        inside, outside = centre + offsets[rows, 0], centre + offsets[beyond, 0]
+        for _ in range(40):
+            middle = inside / 2 + outside / 2
+            found = is_possible(middle)
+            inside, outside = np.where(found, middle, inside), np.where(found, outside, middle)
+        (low, high), (has_low, has_high) = inside, rows != beyond
+        low = np.where(has_low, low, np.where(has_high, high - SDS * sd, centre - SDS * sd / 2))
+        high = np.where(has_high, high, low + SDS * sd)
+        return low / 2 + high / 2, (high - low) / 2 / self.edge
 
 
 @quiet

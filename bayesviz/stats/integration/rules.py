@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.polynomial import legendre
 
-from bayesviz.stats.numerics import Array, Indices, quiet
+from bayesviz.stats.numerics import Array, Indices, Mask, quiet
 
 SIZE = 9
 # Gauss-Lobatto nodes on [-1, 1]. They include the ends, so no jump can hide beside an edge.
@@ -49,7 +49,7 @@ def _bracket(shares: Array) -> tuple[Indices, Array]:
     return node, place - node
 
 
-def _needs_lines(logs: Array) -> Array:
+def _needs_lines(logs: Array) -> Mask:
     return (roughness(logs) > ROUGH) | (logs[:, 0] <= LOG_ZERO)
 
 

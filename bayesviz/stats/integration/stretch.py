@@ -138,5 +138,7 @@ def log_density_of_u(
         distance, step = distance[far], np.log(2)
         inward = np.where(distance > 0, -step * excess[:, far] / distance, 0)
         nearer = read([v[far] + move for v, move in zip(inside, inward, strict=True)])
-        logs[far] += np.where(distance > 0, (logs[far] - nearer) * distance / step, 0)
+        # A level tail is as improper as a rising one, and does less harm if it is mistaken.
+        rate = np.minimum(logs[far] - nearer, 0) / step
+        logs[far] += np.where(distance > 0, rate * distance, 0)
     return np.where(logs < np.inf, logs, -np.inf)

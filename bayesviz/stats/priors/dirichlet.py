@@ -46,7 +46,8 @@ class Dirichlet(ConjugatePrior):
         def log_chance(x: Array) -> Numbers:
             return held_share.log_between(held.low / (1 - x), held.high / (1 - x))
 
-        return Shaped(self.marginal(index), 0.0, 1 - held.low, log_chance, [1 - held.high])
+        bend = np.array([1 - held.high])
+        return Shaped(self.marginal(index), 0.0, 1 - held.low, log_chance, bend)
 
     def draw_given(self, index: int, values: Array, rng: RandomState) -> Array:
         shapes = np.moveaxis(np.delete(self.alpha, index, axis=-1) + 0 * values[..., None], -1, 0)
