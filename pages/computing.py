@@ -21,7 +21,7 @@ from bayesviz.stats.numerics import Array, remembered
 from bayesviz.text.numbers import exact, from_log, number, percent, sentences, short_percent
 
 HEIGHT, PINK = 270, charts.METHOD.color
-STEPS_SHOWN, LONG_RUN, SWEEPS_SHOWN, SWEEPS = 30, 1000, 12, 300
+STEPS_SHOWN, LONG_RUN, SWEEPS_SHOWN, SWEEPS = 30, 1000, 12, 500
 LARGEST_ERROR = (
     "The largest error is the biggest gap between an approximate and an exact probability that "
     "the unknown is below some value."

@@ -141,9 +141,7 @@ def coverage_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         coverage_text(credible, int(at(credible.coverage))) for at in (np.argmin, np.argmax)
     )
     reach = f"is {low}" if low == high else f"runs from {low} to {high}"
-    picture.description = (
-        f"At the true values drawn, the credible interval's coverage {reach}. {over_prior}"
-    )
+    picture.description = f"In this chart, the credible interval's coverage {reach}. {over_prior}"
     return [picture, lesson.Sentence(picture.description)]
 
 
@@ -158,16 +156,14 @@ def errors(scenario: Scenario, controls: Controls) -> Blocks:
 def where_it_helps(truths: Array, better: Mask) -> str:
     if better.all() or not better.any():
         share = "every" if better.all() else "no"
-        return f"The posterior mean has the smaller MSE at {share} true value drawn."
+        return f"The posterior mean has the smaller MSE at {share} true value in this chart."
     changes = np.flatnonzero(np.diff(np.pad(better, 1)))
     scale = np.diff(truths).min() * 10
     ranges = (
         f"from {number(truths[first], scale, 2)} to {number(truths[after - 1], scale, 2)}"
         for first, after in changes.reshape(-1, 2)
     )
-    return (
-        f"Of the true values drawn, the posterior mean has the smaller MSE {' and '.join(ranges)}."
-    )
+    return f"In this chart, the posterior mean has the smaller MSE {' and '.join(ranges)}."
 
 
 def errors_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:

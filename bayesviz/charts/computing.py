@@ -51,7 +51,7 @@ def draw_exact(picture: Picture, target: Target, name: str, x: Axis | None = Non
     draw_laws(picture, [Curve("Exact posterior", POSTERIOR, target.exact, labelled=False)])
     picture.series[name] = METHOD.color
     # The key goes in the corner that is farther from the posterior.
-    left = x.place(target.exact.median()) > 0.45
+    left = x.place(target.exact.median()) > 0.55
     corner = {
         "value": one_row(x.at(np.where(left, 0.02, 0.98))),
         "height": one_row(picture.axes["y"].high),

@@ -46,7 +46,7 @@ def draw_two_actions(picture: Picture, event: str, choice: TwoActions) -> None:
     ends, p, labels, lines = np.array([0.0, 1.0]), choice.probability, [], []
     for name, style, losses, place in (
         ("Act", LOSS, np.array([acting, 0.0]), 0.1),
-        ("Don't act", Style(LIKELIHOOD.color, "5,3", width=3), np.array([0.0, waiting]), 0.8),
+        ("Don't act", Style(LIKELIHOOD.color, "5,3", width=3), np.array([0.0, waiting]), 0.92),
     ):
         plain.add_line(picture, name, style, ends, losses)
         picture.add("points", style.thick(4), series=name, x=[p], y=np.interp(p, ends, losses))

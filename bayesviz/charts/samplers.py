@@ -49,18 +49,16 @@ def draw_steps(picture: Picture, target: Target, run: MetropolisRun) -> None:
             picture.add("labels", style, text=name, lift=14, x=at[:1], y=at[1:])
         return
     x = draw_exact(picture, target, "Chain")
-    for name, style, at, lift in (
-        ("current", METHOD, here, 14),
-        ("proposal", PROPOSAL, proposed, 30),
+    # The two names stand at different heights, because the points are often close together.
+    for name, style, at, share in (
+        ("current", METHOD, here, 1),
+        ("proposal", PROPOSAL, proposed, 0.4),
     ):
         # A proposal beyond the chart is drawn at its edge.
-        place: dict[str, Any] = {
-            "value": np.clip(at, x.low, x.high),
-            "height": target.exact.pdf(np.nan_to_num(at)),
-        }
-        picture.add("marks", style, series=name, **place)
-        picture.add("points", style.thick(4), series=name, **place)
-        picture.add("labels", style, text=name, lift=lift, **place)
+        value, height = np.clip(at, x.low, x.high), target.exact.pdf(np.nan_to_num(at))
+        picture.add("marks", style, series=name, value=value, height=height)
+        picture.add("points", style.thick(4), series=name, value=value, height=height)
+        picture.add("labels", style, text=name, lift=15, value=value, height=share * height)
     floor = picture.axes["y"].at(0.025)
     draws: dict[str, Any] = {"value": path[0, 1:], "height": floor, "since": reached[1:]}
     picture.add("points", METHOD.faded(0.4), series="Draws", **draws)
