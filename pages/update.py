@@ -1,6 +1,7 @@
 """Prior × likelihood → posterior, and what to read from it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,12 @@ from bayesviz.charts.style import LIKELIHOOD, POSTERIOR, PRIOR
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.lesson.data_layouts import layout_for
 from bayesviz.scenario import Scenario
+from bayesviz.scenario.written import prior_of
 from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points
 from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.errors import ImproperError
+from bayesviz.stats.formula.latex import formula_latex
 from bayesviz.text.notation import belief_text, law_text
 from bayesviz.text.numbers import (
     bracketed,
@@ -55,17 +59,30 @@ INTERVAL = lesson.Choice(
     [EQUAL, DENSEST],
 )
 ZOOM = lesson.Switch("zoom", "Zoom in", False, "Fit the axis to the posterior alone.")
+TO_TRY = (
+    "Drag the dot on the prior upward, to make the prior stronger. How strong must it be before "
+    "the data hardly move it?",
+    "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
+    "Draw a free-form prior that is zero near the data. Can any data overcome it?",
+)
+TO_TRY_WRITTEN = (
+    "Make one prior narrow. How narrow must it be before the data hardly move it?",
+    "Add a line that begins with a new name and `=`, and choose that name under *Parameter*.",
+    "Give an unknown the prior `Flat()`. Does the posterior change much?",
+)
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
     words, j, layout = scenario.words, scenario.j, layout_for(scenario)
     row = lesson.Row(controls.add(LEVEL), controls.add(INTERVAL), controls.add(ZOOM))
     yield lesson.Heading(f"What should we believe about {words.subject(j)}?")
-    yield lesson.Hint(layout.update_hint)
+    yield lesson.Hint(hint(scenario))
     # A highest-density region can be in pieces, which differ in number from stop to stop.
     batched = controls["interval"] == EQUAL
     yield lesson.View(main_view, batched=batched, batched_sliders=[LEVEL] if batched else [])
     yield from layout.controls(row)
+    if not scenario.model.conjugate and len(scenario.model.parameters) > 1:
+        yield lesson.Aside(lesson.View(every_parameter, live=False))
     if not scenario.prior.belief.proper:
         yield lesson.Note(improper_note(scenario))
     yield lesson.Aside(lesson.View(before_and_after, live=False))
@@ -85,11 +102,16 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         "Why the likelihood is no distribution, and what the denominator is",
         denominator,
     )
-    yield lesson.try_this(
-        "Drag the dot on the prior upward, to make the prior stronger. How strong must it be "
-        "before the data hardly move it?",
-        "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
-        "Draw a free-form prior that is zero near the data. Can any data overcome it?",
+    yield lesson.try_this(*(TO_TRY if scenario.model.conjugate else TO_TRY_WRITTEN))
+
+
+def hint(scenario: Scenario) -> str:
+    model, data = scenario.model, scenario.data
+    if model.kind.x or data.empty or model.has_profile(data.summary, scenario.j):
+        return layout_for(scenario).update_hint
+    return (
+        "The prior is our belief before the data. Multiplying it by the likelihood gives the "
+        "posterior, our belief after the data. Any other unknowns are averaged out."
     )
 
 
@@ -108,8 +130,15 @@ def shares(logs: Sequence[float]) -> list[str]:
     return [percent(np.exp(log), certain=sole or log == -np.inf) for log in logs]
 
 
+def marginal_if_any(belief: Belief, j: int) -> Marginal | None:
+    """None if the belief is improper, or a formula's quantity is undefined or too spread out."""
+    with suppress(ImproperError, NoAnswerError):
+        return belief.marginal(j)
+    return None
+
+
 def mean_words(belief: Belief, j: int) -> Words:
-    return moment_words(belief.marginal(j), "mean") if np.all(belief.proper) else "none"
+    return moment_words(one, "mean") if (one := marginal_if_any(belief, j)) else "none"
 
 
 def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
@@ -125,7 +154,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     strip = layout.strip(scenario, axes)
 
     # A mean that is out of place also distorts the variance, so the first parameter counts too.
-    checked = list(dict.fromkeys([j, 0]))
+    # A written model's check is a simulation, which is left to the Sensitivity page.
+    checked = list(dict.fromkeys([j, 0])) if scenario.model.conjugate else []
     has_spikes = proper and len(posterior.marginal(j).atoms()[0]) > 0
     how = proper and method(posterior.marginal(j))
 
@@ -191,6 +221,8 @@ def conflict_warning(scenario: Scenario, j: int) -> str:
 
 
 def improper_note(scenario: Scenario) -> str:
+    if not scenario.model.conjugate:
+        return "This prior is improper: the area under it is infinite."
     n = updating.first_proper(scenario.prior.belief, scenario.data)
     return sentences(
         "This prior is improper: the area under it is infinite.",
@@ -218,11 +250,15 @@ def before_and_after(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
         "Variance": lambda x: moment_words(x, "var"),
         charts.interval_name(controls["level"]): lambda x: region(x, controls)[1],
     }
-    if len(scenario.model.parameters) == 1:
+    table: list[list[Words]] = []
+    if scenario.model.conjugate:
+        table.append(["Distribution", *map(belief_text, beliefs)])
+    if len(scenario.model.parameters) == 1 or not scenario.model.conjugate:
         del rows[next(iter(rows))]
-    table: list[list[Words]] = [["Distribution", *map(belief_text, beliefs)]]
+    marginals = [marginal_if_any(belief, j) for belief in beliefs]
+    nothing = "none: improper" if scenario.model.conjugate else "none"
     for name, read in rows.items():
-        cells = (read(b.marginal(j)) if b.proper else "none: improper" for b in beliefs)
+        cells = (read(one) if one else nothing for one in marginals)
         table.append([name, *cells])
     scene = [lesson.Table([scenario.words.axis(j), "Prior", "Posterior"], table)]
 
@@ -235,6 +271,20 @@ def before_and_after(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
         by_part = list(zip(parts, *weights, strict=True))
         scene.append(lesson.Table(["Part of the prior", "Weight before", "Weight after"], by_part))
     return scene
+
+
+def every_parameter(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    """A written model's unknowns and derived quantities, in one table."""
+    rows = []
+    for j in range(len(scenario.model.parameters)):
+        cells: list[Words] = ["none"] * 4
+        if one := marginal_if_any(scenario.posterior, j):
+            median = quantile_words(one, one.median(), spread(one))
+            mean, sd = moment_words(one, "mean"), moment_words(one, "std")
+            cells = [mean, median, sd, region(one, controls)[1]]
+        rows.append([scenario.words.axis(j), *cells])
+    interval = charts.interval_name(controls["level"])
+    return [lesson.Table(["Posterior", "Mean", "Median", "Standard deviation", interval], rows)]
 
 
 def joint_fold(scenario: Scenario, controls: Controls) -> Blocks:
@@ -285,7 +335,8 @@ def range_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     after = chance(scenario.posterior.marginal(j), low, high)
     picture = axes.picture("The probability of a range", 260)
     charts.draw_update(picture, scenario, [(low, high)], name, controls["zoom"])
-    before = f"{chance(prior.marginal(j), low, high)} before the data, and " if prior.proper else ""
+    earlier = marginal_if_any(prior, j)
+    before = f"{chance(earlier, low, high)} before the data, and " if earlier else ""
     return lesson.captioned(
         picture, f"The probability that {name} is {before}{after} after the data."
     )
@@ -449,6 +500,18 @@ def average_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
 
 def derivation(scenario: Scenario, controls: Controls) -> Blocks:
+    if not scenario.model.conjugate:
+        yield lesson.Equations(*formula_latex(prior_of(scenario.prior).formula))
+        yield lesson.Prose(
+            "The first line gives the probability of one row, and the likelihood is the product "
+            "over the rows. Bayes' theorem multiplies it by the priors:"
+        )
+        yield lesson.Equations(r"p(\theta \mid y) \propto p(\theta) \prod_i p(y_i \mid \theta)")
+        yield lesson.Prose(
+            "Here $\\theta$ stands for all the unknowns. The product is worked out on a fine grid "
+            "of their values, and rescaled to a total of 1. No conjugate prior is needed."
+        )
+        return
     formulas, prior = scenario.model.formulas, scenario.prior.belief
     yield lesson.Prose(
         f"The model is ${formulas.sampling}$. Bayes' theorem multiplies the prior by the "
@@ -479,18 +542,24 @@ def derivation(scenario: Scenario, controls: Controls) -> Blocks:
 
 def denominator(scenario: Scenario, controls: Controls) -> Blocks:
     model, symbol, data = scenario.model, scenario.parameter.symbol, scenario.data.summary
+    is_drawn = model.has_profile(data, scenario.j)
+    of = symbol if is_drawn else "the unknowns"
     yield lesson.Sentence(
-        f"The likelihood is the probability of these data, read as a function of {symbol}. It "
-        f"adds up to 1 over the possible data, and not over {symbol}, so only its ratios matter. "
-        "The chart rescales it to area 1 so that it can be seen."
+        sentences(
+            f"The likelihood is the probability of these data, read as a function of {of}. It "
+            f"adds up to 1 over the possible data, and not over {of}, so only its ratios matter.",
+            is_drawn and "The chart rescales it to area 1 so that it can be seen.",
+        )
     )
-    if len(model.parameters) > 1:
+    if is_drawn and model.unknowns > 1:
         yield lesson.Sentence(
             "With several parameters, the curve is a profile likelihood: at each point, the others "
             "are set to their best values. The posterior averages over them instead, so it isn't "
             "exactly the product of the two curves drawn."
         )
-    elif data.weight and (area := updating.log_likelihood_area(model, data)) is not None:
+    elif (
+        is_drawn and data.weight and (area := updating.log_likelihood_area(model, data)) is not None
+    ):
         yield lesson.Sentence(f"Its real area over {symbol} is {from_log(area)}.")
     yield lesson.Equations(
         r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}",

@@ -9,6 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.rows import require_uncensored
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.numerics import Array, quiet
 
@@ -96,6 +97,7 @@ def replicate(posterior: Belief, data: Dataset, coordinate: int, seed: int = 0) 
     """Where only a summary is known, the whole data set is one row."""
     if data.empty:
         raise NoAnswerError("There are no data to check the model against.")
+    require_uncensored(data.summary)
     rows, rng = data.summary[None] if data.stored is None else data.rows, RandomState(seed)
     count = int(np.clip(MOST_NUMBERS // rows.total.size, FEWEST_REPLICATES, MOST_REPLICATES))
     model, points = data.model.given(rows), posterior.sample(count, rng)
