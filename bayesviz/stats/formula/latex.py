@@ -30,14 +30,20 @@ COMPARISON, SUM, PRODUCT, POWER, OPERAND = range(5)
 
 def formula_latex(formula: Formula) -> list[str]:
     """One line of LaTeX for each statement."""
-    return [statement_latex(statement) for statement in formula.statements]
+    return [" ".join(_sides(statement)) for statement in formula.statements]
 
 
-def statement_latex(statement: Statement) -> str:
+def aligned_latex(formula: Formula) -> str:
+    """The whole formula, with its signs one below another."""
+    lines = r" \\ ".join(" &".join(_sides(statement)) for statement in formula.statements)
+    return rf"\begin{{aligned}} {lines} \end{{aligned}}"
+
+
+def _sides(statement: Statement) -> tuple[str, str]:
     name = name_latex(statement.name)
     if isinstance(statement, Definition):
-        return f"{name} = {_within(statement.expression, SUM)}"
-    return rf"{name} \sim {_call(statement.family.name, statement.expressions)}"
+        return name, f"= {_within(statement.expression, SUM)}"
+    return name, rf"\sim {_call(statement.family.name, statement.expressions)}"
 
 
 def _split(name: str) -> tuple[str, str]:
