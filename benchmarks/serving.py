@@ -51,7 +51,12 @@ class Server:
 
 @contextmanager
 def running(
-    command: Sequence[str], port: int, path: str = "", cwd: Path = ROOT, **env: str
+    command: Sequence[str],
+    port: int,
+    path: str = "",
+    cwd: Path = ROOT,
+    health: str = "_stcore/health",
+    **env: str,
 ) -> Iterator[Server]:
     """Run a server until the block ends. It is ready once its health check answers."""
     # Each server would otherwise compile the package anew.
@@ -63,7 +68,7 @@ def running(
             for _ in range(600):
                 with (
                     suppress(OSError),
-                    _DIRECT.open(f"{server.url}{path}_stcore/health", timeout=2),
+                    _DIRECT.open(f"{server.url}{path}{health}", timeout=2),
                 ):
                     break
                 if process.poll() is not None:

@@ -104,14 +104,15 @@ def moments(distribution: Marginal | None) -> list[Words]:
 
 def band_chart(scenario: Scenario, controls: Controls, axes: Axes, found: Predictions) -> Picture:
     at, m, level = controls["at"], controls["horizon"], controls["level"]
-    place = scenario.model.kind.place(scenarios(scenario)[0].data.summary)
+    datasets = [stop.data for stop in scenarios(scenario)]
+    place = scenario.model.kind.place(datasets[0].summary)
     assert place is not None
     # A typed x can lie beyond the slider's range.
     span = min(*place.span, np.min(at)), max(*place.span, np.max(at))
     point = found.plug_in.point if found.plug_in else None
     bands = prediction.bands(scenario.posterior, point, span, m, level)
     picture = axes.picture("Predictions along the line", 280)
-    draw_bands(picture, bands, scenario.data, scenario.words, m, at, level)
+    draw_bands(picture, bands, datasets, scenario.words, m, at, level)
     picture.description = "Each prediction's interval at every x. The plug-in's edges are parallel."
     return picture
 

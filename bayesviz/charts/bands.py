@@ -1,5 +1,6 @@
 """Predictions along a straight line."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -8,13 +9,13 @@ import numpy as np
 from bayesviz.analysis.prediction import Bands
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.frames import each, one_row
+from bayesviz.charts.frames import each, one_row, padded
 from bayesviz.charts.naming import add_corner_key
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import LIKELIHOOD, PLUG_IN, POSTERIOR, TRUTH
-from bayesviz.charts.update import interval_name
 from bayesviz.stats.dataset import Dataset
-from bayesviz.stats.numerics import Numbers
+from bayesviz.stats.numerics import Array, Numbers
+from bayesviz.text.numbers import exact
 from bayesviz.text.story import Words
 
 MOST_POINTS = 400
@@ -39,23 +40,23 @@ def _bands_design() -> Any:
 def draw_bands(
     picture: Picture,
     found: Bands,
-    data: Dataset,
+    datasets: Sequence[Dataset],
     words: Words,
     m: Numbers,
     at: Numbers,
     level: Numbers,
 ) -> None:
-    """Both predictions' intervals at every x, over the data."""
+    """Both predictions' intervals at every x, over the data. Each frame may have its own data."""
     picture.design, up = _bands_design(), words.values_axis
     picture.set_axis("x", Axis(words.x_axis, found.x[0], found.x[-1]))
-    rows = (
-        data.rows.total[:: len(data.rows) // MOST_POINTS + 1] if data.stored else np.empty((0, 2))
-    )
+    if all(data is datasets[0] for data in datasets):
+        datasets = datasets[:1]
+    rows = [_some_rows(data) for data in datasets]
+    x, y = (padded([points[:, column] for points in rows]) for column in (0, 1))
     low, high = found.predictive
-    reach = low.min(axis=0), high.max(axis=0)
     reach = (
-        np.fmin(reach[0], rows[:, 1].min(initial=np.inf)),
-        np.fmax(reach[1], rows[:, 1].max(initial=-np.inf)),
+        np.fmin(low.min(axis=0), np.fmin.reduce(y)),
+        np.fmax(high.max(axis=0), np.fmax.reduce(y)),
     )
     title = each(lambda size: up if size == 1 else f"mean {up} of {words.size(size)}", m)
     picture.set_axis("y", Axis.between(title, *reach))
@@ -69,7 +70,7 @@ def draw_bands(
         if ends:
             picture.series[name] = style.color
             picture.add("bands", style.thick(2), series=name, x=found.x, low=ends[0], high=ends[1])
-            text = each(lambda interval, n=name: f"{n}: {interval}", interval_name(level))
+            text = each(lambda p, n=name: f"{n}: {exact(100 * p)}% interval", level)
             names.append((text, style))
     # A band that rises leaves the left corner free.
     add_corner_key(picture, names, high[0] < high[-1], "high")
@@ -78,7 +79,13 @@ def draw_bands(
         LIKELIHOOD.thick(2).faded(0.8),
         series="Data",
         symbol="circle",
-        x=rows[:, 0],
-        y=rows[:, 1],
+        x=x,
+        y=y,
     )
     picture.add("guides", TRUTH, x=one_row(at))
+
+
+def _some_rows(data: Dataset) -> Array:
+    if not data.stored:
+        return np.empty((0, 2))
+    return data.rows.total[:: len(data.rows) // MOST_POINTS + 1]

@@ -8,15 +8,15 @@ from tempfile import mkdtemp
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
 from streamlit.components.v1 import declare_component
 
 from bayesviz.lesson.static_files import FILES, STATIC, static_file
+from bayesviz.ui.streamlit_internals import this_server
 
 _VERSION = sha256(b"".join(FILES.values())).hexdigest()[:12]
 # Where Streamlit serves them. The name changes when they do, so a browser may keep them.
 FOLDER = f"{__name__}.{_VERSION}"
-_SCRIPTS = [name for name in FILES if name.endswith((".js", ".js.gz"))]
+_SCRIPTS = [name for name in FILES if name.endswith((".js", ".js.gz", ".json"))]
 _served = STATIC
 
 # A component's own script is sent with every use, so it only fetches the real one. Streamlit's
@@ -58,12 +58,12 @@ def _registered(name: str, js: str, _server: object) -> Callable[..., Any]:
 
 def component(name: str) -> Callable[..., Any]:
     """The component whose whole script is the file of this name."""
-    return _registered(name, static_file(f"{name}.js"), runtime.get_instance())
+    return _registered(name, static_file(f"{name}.js"), this_server())
 
 
 def exported(name: str, module: str = "main") -> Callable[..., Any]:
     """The component that a module in `static/` exports by this name. `main` brings Vega along."""
-    return _registered(name, _LOADER % (FOLDER, module, name), runtime.get_instance())
+    return _registered(name, _LOADER % (FOLDER, module, name), this_server())
 
 
 def page_script() -> None:
@@ -72,7 +72,7 @@ def page_script() -> None:
         _serve_scripts()
         st.session_state["scripts served"] = True
     js = static_file("old_browser.js") + _LOADER % (FOLDER, "page", "page")
-    _registered("page", js, runtime.get_instance())(key="hidden-page-script")
+    _registered("page", js, this_server())(key="hidden-page-script")
 
 
 def widget_key(key: str) -> str:

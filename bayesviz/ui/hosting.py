@@ -41,7 +41,6 @@ def make_room() -> None:
     """Get ready for a new session, and free those that have ended. They sit in reference cycles."""
     global _collected
     import_everything()
-    streamlit_internals.compile_pages()
     # Community Cloud overrules config.toml, also after a push, and would show visitors a traceback.
     st.set_option("client.showErrorDetails", "none")
     if time.monotonic() - _collected > SECONDS_BETWEEN_COLLECTIONS:

@@ -1,13 +1,11 @@
-"""Sees that the browser gets all of a run that has ended, however soon the next one begins.
+"""Each use of Streamlit's insides by the dashboard, with its reason.
 
-Our pages ask for a fragment's run while they are still being drawn. On a busy server, Streamlit
-then loses part of the earlier run, in two ways.
+Check these before raising the version of Streamlit in requirements.txt.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, wraps
-from pathlib import Path
+from functools import wraps
 from typing import Any
 
 from streamlit import config, runtime
@@ -37,17 +35,30 @@ def _hear_out(session: AppSession, runner: Any, event: ScriptRunnerEvent, *detai
 
 
 def mend() -> None:
+    """See that the browser gets all of a run that has ended, however soon the next one begins.
+
+    Our pages ask for a fragment's run while they are still being drawn. On a busy server,
+    Streamlit then loses part of the earlier run, in the two ways above.
+    """
     for method in _keep_unsent, _hear_out:
         setattr(AppSession, method.__name__, method)
 
 
-@cache
-def compile_pages() -> None:
-    """Streamlit would read each page at its first visit, when the file may be a newer one."""
-    context = get_script_run_ctx()
-    assert context is not None
-    for page in Path(context.main_script_path).resolve().parent.glob("pages/*.py"):
-        context.pages_manager.get_page_script_byte_code(str(page))
+def this_run() -> object:
+    """Something to keep results by for one run. Nothing public tells one run from the next."""
+    return get_script_run_ctx()
+
+
+def this_server() -> object:
+    """Something to keep results by for one server. Each test has a server of its own."""
+    return runtime.get_instance()
+
+
+def drop_upload(file_id: str) -> None:
+    """Free a file that has been read. Streamlit would keep it until the session ends."""
+    context: Any = get_script_run_ctx()
+    if context:
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ def _assert_same_picture(held, final, view, where):
         np.testing.assert_allclose(ours, theirs, atol=1e-6 * np.ptp(theirs), err_msg=where)
     # The trail of earlier posteriors belongs to the player.
     for table in final.tables.keys() - {"trail guides"}:
+        assert bool(held.records(table)) == bool(final.records(table)), f"{where}: {table}"
         # A batch may repeat a point, or leave out a bar that is too low to see.
         for field in ("density", "probability"):
             tops = [

@@ -3,7 +3,6 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bayesviz.scenario.entry import Entry
 from bayesviz.scenario.listing import written_out
@@ -11,6 +10,7 @@ from bayesviz.tables import MAX_BYTES
 from bayesviz.text.escaping import plain
 from bayesviz.ui.sidebar.own_data import LARGE, give, review_of
 from bayesviz.ui.state.session import Session
+from bayesviz.ui.streamlit_internals import drop_upload
 from bayesviz.ui.widgets.inputs import action, attempt, bound, complain, note
 from bayesviz.work import edits
 
@@ -61,10 +61,9 @@ def upload_panel(session: Session) -> None:
         if (file := st.session_state[key]) is None:
             return
         attempt("upload", Entry(file.getvalue(), file.name[:80]), partial(give, session))
-        # The document holds the file now. Streamlit would keep it until the session ends.
+        # The document holds the file now.
         session.uploads += 1
-        if context := get_script_run_ctx():
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        drop_upload(file.file_id)
 
     st.file_uploader(
         "Another file" if has_file else "CSV, TSV, text or xlsx",

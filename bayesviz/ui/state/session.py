@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.visit import Visit
@@ -15,6 +14,7 @@ from bayesviz.scenario import Scenario
 from bayesviz.scenario.entry import Entry
 from bayesviz.stats.numerics import remembered
 from bayesviz.ui.state.screen import Screen
+from bayesviz.ui.streamlit_internals import this_run
 from bayesviz.work import Document, History, edits
 from bayesviz.work.document import Controls
 from bayesviz.work.store import Store
@@ -154,7 +154,7 @@ class Session:
 
 
 def current() -> Session:
-    return _session_of(get_script_run_ctx())
+    return _session_of(this_run())
 
 
 @remembered

@@ -48,6 +48,7 @@ class Sheet {
   show(state, verdict = "") {
     const { section, plan, form } = this, told = state === this.last;
     this.state = state;
+    this.answerSeen ||= told;
     this.reset();
     this.shown.replaceChildren(...plan.states[state].map(({ part, html }) => (part ? this.part(part).box : made("div", "", { innerHTML: html }))));
     for (const packet of this.all) if (packet.state === state) this.part(packet.part).receive(packet);
@@ -76,7 +77,9 @@ class Sheet {
       event.preventDefault();
       if (!form.reportValidity()) return;
       const entry = Number(form.elements.entry.value);
-      tell(Number(form.dataset.low) <= entry && entry <= Number(form.dataset.high) ? "✓ Right." : "✗ Not quite.");
+      const matches = Number(form.dataset.low) <= entry && entry <= Number(form.dataset.high);
+      const praise = this.answerSeen ? "That matches the answer that you were shown." : "✓ Right.";
+      tell(matches ? praise : "✗ Not quite.");
     });
   }
 
