@@ -356,6 +356,9 @@ def all_groups(scenario: Scenario, controls: Controls) -> Blocks:
     )
     yield lesson.View(all_groups_view, batched=True)
     yield lesson.Row(LEVEL, best)
+    if not scenario.sd_is_given:
+        label = f"Whose next observation will be the {controls['best'].lower()}?"
+        yield lesson.Fold("next", label, next_observation_fold)
     yield lesson.try_this(
         "Choose a stronger prior. What happens to the leader's chance?",
         "The leader of many was probably lucky too. Open Partial pooling to allow for that.",
@@ -393,6 +396,26 @@ def all_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
         return [lesson.Sentence(text), lesson.described(picture, text)]
 
     return lesson.by_frame(write, chances=list(chances))
+
+
+def next_observation_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(next_observation_view)
+
+
+def next_observation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    names, end = groups_of(scenario).names, controls["best"].lower()
+    chances = ranking_of(scenario, tuple(range(len(names)))).next_observation(end == "lowest")
+    table = [[name, short_percent(chance)] for name, chance in zip(names, chances, strict=True)]
+    if scenario.model.kind.discrete:
+        table.append([f"Two or more tie for {end}", short_percent(1 - chances.sum())])
+    text = (
+        f"Take one more {scenario.words.trial.one} from each group. These probabilities allow for "
+        "the variation between observations, as well as the uncertainty about each group."
+    )
+    return [
+        lesson.Sentence(text),
+        lesson.Table(["Group", f"Probability of being the {end}"], table),
+    ]
 
 
 def simpler_models(scenario: Scenario, controls: Controls) -> lesson.Row:
@@ -485,11 +508,42 @@ def hierarchical(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(hierarchical_view, live=False)
     if len(scenario.model.parameters) == 1:
         yield lesson.Row(LEVEL)
+        yield lesson.Fold("table", "A table of the groups, and which is best", table_fold)
     yield simpler_models(scenario, controls)
     yield lesson.try_this(
         "Give one group extreme data. What happens to the spread, and to the others' estimates?",
         "Why is a new group's interval wider than most of those that have data?",
     )
+
+
+def table_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.View(table_view, live=False)
+
+
+def table_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    groups, level = groups_of(scenario), controls["level"]
+    hierarchy = hierarchy_of(groups)
+    own = comparison.estimates(groups.model, groups.summaries, scenario.j)
+    highest, lowest = hierarchy.chances_of_best(False), hierarchy.chances_of_best(True)
+    table = []
+    for at, (mean, low, high) in enumerate(hierarchy.posteriors(level).T):
+        scale = (high - low) / 4
+        alone = "no data" if np.isnan(own[at]) else number(own[at], scale)
+        interval = bracketed(two_digits(low, scale), two_digits(high, scale))
+        chances = map(whole_percent, (highest[at], lowest[at]))
+        table.append([groups.names[at], alone, number(mean, scale), interval, *chances])
+    header = ["Group", "Own estimate", "Posterior mean", interval_name(level)]
+    note = (
+        f"The last two columns come from {exact(hierarchy.draws)} random draws, and are good to "
+        f"about ±{number(100 / np.sqrt(hierarchy.draws), digits=1)} percentage points."
+    )
+    return [lesson.Table([*header, "Chance highest", "Chance lowest"], table), lesson.Note(note)]
+
+
+def whole_percent(p: float) -> str:
+    if p < 0.01:
+        return "< 1%"
+    return "> 99%" if p > 0.99 else f"{p:.0%}"
 
 
 def two_digits(x: float, scale: float | None = None) -> str:

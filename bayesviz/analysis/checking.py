@@ -11,6 +11,7 @@ from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.rows import require_uncensored
 from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.formula import FormulaError, WrittenStatistic
 from bayesviz.stats.numerics import Array, quiet
 
 MOST_REPLICATES = 1000
@@ -86,9 +87,17 @@ class Replicates:
 
     @quiet
     def check(self, statistic: str) -> Check:
-        observed, replicated = (STATISTICS[statistic](y) for y in (self.real, self.drawn))
+        """By one of the `STATISTICS`, or by a formula in y such as mean(y) / sd(y)."""
+        if statistic in STATISTICS:
+            observed, replicated = map(STATISTICS[statistic], (self.real, self.drawn))
+        else:
+            try:
+                written = WrittenStatistic(statistic)
+                observed, replicated = written({"y": self.real}), written({"y": self.drawn})
+            except FormulaError as mistake:
+                raise NoAnswerError(str(mistake)) from None
         if not np.isfinite(observed) or not np.isfinite(replicated).any():
-            raise NoAnswerError(f"The {statistic} is undefined for these data.")
+            raise NoAnswerError(f"The statistic “{statistic}” is undefined for these data.")
         return Check(float(observed), replicated[np.isfinite(replicated)])
 
 

@@ -123,3 +123,13 @@ def test_two_actions(cost, words):
 def test_the_confidence_interval_beside_the_credible_one():
     found = numbers(run_page("update", coin(2, 2), unfolded=["confidence"]))
     assert found["95% confidence interval (Wald)"] == "[0.499, 0.901]"
+
+
+def test_the_tables_of_groups():
+    schools = run_page("groups", "eight-schools", {"view": "Let the data choose"}, ["table"])
+    first = shown(schools, Table)[0].rows[0]
+    # Gelman et al., Bayesian Data Analysis, section 5.5.
+    assert first[1:3] == ["28", "11.4"]
+    trial = run_page("groups", "beta-blocker", {"view": "All groups"}, ["next"])
+    treated, control = 23 / 682, 40 / 676
+    assert shown(trial, Table)[0].rows[0][1] == f"{treated * (1 - control):.1%}"

@@ -70,7 +70,7 @@ def test_the_beta_blocker_trial_as_published():
 @pytest.mark.parametrize("contrast", ["Difference", "Ratio"])
 def test_a_is_above_b_whatever_the_comparison_shown(contrast):
     scenario = typed("A: 10 ± 0.5\nB: 0.1 ± 1", bv.NormalMean(sd=1))
-    flat = scenario.with_prior(spec={"kind": "reference", "name": "flat"})
+    flat = scenario.with_prior(prior={"kind": "reference", "name": "flat"})
     assert numbers(run_page("groups", flat, {"contrast": contrast}))["A above B"] == "> 99.99%"
 
 
