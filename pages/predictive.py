@@ -273,13 +273,29 @@ VERDICTS: dict[checking.Fit, str] = {
 }
 
 
+OWN_STATISTIC = "write your own"
+WRITTEN_STATISTIC = lesson.TextBox(
+    "written statistic",
+    "Statistic of the data y",
+    "mean(y) / sd(y)",
+    "Use arithmetic, comparisons, and mean, median, sd, var, min, max, sum or quantile(y, p).",
+)
+
+
 def check_fold(scenario: Scenario, controls: Controls) -> Blocks:
     if scenario.data.empty:
         raise NoAnswerError("There are no data to check the model against.")
     names = checking.statistics_for(scenario.data)
     about = "The feature of the data to check."
-    statistic = lesson.Choice("statistic", "Statistic", names[0], about, names, menu=True)
-    yield lesson.Row(controls.add(statistic))
+    if scenario.data.given is not None:
+        names.append(OWN_STATISTIC)
+    statistic = controls.add(
+        lesson.Choice("statistic", "Statistic", names[0], about, names, menu=True)
+    )
+    if controls["statistic"] == OWN_STATISTIC:
+        yield lesson.Row(statistic, controls.add(WRITTEN_STATISTIC))
+    else:
+        yield lesson.Row(statistic)
     yield lesson.View(check_view, live=False)
     if scenario.data.given is None:
         yield lesson.Note(
@@ -289,6 +305,8 @@ def check_fold(scenario: Scenario, controls: Controls) -> Blocks:
 
 def check_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     words, k, statistic = scenario.words, outcome(scenario), controls["statistic"]
+    if statistic == OWN_STATISTIC:
+        statistic = controls["written statistic"]
     predicted = scenario.model.outcomes[k]
     replicates = checking.replicate(scenario.posterior, scenario.data, predicted.coordinate)
     result = replicates.check(statistic)

@@ -4,7 +4,7 @@ import pytest
 
 import bayesviz as bv
 from bayesviz.examples import conjugate
-from bayesviz.lesson import Number, Table
+from bayesviz.lesson import Message, Number, Table
 from bayesviz.scenario import Scenario
 from tests.pages.driving import assert_sound, run_page, shown, text
 from tests.pages.held import assert_held_equals_released
@@ -133,3 +133,13 @@ def test_the_tables_of_groups():
     trial = run_page("groups", "beta-blocker", {"view": "All groups"}, ["next"])
     treated, control = 23 / 682, 40 / 676
     assert shown(trial, Table)[0].rows[0][1] == f"{treated * (1 - control):.1%}"
+
+
+def test_a_written_statistic_is_checked_or_explained():
+    def check(formula):
+        controls = {"statistic": "write your own", "written statistic": formula}
+        return run_page("predictive", "newcomb", controls, ["check"])
+
+    assert "as low as the real −44" in text(check("min(y)"))
+    assert "the real 2.44" in text(check("mean(y) / sd(y)"))
+    assert "no column “z”" in shown(check("mean(z)"), Message)[-1].text
