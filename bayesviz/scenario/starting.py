@@ -76,7 +76,8 @@ def from_ranges(model: Model, ranges: Mapping[int, Range], j: int) -> Spec:
         for place, i in enumerate(indices):
             ends = ranges[i]
             if model.names_are and place:
-                ends = _moved_to(prior.marginal(i).interval(0.95), ends, by_ratio=i in variances)
+                low, high = map(float, prior.marginal(i).interval(0.95))
+                ends = _moved_to((low, high), ends, by_ratio=i in variances)
             prior = model.from_quantiles(dict(zip(ENDS, ends, strict=True)), i, prior)
     spec = {"kind": "quantiles", "of": j, "probabilities": list(ENDS), "values": list(ranges[j])}
     if len(model.parameters) > 1:

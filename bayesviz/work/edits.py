@@ -19,6 +19,9 @@ from bayesviz.scenario.scenario import build_model
 from bayesviz.stats.models import MODELS, Model
 from bayesviz.work.document import OWN_SOURCES, Document, source_of
 
+# These words describe the data, and so hold under any model.
+_NOUNS_OF_DATA = ("quantity", "unit")
+
 
 def with_entry(document: Document, entry: Entry) -> Document:
     """Take typed text or a file as the data. Until it can be read, the earlier data stay."""
@@ -192,7 +195,7 @@ def _own_rows(scenario: Scenario) -> Entry | None:
 def _carried(old: Scenario, model: Model) -> Scenario:
     """A summary or an example's rows under a model of the same kind, or else a demonstration."""
     if old.data_spec["source"] in ("summary", "shipped") and old.model.kind.is_like(model.kind):
-        words = {key: old.nouns[key] for key in ("quantity", "unit") if key in old.nouns}
+        words = {key: noun for key, noun in old.nouns.items() if key in _NOUNS_OF_DATA}
         with suppress(ValueError):
             return Scenario.for_own_data(model, old.data_spec, words).following_group(old)
     return replace(Scenario.for_model(model), constants_follow=bool(model.constant_fields))

@@ -19,6 +19,7 @@ from bayesviz.work.records import Attachments, EntryRecord, from_text, stored_sc
 
 # A damaged text can lack any field, or hold anything in it.
 _DAMAGE = (ValueError, KeyError, TypeError)
+_FLAT = {"name": "Flat", "look": 0, "prior": {"kind": "reference", "name": "flat"}}
 
 
 class _Study(Struct):
@@ -107,7 +108,7 @@ def _documents(study: _Study, attachments: Attachments) -> Iterator[Document]:
 
 
 def _with_data(document: Document, aside: Spec) -> Document:
-    spec = document.scenario.spec | {"group": aside.get("group")}
+    spec: Spec = document.scenario.spec | {"group": aside.get("group")}
     if aside["names"]:
         spec["model"] = spec["model"] | {"constants": {"names": aside["names"]}}
     spec.pop("data")
@@ -115,9 +116,6 @@ def _with_data(document: Document, aside: Spec) -> Document:
         # The priors are for another number of categories.
         spec |= {"priors": [_FLAT], "focus": 0, "parameter": 0}
     return Document(stored_scenario(spec, links.as_json(aside["data"])), document.controls)
-
-
-_FLAT = {"name": "Flat", "look": 0, "prior": {"kind": "reference", "name": "flat"}}
 
 
 def _with_prior(document: Document, look: int, spec: Spec) -> Document:

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from playwright.sync_api import expect
 
 from bayesviz.scenario import Scenario, links
+from bayesviz.work import History
 from benchmarks.browsing import CHART
 
 
@@ -16,6 +17,13 @@ def link(page, scenario="chapter", **controls):
 
 def in_address(tab):
     return links.from_query(dict(parse_qsl(urlsplit(tab.page.url).query)))
+
+
+def in_storage(tab):
+    """The scenario that the tab would come back to. The address lacks a person's own data."""
+    texts = tab.page.evaluate("({...sessionStorage})")
+    history = History.read_from({key.partition("locker:")[2]: text for key, text in texts.items()})
+    return history.document.scenario
 
 
 def shows(tab, text):

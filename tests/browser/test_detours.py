@@ -206,7 +206,7 @@ def test_a_click_before_a_late_reply_undoes_nothing(visit, server):
         for _ in range(2):
             tab.page.get_by_text("Zoom in").click()
             tab.page.wait_for_timeout(300)
-        expect(box(tab, "κ")).to_be_visible()
+        shows(tab, "Set a prior of your own")
         tab.page.wait_for_timeout(2000)
         scenario = in_address(tab.settle()).scenario
         assert (scenario.model.id, scenario.data_spec["source"]) == ("normal", "shipped")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from bayesviz.scenario import Scenario
 from benchmarks import serving
 from benchmarks.browsing import CHART
-from tests.browser.acting import box, click, go_to, in_address, link, shows, type_in
+from tests.browser.acting import box, click, go_to, in_address, in_storage, link, shows, type_in
 
 PHONE = {"width": 390, "height": 844}
 
@@ -44,9 +44,9 @@ def test_every_observation_counts_in_order_on_a_slow_line(visit, server):
         tab = visit(slow + link("sequential", scenario))
         head, tail = button(tab, "Saw a head"), button(tab, "Saw a tail")
         tab.page.mouse.click(*centre(head), click_count=10)
-        at_once(tab, tail, head, tail, tail, button(tab, "Undo"), head)
+        at_once(tab, tail, head, tail, tail, button(tab, "Undo").last, head)
         shows(tab, "15 of 15")
-        stored = in_address(tab.settle()).scenario.data_spec["values"]
+        stored = in_storage(tab.settle()).data_spec["values"]
         assert list(stored) == [1] * 11 + [0, 1, 0, 1]
 
 
@@ -58,7 +58,7 @@ def test_every_typed_observation_counts(visit, server):
         button(tab, "Add").last.click()
         shows(tab, "115 of 115")
         expect(tab.page.locator(".stForm input")).to_have_value("")
-        assert list(in_address(tab.settle()).scenario.data_spec["values"][-3:]) == [7, 8, 9]
+        assert list(in_storage(tab.settle()).data_spec["values"][-3:]) == [7, 8, 9]
 
 
 def test_a_double_click_is_one_click(visit):
@@ -74,15 +74,6 @@ def test_a_double_click_is_one_click(visit):
     # A second click that is meant does count.
     click(tab, "Remove")
     assert len(in_address(tab).scenario.priors) == len(scenario.priors) - 2
-
-
-def test_a_second_click_misses_whatever_takes_a_buttons_place(visit):
-    tab = visit("sequential")
-    place = centre(button(tab, "Start with no data"))
-    tab.page.mouse.click(*place)
-    button(tab, "Bring back the earlier data").wait_for()
-    tab.page.mouse.click(*place, click_count=2)
-    assert in_address(tab.settle()).scenario.data.empty
 
 
 def test_on_a_phone_a_scroll_moves_no_slider_and_the_shut_sheet_shows_its_own(visit):

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.browsing import CHART
-from tests.browser.acting import click, in_address, link, shows
+from tests.browser.acting import click, in_storage, link, shows
 
 
 def test_a_click_adds_a_point_where_it_lands(visit):
@@ -13,6 +13,6 @@ def test_a_click_adds_a_point_where_it_lands(visit):
     top = min(boxes, key=lambda box: box["y"])
     tab.page.mouse.click(top["x"] + top["width"] / 2, top["y"] + top["height"] / 2)
     shows(tab, "After 51 cars")
-    assert in_address(tab.settle()).scenario.data.rows.total[-1] == pytest.approx([24, 120], abs=1)
+    assert in_storage(tab.settle()).data.rows.total[-1] == pytest.approx([24, 120], abs=1)
     click(tab, "Undo")
     shows(tab, "After 50 cars")

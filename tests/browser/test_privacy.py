@@ -13,7 +13,7 @@ from tests.work.test_version_1 import BROWSER
 MARKS = "Zelda: 61.5 73.25 55\nQuentin: 48.5 52 66"
 
 
-def in_storage(page):
+def stored_texts(page):
     return page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
 
@@ -47,13 +47,13 @@ def test_a_tab_that_had_left_the_site_forgets_too(visit, server):
     other.wait_for_function("'bayesviz:forgotten' in localStorage")
     away.page.go_back()
     shows(away, "This scenario needs its data")
-    assert "class.csv" not in in_storage(away.page)
+    assert "class.csv" not in stored_texts(away.page)
 
     # A tab that is on screen forgets at once.
     upload_heights(away)
     other.get_by_role("button", name="Forget everything").click()
     shows(away, "This scenario needs its data")
-    assert "class.csv" not in in_storage(away.page)
+    assert "class.csv" not in stored_texts(away.page)
 
 
 def test_what_the_last_release_left_in_the_browser_opens(visit, server):

@@ -10,13 +10,11 @@ from benchmarks.browsing import CHART
 from benchmarks.serving import all_folds
 from tests.browser.acting import (
     axes,
-    choose,
     click,
     crossed_labels,
     curves,
     go_to,
     link,
-    type_data,
     type_in,
 )
 from tests.pages.driving import CORE_PAGES
@@ -109,15 +107,14 @@ def test_formulas_are_whole_on_a_phone(visit, page, fold, example):
 
 
 def test_open_folds_keep_their_charts_when_a_line_above_them_goes(visit):
-    tab = visit()
-    click(tab, "Paste")
-    type_data(tab, "4.2 11.5 0.8 7.3 22.1 3.4 9.9 1.6 14.0 5.5 2.7 31.2")
+    tab = visit("sequential")
+    click(tab, "Saw a head")
     go_to(tab, "Evidence")
     click(tab, "Evidence, one prediction at a time")
     click(tab, "Test a point null, or one side against the other")
     charts = tab.page.locator(CHART).count()
-    choose(tab, "Model", "Normal mean and variance")
-    expect(tab.page.get_by_text("Null value of μ")).to_be_visible()
+    click(tab, "Undo")
+    expect(tab.page.get_by_text("Share them…")).to_have_count(0)
     expect(tab.settle().page.locator(f"{CHART}[data-drawn]")).to_have_count(charts)
 
 

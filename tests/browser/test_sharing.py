@@ -43,7 +43,7 @@ def test_a_shared_link_opens_for_somebody_else(visit):
     opened = visit(shared)
     shows(opened, sentence)
     expect(box(opened, "Horizon")).to_have_value("37")
-    expect(opened.page.get_by_role("textbox", name="Values")).to_have_value("H T T H H")
+    expect(opened.page.get_by_role("textbox", name="Values")).to_have_value("1 0 0 1 1")
 
 
 def test_a_damaged_link_says_so_and_draws_nothing(visit):

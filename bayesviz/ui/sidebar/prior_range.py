@@ -28,6 +28,9 @@ def range_form(session: Session) -> None:
         ranges = {j: _read(scenario, j, *ends) for j, ends in texts.items()}
         session.edit(lambda now: now.with_believed_ranges(ranges))
 
+    def submitted() -> None:
+        attempt(KEY, None, state)
+
     with st.form(KEY, border=False):
         st.markdown(f"**{QUESTION}**")
         for j, key in keys.items():
@@ -46,7 +49,7 @@ def range_form(session: Session) -> None:
         st.form_submit_button(
             "Use this as my prior",
             key=f"{KEY}:use",
-            on_click=partial(attempt, KEY, None, state),
+            on_click=submitted,
             help="The prior will give each range a probability of 95%.",
         )
     if refusal := session.refused.pop(KEY, None):
