@@ -13,9 +13,15 @@ from bayesviz.charts.curves import Curve, draw_laws
 from bayesviz.charts.evidence import contenders, why_left_out
 from bayesviz.charts.extents import outcome_axis, parameter_axis
 from bayesviz.charts.frames import Frames
+from bayesviz.charts.picture import Picture
+from bayesviz.charts.prediction import place_text
+from bayesviz.examples import EXAMPLES
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import NamedPrior, Scenario
+from bayesviz.scenario.written import prior_of, rival_of
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain
+from bayesviz.stats.core.rows import censored_count
+from bayesviz.stats.formula.formula import LONGEST_FORMULA
 from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array
 from bayesviz.text.notation import belief_text
@@ -25,21 +31,26 @@ from bayesviz.text.story import Words, capital
 PICK_ANOTHER = "Pick another prior in the sidebar."
 # A log Bayes factor below this rounds to a factor of 1.
 TIE = 0.005
+EVIDENCE_IS = "Their probability under a prior is its marginal likelihood (evidence)."
+# A numerical posterior's density isn't trusted farther into a tail than this many times its error.
+TRUSTED_TAIL, LEAST_TAIL = 10, 1e-9
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Heading("Which prior predicted these data best?")
-    if len(scenario.model.parameters) == 1:
-        reading = "Their probability under a prior is its marginal likelihood (evidence)."
+    if not shows_one_statistic(scenario):
+        reading = EVIDENCE_IS
     else:
         reading = (
             "The chart shows one statistic. The marginal likelihood (evidence) counts all of the "
             "data, so it can rank the priors differently."
         )
-    yield lesson.Hint(
-        "Each row is what one prior predicted before the data, and the real data are highlighted. "
-        f"{reading} The Bayes factor is the ratio of two of these."
+    rows = (
+        "Each row is what one prior predicted before the data, and the real data are highlighted."
     )
+    if censored_count(scenario.data.summary):
+        rows, reading = "Some priors predicted these data better than others.", EVIDENCE_IS
+    yield lesson.Hint(f"{rows} {reading} The Bayes factor is the ratio of two of these.")
     priors = contenders(scenario)
     weights = [controls.add(weight_slider(prior, len(priors))) for prior in priors]
     yield lesson.View(main_view, batched=True, batched_sliders=weights)
@@ -49,20 +60,35 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
             f"The evidence is {evidence_of(scenario.data)}. Logs are natural logs. The evidence "
             "gives a prior's probability after the data only together with the weights, which say "
             "how probable each was before.",
-            any(prior.belief.marginal(0).approximate for prior in priors)
+            (
+                not scenario.model.conjugate
+                or any(prior.belief.marginal(0).approximate for prior in priors)
+            )
             and "Some of it is computed by numerical integration.",
         )
     )
     yield lesson.Fold("accumulation", "Evidence, one prediction at a time", accumulation_fold)
     yield lesson.Fold("null", "Test a point null, or one side against the other", null_fold)
-    yield lesson.Fold("models", "Compare models, not only priors", rival_fold)
+    rivals = rival_fold if scenario.model.conjugate else written_rival_fold
+    yield lesson.Fold("models", "Compare models, not only priors", rivals)
     yield lesson.Fold("average", "Don't choose: average over the priors", averaging_fold)
+    if not scenario.model.conjugate:
+        yield lesson.try_this(
+            "Make one prior very wide. Is a vague prior harmless here?",
+            "Compare models, with one unknown fixed by an `=` line in the rival. Is it needed?",
+        )
+        return
     yield lesson.try_this(
         "Make a prior as vague as you can. Is a vague prior harmless here?",
         "Load *Lindley's paradox* and open the point-null test. Which widths favour the null?",
         "Give the best prior a weight of 0.01. Does it still end up the most probable?",
         "Load the coal-mine disasters and compare models. Can a prior make the Poisson model win?",
     )
+
+
+def shows_one_statistic(scenario: Scenario) -> bool:
+    """Whether the data hold more than the chart's statistic does."""
+    return len(scenario.model.parameters) > 1 or not scenario.model.conjugate
 
 
 def weight_slider(prior: NamedPrior, count: int) -> lesson.Slider:
@@ -114,11 +140,22 @@ def obstacle(total_weight: float, first_share: float) -> str:
     return ""
 
 
+def prior_rows(scenario: Scenario, priors: list[NamedPrior], axes: Axes) -> Picture | None:
+    """There is no chart where the data are censored, or a written prior can't simulate them."""
+    picture = axes.picture("What each prior predicted", 350)
+    try:
+        charts.draw_prior_rows(picture, scenario, priors)
+    except NoAnswerError:
+        if scenario.model.conjugate:
+            raise
+        return None
+    return picture
+
+
 def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     priors = contenders(scenario)
     contest = contest_of(scenario, controls, priors)
-    picture = axes.picture("What each prior predicted", 350)
-    charts.draw_prior_rows(picture, scenario, priors)
+    picture = prior_rows(scenario, priors, axes)
     names = [f"“{prior.name}”" for prior in priors]
     unstated = ", ".join(f"“{prior.name}”" for prior in scenario.priors if not prior.stated)
     left_out = sentences(
@@ -153,7 +190,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
             answer = verdict(lead, names[best], second)
         text = sentences(
             answer,
-            len(scenario.model.parameters) > 1
+            picture
+            and shows_one_statistic(scenario)
             and "That uses all of the data; the chart shows one statistic.",
             obstacle(total_weight, after[0]),
         )
@@ -169,6 +207,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
             for i, prior in enumerate(priors)
         ]
         told: Scene = [*numbers, lesson.Table(header, rows), lesson.Sentence(text)]
+        if picture is None:
+            return [lesson.Message(left_out), *told]
         return [
             lesson.Message(left_out),
             lesson.Beside([[lesson.described(picture, text)], told]),
@@ -227,7 +267,7 @@ def step_captions(running: dict[NamedPrior, Array], n: Array) -> Frames:
 def accumulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     data, priors, threshold = scenario.data, contenders(scenario), controls["threshold"]
     against = scenario.prior if scenario.prior in priors else priors[0]
-    running = {prior: prior.belief.log_evidence_of(data.running) for prior in priors}
+    running = {prior: evidence.running_evidence(data, prior.belief) for prior in priors}
     whole = running[against][-1]
     if whole == -np.inf:
         raise NoAnswerError(f"The data are impossible under “{against.name}”. {PICK_ANOTHER}")
@@ -242,7 +282,8 @@ def accumulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
     note = sentences(
         f"Each prior predicts the next observation from those before it. For “{against.name}” "
         f"the predictions multiply to {from_log(whole)}, the evidence of the sequence.",
-        not np.isclose(whole, scenario.log_evidence_of(against), rtol=1e-9)
+        scenario.model.conjugate
+        and not np.isclose(whole, scenario.log_evidence_of(against), rtol=1e-9)
         and "The table's count has more evidence, as many sequences give it. That factor is "
         "the same for every prior, so Bayes factors agree.",
         data.order_note,
@@ -283,6 +324,8 @@ def null_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
 def one_side(scenario: Scenario, logs: dict[str, float], null: float) -> Scene:
     below, above = (f"{scenario.parameter.symbol} {relation} {exact(null)}" for relation in "<≥")
+    if scenario.j >= scenario.model.unknowns:
+        return [lesson.Sentence("To test one side against the other, choose one of the unknowns.")]
     if not {"<", "≥"} <= logs.keys():
         reason = (
             f"“{scenario.prior.name}” can't be split into {below} and {above}. One side against "
@@ -302,6 +345,14 @@ def point_null(scenario: Scenario, axes: Axes, logs: dict[str, float], null: flo
         reason = (
             "A point null needs a prior without spikes, whose density at the null is finite and "
             "above zero. Pick another prior or null, or compare priors in the table above."
+        )
+        return [lesson.Sentence(reason)]
+    tail = min(after.cdf(null), after.sf(null))
+    if not scenario.model.conjugate and tail < max(TRUSTED_TAIL * after.error, LEAST_TAIL):
+        reason = (
+            f"The null lies too far out in the posterior's tail for its height to be computed. To "
+            f"test it, write {scenario.parameter.name} = {exact(null)} in a rival formula, under "
+            "“Compare models”."
         )
         return [lesson.Sentence(reason)]
     log_after, log_before = float(after.logpdf(null)), float(before.logpdf(null))
@@ -327,7 +378,7 @@ def point_null(scenario: Scenario, axes: Axes, logs: dict[str, float], null: flo
 
 def by_width(scenario: Scenario, axes: Axes, null: float) -> Scene:
     domain, j, data = scenario.parameter.domain, scenario.j, scenario.data.summary
-    if not domain.low < null < domain.high:
+    if not scenario.model.conjugate or not domain.low < null < domain.high:
         return []
     strengths = evidence.strengths_around(scenario.conjugate_like, data, j)
     factors = evidence.log_factor_by_strength(scenario.conjugate_like, data, j, null, strengths)
@@ -420,6 +471,60 @@ def rival_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     ]
 
 
+def written_rival_fold(scenario: Scenario, controls: Controls) -> Blocks:
+    if reason := why_left_out(scenario.prior):
+        raise NoAnswerError(f"{reason} {PICK_ANOTHER}")
+    example = EXAMPLES.get(scenario.example or "")
+    box = lesson.TextBox(
+        "rival formula",
+        "The rival model",
+        (example and example.rival) or prior_of(scenario.prior).formula.text,
+        "Another formula for the same column, with its own priors.",
+        LONGEST_FORMULA,
+        multiline=True,
+    )
+    yield lesson.Row(controls.add(box))
+    yield lesson.View(written_rival_view)
+    yield lesson.Note(
+        "Both evidences are for the same rows, and each depends on its own priors. The winner can "
+        "still fit badly."
+    )
+
+
+def written_rival_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    data, own = scenario.data.summary, scenario.prior.belief
+    try:
+        rival, as_rival_reads = rival_of(scenario, controls["rival formula"])
+        logs = scenario.log_evidence_of(scenario.prior), rival.log_evidence_of(as_rival_reads)
+    except ValueError as error:
+        raise NoAnswerError(f"The rival can't be used. {error}") from None
+    names, lead = ("your model", "the rival"), float(logs[0]) - float(logs[1])
+    text = verdict(lead, *names)
+    rows = [
+        [capital(name), repr(belief), log_text(float(log))]
+        for name, belief, log in zip(names, (own, rival), logs, strict=True)
+    ]
+    told: Scene = [
+        lesson.Table(["Model", "Its priors", "Log evidence"], rows),
+        lesson.Sentence(text),
+    ]
+    if not np.isfinite(lead):
+        return told
+    winner, loser = names if lead >= 0 else names[::-1]
+    color = (POSTERIOR if lead >= 0 else PLUG_IN).color
+    factor = lesson.Number(f"Bayes factor, {winner} against {loser}", from_log(abs(lead)), color)
+    # A histogram suits only rows that are all known, and all predicted alike.
+    if censored_count(data) or len({*own.model.data_columns, *rival.model.data_columns}) > 1:
+        return [factor, *told]
+    predictives = {
+        names[0]: scenario.posterior.forecast(1, 0),
+        names[1]: rival.absorb(as_rival_reads).forecast(1, 0),
+    }
+    picture = axes.picture("What each model expects", 280)
+    histograms.draw_fits(picture, scenario.data.rows.sum, predictives, scenario.words.values_axis)
+    return [factor, lesson.Beside([[lesson.described(picture, text)], told], (11, 9))]
+
+
 def averaging_fold(scenario: Scenario, controls: Controls) -> Blocks:
     what = lesson.Choice(
         "averaged",
@@ -456,8 +561,12 @@ def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     else:
         m, k = prediction.usual_horizon(model), prediction.total_for(model, j)
         where = " at the mean x" if model.kind.place(data) else ""
+        if model.conjugate:
+            parts = [prediction.alongside(belief, data).forecast(m, k) for belief in beliefs]
+        else:
+            at = prediction.chosen_x(model, data, {})
+            parts, where = [b.forecast(m, k, at=at) for b in beliefs], place_text(words, at)
         subject = f"the {words.outcome(m, k)}{where}"
-        parts = [prediction.alongside(belief, data).forecast(m, k) for belief in beliefs]
         whole = evidence.averaged(parts, list(shares.values()))
         axis = outcome_axis(words.outcome_axis(m, k), [*parts, whole])
 

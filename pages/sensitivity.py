@@ -14,7 +14,7 @@ from bayesviz.charts.style import LOOKS
 from bayesviz.charts.update import interval_name
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import NamedPrior, Scenario
-from bayesviz.stats.core.quantity import MOST_OBSERVATIONS, POSITIVE, decades
+from bayesviz.stats.core.quantity import POSITIVE, decades
 from bayesviz.text.notation import belief_text
 from bayesviz.text.numbers import (
     chance,
@@ -42,10 +42,17 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(main_view, batched=True, batched_sliders=[LEVEL])
     if scenario.answered()[0]:
         yield lesson.Aside(lesson.Row(LEVEL), lesson.View(summary_table, live=False))
-    yield lesson.Fold("map", "A map of every prior mean and strength", map_fold)
+    if scenario.model.conjugate:
+        yield lesson.Fold("map", "A map of every prior mean and strength", map_fold)
     yield lesson.Fold("agreement", "How much data until they agree?", agreement_fold)
     yield lesson.Fold("conflict", "Do the data conflict with a prior?", conflict_fold)
     yield lesson.Fold("power", "Conflict, or just weak data?", power_fold)
+    if not scenario.model.conjugate:
+        yield lesson.try_this(
+            "Make one prior confident and wrong. Do the data bring it round?",
+            "Give that prior heavy tails, with `StudentT` in place of `Normal`. What changes?",
+        )
+        return
     yield lesson.try_this(
         "Make one prior confident and wrong. How much data does it take to bring it round?",
         "Turn one prior into a point hypothesis. Does it ever agree with the others?",
@@ -187,7 +194,7 @@ def agreement_fold(scenario: Scenario, controls: Controls) -> Blocks:
         log=True,
     )
     yield lesson.Row(controls.add(tolerance))
-    yield lesson.View(agreement_view)
+    yield lesson.View(agreement_view, live=scenario.model.conjugate)
 
 
 def agreement_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
@@ -201,11 +208,12 @@ def agreement_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     picture = axes.picture("Disagreement as the data grow", 320)
     charts.draw_disagreement(picture, scenario, *found.until(needed or 1e4), tolerance)
 
-    rough = [posterior for posterior in compared(scenario).laws if posterior.error]
+    laws = compared(scenario).laws
+    rough = [one for one in laws if one.error or not scenario.model.conjugate]
     gap = f"about {number(found.now, digits=1)}" if rough else number(found.now)
     within = f"within {with_unit(scenario, exact(tolerance))}"
     if needed is None:
-        forecast = f"they still wouldn't agree {within} after {words.size(MOST_OBSERVATIONS)}"
+        forecast = f"they still wouldn't agree {within} after {words.size(found.n[-1])}"
     else:
         size = f"about {words.size(float(f'{needed:.0e}'))}" if rough else words.size(needed)
         forecast = f"they would agree {within} from {size} on"
@@ -300,8 +308,9 @@ def power_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         f"likelihood moves it {by_data}. {VERDICTS[scaling.verdict]}"
     )
     note = sentences(
-        "In a mixture each part is raised to the power, and the weights stay as they are. Where "
-        "the posterior has no standard deviation, half the width of its band is used instead.",
+        scenario.model.conjugate
+        and "In a mixture each part is raised to the power, and the weights stay as they are.",
+        "Where the posterior has no standard deviation, half of its band's width is used instead.",
         method(posterior),
     )
     return [*lesson.captioned(picture, text), lesson.Note(note)]

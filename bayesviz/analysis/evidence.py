@@ -15,7 +15,7 @@ from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.distributions import Blend, Marginal
-from bayesviz.stats.numerics import Array, Indices, Mask, Numbers, quiet, stack
+from bayesviz.stats.numerics import Array, Indices, Mask, Numbers, quiet, remembered, stack
 
 # The conventional labels of Jeffreys (1961), in the wording of Lee and Wagenmakers (2013).
 GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "anecdotal"))
@@ -137,6 +137,12 @@ def log_factors(first: Belief, second: Belief, s: Summary) -> Array:
     return first.log_evidence_of(s) - second.log_evidence_of(s)
 
 
+@remembered
+def running_evidence(data: Dataset, prior: Belief) -> Array:
+    """The log evidence at each of the data's steps."""
+    return prior.log_evidence_of(data.running)
+
+
 @dataclass(frozen=True)
 class Crossing:
     # The number of observations, or None if the threshold is never seen to be reached.
@@ -151,6 +157,12 @@ def first_crossing(first: Belief, second: Belief, data: Dataset, threshold: floa
 
     The early rows are looked at one by one, and the later ones only at the steps drawn.
     """
+    if not first.model.conjugate:
+        logs = running_evidence(data, first) - running_evidence(data, second)
+        is_every_row = len(data.steps) > len(data.rows)
+        for step in np.flatnonzero(abs(logs) >= np.log(threshold)):
+            return Crossing(int(data.steps[step]), bool(logs[step] > 0), is_every_row)
+        return Crossing(None, False, is_every_row)
     is_cheap = is_closed_form(first) and is_closed_form(second)
     early, seen = data.rows[: EVERY_ROW_UP_TO if is_cheap else ROWS_AT_ONCE - 1].running(), 0
 

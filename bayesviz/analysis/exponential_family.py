@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Conjugate
+from bayesviz.stats.core.conjugacy import NEEDS_CONJUGACY
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.declarations import NaturalForm
 from bayesviz.stats.core.summary import Summary
@@ -19,6 +20,8 @@ FIRST_SEED = 2_718_281
 
 
 def form_of(model: SamplingModel) -> NaturalForm:
+    if not model.conjugate:
+        raise NoAnswerError(NEEDS_CONJUGACY)
     if model.natural_form is None:
         raise NoAnswerError(
             f"This page has no picture of the {model.title} model as an exponential family."

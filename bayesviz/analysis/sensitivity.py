@@ -18,6 +18,8 @@ from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 
 # How many sample sizes a curve is worked out at: with a formula for each, and with an integral.
 SIZES, COSTLY_SIZES = 81, 19
+# A written model is tried with these multiples of its data.
+WRITTEN_MULTIPLES = np.array([1, 3, 10, 30, 100, 300, 1000, 10_000])
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,12 @@ class Agreement:
 
     @classmethod
     def of(cls, priors: Sequence[Belief], s: Summary, j: int) -> "Agreement":
+        model = priors[0].model
+        if not model.conjugate:
+            if model.unknowns > 2:
+                raise NoAnswerError("This takes too many posteriors for a model of three unknowns.")
+            sizes = s.weight * WRITTEN_MULTIPLES
+            return cls(priors, s, j, sizes, disagreement(priors, s, j, sizes))
         count = SIZES if all(map(is_closed_form, priors)) else COSTLY_SIZES
         sizes = np.unique(np.geomspace(1, MOST_OBSERVATIONS, count).round())
         return cls(priors, s, j, sizes, disagreement(priors, s, j, sizes))
@@ -134,6 +142,11 @@ class Agreement:
             if apart[-1] == len(n) - 1:
                 return None
             low, high = n[apart[-1] : apart[-1] + 2]
+            if not self.priors[0].model.conjugate:
+                # Gaps shrink about as a power of n, so their logs are joined by a straight line.
+                wider, narrower = np.log(np.maximum(gaps[apart[-1] : apart[-1] + 2], 1e-300))
+                share = (wider - np.log(tolerance)) / (wider - narrower) if wider < np.inf else 1
+                return np.ceil(low * (high / low) ** share)
             if high - low <= max(1, high * 1e-4):
                 return high
             n = np.unique(np.linspace(low, high, 9).round())

@@ -1,12 +1,13 @@
 """Real data to teach from, each with its story, its source and priors worth comparing."""
 
 import csv
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from bayesviz.examples import groups
+from bayesviz.examples import groups, written
 
 Spec = dict[str, Any]
 
@@ -23,6 +24,9 @@ class Example:
     nouns: dict[str, str]
     # A first thing to do with it on the home page.
     try_this: str
+    # For a written model: the index of the parameter to open on, and a formula to compare with.
+    parameter: int | None = None
+    rival: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ FILES = {
     "penguins": Shipped(("length", "depth")),
     "faithful": Shipped(("eruptions", "waiting")),
     "cars": Shipped(("speed", "distance"), sorted=True),
+    "bioassay": Shipped(("deaths",), size="n"),
+    "remission": Shipped(("weeks",), sorted=True),
 }
 
 
@@ -56,9 +62,13 @@ _FILES = {
 
 
 @cache
-def read_file(name: str) -> list[dict[str, float]]:
+def read_file(name: str) -> list[dict[str, float | str]]:
+    """The rows of a shipped file. A censored value, such as >6, stays text."""
     lines = _FILES[f"{name}.csv"].splitlines()
-    return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(lines)]
+    return [
+        {key: cell if cell.startswith(">") else float(cell) for key, cell in row.items()}
+        for row in csv.DictReader(lines)
+    ]
 
 
 def conjugate(**hyperparameters: Any) -> Spec:
@@ -83,8 +93,24 @@ def _line(slope: float, slope_precision: float) -> Spec:
     return conjugate(slope=slope, slope_precision=slope_precision, **level)
 
 
+def _formula(text: str) -> Spec:
+    return {"id": "formula", "constants": {"formula": text}}
+
+
+def _priors(formula: str, **distributions: str) -> Spec:
+    """A formula's priors, with other distributions for some unknowns. Comments are kept."""
+    lines = []
+    for line in formula.splitlines()[1:]:
+        if found := re.fullmatch(r"(\w+) ~ (.*?)(  #.*)?", line):
+            name, distribution, comment = found.groups("")
+            lines.append(f"{name} ~ {distributions.get(name, distribution)}{comment}")
+    return {"kind": "formula", "text": "\n".join(lines)}
+
+
 BINOMIAL = {"id": "binomial", "constants": {}}
 POISSON = {"id": "poisson", "constants": {}}
+COAL = "Jarrett (1979), Biometrika 66, 191–193, as tabulated in R's boot::coal."
+NEWCOMB = "Stigler (1977), Annals of Statistics 5, 1055–1098, as tabulated in R's MASS::newcomb."
 MICHELSON = "Michelson (1879), as tabulated in R's datasets::morley."
 
 EXAMPLES = {
@@ -152,7 +178,7 @@ EXAMPLES = {
         "Coal-mine disasters",
         "British coal mines had 191 explosions that killed ten or more, from 1851 to 1962. The"
         " rate drops near 1890, which one fixed λ can’t describe.",
-        "Jarrett (1979), Biometrika 66, 191–193, as tabulated in R's boot::coal.",
+        COAL,
         POISSON,
         {
             "Weak": conjugate(shape=2, rate=1),
@@ -212,7 +238,7 @@ EXAMPLES = {
         "Newcomb's light times",
         "Newcomb timed light over 7.4 km 66 times, in nanoseconds above 24,800. Two timings, −44"
         " and −2, lie far from the rest, which a normal model can’t explain.",
-        "Stigler (1977), Annals of Statistics 5, 1055–1098, as tabulated in R's MASS::newcomb.",
+        NEWCOMB,
         {"id": "normal", "constants": {}},
         {
             "Weak": conjugate(mean=20, kappa=1, shape=2, scale=100),
@@ -346,6 +372,81 @@ EXAMPLES = {
         groups.BATTING,
         {"success": "hit", "failure": "out", "trial": "at-bat"},
         "Open Groups, and watch the averages slide together.",
+    ),
+    "bioassay": Example(
+        "Written: a bioassay",
+        "Four doses of a compound were each given to five animals, and 0, 1, 3 and 5 died. The dose"
+        " is in log g/ml. Which dose kills half?",
+        "Racine et al. (1986), as in Gelman et al., Bayesian Data Analysis, 3rd ed., section 3.7.",
+        _formula(written.BIOASSAY),
+        {
+            "Weak": _priors(written.BIOASSAY),
+            "Sceptic": _priors(written.BIOASSAY, beta="Normal(0, 2)"),
+            "Flat": _priors(written.BIOASSAY, alpha="Flat()", beta="Flat()"),
+        },
+        _file("bioassay"),
+        {"trial": "dose"},
+        "Drag the prior sd of β down, and watch the curves. Then choose ld50 under Parameter.",
+        parameter=1,
+        rival=written.BIOASSAY_PROBIT,
+    ),
+    "newcomb-t": Example(
+        "Written: Newcomb's times, with outliers",
+        "Two of Newcomb’s 66 timings of light, −44 and −2, lie far from the rest. A Student t"
+        " distribution expects a few wild values. Where does it put the true time?",
+        NEWCOMB,
+        _formula(written.NEWCOMB_T),
+        {
+            "Weak": _priors(written.NEWCOMB_T),
+            "Sure of 33": _priors(written.NEWCOMB_T, mu="Normal(33, 1)"),
+        },
+        _file("newcomb"),
+        {"trial": "timing", "unit": "ns"},
+        "Change the 4 on the formula’s first line to 100, which is almost a normal model.",
+        rival=written.NEWCOMB_NORMAL,
+    ),
+    "cable-car": Example(
+        "Written: how many cable cars?",
+        "A city’s cable cars are numbered from 1 to N. You see one at random, and it is number 203."
+        " How many are there?",
+        "Gelman et al., Bayesian Data Analysis, 3rd ed., exercise 2.10.",
+        _formula(written.CABLE_CAR),
+        {
+            "Mean 100": _priors(written.CABLE_CAR),
+            "Mean 1,000": _priors(written.CABLE_CAR, k="Geometric(0.001)"),
+        },
+        {"source": "typed", "values": [[203, 0]], "columns": ["car"]},
+        {"trial": "sighting"},
+        "Choose the prior “Mean 1,000”. With one observation, the prior matters a great deal.",
+        parameter=1,
+    ),
+    "remission": Example(
+        "Written: censored waiting times",
+        "Of 21 leukaemia patients on the drug 6-MP, 9 relapsed. The other 12 were still in"
+        " remission when last seen, so their times are censored. How long does remission last?",
+        "Freireich et al. (1963), Blood 21, 699–716.",
+        _formula(written.REMISSION),
+        {
+            "Weak": _priors(written.REMISSION),
+            "Like placebo": _priors(written.REMISSION, rate="Gamma(21, 182)"),
+        },
+        _file("remission"),
+        {"trial": "patient"},
+        "Under Data, choose Paste, and delete the > signs. How wrong is the answer then?",
+        parameter=1,
+        rival=written.REMISSION_WEIBULL,
+    ),
+    "coal-change": Example(
+        "Written: when did coal mines get safer?",
+        "British coal mines had 191 large explosions from 1851 to 1962. Suppose that their rate"
+        " changed once. In which year?",
+        COAL,
+        _formula(written.CHANGE_POINT),
+        {"Weak": _priors(written.CHANGE_POINT)},
+        _file("coal"),
+        {"trial": "year"},
+        "Open Evidence, and compare this model with one that has a single rate.",
+        rival=written.ONE_RATE,
     ),
 }
 

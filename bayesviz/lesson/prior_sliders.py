@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesviz.charts.style import LOOKS, PRIOR
 from bayesviz.lesson.controls import Change, ScenarioSlider, quantity_slider
+from bayesviz.lesson.formula_sliders import formula_sliders
 from bayesviz.lesson.spellings import TEXTBOOK, spellings_for
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import base_prior
@@ -70,6 +71,8 @@ class PriorPart:
         match self.spec["kind"]:
             case "conjugate":
                 return self._hyperparameters()
+            case "formula":
+                return formula_sliders(self.scenario, self.key, self.color)
             case "quantiles":
                 return self._quantiles()
             case "point":

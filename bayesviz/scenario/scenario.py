@@ -128,7 +128,7 @@ class Scenario:
     def from_example(cls, name: str) -> "Scenario":
         example = one_of(name, "example", EXAMPLES)
         spec: Spec = {"example": name, "model": example.model, "data": example.data}
-        spec["parameter"] = build_model(example.model).main_parameter
+        spec["parameter"] = example.parameter or build_model(example.model).main_parameter
         return cls.from_spec({**spec, "priors": _listed(example.priors), "focus": 0})
 
     @classmethod

@@ -39,12 +39,16 @@ def as_written(scenario: Scenario) -> tuple[Scenario, list[str]]:
             formulas[prior] = Formula.parse(formula_of(prior.belief, sized))
     lost = [prior.name for prior in scenario.priors if prior not in formulas]
     entries = [prior.entry | {"prior": formula_spec(text)} for prior, text in formulas.items()]
+    for entry in entries:
+        # A reference prior that stands in the box is the person's to keep or to change.
+        if entry.get("origin") == "default":
+            del entry["origin"]
     focus = list(formulas).index(scenario.prior) if scenario.prior in formulas else 0
     if formulas:
         formula = list(formulas.values())[focus]
     else:
         formula = Formula.parse(formula_of(model.reference("flat"), sized))
-        entries = [{"name": "Flat", "look": 0, "prior": formula_spec(formula), "origin": "default"}]
+        entries = [{"name": "Flat", "look": 0, "prior": formula_spec(formula)}]
     written = WrittenModel(formula.text)
     if sized and not model.kind.size_keyword:
         raise NoFormulaError("A formula needs rows of data, and this summary stands for too many.")

@@ -11,6 +11,7 @@ from bayesviz.ui.components import page_script, static_file
 from bayesviz.ui.course.lectures import opening, return_bar
 from bayesviz.ui.dialogs.export import export_dialog
 from bayesviz.ui.dialogs.share import open_file, share_dialog
+from bayesviz.ui.formula_editor import formula_editor
 from bayesviz.ui.live import frame_requests, presenter
 from bayesviz.ui.page import show_page
 from bayesviz.ui.sidebar import sidebar
@@ -92,6 +93,7 @@ def run_dashboard() -> None:
             with st.container(key="own-data"):
                 st.empty()
                 own_data(session)
+                formula_editor(session)
                 share |= story_header.own_data_notes(session)
         _run(session, lesson)
         if above and (section := session.screen.lesson):

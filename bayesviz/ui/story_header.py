@@ -61,7 +61,8 @@ def own_data_notes(session: Session) -> bool:
     """Say what nobody stated, and if the address lacks the data. Gives a click on Share."""
     scenario = session.scenario
     note(_taken_from_data(scenario))
-    if session.page == "sensitivity" and len(scenario.priors) == 1 and not scenario.data.empty:
+    has_one_prior = len(scenario.priors) == 1 and scenario.model.conjugate
+    if session.page == "sensitivity" and has_one_prior and not scenario.data.empty:
         action(
             "Add a low and a high prior, for illustration",
             "illustrate",

@@ -93,6 +93,8 @@ def _require_suitable(model: Model) -> None:
     # Students drag a conjugate prior, which a formula lacks.
     if isinstance(model, WrittenModel):
         raise ValueError("A room needs one of the built-in models, and this one is a formula.")
+    if not model.conjugate:
+        raise ValueError("A room needs a conjugate prior. Choose a built-in model to open one.")
     if len(model.parameters) > 1:
         raise ValueError(
             f"A room is for one unknown, and the {model.title} model has {len(model.parameters)}."

@@ -36,6 +36,7 @@ class Place:
 
     start: float
     span: tuple[float, float]
+    whole: bool = False
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ _PRINTED = {"": "=", "<=": "≤", ">=": "≥"}
 
 
 class NamedColumns(Kind):
-    """A row has a number for each column. `x` names the one to draw the observed column against.
+    """A row has a number for each column. `trials` names any that counts a row's trials.
 
     `check` is given each table of rows, and raises ValueError if the model can't take it.
     """
@@ -32,10 +32,11 @@ class NamedColumns(Kind):
         columns: Sequence[str],
         discrete: bool,
         longest_horizon: float,
-        x: str | None,
+        trials: str | None = None,
         check: Callable[[Array], None] | None = None,
     ) -> None:
-        self.columns, self.x, self.shape = tuple(columns), x, (len(columns),)
+        self.columns, self.trials, self.shape = tuple(columns), trials, (len(columns),)
+        self.x = x = next((name for name in columns[1:] if name != trials), None)
         self.discrete, self.horizon = discrete, Domain(1, longest_horizon, whole=True)
         self.quantity, self.picture = columns[0], "curve" if x else "dots"
         self.check = check
@@ -106,16 +107,18 @@ class NamedColumns(Kind):
     def places(self, data: Summary) -> dict[str, Place]:
         assert isinstance(data, KeptRows)
         others = data.listed[:, 1:-1].T
-        return {name: _place_among(x) for name, x in zip(self.columns[1:], others, strict=True)}
+        pairs = zip(self.columns[1:], others, strict=True)
+        return {name: _place_among(x, name == self.trials) for name, x in pairs}
 
 
-def _place_among(values: Array) -> Place:
+def _place_among(values: Array, is_trials: bool) -> Place:
     """One of the middle values, and a range that reaches beyond them all."""
     values = values if len(values) else np.ones(1)
     low, high = values.min(), values.max()
     first, last = around((low + high) / 2, 0.75 * ((high - low) or 2 * max(abs(high), 1)))
     start = np.quantile(values, 0.5, method="higher")
-    return Place(float(start), (max(first, 0) if low >= 0 else first, last))
+    least = max(first, 1 if is_trials else 0) if low >= 0 else first
+    return Place(float(start), (least, last), is_trials)
 
 
 class MissingColumnError(ValueError):

@@ -89,8 +89,7 @@ class RowModel(Model[Any]):
         values = dict.fromkeys(self.data_columns[1:], 1.0) | self._named(
             np.array(self.default_point)
         )
-        x = self.data_columns[1] if len(self.data_columns) > 1 else None
-        return NamedColumns(self.data_columns, self._total(values, 1).counts, 1, x)
+        return NamedColumns(self.data_columns, self._total(values, 1).counts, 1)
 
     def _total(self, values: Values, m: Numbers) -> Marginal:
         """The distribution of the total of m observations. The kind's horizon limits m."""

@@ -73,10 +73,9 @@ class WrittenModel(RowModel):
 
     @cached_property
     def kind(self) -> NamedColumns:  # type: ignore[override]
-        x = next((name for name in self.data_columns[1:] if name != self.trials), None)
         horizon = LONGEST_HORIZON if self._family.total else 1
         discrete = self._family.values.whole
-        return NamedColumns(self.data_columns, discrete, horizon, x, self._check_rows)
+        return NamedColumns(self.data_columns, discrete, horizon, self.trials, self._check_rows)
 
     @quiet
     def completed(self, theta: Array) -> Array:

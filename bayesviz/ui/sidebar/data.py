@@ -28,6 +28,10 @@ def data_panel(session: Session) -> None:
     choosing = not session.presenting or scenario.withheld
     example = EXAMPLES.get(scenario.example or "")
     has_shipped = source == "shipped" or (example and example.data["source"] == "shipped")
+    offered = [name for name in SOURCES if name != "shipped" or has_shipped]
+    if not scenario.model.conjugate:
+        # A written model needs rows, and may need columns that it couldn't simulate.
+        offered = [name for name in offered if name not in ("summary", "simulated")]
     if choosing:
         bound(
             st.pills,
@@ -35,7 +39,7 @@ def data_panel(session: Session) -> None:
             "source",
             source,
             lambda chosen: session.change(partial(edits.with_source, source=chosen)),
-            options=[name for name in SOURCES if name != "shipped" or has_shipped],
+            options=offered,
             format_func=SOURCES.get,
             required=True,
             help="What was observed. Paste your own values or upload a file. They stay in "

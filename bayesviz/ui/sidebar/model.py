@@ -7,15 +7,17 @@ import streamlit as st
 
 from bayesviz.examples import EXAMPLES
 from bayesviz.lesson.data_sliders import constant_sliders
-from bayesviz.stats.models import MODELS
+from bayesviz.stats.models import MODELS, WrittenModel
 from bayesviz.text.escaping import plain
+from bayesviz.ui.formula_editor import write_your_own
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.controls import expander
 from bayesviz.ui.widgets.inputs import action, bound
 from bayesviz.ui.widgets.slider import scenario_sliders
 from bayesviz.work import History, edits
 
-MODEL_TITLES = {name: model.title for name, model in MODELS.items()}
+OFFERED = (*MODELS.values(), WrittenModel)
+MODEL_TITLES = {model.id: model.title for model in OFFERED}
 MOST_EARLIER = 30
 
 
@@ -68,17 +70,24 @@ def _undo_and_redo(session: Session) -> None:
 def model_panel(session: Session) -> None:
     """The choice of a model, its known constants and names, and the parameter to show."""
     scenario = session.scenario
+
+    def choose(name: str) -> None:
+        if name == WrittenModel.id:
+            write_your_own(session)
+        else:
+            session.change(partial(edits.with_model, name=name))
+
     if not session.presenting:
         bound(
             st.selectbox,
             "Model",
             "model",
             scenario.model.id,
-            lambda name: session.change(partial(edits.with_model, name=name)),
+            choose,
             options=list(MODEL_TITLES),
             format_func=MODEL_TITLES.get,
             help="The sampling distribution of the data. Your data are kept when you change it. "
-            + " ".join(f"*{model.title}*: {model.about}." for model in MODELS.values()),
+            + " ".join(f"*{model.title}*: {model.about}." for model in OFFERED),
         )
         scenario_sliders(constant_sliders(scenario))
         _names(session)

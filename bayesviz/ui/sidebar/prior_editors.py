@@ -99,6 +99,11 @@ class Editor:
         self.session.edit(lambda _: changed)
         self.session.refused.clear()
 
+    def _formula(self) -> None:
+        scenario_sliders(sliders := self.prior.sliders())
+        if not sliders:
+            note("These priors have no numbers to drag. Edit them in the formula.")
+
     def _conjugate(self) -> None:
         if (chosen := self.prior.chosen_spelling) != self.prior.spelling:
             note(f"“{chosen}” can't describe this prior, so its hyperparameters are shown.")

@@ -40,7 +40,7 @@ def prior_panel(session: Session) -> None:
     if session.presenting:
         return
     _manage(session)
-    if (box := expander("prior", "Other kinds of prior")).open:
+    if scenario.model.conjugate and (box := expander("prior", "Other kinds of prior")).open:
         with box:
             editor.kind_picker()
             _other_starts(session)
