@@ -21,7 +21,7 @@ from bayesviz.scenario import NamedPrior, Scenario
 from bayesviz.scenario.written import prior_of, rival_of
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, Domain
 from bayesviz.stats.core.rows import censored_count
-from bayesviz.stats.formula.formula import LONGEST_FORMULA
+from bayesviz.stats.formula.formula import LONGEST_FORMULA, Formula
 from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array
 from bayesviz.text.notation import belief_text
@@ -500,12 +500,13 @@ def written_rival_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sc
         raise NoAnswerError(f"The rival can't be used. {error}") from None
     names, lead = ("your model", "the rival"), float(logs[0]) - float(logs[1])
     text = verdict(lead, *names)
+    formulas = prior_of(scenario.prior).formula, Formula.parse(controls["rival formula"])
     rows = [
-        [capital(name), repr(belief), log_text(float(log))]
-        for name, belief, log in zip(names, (own, rival), logs, strict=True)
+        [capital(name), formula.sampling.family.name, ", ".join(formula.priors), log_text(log)]
+        for name, formula, log in zip(names, formulas, map(float, logs), strict=True)
     ]
     told: Scene = [
-        lesson.Table(["Model", "Its priors", "Log evidence"], rows),
+        lesson.Table(["Model", "Distribution", "Unknowns", "Log evidence"], rows),
         lesson.Sentence(text),
     ]
     if not np.isfinite(lead):

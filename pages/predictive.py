@@ -1,6 +1,7 @@
 """Predicting with the whole posterior, against plugging in one estimate."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from bayesviz.charts.picture import Picture
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
 from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.quantity import REAL
 from bayesviz.stats.distributions import Marginal
 from bayesviz.text.numbers import chance, exact, method, number, percent, sentences
@@ -55,13 +57,32 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         at = lesson.Slider("at", f"Predict at {words.x_axis}", place.start, about, REAL, place.span)
         sliders, to_drag = [at, *sliders], "x away from the data"
 
+    named = [
+        lesson.Slider(
+            f"at:{name}",
+            f"Predict at {name}",
+            place.start,
+            f"The value of {name} for the next observations.",
+            replace(REAL, whole=place.whole),
+            place.span,
+        )
+        for name, place in model.kind.places(scenario.data.summary).items()
+    ]
+    sliders = [*named, *sliders]
+    if model.kind.horizon.high == 1:
+        # The total of several has no closed form under this distribution.
+        sliders.remove(controls.add(horizon))
+        to_drag = "a prior until it is wide"
+
     yield lesson.Heading("What will happen next, and what does one best guess miss?")
     yield lesson.Hint(
         "The posterior predictive distribution allows for not knowing "
         f"{words.subject(scenario.j)}. The plug-in prediction treats one best guess as the truth. "
         f"Drag {to_drag}, and watch the two come apart."
     )
-    yield lesson.View(main_view, batched=True, batched_sliders=sliders)
+    yield lesson.View(
+        main_view, batched=True, batched_sliders=sliders if model.conjugate else [LEVEL]
+    )
     yield lesson.Row(*map(controls.add, sliders))
     yield lesson.Row(controls.add(ESTIMATE), controls.add(LOG_AXIS), controls.add(WITH_PRIOR))
     yield lesson.Fold("variance", "Where the variance comes from", variance_fold)
@@ -83,7 +104,12 @@ def outcome(scenario: Scenario) -> int:
 
 def here(belief: Belief, controls: Controls) -> Belief:
     """The belief, set to predict at the chosen x if the model has one."""
-    return prediction.placed(belief, controls.get("at"))
+    return prediction.placed(belief, where(belief.model, controls))
+
+
+def where(model: SamplingModel, controls: Controls) -> Any:
+    """The chosen x of a line, or the chosen values of a written model's other columns."""
+    return {name: controls[f"at:{name}"] for name in model.data_columns[1:]} or controls.get("at")
 
 
 def predictions(scenario: Scenario, controls: Controls, with_prior: bool = False) -> Predictions:
@@ -128,7 +154,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
     def write(
         m: float,
-        x: float | None,
+        x: Any,
         level: float,
         interval: str,
         scale: float,
@@ -175,7 +201,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     return lesson.by_frame(
         write,
         m=controls["horizon"],
-        x=controls.get("at"),
+        x=where(model, controls),
         level=level,
         interval=interval_words(full, level),
         scale=spread(full),

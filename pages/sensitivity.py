@@ -131,6 +131,8 @@ def summary_table(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         before = moment(belief.marginal(j), "mean") if belief.proper else "none: improper"
         rows.append([prior.name, before, moment(after, "mean"), interval_text(after, level)])
         notes.append(method(after) and f"“{prior.name}”: {method(after)}")
+        if not scenario.model.conjugate:
+            notes = [method(after)]
     header = ["Prior", "Prior mean", "Posterior mean", interval_name(level)]
     return [lesson.Table(header, rows), lesson.Note(sentences(*notes))]
 

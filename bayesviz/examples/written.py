@@ -38,7 +38,7 @@ shape ~ Gamma(4, 4)"""
 
 CHANGE_POINT = """\
 disasters ~ Poisson(where(year < change, early, late))
-change ~ DiscreteUniform(1852, 1962)  # first year of the late rate
+change ~ DiscreteUniform(1852, 1962)  # first late year
 early ~ Gamma(2, 1)  # disasters per year before
 late ~ Gamma(2, 1)  # disasters per year after"""
 

@@ -82,17 +82,21 @@ def with_formula(scenario: Scenario, text: str, data: Spec | None = None) -> Sce
     model = WrittenModel(text)
     names = [parameter.name for parameter in model.parameters]
     shown = scenario.parameter.name
-    priors = [
-        prior.entry | {"prior": formula_spec(_under(prior, model.formula))}
+    # A set that has no unknown left in the model would be a mere copy, under a misleading name.
+    kept = [
+        prior
         for prior in scenario.priors
+        if prior is scenario.prior or model.formula.priors.keys() & prior_of(prior).names
     ]
-    edited = priors[scenario.focus]
+    priors = [prior.entry | {"prior": formula_spec(_under(prior, model.formula))} for prior in kept]
+    edited = priors[kept.index(scenario.prior)]
     edited["prior"] = formula_spec(model.formula)
     if edited["prior"] != scenario.prior.spec:
         edited.pop("origin", None)
     changes = {
         "model": {"id": model.id, "constants": model.constants},
         "priors": priors,
+        "focus": kept.index(scenario.prior),
         "parameter": names.index(shown) if shown in names else 0,
         "data": data or named_data(scenario),
     }

@@ -124,6 +124,8 @@ def _first_step(scenario: Scenario, example: Example | None) -> str:
 def _bare_story(scenario: Scenario) -> str:
     words, data = scenario.words, scenario.data
     unknown = f"The unknown is {scenario.parameter.symbol}, {words.subject(scenario.j)}."
+    if not scenario.model.conjugate:
+        unknown = "The model is the formula below."
     if groups := scenario.groups:
         if scenario.sd_is_given:
             return f"The data are {words.size(len(groups))}, each with a standard error. {unknown}"

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from bayesviz.lesson.formula_sliders import formula_sliders
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.listing import written_out
 from bayesviz.scenario.written import as_written, prior_of, with_formula
@@ -54,6 +55,21 @@ def test_a_column_that_the_formula_stops_using_is_kept():
     assert np.array_equal(with_formula(level, text_of(cars)).data.rows.total, cars.data.rows.total)
     with pytest.raises(MissingColumnError, match="If sigma is an unknown, give it a prior"):
         with_formula(cars, "y ~ Normal(mu, sigma)\nmu ~ Flat()")
+
+
+def test_every_number_in_a_prior_is_a_slider_that_rewrites_it():
+    text = "y ~ Normal(mu, s)  # 7\nmu ~ Normal(-2 + 3^2, s / 4)  # the mean\ns ~ HalfNormal(10)"
+    scenario = with_formula(written("newcomb"), text)
+    sliders = formula_sliders(scenario, "prior:0", "")
+    assert [slider.default for slider in sliders] == [-2, 3, 2, 4, 10]
+    assert all(slider.track[0] <= slider.default <= slider.track[1] for slider in sliders)
+    for slider, value in zip(sliders, [5, -1.5, 2, 8, 0.25], strict=True):
+        scenario = slider.change(scenario, value)
+    assert text_of(scenario).splitlines()[1:] == [
+        "mu ~ Normal(5 + (-1.5)^2, s / 8)  # the mean",
+        "s ~ HalfNormal(0.25)",
+    ]
+    assert scenario.words.axis(0) == "μ, the mean"
 
 
 def test_a_formula_and_its_censored_data_travel_in_a_link():

@@ -35,13 +35,16 @@ def typed_panel(session: Session) -> None:
         else:
             session.change(edits.without_data)
 
+    examples = EXAMPLES
+    if columns := scenario.model.data_columns:
+        examples = f"A table with the header {', '.join(columns)}. Write >15 for a censored value."
     bound(
         st.text_area,
         "Values",
         "typed-data",
         text if len(text) <= LARGE else "",
         typed,
-        placeholder="The text is too long to show. New values replace it." if text else EXAMPLES,
+        placeholder="The text is too long to show. New values replace it." if text else examples,
         label_visibility="collapsed",
         height=80,
     )
