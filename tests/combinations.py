@@ -3,6 +3,8 @@
 import os
 from itertools import product
 
+from bayesviz.examples import EXAMPLES
+
 EVERY = bool(os.environ.get("BAYESVIZ_EVERY_COMBINATION"))
 
 
@@ -17,3 +19,7 @@ def pairwise(pages, rows, columns):
         (pages[(i + j) % len(pages)], row, column)
         for (i, row), (j, column) in product(enumerate(rows), enumerate(columns))
     ]
+
+
+# The examples whose model is built in. Those that are written as formulas have tests of their own.
+CONJUGATE_EXAMPLES = [name for name, one in EXAMPLES.items() if one.model["id"] != "formula"]

@@ -3,9 +3,9 @@ import re
 import pytest
 
 import bayesviz as bv
-from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
 from bayesviz.text.notation import belief_text, law_text, reference_labels
+from tests.combinations import CONJUGATE_EXAMPLES
 
 COIN = bv.Binomial()
 GENTLE = COIN.prior(alpha=2, beta=2)
@@ -61,7 +61,7 @@ def test_reference_priors_show_their_formulas_with_the_usual_one_first(model, la
     assert list(reference_labels(model).values()) == labels
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", CONJUGATE_EXAMPLES)
 def test_no_example_shows_python(name):
     scenario = Scenario.from_example(name)
     for prior in scenario.priors:

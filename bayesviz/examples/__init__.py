@@ -442,7 +442,10 @@ EXAMPLES = {
         " changed once. In which year?",
         COAL,
         _formula(written.CHANGE_POINT),
-        {"Weak": _priors(written.CHANGE_POINT)},
+        {
+            "Any year": _priors(written.CHANGE_POINT),
+            "After 1900": _priors(written.CHANGE_POINT, change="DiscreteUniform(1901, 1962)"),
+        },
         _file("coal"),
         {"trial": "year"},
         "Open Evidence, and compare this model with one that has a single rate.",

@@ -14,7 +14,7 @@ from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.menu import LESSONS
-from tests.combinations import pairwise
+from tests.combinations import EVERY, pairwise
 from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, run_page, text
 
 OTHER_KINDS = [kind for kind in KINDS if kind != "conjugate"]
@@ -92,7 +92,7 @@ CORNERS = {
 
 
 @pages
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", [name for name in EXAMPLES if EVERY or name != "coal-change"])
 def test_examples(page, example):
     assert_sound(run_page(page, example, unfolded=True))
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario
+from tests.combinations import CONJUGATE_EXAMPLES
 from tests.pages.driving import assert_sound, open_page, pictures, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 from tests.stats.cases import without_x
@@ -30,7 +30,7 @@ def test_the_coin_walks_from_its_prior_to_its_posterior():
     assert pictures(app)["The update as a walk"].frames == 21
 
 
-@pytest.mark.parametrize("example", [name for name in EXAMPLES if name != "cars"])
+@pytest.mark.parametrize("example", [name for name in CONJUGATE_EXAMPLES if name != "cars"])
 def test_each_examples_ratios_match_the_closed_forms(example):
     scenario = Scenario.from_example(example)
     last = replace(scenario, j=len(scenario.model.parameters) - 1)

@@ -6,10 +6,10 @@ import pytest
 import bayesviz as bv
 from bayesviz.analysis import mixing
 from bayesviz.charts import mixing as mixing_charts
-from bayesviz.examples import EXAMPLES
 from bayesviz.lesson.notebook import main_picture
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.priors import KINDS
+from tests.combinations import CONJUGATE_EXAMPLES
 from tests.pages.driving import assert_sound, open_page, run_page, session, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 
@@ -25,7 +25,7 @@ def in_turn(cases):
     ]
 
 
-@pytest.mark.parametrize("example", [name for name in EXAMPLES if name != "cars"])
+@pytest.mark.parametrize("example", [name for name in CONJUGATE_EXAMPLES if name != "cars"])
 def test_examples(example):
     assert_sound(run_page("gibbs", example, unfolded=True), charts=8)
 

@@ -7,7 +7,6 @@ import pytest
 from numpy.random import RandomState
 
 import bayesviz as bv
-from bayesviz.examples import EXAMPLES
 from bayesviz.scenario import Scenario, links
 from bayesviz.scenario.data import NO_DATA, as_typed
 from bayesviz.scenario.entry import Entry, read_entry, with_observations
@@ -16,6 +15,7 @@ from bayesviz.scenario.point_table import points_text, read_points
 from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
 from bayesviz.text.notation import reference_labels
+from tests.combinations import CONJUGATE_EXAMPLES
 
 example = Scenario.from_example
 models = pytest.mark.parametrize("name", bv.MODELS)
@@ -66,7 +66,7 @@ def test_examples_give_the_published_posteriors():
     assert interval == pytest.approx((0.415, 0.477), abs=5e-4)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", CONJUGATE_EXAMPLES)
 def test_a_made_up_order_is_admitted_and_keeps_the_data(name):
     data = example(name).data
     assert bool(data.order_note) == (name in ("aircon", "cars") or data.given is None)
