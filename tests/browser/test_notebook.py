@@ -48,5 +48,4 @@ def test_the_chapters_notebook_runs_and_its_lesson_is_live(browser, tmp_path):
         lesson.get_by_role("slider", name="α").press("End")
         expect(lesson.locator(".bv-numbers")).to_contain_text("0.9")
         expect(lesson.locator(".bv-chart svg path").first).to_be_attached()
-        page.screenshot(path="/tmp/shots/lab.png")
         page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
