@@ -11,6 +11,7 @@ import msgspec
 
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.lecture import Lecture, Step
+from bayesviz.course.lectures.rewordings import as_released
 from bayesviz.scenario import links
 from bayesviz.stats.numerics import remembered
 
@@ -45,7 +46,7 @@ def _step_keys(lecture: Lecture) -> list[str]:
         name: _digest([spec.get(part) for part in ("example", "model", "priors", "data")])
         for name, spec in lecture.scenarios.items()
     }
-    for step in lecture.steps:
+    for step in map(as_released, lecture.steps):
         view = [step.page, step.priors, step.prior, step.parameter, step.group, step.controls]
         question = msgspec.to_builtins(step.question)
         key = _digest([step.title, question, scenarios.get(step.scenario), view])
@@ -61,7 +62,8 @@ def _digest(value: Any) -> str:
 
 
 def _key_in_version_1(step: Step) -> str:
-    return f"{crc32(msgspec.json.encode([step.title, step.question])):x}"
+    released = as_released(step)
+    return f"{crc32(msgspec.json.encode([released.title, released.question])):x}"
 
 
 class LectureProgress:

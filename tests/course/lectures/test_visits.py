@@ -160,6 +160,19 @@ def test_progress_of_version_1_is_kept_whole():
     ]
 
 
+@pytest.mark.parametrize("name", ["chapter", "deeper"])
+def test_answers_to_the_released_lectures_outlast_their_rewording(name):
+    """Version 0.2.0 stored these: a right answer to each question but the sketch."""
+    stored = json.loads((RELEASED / "shipped_progress.json").read_text())[name]
+    visit = arrived(files.named(name), holding(stored))
+    (answers,) = (json.loads(text)["answers"] for text in stored.values())
+    outcomes = [outcome for outcome in visit.outcomes() if outcome]
+    assert [outcome.entry for outcome in outcomes] == list(answers.values())
+    assert all(outcome.right for outcome in outcomes)
+    assert visit.committed
+    assert visit.entry == outcomes[-1].entry
+
+
 @pytest.mark.parametrize("damage", ["{", "[]", '{"place": -99, "left_at": ["x"]}'])
 def test_damaged_progress_starts_at_the_beginning(damage):
     keys = json.loads((RELEASED / "progress.json").read_text())
