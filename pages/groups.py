@@ -94,7 +94,7 @@ def size_units(scenario: Scenario) -> str:
 
 
 def two_picks(scenario: Scenario, controls: Controls) -> list[lesson.Pick]:
-    places = dict(enumerate(told_apart(groups_of(scenario).names, 16)))
+    places = dict(enumerate(told_apart(groups_of(scenario).names, charts.LONGEST_NAME)))
     a = controls.add(lesson.Pick("a", "Group A", 0, "The first of the two.", places))
     others = {place: name for place, name in places.items() if place != controls["a"]}
     about = "The one that it is compared with."
@@ -441,14 +441,14 @@ def partial_pooling(scenario: Scenario, controls: Controls) -> Blocks:
         "strength",
         f"Prior sample size, in {size_units(scenario)}",
         float(np.clip(rounded(size), SHAPE.low, SHAPE.high)),
-        "The more alike you believe the groups to be, the larger it is. This shared prior takes "
-        "the place of the sidebar's.",
+        "The more alike you believe the groups to be, the larger it is.",
         SHAPE,
         decades(size, 2, 3),
         log=True,
         color=POSTERIOR.color,
     )
     controls.add(strength)
+    yield lesson.IgnoresPrior("Here the groups share a prior, which the page's slider sets.")
     yield lesson.Heading("How much should the groups borrow from each other?")
     yield lesson.Hint(
         "No pooling trusts each group's own data, and complete pooling treats all groups as one. "
@@ -499,6 +499,7 @@ def partial_pooling_view(scenario: Scenario, controls: Controls, axes: Axes) -> 
 
 
 def hierarchical(scenario: Scenario, controls: Controls) -> Blocks:
+    yield lesson.IgnoresPrior("Here the groups share a prior, which is learned from the data.")
     yield lesson.Heading("How alike do the data say that the groups are?")
     yield lesson.Hint(
         "In a hierarchical model the groups share a prior whose mean and spread are unknown too. "
@@ -598,9 +599,9 @@ def hierarchical_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
         lesson.Sentence(sentences(shared.description, picture.description)),
         lesson.Note(
             "The less the groups differ, the more each is pulled toward the shared mean. The "
-            "hyperprior is the prior for the shared mean and spread. It takes the place of the "
-            f"sidebar's prior here, and is {hierarchy.hyperprior.statement}. The prior sample size "
-            "is worked out at the two medians. The results come from numerical integration."
+            "hyperprior is the prior for the shared mean and spread. Here it is "
+            f"{hierarchy.hyperprior.statement}. The prior sample size is worked out at the two "
+            "medians. The results come from numerical integration."
         ),
     ]
 

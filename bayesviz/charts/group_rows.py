@@ -18,7 +18,8 @@ from bayesviz.stats.numerics import Array, Numbers, quiet
 from bayesviz.text.numbers import told_apart
 
 OWN = replace(LIKELIHOOD, dash="0", width=3)
-LONGEST_LABEL = 20
+# Names are cut to the first length where the chart is wide, and to the second where it is narrow.
+LONGEST_LABEL, LONGEST_IF_NARROW = 45, 20
 # An interval is cut off where it reaches this many times further than most do.
 FURTHEST = 3
 
@@ -31,12 +32,19 @@ def rows_height(count: int) -> int:
 @design
 def _rows_design() -> Any:
     x = enc.x("value", grid=True)
-    y = enc.y("pile", named=True, grid=False, labelOverlap=False, labelLimit=0)
+    name = "(chart_width >= width_needed * type_size ? y_labels : short_labels)[-datum.value]"
+    y = enc.y("pile", named=True, grid=False, labelOverlap=False, labelLimit=0, labelExpr=name)
     ranges = enc.table("intervals").mark_rule(clip=True, strokeCap="round")
     dots = enc.points("intervals", x, y)
     beside = enc.table("beside labels").mark_text(align="right", dx=56, color=MARK.color)
-    indent = alt.ExprRef("datum.indent * min(width / 16, 19)")
-    key = enc.table("key labels").mark_text(align="left", dx=indent, fontWeight=600)
+    # Above the rows: a key whose entries are spread over at most 19 ems, or a column's title.
+    key = enc.table("key labels").mark_text(
+        align=alt.ExprRef("datum.align"),
+        baseline="bottom",
+        x=alt.ExprRef("datum.beside ? width + 56 : datum.across * min(width, 19 * type_size)"),
+        y=-3,
+        fontWeight=600,
+    )
     readout = enc.readout("series", "group", value="{centre}", low="from", high="to")
     return alt.layer(
         enc.lines("guides", x, y),
@@ -48,7 +56,7 @@ def _rows_design() -> Any:
         dots.encode(tooltip=readout),
         enc.texts("labels", x, y),
         beside.encode(y, x=alt.value("width"), text="text:N"),
-        key.encode(y, enc.color(), x=alt.value(0), text="text:N"),
+        key.encode(enc.color(), text="text:N"),
     )
 
 
@@ -66,14 +74,17 @@ def lay_out_rows(
     support = parameter_support(scenario.model, scenario.j)
     picture.design = _rows_design()
     picture.set_axis("x", axis_over(scenario.words.axis(scenario.j), whole, support))
-    ticks = tuple((-float(at), name) for at, name in enumerate(told_apart(names, LONGEST_LABEL)))
-    # One line of words goes above the rows.
-    room = 24 * len(names) / (picture.height - 75)
-    picture.set_axis("y", Axis("", 0.4 - len(names), 0.4 + room, ticks=ticks))
-
-
-def _heading(picture: Picture) -> float:
-    return float(picture.axes["y"].high + 0.5) / 2
+    labels = told_apart(names, LONGEST_LABEL)
+    ticks = tuple((-float(at), name) for at, name in enumerate(labels))
+    picture.set_axis("y", Axis("", 0.4 - len(names), 0.6, ticks=ticks))
+    picture.params |= {
+        "short_labels": told_apart(names, LONGEST_IF_NARROW),
+        # In ems, so that the names take up to two fifths of the chart.
+        "width_needed": 1.25 * max(map(len, labels)),
+        # In pixels. The browser puts the real sizes here.
+        "chart_width": 800,
+        "type_size": 13,
+    }
 
 
 def add_intervals(
@@ -107,7 +118,7 @@ def add_intervals(
 
 def add_column(picture: Picture, title: str, texts: NDArray[np.str_]) -> None:
     """Words at the right of each row."""
-    picture.add("beside labels", POSTERIOR, text=title, pile=_heading(picture))
+    picture.add("key labels", POSTERIOR, text=[title], align="right", beside=True)
     picture.add("beside labels", POSTERIOR, text=texts, pile=-np.arange(len(texts), dtype=float))
 
 
@@ -136,6 +147,9 @@ def add_pooling(
         pile=0.45,
     )
     picture.series = {"No pooling": OWN.color, "Complete pooling": TRUTH.color} | picture.series
-    key = ("▲ no pooling", OWN, 0), ("● partial", POSTERIOR, 6.8), ("┆ complete", MARK, 11.4)
-    for text, style, indent in key:
-        picture.add("key labels", style, text=[text], pile=_heading(picture), indent=indent)
+    for text, style, align, across in (
+        ("▲ no pooling", OWN, "left", 0),
+        ("● partial", POSTERIOR, "center", 0.53),
+        ("┆ complete", MARK, "right", 1),
+    ):
+        picture.add("key labels", style, text=[text], align=align, across=across)

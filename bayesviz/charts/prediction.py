@@ -18,7 +18,6 @@ from bayesviz.charts.extents import outcome_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
-from bayesviz.charts.update import interval_name
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.numerics import Numbers
@@ -71,7 +70,7 @@ def draw_prediction(
     _name_on_flank(picture, after.name, full)
     if single:
         (low, high), room = single.interval, 0.5 * full.counts
-        name = each("plug-in's {}".format, interval_name(single.level))
+        name = each(lambda level: f"plug-in's {exact(100 * level)}% interval", single.level)
         ends = {"low": low, "high": high, "left": low - room, "right": high + room}
         picture.add(
             "interval", PLUG_IN.faded(0.1), series=name, **{n: one_row(v) for n, v in ends.items()}

@@ -13,6 +13,7 @@ from bayesviz.lesson.blocks import (
     Fold,
     Heading,
     Hint,
+    IgnoresPrior,
     PageLink,
     Prose,
     Row,
@@ -46,7 +47,8 @@ from bayesviz.lesson.scene import (
 
 __all__ = [
     "AddObservations", "Aside", "Axes", "Beside", "Blocks", "Button", "Choice", "Controls",
-    "Equations", "Fold", "Heading", "Hint", "Message", "Note", "Number", "PageLink", "Pick",
-    "Player", "Prose", "Row", "Scene", "Sentence", "Slider", "Switch", "Table", "Tabs", "TextBox",
-    "TwoColumns", "View", "by_frame", "captioned", "described", "level_slider", "try_this",
+    "Equations", "Fold", "Heading", "Hint", "IgnoresPrior", "Message", "Note", "Number", "PageLink",
+    "Pick", "Player", "Prose", "Row", "Scene", "Sentence", "Slider", "Switch", "Table", "Tabs",
+    "TextBox", "TwoColumns", "View", "by_frame", "captioned", "described", "level_slider",
+    "try_this",
 ]  # fmt: skip

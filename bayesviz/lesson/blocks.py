@@ -109,6 +109,13 @@ class AddObservations:
 
 
 @dataclass(frozen=True)
+class IgnoresPrior:
+    """Says that the page makes no use of the scenario's prior. The reason is shown in its place."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
 class PageLink:
     """A link to another page, with the same scenario."""
 
@@ -118,7 +125,7 @@ class PageLink:
 
 Block: TypeAlias = (
     View | Heading | Hint | Prose | Equations | Row | Aside | TwoColumns | Fold | PageLink
-    | Sentence | Note | Message
+    | IgnoresPrior | Sentence | Note | Message
 )  # fmt: skip
 Blocks: TypeAlias = Iterator[Block]
 TRY_THIS = "try"
@@ -128,6 +135,11 @@ def try_this(*prompts: str) -> Fold:
     """The last fold of a page: things for a student to try, in Markdown."""
     listed = Prose("\n".join(f"- {prompt}" for prompt in prompts))
     return Fold(TRY_THIS, "Try this", lambda _scenario, _controls: [listed])
+
+
+def why_prior_is_ignored(blocks: Iterable[Block]) -> str:
+    """The reason that a page gives, or nothing if it uses the prior."""
+    return next((block.reason for block in blocks if isinstance(block, IgnoresPrior)), "")
 
 
 def flattened(blocks: Iterable[Block]) -> Iterator[Block]:

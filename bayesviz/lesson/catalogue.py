@@ -14,8 +14,8 @@ class Page:
     # The file's name, which is also its address.
     id: str
     title: str
-    # Why a learner would come here next.
-    invitation: str
+    # What a learner comes here to find out.
+    question: str
     # Its name in the top bar, if it stands there. A phone leaves out the words in asterisks.
     tab: str = ""
     uses_scenario: bool = True
@@ -34,30 +34,37 @@ class Page:
 
 
 HOME = "update"
-IN_ORDER = (
-    Page("events", "Events", "Meet Bayes' theorem by counting.", uses_scenario=False),
-    Page("update", "Update", "Go from prior to posterior, for any parameter.", "Update"),
-    Page(
-        "sensitivity",
-        "Prior sensitivity",
-        "Would another prior change the answer?",
-        "*Prior* sensitivity",
+COURSE = {
+    "From prior to posterior": (
+        Page("events", "Events", "You test positive. Are you ill?", uses_scenario=False),
+        Page("update", "Update", "What should we believe after seeing the data?", "Update"),
+        Page(
+            "sensitivity",
+            "Prior sensitivity",
+            "Would another prior change the answer?",
+            "*Prior* sensitivity",
+        ),
+        Page(
+            "sequential",
+            "Sequential updating",
+            "How does belief change with each observation?",
+            "Sequential *updating*",
+        ),
     ),
-    Page(
-        "sequential",
-        "Sequential updating",
-        "Learn one observation at a time.",
-        "Sequential *updating*",
+    "Predicting and comparing": (
+        Page("predictive", "Prediction", "What will happen next?", "Prediction"),
+        Page("evidence", "Evidence", "Which prior predicted the data best?", "Evidence"),
+        Page("groups", "Groups", "Is A better than B, and what do groups share?", "Groups"),
+        Page("coverage", "Coverage", "Is a credible interval a confidence interval?"),
     ),
-    Page("predictive", "Prediction", "What will happen next?", "Prediction"),
-    Page("evidence", "Evidence", "Which prior predicted the data best?", "Evidence"),
-    Page("groups", "Groups", "Is A better than B? Compare groups, and pool them."),
-    Page("coverage", "Coverage", "Is a credible interval a confidence interval?"),
-    Page("exchangeability", "Exchangeability", "Why have a parameter at all?"),
-    Page("families", "Exponential families", "Why is the update always an addition?"),
-    Page("computing", "Computing a posterior", "Grids, approximations and MCMC."),
-    Page("gibbs", "Collapsed Gibbs sampling", "Put predictives to work on clusters."),
-    Page("exercises", "Exercises", "Guess first, then check.", uses_scenario=False),
-)
+    "Theory and computing": (
+        Page("exchangeability", "Exchangeability", "Why have a parameter at all?"),
+        Page("families", "Exponential families", "Why is the update always an addition?"),
+        Page("computing", "Computing a posterior", "What if the posterior has no formula?"),
+        Page("gibbs", "Collapsed Gibbs sampling", "Which cluster does a point belong to?"),
+    ),
+}
+EXERCISES = Page("exercises", "Exercises", "Can you guess the answer first?", uses_scenario=False)
+IN_ORDER = (*(page for pages in COURSE.values() for page in pages), EXERCISES)
 LESSONS = {page.id: page for page in IN_ORDER}
 USES_SCENARIO = {page.id: page.uses_scenario for page in IN_ORDER}

@@ -21,7 +21,12 @@ from bayesviz.ui.components import FILES, FOLDER, static_file
 
 STREAMLIT = Path(str(files("streamlit"))) / "static"
 OURS = f"component/{FOLDER}/"
-TYPES = {".js": "text/javascript", ".css": "text/css", ".gz": "application/gzip"}
+TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".json": "application/json",
+    ".gz": "application/gzip",
+}
 # A script's address changes when its content does. A font's may not.
 KEEP_SCRIPT = {"Cache-Control": "public, immutable, max-age=31536000", "Vary": "Accept-Encoding"}
 KEEP_FONT = {"Cache-Control": "public, max-age=604800"}

@@ -1,5 +1,6 @@
 """What surrounds every page: the menu, the sidebar, the toolbar and the address."""
 
+from contextlib import nullcontext
 from functools import cache
 
 import streamlit as st
@@ -68,9 +69,21 @@ def run_dashboard() -> None:
     if session.link_problem:
         _damaged_link(session)
         return
-    if lesson.uses_scenario:
-        with st.sidebar:
-            sidebar()
+    with sidebar(st.sidebar) if lesson.uses_scenario else nullcontext():
+        share, export = _lesson(session, lesson)
+    return_bar.bar(session)
+    if not session.presenting:
+        _offer_to_forget(session)
+    frame_requests.attend()
+    address.write(from_fold=False)
+    if share:
+        share_dialog()
+    elif export:
+        export_dialog()
+
+
+def _lesson(session: Session, lesson: Page) -> tuple[bool, bool]:
+    """Show the toolbar, the story and the lesson. Gives the clicks on Share and on Export."""
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with toolbar:
         bound(
@@ -87,29 +100,24 @@ def run_dashboard() -> None:
         _ask_for_data(session)
     else:
         above = session.presenting and st.container(horizontal=True, vertical_alignment="center")
+        notes = None
         if lesson.uses_scenario and not session.presenting:
             story_header.story_card(session)
             # Its lines come and go. In a box that stays, they don't make all below mount anew.
-            with st.container(key="own-data"):
+            with (notes := st.container(key="own-data")):
                 st.empty()
                 own_data(session)
                 formula_editor(session)
-                share |= story_header.own_data_notes(session)
         _run(session, lesson)
+        if notes:
+            with notes:
+                share |= story_header.own_data_notes(session)
         if above and (section := session.screen.lesson):
             with above:
                 presenter.controls(section)
         elif not above:
             menu.next_step(lesson)
-    return_bar.bar(session)
-    if not session.presenting:
-        _offer_to_forget(session)
-    frame_requests.attend()
-    address.write(from_fold=False)
-    if share:
-        share_dialog()
-    elif export:
-        export_dialog()
+    return share, export
 
 
 def _run(session: Session, page: Page) -> None:

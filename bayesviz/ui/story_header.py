@@ -38,7 +38,8 @@ def story_card(session: Session) -> None:
     cited = re.sub(r"(?<=\d{4}\)).*", ".", citation) if at_home else citation
     source = cited and f"*Source: {plain(cited)}*"
     with st.container(key="story", gap=None):
-        st.markdown(f"{plain(story)} {source}" if at_home else plain(story))
+        with st.container(key="story-text"):
+            st.markdown(f"{plain(story)} {source}" if at_home else plain(story))
         with st.container(key="story-foot", horizontal=True, vertical_alignment="center"):
             if at_home:
                 st.markdown(
@@ -51,10 +52,8 @@ def story_card(session: Session) -> None:
                 )
             elif source:
                 st.markdown(source, width="content")
-            box = st.popover("Edit the words", type="tertiary", key="words", on_change="rerun")
-            if box.open:
-                with box:
-                    _editor(session, story)
+        if st.session_state.get(menu.EDIT_WORDS):
+            _editor(session, story)
 
 
 def own_data_notes(session: Session) -> bool:
@@ -70,12 +69,13 @@ def own_data_notes(session: Session) -> bool:
             type="primary",
         )
     lacks_data = address.lacks_data()
-    if scenario.prior.stated and not lacks_data:
+    lacks_prior = not (scenario.prior.stated or session.screen.why_prior_is_ignored)
+    if not (lacks_prior or lacks_data):
         return False
     with st.container(horizontal=True, vertical_alignment="center", key="address-note"):
-        if scenario.prior.origin == "default":
+        if lacks_prior and scenario.prior.origin == "default":
             st.caption("This is the usual reference prior.", width="content")
-        if not scenario.prior.stated:
+        if lacks_prior:
             with st.popover("Set a prior of your own", type="tertiary", key="own-prior"):
                 range_form(session)
         if not lacks_data:
@@ -145,24 +145,29 @@ def _editor(session: Session, story: str) -> None:
         kept = {k: old for k, old in session.scenario.nouns.items() if k != PLURALS.get(key)}
         session.edit(lambda scenario: scenario.with_nouns({**kept, key: text}))
 
+    def close() -> None:
+        st.session_state[menu.EDIT_WORDS] = False
+
     def field(key: str, label: str) -> None:
-        widget = st.text_area if key == "story" else st.text_input
+        is_story = key == "story"
         bound(
-            widget,
+            st.text_area if is_story else st.text_input,
             label,
             f"noun:{key}",
             nouns.get(key, ""),
             partial(change, key),
             placeholder=now.get(key, story),
-            max_chars=LONGEST_STORY if key == "story" else LONGEST_NOUN,
+            max_chars=LONGEST_STORY if is_story else LONGEST_NOUN,
+            width="stretch" if is_story else 165,
         )
 
     with st.container(key="words-editor"):
         st.caption("Axes, sliders and sentences use these words.")
         field("story", "The story")
-        for key, label in _LABELS.items():
-            if key in now:
-                with st.container(horizontal=True, wrap=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for key, label in _LABELS.items():
+                if key in now:
                     field(key, label)
                     if PLURALS.get(key) in now:
                         field(PLURALS[key], f"Plural of {plain(now[key])}")
+            action("Done", "words-done", close, type="primary")

@@ -55,6 +55,11 @@ def click(tab, text):
     tab.settle()
 
 
+def from_menu(tab, text):
+    click(tab, "More")
+    click(tab, text)
+
+
 def go_to(tab, title):
     link = tab.page.locator(".st-key-masthead").get_by_role("link", name=title)
     if not link.count():
@@ -89,6 +94,15 @@ def axes(tab):
         tab.page.locator(CHART)
         .first.locator(".role-axis")
         .evaluate_all("axes => axes.map(a => a.textContent)")
+    )
+
+
+def fits_the_screen(tab):
+    """Wait until nothing in the page or the sidebar runs off the bottom of the window."""
+    tab.page.wait_for_function(
+        """() => [...document.querySelectorAll(".stElementContainer")]
+          .every((one) => one.getBoundingClientRect().bottom <= innerHeight)""",
+        timeout=10_000,
     )
 
 

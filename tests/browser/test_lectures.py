@@ -8,12 +8,23 @@ from playwright.sync_api import expect
 
 from bayesviz.course.lectures import files, prose
 from benchmarks.browsing import CHART
-from tests.browser.acting import box, choose, click, go_to, shows, type_data, type_in, upload
+from tests.browser.acting import (
+    box,
+    choose,
+    click,
+    fits_the_screen,
+    from_menu,
+    go_to,
+    shows,
+    type_data,
+    type_in,
+    upload,
+)
 
 WORDS, VIEW = ".st-key-step-words", ".st-key-step-view"
 # Figures that a step's closing words quote, but which it starts from.
 GIVEN = {
-    "Test again: the answer is the new start": ["26.9%"],
+    "Test again: the posterior becomes the prior": ["26.9%"],
     "Prior × likelihood gives the posterior": ["0.333"],
     "Three people, the same flips": ["0.687"],
     "More data, less disagreement": ["0.446"],
@@ -63,9 +74,7 @@ def quotes(words, figure):
 
 def on_screen(tab):
     assert tab.page.evaluate(AT_REST)
-    for selector in WORDS, f"{VIEW} .bv-chart", f"{VIEW} .bv-player":
-        for part in tab.page.locator(selector).all()[:2]:
-            expect(part).to_be_in_viewport(ratio=0.99, timeout=5000)
+    fits_the_screen(tab)
     assert not tab.page.locator(".stMain [data-testid=stAlertContentError], .katex-error").count()
     assert "$" not in tab.page.locator(WORDS).inner_text()
     return tab.page.locator(VIEW).evaluate(IN_SIGHT)
@@ -174,7 +183,7 @@ def test_a_student_sketches_explores_and_finds_their_place_and_their_own_work_ag
 
 def add_step(tab, title, player=None):
     dialog = tab.page.get_by_role("dialog")
-    click(tab, "Add this view as a step")
+    from_menu(tab, "Add this view as a step")
     if player:
         expect(dialog.get_by_role("combobox", name="The player opens at")).to_have_value(player)
     dialog.get_by_label("Title", exact=True).fill(title)

@@ -10,9 +10,12 @@ from benchmarks.browsing import CHART
 from benchmarks.serving import all_folds
 from tests.browser.acting import (
     axes,
+    choose,
     click,
     crossed_labels,
     curves,
+    fits_the_screen,
+    from_menu,
     go_to,
     link,
     type_in,
@@ -43,7 +46,7 @@ def test_the_first_screen_has_the_lessons_story_and_chart_and_a_presenters_the_c
         tab.page.set_viewport_size(size)
         whole_in_view(tab.settle().page.get_by_text("A coin lands heads"))
         whole_in_view(bar.get_by_text("bayesviz"))
-        expect(bar.get_by_role("link")).to_have_count(len(CORE_PAGES))
+        expect(bar.get_by_role("link")).to_have_count(len([*CORE_PAGES, "groups"]))
         for lesson in bar.get_by_role("link").all():
             whole_in_view(lesson)
         chart = whole_in_view(tab.page.locator(MAIN_CHART))
@@ -59,9 +62,31 @@ def test_the_first_screen_has_the_lessons_story_and_chart_and_a_presenters_the_c
         else:
             whole_in_view(tab.page.locator(".bv-numbers"))
     click(tab, "Present")
-    assert whole_in_view(tab.page.locator(MAIN_CHART))["height"] >= 720 * 2 / 3
+    fits_the_screen(tab)
+    assert whole_in_view(tab.page.locator(MAIN_CHART))["height"] >= 720 / 2
     expect(tab.page.locator(".st-key-masthead a").first).not_to_be_in_viewport()
     expect(tab.page.get_by_role("button", name="Help for")).to_have_count(0)
+
+
+def test_a_projector_shows_a_crowded_fold_whole_and_gives_the_room_back(visit):
+    tab = visit(link("evidence"))
+    click(tab, "Present")
+    choose(tab, "What to present", "Test a point null")
+    fits_the_screen(tab)
+    chart = tab.page.locator(CHART).first
+    squeezed = chart.bounding_box()["height"]
+    tab.page.set_viewport_size({"width": 1920, "height": 1080})
+    expect(chart).not_to_have_css("height", f"{squeezed}px")
+    fits_the_screen(tab.settle())
+    assert chart.bounding_box()["height"] > 1.3 * squeezed
+
+
+def test_the_slider_that_a_step_asks_for_stays_in_view_during_a_vote(visit):
+    tab = visit("lecture?lecture=chapter&step=13&present=1")
+    click(tab, "Ask the room")
+    whole_in_view(tab.page.locator(".bv-join"))
+    fits_the_screen(tab)
+    whole_in_view(tab.slider("Horizon"))
 
 
 def test_the_top_right_corner_is_left_to_the_host(visit):
@@ -76,12 +101,12 @@ def test_the_top_right_corner_is_left_to_the_host(visit):
 
 def test_the_menu_shuts_behind_a_link_and_edited_words_follow(visit):
     tab = visit()
-    click(tab, "Edit the words")
+    from_menu(tab, "Edit the words")
     tab.page.get_by_role("textbox", name="What is unknown").fill("chance of rain")
     tab.page.keyboard.press("Enter")
     expect(tab.page.locator(MAIN_CHART)).to_contain_text("θ, chance of rain")
-    tab.page.keyboard.press("Escape")
-    go_to(tab.settle(), "Exchangeability")
+    click(tab, "Done")
+    go_to(tab, "Exchangeability")
     expect(tab.page.get_by_test_id("stPopoverBody")).to_have_count(0)
     go_to(tab, "Sequential updating")
     expect(visit(tab.page.url).page.locator(MAIN_CHART)).to_contain_text("θ, chance of rain")

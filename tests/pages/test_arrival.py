@@ -24,7 +24,8 @@ def test_the_home_page_tells_the_story_with_its_source_and_one_thing_to_try():
 def test_every_lesson_has_a_link():
     links = {link.proto.page for link in open_page("update").get("page_link")}
     assert links == {
-        "" if name == "update" else name for name in [*LESSONS, "lecture", "lectures", "room"]
+        "" if name == "update" else name
+        for name in [*LESSONS, "lecture", "lectures", "room", "glossary"]
     }
 
 

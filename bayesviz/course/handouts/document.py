@@ -63,6 +63,7 @@ def _frame() -> tuple[str, str]:
     foot = (
         f"<!-- Vega and Vega-Lite:\n{''.join(map(static_file, _LICENCES))}-->\n"
         f'<script type="text/plain" id="vega">{b64encode(vega).decode()}</script>\n'
+        f'<script type="application/json" id="glossary">{static_file("glossary.json")}</script>\n'
         f'<script type="module">{_script()}</script>'
     )
     return head, foot

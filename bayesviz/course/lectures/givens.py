@@ -4,13 +4,16 @@ from bayesviz.course.lectures import measures
 from bayesviz.course.lectures.lecture import Step
 from bayesviz.course.lectures.questions import Number
 from bayesviz.course.lectures.subject import GROUPS_PAGE, UNUSED, data_in_words, priors_of_pair
+from bayesviz.lesson import Controls
+from bayesviz.lesson.blocks import why_prior_is_ignored
+from bayesviz.lesson.catalogue import LESSONS
+from bayesviz.lesson.section import lay_out
 from bayesviz.scenario.links import Saved
 from bayesviz.scenario.scenario import NamedPrior
 from bayesviz.text.notation import belief_text
 from bayesviz.text.numbers import sentences
 
 _COMPARING_PRIORS = ("sensitivity", "evidence")
-_POOLING_VIEWS = ("Partial pooling", "Let the data choose")
 
 
 def givens(step: Step, view: Saved) -> str:
@@ -40,7 +43,7 @@ def _behind_answer(view: Saved, measure: str, argument: str) -> list[NamedPrior]
 def _behind_view(view: Saved) -> list[NamedPrior]:
     if view.page in _COMPARING_PRIORS:
         return list(view.scenario.priors)
-    # These views bring priors of their own.
-    if view.page == "gibbs" or view.controls.get("view") in _POOLING_VIEWS:
+    lesson = LESSONS[view.page].lesson
+    if lesson and why_prior_is_ignored(lay_out(lesson, view.scenario, Controls(view.controls))):
         return []
     return list(priors_of_pair(view)) if view.page == GROUPS_PAGE else [view.scenario.prior]

@@ -6,6 +6,7 @@ from typing import Any
 
 from bayesviz.charts.picture import Picture
 from bayesviz.lesson.axes import HeldAxis
+from bayesviz.lesson.blocks import why_prior_is_ignored
 from bayesviz.lesson.revealing import Reveal
 from bayesviz.lesson.section import Drawn, Section
 from bayesviz.scenario import Scenario
@@ -50,6 +51,10 @@ class Screen:
     def lesson(self) -> Section | None:
         """The lesson's main part or, on a projector, the part that is presented."""
         return next(iter(self.sections.values()), None)
+
+    @property
+    def why_prior_is_ignored(self) -> str:
+        return why_prior_is_ignored(self.lesson.blocks) if self.lesson else ""
 
     @property
     def pictures(self) -> dict[str, Picture]:

@@ -20,14 +20,16 @@ const IMAGE_LIFT = 1.4;
 // As text, a curve's colour moves toward the page's own, for contrast in light and in dark.
 export const asText = (color) => color && `color-mix(in srgb, ${color} 76%, ${INK})`;
 
-function theme(font, size, stacked) {
+function theme(font, size, stacked, hasNames) {
+  // Names on the y axis never overprint, however many rows share its height.
+  const byRow = hasNames && !stacked && { labelFontSize: { expr: `min(${size * 0.93}, height / max(length(y_ticks), 1))` } };
   // A title much longer than its axis would squeeze the plot flat. Stacked panels have short y titles.
   const within = (side, spare) => ({ titleLimit: { expr: `${side} + ${spare * size}` } });
   const type = { labelColor: INK, titleColor: INK, labelFontSize: size * 0.93, titleFontSize: size, titleFontWeight: 400 };
   return {
     font, aria: false, background: null, padding: PADDING, view: { stroke: null }, concat: { spacing: 8 }, text: { fontSize: size },
     axis: { ...type, domainColor: INK, tickColor: INK, gridColor: INK, domainOpacity: 0.5, tickOpacity: 0.5, gridOpacity: 0.1, labelSeparation: 8 },
-    axisY: { domain: false, ticks: false, labelPadding: 6, minExtent: 2.2 * size, ...(stacked || within("height", 4)) },
+    axisY: { domain: false, ticks: false, labelPadding: 6, minExtent: 2.2 * size, ...(stacked || within("height", 4)), ...byRow },
     axisX: within("width", 1),
     legend: { ...type, orient: "top", labelLimit: 0 },
   };
@@ -53,7 +55,7 @@ function compile(picture, font, size) {
   });
   for (const panel of spec.vconcat ?? [spec]) Object.assign(panel, { width: 500, height: panel.height ?? 300 });
   const params = Object.entries(picture.params).map(([name, value]) => ({ name, value: inFrame(value, 0) }));
-  const compiled = vegaLite.compile({ ...spec, params: [...params, ...(spec.params ?? [])], config: theme(font, size, "vconcat" in spec) }).spec;
+  const compiled = vegaLite.compile({ ...spec, params: [...params, ...(spec.params ?? [])], config: theme(font, size, "vconcat" in spec, "y_ticks" in picture.params) }).spec;
   // Each "{name}" becomes a signal, so that words change without a new view and are never code.
   const worded = JSON.parse(JSON.stringify(compiled), (key, value) => {
     const name = wordIn(value?.value) || (key !== "value" && wordIn(value));
@@ -96,6 +98,9 @@ export class Chart {
       box.querySelector("svg").setAttribute("aria-hidden", true);
     }
     Object.assign(this, { readouts, paths, rows: {}, known: new Set(Object.keys(picture.params)), shown: {} });
+    // A design that has these two parameters is told its real sizes.
+    this.knowsSize = this.known.delete("type_size") && this.known.delete("chart_width");
+    if (this.knowsSize) this.view.signal("type_size", size);
   }
 
   set(picture, frame, packet) {
@@ -121,6 +126,7 @@ export class Chart {
   // Stretch the plots until they and their axes fill a size.
   async fit(...wanted) {
     const { view } = this;
+    if (this.knowsSize) view.signal("chart_width", wanted[0]);
     for (let pass = 0; pass < 3; pass++) {
       await view.resize().runAsync();
       const { x1, x2, y1, y2 } = view.scenegraph().root.bounds;

@@ -1,8 +1,12 @@
 // What every page needs, whatever it shows.
 import "./double_clicks.js";
+import "./fit.js";
 import "./touch.js";
+import { explainTerms } from "./glossary.js";
 
 export { counter } from "./counted_clicks.js";
+
+fetch(new URL("glossary.json", import.meta.url), { cache: "force-cache" }).then((reply) => reply.json()).then(explainTerms);
 
 // Streamlit's Copy buttons call this. A browser's own is absent on plain HTTP, and refused in a frame.
 async function writeText(text) {

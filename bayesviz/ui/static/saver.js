@@ -9,12 +9,14 @@ const FONT = "Arial, Helvetica, sans-serif", INK = "#1c1e26";
 async function slide(packet) {
   await vegaLoaded;
   const [picture] = packet.scene, chart = new Chart(picture, FONT, 21);
+  // A chart with a row for each of many groups is taller than a slide.
+  const height = Math.max(HEIGHT, picture.height + 2 * MARGIN + HEADING);
   await chart.set(picture, 0, packet);
-  await chart.fit(WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN - HEADING);
+  await chart.fit(WIDTH - 2 * MARGIN, height - 2 * MARGIN - HEADING);
   const plot = (await chart.view.toSVG()).replaceAll('"currentColor"', `"${INK}"`);
   chart.view.finalize();
   const text = (words) => Object.assign(document.createElement("p"), { textContent: words }).innerHTML.replaceAll("&nbsp;", " ");
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}" viewBox="0 0 ${WIDTH} ${HEIGHT}">
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}">
 <title>${text(picture.title)}</title><desc>${text(picture.description)}</desc>
 <style>.role-mark text { paint-order: stroke; stroke: white; stroke-width: 4px; stroke-linejoin: round }</style>
 <rect width="100%" height="100%" fill="white"/>
@@ -27,7 +29,7 @@ const asSvg = async (packet) => new Blob([await slide(packet)], { type: "image/s
 async function asPng(packet) {
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(await slide(packet))}` });
   await image.decode();
-  const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH * PNG_SCALE, height: HEIGHT * PNG_SCALE });
+  const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH * PNG_SCALE, height: image.height * PNG_SCALE });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return new Promise((done) => canvas.toBlob(done));
 }

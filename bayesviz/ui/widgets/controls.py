@@ -46,8 +46,14 @@ def show_control(control: Control[Any], value: Any, fold: str = "") -> None:
             _widget(st.selectbox, control, value, options=control.options)
         case Pick():
             options = control.options
+            width = max(142, 62 + 7 * max(map(len, options.values())))
             _widget(
-                st.selectbox, control, value, options=[*options], format_func=options.get, width=142
+                st.selectbox,
+                control,
+                value,
+                options=[*options],
+                format_func=options.get,
+                width=width,
             )
         case Switch():
             _widget(st.toggle, control, value)

@@ -93,15 +93,17 @@ def _steps(count: int) -> str:
 
 
 def bar(session: Session) -> None:
-    """Call this after the page has been drawn. With no errand, it is one line at the foot."""
+    """Call this after the page has been drawn. With no errand, it shows nothing."""
     library, errand = session.library, session.library.errand
-    if errand is None and session.presenting:
+    if st.session_state.pop(menu.ADD_STEP, False):
+        _capture(session, len(library.draft.steps))
+    if errand is None:
         return
     if session.editing is not None and session.editing < len(library.draft.steps):
         step_editor.dialog(session.editing)
-    draft, key = library.draft, "errand" if errand else "no-errand"
-    with st.container(key=key, horizontal=True, vertical_alignment="center", width="content"):
-        if errand and errand.step:
+    draft = library.draft
+    with st.container(key="errand", horizontal=True, vertical_alignment="center", width="content"):
+        if errand.step:
             if st.button(
                 f"← Back to the lecture, step {plain(errand.step.get('step', '1'))}", type="primary"
             ):
@@ -113,23 +115,18 @@ def bar(session: Session) -> None:
                 partial(setattr, library, "errand", None),
                 type="tertiary",
             )
-        elif errand and errand.scenario in draft.scenarios:
+        elif errand.scenario in draft.scenarios:
             _offer_to_correct(session, errand.scenario)
-        elif errand and errand.place is not None and errand.place < len(draft.steps):
+        elif errand.place is not None and errand.place < len(draft.steps):
             if st.button(f"Use this view for step {errand.place + 1}", type="primary"):
                 _capture(session, errand.place)
             if st.button("Back to the lecture", type="tertiary"):
                 _back_to_the_draft(session)
         else:
-            look: Any = "primary" if errand else "tertiary"
-            if st.button("Add this view as a step", key="add-step", type=look):
+            if st.button("Add this view as a step", key="add-step", type="primary"):
                 _capture(session, len(draft.steps))
-            if errand:
-                count = len(library.draft.steps)
-                st.page_link(menu.LECTURES.file, label=f"{_steps(count)} so far")
-                action(
-                    "Hide", "end-errand", partial(setattr, library, "errand", None), type="tertiary"
-                )
+            st.page_link(menu.LECTURES.file, label=f"{_steps(len(draft.steps))} so far")
+            action("Hide", "end-errand", partial(setattr, library, "errand", None), type="tertiary")
 
 
 def _offer_to_correct(session: Session, name: str) -> None:

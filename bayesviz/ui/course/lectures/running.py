@@ -1,6 +1,7 @@
 """A lecture's step on screen: its words beside its live view, at home or before a class."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -120,10 +121,12 @@ def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
         view.info("This view is unavailable, because the lecture was shared without its data.")
         return
     # A question is about the view as it was prepared.
-    if lesson.uses_scenario and not visit.asking:
-        with sliders:
-            sidebar()
-    with view, st.container(key=f"on-{lesson.id}"):
+    is_editable = lesson.uses_scenario and not visit.asking
+    with (
+        sidebar(sliders) if is_editable else nullcontext(),
+        view,
+        st.container(key=f"on-{lesson.id}"),
+    ):
         in_the_room = polling.show(visit)
         if isinstance(question, Sketch) and (visit.asking or visit.committed or in_the_room):
             if not in_the_room:

@@ -86,8 +86,8 @@ def draft(session: Session) -> None:
             _step(session, lecture, place)
     else:
         st.markdown(
-            "Set up a view on any page, and press **Add this view as a step**. Then give the step "
-            "its words, and a question if you like."
+            "Press **Start writing**, set up a view on any page, and add it as a step. Then give "
+            "the step its words, and a question if you like."
         )
     with _row():
         if st.button("Add a step" if lecture.steps else "Start writing", type="primary"):

@@ -4,6 +4,7 @@ import "../touch.js";
 import { unpacked } from "./unpack.js";
 import { newToken, parts } from "./drag.js";
 import { designs } from "../chart.js";
+import { explainTerms } from "../glossary.js";
 import { overlay } from "../overlay.js";
 import { Part } from "../part.js";
 import { sketch } from "../sketch.js";
@@ -147,4 +148,5 @@ for (const section of waiting) {
   if (revealed) sheet.show(sheet.last);
   await new Promise((done) => setTimeout(done, 30));
 }
+explainTerms(JSON.parse(document.getElementById("glossary").textContent));
 document.body.dataset.ready = "";
