@@ -1,5 +1,6 @@
 """The scenarios at a slider's stops, as one scenario whose numbers are a batch."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
@@ -106,9 +107,17 @@ def _has_posterior(prior: Belief, data: Summary) -> Flags:
     return prior.log_evidence_of(data) > -np.inf
 
 
+def _of_one_form(scenarios: dict[int, Scenario]) -> dict[int, Scenario]:
+    """Without any stops where a truncated prior becomes another kind, as when its ends meet."""
+    kinds = Counter(type(scenario.prior.belief) for scenario in scenarios.values())
+    usual = max(kinds, key=kinds.__getitem__, default=None)
+    return {stop: one for stop, one in scenarios.items() if type(one.prior.belief) is usual}
+
+
 @quiet
 def batched(base: Scenario, scenarios: dict[int, Scenario]) -> tuple[list[int], Stops | None]:
     """Those of the stops that can be computed together, and their batch."""
+    scenarios = _of_one_form(scenarios)
     stops = _joined(base, list(scenarios.values())) if scenarios else None
     if stops is None:
         return [], None
@@ -130,4 +139,5 @@ def batched(base: Scenario, scenarios: dict[int, Scenario]) -> tuple[list[int], 
 
 def can_batch(base: Scenario, some: Sequence[Scenario]) -> bool:
     """Whether stops like these differ from `base` in a way that can be a batch."""
-    return _joined(base, some) is not None
+    alike = _of_one_form(dict(enumerate(some)))
+    return _joined(base, list(alike.values())) is not None

@@ -73,6 +73,14 @@ def count_below(table: Array, x: Numbers) -> Indices:
     return count
 
 
+def subdivided(edges: Array, size: int) -> Array:
+    """Sorted edges with each gap split evenly, to give about so many in all, or at least theirs."""
+    parts = max(size // max(len(edges) - 1, 1), 1)
+    shares = ahead(np.arange(parts) / parts, edges[0])
+    inner = edges[:-1, None] + np.diff(edges, axis=0)[:, None] * shares
+    return np.concatenate([inner.reshape(-1, *edges.shape[1:]), edges[-1:]])
+
+
 def _stirling_remainder(x: Numbers) -> Numbers:
     """log x! - (x log x - x), without subtracting two huge numbers."""
     direct = special.gammaln(x + 1) - special.xlogy(x, x) + x

@@ -18,8 +18,10 @@ from bayesviz.stats.numerics import (
     Array,
     Numbers,
     Reading,
+    ahead,
     floats,
     log_sum,
+    pick,
     quiet,
     remembered,
     stack,
@@ -27,7 +29,7 @@ from bayesviz.stats.numerics import (
 
 # From values of the parameter to a batch of distributions.
 Kernel = Callable[[Array], Marginal]
-MOST_AT_ONCE = 500_000
+MOST_AT_ONCE, MOST_PARTS = 500_000, 12
 # Past this, squares and products of a value leave the floats. Where the parameter has more than a
 # little probability out there, as with shapes of 0.04 or less, the average is only roughly right.
 REACH, A_LITTLE, ROUGH_ERROR = 1e100, 1e-4, 2e-4
@@ -49,7 +51,8 @@ def compound(mixing: Marginal, kernel: Kernel) -> Marginal:
 class Compound(Marginal):
     """The average of a kernel over the nodes of a mixing distribution.
 
-    A kernel that is too narrow for those nodes is integrated anew for each value that is read.
+    For a kernel that is too narrow for those nodes, the panels are split. Where that would take
+    too many, it is integrated anew for each value that is read.
     """
 
     @quiet
@@ -74,17 +77,19 @@ class Compound(Marginal):
         return rows[(slice(None), *[None] * (self.batch.ndim + 1 - rows.ndim))]
 
     def _usable(self, points: Array) -> Array:
-        """Values can round to 0 or infinity, where a kernel has no distribution."""
+        """Values can round onto 0, 1 or infinity, where a kernel has no distribution."""
         if not self.approximate:
             return points
-        return np.clip(points, 1e-300 if np.all(self.mixing.support[0] >= 0) else -1e300, 1e300)
+        low, high = self.mixing.support
+        least = 1e-300 if np.all(low >= 0) else -1e300
+        return np.clip(points, least, np.nextafter(np.minimum(high, 1e300), least))
 
     @cached_property
     @quiet
-    def _narrow(self) -> bool:
-        """Whether some kernel moves or widens too much from one node to the next."""
+    def _shortfall(self) -> float:
+        """How many times too far some kernel moves, or widens, from one node to the next."""
         if not self.approximate:
-            return False
+            return 0
         kernels, zeros = self.kernels, np.zeros(self.weights.shape) + self.batch
         # A Student t has a centre and a scale even where it has no mean or variance.
         if isinstance(kernels, StudentT):
@@ -96,14 +101,29 @@ class Compound(Marginal):
         change = np.hypot(moves, np.diff(np.log(width), axis=0))
         # Light nodes may be farther apart, as what they miss matters less.
         allowed = 0.35 - 0.05 * np.log(self.weights[1:] + 1e-300)
-        return bool(np.any(~(change < allowed) & (self.weights[1:] > 1e-9)))
+        ratios = np.nan_to_num(change, nan=np.inf) / allowed
+        return float(np.where(self.weights[1:] > 1e-9, ratios, 0).max())
+
+    @remembered
+    def _shared_nodes(self, parts: int) -> tuple[Array, Array]:
+        """Points and log weights, from panels split into so many parts."""
+        mixing = self.mixing
+        if isinstance(mixing, Panels) and parts > 1:
+            mixing = mixing.finer(parts)
+        points, weights = mixing.nodes()
+        if self.approximate and self.batch.ndim:
+            matter = weights.reshape(len(weights), -1).max(axis=1) > 1e-14
+            points, weights = points[matter], weights[matter]
+        return self._usable(self._before_batch(points)), np.log(self._before_batch(weights))
 
     def _log_read(self, x: Array, method: str) -> Array:
         """The log of the average of one of the kernel's readings."""
         x = x.reshape((1,) * (self.batch.ndim - x.ndim) + x.shape)
         zeros = np.zeros(np.broadcast(x, self.batch).shape)
-        divisible = x.ndim > self.batch.ndim and len(x) > 1
-        if divisible and zeros.size * len(self.points) > MOST_AT_ONCE:
+        # A tail costs far more to read than a density does, so it is worth fewer shared nodes.
+        shared = self._shortfall <= (MOST_PARTS if method.startswith("log") else 1)
+        points, log_weights = self._shared_nodes(int(np.ceil(self._shortfall)) if shared else 1)
+        if x.ndim > self.batch.ndim and len(x) > 1 and zeros.size * len(points) > MOST_AT_ONCE:
             return np.concatenate([self._log_read(half, method) for half in np.array_split(x, 2)])
         room = (slice(None),) + (None,) * (x.ndim - self.batch.ndim)
 
@@ -112,22 +132,22 @@ class Compound(Marginal):
             return values if method.startswith("log") else np.log(values)
 
         mixing = self.mixing
-        if isinstance(mixing, Atoms) or not self._narrow:
-            weights = self.weights[room]
-            logs = logs_of(self.kernel(self.points[room])) + np.log(weights)
-            return log_sum(np.where(weights > 0, logs, -np.inf))
+        if shared or isinstance(mixing, Atoms):
+            logs = logs_of(self.kernel(points[room])) + log_weights[room]
+            return log_sum(np.fmax(logs, -np.inf))
 
         def integrand(t: Array) -> tuple[Array, Array]:
             kernels = self.kernel(self._usable(mixing.stretch.from_t(t)))
-            log_weights, logs = mixing.log_height(t) - mixing.log_area, logs_of(kernels)
+            log_heights, logs = mixing.log_height(t) - mixing.log_area, logs_of(kernels)
             if not method.startswith("log"):
-                return logs + log_weights, np.array(-np.inf)
+                return logs + log_heights, np.array(-np.inf)
             # A density can slip between two nodes, but the jump in its cdf shows where.
             slips = np.abs(np.diff(kernels.cdf(x), axis=0)).max(axis=0) > 0.4
-            matters = log_weights.max(axis=0) > -40
-            return logs + log_weights, np.where(slips & matters, np.inf, -np.inf)
+            matters = log_heights.max(axis=0) > -40
+            return logs + log_heights, np.where(slips & matters, np.inf, -np.inf)
 
-        return integrate(integrand, self._before_batch(mixing.edges)[room] + zeros, 1e-6)[1]
+        tolerance = 1e-5 if self.batch.ndim else 1e-6
+        return integrate(integrand, self._before_batch(mixing.edges)[room] + zeros, tolerance)[1]
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
@@ -135,7 +155,13 @@ class Compound(Marginal):
 
     @elementwise
     def logpmf(self, x: Array) -> Reading:
-        return self._log_read(x, "logpmf") if self.counts else super().logpmf(x)
+        if not self.counts:
+            return super().logpmf(x)
+        if x.ndim > self.batch.ndim and x.size and np.ptp(x) < len(x) and np.all(x == np.floor(x)):
+            # Many of the counts are the same, so each is read once.
+            table = self._log_read(ahead(np.arange(x.min(), x.max() + 1), self.batch), "logpmf")
+            return pick(table, (x - x.min()).astype(np.intp))
+        return self._log_read(x, "logpmf")
 
     @quiet
     def tail(self, x: Numbers, upper: bool) -> Numbers:
@@ -201,7 +227,7 @@ class Compound(Marginal):
 
     def hdi(self, level: float = 0.95) -> list[Piece]:
         # The search takes dozens of quantiles, and following a narrow kernel makes each slow.
-        slow = self._narrow and not self.counts
+        slow = self._shortfall > 1 and not self.counts
         return table_of(self).hdi(level) if slow else super().hdi(level)
 
     def rescaled(self, scale: Scale) -> Marginal:

@@ -46,16 +46,22 @@ def _log_far_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers) -> Numbers:
     return log_scaled_density(a, b, x, rest) + log_tail_integral(log_ratio, slope)
 
 
-@quiet
-def log_beta_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers, upper: bool) -> Numbers:
-    """The log of a Beta(a, b)'s tail, from whichever of x and `rest` = 1 - x is more exact."""
+def beta_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers, upper: bool) -> Array:
+    """A Beta(a, b)'s tail, from whichever of x and `rest` = 1 - x is more exact."""
     if upper:
         a, b, x, rest = b, a, rest, x
     small = np.asarray(rest > 1e-3)
     tail = special.betainc(a, b, x, where=small, out=np.zeros(np.broadcast(a, b, x).shape))
-    special.betaincc(b, a, rest, where=~small, out=tail)
-    far = (tail < UNDERFLOW) & (x > 0)
-    return refine(np.log(tail), far, _log_far_tail, a, b, x, rest)
+    return special.betaincc(b, a, rest, where=~small, out=tail)
+
+
+@quiet
+def log_beta_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers, upper: bool) -> Numbers:
+    """The log of `beta_tail`, even where that is too small for a float."""
+    if upper:
+        a, b, x, rest = b, a, rest, x
+    tail = beta_tail(a, b, x, rest, upper=False)
+    return refine(np.log(tail), (tail < UNDERFLOW) & (x > 0), _log_far_tail, a, b, x, rest)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -15,7 +15,7 @@ from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.moved import Moved
 from bayesviz.stats.distributions.positive import PositivePart
 from bayesviz.stats.distributions.scales import EXP, LOG, RECIPROCAL
-from bayesviz.stats.distributions.slices import MOST_RUNS, runs, slice_edges, subdivided, unresolved
+from bayesviz.stats.distributions.slices import MOST_RUNS, runs, slice_edges, unresolved
 from bayesviz.stats.distributions.tables import table_of
 from bayesviz.stats.numerics import (
     Array,
@@ -25,6 +25,7 @@ from bayesviz.stats.numerics import (
     pick,
     quiet,
     remembered,
+    subdivided,
 )
 
 # A share of a law, and the law given that share.

@@ -5,18 +5,30 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from bayesviz.stats.distributions.atoms import listed
 from bayesviz.stats.distributions.averaged import compound
 from bayesviz.stats.distributions.base import Marginal, elementwise
-from bayesviz.stats.distributions.beta import Beta, log_beta_tail, log_update
+from bayesviz.stats.distributions.beta import Beta, beta_tail, log_update
 from bayesviz.stats.distributions.continuous import Named
 from bayesviz.stats.distributions.gamma import Gamma, log_gamma_tail
 from bayesviz.stats.distributions.scales import Scale
 from bayesviz.stats.distributions.whole import count_quantile
-from bayesviz.stats.numerics import Array, Numbers, Reading, log_binomial, log_poisson, quiet, stack
+from bayesviz.stats.numerics import (
+    Array,
+    Numbers,
+    Reading,
+    log_binomial,
+    log_choose,
+    log_poisson,
+    quiet,
+    stack,
+)
 
 LONGEST_TABLE = 1_000_000
+# Up to this count the textbook formula for a mass keeps ten digits, and is several times quicker.
+SMALL_COUNT = 10_000
 
 
 class Count(Named):
@@ -63,10 +75,13 @@ class BinomialCount(Count):
         return 0.0, self.trials
 
     def log_mass(self, k: Array) -> Numbers:
-        return log_binomial(k, self.trials - k, self.p, 1 - self.p)
+        n, p = self.trials, self.p
+        if np.max(n) > SMALL_COUNT or not np.all((p > 0) & (p < 1)):
+            return log_binomial(k, n - k, p, 1 - p)
+        return log_choose(n, k) + k * np.log(p) + (n - k) * np.log1p(-p)
 
     def count_tail(self, k: Array, upper: bool) -> Numbers:
-        return np.exp(log_beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper))
+        return beta_tail(self.trials - k, k + 1, 1 - self.p, self.p, upper)
 
     def mean(self) -> Reading:
         return self.trials * self.p
@@ -82,7 +97,10 @@ class PoissonCount(Count):
     support = (0.0, np.inf)
 
     def log_mass(self, k: Array) -> Numbers:
-        return log_poisson(k, self.expected)
+        mean = self.expected
+        if np.max(k, initial=0) > SMALL_COUNT or not np.all((mean > 0) & (mean < np.inf)):
+            return log_poisson(k, mean)
+        return k * np.log(mean) - mean - special.gammaln(k + 1)
 
     def count_tail(self, k: Array, upper: bool) -> Numbers:
         return np.exp(log_gamma_tail(k + 1, self.expected, not upper))
@@ -111,7 +129,7 @@ class NegativeBinomial(Count):
         return log_binomial(self.shape, k, *self._chances) - np.log1p(k / self.shape)
 
     def count_tail(self, k: Array, upper: bool) -> Numbers:
-        return np.exp(log_beta_tail(self.shape, k + 1, *self._chances, upper))
+        return beta_tail(self.shape, k + 1, *self._chances, upper)
 
     def mean(self) -> Reading:
         return self.shape / self.rate

@@ -21,6 +21,7 @@ from bayesviz.stats.numerics import (
     remembered,
     solve,
     stack,
+    subdivided,
 )
 
 # It works out a mean and a variance.
@@ -190,6 +191,11 @@ class Panels(Marginal):
     def nodes(self) -> tuple[Array, Array]:
         matters = (self.weights > self.depth * 1e-6).reshape(len(self.t), -1).any(axis=1)
         return self.stretch.from_t(self.t[matters]), self.weights[matters]
+
+    def finer(self, parts: int) -> "Panels":
+        """The same, with each panel split evenly."""
+        edges = subdivided(self.edges, parts * (len(self.edges) - 1))
+        return Panels(self.log_height, edges, self.stretch, self.error, self.depth)
 
     def expect(self, values: Array, weights: Array) -> Numbers:
         return expectation(values, weights, self.depth)

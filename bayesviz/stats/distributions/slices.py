@@ -11,7 +11,16 @@ from bayesviz.stats.distributions.atoms import NEGLIGIBLE
 from bayesviz.stats.distributions.base import Logarithm, Marginal
 from bayesviz.stats.distributions.continuous import Continuous
 from bayesviz.stats.distributions.mixture import Blend
-from bayesviz.stats.numerics import Array, ahead, halfway, legendre_rule, quiet, remembered, stack
+from bayesviz.stats.numerics import (
+    Array,
+    ahead,
+    halfway,
+    legendre_rule,
+    quiet,
+    remembered,
+    stack,
+    subdivided,
+)
 
 NODES, WEIGHTS = legendre_rule(8)
 # The first edges leave these tails. Then a slice is split while its rule misses more than this
@@ -130,11 +139,3 @@ def runs(law: Marginal, most: int = MOST_RUNS) -> Array:
     # Much of a vague distribution is in its first few counts, and the rest spans powers of ten.
     early = low - 2 + np.geomspace(1, high - low + 2, most // 2)
     return np.unique(np.round(np.append(even, early)))
-
-
-def subdivided(edges: Array, size: int) -> Array:
-    """Sorted edges with each gap split evenly, to give about so many in all, or at least theirs."""
-    parts = max(size // max(len(edges) - 1, 1), 1)
-    shares = ahead(np.arange(parts) / parts, edges[0])
-    inner = edges[:-1, None] + np.diff(edges, axis=0)[:, None] * shares
-    return np.concatenate([inner.reshape(-1, *edges.shape[1:]), edges[-1:]])

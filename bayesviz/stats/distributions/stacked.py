@@ -1,6 +1,7 @@
 """Separate distributions that answer as one batch."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,8 +12,8 @@ from bayesviz.stats.distributions.readable import widest
 from bayesviz.stats.distributions.scales import Scale
 from bayesviz.stats.numerics import Array, Numbers, ahead
 
-# A numerical distribution takes about 100 kB while it is made.
-MOST_AT_ONCE = 500
+# A numerical distribution takes about 100 kB while it is made, and a tenth of that afterward.
+MOST_AT_ONCE, MOST_KEPT = 500, 6
 
 
 def chunks_of(shape: tuple[int, ...]) -> list[slice]:
@@ -97,7 +98,8 @@ def end_to_end(pieces: Sequence[Marginal]) -> Stacked:
 
 
 def in_chunks(batch: Any, read: Callable[[Any], Marginal]) -> Stacked:
-    """For a batch too long to hold: `read(batch[steps])` is made anew for each reading."""
+    """For a batch too long to hold: `read(batch[steps])` for each chunk, few of which are kept."""
     shape, chunks = batch.batch_shape, chunks_of(batch.batch_shape)
     places = [(steps, *[slice(None)] * (len(shape) - 1)) for steps in chunks]
-    return Stacked(lambda i: read(batch[chunks[i]]), places, shape, [read(batch[chunks[0]])])
+    piece = lru_cache(MOST_KEPT)(lambda i: read(batch[chunks[i]]))
+    return Stacked(piece, places, shape, [piece(0)])
