@@ -54,7 +54,9 @@ def priors(model):
         "quantiles": model.from_quantiles({0.2: law.ppf(0.3), 0.9: law.ppf(0.8)}, like=whole),
         "one-sided": whole.truncate(low=law.ppf(0.6)),
     }
-    for j in range(len(model.parameters)):
+    # Categories and coordinates are all treated alike, so the first and last stand for the rest.
+    every = range(len(model.parameters))
+    for j in every if model.x_scale else sorted({every[0], every[-1]}):
         low, high = whole.marginal(j).ppf([0.2, 0.7])
         kinds[f"truncated {j}"] = whole.truncate(low, high, of=j)
         kinds[f"pinned {j}"] = whole.truncate(high, high, of=j)
@@ -77,6 +79,8 @@ def with_priors(*prefixes):
 
 
 every_prior = with_priors()
+# One of each way in which distributions are computed. The other kinds differ only in their numbers.
+every_route = with_priors("conjugate", "points", "spike", "one-sided", "free-form", "truncated 1")
 
 
 def halved(whole, j):

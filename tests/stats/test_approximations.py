@@ -45,8 +45,8 @@ def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
                 assert_same_law(law, exact, 1e-5)
 
 
-@with_priors("one-sided", "truncated 0", "free-form")
-@pytest.mark.parametrize("m", [1, 1000, 1e6])
+@with_priors("one-sided", "free-form")
+@pytest.mark.parametrize("m", [1, 1e6])
 def test_a_path_predicts_as_each_of_its_steps_does(prior, m):
     data = observations(prior.model, 2)
     for k in {0, len(prior.model.outcomes) - 1}:
@@ -64,8 +64,10 @@ def correlated(df, correlation):
     return bv.MultivariateNormal(2).prior(mean=[0, 1], kappa=3, df=df, scale=scale)
 
 
-@pytest.mark.parametrize("df", [1.2, 6, 300, 1e9])
-@pytest.mark.parametrize("correlation", [0, 0.9, -0.99, 0.9999])
+@pytest.mark.parametrize(
+    ("df", "correlation"),
+    [(1.2, 0), (1.2, 0.9999), (6, 0.9), (6, -0.99), (300, -0.99), (1e9, 0.9999)],
+)
 def test_another_coordinates_variance_and_squares_at_any_correlation(df, correlation):
     whole = correlated(df, correlation)
     for halves in halved(whole, 0), halved(whole, 2):

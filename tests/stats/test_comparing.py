@@ -1,5 +1,7 @@
 """Differences, ratios, changes of scale and the largest of several: closed forms and simulation."""
 
+import tracemalloc
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -138,13 +140,19 @@ LAWS = {
 built = {}
 
 
+@cache
+def quantiles(name):
+    """20,000 of them, of which few need be worked out."""
+    law, size = LAWS[name](), 200 if name == "averaged" else 2000
+    levels = np.linspace(0.5, size - 0.5, size) / size
+    return np.repeat(law.ppf(levels), 20_000 // size)
+
+
 def law_and_draws(name, seed):
     if (name, seed) not in built:
         law = LAWS[name]()
         # Shuffled quantiles are independent draws, with less noise.
-        u = RandomState(seed).permutation((np.arange(20_000) + 0.5) / 20_000)
-        grid = special.ndtr(np.linspace(-4.1, 4.1, 200))
-        built[name, seed] = law, np.interp(u, grid, law.ppf(grid)) if law.costly else law.ppf(u)
+        built[name, seed] = law, quantiles(name)[RandomState(seed).permutation(20_000)]
     return built[name, seed]
 
 
@@ -166,6 +174,17 @@ def test_every_kind_of_law_against_simulation(first, second):
     assert_follows(ratio(x, y), xs / ys)
     assert [gap.mean(), gap.var()] == pytest.approx([x.mean() - y.mean(), x.var() + y.var()])
     assert chance_largest([x, y])[0] == pytest.approx(gap.sf(0) + gap.pmf(0) / 2, abs=1e-5)
+
+
+def test_a_wide_count_less_a_spike_and_a_density_takes_little_memory():
+    count, mixed = beta(1, 1).predictive(30_000), bv.mix([coin.points([0.5]), beta(1, 1)])
+    tracemalloc.start()
+    gap = difference(count, mixed.marginal())
+    found = gap.cdf(8999.75), gap.pmf(8999.5), gap.median()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found == pytest.approx((9000.875 / 30_001, 0.5 / 30_001, 14_999.5))
+    assert peak < 50e6
 
 
 def test_a_result_is_an_ordinary_law():

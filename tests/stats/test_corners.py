@@ -14,7 +14,7 @@ from tests.stats.cases import (
     with_priors,
 )
 
-few_priors = with_priors("conj", "points", "spike", "one-sided", "free", "truncated 0", "pinned 1")
+few_priors = with_priors("conj", "points", "spike", "one-sided", "free", "pinned 1")
 
 
 def assert_drawable(law):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from bayesviz.stats.distributions.atoms import Atoms, listed
 from bayesviz.stats.distributions.base import Marginal, Piece, elementwise
@@ -97,7 +98,7 @@ class Compound(Marginal):
         else:
             centre, width = kernels.mean(), kernels.std()
         centre, width = centre + zeros, width + zeros + self.counts / 2
-        moves = np.diff(centre, axis=0) / np.maximum(width[1:], width[:-1])
+        moves = np.diff(centre, axis=0) / np.minimum(width[1:], width[:-1])
         change = np.hypot(moves, np.diff(np.log(width), axis=0))
         # Light nodes may be farther apart, as what they miss matters less.
         allowed = 0.35 - 0.05 * np.log(self.weights[1:] + 1e-300)
@@ -175,7 +176,10 @@ class Compound(Marginal):
         wanted = 1 - tail if upper else tail
         below, above = wanted < self.cdf(low), wanted > self.cdf(high)
         start = np.where(below, first, np.where(above, high, low))
-        x = self.invert(tail, upper, start, np.where(below, low, np.where(above, last, high)))
+        end = np.where(below, low, np.where(above, last, high))
+        near_low, near_high = self.bulk(0.16)
+        guess = (near_low + near_high + special.ndtri(wanted) * (near_high - near_low)) / 2
+        x = self.invert(tail, upper, start, end, guess)
         return np.where(abs(x) > 1e308, x * np.inf, x)
 
     @quiet

@@ -136,11 +136,14 @@ class DensityDifference(Difference):
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
-        return table_of(self).logpdf(x) if self.batch.ndim else np.log(self._read(x)[2])
+        return table_of(self, rough=True).logpdf(x) if self.batch.ndim else np.log(self._read(x)[2])
 
     @quiet
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
-        start, sign = table_of(self).quantile(tail, upper), -1 if upper else 1
+        start, sign = (
+            table_of(self, rough=True).roughly_at(1 - tail if upper else tail),
+            -1 if upper else 1,
+        )
 
         wanted = 1e-6 if self.batch.ndim else 1e-9
 
@@ -172,7 +175,7 @@ class DensityDifference(Difference):
         even = np.linspace(low, high, size // 2)
         # Quantiles find a narrow part, and the density has a corner where two ends meet.
         levels = special.ndtr(np.linspace(-2.8, 2.8, size // 2))
-        likely = table_of(self).roughly_at(ahead(levels, self.batch))
+        likely = table_of(self, rough=True).roughly_at(ahead(levels, self.batch))
         corners = stack(*(a - b for a in self.x.support for b in self.y.support), self.batch)[:4]
         points = np.concatenate([even, likely, np.where(np.isfinite(corners), corners, low)])
         return np.sort(np.clip(points, low, high), axis=0)

@@ -138,7 +138,7 @@ class Panels(Marginal):
         share = np.clip(np.nan_to_num((tail - start) / (end - start)), 0, 1)
         return pick(t, row) * (1 - share) + pick(t, row + 1) * share
 
-    def roughly_at(self, levels: Array) -> Array:
+    def roughly_at(self, levels: Numbers) -> Array:
         """Quantiles that are good enough to draw by, at a fraction of the cost."""
         return self.stretch.from_t(self._t_at(levels, False))
 
@@ -206,7 +206,7 @@ class Panels(Marginal):
             return self.moments()[0]
         points, weights = self.nodes()
         # Measured from the middle, values near 1e9 keep their last digits.
-        middle = np.nan_to_num(self.roughly_at(np.array(0.5)), posinf=0, neginf=0)
+        middle = np.nan_to_num(self.roughly_at(0.5), posinf=0, neginf=0)
         return middle + self.expect(points - middle, weights)
 
     def var(self) -> Reading:

@@ -231,10 +231,12 @@ class Readable(ABC):
 
     def settled(self, gap: Numbers) -> Reading:
         """A gap between logs, or 0 where a search would only chase an integral's noise."""
-        return np.where(np.abs(gap) < 1e-9, 0, gap) if self.costly else gap
+        return np.where(np.abs(gap) < 1e-9, 0, gap) if self.approximate or self.costly else gap
 
     @quiet
-    def invert(self, tail: Numbers, upper: bool, low: Numbers, high: Numbers) -> Reading:
+    def invert(
+        self, tail: Numbers, upper: bool, low: Numbers, high: Numbers, start: Numbers = np.nan
+    ) -> Reading:
         """A quantile known to lie in [low, high], by Newton's method on the log of the tail."""
 
         def excess(x: Numbers) -> tuple[Numbers, Numbers]:
@@ -243,7 +245,8 @@ class Readable(ABC):
             return self.settled(gap), self.pdf(x) / beyond
 
         first, last = self.support[::-1] if upper else self.support
-        inner = solve(excess, *stack(low, high, tail)[:2])
+        low, high, _ = stack(low, high, tail)
+        inner = solve(excess, low, high, start)
         return np.where(tail == 0, first, np.where(tail == 1, last, inner))
 
     def __repr__(self) -> str:

@@ -132,8 +132,11 @@ def tabulated(
 
 @remembered
 @quiet
-def table_of(slow: Marginal) -> Panels:
-    """A quick stand-in for a continuous distribution whose every reading is an integral."""
+def table_of(slow: Marginal, rough: bool = False) -> Panels:
+    """A quick stand-in for a continuous distribution whose every reading is an integral.
+
+    A `rough` one is good enough to draw by, or to start a search from.
+    """
     plain = Stretch(*slow.support)
     low, high = np.clip(plain.to_u(stack(*slow.bulk(0.16))), *plain.computable)
     stretch = Stretch(*slow.support, (low + high) / 2, np.maximum(high - low, 1e-14 * abs(high)))
@@ -141,13 +144,15 @@ def table_of(slow: Marginal) -> Panels:
     def tails(t: Array) -> tuple[Array, Array]:
         return slow.tails(stretch.from_t(ahead(t, slow.batch)))
 
-    # The first places reach past a normal's tails. A single distribution can afford more.
+    # The first places reach past a normal's tails. A close table has more, and goes farther.
     first = np.array([0.4, 0.8, 1.3, 2, 4])
-    if not slow.batch.ndim:
+    if not rough and not slow.batch.ndim:
         first = np.append(np.arange(0.2, 3, 0.2), 3 * 1.5 ** np.arange(12))
         first = first[first < stretch.reach]
     places = np.concatenate([-first, [0], first])
     wanted = 2e-4 if slow.batch.ndim else 5e-6
+    if rough and not slow.batch.ndim:
+        wanted = 5e-3
     table = tabulated(tails, places, stretch, slow.error, lambda: (slow.mean(), slow.var()), wanted)
     table.simulated = slow.simulated
     return table

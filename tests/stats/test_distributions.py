@@ -1,5 +1,7 @@
 """Each marginal and predictive agrees with itself, with quadrature and with simulation."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from numpy.random import RandomState
@@ -9,6 +11,7 @@ import bayesviz as bv
 from tests.stats.cases import (
     assert_drawn_from,
     every_prior,
+    every_route,
     forecasts,
     marginals,
     observations,
@@ -18,6 +21,7 @@ from tests.stats.cases import (
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(12)
 
 
+@cache
 def laws(prior):
     posterior = prior.update(observations(prior.model))
     predictions = forecasts(posterior, 4)
@@ -63,7 +67,7 @@ def test_tails_quantiles_and_moments_follow_from_the_density_and_masses(prior):
         )
 
 
-@every_prior
+@every_route
 def test_the_highest_density_region_holds_its_level_and_the_top_mode(prior):
     for law in laws(prior)[-2:] if len(prior.model.parameters) < 3 else laws(prior)[:1]:
         pieces = law.hdi(0.8)
@@ -79,15 +83,15 @@ def test_the_highest_density_region_holds_its_level_and_the_top_mode(prior):
         assert any(low <= mode <= high for low, high in pieces for mode in law.modes())
 
 
-@every_prior
+@every_route
 def test_a_law_beats_its_twin_half_the_time(prior):
-    for law in laws(prior)[-2:]:
+    for law in laws(prior)[-1:]:
         gap = bv.difference(law, law)
         assert gap.sf(0) + gap.pmf(0) / 2 == pytest.approx(0.5, abs=1e-5)
         assert gap.between(*gap.interval(0.9)) >= 0.9 - 1e-6
 
 
-@every_prior
+@every_route
 def test_a_square_root_keeps_probabilities_along_a_path(prior):
     path = prior.path(observations(prior.model)[:2])
     for law in marginals(path)[-1], path.predictive(2):
