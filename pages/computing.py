@@ -537,7 +537,8 @@ def by_gibbs(scenario: Scenario, controls: Controls) -> Blocks:
 def gibbs_run(scenario: Scenario, controls: Controls, sweeps: int) -> tuple[Target, GibbsRun]:
     origin = mean_x(scenario.model, scenario.data.summary) if controls["centre"] else 0
     posterior = target(scenario, origin)
-    return posterior, gibbs(posterior, start_in_the_tail(posterior), sweeps, int(controls["seed"]))
+    seed = [int(controls["seed"]), 0]
+    return posterior, gibbs(posterior, start_in_the_tail(posterior), sweeps, seed)
 
 
 def gibbs_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
