@@ -168,8 +168,8 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
             "The predictive has no finite variance here, so there is none to split."
         )
     if isinstance(posterior, Numerical):
-        values, weights = posterior._quadrature.nodes()
-        means = posterior.model.sampling(stack(*values, axis=-1), 1, k).mean() + 0 * weights
+        points, weights = posterior.nodes()
+        means = posterior.model.sampling(points, 1, k).mean() + 0 * weights
         uncertainty = weights @ (means - weights @ means) ** 2
     else:
         far = float(posterior.forecast(longest, k).var())

@@ -1,6 +1,6 @@
 """The posterior at each step of a series."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -14,7 +14,8 @@ from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.summary import Summary, stacked
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.numerics import Array, Indices, Mask, Reading, ahead, stack
+from bayesviz.stats.distributions.stacked import one_by_one
+from bayesviz.stats.numerics import Array, Flags, Indices, Mask, Reading, ahead, stack
 
 LEVEL = 0.95
 # A long series is shown at this many steps if each of them is an integral.
@@ -36,7 +37,7 @@ class Replay:
     def proper(self) -> Mask:
         """Whether each step has a law. Once one has, all later ones do."""
         try:
-            proper = self.prior.absorb(self.running).proper & (self.running.weight >= 0)
+            proper = self._are_proper() & (self.running.weight >= 0)
         except ValueError as error:
             raise NoAnswerError(str(error)) from None
         if not proper[-1].all():
@@ -44,6 +45,9 @@ class Replay:
                 "The prior is improper, and these data aren't enough to make the posterior proper."
             )
         return proper
+
+    def _are_proper(self) -> Flags:
+        return self.prior.absorb(self.running).proper
 
     @property
     def first(self) -> Reading:
@@ -81,28 +85,39 @@ class Replay:
 
 
 class _StepByStep(Replay):
-    """For a batch of numerical priors, which can take the rows of only one step at a time."""
+    """For a written model. Each step is an integral, so it is worked out alone, and only once."""
 
     @cached_property
-    def proper(self) -> Mask:
-        return np.ones(np.shape(self.running.weight), bool)
+    def _beliefs(self) -> list[Belief]:
+        # Where the prior is a batch, every stop has the same rows.
+        steps = self.running[:, 0] if self.prior.batch_shape else self.running
+        return [self.prior.absorb(steps[i]) for i in range(len(steps))]
 
-    @cached_property
-    def _each(self) -> list[Marginal]:
-        steps = (self.running[step, 0] for step in range(len(self.running)))
-        return [self.prior.absorb(rows).marginal(self.j) for rows in steps]
+    def _are_proper(self) -> Flags:
+        return ahead([np.all(belief.proper) for belief in self._beliefs], self.running.weight[0])
 
     def at(self, steps: Any) -> Marginal:
-        return self._each[steps]
+        chosen = np.maximum(np.arange(len(self._beliefs)), np.max(self.first))[steps]
+        if not np.ndim(chosen):
+            return self._beliefs[chosen].marginal(self.j)
+        return one_by_one(lambda place: self.at(chosen[place]), chosen.shape)
+
+    def _by_step(self, read: Callable[[Marginal], Reading]) -> Array:
+        values = (read(self.at(step)) for step in range(len(self._beliefs)))
+        return np.where(self.proper, stack(self.running.weight[0], *values)[1:], np.nan)
 
     @cached_property
     def median(self) -> Array:
-        return stack(*(one.median() for one in self._each))
+        return self._by_step(lambda one: one.median())
 
     @cached_property
     def interval(self) -> tuple[Array, Array]:
-        lows, highs = zip(*(one.interval(LEVEL) for one in self._each), strict=True)
-        return stack(*lows), stack(*highs)
+        low = self._by_step(lambda one: one.interval(LEVEL)[0])
+        return low, self._by_step(lambda one: one.interval(LEVEL)[1])
+
+
+def replay_of(prior: Belief, running: Summary, j: int) -> Replay:
+    return (Replay if prior.model.conjugate else _StepByStep)(prior, running, j)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,14 +137,18 @@ class Playback:
     def whole(cls, prior: Belief, data: Dataset, j: int, orders: int = 0) -> "Playback":
         """Each step of the series, and the medians in as many other orders."""
         chosen = _shown_steps(prior, data)
-        replay, final = Replay(prior, data.running[chosen], j), Replay(prior, data.running, j).final
+        replay = replay_of(prior, data.running[chosen], j)
         others = [
-            Replay(prior, data.running_shuffled(seed)[chosen], j).median
+            replay_of(prior, data.running_shuffled(seed)[chosen], j).median
             for seed in range(1, 1 + orders)
         ]
         seen = data.steps[chosen]
         return cls(
-            replay, final, others, [_added(data, *ends) for ends in pairwise([0, *seen])], seen
+            replay,
+            replay.final,
+            others,
+            [_added(data, *ends) for ends in pairwise([0, *seen])],
+            seen,
         )
 
     @classmethod
@@ -148,8 +167,7 @@ class Playback:
 
         def replayed(seed: int) -> Replay:
             each = [(d.running_shuffled(seed) if seed else d.running)[at] for d, at in pairs]
-            kind = _StepByStep if prior.batch_shape and not prior.model.conjugate else Replay
-            return kind(prior, stacked(each, axis=1)[:, stops], j)
+            return replay_of(prior, stacked(each, axis=1)[:, stops], j)
 
         replay, others = replayed(0), [replayed(seed).median for seed in range(1, 1 + orders)]
         news = [_added(data, *data.steps[at[-2:]]) for data, at in pairs]

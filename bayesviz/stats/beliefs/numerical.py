@@ -200,6 +200,11 @@ class Numerical(Belief):
         levels = [rng.random_sample(shape) for _ in self.prior.names]
         return self.model.completed(self.prior.quantiles(np.stack(levels, axis=-1)))
 
+    def nodes(self) -> tuple[Array, Array]:
+        """Values of the unknowns, one point a row, and weights for averaging over them."""
+        values, weights = self._quadrature.nodes()
+        return stack(*values, axis=-1), weights
+
     def mode(self) -> Array:
         self._require_proper()
         return self.model.completed(self._quadrature.mode())

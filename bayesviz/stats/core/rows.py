@@ -14,7 +14,7 @@ from bayesviz.stats.numerics import Array, Indices, Numbers, floats
 # How a true value can relate to the number recorded for it, and the code that stands for each.
 CENSORING = {"<": -2, "<=": -1, "": 0, ">=": 1, ">": 2}
 # Results can take megabytes each, so only the latest few are kept with the rows.
-MOST_KEPT = 10
+MOST_KEPT = 6
 
 T = TypeVar("T")
 

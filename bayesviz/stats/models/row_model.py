@@ -149,6 +149,8 @@ class RowModel(Model[Any]):
     def _log_terms(self, rows: Array, code: float, points: Array) -> Array:
         """The log probability of each of these rows, down the first axis, at each point."""
         y, *others = rows[:, :-1].T[:, :, None]
+        # A column that is the same in all these rows needs its arithmetic done only once.
+        others = [x[:1] if np.all(x == x[0]) else x for x in others]
         values = self._named(points) | dict(zip(self.data_columns[1:], others, strict=True))
         if not code:
             return np.broadcast_to(self._log_density(y, values), (len(rows), len(points)))

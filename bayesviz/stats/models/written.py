@@ -164,14 +164,24 @@ class WrittenModel(RowModel):
         changes, which = np.unique(points[:, index], return_inverse=True)
         if len(points) * len(rows) < BLOCK * len(changes):
             return super()._log_sums(points, rows, counts)
-        logs = np.empty((len(counts), len(points)))
+        # Rows are alike if they differ only in the column that is compared.
+        x, rest = rows[:, place], rows.copy()
+        rest[:, place] = 0
+        kinds, kind = np.unique(rest, axis=0, return_inverse=True)
+        logs = np.zeros((len(counts), len(points)))
         for i, change in enumerate(changes):
-            sides, x = rows.copy(), rows[:, place]
-            sides[:, place] = np.select([x < change, x > change], [-np.inf, np.inf], x)
-            merged, into = np.unique(sides, axis=0, return_inverse=True)
-            sums = np.zeros((len(merged), len(counts)))
-            np.add.at(sums, into.ravel(), counts.T)
-            logs[:, which == i] = super()._log_sums(points[which == i], merged, sums.T)
+            here = np.flatnonzero(which == i)
+            for side, stand_in in (
+                (x < change, -np.inf),
+                (x == change, change),
+                (x > change, np.inf),
+            ):
+                sums = np.zeros((len(kinds), len(counts)))
+                np.add.at(sums, kind.ravel()[side], counts.T[side])
+                seen = sums.any(axis=1)
+                merged = kinds[seen]
+                merged[:, place] = stand_in
+                logs[:, here] += super()._log_sums(points[here], merged, sums[seen].T)
         return logs
 
     @quiet
