@@ -142,6 +142,8 @@ def obstacle(total_weight: float, first_share: float) -> str:
 
 def prior_rows(scenario: Scenario, priors: list[NamedPrior], axes: Axes) -> Picture | None:
     """There is no chart where the data are censored, or a written prior can't simulate them."""
+    if censored_count(scenario.data.summary):
+        return None
     picture = axes.picture("What each prior predicted", 350)
     try:
         charts.draw_prior_rows(picture, scenario, priors)

@@ -10,7 +10,8 @@ import numpy as np
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.cost import is_closed_form
-from bayesviz.stats.beliefs import Belief
+from bayesviz.stats.beliefs import Belief, ImproperError
+from bayesviz.stats.beliefs.quadrature import UnresolvedError
 from bayesviz.stats.core.summary import Summary, stacked
 from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.distributions import Marginal
@@ -94,7 +95,15 @@ class _StepByStep(Replay):
         return [self.prior.absorb(steps[i]) for i in range(len(steps))]
 
     def _are_proper(self) -> Flags:
-        return ahead([np.all(belief.proper) for belief in self._beliefs], self.running.weight[0])
+        proper = [bool(np.all(belief.proper)) for belief in self._beliefs]
+        # Under an improper prior, the first posteriors that can't be resolved are improper too.
+        for step, belief in enumerate(self._beliefs[:-1]):
+            try:
+                belief.marginal(self.j)
+                break
+            except (ImproperError, UnresolvedError):
+                proper[step] = bool(np.all(self.prior.proper))
+        return ahead(proper, self.running.weight[0])
 
     def at(self, steps: Any) -> Marginal:
         chosen = np.maximum(np.arange(len(self._beliefs)), np.max(self.first))[steps]

@@ -21,7 +21,7 @@ from bayesviz.charts.style import PLUG_IN, POSTERIOR, PRIOR
 from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.numerics import Numbers
-from bayesviz.text.numbers import chance, exact, interval_text, percent
+from bayesviz.text.numbers import chance, exact, interval_text, percent, roughly
 from bayesviz.text.story import Words, capital
 
 
@@ -170,6 +170,8 @@ def _coverage_design() -> Any:
 
 def coverage_text(found: Predictions) -> Any:
     full, single = found.posterior, found.plug_in
+    if single and full.error and full.batch.ndim:
+        return each(lambda p: f"{roughly(100 * p, 100 * full.error)}%", found.coverage)
     if single and full.error:
         return each(chance, full, *single.interval)
     return each(lambda p: percent(p, approximate=full.approximate), found.coverage)

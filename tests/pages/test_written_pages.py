@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bayesviz.lesson import Number
+from bayesviz.lesson.sweep import Sweep
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.entry import Entry
@@ -12,7 +13,7 @@ from bayesviz.scenario.written import as_written, prior_of, with_formula
 from bayesviz.stats.data.columns import MissingColumnError
 from bayesviz.work import Document, edits, formula_edits
 from tests.pages.driving import CORE_PAGES, assert_sound, open_page, run_page, shown, text
-from tests.pages.held import assert_held_equals_released
+from tests.pages.held import assert_held_equals_released, sliders_of
 
 TRIAL = b"patient,dose,died,size\n1,0.5,1,10\n2,1.5,4,12\n3,2.5,9,11\n"
 LOGISTIC = "died ~ Binomial(size, logistic(a + b * dose))\na ~ Normal(0, 3)\nb ~ Normal(0, 3)"
@@ -67,6 +68,19 @@ def test_a_lesson_that_needs_conjugacy_says_so(page):
 def test_a_dragged_prior_is_a_batch_that_equals_the_released_page(page):
     run = run_page(page, edited("remission", "weeks ~ Exponential(r)\nr ~ Gamma(1, 20)"))
     assert assert_held_equals_released(run, ["prior:0:r:1:0"], count=2)
+
+
+@pytest.mark.parametrize("page", ["update", "sensitivity", "predictive", "evidence"])
+def test_the_stops_of_a_prior_with_two_unknowns_are_drawn_together(page):
+    run = run_page(page, "bioassay")
+    slider, _ = sliders_of(run)["prior:0:alpha:0:0"]
+    main = next(iter(run.sections[0].drawn.values()))
+    assert Sweep.of(run.scenario, slider, [-1, 0.5, 2]).together(main)[0] == [0, 1, 2]
+
+
+def test_a_replay_begins_where_flat_priors_give_a_posterior():
+    run = run_page("sequential", replace(Scenario.from_example("bioassay"), focus=2))
+    assert numbers(run)["Posterior median of β"] == "10.7"
 
 
 @pytest.mark.parametrize(

@@ -180,8 +180,10 @@ class Numerical(Belief):
 
     def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
         rng, rows = RandomState(0), cast(RowByRow, model).simulated_rows
-        draws = np.clip(SIMULATED_VALUES // max(rows, 1), FEWEST_DRAWS, MOST_DRAWS)
-        points = self._draw((draws if rows else FEWEST_DRAWS, *self.batch_shape), rng)
+        draws = FEWEST_DRAWS
+        if rows and not self.batch_shape:
+            draws = int(np.clip(SIMULATED_VALUES // rows, FEWEST_DRAWS, MOST_DRAWS))
+        points = self._draw((draws, *self.batch_shape), rng)
         totals = cast(RowByRow, model).totals(points, rng)
         if np.any(np.isnan(totals).mean(axis=0) > MOST_UNDEFINED):
             raise NoAnswerError(

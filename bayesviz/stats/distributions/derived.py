@@ -244,7 +244,7 @@ def _lines(joint: Joint, function: OfUnknowns, k: int) -> tuple[LineCells, float
     """
     members, crossing = joint.grid.logs.shape[-1], len(joint.continuous) - 1
     room = MOST_CELLS / np.sqrt(members) / joint.kept_size() * rules.SIZE
-    size, times = int(np.clip(room, 14, 64 if crossing else 1000)), 1
+    size, times = int(np.clip(room, 14, 64 if crossing or members > 1 else 1000)), 1
     some = slice(0, None, max(members - 1, 1))
     while True:
         cells = _cells(joint, function, k, size, repeated(legendre_rule(9), times), slice(None))

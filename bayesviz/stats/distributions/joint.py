@@ -160,7 +160,9 @@ class Joint:
         """Points, by draw, then by member of the batch, then by unknown."""
         members = self.grid.logs.shape[-1]
         room = (MOST_CELLS / members / self.kept_size()) ** (1 / max(len(self.continuous), 1))
-        cells = int(np.clip(room * rules.SIZE, rules.SIZE, 200))
+        # Cells finer than this would cost more, and so few draws couldn't tell them apart.
+        finest = 200 if size > 1000 else 2 * rules.SIZE
+        cells = int(np.clip(room * rules.SIZE, rules.SIZE, finest))
         t, masses = self.resampled({k: midpoints(cells) for k in self.continuous})
         # Each unknown is drawn given those before it, so that draws move smoothly along a batch.
         chosen: tuple[Indices, ...] = (np.tile(np.arange(members), (size, 1)),)
