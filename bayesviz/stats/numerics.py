@@ -15,7 +15,7 @@ Numbers: TypeAlias = float | Array
 Mask: TypeAlias = NDArray[np.bool_]
 Flags: TypeAlias = bool | np.bool_ | Mask
 Indices: TypeAlias = NDArray[np.intp]
-# A result that is an array for a batch, and a NumPy float for one law. The `Any` lets a method
+# A result that is an array for a batch, and a NumPy float otherwise. The `Any` lets a method
 # return either. Its users are checked as if it were an array, and call `float` to say it is not.
 Reading: TypeAlias = Array | Any
 

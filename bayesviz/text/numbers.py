@@ -20,7 +20,7 @@ UNKNOWN = "not known"
 
 
 def method(law: Marginal) -> str:
-    """What a page must admit about how this law was computed, if anything."""
+    """What a page must admit about how this distribution was computed, if anything."""
     if law.simulated:
         return SIMULATED
     if law.error:
@@ -164,7 +164,7 @@ def resolution(law: Marginal) -> float:
 
 @remembered
 def moment(law: Marginal, name: str) -> str:
-    """The law's "mean", "std" or "var"."""
+    """The distribution's "mean", "std" or "var"."""
     value = float(getattr(law, name)())
     if not math.isfinite(value) and np.isfinite(law.support).all():
         # A bounded quantity has every moment, so this one was out of reach.

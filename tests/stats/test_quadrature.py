@@ -211,6 +211,13 @@ def test_the_bioassay_has_an_ld50_with_no_mean():
     assert deaths.pmf(3) == pytest.approx(0.23912, abs=1e-4)
 
 
+@pytest.mark.parametrize("centre", [0.3, 2, 5.5, 13, 38])
+def test_a_ratio_has_no_mean_however_unlikely_its_pole(centre):
+    found = Quadrature(lambda a, b: normal(a, 1, 1) + normal(b, centre, 1), flat, [REAL] * 2)
+    assert np.isnan(found.derived(lambda a, b: a / b).mean())
+    assert found.derived(lambda a, b: a * b).mean() == pytest.approx(centre, rel=1e-4)
+
+
 def test_functions_that_are_not_monotone_or_not_smooth():
     found = Quadrature(lambda a, b: normal(a, 0, 1) + normal(b, 0, 2), flat, [REAL] * 2)
     assert_matches(found.derived(lambda a, b: a**2 + b**2 / 4), Gamma(1, 0.5), 3e-3)

@@ -92,7 +92,7 @@ class Belief(ABC):
         return floats(np.where(data.weight > 0, self._log_evidence(data), 0))
 
     def marginal(self, of: Of = None) -> Marginal:
-        """The law of one parameter."""
+        """The distribution of one parameter."""
         return self._proper_marginal(self.model.parameter_index(of))
 
     @remembered
@@ -102,7 +102,7 @@ class Belief(ABC):
         return self._marginal(index)
 
     def predictive(self, m: float = 1, of: Of = None, *, at: Numbers | None = None) -> Marginal:
-        """The law of the total over m more trials, units of exposure or observations.
+        """The distribution of the total over m more trials, units of exposure or observations.
 
         A regression predicts `at` an x.
         """

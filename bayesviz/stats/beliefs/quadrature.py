@@ -255,7 +255,7 @@ class Quadrature:
         points = np.tile(peak.place, (len(breaks), 1))
         points[:, k] = unknown.stretch.to_u(breaks)
         logs = self._log_density_of_u(range(peak.member, peak.member + 1))(points)[:, 0]
-        near = ndimage.binary_dilation(logs > peak.log_height - 15)
+        near = np.flatnonzero(ndimage.binary_dilation(logs > peak.log_height - 15))
         return replace(unknown, breaks=breaks[near])
 
     def _guides(self, centre: Peak) -> list[Ridge | None]:

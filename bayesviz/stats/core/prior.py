@@ -19,7 +19,7 @@ from bayesviz.stats.distributions.stacked import one_by_one
 from bayesviz.stats.numerics import Array, Flags, Numbers, floats, quiet
 from bayesviz.text.numbers import exact, number
 
-# One simulated law takes the most draws. The steps of a path share a budget, down to the fewest.
+# One belief takes the most draws. The steps of a path share a budget, down to the fewest.
 MOST_DRAWS, FEWEST_DRAWS, DRAWS_FOR_A_PATH = 40_000, 1500, 160_000
 
 Prior = TypeVar("Prior", bound="ConjugatePrior")
@@ -39,7 +39,7 @@ class ConjugatePrior(ABC):
 
     @abstractmethod
     def marginal(self, index: int) -> Continuous:
-        """One parameter's law. An improper one still has a kernel."""
+        """One parameter's distribution. An improper one still has a kernel."""
 
     @abstractmethod
     def mode(self) -> Array:
@@ -96,7 +96,7 @@ class ConjugatePrior(ABC):
         return {}
 
     def marginal_given(self, held: "Restriction", index: int) -> Marginal:
-        """A parameter's law when one is restricted. It is simulated, unless a family knows it."""
+        """A marginal when one parameter is restricted: simulated, unless a family knows it."""
         if index == held.index:
             return held.law(self)
         if self.batch_shape:
@@ -157,7 +157,7 @@ class Restriction:
     # They are arrays only for a batch, in a model with one parameter.
     low: Any
     high: Any
-    # How many points to draw, where a law must be simulated.
+    # How many points to draw, where a distribution must be simulated.
     draws: int = MOST_DRAWS
 
     @property
@@ -165,7 +165,7 @@ class Restriction:
         return bool(np.all(self.low == self.high))
 
     def law(self, prior: ConjugatePrior) -> Marginal:
-        """The restricted parameter's own law."""
+        """The restricted parameter's own distribution."""
         if self.pinned:
             return Atoms.at(self.low, np.zeros(prior.batch_shape))
         return Shaped(prior.marginal(self.index), self.low, self.high)

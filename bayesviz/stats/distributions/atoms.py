@@ -1,4 +1,4 @@
-"""A law that is all spikes."""
+"""A distribution that is all spikes."""
 
 from functools import cached_property
 
@@ -76,9 +76,9 @@ class Atoms(Marginal):
 
 
 def listed(counts: Marginal) -> Atoms:
-    """A law of counts as spikes, less its negligible tails."""
+    """A distribution of counts as spikes, less its negligible tails."""
     low, high = np.min(counts.ppf(NEGLIGIBLE)), np.max(counts.isf(NEGLIGIBLE))
     if high - low > MOST_LISTED / (100 if counts.costly else 1):
-        raise ValueError("This law has too many possible counts to list them.")
+        raise ValueError("This distribution has too many possible counts to list them.")
     values = np.arange(low, high + 1)
     return Atoms(values, counts.logpmf(ahead(values, counts.batch)))

@@ -1,4 +1,4 @@
-"""What every one-dimensional law answers to, and any of them on another scale."""
+"""What every one-dimensional distribution answers to, and any of them on another scale."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -17,7 +17,7 @@ FAR_TAILS = np.logspace(-4, -100, 97)
 
 
 class Marginal(Readable):
-    """A law's readings, and its shape, which is found from them."""
+    """A distribution's readings, and its shape, which is found from them."""
 
     @property
     def proper(self) -> Flags:
@@ -77,7 +77,7 @@ class Marginal(Readable):
         return reduce(lambda law, step: law.rescaled(step), SCALES[scale], self)
 
     def rescaled(self, scale: Scale) -> "Marginal":
-        """One map, unchecked. Laws with spikes, or with a named result, replace this."""
+        """One map, unchecked. Distributions with spikes, or with a named result, replace this."""
         if isinstance(scale, OwnScale):
             return OwnFunction(self, scale)
         return Logarithm(self) if scale is LOG else Transformed(self, scale)
@@ -99,7 +99,7 @@ class Marginal(Readable):
 
 
 class Transformed(Marginal):
-    """A continuous law on another scale."""
+    """A continuous distribution on another scale."""
 
     def __init__(self, law: Marginal, scale: Scale) -> None:
         self.law, self.scale = law, scale
@@ -217,7 +217,7 @@ class OwnFunction(Transformed):
 
 
 class Logarithm(Transformed):
-    """A vague law has much of its probability past the floats, where its tails are powers."""
+    """Much of a vague distribution lies past the floats, where its tails are powers."""
 
     EDGE = 640.0
 

@@ -1,4 +1,4 @@
-"""The beta law, and the beta prime that its odds follow."""
+"""The beta distribution, and the beta prime that its odds follow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -143,7 +143,7 @@ class Beta(Continuous):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BetaPrime(Continuous):
-    """`scale` times the odds of a Beta(alpha, beta). With alpha = 1 it is the Lomax law."""
+    """`scale` times the odds of a Beta(alpha, beta). At alpha = 1 it is a Lomax distribution."""
 
     alpha: Numbers
     beta: Numbers

@@ -1,4 +1,4 @@
-"""Comparing independent laws: their difference and ratio, and which is largest."""
+"""Comparing independent distributions: their difference and ratio, and which is largest."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -28,7 +28,7 @@ from bayesviz.stats.numerics import (
     subdivided,
 )
 
-# A share of a law, and the law given that share.
+# A share of a distribution, and the distribution given that share.
 Part = tuple[float, Marginal]
 # The cells of a race between single distributions, and between the batches of a slider's stops.
 CELLS, BATCH_CELLS = 1600, 56
@@ -36,7 +36,7 @@ CELLS, BATCH_CELLS = 1600, 56
 
 def _check(laws: Sequence[Marginal]) -> None:
     if not laws or not all(isinstance(law, Marginal) for law in laws):
-        raise ValueError("Compare laws, such as belief.marginal() or belief.predictive().")
+        raise ValueError("Compare distributions, such as belief.marginal() or belief.predictive().")
     if any(law.batch.ndim for law in laws) and not all(map(_is_plain, laws)):
         raise ValueError("A path can be compared only if it is not a mixture, and has no spikes.")
 
@@ -66,7 +66,7 @@ def _densities(law: Marginal) -> list[Part]:
 
 @remembered
 def _parts(law: Marginal) -> list[Part]:
-    """Its spikes as one law and its density as another, where it has each."""
+    """Its spikes as one distribution and its density as another, where it has each."""
     places, masses = (listed(law) if law.counts else law).atoms()
     parts: list[Part] = []
     if spiked := masses.sum():
@@ -78,7 +78,7 @@ def _parts(law: Marginal) -> list[Part]:
 
 def _every_pair(x: Atoms, y: Atoms, combine: np.ufunc) -> Atoms:
     if len(x.values) * len(y.values) > MOST_LISTED:
-        raise ValueError("These laws have too many possible values to list every pair.")
+        raise ValueError("These distributions have too many possible values to list every pair.")
     values = combine.outer(x.values, y.values)
     # Rounding to 14 digits lets 0.5 − 0.3 meet 0.4 − 0.2.
     size = np.maximum.outer(abs(x.values), abs(y.values)) if combine is np.subtract else abs(values)
@@ -88,7 +88,7 @@ def _every_pair(x: Atoms, y: Atoms, combine: np.ufunc) -> Atoms:
 
 
 def _subtract(x: Marginal, y: Marginal) -> Marginal:
-    """For laws that are each all spikes or all density."""
+    """For distributions that are each all spikes or all density."""
     if isinstance(x, Atoms) and isinstance(y, Atoms):
         return _every_pair(x, y, np.subtract)
     if isinstance(x, Atoms):
@@ -96,7 +96,7 @@ def _subtract(x: Marginal, y: Marginal) -> Marginal:
     if isinstance(y, Atoms):
         return _shifted(y, x, lambda place: Moved(x, -place, 1.0))
     if isinstance(x, Beta) and isinstance(y, Beta) and _pile_up_at_one(x, y):
-        # Floats are coarse near 1, so laws that pile up there are measured from it.
+        # Floats are coarse near 1, so distributions that pile up there are measured from it.
         return DensityDifference(Beta(y.beta, y.alpha), Beta(x.beta, x.alpha))
     return DensityDifference(x, y)
 
@@ -116,7 +116,7 @@ def _shifted(spikes: Atoms, law: Marginal, moved: Callable[[Array], Marginal]) -
 
 @quiet
 def difference(x: Marginal, y: Marginal) -> Marginal:
-    """The law of X − Y, for independent X and Y."""
+    """The distribution of X − Y, for independent X and Y."""
     _check([x, y])
     if x.counts and y.counts:
         return CountDifference(x, y)
@@ -129,7 +129,7 @@ def _mirrored(law: Marginal) -> Marginal:
 
 
 def _sides(law: Marginal) -> list[tuple[int, float, Marginal]]:
-    """Each sign that spikes or a density can take, its chance, and the law of the size."""
+    """Each sign that spikes or a density can take, its chance, and the distribution of the size."""
     sides: list[tuple[int, float, Marginal]] = []
     for sign, signed in (1, law), (-1, _mirrored(law)):
         if signed.support[0] >= 0 and not signed.pmf(0):
@@ -147,7 +147,7 @@ def _sides(law: Marginal) -> list[tuple[int, float, Marginal]]:
 
 
 def _divide(x: Marginal, y: Marginal) -> list[Part]:
-    """For laws that are each all spikes or all density. Sizes divide as their logs subtract."""
+    """Each is all spikes or all density. Sizes divide as their logs subtract."""
     if isinstance(x, Atoms) and isinstance(y, Atoms):
         return [(1, _every_pair(x, y, np.divide))]
     parts: list[Part] = [(float(x.pmf(0)), Atoms.at(0))] if x.pmf(0) else []
@@ -210,11 +210,11 @@ class Ratio(Blend):
 
 @quiet
 def ratio(x: Marginal, y: Marginal) -> Marginal:
-    """The law of X / Y, for independent X and Y."""
+    """The distribution of X / Y, for independent X and Y."""
     _check([x, y])
     if np.any(y.pmf(0) > NEGLIGIBLE) or 0 in y.atoms()[0][y.atoms()[1] > 0]:
         raise ValueError(
-            "The second law can be exactly 0, so there is no ratio. Take their difference."
+            "The second distribution can be exactly 0, so there is no ratio. Take their difference."
         )
     if x.batch.ndim or y.batch.ndim:
         if np.any(x.support[0] < 0) or np.any(y.support[0] < 0) or x.counts or y.counts:
@@ -235,7 +235,7 @@ def _spread_out(laws: list[Marginal]) -> list[Marginal]:
 
 def _cell_edges(law: Marginal, size: int, is_batch: bool) -> Array:
     if law.counts:
-        # Among very many laws, each one's runs can be longer.
+        # Among very many distributions, each one's runs can be longer.
         return runs(law, min(MOST_RUNS, 25 * size))
     # A spike gets a cell of its own.
     places = law.atoms()[0]
@@ -252,7 +252,7 @@ def _quick_cdf(law: Marginal, own_edges: Array, x: Array) -> Array:
 
 
 def _wins(cdfs: Array) -> Array:
-    """Each law's chance of being largest, if each is uniform between these readings of its cdf."""
+    """The chance that each is the largest, if each is uniform between these readings of its cdf."""
     ends = np.zeros((len(cdfs), 1, *cdfs.shape[2:]))
     cdfs = np.concatenate([ends, cdfs, ends + 1], axis=1)
     masses, wins = np.maximum(np.diff(cdfs, axis=1), 0), np.zeros(cdfs[:, 0].shape)
@@ -267,7 +267,7 @@ def _wins(cdfs: Array) -> Array:
 
 
 def chance_largest(laws: Iterable[Marginal]) -> Array:
-    """Each independent law's probability of being the largest. A tie is shared equally."""
+    """Each independent distribution's probability of being the largest. A tie is shared equally."""
     return _chance_extreme(laws, smallest=False)
 
 

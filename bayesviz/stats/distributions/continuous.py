@@ -27,7 +27,7 @@ UNDERFLOW = 1e-280
 
 
 class Named(Marginal):
-    """A law that is a dataclass of its textbook parameters."""
+    """A distribution that is a dataclass of its textbook parameters."""
 
     name: ClassVar[str]
 
@@ -58,7 +58,7 @@ class Continuous(Named):
 
     @abstractmethod
     def log_kernel(self, x: ArrayLike) -> Numbers:
-        """The log density up to a constant, which an improper law has too."""
+        """The log density up to a constant, which an improper distribution has too."""
 
     def log_ratio(self, x: Numbers, step: Numbers) -> Numbers:
         """The change in the log kernel over a step. Families keep it exact far into a tail."""
@@ -71,7 +71,7 @@ class Continuous(Named):
     @classmethod
     def through(cls, p: Array, x: Array) -> Self:
         """The member of the family with these two quantiles."""
-        raise ValueError(f"A {cls.name} law can't be set from two quantiles.")
+        raise ValueError(f"A {cls.name} distribution can't be set from two quantiles.")
 
     @property
     def proper(self) -> Flags:

@@ -1,4 +1,4 @@
-"""Laws on the whole numbers."""
+"""Distributions on the whole numbers."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -182,10 +182,10 @@ class BetaBinomial(Count):
 
     @cached_property
     def _tables(self) -> Array:
-        """Both tails at every count, with a row for each law of the batch."""
+        """Both tails at every count, with a row for each distribution of the batch."""
         m, alpha, beta = stack(*self.arguments).reshape(3, -1, 1)
         tables = np.zeros((2, len(m), int(m.max()) + 1))
-        # Laws of like size are summed together, so that short ones aren't padded to the longest.
+        # Rows of like length are summed together, so that short ones aren't padded to the longest.
         sizes = np.frexp(m[:, 0])[1]
         for rows in sizes == np.unique(sizes)[:, None]:
             tails = _beta_binomial_tails(m[rows], alpha[rows], beta[rows])
@@ -206,7 +206,7 @@ class BetaBinomial(Count):
         return spread * Beta(self.alpha, self.beta).var()
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
-        # A beta with this law's mean and variance spares the table.
+        # A beta with this distribution's mean and variance spares the table.
         m, strength = self.trials, self.alpha + self.beta
         shrink = np.maximum(m - 1, 1e-3) / (strength + m)
         low, high = Beta(self.alpha * shrink, self.beta * shrink).extent(tail)

@@ -124,7 +124,9 @@ def derived(
     @quiet
     def moments() -> tuple[Numbers, Numbers]:
         undefined = np.full(joint.batch, np.nan)[()]
-        return (undefined, undefined) if _has_pole(joint, values) else joint.moments(values)
+        return (
+            (undefined, undefined) if _has_pole(joint, function, values) else joint.moments(values)
+        )
 
     if along is None:
         masses = joint.grid.weights.reshape(values.size, -1)
@@ -181,18 +183,33 @@ def _steepest_axis(joint: Joint, places: Array, weights: Array) -> int | None:
     return joint.continuous[np.argmax(changes)] if max(changes, default=0) > 0 else None
 
 
-def _has_pole(joint: Joint, values: Array) -> bool:
-    """Whether values grow toward a change of sign, as a ratio's do where it divides by 0.
+def _has_pole(joint: Joint, function: OfUnknowns, values: Array) -> bool:
+    """Whether values explode at a change of sign, as a ratio's do where it divides by 0.
 
     The ratio then has no mean, however unlikely that place is.
     """
-    possible = joint.grid.logs.max(axis=-1) > -np.inf
-    poles = {k: _poles(np.where(possible, values, np.nan), k) for k in joint.continuous}
-    if ridge := joint.coordinates.ridge:
+    values = np.where(joint.grid.logs.max(axis=-1) > -np.inf, values, np.nan)
+    for k in joint.continuous:
+        flips = np.argwhere(np.delete(values, -1, k) * np.delete(values, 0, k) < 0)
+        flips = flips[:: len(flips) // 2000 + 1].T
+        if not flips.size:
+            continue
+        t = [nodes[place] for nodes, place in zip(joint.t, flips, strict=True)]
+        start, low, high = values[tuple(flips)], t[k], joint.t[k][flips[k] + 1]
+        before = np.abs(joint.coordinates.values_at(*t))
+        for _ in range(30):
+            t[k] = low / 2 + high / 2
+            unknowns = joint.coordinates.values_at(*t)
+            middle = function(*unknowns)
+            same = middle * start > 0
+            low, high = np.where(same, t[k], low), np.where(same, high, t[k])
         # The crest of a ridge can have a pole of its own, which is no fault of the quantity.
-        crest = joint.coordinates.place(*np.ix_(*joint.t))[0][ridge.index] + 0 * values
-        poles = {k: found & ~_poles(crest, k) for k, found in poles.items()}
-    return any(found.any() for found in poles.values())
+        tame = np.abs(unknowns).max(axis=0) < 1e3 * before.max(axis=0)
+        flips[k] += 1
+        size = np.maximum(np.abs(start), np.abs(values[tuple(flips)]))
+        if np.any(tame & (np.abs(middle) > 1e5 * size)):
+            return True
+    return False
 
 
 def _spikes(
@@ -290,15 +307,3 @@ def _saturated(values: Array, stretch: Stretch) -> Mask:
     """Values that the floats have run into an end. They stand for a tail, and are no spike."""
     tiny = (values > 0) & (values < 1e-100) & (stretch.low == 0)
     return tiny | (np.abs(values) > 1e100) | ((stretch.high == 1) & (values > 1 - 1e-12))
-
-
-@quiet
-def _poles(values: Array, k: int) -> Mask:
-    """The gaps along an axis where values grow steeply from both sides, with opposite signs."""
-    # Neighbouring panels have a node in common.
-    line = np.delete(np.moveaxis(values, k, 0), slice(rules.SIZE, None, rules.SIZE), axis=0)
-    far_left, left, right, far_right = line[:-3], line[1:-2], line[2:-1], line[3:]
-    falls = far_left / left, far_right / right
-    grows = (falls[0] > 0) & (falls[0] < 1) & (falls[1] > 0) & (falls[1] < 1)
-    steep = abs(left) + abs(right) > 3 * (abs(far_left) + abs(far_right))
-    return grows & steep & (left * right < 0)

@@ -1,4 +1,4 @@
-"""The gamma law and its reciprocal."""
+"""The gamma distribution and its reciprocal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

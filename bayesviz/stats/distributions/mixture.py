@@ -1,4 +1,4 @@
-"""A weighted sum of a few laws."""
+"""A weighted sum of a few distributions."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property

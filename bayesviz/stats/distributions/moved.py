@@ -1,4 +1,4 @@
-"""A law shifted and stretched."""
+"""A distribution shifted and stretched."""
 
 from collections.abc import Sequence
 

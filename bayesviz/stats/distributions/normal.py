@@ -1,4 +1,4 @@
-"""The normal law and Student's t."""
+"""The normal distribution and Student's t."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What can be read from any one-dimensional law: its tails, quantiles, moments and outline."""
+"""What can be read from any distribution: its tails, quantiles, moments and outline."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -64,7 +64,7 @@ class Readable(ABC):
     # How far its probabilities may be off, where that limits the digits worth printing.
     error = 0.0
     simulated = False
-    # The laws whose readings it passes on, mixed or moved.
+    # The distributions whose readings it passes on, mixed or moved.
     sources: Sequence["Readable"] = ()
 
     @property
@@ -73,7 +73,7 @@ class Readable(ABC):
         return any(law.logs_underflow for law in self.sources) if self.sources else self.approximate
 
     def inherit_error(self, *sources: "Readable") -> None:
-        """Be as uncertain as the laws that this one is made from."""
+        """Be as uncertain as the distributions that this one is made from."""
         self.error = max(law.error for law in sources)
         self.simulated = any(law.simulated for law in sources)
 
@@ -111,7 +111,7 @@ class Readable(ABC):
         return np.full(np.broadcast(x, self.batch).shape, -np.inf)[()]
 
     def atoms(self) -> tuple[Array, Array]:
-        """The places and probabilities of its spikes. A law of counts lists none."""
+        """The places and probabilities of its spikes. A distribution of counts lists none."""
         if not self.sources:
             return np.empty(0), np.empty(0)
         places = np.unique(np.concatenate([law.atoms()[0] for law in self.sources]))
@@ -196,7 +196,7 @@ class Readable(ABC):
 
     @quiet
     def outline(self, size: int = 96) -> Array:
-        """Sorted points, from the law's own scale, that are enough to draw it."""
+        """Sorted points, from the distribution's own scale, that are enough to draw it."""
         (low, high), (inner_low, inner_high) = self.bulk(1e-4), self.bulk(0.08)
         edges = np.sort(stack(low, inner_low, inner_high, high), axis=0)
         share = ahead(np.linspace(0, 1, size // 3), edges[0])

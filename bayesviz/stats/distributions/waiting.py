@@ -26,8 +26,8 @@ def log_sequence(a: Numbers, b: Numbers, hits: Numbers, misses: Numbers) -> Numb
 
 
 def _chance_below(a: Numbers, b: Numbers, c: Numbers, d: Numbers) -> Numbers:
-    """P(Beta(a, b) < Beta(c, d)), for a first law that lies above the second."""
-    # Integrate the sharper law's density against the other's tail. Mirroring swaps their parts.
+    """P(Beta(a, b) < Beta(c, d)), for a first distribution that lies above the second."""
+    # Integrate the sharper one's density against the other's tail. Mirroring swaps their parts.
     mirror = c / (1 + c / d) < a / (1 + a / b)
     a, b, c, d = (np.where(mirror, *pair) for pair in ((d, a), (c, b), (b, c), (a, d)))
     # The integrand peaks near where the two densities' product does, however far apart they are.
@@ -79,7 +79,7 @@ class BetaNegativeBinomial(Count):
         return np.where(a > 2, spread, np.inf)[()]
 
     def extent(self, tail: float) -> tuple[Numbers, Numbers]:
-        # A beta prime with this law's tail and about its spread spares the search for quantiles.
+        # A beta prime with the same tail and a like spread spares the search for quantiles.
         m, a, b = self.arguments
         low, high = BetaPrime(m * b / (m + a + b), a, m + a + b).extent(tail)
         return np.floor(low), np.ceil(high + 1)

@@ -1,4 +1,4 @@
-"""Quantiles of any law on the whole numbers."""
+"""Quantiles of any distribution on the whole numbers."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def count_quantile(
 ) -> Reading:
     """The smallest count that reaches the tail, found by halving Cantelli's bounds.
 
-    A law with negative counts gives finite ends to search `within`.
+    A distribution with negative counts gives finite ends to search `within`.
     """
     first, last = within or law.support
     odds = (1 - tail) / tail if upper else tail / (1 - tail)

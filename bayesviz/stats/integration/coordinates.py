@@ -13,7 +13,11 @@ from bayesviz.stats.integration.stretch import Stretch, log_density_of_u
 from bayesviz.stats.numerics import Array, Numbers, floats, quiet
 
 # A grid's first edges, in standard deviations from the peak, by the number of unknowns.
-FIRST_EDGES = {1: [1, 2, 3, 4.5, 6.5, 10, 20, 200], 2: [2, 4, 7, 80], 3: [2.6, 5.4, 40]}
+FIRST_EDGES: dict[int, list[float]] = {
+    1: [1, 2, 3, 4.5, 6.5, 10, 20, 200],
+    2: [2, 4, 7, 80],
+    3: [2.6, 5.4, 40],
+}
 # An axis is sheared along a ridge that is narrower than this share of the whole spread.
 THIN = 0.5
 
