@@ -110,7 +110,11 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     curves = [
         Curve("Prior", PRIOR, replay.at(before)),
         Curve(
-            "Posterior", POSTERIOR, playback.posterior, shaded=[(low, high)], shade_name=INTERVAL
+            "Posterior",
+            POSTERIOR,
+            playback.posterior,
+            shaded=[(low, high)],
+            shade_name=f"{LEVEL:.0%} interval",
         ),
     ]
     truth = scenario.data.truth

@@ -33,6 +33,8 @@ def test_the_chapters_notebook_runs_and_its_lesson_is_live(browser, tmp_path):
         serving.running(command, port, cwd=tmp_path, health="api", **env) as lab,
         browser.new_context(viewport={"width": 1280, "height": 2600}) as context,
     ):
+        # Altair would fetch its scripts from the internet.
+        context.route(lambda url: not url.startswith(lab.url), lambda route: route.abort())
         page = context.new_page()
         page.goto(f"{lab.url}lab/tree/chapter.ipynb?token={token}")
         expect(page.get_by_text("| Idle")).to_be_visible()

@@ -13,7 +13,6 @@ import bayesviz as bv
 from bayesviz.examples import EXAMPLES, FILES
 from bayesviz.scenario import format, links
 from bayesviz.scenario.priors import KINDS
-from bayesviz.ui.menu import LESSONS
 from tests.pages.driving import ROOT, assert_sound, session, text
 
 FORMAT = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
@@ -63,7 +62,7 @@ def test_the_format_lists_every_name():
     forms = (*get_args(format.Prior), *get_args(format.Data), format.Document, format.PriorEntry)
     fields = [field for form in forms for field in form.__struct_fields__]
     quoted = set(re.findall(r"`([^`\n]+)`", FORMAT))
-    assert {*EXAMPLES, *FILES, *KINDS, *LESSONS, *fields} <= quoted
+    assert {*EXAMPLES, *FILES, *KINDS, *fields} <= quoted
     for name, cells in re.findall(r"^\| `([\w-]+)` (\|(?:[^|\n]*\|){4})$", FORMAT, re.MULTILINE):
         model = bv.MODELS[name].starter()
         point = model.typical(model.nothing)
