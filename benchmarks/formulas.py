@@ -6,6 +6,7 @@ If PyMC is installed, it is timed on the first model too.
 """
 
 from collections.abc import Callable
+from importlib import import_module
 from importlib.util import find_spec
 from time import process_time
 from typing import Any
@@ -73,8 +74,7 @@ def drag(example: str, page: str, key: str) -> float:
 
 
 def with_pymc(columns: dict[str, Any]) -> None:
-    import pymc
-
+    pymc = import_module("pymc")
     with pymc.Model():
         log_odds = pymc.Normal("a", 0, 2) + pymc.Normal("b", 0, 3) * columns["x"]
         pymc.Bernoulli("y", logit_p=log_odds, observed=columns["y"])

@@ -170,7 +170,7 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
     if isinstance(posterior, Numerical):
         points, weights = posterior.nodes()
         means = posterior.model.sampling(points, 1, k).mean() + 0 * weights
-        uncertainty = weights @ (means - weights @ means) ** 2
+        uncertainty = float(weights @ (means - weights @ means) ** 2)
     else:
         far = float(posterior.forecast(longest, k).var())
         uncertainty = (far / longest - one) / (longest - 1)

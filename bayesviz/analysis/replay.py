@@ -103,7 +103,7 @@ class _StepByStep(Replay):
                 break
             except (ImproperError, UnresolvedError):
                 proper[step] = bool(np.all(self.prior.proper))
-        return ahead(proper, self.running.weight[0])
+        return ahead(proper, self.running.weight[0]).astype(bool)
 
     def at(self, steps: Any) -> Marginal:
         chosen = np.maximum(np.arange(len(self._beliefs)), np.max(self.first))[steps]

@@ -179,22 +179,28 @@ class Numerical(Belief):
         return self._quadrature.marginal(index)
 
     def _predictive(self, model: SamplingModel, m: float, outcome: int) -> Marginal:
-        rng, rows = RandomState(0), cast(RowByRow, model).simulated_rows
-        draws = FEWEST_DRAWS
-        if rows and not self.batch_shape:
-            draws = int(np.clip(SIMULATED_VALUES // rows, FEWEST_DRAWS, MOST_DRAWS))
-        points = self._draw((draws, *self.batch_shape), rng)
-        totals = cast(RowByRow, model).totals(points, rng)
+        rows = cast(RowByRow, model).simulated_rows
+        if rows:
+            draws = FEWEST_DRAWS if self.batch_shape else SIMULATED_VALUES // rows
+            totals = self._simulate(model, int(np.clip(draws, FEWEST_DRAWS, MOST_DRAWS)))
+            return from_draws(totals, model.kind.discrete)
+        # A posterior has ruled out impossible points, unless it is asked about other columns.
+        if len(model.data_columns) > 1 or not np.all(self.seen.weight):
+            self._simulate(model, FEWEST_DRAWS)
+        return self._quadrature.predictive(
+            lambda *values: model.sampling(stack(*values, axis=-1), m, outcome)
+        )
+
+    def _simulate(self, model: SamplingModel, draws: int) -> Array:
+        """Simulated totals. It refuses if too many of them have no distribution."""
+        rng = RandomState(0)
+        totals = cast(RowByRow, model).totals(self._draw((draws, *self.batch_shape), rng), rng)
         if np.any(np.isnan(totals).mean(axis=0) > MOST_UNDEFINED):
             raise NoAnswerError(
                 "The model can't predict here, because some likely values of the unknowns give a "
                 "distribution that doesn't exist, such as one with a negative sd or mean count."
             )
-        if rows:
-            return from_draws(totals, model.kind.discrete)
-        return self._quadrature.predictive(
-            lambda *values: model.sampling(stack(*values, axis=-1), m, outcome)
-        )
+        return totals
 
     def _draw(self, shape: tuple[int, ...], rng: RandomState) -> Array:
         if not self._is_prior:

@@ -52,11 +52,13 @@ class KeptRows(Summary):
         sums *= power[..., None]
         weight = sums[..., 0]
         summary = Summary.of(sums[..., 1:], weight=weight, count=weight)
-        return cls(*summary.parts, table, times, start[()], stop[()], power[()])
+        parts: Any = (*summary.parts, table, times, start[()], stop[()], power[()])
+        return cls(*parts)
 
     def __getitem__(self, index: Any) -> "KeptRows":
         spans = (self.start[index], self.stop[index], self.power[index])
-        return KeptRows(*super().__getitem__(index).parts, self.table, self.times, *spans)
+        parts: Any = (*super().__getitem__(index).parts, self.table, self.times, *spans)
+        return KeptRows(*parts)
 
     def _in_order(self) -> tuple[Array, Array]:
         """The rows of every member, one member after another, and how many times each counts."""

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 
 from bayesviz.stats.core.quantity import LARGEST_VALUE
 from bayesviz.stats.formula.expressions import (
@@ -112,6 +113,8 @@ def _spelling(name: str) -> str:
 _FAMILY_BY_SPELLING = {_spelling(name): family for name, family in FAMILIES.items()}
 
 
+# Each stop of a slider changes one line of a formula, and the others are read again.
+@lru_cache(maxsize=1024)
 def parse_line(text: str, line: int) -> Definition | Distributed:
     return _Parser(text, line, FUNCTIONS).statement()
 

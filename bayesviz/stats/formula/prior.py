@@ -74,11 +74,12 @@ class FormulaPrior(JointPrior):
 
     def _domain(self, line: Distributed) -> Domain:
         values = line.family.values
-        low, high = values.low, values.high
+        low: Numbers = values.low
+        high: Numbers = values.high
         if line.family.distribution is None:
             # A flat prior covers the values that its unknown's role allows, such as a positive sd.
             allowed = self.formula.domain_of(line.name, self.formula.statements)
-            low, high = max(low, allowed.low), allowed.high
+            low, high = max(values.low, allowed.low), allowed.high
         elif not self._is_dependent(line):
             low, high = line.family.support(self._arguments(line, {}))
         return Domain(float(np.min(low)), float(np.max(high)), values.whole)
@@ -164,7 +165,7 @@ class FormulaPrior(JointPrior):
         return replace(self, lines=tuple(lines))
 
     @cached_property
-    def _values(self) -> list[Numbers]:
+    def _values(self) -> list[Any]:
         parts = (part for line in self.lines for part in line.expressions)
         return [constant.value for constant in constants_in(*parts)]
 
