@@ -16,6 +16,8 @@ from benchmarks.serving import Server
 from benchmarks.visitor import Visitor
 
 DRAGS = 5
+# A drag is taken to reach 35 stops on each side of the thumb.
+STOPS_IN_A_DRAG = 71
 DRAG_SECONDS, SECONDS_BETWEEN_DRAGS = 3, 15
 
 
