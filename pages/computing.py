@@ -22,6 +22,7 @@ from bayesviz.text.numbers import exact, from_log, number, percent, sentences, s
 
 HEIGHT, PINK = 270, charts.METHOD.color
 STEPS_SHOWN, LONG_RUN, SWEEPS_SHOWN, SWEEPS = 30, 1000, 12, 500
+MOST_ROWS_SWEPT = 60_000
 LARGEST_ERROR = (
     "The largest error is the biggest gap between an approximate and an exact probability that "
     "the unknown is below some value."
@@ -580,7 +581,12 @@ def gibbs_at_speed(scenario: Scenario, controls: Controls) -> Blocks:
 
 
 def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
-    posterior, run = gibbs_run(scenario, controls, SWEEPS)
+    sweeps = SWEEPS
+    if not scenario.model.conjugate:
+        # With no sufficient statistics, each move goes through every row.
+        rows = max(len(scenario.data.rows), 1)
+        sweeps = int(np.clip(round(MOST_ROWS_SWEPT / rows, -1), 30, SWEEPS))
+    posterior, run = gibbs_run(scenario, controls, sweeps)
     values = run.draws[posterior.focus]
     trace = axes.picture("The Gibbs sampler's trace", HEIGHT)
     histogram = axes.picture("Gibbs draws over the exact posterior", HEIGHT)
@@ -589,7 +595,7 @@ def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     size = size_text(float(diagnostics.effective_size(values[None])))
     error = error_text(float(posterior.error_of_draws(values)))
     trace.description = histogram.description = (
-        f"A sweep moves each unknown once. These {SWEEPS} sweeps are worth about {size} "
+        f"A sweep moves each unknown once. These {sweeps} sweeps are worth about {size} "
         f"independent draws, and get probabilities right to within about {error}."
     )
     return [lesson.Beside([[trace], [histogram]]), lesson.Sentence(trace.description)]

@@ -1,6 +1,7 @@
 """If order doesn't matter, the data behave as if there were a parameter."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from bayesviz.analysis import exchangeability, require_meaning, urn
 from bayesviz.charts import POSTERIOR, PRIOR
 from bayesviz.charts import exchangeability as charts
 from bayesviz.charts import urn as urn_charts
+from bayesviz.charts.frames import each, interval_words
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
 from bayesviz.stats.core.quantity import PROBABILITY, Domain
@@ -17,7 +19,6 @@ from bayesviz.text.numbers import (
     bracketed,
     exact,
     from_log,
-    interval_text,
     method,
     number,
     sentences,
@@ -41,7 +42,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         f"method draws {scenario.parameter.symbol} once, and then independent observations. Press "
         "Play."
     )
-    yield lesson.View(main_view)
+    batched = urn.is_polya(scenario.prior.belief)
+    last_draw = partial(main_view, playing=False)
+    yield lesson.View(main_view, batched=batched, to_end=True, draw_end=last_draw)
     yield lesson.Aside(lesson.Row(controls.add(START), controls.add(SEED)))
     yield lesson.Fold("permute", "Shuffle the data: their probability stays", shuffle_fold)
     yield lesson.Fold("theorem", "The urn, and what de Finetti's theorem says", theorem_fold)
@@ -64,18 +67,14 @@ def between(low: float, high: float) -> str:
     return bracketed(*(number(end, (high - low) / 4) for end in (low, high)))
 
 
-def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+def main_view(scenario: Scenario, controls: Controls, axes: Axes, playing: bool = True) -> Scene:
     words, source = scenario.words, controls["start"].lower()
     continued = source == "posterior"
     belief = scenario.posterior if continued else scenario.prior.belief
     fans = urn.fan_out(belief, scenario.j, int(controls["seed"]))
-    picture, (draws, runs) = axes.picture("Two ways to one distribution", 320), fans.urn.shape
-    urn_charts.draw_fans(picture, scenario, fans, continued)
-    limit = lesson.Number(
-        f"Middle 80% of the {source}",
-        interval_text(fans.limit, 0.8),
-        (POSTERIOR if continued else PRIOR).color,
-    )
+    picture, (draws, runs) = axes.picture("Two ways to one distribution", 320), fans.urn.shape[:2]
+    urn_charts.draw_fans(picture, scenario, fans, continued, playing)
+    color = (POSTERIOR if continued else PRIOR).color
     conclusion = lesson.Sentence(
         "Both methods give sequences with the same distribution. In the long run, the estimate of "
         f"{scenario.parameter.symbol} follows the {source} under both. This is de Finetti's "
@@ -89,24 +88,22 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         len(scenario.model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
 
-    def write(n: int, urn_ends: list[float], iid_ends: list[float]) -> Scene:
-        by_urn, by_iid = between(*urn_ends), between(*iid_ends)
+    def write(n: int, by_urn: str, by_iid: str, limit: str) -> Scene:
         text = f"The middle 80% of runs lie in {by_urn} for the urn, and {by_iid} for i.i.d. draws."
         return [
             lesson.Number("Middle 80% of urn runs", by_urn, urn_charts.URN.color),
             lesson.Number("Middle 80% of i.i.d. runs", by_iid, urn_charts.IID.color),
-            limit,
+            lesson.Number(f"Middle 80% of the {source}", limit, color),
             lesson.described(picture, text),
             lesson.Player(f"After {words.size(n)}"),
             conclusion,
             lesson.Note(small_print),
         ]
 
+    by_urn, by_iid = (each(between, *urn.middle(ends)) for ends in fans.by_frame(playing))
+    n = np.arange(1, draws + 1) if playing else draws
     return lesson.by_frame(
-        write,
-        n=np.arange(1, draws + 1),
-        urn_ends=list(urn.middle(fans.urn)),
-        iid_ends=list(urn.middle(fans.iid)),
+        write, n=n, by_urn=by_urn, by_iid=by_iid, limit=interval_words(fans.limit, 0.8)
     )
 
 

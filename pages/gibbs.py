@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from bayesviz import lesson
-from bayesviz.analysis import mixing, require_meaning
-from bayesviz.analysis.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tour
+from bayesviz.analysis import MixedBatchError, mixing, require_meaning
+from bayesviz.analysis.clustering import MOST_CLUSTERS, Move, Sample, obstacle, tours
 from bayesviz.charts import gibbs as charts
 from bayesviz.charts import mixing as mixing_charts
 from bayesviz.charts import network
 from bayesviz.charts.clusters import NAMES, Layout
-from bayesviz.charts.frames import Frames
+from bayesviz.charts.frames import Frames, scenarios
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
+from bayesviz.stats.beliefs import Conjugate
 from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.dataset import spaced_steps
 from bayesviz.text.notation import belief_text
@@ -55,7 +58,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         "are the points' clusters. Press Step: the ringed point leaves its cluster, each cluster "
         "predicts it, and its next cluster is drawn at random."
     )
-    yield lesson.View(main_view)
+    batched = isinstance(scenario.prior.belief, Conjugate)
+    sliders = [ALPHA] if batched else []
+    yield lesson.View(every_step, batched=batched, batched_sliders=sliders, draw_end=one_step)
     if reason := nothing_to_find(scenario):
         yield lesson.Sentence(reason)
         yield lesson.Row(lesson.Button("Load the penguins", example="penguins", primary=True))
@@ -107,24 +112,50 @@ def story(move: Move) -> list[str]:
     ]
 
 
-def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+def every_step(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     mixture = charts.mixture_of(scenario, int(controls["clusters"]), controls["alpha"])
-    moves = tour(mixture, int(controls["seed"]))
+    moves = [move for [move] in tours([mixture], int(controls["seed"]))]
+    steps = [(i, move, stage) for i, move in enumerate(moves) for stage in charts.STAGES]
+    return moves_scene(scenario, steps, len(moves), axes, len(steps))
+
+
+def one_step(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
+    """The step that the player is on, at each stop of a slider."""
+    stops = scenarios(scenario)
+    if any(stop.data is not stops[0].data for stop in stops):
+        raise MixedBatchError("Each stop has other points.")
+    alphas = np.broadcast_to(controls["alpha"], len(stops))
+    mixtures = [
+        charts.mixture_of(stop, int(controls["clusters"]), float(alpha))
+        for stop, alpha in zip(stops, alphas, strict=True)
+    ]
+    moves = tours(mixtures, int(controls["seed"]))
+    last = len(moves) * len(charts.STAGES) - 1
+    i, stage = divmod(min(controls.playhead, last), len(charts.STAGES))
+    return moves_scene(stops[0], [(i, move, stage) for move in moves[i]], len(moves), axes, 1)
+
+
+def moves_scene(
+    scenario: Scenario, frames: list[tuple[int, Move, int]], count: int, axes: Axes, steps: int
+) -> Scene:
+    """A frame is a move's place among `count`, the move, and its stage. A player has `steps`."""
+    moves, stages = [move for _, move, _ in frames], np.array([stage for *_, stage in frames])
     points = axes.picture("One point leaves its cluster and draws another", 330)
-    charts.draw_moves(points, scenario.words, moves, scenario.j)
     scores = axes.picture("Predictive times weight", 330)
-    charts.draw_scores(scores, moves)
+    points.frames = scores.frames = steps
+    charts.draw_moves(points, scenario.words, moves, stages, scenario.j)
+    charts.draw_scores(scores, moves, stages)
+    stories = {move: story(move) for move in set(moves)}
     captions = Frames(
-        f"Move {i} of {len(moves)}. {line}"
-        for i, move in enumerate(moves, 1)
-        for line in story(move)
+        f"Move {i + 1} of {count}. {stories[move][stage]}" for i, move, stage in frames
     )
     points.description = scores.description = captions
-    stand_in = ""
-    if reason := obstacle(scenario.prior.belief, mixture.rows):
+    mixture, stand_in = moves[0].mixture, ""
+    if mixture.prior is not scenario.prior.belief:
+        reason = OBSTACLES[obstacle(scenario.prior.belief, mixture.rows)]
         stand_in = (
-            f"“{scenario.prior.name}” {OBSTACLES[reason]}. This page uses "
-            f"{belief_text(mixture.prior)} instead."
+            f"“{scenario.prior.name}” {reason}. This page uses {belief_text(mixture.prior)} "
+            "instead."
         )
     return [
         lesson.Beside([[points], [scores]], (3, 2)),
@@ -208,7 +239,7 @@ def verdict(chains: mixing.Race) -> str:
         return sentences(
             *measured,
             f"But R-hat is above {mixing.SHORT_RUN_R_HAT}, so at least one chain hasn't converged."
-            " Don't trust these figures. Try more sweeps, or another seed.",
+            " Don't trust these figures. Try another seed, or more sweeps.",
         )
     if any(chain.still for chain in chains):
         return sentences(*measured)
@@ -228,8 +259,9 @@ def verdict(chains: mixing.Race) -> str:
 
 
 def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
-    count, last, seed = (int(controls[key]) for key in ("clusters", "sweeps", "seed"))
-    chains = mixing_charts.race_of(scenario, count, controls["alpha"], last, seed)
+    count, wanted, seed = (int(controls[key]) for key in ("clusters", "sweeps", "seed"))
+    chains = mixing_charts.race_of(scenario, count, controls["alpha"], wanted, seed)
+    last = chains[0].sweeps
     layout = Layout.of(scenario.words, Sample.of(scenario.data).rows, count, scenario.j)
 
     def sizes(chain: mixing.Chain, sweep: int) -> str:
@@ -257,6 +289,7 @@ def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     mixing_charts.draw_autocorrelations(memory, chains)
     memory.description = verdict(chains)
     note = sentences(
+        last < wanted and f"Each sweep is slow here, so the samplers stop after {last} sweeps.",
         "Larger points have just moved.",
         last > len(captions) and "Later frames skip some sweeps.",
         "The letters are arbitrary, and can swap within a run or between the two. So mixing is"

@@ -150,7 +150,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     band = None if controls.get("at") is None else band_chart(scenario, controls, axes, found)
     picture = axes.picture("Posterior predictive against plug-in", 280)
     charts.draw_prediction(picture, found, words, controls["horizon"], k, controls["log"])
-    used = prediction.entries_used(model, k)
+    used = prediction.entries_used(scenarios(scenario)[0].model, k)
 
     def write(
         m: float,

@@ -16,7 +16,7 @@ from bayesviz.text.numbers import exact, method, sentences
 
 OTHER_ORDERS = 4
 SHUFFLES = lesson.Switch(
-    "shuffles", "Other orders", False, "Replay the same data in four shuffled orders."
+    "shuffles", "Other orders", False, "Replay the same data in shuffled orders."
 )
 
 
@@ -25,9 +25,7 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     step = scenario.words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
     yield lesson.Heading(f"How does belief change, one {step} at a time?")
     yield lesson.Hint(f"Press Play. {layout_for(scenario).step_hint.format(step=step)}")
-    # Each step of a written model with several unknowns needs a grid of its own for every stop.
-    batched = scenario.model.conjugate or scenario.model.unknowns == 1
-    yield lesson.View(every_step, batched=batched, to_end=True, draw_end=last_step)
+    yield lesson.View(every_step, batched=is_quick(scenario), to_end=True, draw_end=last_step)
     yield lesson.Row(lesson.AddObservations(), controls.add(SHUFFLES))
     yield lesson.Note(scenario.data.order_note)
     yield lesson.try_this(
@@ -39,14 +37,25 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     )
 
 
+def is_quick(scenario: Scenario) -> bool:
+    """Each step of a written model with several unknowns needs a grid of its own."""
+    return scenario.model.conjugate or scenario.model.unknowns == 1
+
+
+def other_orders(scenario: Scenario, controls: Controls) -> int:
+    if not controls["shuffles"]:
+        return 0
+    return OTHER_ORDERS if is_quick(scenario) else 1
+
+
 def every_step(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
-    orders = OTHER_ORDERS if controls["shuffles"] else 0
+    orders = other_orders(scenario, controls)
     playback = Playback.whole(scenario.prior.belief, scenario.data, scenario.j, orders)
     return replay_scene(scenario, playback, axes)
 
 
 def last_step(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
-    orders = OTHER_ORDERS if controls["shuffles"] else 0
+    orders = other_orders(scenario, controls)
     datasets = [stop.data for stop in scenarios(scenario)]
     playback = Playback.ending(scenario.prior.belief, datasets, scenario.j, orders)
     return replay_scene(scenario, playback, axes)
@@ -62,6 +71,7 @@ def replay_scene(scenario: Scenario, playback: Playback, axes: Axes) -> Scene:
     strip = layout.data_so_far(scenario, playback, axes)
     unit, how = words.unit_of(scenario.j), method(final)
     in_unit = f", in {unit}" if unit else ""
+    all_orders = f"All {len(playback.others) + 1} orders" if playback.others[1:] else "Both orders"
 
     def write(
         now: Scenario,
@@ -82,7 +92,7 @@ def replay_scene(scenario: Scenario, playback: Playback, axes: Axes) -> Scene:
         ]
         ending = sentences(
             playback.others
-            and f"All {len(playback.others) + 1} orders end at a median of {last_median}, as one "
+            and f"{all_orders} end at a median of {last_median}, as one "
             "update with all the data does. The likelihood is a product, so order doesn't matter."
         )
         small_print = sentences(

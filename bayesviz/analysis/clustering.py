@@ -1,8 +1,9 @@
 """From a data set to a small mixture problem, and a few single moves on it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import RandomState
@@ -127,19 +128,39 @@ class Move:
         return [region["next observation"] for region in regions if "next observation" in region]
 
 
+def _joined(mixtures: Sequence[FiniteMixture]) -> FiniteMixture:
+    """One mixture whose prior and α have a row for each of these."""
+    first = mixtures[0]
+    if len(mixtures) == 1:
+        return first
+    priors: Any = first.prior.joined([mixture.prior for mixture in mixtures])
+    alphas: Any = np.array([mixture.alpha for mixture in mixtures])
+    return replace(first, prior=priors[:, None], alpha=alphas[:, None])
+
+
 @quiet
-def tour(mixture: FiniteMixture, seed: int) -> list[Move]:
-    """A few moves in a row from a rough grouping. The first is the nearest to a border."""
-    z, by_doubt = rough_grouping(mixture.rows, mixture.clusters)
-    rng, moves = RandomState(seed), []
-    count = min(MOVES, len(z))
+def tours(mixtures: Sequence[FiniteMixture], seed: int) -> list[list[Move]]:
+    """A few moves in a row from a rough grouping. The first is the nearest to a border.
+
+    Each move is given for every mixture. If there are several, they differ only in α and in a
+    conjugate prior.
+    """
+    joined = _joined(mixtures)
+    start, by_doubt = rough_grouping(joined.rows, joined.clusters)
+    z, rng, moves = np.tile(start, (len(mixtures), 1)), RandomState(seed), []
+    count = min(MOVES, len(start))
     # Ranks that double, so that most of the moves are close calls.
-    bands = np.geomspace(1, len(z) - count + 2, count + 1).astype(int) - 1 + np.arange(count + 1)
-    for rank in [0, *rng.randint(bands[:-1], np.minimum(bands[1:], len(z)))[1:]]:
+    bands = np.geomspace(1, len(start) - count + 2, count + 1).astype(int) + np.arange(-1, count)
+    for rank in [0, *rng.randint(bands[:-1], np.minimum(bands[1:], len(start)))[1:]]:
         point = int(by_doubt[rank])
-        (weights,), (log_predictives,) = mixture.leave_out(z, np.array([point]))
-        chances = chances_from(np.log(weights) + log_predictives)
-        target = int(pick(chances, rng.random_sample(1))[0])
-        moves.append(Move(mixture, z, point, weights, log_predictives, chances, target))
-        z = np.where(np.arange(len(z)) == point, target, z)
+        weights, logs = joined.leave_out(z, np.full(len(z), point))
+        chances = chances_from(np.log(weights) + logs)
+        targets = pick(chances, rng.random_sample(1))
+        moves.append(
+            [
+                Move(mixture, z[i], point, weights[i], logs[i], chances[i], int(targets[i]))
+                for i, mixture in enumerate(mixtures)
+            ]
+        )
+        z = np.where(np.arange(len(start)) == point, targets[:, None], z)
     return moves

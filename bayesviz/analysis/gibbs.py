@@ -12,7 +12,8 @@ from bayesviz.stats.beliefs import Belief
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.numerics import Array, Indices, log_rising, log_sum, quiet
 
-LONGEST_LOOK_AHEAD = 32
+# The collapsed sampler weighs this many points in one batch.
+LOOK_AHEAD = 40
 Members = NDArray[np.bool_]
 
 
@@ -73,7 +74,10 @@ class FiniteMixture:
 
     @quiet
     def leave_out(self, z: Indices, points: Indices) -> tuple[Array, Array]:
-        """For each of these points, taken out alone: each cluster's weight and log predictive."""
+        """For each of these points, taken out alone: each cluster's weight and log predictive.
+
+        `z` is one grouping, or one for each point.
+        """
         n = len(self.rows)
         own = (points[:, None] == np.arange(n))[:, None, :]
         others = self.members(z) & ~own
@@ -86,22 +90,23 @@ class FiniteMixture:
     def collapsed(self, start: Indices, rng: RandomState) -> Iterator[Indices]:
         """The grouping after each sweep.
 
-        Nothing changes until a point moves. So the next few points are weighed in one batch, and
-        those after the first mover are weighed again: the chain is that of a point-by-point loop.
+        Each point's draw depends on the draws before it. So those are guessed, and the next few
+        points are weighed in one batch. Their draws are right up to the first wrong guess, and are
+        good guesses beyond it. The chain is exactly that of a point-by-point loop.
         """
-        z, n, reach = start.copy(), len(self.rows), 4
+        z, everyone = start, np.arange(len(self.rows))
         while True:
-            uniforms, done = rng.random_sample(n), 0
-            while done < n:
-                points = np.arange(done, min(done + reach, n))
-                weights, log_predictives = self.leave_out(z, points)
+            uniforms, guesses, done = rng.random_sample(len(z)), z.copy(), 0
+            while done < len(z):
+                points = everyone[done : done + LOOK_AHEAD]
+                groupings = np.where(everyone < points[:, None], guesses, z)
+                weights, log_predictives = self.leave_out(groupings, points)
                 drawn = pick(chances_from(np.log(weights) + log_predictives), uniforms[points])
-                movers = np.flatnonzero(drawn != z[points])
-                valid = int(movers[0]) + 1 if len(movers) else len(points)
-                z[points[:valid]] = drawn[:valid]
-                done += valid
-                reach = min(reach // 2 + valid + 2, LONGEST_LOOK_AHEAD)
-            yield z.copy()
+                wrong = np.flatnonzero(drawn != guesses[points])
+                guesses[points] = drawn
+                done += int(wrong[0]) + 1 if len(wrong) else len(points)
+            z = guesses
+            yield z
 
     def uncollapsed(self, start: Indices, rng: RandomState) -> Iterator[Indices]:
         """The grouping after each sweep: draw the weights and parameters, then every label."""
@@ -111,19 +116,18 @@ class FiniteMixture:
             summaries, shapes = pool(self.rows, members), members.sum(axis=-1) + self.alpha
             # Gamma draws in logs, because with a small α they can round to zero.
             gammas = np.log(rng.gamma(shapes + 1)) - rng.exponential(size=len(shapes)) / shapes
-            fits = [self._drawn_fit(summaries[k], rng) for k in range(self.clusters)]
+            fits = [self._fit(theta) for theta in self.prior.absorb(summaries).draw_each(rng)]
             logs = np.transpose(fits) + gammas - log_sum(gammas)
             z = pick(chances_from(logs), rng.random_sample(len(z)))
             yield z
 
     @quiet
-    def _drawn_fit(self, cluster: Summary, rng: RandomState) -> Array:
-        """Each row's log likelihood, at parameters drawn from this cluster's posterior.
+    def _fit(self, theta: Array) -> Array:
+        """Each row's log likelihood, at the parameters that were drawn for one cluster.
 
         A very vague prior can draw a spread too large for a float. No row is likely under that.
         """
         try:
-            theta = self.prior.absorb(cluster).sample(1, rng)[0]
             logs = self.prior.model.log_likelihood_of(theta, self.rows)
         except np.linalg.LinAlgError:
             return np.full(len(self.rows), -np.inf)

@@ -1,17 +1,21 @@
 """Both samplers run from one random start, and how well each of them mixes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.analysis.cost import is_closed_form
 from bayesviz.analysis.diagnostics import effective_size, r_hat
 from bayesviz.analysis.gibbs import FiniteMixture, Members
 from bayesviz.stats.numerics import Array, Indices
 
-MOST_SWEEPS = 500
+FEWEST_SWEEPS, MOST_SWEEPS = 20, 500
+# In weighings of one coordinate of a point against one cluster. A sweep's overhead is about 200.
+MOST_WORK = 110_000
 # The share of a run that is dropped before measuring.
 WARM_UP = 0.25
 # Runs this short often pass the usual limit for R-hat by chance, so they get a looser one.
@@ -53,20 +57,26 @@ class Chain:
 Race = tuple[Chain, Chain]
 
 
+def most_sweeps(mixture: FiniteMixture) -> int:
+    """How long a race may be, so that it takes about a second at most."""
+    points, coordinates = mixture.rows.total.shape
+    work = 200 + points * mixture.clusters * min(coordinates, 2)
+    if not is_closed_form(mixture.prior):
+        work *= 4
+    return int(np.clip(round(MOST_WORK / work, -1), FEWEST_SWEEPS, MOST_SWEEPS))
+
+
 def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
     """The collapsed chain and the uncollapsed one, from the same random start."""
     start = RandomState(seed).randint(mixture.clusters, size=len(mixture.rows))
-    both = zip(
-        mixture.collapsed(start, RandomState([seed, 1])),
-        mixture.uncollapsed(start, RandomState([seed, 2])),
-        strict=False,
-    )
-    pairs = (np.array(pair) for pair in chain([(start, start)], both))
-    scored = ((pair, mixture.log_joint(pair)) for pair in islice(pairs, sweeps + 1))
-    groupings, logs = map(np.array, zip(*scored, strict=True))
+
+    def run(name: str, sampler: Iterator[Indices]) -> Chain:
+        groupings = np.array([start, *islice(sampler, sweeps)], dtype=np.int8)
+        return Chain(name, groupings, mixture.log_joint(groupings))
+
     return (
-        Chain("Collapsed", groupings[:, 0].astype(np.int8), logs[:, 0]),
-        Chain("Uncollapsed", groupings[:, 1].astype(np.int8), logs[:, 1]),
+        run("Collapsed", mixture.collapsed(start, RandomState([seed, 1]))),
+        run("Uncollapsed", mixture.uncollapsed(start, RandomState([seed, 2]))),
     )
 
 

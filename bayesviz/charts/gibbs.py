@@ -11,7 +11,7 @@ from bayesviz.analysis.gibbs import FiniteMixture
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.clusters import NAMES, STYLES, Layout, encodings, letter_layer, point_layer
-from bayesviz.charts.frames import one_row
+from bayesviz.charts.frames import one_row, padded
 from bayesviz.charts.picture import Picture, design
 from bayesviz.charts.style import INK, MARK, MUTED, PRIOR, TRUTH
 from bayesviz.scenario import Scenario
@@ -32,16 +32,6 @@ def mixture_of(scenario: Scenario, clusters: int, alpha: float) -> FiniteMixture
     return FiniteMixture(
         scenario.conjugate_like if obstacle(prior, rows) else prior, rows, clusters, alpha
     )
-
-
-def _frames(picture: Picture, moves: Sequence[Move]) -> tuple[Indices, Indices]:
-    """Each frame's move and stage."""
-    picture.frames = len(moves) * len(STAGES)
-    return np.divmod(np.arange(picture.frames), len(STAGES))
-
-
-def _during(move: int) -> dict[str, Any]:
-    return {"since": move * len(STAGES), "until": move * len(STAGES) + PLACED}
 
 
 @design
@@ -72,17 +62,22 @@ def moves_design(lanes: bool, labelled: bool) -> Any:
     )
 
 
-def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) -> None:
-    """The points, with one taken out and each cluster's predictive made from the rest."""
-    mixture, (move, stage) = moves[0].mixture, _frames(picture, moves)
+def draw_moves(
+    picture: Picture, words: Words, moves: Sequence[Move], stage: Indices, j: int
+) -> None:
+    """The points, with one taken out and each cluster's predictive made from the rest.
+
+    There is a move and a stage for each frame.
+    """
+    mixture = moves[0].mixture
     layout = Layout.of(words, mixture.rows, mixture.clusters, j)
     picture.design = moves_design(*layout.options)
     layout.set_axes(picture)
-    point, source, target = np.transpose([(m.point, m.source, m.target) for m in moves])[:, move]
+    point, source, target = np.transpose([(m.point, m.source, m.target) for m in moves])
     cluster = np.where(stage == PLACED, np.array(target), source)
     out = (stage >= OUT) & (stage < PLACED)
     moving = np.arange(len(layout.x))[:, None] == point
-    before = np.transpose([m.before for m in moves])[:, move]
+    before = np.transpose([m.before for m in moves])
     groupings = np.where(moving, np.where(out, -1, cluster), before)
     layout.scatter(picture, groupings, np.where(moving, 4.6, 2.3))
     x, y = layout.x[point], layout.heights(cluster, point)
@@ -96,17 +91,17 @@ def draw_moves(picture: Picture, words: Words, moves: Sequence[Move], j: int) ->
         _draw_predictives(picture, words, layout, moves, lit)
         picture.add("guides", TRUTH, across=one_row(np.where(layout.discrete, np.nan, x)))
         return
-    for i, each in enumerate(moves):
-        for k, (across, up) in enumerate(each.outlines(j, OUTLINE_LEVEL)):
-            name = f"{OUTLINE_LEVEL:.0%} of the predictive of {NAMES[k]}"
-            picture.add("outlines", STYLES[k].thick(2), **_during(i), series=name, across=across,
-                        height=up, opacity=lit)  # fmt: skip
+    outlines = {move: move.outlines(j, OUTLINE_LEVEL) for move in set(moves)}
+    for k, (across, up) in enumerate(np.moveaxis([outlines[move] for move in moves], 0, -1)):
+        name = f"{OUTLINE_LEVEL:.0%} of the predictive of {NAMES[k]}"
+        picture.add("outlines", STYLES[k].thick(2), series=name, across=across, height=up,
+                    opacity=lit)  # fmt: skip
     if "outlines" in picture.tables:
         corner: dict[str, Any] = {"across": picture.axes["x"].high, "height": picture.axes["y"].low}
         picture.add("labels", text=[f"ellipses: {OUTLINE_LEVEL:.0%} of each predictive"],
                     align="right", lift=10, **corner)  # fmt: skip
     centres = layout.name_clusters(picture, np.where(moving, -1, before))
-    chances = np.transpose([m.chances for m in moves])[:, move]
+    chances = np.transpose([m.chances for m in moves])
     picture.add("guides", MUTED, across=one_row(np.where(stage == WEIGHED, x, np.nan)),
                 height=one_row(y), x=centres[0], y=centres[1], width=0.5 + 7 * chances)  # fmt: skip
 
@@ -115,37 +110,37 @@ def _draw_predictives(
     picture: Picture, words: Words, layout: Layout, moves: Sequence[Move], lit: Array
 ) -> None:
     """Over the lanes. For counts, the bars at the point's own value stand out."""
-    sizes = moves[0].mixture.rows.weight
-    grids = [layout.candidates(words, sizes[m.point], layout.x[m.point]) for m in moves]
-    curves = [move.predictives(rows) for move, (_, rows) in zip(moves, grids, strict=True)]
-    top = max(*(curve.max() for curve in curves), 1e-290)
+    sizes, clusters = moves[0].mixture.rows.weight, layout.clusters
+    points = {move.point for move in moves}
+    grids = {point: layout.candidates(words, sizes[point], layout.x[point]) for point in points}
+    curves = {move: move.predictives(grids[move.point][1]) for move in set(moves)}
+    # Rows are places along the line, and columns are frames.
+    x = padded([grids[move.point][0] for move in moves]).reshape(-1, len(moves))
+    heights = np.array(
+        [padded([curves[move][:, k] for move in moves]).reshape(x.shape) for k in range(clusters)]
+    )
+    top = max(np.nanmax(heights), 1e-290)
     title, ceiling = ("probability", 1.15) if layout.discrete else ("density", np.inf)
     picture.set_axis("upper", Axis.between(title, 0, 1.2 * top, within=(0, ceiling)))
     span = picture.axes["x"].high - picture.axes["x"].low
-    for i, (move, (x, _), curve) in enumerate(zip(moves, grids, curves, strict=True)):
-        pitch = span / max(len(x), 4) * 0.7 / layout.clusters
-        own = abs(x - layout.x[move.point]) == abs(x - layout.x[move.point]).min()
-        for k, y in enumerate(curve.T):
-            left = x + (k - layout.clusters / 2) * pitch
-            rows: dict[str, Any] = {
-                **_during(i),
-                "series": f"Predictive of {NAMES[k]}",
-                "value": x,
-                "predictive": y,
-            }
-            if layout.discrete:
-                for part, opacity in (own, lit), (~own, PREVIEW):
-                    rows |= {"value": x[part], "predictive": y[part], "opacity": opacity}
-                    picture.add("bars", STYLES[k], **rows, across=left[part],
-                                to=left[part] + 0.9 * pitch)  # fmt: skip
-            else:
-                picture.add("curves", STYLES[k].thick(2.5), **rows, opacity=lit)
-        peaks, shifts = curve.argmax(axis=0), np.arange(layout.clusters) - (layout.clusters - 1) / 2
-        picture.add(
-            "upper labels", **_during(i), text=list(NAMES[: layout.clusters]), lift=9,
-            across=x[peaks] + shifts * pitch * layout.discrete, predictive=curve.max(axis=0),
-            color=[style.color for style in STYLES[: layout.clusters]],
-        )  # fmt: skip
+    pitch = span / np.maximum(np.isfinite(x).sum(axis=0), 4) * 0.7 / clusters
+    gaps = abs(x - layout.x[[move.point for move in moves]])
+    opacity = np.where(gaps == np.nanmin(gaps, axis=0), lit, PREVIEW)
+    for k, y in enumerate(heights):
+        rows: dict[str, Any] = {"series": f"Predictive of {NAMES[k]}", "value": x, "predictive": y}
+        if layout.discrete:
+            left = x + (k - clusters / 2) * pitch
+            picture.add("bars", STYLES[k], **rows, across=left, to=left + 0.9 * pitch,
+                        opacity=opacity)  # fmt: skip
+        else:
+            picture.add("curves", STYLES[k].thick(2.5), **rows, opacity=lit)
+    peaks = np.take_along_axis(x, np.nanargmax(heights, axis=1), axis=0)
+    if layout.discrete:
+        peaks = peaks + (np.arange(clusters)[:, None] - (clusters - 1) / 2) * pitch
+    picture.add(
+        "upper labels", text=list(NAMES[:clusters]), lift=9, across=peaks,
+        predictive=np.nanmax(heights, axis=1), color=[style.color for style in STYLES[:clusters]],
+    )  # fmt: skip
 
 
 @design
@@ -162,9 +157,9 @@ def scores_design() -> Any:
     return alt.layer(bars("guides"), bars("scores").encode(tooltip=read), enc.texts("labels", x, y))
 
 
-def draw_scores(picture: Picture, moves: Sequence[Move]) -> None:
+def draw_scores(picture: Picture, moves: Sequence[Move], stage: Indices) -> None:
     """A row of bars for each cluster: predictive × weight, then the chance that follows."""
-    (move, stage), clusters = _frames(picture, moves), moves[0].mixture.clusters
+    clusters = moves[0].mixture.clusters
     picture.design, picture.params["thick"] = scores_design(), 0.07 * clusters
     headings = (0.45, "predictive"), (1.45, "× weight"), (2.45, "∝ chance")
     picture.set_axis("x", Axis("", 0, 3, ticks=headings))
@@ -185,12 +180,12 @@ def draw_scores(picture: Picture, moves: Sequence[Move]) -> None:
         picture.add("guides", MUTED.faded(0.07), column=column, row=rows, length=1)
         picture.add(
             "scores", series=[f"Cluster {name}" for name in NAMES[:clusters]], factor=name,
-            column=column, row=rows, value=values[:, move], length=lengths[:, move], color=colors,
+            column=column, row=rows, value=values, length=lengths, color=colors,
             opacity=one_row(np.where(reached, 1, PREVIEW)),
         )  # fmt: skip
-        picture.add("labels", text=texts[:, move].astype(str),
+        picture.add("labels", text=texts.astype(str),
                     across=column, row=rows, align="left",
                     lift=10, color=one_row(np.where(reached, INK, PRIOR.color)))  # fmt: skip
-    drawn = np.where(stage == PLACED, -np.array([m.target for m in moves])[move], np.nan)
+    drawn = np.where(stage == PLACED, -np.array([m.target for m in moves]), np.nan)
     picture.add("labels", text="✓ drawn", across=2, row=one_row(drawn - 0.07 * clusters),
                 align="left", lift=-10)  # fmt: skip

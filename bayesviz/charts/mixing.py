@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 
 from bayesviz.analysis.diagnostics import autocorrelation
-from bayesviz.analysis.mixing import Chain, Race, race
+from bayesviz.analysis.mixing import Chain, Race, most_sweeps, race
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.clusters import Layout, letter_layer, point_layer
@@ -25,7 +25,8 @@ LAGS = 20
 @remembered
 def race_of(scenario: Scenario, clusters: int, alpha: float, sweeps: int, seed: int) -> Race:
     """Kept with the scenario, so a class that opens one example shares one run."""
-    return race(mixture_of(scenario, clusters, alpha), sweeps, seed)
+    mixture = mixture_of(scenario, clusters, alpha)
+    return race(mixture, min(sweeps, most_sweeps(mixture)), seed)
 
 
 @design

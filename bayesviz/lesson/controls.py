@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from bayesviz.charts.picture import LAST
 from bayesviz.lesson.slider_stops import Span, stops
 from bayesviz.scenario import Scenario
 from bayesviz.stats.core.quantity import LEVELS, Domain, Quantity
@@ -152,6 +153,8 @@ class Controls:
     values: dict[str, Any] = field(default_factory=dict)
     # The keys whose values have been read, which tells what a chart depends on.
     read: set[str] = field(default_factory=set)
+    # During a drag, the step that the view's player is on.
+    playhead: int = LAST
 
     def add(self, control: C) -> C:
         """Declare a control. It has its default unless a value that it accepts has been chosen."""

@@ -70,7 +70,7 @@ def packet(scene: Scene | None = None, **facts: Any) -> bytes:
             if value.dtype.kind in "UO":
                 return {"framed": value.ndim == 2, "texts": frames.tolist()}
             frames = frames.astype("<f8")
-            numbers, origins = _compact(frames) if value.ndim == 2 else (frames, [])
+            numbers, origins = _compact(frames) if len(frames) > 1 else (frames, [])
             place = {"at": len(arrays), "shape": numbers.shape, "origins": origins}
             known[id(value)] = {"framed": value.ndim == 2, **place}
             arrays.extend(numbers.tobytes() + bytes(-numbers.nbytes % 8))

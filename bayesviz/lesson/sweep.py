@@ -1,13 +1,14 @@
 """A view's frames for the stops of a slider. Trying a value changes nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from bayesviz.analysis import MixedBatchError
+from bayesviz.charts.picture import LAST
 from bayesviz.lesson.blocks import Draw
 from bayesviz.lesson.controls import Change, Controls, ScenarioSlider, Slider
 from bayesviz.lesson.scene import Scene, frame_count, one_frame
@@ -51,17 +52,20 @@ class Sweep:
         except ValueError:
             return None
 
-    def _controls(self, drawn: Drawn, value: Any) -> Controls:
-        return drawn.controls.copy(**{self.own.key: value}) if self.own else drawn.controls.copy()
+    def _controls(self, drawn: Drawn, value: Any, playhead: int) -> Controls:
+        own = {self.own.key: value} if self.own else {}
+        return replace(drawn.controls.copy(**own), playhead=playhead)
 
     def single(self, drawn: Drawn, stop: int, playhead: int) -> Scene | None:
         """The frame at one stop, with any player at its playhead."""
         scenario = self.scenario(stop)
         if scenario is None:
             return None
-        controls = self._controls(drawn, float(self.values[stop]) if self.own else None)
+        controls = self._controls(drawn, float(self.values[stop]) if self.own else None, playhead)
         scene = answer(_drawing(drawn), scenario, controls, drawn.axes.for_drag(self.key))
-        return drawn.reveal.applied_to(one_frame(scene, min(playhead, frame_count(scene) - 1)))
+        if (steps := frame_count(scene)) > 1:
+            scene = one_frame(scene, min(playhead, steps - 1))
+        return drawn.reveal.applied_to(scene)
 
     def can_batch(self, drawn: Drawn) -> bool:
         """Whether this view can take stops like these all at once."""
@@ -72,7 +76,7 @@ class Sweep:
         some = filter(None, map(self.scenario, (0, len(self.values) // 2)))
         return can_batch(self.base, [*some] or [self.base])
 
-    def together(self, drawn: Drawn) -> tuple[list[int], Scene | None]:
+    def together(self, drawn: Drawn, playhead: int = LAST) -> tuple[list[int], Scene | None]:
         """The stops that can be worked out at once, and their scene."""
         if not self.values or not self.can_batch(drawn):
             return [], None
@@ -81,7 +85,7 @@ class Sweep:
         if batch is None:
             return [], None
         values = np.array([self.values[stop] for stop in stops], dtype=float)
-        controls, axes = self._controls(drawn, values), drawn.axes.for_drag(self.key)
+        controls, axes = self._controls(drawn, values, playhead), drawn.axes.for_drag(self.key)
         try:
             return stops, drawn.reveal.applied_to(_drawing(drawn)(batch, controls, axes))
         except (*NO_ANSWER, MixedBatchError):

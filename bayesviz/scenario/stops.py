@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from bayesviz.stats.beliefs.in_family import InFamily
 from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.dataset import Dataset
+from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array, Flags, Reading, quiet
 
 
@@ -39,6 +41,8 @@ class _Datasets(Dataset):
 class Stops(Scenario):
     """The focused prior or the data's summary is a batch, or neither if a page's control moves.
 
+    Where a known constant moves, the model and the data are both batches.
+
     A prior that is a batch is proper at every stop. So is the posterior of data that are a batch,
     and their likelihood has an area.
     """
@@ -62,6 +66,14 @@ def _stacked(values: Sequence[Any]) -> Any:
     return np.array(values, dtype=float)
 
 
+def _joined_models(models: Sequence[Model]) -> Model:
+    """One model whose known constants are arrays, with an entry for each of these."""
+    joined = copy(models[0])
+    for name in joined.constants:
+        setattr(joined, name, np.array([model.constants[name] for model in models]))
+    return joined
+
+
 def _suits_batch(base: Scenario, prior: Belief) -> bool:
     """Whether a batch under this prior would show what each of its stops shows alone."""
     if isinstance(prior, Conjugate):
@@ -76,7 +88,13 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
     parts = {part.name: getattr(base, part.name) for part in fields(base)}
     beliefs = [scenario.prior.belief for scenario in scenarios]
     if any(scenario.model != base.model for scenario in scenarios):
-        return None
+        conjugate = all(isinstance(prior.belief, Conjugate) for prior in base.priors)
+        if base.groups or not (conjugate and base.model.constant_fields):
+            return None
+        parts["model"] = model = _joined_models([scenario.model for scenario in scenarios])
+        parts["priors"] = tuple(
+            replace(prior, belief=replace(prior.belief, model=model)) for prior in base.priors
+        )
     if any(scenario.data is not base.data for scenario in scenarios):
         # A written model keeps its rows, so its data sets have no summaries to stack.
         priors = [prior.belief for prior in base.priors]
@@ -86,7 +104,7 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
         # Only the data in view are a batch, so what needs the groups takes its stops singly.
         parts["groups"] = None
         parts["data"] = _Datasets(
-            base.model,
+            parts["model"],
             _stacked([scenario.data.summary for scenario in scenarios]),
             truth=None if base.data.truth is None else _stacked(truths),
             typical_point=base.typical,

@@ -9,7 +9,7 @@ from scipy import special, stats
 
 import bayesviz as bv
 from bayesviz.analysis import mixing
-from bayesviz.analysis.clustering import MOST_POINTS, Sample, obstacle, tour
+from bayesviz.analysis.clustering import MOST_POINTS, Sample, obstacle, tours
 from bayesviz.analysis.gibbs import FiniteMixture, chances_from, pick, pool
 from bayesviz.scenario import Scenario
 from bayesviz.stats.dataset import Dataset
@@ -113,7 +113,7 @@ def test_pooling_keeps_the_spread_of_data_near_1e9():
 
 def test_a_move_shows_the_posterior_predictive_of_the_other_points():
     prior, rows, k, _ = TINY["poisson"]
-    moves = tour(FiniteMixture(prior, rows, k, ALPHA), seed=2)
+    moves = [move for [move] in tours([FiniteMixture(prior, rows, k, ALPHA)], seed=2)]
     assert sorted(move.point for move in moves) == [0, 1, 2, 3]
     for move in moves:
         curves = move.predictives(POISSON.rows(np.arange(12)))
@@ -160,7 +160,7 @@ def test_a_short_run_is_the_start_of_a_longer_one():
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_first_move_on_the_penguins_is_in_doubt(seed):
-    assert tour(example_mixture("penguins", 3), seed)[0].chances.max() < 0.7
+    assert tours([example_mixture("penguins", 3)], seed)[0][0].chances.max() < 0.7
 
 
 def test_samples_are_bounded_and_made_of_single_points():

@@ -81,8 +81,9 @@ def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, law, es
 
 def test_a_spike_on_the_edge_of_a_bin_is_tallied_once():
     fans = urn.fan_out(bv.Binomial().points([0, 0.5, 1], [1, 2, 5]), 0, seed=1)
-    expected, *tallies = urn.shares_between(np.linspace(0, 1, 5), fans)
-    assert expected == pytest.approx([1 / 8, 0, 2 / 8, 5 / 8])
+    edges = np.linspace(0, 1, 5)[:, None]
+    expected, *tallies = urn.shares_between(edges, fans.limit, *fans.by_frame(True))
+    assert expected[:, 0] == pytest.approx([1 / 8, 0, 2 / 8, 5 / 8])
     assert np.sum(tallies, axis=1) == pytest.approx(1)
 
 

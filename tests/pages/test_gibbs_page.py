@@ -52,7 +52,7 @@ def test_a_stand_in_prior_is_named(kind, reason):
 
 def test_the_coin_has_nothing_to_find_and_offers_the_penguins():
     app = open_page("gibbs")
-    assert "nothing to find" in text(app)
+    assert "no clusters to find" in text(app)
     app.button(key="load-penguins").click().run()
     assert session(app).scenario.example == "penguins"
     assert "nothing to find" not in text(app)

@@ -5,9 +5,11 @@ import pytest
 import bayesviz as bv
 from bayesviz.lesson import Number
 from bayesviz.lesson.catalogue import LESSONS
+from bayesviz.lesson.scene import items, one_frame
+from bayesviz.lesson.sweep import Sweep
 from bayesviz.scenario import Scenario
 from tests.combinations import EVERY, pairwise
-from tests.pages.driving import CORE_PAGES, acting_on, open_page, run_page, screen, shown
+from tests.pages.driving import CORE_PAGES, acting_on, open_page, run_page, screen, shown, words_of
 from tests.pages.held import assert_held_equals_released, sliders_of
 from tests.pages.test_every_page import starter, with_kind
 
@@ -18,6 +20,7 @@ EXAMPLES = {
     "sequential": ["coal", "cars"],
     "predictive": ["chapter", "cars"],
     "evidence": ["aircon", "lindley"],
+    "exchangeability": ["chapter", "mendel"],
     "groups": ["beta-blocker", "eight-schools"],
 }
 
@@ -52,6 +55,29 @@ def test_models_and_kinds_of_prior(page, name, kind):
 )
 def test_the_questions_about_groups(view):
     assert_held_equals_released(run_page("groups", "beta-blocker", {"view": view}), count=2)
+
+
+@pytest.mark.parametrize("page", CORE_PAGES)
+@pytest.mark.parametrize(
+    ("example", "key"), [("michelson", "constant:sd"), ("michelson-spread", "constant:mean")]
+)
+def test_a_known_constant_takes_all_its_stops_at_once(page, example, key):
+    run = run_page(page, example, unfolded=["scale"])
+    assert assert_held_equals_released(run, [key]) == {key}
+
+
+@pytest.mark.parametrize("example", ["penguins", "coal"])
+@pytest.mark.parametrize("playhead", [0, 13])
+def test_a_gibbs_move_is_held_at_the_players_step(example, playhead):
+    run = run_page("gibbs", example)
+    sweep = Sweep.of(run.scenario, run.sections[0].controls.declared["alpha"], [0.1, 30.0])
+    stops, held = sweep.together(run.parts[0], playhead)
+    assert stops == [0, 1]
+    for stop, alpha in enumerate(sweep.values):
+        released = run_page("gibbs", example, {"alpha": alpha}).parts[0].scene
+        frames = one_frame(held, stop), one_frame(released, playhead)
+        ours, theirs = ([words_of(item) for item in items(frame)] for frame in frames)
+        assert ours == theirs
 
 
 def test_letting_go_of_one_slider_moves_no_other():

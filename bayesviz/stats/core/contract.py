@@ -195,7 +195,9 @@ class SamplingModel(Conjugacy[Prior], ABC):
             return ((0, 1) if domain.low >= 0 else (-0.99, 0.99)), False
         if domain.low >= 0:
             return decades(typical[index], 1, 1), True
-        return around(typical[index], 3 * self.observation_at(typical)[1][index]), False
+        # During a drag, a known sd is an array.
+        spread = np.max(self.observation_at(typical)[1][index])
+        return around(typical[index], 3 * spread), False
 
     def hyper_fields(self, typical: Array) -> tuple[Quantity, ...]:
         """Every hyperparameter, with slider ranges that suit parameters near `typical`."""

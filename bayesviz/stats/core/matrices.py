@@ -6,6 +6,8 @@ from bayesviz.stats.numerics import Array, Flags, quiet
 
 # An eigenvalue of a correlation matrix below this is rounding error.
 SINGULAR = 1e-13
+# Below this, rounding moves a matrix's eigenvalues by less than 1e-11.
+MODEST_GROWTH = 1e4
 
 
 def diagonal(matrix: Array) -> Array:
@@ -54,6 +56,10 @@ def whitened(matrix: Array, by: Array) -> Array:
 
 def log_growth(matrix: Array, added: Array, vector: Array) -> Array:
     """log |matrix + added + vector vectorᵀ| - log |matrix|, where the sum would round badly."""
+    growth = whitened(added + vector[..., :, None] * vector[..., None, :], matrix)
+    if np.all(diagonal(growth) < MODEST_GROWTH):
+        return np.log1p(np.linalg.eigvalsh(growth)).sum(axis=-1)
+    # The square roots keep the small eigenvalues beside huge ones, at five times the cost.
     factor = np.broadcast_to(root(added), vector.shape + vector.shape[-1:])
     factor = _whitener(matrix) @ np.concatenate([factor, vector[..., None]], axis=-1)
     return np.log1p(np.linalg.svd(factor, compute_uv=False) ** 2).sum(axis=-1)

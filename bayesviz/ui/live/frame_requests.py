@@ -100,7 +100,8 @@ def frames(request: Request) -> Iterator[bytes]:
 
     done = set()
     for name in dict.fromkeys(name for _, name in wanted) if request.first else ():
-        stops, packet = made(name, ("all", request.values), partial(sweep.together, parts[name]))
+        together = partial(sweep.together, parts[name], request.playheads.get(name, 0))
+        stops, packet = made(name, ("all", request.values), together)
         done |= {(stop, name) for stop in stops}
         yield packet
 
