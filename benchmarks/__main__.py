@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesviz.scenario import Scenario
 from benchmarks import frames, load, serving
+from benchmarks.load import path
 from benchmarks.serving import Server
 
 PLAIN = serving.ROOT / "benchmarks" / "plain" / "plain_page.py"
@@ -22,6 +23,13 @@ OTHER_PAGES = (
     ("exchangeability", "chapter", "α"),
     ("families", "chapter", "α"),
     ("gibbs", "faithful", "κ"),
+)
+# A page, an example, and how a slider's key begins.
+SLOWER_DRAGS = (
+    ("exchangeability", "chapter", "prior:"),
+    ("exchangeability", "coal", "prior:"),
+    ("gibbs", "faithful", "prior:"),
+    ("update", "michelson", "constant:"),
 )
 # A kind of prior for the coin, and a slider to drag.
 OTHER_PRIORS = (("truncated", "α"), ("mixture", "α"), ("points", "y, "), ("drawn", "y, "))
@@ -36,10 +44,6 @@ ANIMATED: tuple[tuple[str, str, dict[str, object]], ...] = (
     ("gibbs", "faithful", {"fold:sweeps": True}),
 )
 Row = tuple[str, str]
-
-
-def path(page: str) -> str:
-    return "" if page == "update" else page
 
 
 def address(url: str, page: str, scenario: Scenario | str, **controls: object) -> str:
@@ -104,7 +108,7 @@ def playback(_: argparse.Namespace) -> Iterator[Row]:
 def spent(
     app: Server, page: str, scenario: Scenario, slider: str = "prior:", held: bool = True
 ) -> float:
-    return asyncio.run(load.cpu_per_drag(app, path(page), load.query(scenario, page), slider, held))
+    return asyncio.run(load.cpu_per_drag(app, page, scenario, slider, held))
 
 
 def cpu(_: argparse.Namespace) -> Iterator[Row]:
@@ -122,8 +126,11 @@ def cpu(_: argparse.Namespace) -> Iterator[Row]:
                 f"Server CPU in ms for a drag: {page}",
                 f"{spread(costs)}, of which {release:.0f} to release",
             )
+        for page, example, key in SLOWER_DRAGS:
+            cost = spent(app, page, Scenario.from_example(example), key)
+            yield f"Server CPU in ms for a drag: {page}, {example}, {key}", f"{cost:.0f}"
     with serving.streamlit(PLAIN) as plain:
-        change = asyncio.run(load.cpu_per_drag(plain, "", "", frames=False))
+        change = asyncio.run(load.cpu_per_drag(plain, "", None, frames=False))
     yield "The plain page, which draws only the released value", f"{change:.0f}"
 
 
@@ -161,7 +168,8 @@ def lecture(options: argparse.Namespace) -> Iterator[Row]:
         for copy in copies:
             spent(copy, "update", Scenario.from_example("placenta"))
         link = "", "example=chapter"
-        result = asyncio.run(load.a_class(copies, link, options.visitors, options.rounds))
+        visits = load.a_class(copies, link, options.visitors, options.rounds, options.roam)
+        result = asyncio.run(visits)
     for what in "opening", "frames", "release":
         yield (
             f"{options.visitors} visitors, 95% wait at most: {what}",
@@ -188,6 +196,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--visitors", type=int, default=100)
     parser.add_argument("--rounds", type=int, default=3, help="drags by each visitor")
+    parser.add_argument("--roam", action="store_true", help="they drag any slider, not just one")
     parser.add_argument("--copies", type=int, default=1, help="servers that share the visitors")
     options = parser.parse_args()
     print("| What | Result |\n|---|---|")

@@ -16,8 +16,6 @@ from benchmarks.serving import Server
 from benchmarks.visitor import Visitor
 
 DRAGS = 5
-# A drag is taken to reach 35 stops on each side of the thumb.
-STOPS_IN_A_DRAG = 71
 DRAG_SECONDS, SECONDS_BETWEEN_DRAGS = 3, 15
 
 
@@ -26,28 +24,38 @@ def _cpu(server: Server) -> float:
 
 
 async def cpu_per_drag(
-    server: Server, page: str, query: str, slider: str = "prior:", frames: bool = True
+    server: Server,
+    page: str,
+    scenario: Scenario | None,
+    slider: str = "prior:",
+    frames: bool = True,
 ) -> float:
     """Milliseconds of server CPU to fetch a slider's frames and answer its release.
 
-    Each drag begins where the last ended, so none finds its frames in the shared cache.
+    Each is a new visitor's, whose prior has a name of its own, so none finds its frames made.
     """
-    visitor = await Visitor.connect(server.url, page, query)
-    visitor.slider_key = slider
-    await visitor.run()
+    spent = 0.0
     for drag in range(DRAGS + 1):
-        # The first warms up.
-        if drag == 1:
-            start = _cpu(server)
+        address = query(scenario.with_prior(name=f"{time.time_ns()}"), page) if scenario else ""
+        visitor = await Visitor.connect(server.url, path(page), address, drag)
+        visitor.slider_key = slider
+        await visitor.run()
+        await asyncio.sleep(0.1)
+        start = _cpu(server)
         if frames:
             await visitor.fetch_frames()
         await visitor.change()
-    # Work that follows a run belongs to it.
-    await asyncio.sleep(0.1)
-    spent = _cpu(server) - start
-    await visitor.socket.close()
-    assert not visitor.errors
+        # Work that follows a run belongs to it.
+        await asyncio.sleep(0.1)
+        # The first warms up.
+        spent += _cpu(server) - start if drag else 0
+        await visitor.socket.close()
+        assert not visitor.errors
     return 1000 * spent / DRAGS
+
+
+def path(page: str) -> str:
+    return "" if page == "update" else page
 
 
 def query(scenario: Scenario, page: str, **controls: object) -> str:
@@ -78,9 +86,12 @@ class ClassResult:
 
 
 async def a_class(
-    servers: Sequence[Server], address: tuple[str, str], size: int, rounds: int
+    servers: Sequence[Server], address: tuple[str, str], size: int, rounds: int, roam: bool
 ) -> ClassResult:
-    """Visitors open one link within 15 s. Then each drags for 3 s in every 15, to its own place."""
+    """Visitors open one link within 15 s. Then each drags for 3 s in every 15, to its own place.
+
+    All drag the same slider, unless they `roam`. Then each drag is of any slider on the page.
+    """
     openings, frames, releases, memory, random = [], [], [], [], Random(0)
     begin = time.monotonic() + SECONDS_BETWEEN_DRAGS
 
@@ -92,6 +103,8 @@ async def a_class(
         openings.append(time.monotonic() - start)
         for turn in range(rounds):
             await asyncio.sleep(begin + phase + turn * SECONDS_BETWEEN_DRAGS - time.monotonic())
+            if roam:
+                visitor.take(visitor.random.choice(list(visitor.sliders)))
             frames.append(await visitor.fetch_frames())
             await asyncio.sleep(DRAG_SECONDS - frames[-1])
             releases.append(await visitor.change())

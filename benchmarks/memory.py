@@ -1,4 +1,4 @@
-"""`python -m benchmarks.memory`: what a class, and the worst of its actions, take of a server."""
+"""`python -m benchmarks.memory`: the memory that a class takes of a server."""
 
 import argparse
 import asyncio
@@ -17,7 +17,6 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 import bayesviz as bv
 from bayesviz.course.lectures import Lecture, Step, files
 from bayesviz.scenario import Scenario, links
-from bayesviz.scenario.priors import starting_spec
 from benchmarks import load, serving
 from benchmarks.serving import Server
 from benchmarks.visitor import Visitor
@@ -209,41 +208,41 @@ def long_paths(_: argparse.Namespace) -> Iterator[Row]:
         yield f"A free-form prior's path through {rows:,} rows", f"{peak:.0f} MB more"
 
 
-def _with_kind(scenario: Scenario, kind: str) -> Scenario:
-    like = scenario.conjugate_like
-    return scenario.with_prior(prior=starting_spec(kind, scenario.model, like, scenario.typical, 0))
+class Reader(Visitor):
+    """A visitor who can press a button by its label."""
+
+    buttons: dict[str, tuple[str, str]]
+
+    def note(self, reply: ForwardMsg) -> None:
+        super().note(reply)
+        button = reply.delta.new_element.button
+        self.buttons[button.label] = button.id, reply.delta.fragment_id
+
+    async def press(self, label: str) -> None:
+        message = BackMsg()
+        widget, message.rerun_script.fragment_id = self.buttons[label]
+        message.rerun_script.widget_states.widgets.add(id=widget, trigger_value=True)
+        await self.run(message)
 
 
-def stalls(_: argparse.Namespace) -> Iterator[Row]:
-    four = _with_kind(Scenario.for_model(bv.MultivariateNormal(4)), "truncated")
-    parts = [four.prior.spec, four.prior.spec | {"of": 4, "low": 1.0}]
-    mixed = four.with_prior(prior={"kind": "mixture", "parts": parts, "weights": [1, 1]})
-    cases = {
-        "The Gibbs race on Mendel's peas, truncated prior": (
-            "gibbs",
-            _with_kind(Scenario.from_example("mendel"), "truncated"),
-        ),
-        "Sequential in other orders: four dimensions, truncated mixture": ("sequential", mixed),
-        "Sensitivity's folds with 12 categories": (
-            "sensitivity",
-            Scenario.for_model(bv.Multinomial(12)),
-        ),
-    }
+def handouts(options: argparse.Namespace) -> Iterator[Row]:
+    async def make(server: Server) -> Visitor:
+        visitor = await Reader.connect(server.url, "lecture", "lecture=chapter")
+        assert isinstance(visitor, Reader)
+        visitor.buttons = {}
+        await visitor.run()
+        await visitor.press("Share")
+        await visitor.press("Make a handout (offline HTML)")
+        assert b"Download the handout" in visitor.received
+        return visitor
+
     with _server() as server:
-        process = psutil.Process(server.process.pid)
-        _a_class(server, 1, lambda _: _opened(server, "", ""))
-        for what, (page, scenario) in cases.items():
-            query = load.query(scenario, page, **serving.all_folds(page, scenario), shuffles=True)
-            before = sum(process.cpu_times()[:2])
-            _a_class(server, 1, lambda _: _opened(server, page, query))  # noqa: B023
-            yield (
-                f"{what}, every fold open",
-                f"{sum(process.cpu_times()[:2]) - before:.1f} s of CPU",
-            )
+        peak = _a_class(server, options.visitors, lambda _: make(server))
+    yield f"{options.visitors} students each make the chapter's handout", f"{peak:.0f} MB"
 
 
 def main() -> None:
-    in_order = baseline, one_link, lecture_links, uploads, large_files, long_paths, stalls
+    in_order = baseline, one_link, lecture_links, uploads, large_files, long_paths, handouts
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

@@ -32,7 +32,8 @@ from bayesviz.lesson.section import Drawn, Section, run
 from bayesviz.lesson.sweep import Sweep
 from bayesviz.scenario import Scenario
 from bayesviz.stats.models import WrittenModel
-from benchmarks.load import STOPS_IN_A_DRAG, with_kind_of_prior, with_observations
+from benchmarks.load import with_kind_of_prior, with_observations
+from benchmarks.visitor import STOPS_IN_A_DRAG
 
 # The seconds of CPU after which the benchmark gives up on one action.
 PATIENCE = 6
@@ -92,7 +93,7 @@ CASES: dict[str, Callable[[], Scenario]] = {
 @dataclass(frozen=True)
 class Cost:
     where: str
-    # "action" is one run of a page or a fold. "drag" is a slider's frames and its release.
+    # "action" is one answer of the server. "drag" is a slider's frames and its release.
     kind: str
     what: str
     seconds: float
@@ -166,8 +167,8 @@ def sidebar_sliders(place: Place) -> list[ScenarioSlider]:
     return [slider for kind in kinds for slider in kind[:MOST_SLIDERS_OF_A_KIND]]
 
 
-def frames_cost(sweep: Sweep, drawn: Drawn) -> float:
-    """Stops that aren't batched are estimated from two of them."""
+def frames_cost(sweep: Sweep, drawn: Drawn) -> tuple[float, float]:
+    """The batch, and then the other stops, which are estimated from two of them."""
 
     def together() -> list[int]:
         stops, scene = sweep.together(drawn)
@@ -181,16 +182,17 @@ def frames_cost(sweep: Sweep, drawn: Drawn) -> float:
     left = [stop for stop in range(len(sweep.values)) if stop not in (done or ())]
     sample = left[len(left) // 3 :: len(left) // 3 + 1]
     each = [cpu(partial(single, stop))[0] for stop in sample]
-    return seconds + (min(len(left), STOPS_IN_A_DRAG) * float(np.mean(each)) if each else 0)
+    return seconds, min(len(left), STOPS_IN_A_DRAG) * float(np.mean(each or 0))
 
 
-def drag_costs(place: Place, section: Section, slider: lesson.Slider) -> tuple[float, float]:
-    """Its frames, and a release at the last stop that is allowed."""
+def drag_costs(place: Place, section: Section, slider: lesson.Slider) -> list[float]:
+    """Its batch, its other frames, and a release at the last stop that is allowed."""
     sweep = Sweep.of(place.scenario, slider, slider.stops)
-    frames = sum(frames_cost(sweep, one) for one in section.drawn.values() if one.view.live)
+    each = [frames_cost(sweep, one) for one in section.drawn.values() if one.view.live]
+    frames = np.sum([(0, 0), *each], axis=0)
     last = next((i for i in reversed(range(len(sweep.values))) if sweep.scenario(i)), 0)
     changes = {slider.key: sweep.values[last]} if sweep.own else {}
-    return frames, cpu(partial(place.run, sweep.scenario(last), **changes))[0]
+    return [*frames, cpu(partial(place.run, sweep.scenario(last), **changes))[0]]
 
 
 def costs_at(place: Place, name: str, drags: bool) -> Iterator[Cost]:
@@ -211,9 +213,10 @@ def costs_at(place: Place, name: str, drags: bool) -> Iterator[Cost]:
                 yield from costs_at(tab, name, drags)
     sliders = [one for one in own if isinstance(one, lesson.Slider)]
     for slider in sliders + sidebar_sliders(place) if drags else []:
-        frames, release = drag_costs(place, section, slider)
+        batch, singles, release = drag_costs(place, section, slider)
+        yield Cost(where, "action", f"grabbing {slider.key}", batch)
         yield Cost(where, "action", f"releasing {slider.key}", release)
-        yield Cost(where, "drag", slider.key, frames + release)
+        yield Cost(where, "drag", slider.key, batch + singles + release)
     for fold in () if place.fold else section.folds:
         yield from costs_at(Place(place.page, place.scenario, fold, place.chosen), name, drags)
 

@@ -14,6 +14,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from bayesviz.charts.picture import LAST
 
+# A drag is taken to reach 35 stops on each side of the thumb.
+STOPS_IN_A_DRAG = 71
 TRIGGER = "$$STREAMLIT_INTERNAL_KEY_{}__events"
 
 
@@ -38,6 +40,8 @@ class Visitor:
     slider_key: str = "prior:"
     # That slider's id and, for ours, what it was sent.
     slider: tuple[str, dict[str, Any] | None] | None = None
+    # All of ours that are on the page, by key.
+    sliders: dict[str, tuple[str, dict[str, Any]]] = field(default_factory=dict)
     # The page's courier: its id, its fragment's, and the packets that it last brought.
     courier: tuple[str, str, list[dict[str, Any]]] = ("", "", [])
     live_parts: set[str] = field(default_factory=set)
@@ -94,6 +98,7 @@ class Visitor:
             self.live_parts |= {part["part"]} if part["live"] else set()
         elif name == "bayesviz_slider":
             for control in json.loads(json.loads(element.bidi_component.json)):
+                self.sliders[control["key"]] = element.bidi_component.id, control
                 if control["key"] == self.slider_key or (
                     not self.slider and control["key"].startswith(self.slider_key)
                 ):
@@ -104,7 +109,11 @@ class Visitor:
         elif element.HasField("slider") and not self.slider:
             self.slider = element.slider.id, None
 
-    async def fetch_frames(self, reach: int = 35) -> float:
+    def take(self, key: str) -> None:
+        """Move this slider from now on."""
+        self.slider_key, self.slider = key, self.sliders[key]
+
+    async def fetch_frames(self, reach: int = STOPS_IN_A_DRAG // 2) -> float:
         """Ask, as the browser does, until every stop this near the thumb has its frames."""
         assert self.slider is not None
         assert self.slider[1] is not None

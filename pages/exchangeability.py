@@ -44,7 +44,7 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     )
     batched = urn.is_polya(scenario.prior.belief)
     last_draw = partial(main_view, playing=False)
-    yield lesson.View(main_view, batched=batched, to_end=True, draw_end=last_draw)
+    yield lesson.View(main_view, batched=batched, to_end=True, draw_step=last_draw)
     yield lesson.Aside(lesson.Row(controls.add(START), controls.add(SEED)))
     yield lesson.Fold("permute", "Shuffle the data: their probability stays", shuffle_fold)
     yield lesson.Fold("theorem", "The urn, and what de Finetti's theorem says", theorem_fold)

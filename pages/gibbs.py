@@ -60,7 +60,7 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     )
     batched = isinstance(scenario.prior.belief, Conjugate)
     sliders = [ALPHA] if batched else []
-    yield lesson.View(every_step, batched=batched, batched_sliders=sliders, draw_end=one_step)
+    yield lesson.View(every_step, batched=batched, batched_sliders=sliders, draw_step=one_step)
     if reason := nothing_to_find(scenario):
         yield lesson.Sentence(reason)
         yield lesson.Row(lesson.Button("Load the penguins", example="penguins", primary=True))
@@ -288,8 +288,9 @@ def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     memory = axes.picture("How long each sampler remembers", 260)
     mixing_charts.draw_autocorrelations(memory, chains)
     memory.description = verdict(chains)
+    cut_short = last < wanted and f"Each sweep is slow here, so the samplers stop after {last}."
     note = sentences(
-        last < wanted and f"Each sweep is slow here, so the samplers stop after {last} sweeps.",
+        cut_short,
         "Larger points have just moved.",
         last > len(captions) and "Later frames skip some sweeps.",
         "The letters are arbitrary, and can swap within a run or between the two. So mixing is"
@@ -298,6 +299,11 @@ def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         "One short simulation gives only a rough figure, and can miss a grouping that neither"
         " sampler reached. It counts sweeps, not seconds.",
     )
+    if controls.presenting:
+        note = sentences(
+            cut_short,
+            "Larger points have just moved. The clusters' letters are arbitrary, and can swap.",
+        )
     return [
         lesson.Beside(columns),
         lesson.Player(Frames(["Both start from the same random grouping.", *captions]), seconds=20),

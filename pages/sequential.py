@@ -25,7 +25,7 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     step = scenario.words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
     yield lesson.Heading(f"How does belief change, one {step} at a time?")
     yield lesson.Hint(f"Press Play. {layout_for(scenario).step_hint.format(step=step)}")
-    yield lesson.View(every_step, batched=is_quick(scenario), to_end=True, draw_end=last_step)
+    yield lesson.View(every_step, batched=is_quick(scenario), to_end=True, draw_step=last_step)
     yield lesson.Row(lesson.AddObservations(), controls.add(SHUFFLES))
     yield lesson.Note(scenario.data.order_note)
     yield lesson.try_this(

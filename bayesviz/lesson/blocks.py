@@ -29,8 +29,8 @@ class View:
     batched_sliders: Sequence[Slider] = ()
     # Whether taking hold of a slider sends its player to the last step.
     to_end: bool = False
-    # A quicker `draw` for that last step alone, to use during a drag.
-    draw_end: Draw | None = None
+    # A quicker `draw` to use during a drag, for only the step at `controls.playhead`.
+    draw_step: Draw | None = None
 
 
 @dataclass(frozen=True)

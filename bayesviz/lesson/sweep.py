@@ -94,4 +94,4 @@ class Sweep:
 
 
 def _drawing(drawn: Drawn) -> Draw:
-    return drawn.view.draw_end or drawn.view.draw
+    return drawn.view.draw_step or drawn.view.draw

@@ -17,6 +17,8 @@ from bayesviz.stats.dataset import Dataset
 from bayesviz.stats.models import Model
 from bayesviz.stats.numerics import Array, Flags, Reading, quiet
 
+MOST_BATCHED_ROWS = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class _Datasets(Dataset):
@@ -66,6 +68,11 @@ def _stacked(values: Sequence[Any]) -> Any:
     return np.array(values, dtype=float)
 
 
+def _is_long(data: Dataset) -> bool:
+    """Whether reading its rows anew for every stop would keep the first frame waiting."""
+    return data.stored is not None and data.summary.count > MOST_BATCHED_ROWS
+
+
 def _joined_models(models: Sequence[Model]) -> Model:
     """One model whose known constants are arrays, with an entry for each of these."""
     joined = copy(models[0])
@@ -96,6 +103,8 @@ def _joined(base: Scenario, scenarios: Sequence[Scenario]) -> Stops | None:
             replace(prior, belief=replace(prior.belief, model=model)) for prior in base.priors
         )
     if any(scenario.data is not base.data for scenario in scenarios):
+        if any(_is_long(scenario.data) for scenario in scenarios):
+            return None
         # A written model keeps its rows, so its data sets have no summaries to stack.
         priors = [prior.belief for prior in base.priors]
         if any(isinstance(one, Numerical) or not _suits_batch(base, one) for one in priors):

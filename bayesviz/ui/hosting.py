@@ -1,18 +1,25 @@
 """What keeps a small shared server safe, whatever its host has set."""
 
 import gc
+import sys
 import time
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
+from threading import Timer
 
 import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 import bayesviz
+from bayesviz.examples import DEFAULT_EXAMPLE
+from bayesviz.lesson import Axes, Controls
+from bayesviz.lesson.catalogue import IN_ORDER
+from bayesviz.lesson.section import run
 from bayesviz.scenario import links
 from bayesviz.ui import streamlit_internals
+from bayesviz.work.document import OPENING_EXAMPLES, example_scenario
 
 SECONDS_BETWEEN_COLLECTIONS = 10
 
@@ -26,6 +33,9 @@ streamlit_internals.mend()
 gc.freeze()
 # A run makes thousands of short-lived objects. Let them die before the collector looks.
 gc.set_threshold(5000)
+# The thread that sends a run's hundred messages must wait its turn for each. At Python's usual
+# 5 ms a turn, that takes seconds while other visitors' runs are under way.
+sys.setswitchinterval(0.0005)
 
 _collected = time.monotonic()
 
@@ -35,6 +45,25 @@ def import_everything() -> None:
     """A host may copy new code under a running server. None of it must be imported later."""
     for module in walk_packages(bayesviz.__path__, "bayesviz."):
         import_module(module.name)
+
+
+@cache
+def warm_up() -> None:
+    """Soon, and only once, draw every lesson unseen.
+
+    Altair takes up to a quarter of a second to build a chart's design for the first time, which
+    would hold up a lecture's turn.
+    """
+
+    def draw_all() -> None:
+        for page in IN_ORDER:
+            if page.lesson:
+                scenario = example_scenario(OPENING_EXAMPLES.get(page.id, DEFAULT_EXAMPLE))
+                run(page.lesson, scenario, Controls(), Axes())
+
+    later = Timer(2, draw_all)
+    later.daemon = True
+    later.start()
 
 
 def make_room() -> None:

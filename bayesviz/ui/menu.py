@@ -30,16 +30,17 @@ _NAME = '<p class="bv-name"><b>bayesviz</b> <span>see a belief learn</span></p>'
 def navigate() -> Page:
     """Tell Streamlit the pages' addresses, and give the page that was asked for."""
     if "menu" not in st.session_state:
-        st.session_state["menu"] = [
-            st.Page(page.file, title=f"{page.title} · bayesviz", default=page.id == HOME)
+        st.session_state["menu"] = {
+            page.id: st.Page(page.file, title=f"{page.title} · bayesviz", default=page.id == HOME)
             for page in PAGES.values()
-        ]
-    return PAGES[st.navigation(st.session_state["menu"], position="hidden").url_path or HOME]
+        }
+    asked_for = st.navigation(list(st.session_state["menu"].values()), position="hidden")
+    return PAGES[asked_for.url_path or HOME]
 
 
 def link(lesson_id: str, label: str) -> None:
     """A link to another page, with the same scenario."""
-    st.page_link(PAGES[lesson_id].file, label=label)
+    st.page_link(st.session_state["menu"][lesson_id], label=label)
 
 
 def masthead(here: Page) -> None:

@@ -19,6 +19,7 @@ from bayesviz.ui.sidebar import sidebar
 from bayesviz.ui.sidebar.own_data import own_data
 from bayesviz.ui.state import address, browser_storage
 from bayesviz.ui.state.session import Session, current
+from bayesviz.ui.streamlit_internals import one_run_at_a_time
 from bayesviz.ui.widgets.inputs import action, bound, complain
 
 
@@ -37,10 +38,13 @@ def _load_pages() -> None:
 
 def run_dashboard() -> None:
     """Draw whichever page the address asks for, with all that surrounds it."""
+    one_run_at_a_time()
     _load_pages()
     lesson = menu.navigate()
     session = current()
-    if lesson is not menu.LECTURE:
+    if lesson is menu.LECTURE:
+        hosting.warm_up()
+    else:
         opening.leave(session)
         opening.divert()
     came_from, session.route, session.page = session.route, lesson.id, lesson.id

@@ -44,6 +44,12 @@ def mend() -> None:
         setattr(AppSession, method.__name__, method)
 
 
+def one_run_at_a_time() -> None:
+    """Community Cloud overrules config.toml, and would let two runs change one session at once."""
+    if config.get_option("runner.fastReruns"):
+        config.set_option("runner.fastReruns", False)
+
+
 def this_run() -> object:
     """Something to keep results by for one run. Nothing public tells one run from the next."""
     return get_script_run_ctx()

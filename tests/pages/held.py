@@ -86,7 +86,7 @@ def _assert_on_page(frame, drawn, page, where):
 
 def _assert_same_picture(held, final, view, where):
     # A player's height must hold all of its steps, and only the last is drawn during a drag.
-    for name in final.axes.keys() - ({"y", "upper"} if view.draw_end else set()):
+    for name in final.axes.keys() - ({"y", "upper"} if view.draw_step else set()):
         ours, theirs = (picture.params[f"{name}_domain"] for picture in (held, final))
         np.testing.assert_allclose(ours, theirs, atol=1e-6 * np.ptp(theirs), err_msg=where)
     # The trail of earlier posteriors belongs to the player.

@@ -4,6 +4,7 @@ import asyncio
 from unittest.mock import MagicMock
 
 import pytest
+from streamlit import config
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
@@ -16,6 +17,9 @@ import bayesviz.ui  # noqa: F401
 PAGE = """
 import streamlit as st
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
+from bayesviz.ui.streamlit_internals import one_run_at_a_time
+
+one_run_at_a_time()
 
 @st.fragment
 def middle():
@@ -30,6 +34,8 @@ st.text("last")
 
 @pytest.mark.parametrize("server_keeps_up", [True, False])
 def test_the_whole_page_is_sent_before_the_fragment(tmp_path, monkeypatch, server_keeps_up):
+    # As Community Cloud has it.
+    config.set_option("runner.fastReruns", True)
     monkeypatch.setattr(Runtime, "_instance", MagicMock())
     (script := tmp_path / "page.py").write_text(PAGE)
 

@@ -87,6 +87,20 @@ def test_visitors_to_one_link_share_frames_but_private_data_never_enter(shared):
     assert len(shared) == 2
 
 
+def test_frames_are_shared_wherever_the_thumb_rests_but_not_once_another_number_differs(shared):
+    def frames(key, values, **summary):
+        scenario = Scenario.from_example("chapter")
+        scenario = scenario.with_data({"source": "summary", "values": summary})
+        return ask(open_page("update", scenario), key, values)
+
+    first = frames("summary:successes", [1, 5, 9], successes=14, trials=20)
+    assert frames("summary:successes", [1, 5, 9], successes=6, trials=20) == first
+    assert len(shared) == 1
+    # With few trials the successes are cut to the same number, but not with many.
+    some, fewer = (frames("summary:trials", [1, 2, 30], successes=y, trials=20) for y in (14, 6))
+    assert some != fewer
+
+
 def test_the_shared_frames_are_bounded_and_keep_the_most_recent():
     cache, worked = SharedFrames(3500), []
     for question in "abacad" + "ab":

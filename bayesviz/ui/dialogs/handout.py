@@ -1,12 +1,13 @@
 """Making a handout in a dialog: one step to a run, and then its size and its download."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from threading import Lock
 from time import monotonic, sleep
+from weakref import WeakValueDictionary
 
-import msgspec
 import streamlit as st
 
 from bayesviz.course.handouts import document, frames, sheets
@@ -14,7 +15,6 @@ from bayesviz.course.handouts.sheets import Sheet
 from bayesviz.course.lectures import Lecture
 from bayesviz.lesson.catalogue import LESSONS
 from bayesviz.text.escaping import plain
-from bayesviz.ui.live.frame_cache import SHARED
 from bayesviz.ui.state.session import current
 
 # The server makes one sheet at a time, and then rests, so that a class hardly notices.
@@ -24,62 +24,78 @@ _TURN = Lock()
 
 @dataclass
 class _Job:
-    # All that its sheets depend on.
+    # All that its file depends on.
     about: object
+    # Those made so far. They are dropped once the file is ready.
     sheets: list[Sheet] = field(default_factory=list)
+    file: bytes = b""
+    remarks: list[str] = field(default_factory=list)
 
 
-def _in_turn(make: Callable[[], Sheet]) -> Sheet:
+# Everyone who asks for the same lecture shares one job, which lasts as long as any of them stay.
+_LECTURE_JOBS: WeakValueDictionary[object, _Job] = WeakValueDictionary()
+# The last few of the host's own lectures stay for longer.
+_HOSTED_JOBS: deque[_Job] = deque(maxlen=2)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
     with _TURN:
         began = monotonic()
-        sheet = make()
+        yield
         sleep(min(REST * (monotonic() - began), LONGEST_REST))
-    return sheet
 
 
-def _job(about: object) -> _Job | None:
-    """The handout that was asked for, or else the button that asks."""
+def _job(new: _Job) -> _Job | None:
+    """The handout that was asked for, or else the button that asks for this one."""
     screen = current().screen
-    if isinstance(screen.handout, _Job) and screen.handout.about == about:
+    if isinstance(screen.handout, _Job) and screen.handout.about == new.about:
         return screen.handout
     screen.handout = None
     st.button(
         "Make a handout (offline HTML)",
         help="One file that needs no server and no network, to send, print or embed.",
-        on_click=lambda: setattr(screen, "handout", _Job(about)),
+        on_click=lambda: setattr(screen, "handout", new),
     )
     return None
 
 
-def _download(file: bytes, name: str) -> None:
-    label = f"Download the handout ({document.size(file)})"
-    st.download_button(label, file, f"{name}.html", "text/html", on_click="ignore", type="primary")
+def _advance(job: _Job, given: Lecture, hosted: bool) -> None:
+    """Make the next step's sheet, and after the last one the file."""
+    with _turn():
+        if job.file:
+            return
+        job.sheets.append(sheets.of_step(given, len(job.sheets)))
+        if len(job.sheets) < len(given.steps):
+            return
+        numbered = enumerate(job.sheets, 1)
+        job.remarks = [f"Step {i}: {sheet.remark}" for i, sheet in numbered if sheet.remark]
+        job.file, job.sheets = document.of_lecture(given.title, job.sheets), []
+        if hosted:
+            _HOSTED_JOBS.append(job)
+
+
+def _download(job: _Job, name: str) -> None:
+    label = f"Download the handout ({document.size(job.file)})"
+    st.download_button(
+        label, job.file, f"{name}.html", "text/html", on_click="ignore", type="primary"
+    )
+    if job.remarks:
+        st.caption("  \n".join(map(plain, job.remarks)))
 
 
 @st.fragment
 def lecture(given: Lecture, name: str, hosted: bool) -> None:
-    """Call this in a dialog. The steps of a hosted lecture are made once, for everyone."""
-    job = _job(given.fingerprint)
+    """Call this in a dialog, for a whole lecture."""
+    job = _job(_LECTURE_JOBS.setdefault(given.fingerprint, _Job(given.fingerprint)))
     if job is None:
         return
-    place, count = len(job.sheets), len(given.steps)
-
-    def make() -> Sheet:
-        return _in_turn(lambda: sheets.of_step(given, place))
-
-    def make_once() -> Sheet:
-        question = f"handout {given.fingerprint} {place}"
-        kept = SHARED.get(question, lambda: ([], msgspec.json.encode(make())))[1]
-        return msgspec.json.decode(kept, type=Sheet)
-
-    if place < count:
-        st.progress(place / count, f"Making the handout: step {place + 1} of {count}")
-        job.sheets.append(make_once() if hosted else make())
+    if not job.file:
+        place, count = len(job.sheets), len(given.steps)
+        st.progress(place / count, f"Making the handout: step {min(place + 1, count)} of {count}")
+        _advance(job, given, hosted)
         st.rerun(scope="fragment")
-    _download(document.of_lecture(given.title, job.sheets), name)
-    remarks = [f"Step {i}: {sheet.remark}" for i, sheet in enumerate(job.sheets, 1) if sheet.remark]
-    if remarks:
-        st.caption("  \n".join(map(plain, remarks)))
+    _download(job, name)
 
 
 def chart(title: str, name: str) -> None:
@@ -102,10 +118,10 @@ def chart(title: str, name: str) -> None:
         help="Its chart shows them, and anyone who has the file can read them.",
     ):
         return
-    if job := _job((title, slider)):
-        job.sheets = job.sheets or [
-            _in_turn(partial(sheets.of_chart, page, section, part, title, slider))
-        ]
-        _download(document.of_chart(title, job.sheets[0]), name)
-        if remark := job.sheets[0].remark:
-            st.caption(plain(remark))
+    if job := _job(_Job((title, slider))):
+        if not job.file:
+            with _turn():
+                sheet = sheets.of_chart(page, section, part, title, slider)
+            job.file = document.of_chart(title, sheet)
+            job.remarks = [sheet.remark] if sheet.remark else []
+        _download(job, name)

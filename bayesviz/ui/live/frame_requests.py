@@ -87,7 +87,7 @@ def frames(request: Request) -> Iterator[bytes]:
         return
     parts = {name: part for name, part in session.screen.parts.items() if part.view.live}
     wanted = [(i, name) for i, name in request.wanted if name in parts and i < len(sweep.values)]
-    about = None if session.scenario.private else _about(request.control, parts)
+    about = None if session.scenario.private else _about(sweep, parts)
 
     def made(name: str, stops: object, work: Callable[[], tuple[list[int], Scene | None]]) -> Any:
         def packed() -> tuple[list[int], bytes]:
@@ -117,11 +117,20 @@ def frames(request: Request) -> Iterator[bytes]:
             yield packets.packet(dear=True)
 
 
-def _about(control: str, parts: Mapping[str, Drawn]) -> str:
-    """All that a control's frames depend on."""
-    session = current()
-    facts: list[Any] = [session.scenario.spec, session.presenting, control]
+def _about(sweep: Sweep, parts: Mapping[str, Drawn]) -> str:
+    """All that a control's frames depend on, which doesn't include where its thumb rests.
+
+    So students who have let go of one slider at different places still share its frames.
+    """
+    last = len(sweep.values) - 1
+    # One stop isn't enough: at an end, a slider may take other numbers along with it.
+    some = [sweep.scenario(stop) for stop in (0, last // 2, last) if last >= 2]
+    specs = [scenario.spec for scenario in some if scenario]
+    if len(specs) < 3:
+        specs = [sweep.base.spec]
+    facts: list[Any] = [specs, current().presenting, sweep.key]
     for name, part in parts.items():
         axes = [(key, held.shown.low, held.shown.high) for key, held in part.axes.given.items()]
-        facts.append([name, part.controls.values, axes])
+        values = part.controls.values | ({sweep.own.key: None} if sweep.own else {})
+        facts.append([name, values, axes, list(packets.designs(part.scene))])
     return json.dumps(facts, default=lambda array: array.tolist())
