@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.decisions import LinearLoss, SquaredLoss, TwoActions
 from bayesviz.charts import plain
 from bayesviz.charts.axis import Axis
@@ -18,6 +19,8 @@ def draw_expected_loss(
     picture: Picture, title: str, posterior: Marginal, loss: SquaredLoss | LinearLoss
 ) -> None:
     """The expected loss of each estimate, over the posterior's shape."""
+    if posterior.support[0] == posterior.support[1]:
+        raise NoAnswerError("The posterior is certain of one value, so that is the best estimate.")
     wanted, best = axis_over(title, posterior.bulk(), posterior.support), loss.best(posterior)
     estimates = np.sort(np.append(wanted.at(np.linspace(0, 1, 81)), best))
     losses = loss.expected(posterior, estimates)

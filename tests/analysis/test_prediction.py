@@ -22,7 +22,7 @@ def plug_in(name, prior, s, m):
 @pytest.mark.parametrize(("m", "share"), [(10, 0.923), (100, 0.649), (1000, 0.239)])
 def test_what_the_plug_in_really_covers(m, share):
     chapter = Scenario.from_example("chapter")
-    found = prediction.by_horizon(chapter.posterior, np.array([2 / 3]), 0, 0.95, 60)[m].coverage
+    found = prediction.by_horizon(chapter.posterior, np.array([2 / 3]), 0, 0.95)[m].coverage
     low, high = stats.binom.interval(0.95, m, 2 / 3)
     assert found == pytest.approx(stats.betabinom.pmf(np.arange(low, high + 1), m, 16, 8).sum())
     assert found == pytest.approx(share, abs=5e-4)

@@ -43,7 +43,7 @@ def test_agreement_size_against_trying_every_n(shapes, tolerance):
     gap = np.ptp([(a + 0.7 * n) / (a + b + n) for a, b in shapes], axis=0)
     expected = n[gap > tolerance].max(initial=0) + 1
     priors = [beta(*pair) for pair in shapes]
-    assert sensitivity.Agreement.of(priors, FOURTEEN, 0).size(tolerance) == (expected, expected)
+    assert sensitivity.Agreement.of(priors, FOURTEEN, 0).size(tolerance) == expected
 
 
 def test_a_point_away_from_the_data_never_agrees():
@@ -75,7 +75,7 @@ def test_power_scaling_against_closed_forms():
 
 def test_power_scaling_of_a_drawn_prior_against_a_grid():
     scaling = sensitivity.power_scaling(coin.free_form([0, 1], [5, 0]), FOURTEEN, 0)
-    for power, found in zip(sensitivity.POWERS, scaling.prior, strict=True):
+    for power, found in zip([0.5, 1, 2], scaling.prior, strict=True):
         cdf = np.cumsum((1 - GRID) ** (power + 6) * GRID**14)
         assert found == pytest.approx(np.interp([0.16, 0.5, 0.84], cdf / cdf[-1], GRID), abs=1e-4)
 

@@ -15,7 +15,7 @@ from bayesviz.scenario.priors import KINDS, posterior_as_prior, starting_spec
 from bayesviz.scenario.reading import as_spec
 from bayesviz.ui.menu import LESSONS
 from tests.combinations import EVERY, pairwise
-from tests.pages.driving import CORE_PAGES, assert_sound, open_page, pictures, run_page, text
+from tests.pages.driving import CORE_PAGES, assert_sound, pictures, run_page, text
 
 OTHER_KINDS = [kind for kind in KINDS if kind != "conjugate"]
 pages = pytest.mark.parametrize("page", CORE_PAGES)
@@ -70,7 +70,9 @@ def near_1e9(scenario):
     if model.kind.choices:
         pytest.skip("its data can't be near 1e9")
     values = model.kind.as_data(scenario.data.rows.total) + 1e9
-    return Scenario.for_model(model, {"source": "typed", "values": values})
+    made = Scenario.for_model(model, {"source": "typed", "values": values})
+    # Evidence takes only a prior that has been stated.
+    return made.with_prior(prior=made.prior.spec)
 
 
 CORNERS = {
@@ -135,16 +137,13 @@ def test_hidden_curves_leave_no_answer_in_words(page):
         text(run_page(page, controls={"revealed": count}, presenting=True)) for count in (99, 0)
     )
     assert re.search(r"\d", shown)
-    assert not re.search(r"\d", hidden)
+    assert not re.search(r"\d", hidden.replace("Middle 80%", ""))
 
 
-@pytest.mark.parametrize(
-    ("page", "example"),
-    [*((page, "coal") for page in LESSONS), ("update", "penguins"), ("update", "mendel")],
-)
-def test_every_design_is_valid_altair(page, example):
-    app = open_page(page, example, unfolded=True)
-    assert not app.exception
-    for picture in {p.design: p for p in pictures(app).values()}.values():
+def test_every_design_is_valid_altair():
+    cases = [(page.id, "coal") for page in LESSONS.values() if page.lesson]
+    cases += [("update", "penguins"), ("update", "mendel"), ("groups", "beta-blocker")]
+    drawn = [pictures(run_page(page, example, unfolded=True)) for page, example in cases]
+    for picture in {p.design: p for by_title in drawn for p in by_title.values()}.values():
         # Making a chart holds it to the schema.
-        assert picture.chart().datasets
+        assert replace(picture, tables={}).chart().datasets

@@ -89,7 +89,10 @@ def test_a_slip_is_named_and_progress_is_counted():
     assert not revealed(press(app, "New numbers"))
     commit(app, EXERCISES["A positive test"].pose(2))
     progress = press(app, "Next exercise").get("progress")[0].proto.text
-    assert progress == "Exercise 2 of 11. You have answered 1, and got 1 completely right."
+    assert (
+        progress
+        == f"Exercise 2 of {len(EXERCISES)}. You have answered 1, and got 1 completely right."
+    )
 
 
 def test_hints_come_one_at_a_time():

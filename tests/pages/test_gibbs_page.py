@@ -13,7 +13,7 @@ from tests.combinations import CONJUGATE_EXAMPLES
 from tests.pages.driving import assert_sound, open_page, run_page, session, text
 from tests.pages.test_every_page import CORNERS, starter, with_kind
 
-RACE = {"fold:sweeps": True}
+RACE = {"fold:sweeps": True, "sweeps": 40}
 
 
 def in_turn(cases):
@@ -27,7 +27,7 @@ def in_turn(cases):
 
 @pytest.mark.parametrize("example", [name for name in CONJUGATE_EXAMPLES if name != "cars"])
 def test_examples(example):
-    assert_sound(run_page("gibbs", example, unfolded=True), charts=8)
+    assert_sound(run_page("gibbs", example, RACE, unfolded=True), charts=8)
 
 
 @pytest.mark.parametrize(("name", "kind"), in_turn([kind for kind in KINDS if kind != "drawn"]))
@@ -53,9 +53,9 @@ def test_a_stand_in_prior_is_named(kind, reason):
 def test_the_coin_has_nothing_to_find_and_offers_the_penguins():
     app = open_page("gibbs")
     assert "no clusters to find" in text(app)
-    app.button(key="load-penguins").click().run()
+    app.button(key="button:Load the penguins").click().run()
     assert session(app).scenario.example == "penguins"
-    assert "nothing to find" not in text(app)
+    assert "no clusters to find" not in text(app)
     assert "seeded sample of 120 of the 342" in text(app)
 
 

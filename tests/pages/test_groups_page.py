@@ -62,9 +62,9 @@ def test_the_beta_blocker_trial_as_published():
     assert share(found["Treated above Control"]) == pytest.approx(np.mean(a > b), abs=4e-4)
     treated, control = 23 / 682, 40 / 676
     higher = treated * (1 - control)
-    assert share(found["A new patient: Treated higher"]) == pytest.approx(higher, abs=5e-4)
+    assert share(found["Next patient: Treated higher"]) == pytest.approx(higher, abs=5e-4)
     tie = 1 - higher - control * (1 - treated)
-    assert share(found["A new patient: a tie"]) == pytest.approx(tie, abs=5e-4)
+    assert share(found["Next patient: a tie"]) == pytest.approx(tie, abs=5e-4)
 
 
 @pytest.mark.parametrize("contrast", ["Difference", "Ratio"])
