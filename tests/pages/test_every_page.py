@@ -72,7 +72,7 @@ def near_1e9(scenario):
     values = model.kind.as_data(scenario.data.rows.total) + 1e9
     made = Scenario.for_model(model, {"source": "typed", "values": values})
     # Evidence takes only a prior that has been stated.
-    return made.with_prior(prior=made.prior.spec)
+    return made.with_prior(origin="")
 
 
 CORNERS = {
