@@ -4,7 +4,7 @@ import os
 import sys
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from threading import Timer
 from typing import Any
@@ -58,7 +58,9 @@ def _serve(app: Path, flags: list[str]) -> None:
         settings = {k.replace("_", "."): v for k, v in given.items() if v not in (None, ())}
         # Streamlit reads the settings file that lies beside the script that was started.
         sys.argv = [str(app)]
-        st.App(app, middleware=[Middleware(lightened)], lifespan=open_browser).run(config=settings)
+        server = st.App(app, middleware=[Middleware(lightened)], lifespan=open_browser)
+        with suppress(KeyboardInterrupt):
+            server.run(config=settings)
 
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
     start(flags, prog_name="bayesviz")

@@ -99,6 +99,25 @@ def test_on_a_phone_a_scroll_moves_no_slider_and_the_shut_sheet_shows_its_own(vi
     expect(tab.slider("α")).to_be_in_viewport(ratio=0.99)
 
 
+def test_the_priors_dot_stays_under_the_pointer(visit):
+    tab = visit("?example=newcomb")
+    dot = tab.page.locator(".bv-main .bv-handle")
+    x, y = centre(dot)
+    plot = tab.page.locator(f"{CHART}.bv-main").bounding_box()
+    goal = plot["x"] + 0.9 * plot["width"]
+    assert goal > x + 100
+    tab.page.mouse.move(x, y)
+    tab.page.mouse.down()
+    tab.page.mouse.move(goal, y, steps=5)
+    expect(tab.page.locator(".bv-waiting")).to_have_count(0)
+    tab.settle()
+    assert centre(dot)[0] == pytest.approx(goal, abs=15)
+    tab.page.mouse.up()
+    expect(tab.page.locator(".bv-held")).to_have_count(0)
+    tab.settle()
+    assert centre(dot)[0] == pytest.approx(goal, abs=15)
+
+
 def test_a_screen_reader_hears_each_chart_and_the_new_answer(visit):
     tab = visit()
     type_in(tab, "α", "7")

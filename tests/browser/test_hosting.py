@@ -129,6 +129,13 @@ def test_after_a_push_the_server_keeps_its_code_and_its_rooms_and_errors_stay_hi
         shows(visit(address), "Send my prior")
         tab = visit(server.url + link("evidence", "coal"))
         expect(tab.page.locator(f"{CHART}[data-drawn]").first).to_be_visible()
+        click(tab, "Export")
+        expect(tab.page.get_by_role("dialog")).to_contain_text("scipy")
+        tab.page.get_by_role("button", name="Make a handout").click()
+        with tab.page.expect_download() as download:
+            tab.page.get_by_role("button", name="Download the handout").click()
+        assert b"A newer version" not in download.value.path().read_bytes()
+        shows(tab.go(f"{server.url}lecture?lecture=chapter"), "Are you ill?")
         assert "Traceback" not in server.log.read_text()
 
         tab.go(f"{server.url}lectures")

@@ -11,6 +11,11 @@ from bayesviz.ui import menu
 from bayesviz.ui.course.lectures import opening
 from bayesviz.ui.dialogs import handout, share
 
+SHORT_LINK = (
+    "For a short link with a QR code, save the lecture as a file and have your host put it in the "
+    "server's folder of lectures."
+)
+
 
 def file_name(lecture: Lecture) -> str:
     """One that a host can serve as it is."""
@@ -65,4 +70,4 @@ def share_dialog(lecture: Lecture, name: str) -> None:
         handout.lecture(lecture, file_name(lecture), name not in ("", opening.DRAFT, opening.FILE))
     if link:
         with right:
-            share.qr_code(link)
+            share.qr_code(link, SHORT_LINK)
