@@ -64,6 +64,7 @@ def test_a_lecture_asks_drags_and_plays(visit, offline, tmp_path):
     expect(page.locator("h1")).to_have_text(HOSTILE)
     expect(first).to_contain_text(PRIOR["name"])
     assert not page.locator("img").count()
+    assert not page.get_by_label("Vega visualization").count()
 
     slider, curves = first.get_by_role("slider"), first.locator(".bv-main .mark-line path")
     prepared = curves.last.get_attribute("d")

@@ -119,6 +119,7 @@ def test_after_a_push_the_server_keeps_its_code_and_its_rooms_and_errors_stay_hi
     like_community_cloud = {"STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full"}
     with serving.streamlit(app, **like_community_cloud) as server:
         lecturer = visit(f"{server.url}room")
+        click(lecturer, "Set up a room")
         click(lecturer, "Open the room")
         address = lecturer.page.locator(".bv-join a").get_attribute("href")
         # Lectures are documents, which a server reads anew when they change.
@@ -130,6 +131,7 @@ def test_after_a_push_the_server_keeps_its_code_and_its_rooms_and_errors_stay_hi
         tab = visit(server.url + link("evidence", "coal"))
         expect(tab.page.locator(f"{CHART}[data-drawn]").first).to_be_visible()
         click(tab, "Export")
+        click(tab, "Python")
         expect(tab.page.get_by_role("dialog")).to_contain_text("scipy")
         tab.page.get_by_role("button", name="Make a handout").click()
         with tab.page.expect_download() as download:
