@@ -113,7 +113,8 @@ def choose_topic(label: str, apply: Callable[[Topic], object]) -> None:
     names = {name: titles[name] for name in at_hand} | {
         name: example.title
         for name, example in EXAMPLES.items()
-        if len(MODELS[example.model["id"]].starter().parameters) == 1
+        if example.model["id"] in MODELS
+        and len(MODELS[example.model["id"]].starter().parameters) == 1
     }
     # The draft comes from the browser a moment late, and its scenario must then be selected.
     key = "room-topic-offered" if offered else "room-topic"
