@@ -221,11 +221,9 @@ def table_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         max(likelihoods) > 1
         and "A likelihood above 1 can't be a chance. The table still works: only ratios matter.",
     )
-    return [
-        tabled(names, likelihoods, weighing),
-        *lesson.captioned(picture, f"Most probable now: {leaders}, at {best}."),
-        lesson.Note(note),
-    ]
+    chart = lesson.captioned(picture, f"Most probable now: {leaders}, at {best}.")
+    table = tabled(names, likelihoods, weighing)
+    return [lesson.Beside([[table], chart], shares=(1, 3)), lesson.Note(note)]
 
 
 def grid_fold(scenario: Scenario, controls: Controls) -> Blocks:

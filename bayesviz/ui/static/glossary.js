@@ -10,7 +10,7 @@ const SETTLED_MS = 300, LINGER_MS = 250, MARGIN_PX = 8;
 
 const entries = new Map();
 const tip = Object.assign(document.createElement("div"), { id: "bv-gloss", hidden: true });
-let pattern = null, marks = [], shown = null, lingering = null, tabbed = false;
+let pattern = null, marks = [], shown = null, lingering = null, settling = null, tabbed = false;
 
 const isAcronym = (spelling) => spelling === spelling.toUpperCase();
 
@@ -57,8 +57,11 @@ const watcher = new MutationObserver(readSoon);
 
 function readSoon() {
   watcher.disconnect();
-  clearTimeout(readSoon.timer);
-  readSoon.timer = setTimeout(() => (document.querySelector(".bv-held") ? readSoon() : read()), SETTLED_MS);
+  clearTimeout(settling);
+  const isDragging = () => document.querySelector(".bv-held");
+  // The browser would check every highlight again in each frame.
+  if (isDragging()) CSS.highlights?.delete("bv-term");
+  settling = setTimeout(() => (isDragging() ? readSoon() : read()), SETTLED_MS);
 }
 
 function read() {

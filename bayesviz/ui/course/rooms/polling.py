@@ -115,7 +115,7 @@ def show(visit: Visit) -> bool:
                 parts.still("poll", picture, Note(count))
                 if not votes.closed:
                     joining.card(room, "medium")
-            if not room.present:
+            if not (room.present or votes.closed):
                 joining.warn_if_unreachable()
 
     with st.container(key="poll-large" if target else "poll-small"):
