@@ -43,6 +43,8 @@ LEVEL = lesson.level_slider(
 )
 HIERARCHICAL = "Let the data choose"
 AS_SELECTED = -1
+# A group's name is cut to these lengths.
+LONGEST_IN_A_LIST, LONGEST_IN_A_SENTENCE = 36, 60
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
@@ -94,7 +96,7 @@ def size_units(scenario: Scenario) -> str:
 
 
 def two_picks(scenario: Scenario, controls: Controls) -> list[lesson.Pick]:
-    places = dict(enumerate(told_apart(groups_of(scenario).names, charts.LONGEST_NAME)))
+    places = dict(enumerate(told_apart(groups_of(scenario).names, LONGEST_IN_A_LIST)))
     a = controls.add(lesson.Pick("a", "Group A", 0, "The first of the two.", places))
     others = {place: name for place, name in places.items() if place != controls["a"]}
     about = "The one that it is compared with."
@@ -166,7 +168,7 @@ def two_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     words, j, level = scenario.words, scenario.j, controls["level"]
     pair, contrast = chosen_pair(scenario, controls), CONTRASTS[controls["contrast"]]
     margin = controls["factor" if contrast.null else f"margin:{j}"]
-    (a, b), subject = charts.short_names(pair), words.subject(j)
+    (a, b), subject = told_apart(pair.names, LONGEST_IN_A_SENTENCE), words.subject(j)
     both = axes.picture(charts.POSTERIORS, 250)
     charts.draw_pair(both, scenario, pair)
     both.description = f"The posteriors of {subject} in {a} and in {b}."

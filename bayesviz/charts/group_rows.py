@@ -37,11 +37,11 @@ def _rows_design() -> Any:
     ranges = enc.table("intervals").mark_rule(clip=True, strokeCap="round")
     dots = enc.points("intervals", x, y)
     beside = enc.table("beside labels").mark_text(align="right", dx=56, color=MARK.color)
-    # Above the rows: a key whose entries are spread over at most 19 ems, or a column's title.
+    # Above the rows: a key whose entries are spread over at most 23 ems, or a column's title.
     key = enc.table("key labels").mark_text(
         align=alt.ExprRef("datum.align"),
         baseline="bottom",
-        x=alt.ExprRef("datum.beside ? width + 56 : datum.across * min(width, 19 * type_size)"),
+        x=alt.ExprRef("datum.beside ? width + 56 : datum.across * min(width, 23 * type_size)"),
         y=-3,
         fontWeight=600,
     )
@@ -149,7 +149,7 @@ def add_pooling(
     picture.series = {"No pooling": OWN.color, "Complete pooling": TRUTH.color} | picture.series
     for text, style, align, across in (
         ("▲ no pooling", OWN, "left", 0),
-        ("● partial", POSTERIOR, "center", 0.53),
+        ("● partial", POSTERIOR, "center", 0.54),
         ("┆ complete", MARK, "right", 1),
     ):
         picture.add("key labels", style, text=[text], align=align, across=across)

@@ -29,8 +29,8 @@ POSTERIORS, CONTRAST_TITLE = "Each group's posterior", "The two groups compared"
 # No difference stays on the axis while it is within this many widths of the law.
 NEAR = 2
 BINS = 36
-# Two names of this length fit in a sentence, and in an axis title.
-LONGEST_NAME = 30
+# Two names of this length fit beside their curves, and in an axis title.
+LONGEST_NAME = 24
 
 
 def short_names(pair: Pair) -> tuple[str, str]:

@@ -81,12 +81,13 @@ def test_a_projector_shows_a_crowded_fold_whole_and_gives_the_room_back(visit):
     assert chart.bounding_box()["height"] > 1.3 * squeezed
 
 
-def test_the_slider_that_a_step_asks_for_stays_in_view_during_a_vote(visit):
-    tab = visit("lecture?lecture=chapter&step=13&present=1")
+@pytest.mark.parametrize("step", ["chapter&step=13", "deeper&step=7"])
+def test_a_crowded_step_keeps_its_sliders_in_view_during_a_vote(visit, step):
+    tab = visit(f"lecture?present=1&lecture={step}")
     click(tab, "Ask the room")
     whole_in_view(tab.page.locator(".bv-join"))
     fits_the_screen(tab)
-    whole_in_view(tab.slider("Horizon"))
+    whole_in_view(tab.slider("Interval level"))
 
 
 def test_the_top_right_corner_is_left_to_the_host(visit):

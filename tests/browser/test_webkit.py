@@ -136,6 +136,14 @@ def test_a_drag_and_an_upload(safari, server, tmp_path):
     safari.shows("171.1")
 
 
+def test_a_term_is_underlined_and_explained(safari, server):
+    safari.go(server.url)
+    safari.when("[...CSS.highlights.get('bv-term') ?? []].join().includes('credible interval')")
+    label = safari.find(".bv-numbers span[data-term]")
+    safari.mouse(label, -10, "Down", "Up")
+    safari.when("document.getElementById('bv-gloss').innerText.includes('A range that holds')")
+
+
 def test_a_lecture_follows_the_clicker(safari, server):
     safari.go(f"{server.url}lecture?lecture=chapter&present=1")
     safari.find(".st-key-clicker-box [data-ready]")

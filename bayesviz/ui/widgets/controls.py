@@ -46,7 +46,7 @@ def show_control(control: Control[Any], value: Any, fold: str = "") -> None:
             _widget(st.selectbox, control, value, options=control.options)
         case Pick():
             options = control.options
-            width = max(142, 62 + 7 * max(map(len, options.values())))
+            width = max(120, 62 + 7 * max(map(len, options.values())))
             _widget(
                 st.selectbox,
                 control,
