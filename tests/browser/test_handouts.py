@@ -95,4 +95,6 @@ def test_export_hands_out_one_chart_with_the_slider_that_was_picked(visit, offli
     page.get_by_role("option", name="Interval level").click()
     handout = offline(downloaded(page, tmp_path))
     handout.get_by_role("slider", name="Interval level").press("Home")
-    expect(handout.locator(".bv-numbers")).to_contain_text("50% interval")
+    expect(handout.locator(".bv-numbers")).to_contain_text("50% credible interval")
+    handout.get_by_text("50% credible interval", exact=True).hover()
+    expect(handout.locator("#bv-gloss")).to_contain_text("A range that holds")
