@@ -3,10 +3,12 @@
 import gc
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
-from threading import Timer
+from threading import Event, Lock, Timer
 
 import pyarrow as pa
 import streamlit as st
@@ -22,6 +24,7 @@ from bayesviz.ui import streamlit_internals
 from bayesviz.work.document import OPENING_EXAMPLES, example_scenario
 
 SECONDS_BETWEEN_COLLECTIONS = 10
+LONGEST_TURN = 0.2
 
 # The server would otherwise spill any upload above 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
@@ -38,6 +41,8 @@ gc.set_threshold(5000)
 sys.setswitchinterval(0.0005)
 
 _collected = time.monotonic()
+_QUEUE, _last_run = Lock(), Event()
+_last_run.set()
 
 
 @cache
@@ -45,6 +50,24 @@ def import_everything() -> None:
     """A host may copy new code under a running server. None of it must be imported later."""
     for module in walk_packages(bayesviz.__path__, "bayesviz."):
         import_module(module.name)
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Start a page's run once the one before it has ended, or has had a moment.
+
+    Python runs one thread at a time, so taking turns loses nothing. On a busy server it keeps a
+    request for frames, which takes no turn, from sharing the processor with dozens of runs.
+    """
+    global _last_run
+    ended = Event()
+    with _QUEUE:
+        _last_run.wait(LONGEST_TURN)
+        _last_run = ended
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 @cache

@@ -52,8 +52,10 @@ def masthead(here: Page) -> None:
                 link(lesson.id, f"**{lesson.tab}**" if lesson is here else lesson.tab)
         # A new key shuts the menu, once one of its links or buttons has been used.
         key = f"more-{'tab' if here.tab else 'in'}-{here.id}-{st.session_state.get(_CHOICES, 0)}"
-        with st.popover("More", type="tertiary", key=key), st.container(key="course-map"):
-            _course_map(here)
+        # Drawn only while it is open, as it would be a third of every run's elements.
+        if (box := st.popover("More", type="tertiary", key=key, on_change="rerun")).open:
+            with box, st.container(key="course-map"):
+                _course_map(here)
 
 
 def _course_map(here: Page) -> None:

@@ -36,6 +36,7 @@ def _load_pages() -> None:
         _ = page.module
 
 
+@hosting.in_turn()
 def run_dashboard() -> None:
     """Draw whichever page the address asks for, with all that surrounds it."""
     one_run_at_a_time()

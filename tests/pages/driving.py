@@ -70,6 +70,13 @@ def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
         return (app if page == "update" else app.switch_page(f"pages/{page}.py")).run()
 
 
+def with_menu_open(app):
+    """Open "More", whose contents are drawn only then."""
+    [key] = (key for key in app.session_state.filtered_state if key.startswith("more-"))
+    app.session_state[key] = True
+    return app.run()
+
+
 def session(app):
     return app.session_state["bayesviz"]
 

@@ -3,7 +3,7 @@ import pytest
 from bayesviz.examples import EXAMPLES, summary
 from bayesviz.scenario import Scenario
 from bayesviz.ui.menu import LESSONS
-from tests.pages.driving import assert_sound, open_page, session, text
+from tests.pages.driving import assert_sound, open_page, session, text, with_menu_open
 
 COIN = Scenario.from_example("chapter")
 
@@ -22,7 +22,7 @@ def test_the_home_page_tells_the_story_with_its_source_and_one_thing_to_try():
 
 
 def test_every_lesson_has_a_link():
-    links = {link.proto.page for link in open_page("update").get("page_link")}
+    links = {link.proto.page for link in with_menu_open(open_page("update")).get("page_link")}
     assert links == {
         "" if name == "update" else name
         for name in [*LESSONS, "lecture", "lectures", "room", "glossary"]

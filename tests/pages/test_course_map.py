@@ -7,7 +7,7 @@ import pytest
 from bayesviz.lesson.blocks import why_prior_is_ignored
 from bayesviz.lesson.static_files import static_file
 from bayesviz.scenario import Scenario
-from tests.pages.driving import open_page, run_page, session, text
+from tests.pages.driving import open_page, run_page, session, text, with_menu_open
 
 GLOSSARY = json.loads(static_file("glossary.json"))
 
@@ -29,7 +29,7 @@ def test_the_glossary_page_lists_every_term():
 
 
 def test_an_author_adds_a_first_step_from_the_menu():
-    app = open_page("sensitivity")
+    app = with_menu_open(open_page("sensitivity"))
     app.button(key="offer-add step").click().run()
     assert [step.page for step in session(app).library.draft.steps] == ["sensitivity"]
     assert [button.label for button in app.button].count("Add this view as a step") == 1
