@@ -72,7 +72,7 @@ def open_page(page, scenario="chapter", controls=None, unfolded=False, **state):
 
 def with_menu_open(app):
     """Open "More", whose contents are drawn only then."""
-    [key] = (key for key in app.session_state.filtered_state if key.startswith("more-"))
+    [key] = (key for key in app.session_state if key.startswith("more-"))
     app.session_state[key] = True
     return app.run()
 
