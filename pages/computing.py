@@ -24,8 +24,8 @@ HEIGHT, PINK = 270, charts.METHOD.color
 STEPS_SHOWN, LONG_RUN, SWEEPS_SHOWN, SWEEPS = 30, 1000, 12, 500
 MOST_ROWS_SWEPT = 60_000
 LARGEST_ERROR = (
-    "The largest error is the biggest gap between an approximate and an exact probability that "
-    "the unknown is below some value."
+    "The largest error is the biggest difference between the approximate and the exact cumulative "
+    "probability."
 )
 SEED = lesson.Slider(
     "seed", "Seed", 1, "Another seed gives other draws.", Domain(0, 9999, whole=True), (1, 30)
@@ -50,7 +50,7 @@ def small_print(scenario: Scenario, *notes: str) -> lesson.Aside:
     left_out = scenario.model.unknowns > len(target(scenario).unknowns)
     return lesson.Aside(
         lesson.Note(
-            sentences(*notes, left_out and "Unknowns that aren't drawn are integrated out.")
+            sentences(*notes, left_out and "Unknowns that the chart doesn't show are averaged out.")
         )
     )
 
@@ -70,19 +70,23 @@ def mean_text(mean: float, scale: float) -> str:
 def on_a_grid(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Hint(
         "A grid approximation works out prior × likelihood at evenly spaced points, and rescales "
-        "the results to add up to 1. Drag the number of points, and watch the bars meet the curve."
+        "so that the bars' areas add up to 1. The exact posterior is drawn as a check. Drag the "
+        "number of points, and watch the bars meet it."
     )
     sizes = Domain(grid.FEWEST_POINTS, grid.MOST_POINTS, whole=True)
     points = controls.add(
-        lesson.Slider("points", "Grid points", 7, "For each unknown.", sizes, color=PINK)
+        lesson.Slider(
+            "points", "Grid points", 7, "The number of points for each unknown.", sizes, color=PINK
+        )
     )
     yield lesson.View(grid_view)
     yield lesson.Row(points)
     yield small_print(scenario, LARGEST_ERROR)
     yield lesson.Fold("cost", "The error, and the cost as unknowns are added", grid_cost)
     yield lesson.try_this(
-        "Multiply the data by ten. Does the same number of points still do?",
-        "Open Newcomb's light times, which have two unknowns. How many cells are wasted?",
+        "Multiply the data by ten. Is the same number of points still enough?",
+        "Open Newcomb's light times, which have two unknowns. How many of the grid's points have "
+        "almost no probability?",
     )
 
 
@@ -144,7 +148,9 @@ def cost_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         ]
         for d in (1, 2, 3, 5, 10, 20)
     ]
-    table = lesson.Table(["Unknowns", "Evaluations", "Time, at a million a second"], rows)
+    table = lesson.Table(
+        ["Unknowns", "Evaluations", "Time, at a million evaluations a second"], rows
+    )
     told = f"{picture.description} Each further unknown multiplies the work by {size}."
     return [lesson.Beside([[picture], [table]]), lesson.Sentence(told)]
 
@@ -154,12 +160,13 @@ def cost_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
 def as_a_normal(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Hint(
-        "The normal approximation is the normal curve with the posterior's mode, and the same "
-        "curvature of the log density there. Drag the data down to a few observations."
+        "The normal approximation replaces the posterior with a normal curve that has the same "
+        "mode, and is as sharply curved there. It improves as the data grow. Drag the data down to "
+        "a few observations, and compare."
     )
-    about = "An unbounded scale is the log of a positive unknown, or the logit of a probability."
+    about = "An unbounded scale is the log of a positive unknown, or the log-odds of a probability."
     scale = controls.add(
-        lesson.Choice("scale", "Fit it on the scale", "Raw", about, ["Raw", "Unbounded"])
+        lesson.Choice("scale", "Scale of the approximation", "Raw", about, ["Raw", "Unbounded"])
     )
     yield lesson.View(normal_view)
     yield lesson.Row(scale)
@@ -185,8 +192,8 @@ def normal_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         f"The approximation says that {subject} is normal, with mean {number(mode, sd)} and "
         f"standard deviation {number(sd, digits=4)}.",
         impossible >= 0.001
-        and f"It gives {short_percent(impossible)} to values that are impossible.",
-        scale != "raw" and f"The chart shows it changed back to {symbol}.",
+        and f"It gives a probability of {short_percent(impossible)} to values that are impossible.",
+        scale != "raw" and f"The chart shows it converted back to {symbol}.",
     )
     if len(posterior.unknowns) == 2:
         pictures.append(axes.picture("The normal approximation of both unknowns", HEIGHT))
@@ -209,18 +216,27 @@ def normal_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
 def by_draws(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Hint(
-        "Monte Carlo replaces the posterior with random draws from it, so that a mean becomes an "
-        "average. Drag the number of draws."
+        "The Monte Carlo method takes random draws from the posterior. Their histogram "
+        "approximates the posterior, and their average estimates its mean. Drag the number of "
+        "draws."
     )
     sizes = Domain(10, draws.MOST_DRAWS, whole=True)
-    size = lesson.Slider("draws", "Draws", 100, "Each is independent.", sizes, log=True, color=PINK)
+    size = lesson.Slider(
+        "draws",
+        "Draws",
+        100,
+        "The number of independent draws from the posterior.",
+        sizes,
+        log=True,
+        color=PINK,
+    )
     row = lesson.Row(controls.add(size), controls.add(SEED))
     yield lesson.View(draws_view)
     yield row
     yield small_print(
         scenario,
-        "The Monte Carlo error is the draws' standard deviation over the square root of their "
-        "number. The band reaches two of those errors to each side.",
+        "The Monte Carlo error is the draws' standard deviation divided by the square root of "
+        "their number. The band reaches two of those errors to each side.",
     )
     yield lesson.Fold(
         "importance", "Importance sampling: draw from the prior, and weight", importance
@@ -263,7 +279,7 @@ def importance(scenario: Scenario, controls: Controls) -> Blocks:
         "If you can't draw from the posterior, draw from the prior and weight each draw by its "
         "likelihood. As the data grow, fewer draws land where the posterior is."
     )
-    about = "The same pattern of data, this many times over."
+    about = "Uses this many copies of the data."
     times = lesson.Slider("times", "Multiply the data by", 1, about, Domain(0.1, 10_000), log=True)
     row = lesson.Row(controls.add(times))
     yield lesson.View(importance_view)
@@ -289,7 +305,7 @@ def importance_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     curve, factors = axes.picture("The weights collapse", HEIGHT), np.geomspace(0.1, 10_000, 41)
     titles = "data multiplied by", "effective sample size"
     charts.draw_falling(curve, titles, factors, sample.effective_size(factors), (times, size))
-    curve.description = f"Together they are worth about {size:,.0f} unweighted draws."
+    curve.description = f"Together they are as informative as about {size:,.0f} unweighted draws."
     scale = float(np.subtract(*posterior.interval(0.68)[::-1])) / 20
     return [
         lesson.Beside([[stems], [curve]]),
@@ -304,10 +320,16 @@ def importance_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
 
 STEPWISE, AT_SPEED, FOUR_CHAINS = "Step by step", "1,000 steps", "Four chains"
 METROPOLIS_HINTS = {
-    STEPWISE: "The Metropolis sampler proposes a random jump. It always moves uphill, and moves "
-    "downhill with probability equal to the ratio of the two densities. Press Step.",
-    AT_SPEED: "Each Metropolis draw is near the last, so a chain is worth fewer independent draws: "
-    "its effective sample size. Drag the step size to find the most.",
+    STEPWISE: (
+        "The Metropolis sampler proposes a random jump. If the posterior density is higher there, "
+        "it moves. If not, it moves with probability (new density ÷ old density), and otherwise "
+        "stays. Press Step."
+    ),
+    AT_SPEED: (
+        "Each Metropolis draw is close to the last, so it adds less than an independent draw "
+        "would. The effective sample size is the equivalent number of independent draws. Drag the "
+        "step size to make it largest."
+    ),
     FOUR_CHAINS: "Chains started far apart should come to agree. R-hat compares them after a "
     "warm-up, and nears 1 when they do. Drag the number of steps.",
 }
@@ -319,11 +341,11 @@ def by_metropolis(scenario: Scenario, controls: Controls) -> Blocks:
     size = controls.add(
         lesson.Slider("step size", "Step size", 2.4, about, Domain(0.05, 50), log=True, color=PINK)
     )
-    about = "In each chain. The first half is dropped as warm-up."
+    about = "The number of steps in each chain. The first half is dropped as warm-up."
     steps = controls.add(
         lesson.Slider("steps", "Steps", 60, about, Domain(20, 2000, whole=True), log=True)
     )
-    about = "Set the sidebar aside, and sample a posterior that has two separate peaks."
+    about = "Ignore the sidebar, and sample a posterior that has two separate peaks."
     peaks = controls.add(lesson.Switch("two peaks", "Two peaks", False, about))
     seed = controls.add(SEED)
     yield lesson.Hint(METROPOLIS_HINTS[controls["run"]])
@@ -378,8 +400,8 @@ def step_captions(posterior: Target, run: metropolis.MetropolisRun, step: int) -
     return [
         f"The chain is at {point_text(posterior, here)}. "
         f"It proposes {point_text(posterior, proposal)}.",
-        f"The density at the proposal, over the density here, is {from_log(logs[0])} ÷ "
-        f"{from_log(logs[1])} = {ratio}.",
+        f"The ratio of the new density to the old is {from_log(logs[0])} ÷ {from_log(logs[1])} = "
+        f"{ratio}.",
         f"{outcome} The new draw is {point_text(posterior, run.path[:, 0, step + 1])}.",
     ]
 
@@ -414,7 +436,8 @@ def long_run_verdict(accepted: float, size: float, error: float) -> str:
     # Independent draws have an error this large once in a thousand runs.
     missed = error > 2 / np.sqrt(size)
     return sentences(
-        f"These {exact(LONG_RUN)} draws are worth about {size_text(size)} independent ones.",
+        f"These {exact(LONG_RUN)} draws are as informative as about {size_text(size)} independent "
+        "ones.",
         accepted > 0.75 and "The steps are short, so the chain explores slowly.",
         accepted < 0.15 and "Most proposals are rejected, so the chain repeats itself.",
         missed
@@ -567,7 +590,8 @@ def gibbs_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
             "-", "−"
         ),
         abs(correlation) > 0.8
-        and "They lie along a ridge, and a move can only cross it, so the chain crawls.",
+        and "The posterior is a narrow diagonal ridge, and each move is horizontal or vertical, so "
+        "the moves are short.",
     )
     return [
         picture,
@@ -595,8 +619,8 @@ def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     size = size_text(float(diagnostics.effective_size(values[None])))
     error = error_text(float(posterior.error_of_draws(values)))
     trace.description = histogram.description = (
-        f"A sweep moves each unknown once. These {sweeps} sweeps are worth about {size} "
-        f"independent draws, and get probabilities right to within about {error}."
+        f"A sweep moves each unknown once. These {sweeps} sweeps are as informative as about "
+        f"{size} independent draws, and get probabilities right to within about {error}."
     )
     return [lesson.Beside([[trace], [histogram]]), lesson.Sentence(trace.description)]
 

@@ -23,15 +23,18 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     j, symbol = scenario.j, scenario.parameter.symbol
     yield lesson.Heading("Is a credible interval a confidence interval?")
     yield lesson.Hint(
-        "A 95% confidence interval should hold the true value in 95% of repeated experiments. That "
-        "share is its coverage. Drag the true value away from what the prior expects, and compare."
+        "Each line is the interval from one simulated experiment. A 95% confidence interval should "
+        "contain the true value 95% of the time: that share is its coverage. Move the true value's "
+        "slider away from what the prior expects."
     )
     field = scenario.model.point_field(scenario.typical, j)
     start = rounded(scenario.typical[j], None if field.log else np.ptp(field.typical) / 4)
     about = "Every repeat draws new data from the model with this value."
     row = lesson.Row(
         controls.add(lesson.Slider.like(field, f"truth:{j}", f"True {symbol}", start, about)),
-        controls.add(lesson.level_slider("The level that both kinds of interval claim.")),
+        controls.add(
+            lesson.level_slider("The level of both the credible and the confidence intervals.")
+        ),
         controls.add(SEED),
     )
     yield lesson.View(piles, to_end=True)
@@ -42,7 +45,8 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.try_this(
         "With 20 flips, set the true θ to 0.1. Compare the flat prior with Beta(20, 20).",
         "Multiply the data by ten. Do the two kinds of interval still differ?",
-        "On Newcomb's light times, choose the usual reference prior. Why do the piles match?",
+        "On Newcomb's light times, choose a reference prior under *Other kinds of prior*, and take "
+        "the usual one. Why do the two charts match?",
     )
 
 
@@ -61,8 +65,7 @@ def method_note(scenario: Scenario) -> str:
         len(experiment.point) > 1 and "The other parameters stay at their estimates from the data.",
         not scenario.prior.belief.proper
         and "Data that leave the posterior improper give no interval, which counts as a miss.",
-        "A figure that says “about” is averaged over evenly spread data sets. Any other is an "
-        "exact sum over all possible counts.",
+        "The long-run coverage is exact, unless it is marked “about”.",
     )
 
 
@@ -94,7 +97,7 @@ def piles(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         )
         charts.draw_pile(picture, axis, answers, truth, name, style)
         picture.description = (
-            f"{answers.cover(truth).sum()} of {REPEATS} {name.lower()} intervals hold the true "
+            f"{answers.cover(truth).sum()} of {REPEATS} {name.lower()} intervals contain the true "
             f"value, {exact(truth)}."
         )
         columns.append([picture])
@@ -103,8 +106,9 @@ def piles(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         )
     misses = zip(*(np.cumsum(~answers.cover(truth)) for answers in both), strict=True)
     captions = Frames(
-        f"After {done} of {REPEATS} repeats, the truth is missed (in pink) by {credible} of the "
-        f"{exact(100 * level)}% credible intervals and {confidence} of the confidence intervals."
+        f"After {done} of {REPEATS} repeats, {credible} of the {exact(100 * level)}% credible "
+        f"intervals and {confidence} of the confidence intervals miss the true value. Misses are "
+        "pink."
         for done, (credible, confidence) in enumerate(misses, 1)
     )
     return [lesson.Beside(columns), lesson.Player(captions), *numbers]
@@ -131,9 +135,10 @@ def coverage_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     if scenario.prior.belief.proper:
         average = short_percent(experiment_of(scenario).average_coverage(level))
         over_prior = (
-            f"If the truth is drawn from the prior each time, its coverage averages {average}. "
-            f"That is what a credible interval promises. A confidence interval aims at {claimed} "
-            "for every true value."
+            "If each experiment has its own true value, drawn from the prior, the coverage "
+            f"averages {average}. That is what a credible interval promises. A confidence interval "
+            f"aims at {claimed} for every true value, though an approximate one, such as Wald's, "
+            "can fall far short."
         )
     else:
         over_prior = "This prior is improper, so coverage can't be averaged over it."
@@ -156,14 +161,19 @@ def errors(scenario: Scenario, controls: Controls) -> Blocks:
 def where_it_helps(truths: Array, better: Mask) -> str:
     if better.all() or not better.any():
         share = "every" if better.all() else "no"
-        return f"The posterior mean has the smaller MSE at {share} true value in this chart."
+        return (
+            f"The posterior mean has a smaller MSE than the MLE at {share} true value in this "
+            "chart."
+        )
     changes = np.flatnonzero(np.diff(np.pad(better, 1)))
     scale = np.diff(truths).min() * 10
     ranges = (
         f"from {number(truths[first], scale, 2)} to {number(truths[after - 1], scale, 2)}"
         for first, after in changes.reshape(-1, 2)
     )
-    return f"In this chart, the posterior mean has the smaller MSE {' and '.join(ranges)}."
+    return (
+        f"The posterior mean has a smaller MSE than the MLE for true values {' and '.join(ranges)}."
+    )
 
 
 def errors_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:

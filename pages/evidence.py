@@ -31,35 +31,38 @@ from bayesviz.text.story import Words, capital
 PICK_ANOTHER = "Pick another prior in the sidebar."
 # A log Bayes factor below this rounds to a factor of 1.
 TIE = 0.005
-EVIDENCE_IS = "Their probability under a prior is its marginal likelihood (evidence)."
+EVIDENCE_IS = (
+    "A prior's marginal likelihood (evidence) is the probability that it gave to the data."
+)
 # A numerical posterior's density isn't trusted farther into a tail than this many times its error.
 TRUSTED_TAIL, LEAST_TAIL = 10, 1e-9
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Heading("Which prior predicted these data best?")
-    if not shows_one_statistic(scenario):
+    chart_is_evidence = scenario.model.kind.discrete and scenario.data.summary.count == 1
+    if chart_is_evidence and not shows_one_statistic(scenario):
         reading = EVIDENCE_IS
     else:
         reading = (
-            "The chart shows one statistic. The marginal likelihood (evidence) counts all of the "
-            "data, so it can rank the priors differently."
+            "A prior's marginal likelihood (evidence) scores how well it predicted all of the "
+            "data, and not only the statistic shown."
         )
-    rows = (
-        "Each row is what one prior predicted before the data, and the real data are highlighted."
-    )
+    rows = "The chart shows what each prior predicted, and what was observed."
     if censored_count(scenario.data.summary):
         rows, reading = "Some priors predicted these data better than others.", EVIDENCE_IS
-    yield lesson.Hint(f"{rows} {reading} The Bayes factor is the ratio of two of these.")
+    yield lesson.Hint(
+        f"{rows} {reading} A Bayes factor is one prior's evidence divided by another's."
+    )
     priors = contenders(scenario)
     weights = [controls.add(weight_slider(prior, len(priors))) for prior in priors]
     yield lesson.View(main_view, batched=True, batched_sliders=weights)
     yield lesson.Row(*weights)
     yield lesson.Note(
         sentences(
-            f"The evidence is {evidence_of(scenario.data)}. Logs are natural logs. The evidence "
-            "gives a prior's probability after the data only together with the weights, which say "
-            "how probable each was before.",
+            f"Here the evidence is {evidence_of(scenario.data)}. Logs are natural logs. The "
+            "weights say how probable each prior was before the data. Its probability after the "
+            "data is proportional to its weight times its evidence.",
             (
                 not scenario.model.conjugate
                 or any(prior.belief.marginal(0).approximate for prior in priors)
@@ -68,19 +71,21 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         )
     )
     yield lesson.Fold("accumulation", "Evidence, one prediction at a time", accumulation_fold)
-    yield lesson.Fold("null", "Test a point null, or one side against the other", null_fold)
+    yield lesson.Fold("null", "Test a hypothesis: a point null, or a one-sided test", null_fold)
     rivals = rival_fold if scenario.model.conjugate else written_rival_fold
     yield lesson.Fold("models", "Compare models, not only priors", rivals)
-    yield lesson.Fold("average", "Don't choose: average over the priors", averaging_fold)
+    yield lesson.Fold("average", "Model averaging: combine the priors' answers", averaging_fold)
     if not scenario.model.conjugate:
         yield lesson.try_this(
-            "Make one prior very wide. Is a vague prior harmless here?",
-            "Compare models, with one unknown fixed by an `=` line in the rival. Is it needed?",
+            "Make one prior very wide. What happens to its evidence?",
+            "Open *Compare models*, and fix one of the rival's unknowns with an `=` line. Do the "
+            "data favour the simpler model?",
         )
         return
     yield lesson.try_this(
-        "Make a prior as vague as you can. Is a vague prior harmless here?",
-        "Load *Lindley's paradox* and open the point-null test. Which widths favour the null?",
+        "Make a prior as vague as you can. What happens to its evidence?",
+        "Load *Lindley's paradox* and open the point-null test. For which priors does the Bayes "
+        "factor favour the null?",
         "Give the best prior a weight of 0.01. Does it still end up the most probable?",
         "Load the coal-mine disasters and compare models. Can a prior make the Poisson model win?",
     )
@@ -118,8 +123,8 @@ def verdict(log_factor: float, first: str, second: str) -> str:
     if abs(log_factor) < TIE:
         return f"{capital(first)} and {second} predicted the data equally well."
     return (
-        f"The data are {from_log(abs(log_factor))} times as likely under {winner} as under {loser}."
-        f" By convention, that is {evidence.grade(log_factor)} evidence for {winner}."
+        f"The data are {from_log(abs(log_factor))} times as likely under {winner} as under "
+        f"{loser}. By convention, that is {evidence.grade(log_factor)} support for {winner}."
     )
 
 
@@ -162,7 +167,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     unstated = ", ".join(f"“{prior.name}”" for prior in scenario.priors if not prior.stated)
     left_out = sentences(
         unstated
-        and f"Only priors that were stated before the data are compared. Left out: {unstated}.",
+        and "Only priors that were chosen before seeing the data are compared. Left out: "
+        f"{unstated}.",
         *(why_left_out(prior) for prior in scenario.priors if prior.stated),
     )
 
@@ -186,7 +192,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
                 lesson.Number("Predicted best", names[best] if lead >= TIE else "a tie"),
                 lesson.Number(f"Bayes factor, {names[best]} against {second}", from_log(lead)),
                 lesson.Number(
-                    f"Probability of {names[best]}", share_text(after[best], settled[best])
+                    f"Probability of {names[best]} after the data",
+                    share_text(after[best], settled[best]),
                 ),
             ]
             answer = verdict(lead, names[best], second)
@@ -197,7 +204,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
             and "That uses all of the data; the chart shows one statistic.",
             obstacle(total_weight, after[0]),
         )
-        header = ["Prior", "Log evidence", "Against the best", "Chance before", "Chance after"]
+        header = ["Prior", "Log evidence", "Evidence ÷ best", "P(prior) before", "P(prior) after"]
         rows = [
             [
                 prior.name,
@@ -247,13 +254,16 @@ def accumulation_fold(scenario: Scenario, controls: Controls) -> Blocks:
 def crossing_text(crossing: evidence.Crossing, rival: str, against: str, threshold: float) -> str:
     if crossing.n is None:
         among = "" if crossing.exact else " at any step checked"
-        return f"Neither “{rival}” nor “{against}” leads the other by that much{among}."
+        return (
+            f"The Bayes factor between “{rival}” and “{against}” never reaches {exact(threshold)} "
+            f"in either direction{among}."
+        )
     winner, loser = (rival, against) if crossing.favours_first else (against, rival)
     when = f"{'first at' if crossing.exact else 'by'} observation {exact(crossing.n)}"
     return f"The Bayes factor for “{winner}” against “{loser}” reaches {exact(threshold)} {when}."
 
 
-def step_captions(running: dict[NamedPrior, Array], n: Array) -> Frames:
+def step_captions(running: dict[NamedPrior, Array], n: Array, unit: str) -> Frames:
     """For each step, what each prior's prediction gave to what then happened."""
     gains = {prior.name: evidence.log_predictions(logs) for prior, logs in running.items()}
     lines = ["Before any data, every Bayes factor is 1."]
@@ -262,7 +272,7 @@ def step_captions(running: dict[NamedPrior, Array], n: Array) -> Frames:
         if end - start > 1:
             seen = f"Observations {exact(start + 1)} to {exact(end)}"
         given = ", ".join(f"{name} {from_log(gain[step])}" for name, gain in gains.items())
-        lines.append(f"{seen}, as predicted: {given}")
+        lines.append(f"{seen}. The {unit} that each prior gave to what happened: {given}")
     return Frames(lines)
 
 
@@ -286,11 +296,13 @@ def accumulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
         f"the predictions multiply to {from_log(whole)}, the evidence of the sequence.",
         scenario.model.conjugate
         and not np.isclose(whole, scenario.log_evidence_of(against), rtol=1e-9)
-        and "The table's count has more evidence, as many sequences give it. That factor is "
-        "the same for every prior, so Bayes factors agree.",
+        and "The table above gives a larger evidence, because it is for the total, which many "
+        "sequences share. That multiplies every prior's evidence alike, so the Bayes factors are "
+        "the same.",
         data.order_note,
     )
-    player = lesson.Player(step_captions(running, n))
+    unit = "probability" if scenario.model.kind.discrete else "density"
+    player = lesson.Player(step_captions(running, n, unit))
     return [picture, player, lesson.Sentence(picture.description), lesson.Note(note)]
 
 
@@ -301,11 +313,14 @@ def null_fold(scenario: Scenario, controls: Controls) -> Blocks:
         f"null:{j}",
         f"Null value of {scenario.words.axis(j)}",
         scenario.landmark,
-        "The value to test, which also divides the two sides.",
+        "The value to test. The one-sided test compares the values below it with those above it.",
     )
     yield lesson.Row(controls.add(null))
     if controls[null.key] == scenario.landmark and updating.landmark_follows_data(model, j):
-        yield lesson.Note("This null was put where the data are, which favours it. Set your own.")
+        yield lesson.Note(
+            "This starting value was taken from the data, which favours the null. Set the value "
+            "that you want to test."
+        )
     yield lesson.View(null_view)
 
 
@@ -327,11 +342,12 @@ def null_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 def one_side(scenario: Scenario, logs: dict[str, float], null: float) -> Scene:
     below, above = (f"{scenario.parameter.symbol} {relation} {exact(null)}" for relation in "<≥")
     if scenario.j >= scenario.model.unknowns:
-        return [lesson.Sentence("To test one side against the other, choose one of the unknowns.")]
+        return [lesson.Sentence("For a one-sided test, choose an unknown that has its own prior.")]
     if not {"<", "≥"} <= logs.keys():
         reason = (
-            f"“{scenario.prior.name}” can't be split into {below} and {above}. One side against "
-            "the other needs a prior with some probability on each, and no other parameter held."
+            f"“{scenario.prior.name}” can't be split into {below} and {above}. A one-sided test "
+            "needs a prior that gives some probability to both sides, and doesn't fix or truncate "
+            "another parameter."
         )
         return [lesson.Sentence(reason)]
     lead = logs["<"] - logs["≥"]
@@ -363,15 +379,15 @@ def point_null(scenario: Scenario, axes: Axes, logs: dict[str, float], null: flo
     charts.draw_two_dots(picture, scenario, null)
     picture.description = (
         f"At the null the posterior's height is {from_log(log_after)} and the prior's "
-        f"{from_log(log_before)}. Their ratio is the Bayes factor. "
-        + verdict(lead, equal, f"“{prior.name}”")
+        f"{from_log(log_before)}. The first divided by the second is the Bayes factor for the null "
+        "(the Savage–Dickey ratio). " + verdict(lead, equal, f"“{prior.name}”")
     )
     whole = float(scenario.log_evidence_of(prior))
     named = {equal: whole + lead}
     named |= {f"{symbol} {side} {exact(null)}": logs[side] for side in "<≥" if side in logs}
-    named[f"All of “{prior.name}”"] = whole
+    named[f"Any {symbol}, with the prior “{prior.name}”"] = whole
     rows = [[name, log_text(log), from_log(log - named[equal])] for name, log in named.items()]
-    table = lesson.Table(["Hypothesis", "Log evidence", "Against the null"], rows)
+    table = lesson.Table(["Hypothesis", "Log evidence", "Evidence ÷ null's"], rows)
     return [
         lesson.Number(f"Bayes factor, {equal} against “{prior.name}”", from_log(lead)),
         lesson.Beside([[picture], [table, lesson.Sentence(picture.description)]], (11, 9)),
@@ -387,10 +403,11 @@ def by_width(scenario: Scenario, axes: Axes, null: float) -> Scene:
     picture = axes.picture("The Bayes factor against prior width", 300)
     charts.draw_factor_by_width(picture, strengths, factors)
     text = (
-        "Against conjugate priors centred on the null, its Bayes factor runs from "
-        f"{from_log(factors.min())} to {from_log(factors.max())}. A vague prior gives much of its "
-        "probability to values that the data rule out, so its evidence is low. When that makes a "
-        "null win which a significance test rejects, it is called Lindley's paradox."
+        "Here the alternative is a conjugate prior centred on the null. As its width changes, the "
+        f"Bayes factor for the null runs from {from_log(factors.min())} to "
+        f"{from_log(factors.max())}. A vague prior gives much of its probability to values that "
+        "the data rule out, so its evidence is low. The Bayes factor can then favour a null that a "
+        "significance test rejects. This is Lindley's paradox."
     )
     return lesson.captioned(picture, text)
 
@@ -400,12 +417,14 @@ def rival_fold(scenario: Scenario, controls: Controls) -> Blocks:
     titles = [rival.title for rival in rival_models.rivals_of(model)]
     if not titles:
         raise NoAnswerError(
-            f"Only one model here takes {model.about}. Counts, waits and measurements have rivals: "
-            "try the coal-mine disasters."
+            f"Only one model here takes {model.about}. There is a second model for counts, waiting "
+            "times and measurements. Try the coal-mine disasters."
         )
     if reason := why_left_out(scenario.prior):
         raise NoAnswerError(f"{reason} {PICK_ANOTHER}" if scenario.prior.stated else reason)
-    choice = lesson.Choice("rival", "Rival model", titles[0], "It reads the same rows.", titles)
+    choice = lesson.Choice(
+        "rival", "Rival model", titles[0], "Another model for the same data.", titles
+    )
     controls.add(choice)
     if len(titles) > 1:
         yield lesson.Row(choice)
@@ -429,10 +448,10 @@ def rival_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(rival_view)
     yield lesson.Note(
         sentences(
-            "Both evidences are for the same rows, and each depends on its own prior. The rival's "
-            f"prior starts as a weak one, centred on what “{scenario.prior.name}” expects. The "
-            "bars show what each model predicts after seeing the data. The winner can still fit "
-            "badly.",
+            "Both marginal likelihoods are for the same data, and each depends on its own prior. "
+            f"The rival's prior starts out wide, and centred on what “{scenario.prior.name}” "
+            "expects. The bars show what each model predicts after seeing the data. Even the "
+            "better model may fit badly.",
             scenario.data.caveat,
         )
     )
@@ -488,8 +507,8 @@ def written_rival_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Row(controls.add(box))
     yield lesson.View(written_rival_view)
     yield lesson.Note(
-        "Both evidences are for the same rows, and each depends on its own priors. The winner can "
-        "still fit badly."
+        "Both marginal likelihoods are for the same data, and each depends on its own priors. Even "
+        "the better model may fit badly."
     )
 
 
@@ -531,16 +550,17 @@ def written_rival_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sc
 def averaging_fold(scenario: Scenario, controls: Controls) -> Blocks:
     what = lesson.Choice(
         "averaged",
-        "Average the",
+        "What to average",
         "Posteriors",
-        "Beliefs about the parameter, or predictions of data.",
+        "Posteriors describe the parameter, and predictions describe new data.",
         ["Posteriors", "Predictions"],
     )
     stage = lesson.Choice(
         "stage",
-        "Show them",
+        "Stage",
         "Summed",
-        "First each alone, then each times its probability, and then their sum.",
+        "Model averaging multiplies each curve by its prior's probability after the data, and then "
+        "adds the curves up.",
         ["Alone", "Weighted", "Summed"],
     )
     yield lesson.Row(controls.add(what), controls.add(stage))
@@ -584,8 +604,9 @@ def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         curves.append(Curve("Average", POSTERIOR, whole, filled=True))
     draw_laws(picture, curves)
     text = (
-        f"Weighted by their posterior probabilities, the priors give {subject} a mean of "
-        f"{moment(whole, 'mean')} and a 95% interval of {interval_text(whole)}."
+        "Each curve is weighted by its prior's probability after the data. Their sum gives "
+        f"{subject} a mean of {moment(whole, 'mean')} and a 95% interval of "
+        f"{interval_text(whole)}."
     )
     return lesson.captioned(picture, text)
 

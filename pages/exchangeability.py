@@ -27,26 +27,30 @@ from bayesviz.text.numbers import (
 SEEDS = Domain(1, 10**6, whole=True)
 LONGEST_SEQUENCE = 20
 START = lesson.Choice(
-    "start", "Start from", "Prior", "From the posterior, each run continues the real data.",
+    "start", "Start from", "Prior", (
+        "Runs from the prior start with no data. Runs from the posterior continue the real data."
+    ),
     ["Prior", "Posterior"],
 )  # fmt: skip
 SEED = lesson.Slider("seed", "Random seed", 1, "Another seed gives other runs.", SEEDS, (1, 50))
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
-    yield lesson.Heading("If order doesn't matter, where does the parameter come from?")
+    yield lesson.Heading("Why can we model the data with a parameter and a prior?")
     require_meaning(scenario.model, "urn")
     yield lesson.Hint(
-        f"Here are two ways to simulate data. The “urn” method draws each "
-        f"{scenario.words.trial.one} from the current prediction, and then updates. The “i.i.d.” "
-        f"method draws {scenario.parameter.symbol} once, and then independent observations. Press "
-        "Play."
+        f"Each line is one simulated run. The “urn” method draws each {scenario.words.trial.one} "
+        "from the current prediction, and then updates. The “i.i.d.” method draws "
+        f"{scenario.parameter.symbol} once, and then independent observations given it. Press "
+        "Play, and compare."
     )
     batched = urn.is_polya(scenario.prior.belief)
     last_draw = partial(main_view, playing=False)
     yield lesson.View(main_view, batched=batched, to_end=True, draw_step=last_draw)
     yield lesson.Aside(lesson.Row(controls.add(START), controls.add(SEED)))
-    yield lesson.Fold("permute", "Shuffle the data: their probability stays", shuffle_fold)
+    yield lesson.Fold(
+        "permute", "Shuffling the data doesn't change their probability", shuffle_fold
+    )
     yield lesson.Fold("theorem", "The urn, and what de Finetti's theorem says", theorem_fold)
     yield lesson.Fold(
         "counterexamples", "Counterexamples: where the theorem doesn't apply", counterexamples_fold
@@ -55,7 +59,7 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     onward = "Groups can be exchangeable too. That leads to **partial pooling** →"
     yield lesson.Aside(lesson.PageLink("groups", onward))
     yield lesson.try_this(
-        "Play the runs. Does where an urn run ends depend more on its first five draws or its "
+        "Play the runs. Which says more about where an urn run ends: its first five draws or its "
         "last five?",
         "Make the prior very strong. Why do the runs stop spreading out?",
         "Open the permutation check on the coal-mine example, then on the horse kicks.",
@@ -76,23 +80,27 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes, playing: bool 
     urn_charts.draw_fans(picture, scenario, fans, continued, playing)
     color = (POSTERIOR if continued else PRIOR).color
     conclusion = lesson.Sentence(
-        "Both methods give sequences with the same distribution. In the long run, the estimate of "
-        f"{scenario.parameter.symbol} follows the {source} under both. This is de Finetti's "
-        "theorem."
+        f"Each run settles on its own value of {scenario.parameter.symbol}. Under both methods, "
+        f"those values are spread like the {source}. The urn never draws a parameter, yet its "
+        "sequences have the same distribution as if it did. De Finetti's theorem says that this "
+        "happens whenever the order of the data doesn't matter."
     )
     small_print = sentences(
-        f"Each method is simulated {runs} times, and the bars count where the runs end. The lines "
-        f"are an evenly spread few of those runs. The outline is the {source} probability of each "
-        f"bar. After only {words.size(draws)}, sampling noise still blurs the bars. Runs that end "
-        "beyond the axis aren't shown.",
+        f"Each method is simulated {runs} times, and the bars count where the runs end. Only a few "
+        f"runs are drawn as lines. The outline shows the {source} probability of each bar. The "
+        f"match isn't exact, because each run has only {words.size(draws)}. The bars leave out any "
+        "run that ends off the axis.",
         len(scenario.model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
 
     def write(n: int, by_urn: str, by_iid: str, limit: str) -> Scene:
-        text = f"The middle 80% of runs lie in {by_urn} for the urn, and {by_iid} for i.i.d. draws."
+        text = (
+            f"The middle 80% of the runs' estimates lie in {by_urn} for the urn, and {by_iid} for "
+            "i.i.d. draws."
+        )
         return [
-            lesson.Number("Middle 80% of urn runs", by_urn, urn_charts.URN.color),
-            lesson.Number("Middle 80% of i.i.d. runs", by_iid, urn_charts.IID.color),
+            lesson.Number("Urn: middle 80% of estimates", by_urn, urn_charts.URN.color),
+            lesson.Number("i.i.d.: middle 80% of estimates", by_iid, urn_charts.IID.color),
             lesson.Number(f"Middle 80% of the {source}", limit, color),
             lesson.described(picture, text),
             lesson.Player(f"After {words.size(n)}"),
@@ -121,21 +129,25 @@ def dependence(scenario: Scenario, sizes: Array) -> str:
         return ""
     least, most = exchangeability.correlation_range(prior, k, sizes)
     if not np.isfinite(least + most):
-        return "Under this prior the rows have no correlation: their variance is 0 or infinite."
+        return (
+            "Under this prior the correlation between observations is undefined, because their "
+            "variance is 0 or infinite."
+        )
     predictive = prior.forecast(1, k)
     if most < max(10 * predictive.error, 1e-5 if predictive.approximate else 1e-12):
         return (
-            "Any two rows have a correlation of about 0. That alone doesn't make them "
+            "Any two observations have a correlation of about 0. That alone doesn't make them "
             "independent: they may share an unknown spread."
         )
     low, high = (
         number(r, digits=2) if predictive.simulated else number(r, 1 - r) for r in (least, most)
     )
-    amount = low if low == high else f"from {low} to {high}, by their sizes"
+    amount = low if low == high else f"from {low} to {high}, depending on their sizes"
     which = f" in “{model.outcomes[k].name}”" if model.kind.names else ""
     return sentences(
-        f"Yet the rows aren't independent. Before any is seen, any two have correlation {amount}"
-        f"{which}, because each tells you about the parameter behind the other.",
+        "The observations are independent only if the parameter is known. Under the prior, any two "
+        f"have correlation {amount}{which}, because each gives information about the parameter "
+        "that they share.",
         method(predictive),
     )
 
@@ -152,15 +164,19 @@ def shuffle_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     picture = axes.picture("The same rows in two orders", 50 + 19 * len(rows))
     charts.draw_orders(picture, labels, order, logs, unit)
     given, shuffled = (from_log(steps.sum()) for steps in logs)
-    picture.description = f"The rows' {unit} is {given} as given, and {shuffled} shuffled."
-    which = "a row" if len(rows) == len(data.rows) else f"one of the first {len(rows)} rows"
+    picture.description = f"The data's {unit} is {given} as given, and {shuffled} shuffled."
+    which = (
+        "one observation"
+        if len(rows) == len(data.rows)
+        else f"one of the first {len(rows)} observations"
+    )
     return [
-        lesson.Number("Product, as given", given, charts.GIVEN.color),
-        lesson.Number("Product, shuffled", shuffled, charts.SHUFFLED.color),
+        lesson.Number(f"Joint {unit}, as given", given, charts.GIVEN.color),
+        lesson.Number(f"Joint {unit}, shuffled", shuffled, charts.SHUFFLED.color),
         picture,
         lesson.Sentence(
-            f"Each bar is the {unit} of {which}, predicted from those above it. Shuffling "
-            f"can change the bars, but never their product. "
+            f"Each bar is the {unit} of {which}, predicted from those above it. Shuffling can "
+            f"change the bars, but never their product, which is the joint {unit}. "
             f"{dependence(scenario, rows.weight[rows.weight > 0])}"
         ),
         lesson.Note(data.order_note),
@@ -181,12 +197,12 @@ def theorem_fold(scenario: Scenario, controls: Controls) -> Blocks:
         "some unknown θ:"
     )
     yield lesson.Equations(
-        r"p(y_1, \dots, y_n) = \int \prod_{i=1}^n p(y_i \mid \theta)\; dP(\theta)"
+        r"p(y_1, \dots, y_n) = \int \prod_{i=1}^n p(y_i \mid \theta)\; p(\theta)\,d\theta"
     )
     yield lesson.Prose(
-        "So a parameter and a prior $P$ follow from a judgement that order doesn't matter. For "
-        "coins, θ is the long-run share of heads. In general it is the whole long-run "
-        "distribution, and taking that to be Poisson or normal is a further assumption."
+        "So a parameter θ and a prior p(θ) follow from the judgement that order doesn't matter. "
+        "For coins, θ is the long-run share of heads. The theorem doesn't choose the model: saying "
+        "that counts are Poisson, or measurements normal, is a further assumption."
     )
 
 
@@ -210,7 +226,7 @@ PROCESSES = {
     "Finite urn": (
         exchangeability.finite_urn,
         lesson.Slider(
-            "balls", "Balls of each kind, never put back", 3,
+            "balls", "Balls of each kind (drawn without replacement)", 3,
             "Each ball says H or T, and stays out once it is drawn.", BALLS, (2, 30),
         ),
     ),
@@ -243,13 +259,13 @@ def verdict(flips: exchangeability.FlipLaw) -> str:
             f"with the same flips, has {number(low, high - low)}.",
             flips.independent and "Yet the flips are independent, so independence isn't enough.",
         )
-    level = "Exchangeable: the bars in each group are level."
+    level = "Exchangeable: sequences with the same number of heads are equally probable."
     if flips.independent:
         return f"{level} With this setting the flips are also i.i.d."
     meaning = "So they aren't independent: exchangeable is weaker than i.i.d."
     if flips.correlation < 0:
         meaning = (
-            "A mixture of i.i.d. flips never has a negative one, so no prior gives this "
+            "A mixture of i.i.d. flips never has a negative correlation, so no prior gives this "
             "distribution. De Finetti's theorem needs a sequence that could go on for ever, and "
             "this urn runs out."
         )
@@ -275,16 +291,18 @@ def check_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         meaning = f"{data.order_note} So this check says nothing about the real order."
     elif check.p_value <= 0.05:
         meaning = (
-            "The data drift more than shuffling easily explains: doubt that they are exchangeable."
+            "So the data drift more than shuffled data usually do, which suggests that they aren't "
+            "exchangeable."
         )
     else:
         meaning = "That is no clear sign of drift. It doesn't prove that the data are exchangeable."
     summed = "departure from the average"
     if check.squared:
-        summed = "squared departure from the average, less the usual one"
+        summed = "squared departure from the average, minus the average squared departure"
     text = (
-        f"The bold line adds up each row's {summed}. Of {exchangeability.SHUFFLES} random "
-        f"shuffles, {check.as_extreme} stray as far from 0 (p = {number(check.p_value)}). {meaning}"
+        f"The bold line adds up each observation's {summed}, and the grey lines do the same for "
+        f"shuffled data. Of {exchangeability.SHUFFLES} random shuffles, {check.as_extreme} go at "
+        f"least as far from 0 (p-value {number(check.p_value)}). {meaning}"
     )
     note = sentences(
         "This check looks for drift, and can miss other patterns, such as alternation.",

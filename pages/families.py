@@ -30,32 +30,41 @@ from bayesviz.text.numbers import bracketed, exact, from_log, interval_text, num
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
-    yield lesson.Heading("Why is the update always an addition?")
+    yield lesson.Heading("Why does a conjugate update only need addition?")
     # This gives the reason if the model has no such form.
     form_of(scenario.model)
     yield lesson.Hint(
-        f"A conjugate prior can be written as two totals: ν counts {scenario.words.trial.many}, "
-        "and χ adds up the sufficient statistic T. Each observation adds its size to ν, and its "
-        "value of T to χ. Press Play."
+        f"The posterior needs only two totals: ν (nu) counts the {scenario.words.trial.many}, and "
+        f"χ (chi) adds up a sufficient statistic T{meaning_of_t(scenario)}. A conjugate prior is a "
+        "starting value for each. Press Play to add the data."
     )
     yield lesson.View(main_view)
     yield lesson.Fold("form", "This model as an exponential family", form_fold)
     yield lesson.Fold("ratio", "Every prediction is a ratio of normalising constants", ratio_fold)
     yield lesson.Fold(
-        "sufficiency", "Sufficiency: different data, same T, same posterior", sufficiency_fold
+        "sufficiency",
+        "Sufficiency: data with the same totals give the same posterior",
+        sufficiency_fold,
     )
     yield lesson.Fold(
         "compounding",
-        "Compounding: sampling distributions average into the predictive",
+        "Compounding: the predictive is an average of sampling distributions",
         compounding_fold,
     )
     yield lesson.try_this(
-        "Drag a prior's slider. The start of the walk moves. Does its shape?",
-        "Step through the coin's walk. Which way does a failure go, and what is the slope overall?",
+        "With a conjugate prior, drag one of its sliders. The start of the path moves. Does its "
+        "shape change?",
+        "Step through the coin's flips. Which way does the path go after a tail? What does its "
+        "overall slope estimate?",
         "Open Newcomb's light times and look at the variance. Where do the outliers show?",
         "In *Compounding*, draw from the posterior. Why are the sampling distributions now so "
         "alike?",
     )
+
+
+def meaning_of_t(scenario: Scenario) -> str:
+    counted = scenario.words.counted
+    return f", here the number of {counted.many}" if counted else ""
 
 
 def coordinate(scenario: Scenario) -> int:
@@ -71,18 +80,20 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     prior, data = scenario.conjugate_like, scenario.data
     playback = Playback.whole(prior, data, scenario.j)
     walk = Walk.of(prior, playback.replay.running, scenario.j)
-    route = axes.picture("The update as a walk", 320)
+    route = axes.picture("The two totals after each observation", 320)
     charts.draw_walk(route, walk, scenario.words.trial.many)
-    belief = axes.picture("The belief at each point of the walk", 320)
+    belief = axes.picture("The posterior at each step", 320)
     charts.draw_belief_steps(belief, scenario, playback)
-    belief.description = f"The belief ends with 95% interval {interval_text(playback.final)}."
+    belief.description = (
+        f"The final posterior has the 95% credible interval {interval_text(playback.final)}."
+    )
 
     names, start = f"({walk.nu_name}, {walk.chi_name})", point(walk.nu[0], walk.chi[0])
     remark = sentences(
         prior is not scenario.prior.belief
         and f"“{scenario.prior.name}” is not a proper conjugate prior, so this page uses "
         f"{belief_text(prior)} in its place.",
-        data.empty and "There are no data to move it.",
+        data.empty and "There are no data yet, so the posterior is the prior.",
     )
     small_print = sentences(
         data.order_note,
@@ -97,8 +108,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         )
         return [
             lesson.Number(f"Prior {names}", start, PRIOR.color),
-            lesson.Number("+ the data's size and T", added, LIKELIHOOD.color),
-            lesson.Number("= posterior", reached, POSTERIOR.color),
+            lesson.Number("+ data (size, sum of T)", added, LIKELIHOOD.color),
+            lesson.Number(f"= posterior {names}", reached, POSTERIOR.color),
             lesson.Beside([[lesson.described(route, text)], [belief]]),
             lesson.Player(saw or "Before any data"),
             lesson.Sentence(remark),
@@ -135,17 +146,20 @@ def form_fold(scenario: Scenario, controls: Controls) -> Blocks:
         rf"p(y \mid \eta) = h(y)\,{own}\,e^{{\eta \cdot T(y)}}",
         rf"p(\eta \mid \chi, \nu) = f(\chi, \nu)\,{power}\,e^{{\eta \cdot \chi}}",
     )
-    size = f"its {scenario.words.trial.many}" if model.kind.size_keyword else "always 1"
+    size = f"the number of {scenario.words.trial.many} in it" if model.kind.size_keyword else "1"
     yield lesson.Sentence(
-        f"Here y is one row of data, and n is its size: {size}. Multiply the two lines, and the"
-        f" exponents add: χ gains T(y), and {'each count' if two else 'ν'} gains n."
+        f"Here y is one observation, not the whole data set, and n is {size}. η (eta) is the "
+        "natural parameter, and g and f make each line's total 1. Multiply the two lines, and the "
+        f"exponents add: χ gains T(y), and {'each count' if two else 'ν'} gains n."
     )
 
     fields = zip(model.point_fields, theta, strict=True)
     at = ", ".join(f"{field.symbol} = {number(value)}" for field, value in fields)
     g = r",\ ".join(map(exponential, form.g.value(theta)))
     total, product = listed(form.statistic.value(data)), exponential(form.h.value(data))
-    yield lesson.Note(f"The sampling distribution's pieces, at {at} and over all of the data:")
+    yield lesson.Note(
+        f"Here are the terms of the sampling distribution, at {at} and for all of the data."
+    )
     yield lesson.Equations(
         rf"\eta = {form.eta.latex} = {listed(form.eta.value(theta))}",
         rf"g(\eta) = {form.g.latex} = {f'({g})' if two else g}",
@@ -153,7 +167,7 @@ def form_fold(scenario: Scenario, controls: Controls) -> Blocks:
         rf"h(y) = {form.h.latex},\quad\allowbreak {{\textstyle\prod}} h = {product}",
     )
 
-    yield lesson.Note("The belief's pieces, from prior to posterior:")
+    yield lesson.Note("Here are the terms of the prior, and what they become in the posterior.")
     beliefs = prior, prior.absorb(scenario.data.summary)
     for symbol, term in (r"\chi", form.chi), (r"\nu", form.nu), (r"f(\chi, \nu)", form.f):
         write = exponential if term is form.f else listed
@@ -165,15 +179,15 @@ def form_fold(scenario: Scenario, controls: Controls) -> Blocks:
 def ratio_fold(scenario: Scenario, controls: Controls) -> Blocks:
     data = scenario.data
     yield lesson.Prose(
-        "To predict y, integrate over η. What stands under the integral is the next posterior "
-        "without its normalising constant f, so:"
+        "To predict y, integrate over η. The function being integrated has the form of the updated "
+        "posterior, without its normalising constant f. So:"
     )
     yield lesson.Equations(r"p(y) = h(y)\,\frac{f(\chi, \nu)}{f(\chi + T(y),\ \nu + n)}")
     row = lesson.Slider(
         "row",
-        "Predict a repeat of row number",
+        "Predict a repeat of observation number",
         1,
-        "The next observation y is given the same value as this row of the data.",
+        "The table gives the probability, or density, of seeing that observation's value again.",
         Domain(1, MOST_OBSERVATIONS, whole=True),
         (1, max(len(data.rows), 2)),
     )
@@ -182,16 +196,17 @@ def ratio_fold(scenario: Scenario, controls: Controls) -> Blocks:
         yield lesson.Row(row)
     yield lesson.View(ratio_view)
     yield lesson.Sentence(
-        "The posterior predictive is the same ratio, started from the updated χ and ν. Predict"
-        " every row in turn and multiply: each f cancels the next, and the evidence remains."
+        "The posterior predictive is the same ratio, started from the updated χ and ν. Predict "
+        "every observation in turn and multiply: each f cancels the next, and what remains is the "
+        "marginal likelihood (evidence)."
     )
     orders = data.summary.log_h - data.running.log_h[-1]
     note = sentences(
-        "The closed form for one observation is the "
-        f"{scenario.model.formulas.predictive} distribution.",
+        "The last column checks the ratio against the usual formula, which for one observation is "
+        f"the {scenario.model.formulas.predictive} distribution.",
         not np.isclose(data.summary.log_h, data.running.log_h[-1])
-        and "This is the evidence of the rows in order. That of their total is larger by a factor"
-        f" of {from_log(orders)}, as many orders give it.",
+        and "The table's evidence is for the observations in their order. The evidence of their "
+        f"total is {from_log(orders)} times as large, because many sequences have that total.",
         not scenario.conjugate_like.forecast(1, coordinate(scenario)).counts
         and "These are densities, so they can exceed 1.",
     )
@@ -202,16 +217,19 @@ def ratio_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     model, prior, data = scenario.model, scenario.conjugate_like, scenario.data
     if data.empty:
         row = model.rows(model.simulate(scenario.typical, 1)).pooled()
-        source = "There are no data, so y is one simulated row"
+        source = "There are no data, so y is one simulated observation"
     else:
         place = min(int(controls["row"]), len(data.rows))
-        row, source = data.rows[place - 1 : place].pooled(), f"Here y repeats row {exact(place)}"
+        row, source = (
+            data.rows[place - 1 : place].pooled(),
+            f"Here y repeats observation {exact(place)}",
+        )
     statistic = np.hstack([np.ravel(part) for part in form_of(model).statistic.value(row)])
     values = ", ".join(number(x, digits=4).replace(",", "") for x in statistic)
     ratios = {
         "Prior predictive of y": Ratio.of(prior, row),
         "Posterior predictive of y": Ratio.of(prior.absorb(data.summary), row),
-        "Evidence: all rows at once": Ratio.of(prior, data.running[-1]),
+        "Evidence of all the data": Ratio.of(prior, data.running[-1]),
     }
     lines = [
         [
@@ -224,13 +242,13 @@ def ratio_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     ]
     note = sentences(
         not all(ratio.agrees for ratio in ratios.values())
-        and "Constants this extreme leave a computer too few digits for their ratio."
+        and "These constants are so extreme that rounding errors spoil their ratio."
     )
     return [
         lesson.Sentence(
             f"{source}. Its size is n = {number(float(row.weight))}, and its T(y) is {values}."
         ),
-        lesson.Table(["", "h", "f before", "f after", "Ratio", "Closed form"], lines),
+        lesson.Table(["", "h", "f before", "f after", "h × before ÷ after", "Closed form"], lines),
         lesson.Note(note),
     ]
 
@@ -254,17 +272,17 @@ def sufficiency_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
     posteriors = {name: prior.absorb(running[-1]).marginal(j) for name, running in sets.items()}
     ends = {name: point(walk.nu[-1], walk.chi[-1]) for name, walk in walks.items()}
 
-    routes = axes.picture("Three data sets' walks", 320)
+    routes = axes.picture("The totals of three data sets", 320)
     charts.draw_routes(routes, walks, words.trial.many)
     beliefs = axes.picture("Their posteriors", 320)
     looks = (look.thick(width) for look, width in zip(LOOKS, (8, 5, 2.5), strict=False))
     curves = [Curve(name, look, posteriors[name]) for name, look in zip(names, looks, strict=True)]
     charts.draw_beliefs(beliefs, scenario, curves)
     columns = [
-        lesson.captioned(routes, f"All three walks end at {ends[names[0]]}."),
-        lesson.captioned(beliefs, "So the three posteriors are one curve."),
+        lesson.captioned(routes, f"All three paths end at {ends[names[0]]}."),
+        lesson.captioned(beliefs, "So the three posteriors are identical."),
     ]
-    first_rows = f"First rows: {words.tell(scenario.model.outcomes[k].name)}"
+    first_rows = f"First observations: {words.tell(scenario.model.outcomes[k].name)}"
     rows = [
         [name, first_values(sets[name], k), ends[name], interval_text(posteriors[name])]
         for name in names
@@ -273,7 +291,7 @@ def sufficiency_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
         lesson.Beside(columns, (11, 9)),
         lesson.Table(["Data", first_rows, "Ends at", "95% credible interval"], rows),
         lesson.Note(
-            "The made-up rows are random, but built to have the same size and the same sum of T. "
+            "The made-up data are random, but built to have the same size and the same sum of T. "
             "The posterior depends on nothing else about the data, under any prior."
         ),
     ]
@@ -281,12 +299,12 @@ def sufficiency_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
 
 def compounding_fold(scenario: Scenario, controls: Controls) -> Blocks:
     source = lesson.Choice(
-        "source", "Draw from the", "prior", "The belief that parameters are drawn from.",
+        "source", "Draw from the", "prior", "The distribution that the parameters are drawn from.",
         ["prior", "posterior"],
     )  # fmt: skip
     counts = scenario.conjugate_like.forecast(1, coordinate(scenario)).counts
     horizon = lesson.Slider(
-        "horizon", f"Horizon m, {scenario.words.trial.many}", 10 if counts else 1,
+        "horizon", f"Number of {scenario.words.trial.many} to predict", 10 if counts else 1,
         "How much data each sampling distribution describes.", Domain(1, 100, whole=True),
     )  # fmt: skip
     yield lesson.Row(controls.add(source), controls.add(horizon))
@@ -309,7 +327,8 @@ def compounding_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
         f"{form_of(scenario.model).compound}"
     )
     captions = Frames(
-        f"After {n} of {DRAWS} draws, the largest gap from exact is {number(gap, digits=2)}."
+        f"After {n} of {DRAWS} draws, the average differs from the exact predictive by at most "
+        f"{number(gap, digits=2)}."
         for n, gap in zip(parts.draws, parts.gaps, strict=True)
     )
     return [picture, lesson.Player(captions, from_start=True), lesson.Sentence(picture.description)]

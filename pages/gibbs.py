@@ -30,15 +30,16 @@ KNOWN_GROUPS = {"penguins": 3}
 CLEAR_LEAD = 1.5
 
 ALPHA = lesson.Slider(
-    "alpha", "Dirichlet α", 1,
-    "Each cluster is weighted as if it had this many more points. A large α evens out the weights.",
+    "alpha", "γ, prior count for each cluster", 1,
+    "The weights have a Dirichlet(γ, …, γ) prior, so each cluster counts as if it had γ more "
+    "points. A large γ evens out the weights.",
     Domain(0.01, 1000), log=True,
 )  # fmt: skip
 SEED = lesson.Slider(
     "seed", "Seed", 1, "Another seed gives other draws.", Domain(0, 9999, whole=True), (1, 30)
 )  # fmt: skip
 SWEEPS = lesson.Slider(
-    "sweeps", "Sweeps", 80, "A sweep gives every point one move.",
+    "sweeps", "Sweeps", 80, "In one sweep, the cluster of every point is redrawn once.",
     Domain(40, mixing.MOST_SWEEPS, whole=True),
 )  # fmt: skip
 
@@ -54,9 +55,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Heading("Which cluster does this point belong to?")
     require_meaning(scenario.model, "clusters")
     yield lesson.Hint(
-        "A Gibbs sampler redraws one unknown at a time, given all the others. Here the unknowns "
-        "are the points' clusters. Press Step: the ringed point leaves its cluster, each cluster "
-        "predicts it, and its next cluster is drawn at random."
+        "A Gibbs sampler redraws one unknown at a time. Here each point's cluster is unknown. "
+        "Press Step: the ringed point is taken out, and joins a cluster at random. Larger clusters "
+        "that predict it well are more likely to get it."
     )
     batched = isinstance(scenario.prior.belief, Conjugate)
     sliders = [ALPHA] if batched else []
@@ -71,13 +72,16 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         lesson.PageLink("computing", "See plain Gibbs sampling in **Computing a posterior**.")
     )
     yield lesson.Fold("network", "What is collapsed? The network before and after", network_fold)
-    yield lesson.Fold("sweeps", "Play whole sweeps, and race the uncollapsed sampler", sweeps_fold)
+    yield lesson.Fold(
+        "sweeps", "Run whole sweeps, and compare with the uncollapsed sampler", sweeps_fold
+    )
     yield lesson.try_this(
         "Step through the moves on the penguins. Does the point always go to its likeliest "
         "cluster?",
-        "Drag α up to 1,000. Which column of bars changes, and which can't?",
-        "Race the samplers on the penguins with several seeds. Does the same one always win?",
-        "Give Old Faithful five clusters and an α of 0.01. What becomes of the spare ones?",
+        "Drag γ up to 1,000. Which column of bars changes, and which can't?",
+        "Compare the two samplers on the penguins with several seeds. Does the same one always "
+        "have the larger effective sample size?",
+        "Give Old Faithful five clusters and a γ of 0.01. What becomes of the spare ones?",
     )
 
 
@@ -86,8 +90,9 @@ def nothing_to_find(scenario: Scenario) -> str:
         return "Add data in the sidebar, or try the bills of three species of penguin."
     if Sample.of(scenario.data).single_trials:
         return (
-            "There are no clusters to find here. Each point is a single draw, and a blend of coins "
-            "or dice lands just like one with the average chances."
+            "There are no clusters to find here. Each point is a single flip or roll, and a "
+            "mixture of coins or dice gives the same results as one coin or die with the average "
+            "chances."
         )
     return ""
 
@@ -103,10 +108,12 @@ def story(move: Move) -> list[str]:
     chances = listed(map(percent, move.chances))
     goes = "returns" if source == target else f"moves from {source}"
     return [
-        f"Take the ringed point. It is now in cluster {source}.",
-        f"Take it out. The clusters are left with: {listed(map(exact, move.others.sum(axis=1)))}.",
-        f"Each cluster predicts it from its other points: {predictives}.",
-        f"Multiply by the weights, and rescale to add up to 100%: {chances}.",
+        f"Take the ringed point. It starts in cluster {source}.",
+        "Take it out. The numbers of points left in the clusters are: "
+        f"{listed(map(exact, move.others.sum(axis=1)))}.",
+        f"Work out each cluster's posterior predictive at that point: {predictives}.",
+        "Multiply by each cluster's weight, which grows with its size, and rescale to add up to "
+        f"100%: {chances}.",
         f"Draw a cluster. The point {goes} to {target}, which had a chance of "
         f"{percent(move.chances[move.target])}.",
     ]
@@ -172,13 +179,14 @@ def small_print(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     note = sentences(
         mixture.prior is scenario.prior.belief
         and f"Each cluster's parameters have the prior “{scenario.prior.name}”.",
-        "A weight is (the cluster's other points + α) ÷ (all other points + Kα).",
+        "A weight is (the cluster's other points + γ) ÷ (all other points + Kγ).",
         scenario.model.kind.width > 2
-        and "Two coordinates are drawn, but the sampler uses them all.",
+        and "The chart shows two coordinates, but the sampler uses them all.",
         layout.discrete and "Points are nudged apart so that all can be seen.",
-        "These moves start from a rough k-means grouping, and most are picked near a border.",
+        "The moves start from a rough first grouping (k-means), and most of the points shown "
+        "moving lie between two clusters.",
         n < sample.available
-        and f"The page uses a seeded sample of {n} of the {exact(sample.available)} points.",
+        and f"The page uses a random sample of {n} of the {exact(sample.available)} points.",
         sample.made_up
         and not sample.single_trials
         and "Only a summary is known, so the points are made up, and so is any cluster among them.",
@@ -190,12 +198,14 @@ def network_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(network_view, live=False)
     yield lesson.Equations(
         r"p(z_i = k \mid z_{-i}, x) \propto p(x_i \mid x_{k,-i})\,"
-        r"\frac{n_{k,-i} + \alpha}{n - 1 + K\alpha}"
+        r"\frac{n_{k,-i} + \gamma}{n - 1 + K\gamma}"
     )
     yield lesson.Prose(
-        "Here $x_{k,-i}$ are the $n_{k,-i}$ other points in cluster $k$. Both factors are posterior"
-        " predictives. The second is the Dirichlet-multinomial's, for one more label. The first is"
-        " the model's own, and is a ratio of two evidences:"
+        "Here $x_{k, -i}$ are the $n_{k, -i}$ other points in cluster $k$. $z_i$ is the cluster "
+        "of point $i$, and $z_{-i}$ the clusters of all the others. Both factors are posterior "
+        "predictives. The second is the cluster's weight: the probability that one more point "
+        "joins it. The first says how well the cluster predicts the point, and is a ratio of two "
+        "marginal likelihoods:"
     )
     yield lesson.Equations(r"p(x_i \mid x_{k,-i}) = \frac{p(x_i,\, x_{k,-i})}{p(x_{k,-i})}")
 
@@ -209,14 +219,14 @@ def network_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     before = column(
         "Before collapsing",
         False,
-        "Given the weights π and the parameters θ, the points are independent. The uncollapsed "
-        "sampler draws π and θ, then all the labels z at once.",
+        "Given the clusters' weights π and their parameters θ, the points are independent. The "
+        "uncollapsed sampler draws π and θ, then all the labels z at once.",
     )
     after = column(
         "After collapsing",
         True,
-        "Integrate π and θ out, and only the labels are left to draw. They now depend on each "
-        "other, so they move one at a time.",
+        "Average over π and θ (integrate them out), and only the labels are left to draw. They now "
+        "depend on each other, so they move one at a time.",
     )
     return [lesson.Beside([before, after])]
 
@@ -231,8 +241,8 @@ def verdict(chains: mixing.Race) -> str:
     measured = [
         f"{chain.name}: the log probability never changed, so there is nothing to measure."
         if chain.still
-        else f"{chain.name}: the last {kept} sweeps are worth about"
-        f" {chain.effective_size:.0f} independent draws."
+        else f"{chain.name}: the last {kept} sweeps are as informative as about "
+        f"{chain.effective_size:.0f} independent draws."
         for chain in chains
     ]
     if mixing.disagree(*chains):
@@ -248,13 +258,13 @@ def verdict(chains: mixing.Race) -> str:
     lead = better.effective_size / worse.effective_size
     return sentences(
         *measured,
-        f"In this run the {better.name.lower()} sampler mixed better, by a factor of"
-        f" {number(lead, digits=2)}. Another seed may reverse that."
+        f"In this run the {better.name.lower()} sampler did better: its effective sample size is "
+        f"{number(lead, digits=2)} times the other's. Another seed may reverse that."
         if lead >= CLEAR_LEAD
         else "In this run that is too close to call.",
         max(first, second) > 1
-        and f"The collapsed sampler first reached the usual level at sweep {first},"
-        f" and the uncollapsed one at sweep {second}.",
+        and f"The collapsed sampler first reached a typical log probability at sweep {first}, and "
+        f"the uncollapsed one at sweep {second}.",
     )
 
 
@@ -285,17 +295,19 @@ def sweeps_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     mixing_charts.draw_traces(traces, chains)
     ends = " and ".join(number(chain.log_joints[-1], 1) for chain in chains)
     traces.description = f"The collapsed and uncollapsed chains end at {ends}."
-    memory = axes.picture("How long each sampler remembers", 260)
+    memory = axes.picture("The autocorrelation of each sampler", 260)
     mixing_charts.draw_autocorrelations(memory, chains)
     memory.description = verdict(chains)
     cut_short = last < wanted and f"Each sweep is slow here, so the samplers stop after {last}."
     note = sentences(
         cut_short,
         "Larger points have just moved.",
+        "A better sampler has more independent draws, and an autocorrelation that falls faster.",
         last > len(captions) and "Later frames skip some sweeps.",
-        "The letters are arbitrary, and can swap within a run or between the two. So mixing is"
-        " measured on log p(grouping, data), which ignores them, after dropping the first quarter.",
-        "The usual level is the lower of the two medians.",
+        "The letters are arbitrary, and can swap within a run or between the two. So the samplers "
+        "are compared on log p(grouping, data), which ignores the letters. The first quarter of "
+        "each run is dropped as warm-up.",
+        "“Typical” means the lower of the two chains' medians.",
         "One short simulation gives only a rough figure, and can miss a grouping that neither"
         " sampler reached. It counts sweeps, not seconds.",
     )

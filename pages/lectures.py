@@ -11,8 +11,8 @@ def show() -> None:
     """Draw the page."""
     st.title("Lectures", anchor=False)
     hint(
-        "A lecture is a row of live views, each with its words and perhaps a question. Study one "
-        "at your own pace, or present it with a clicker."
+        "A lecture is a series of steps. Each has a live chart, some text and perhaps a question. "
+        "Study one at your own pace, or present it with a clicker."
     )
     session = current()
     # A draft in progress comes first.

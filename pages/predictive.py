@@ -23,29 +23,31 @@ from bayesviz.text.numbers import chance, exact, method, number, percent, senten
 from bayesviz.text.story import capital
 
 LEVEL = lesson.level_slider(
-    "The probability that each method gives to its own interval.", PLUG_IN.color
+    "The probability that each prediction gives to its own interval.", PLUG_IN.color
 )
 ESTIMATE = lesson.Choice(
     "estimate",
-    "Plug in the",
+    "Estimate to plug in",
     "posterior mean",
     "The one value that is treated as the truth. The MAP estimate is where the posterior peaks, "
     "and the MLE is where the likelihood peaks.",
     prediction.ESTIMATES,
 )
 LOG_AXIS = lesson.Switch(
-    "log", "Log axis", False, "Shows the tails, where the predictions differ most."
+    "log", "Log axis", False, "Puts the heights on a log scale, so that the tails can be compared."
 )
-WITH_PRIOR = lesson.Switch("prior", "Prior predictive", False, "What was expected before any data.")
+WITH_PRIOR = lesson.Switch(
+    "prior", "Prior predictive", False, "Also shows what the prior alone predicts."
+)
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
     model, words = scenario.model, scenario.words
     horizon = lesson.Slider(
         "horizon",
-        f"Horizon m, {words.trial.many} to predict",
+        f"{capital(words.trial.many)} to predict (horizon)",
         prediction.usual_horizon(model),
-        "How much more data to predict.",
+        "How many future observations are predicted together.",
         model.kind.horizon,
         (1, 10_000),
         log=True,
@@ -74,11 +76,11 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         sliders.remove(controls.add(horizon))
         to_drag = "a prior until it is wide"
 
-    yield lesson.Heading("What will happen next, and what does one best guess miss?")
+    yield lesson.Heading("What will the next data be?")
     yield lesson.Hint(
-        "The posterior predictive distribution allows for not knowing "
-        f"{words.subject(scenario.j)}. The plug-in prediction treats one best guess as the truth. "
-        f"Drag {to_drag}, and watch the two come apart."
+        "The posterior predictive distribution averages over every plausible value of "
+        f"{words.subject(scenario.j)}. The plug-in prediction treats one estimate as the truth. "
+        f"Drag {to_drag}, and compare their widths."
     )
     yield lesson.View(
         main_view, batched=True, batched_sliders=sliders if model.conjugate else [LEVEL]
@@ -86,12 +88,13 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Row(*map(controls.add, sliders))
     yield lesson.Row(controls.add(ESTIMATE), controls.add(LOG_AXIS), controls.add(WITH_PRIOR))
     yield lesson.Fold("variance", "Where the variance comes from", variance_fold)
-    yield lesson.Fold("extreme", "The chance of an extreme", extreme_fold)
-    yield lesson.Fold("coverage", "How often the plug-in's interval is right", coverage_fold)
-    yield lesson.Fold("check", "Does the model fit? Replicated data beside the real", check_fold)
+    yield lesson.Fold("extreme", "The probability of an extreme result", extreme_fold)
+    yield lesson.Fold(
+        "coverage", "How often will new data fall in the plug-in's interval?", coverage_fold
+    )
+    yield lesson.Fold("check", "Does the model fit? A posterior predictive check", check_fold)
     yield lesson.try_this(
-        "Drag the horizon up. Why does the plug-in get worse, when it has more data to average "
-        "over?",
+        "Drag the horizon up. Why does the plug-in's interval become more and more overconfident?",
         "Set the horizon to 1 on the coin. Can you tell the two predictions apart?",
         "Open *Does the model fit?* on Newcomb's light times, then on the coal-mine disasters.",
     )
@@ -139,7 +142,7 @@ def band_chart(scenario: Scenario, controls: Controls, axes: Axes, found: Predic
     bands = prediction.bands(scenario.posterior, point, span, m, level)
     picture = axes.picture("Predictions along the line", 280)
     draw_bands(picture, bands, datasets, scenario.words, m, at, level)
-    picture.description = "Each prediction's interval at every x. The plug-in's edges are parallel."
+    picture.description = "The predictive interval at every x. The plug-in's has a constant width."
     return picture
 
 
@@ -163,7 +166,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         plug_in: list,
     ) -> Scene:
         subject = capital(words.outcome(m, k)) + charts.place_text(words, x)
-        told = [f"{subject}: the predictive has mean {after[0]} and variance {after[1]}."]
+        told = [f"{subject}: the posterior predictive has mean {after[0]} and variance {after[1]}."]
         claimed = percent(level)
         numbers = [lesson.Number(f"{claimed} predictive interval", interval, POSTERIOR.color)]
         if plug_in:
@@ -224,16 +227,16 @@ def variance_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         relation = "smaller" if single < total else "larger"
         if np.isclose(single, total, 1e-9, 0):
             relation = "the same"
-        against = f"The plug-in's is {relation}: {number(single)}."
+        against = f"The plug-in's variance is {relation}: {number(single)}."
     picture = axes.picture("The variance, split", 190)
     charts.draw_variance_split(picture, noise, uncertainty, single)
     text = sentences(
-        f"The predictive variance, {number(total)}, is {number(noise)} of sampling noise plus "
-        f"{number(uncertainty)} of parameter uncertainty.",
+        f"The predictive variance, {number(total)}, is the sum of {number(noise)} from sampling "
+        f"noise and {number(uncertainty)} from uncertainty about the parameter.",
         against,
         uncertainty > 0
-        and "The noise grows in proportion to m, but the uncertainty in proportion to m², because "
-        f"all m {scenario.words.trial.many} share the parameter.",
+        and "Doubling the horizon doubles the first part. It multiplies the second by four, "
+        f"because all the new {scenario.words.trial.many} share the same parameter.",
     )
     return lesson.captioned(picture, text)
 
@@ -243,12 +246,12 @@ def extreme_fold(scenario: Scenario, controls: Controls) -> Blocks:
     usual = here(scenario.posterior, controls).model.sampling(scenario.typical, np.float64(m), k)
     rare, reach = prediction.extreme(usual, predictions(scenario, controls).posterior)
     sides = ["At least", "At most"]
-    side = lesson.Choice("side", "Extreme", sides[0], "Which tail to ask about.", sides)
+    side = lesson.Choice("side", "Tail", sides[0], "Which tail to ask about.", sides)
     cut = lesson.Slider(
         f"extreme:{k}",
         capital(scenario.words.outcome_axis(m, k)),
         rare,
-        "Where the extreme begins.",
+        "Results from this value outward count as extreme.",
         replace(REAL, whole=usual.counts),
         reach,
     )
@@ -284,15 +287,17 @@ def coverage_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         f"{charts.coverage_text(one)} for {words.size(m)}" for m, one in found.items()
     )
     text = (
-        f"The posterior predictive probability of the plug-in's {exact(100 * level)}% interval is "
-        f"{listed}."
+        "Under the posterior predictive, the probability that new data fall in the plug-in's "
+        f"{exact(100 * level)}% interval is {listed}. Each interval is for the total of that many "
+        f"{words.trial.many}."
     )
-    note = "An interval of counts can hold more than it claims, because a count can't be split."
-    return [*lesson.captioned(picture, text), lesson.Note(note)]
+    counts = any(one.posterior.counts for one in found.values())
+    note = "An interval for a count has whole-number ends, so its probability can exceed its level."
+    return [*lesson.captioned(picture, text), lesson.Note(note if counts else "")]
 
 
 VERDICTS: dict[checking.Fit, str] = {
-    "surprising": "The model rarely produces this feature of the data.",
+    "surprising": "The model rarely or never produces this feature of the data.",
     "unusual": "That is unusual under the model, though chance could explain it.",
     "ordinary": "The model reproduces this feature of the data.",
     "unknown": "There are too few replicates to tell whether that is unusual.",
@@ -325,7 +330,8 @@ def check_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(check_view, live=False)
     if scenario.data.given is None:
         yield lesson.Note(
-            "Only a summary is known, so only the total can be checked. Give the rows for more."
+            "Only a summary of the data is known, so only their total can be checked. To check "
+            "more, enter the individual observations."
         )
 
 
@@ -345,8 +351,8 @@ def check_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     histograms.draw_replicates(sets, replicates, title)
     about_sets = (
         f"The real data run from {number(replicates.real.min())} to "
-        f"{number(replicates.real.max())}. Each replicate draws a parameter from the posterior, "
-        "and then a data set as large as yours."
+        f"{number(replicates.real.max())}. Each replicate is a simulated data set of the same "
+        "size, made with parameter values drawn from the posterior."
     )
     summary = axes.picture("A statistic of the replicates", 340)
     histograms.draw_check(summary, result, statistic)

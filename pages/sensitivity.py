@@ -1,6 +1,6 @@
 """How much the answer depends on the prior, and for how long."""
 
-from math import inf
+from math import inf, isfinite
 
 from bayesviz import lesson
 from bayesviz.analysis import NoAnswerError, sensitivity
@@ -14,6 +14,7 @@ from bayesviz.charts.style import LOOKS
 from bayesviz.charts.update import interval_name
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import NamedPrior, Scenario
+from bayesviz.stats.beliefs import Conjugate, Mixture
 from bayesviz.stats.core.quantity import POSITIVE, decades
 from bayesviz.text.notation import belief_text
 from bayesviz.text.numbers import (
@@ -36,27 +37,32 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     controls.add(LEVEL)
     yield lesson.Heading("Would another prior change the answer?")
     yield lesson.Hint(
-        f"Each colour is a different prior, updated with the same {scenario.words.trial.many}. If "
-        "the posteriors lie together, the choice of prior hardly matters."
+        "Each colour is a different prior, with the posterior that it gives for the same "
+        f"{scenario.words.trial.many}. If the posteriors are close together, the choice of prior "
+        "hardly matters."
     )
     yield lesson.View(main_view, batched=True, batched_sliders=[LEVEL])
     if scenario.answered()[0]:
         yield lesson.Aside(lesson.Row(LEVEL), lesson.View(summary_table, live=False))
     if scenario.model.conjugate:
-        yield lesson.Fold("map", "A map of every prior mean and strength", map_fold)
-    yield lesson.Fold("agreement", "How much data until they agree?", agreement_fold)
+        yield lesson.Fold(
+            "map", "Try many priors at once: a map of prior mean and sample size", map_fold
+        )
+    yield lesson.Fold("agreement", "How much data would make the posteriors agree?", agreement_fold)
     yield lesson.Fold("conflict", "Do the data conflict with a prior?", conflict_fold)
-    yield lesson.Fold("power", "Conflict, or just weak data?", power_fold)
+    yield lesson.Fold("power", "Which has more influence, the prior or the data?", power_fold)
     if not scenario.model.conjugate:
         yield lesson.try_this(
-            "Make one prior confident and wrong. Do the data bring it round?",
+            "Make one prior narrow, and far from the data. Does its posterior reach the others?",
             "Give that prior heavy tails, with `StudentT` in place of `Normal`. What changes?",
         )
         return
     yield lesson.try_this(
-        "Make one prior confident and wrong. How much data does it take to bring it round?",
-        "Turn one prior into a point hypothesis. Does it ever agree with the others?",
-        "Turn the confident prior into a mixture with a flat part. What happens when the data "
+        "Make one prior narrow, and far from the data. How much data does it take for its "
+        "posterior to agree with the others?",
+        "Under *Other kinds of prior*, make one prior a point hypothesis, which is certain of one "
+        "value. Does it ever agree with the others?",
+        "Turn the narrow prior into a mixture with a flat part. What happens when the data "
         "conflict with it?",
     )
 
@@ -148,9 +154,9 @@ def map_fold(scenario: Scenario, controls: Controls) -> Blocks:
     cut = lesson.Slider.like(
         scenario.model.point_field(scenario.typical, j),
         f"tail:{j}",
-        f"Tail: {scenario.words.name(j)} above",
+        f"Probability that {scenario.parameter.symbol} is above",
         scenario.landmark,
-        "Where the tail begins.",
+        "The map shows the posterior probability that the parameter is above this value.",
     )
     controls.add(shown)
     controls.add(cut)
@@ -171,14 +177,16 @@ def map_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     low, high = charts.draw_map(picture, name, values, 12 if name == "log evidence" else None)
     charts.mark_priors(picture, places)
     text = (
-        f"Over these conjugate priors, the {name} runs from {number(low, high - low)} to "
-        f"{number(high, high - low)}."
+        f"Each point of the map is a conjugate prior, and its colour shows the {name}. Over the "
+        f"whole map, that runs from {number(low, high - low)} to {number(high, high - low)}."
     )
     note = sentences(
-        "A prior of another kind is marked at the conjugate prior with the same mean and variance. "
-        "A prior that has no mean isn't marked.",
+        any(not isinstance(prior.belief, Conjugate) for prior in places)
+        and "A prior that isn't conjugate is marked at the conjugate prior with its mean and "
+        "variance.",
+        len(places) < len(scenario.priors) and "Some of your priors have no place on this map.",
         len(scenario.model.parameters) > 1
-        and f"All else about these priors is as in {belief_text(like)}.",
+        and f"Their other hyperparameters are those of {belief_text(like)}.",
     )
     return [*lesson.captioned(picture, text), lesson.Note(note)]
 
@@ -218,10 +226,10 @@ def agreement_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         forecast = f"they still wouldn't agree {within} after {words.size(found.n[-1])}"
     else:
         size = f"about {words.size(float(f'{needed:.0e}'))}" if rough else words.size(needed)
-        forecast = f"they would agree {within} from {size} on"
+        forecast = f"they would stay {within} of each other from {size} onward"
     text = (
-        f"The gap between the posterior means is now {gap}. If further data kept this pattern, "
-        f"{forecast}."
+        f"The highest and lowest posterior means now differ by {gap}. If further data looked like "
+        f"these, {forecast}."
     )
     return [*lesson.captioned(picture, text), lesson.Note(method(rough[0]) if rough else "")]
 
@@ -240,9 +248,9 @@ def p_value_text(check: PriorCheck) -> str:
 
 def conflict_verdict(name: str, check: PriorCheck) -> str:
     if check.p_value < CONFLICT:
-        return f"The data conflict with “{name}”."
+        return f"The data conflict with the prior “{name}”."
     if check.p_value < UNUSUAL:
-        return f"The data are unusual under “{name}”."
+        return f"The data are unusual under the prior “{name}”."
     return f"This check finds no conflict with “{name}”."
 
 
@@ -263,12 +271,13 @@ def conflict_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     draw_prior_rows(picture, scenario, list(checks))
     text = sentences(*(conflict_verdict(prior.name, check) for prior, check in checks.items()))
     rows = [[p.name, p_value_text(check), tail_text(check)] for p, check in checks.items()]
-    table = lesson.Table(["Prior", "Probability of data this improbable", "Tail probability"], rows)
+    table = lesson.Table(["Prior", "Prior predictive p-value", "Tail probability"], rows)
     note = (
-        "“This improbable” counts every outcome that the prior made at most twice as probable "
-        f"as the real one. Under {percent(UNUSUAL)} is called unusual, and under "
-        f"{percent(CONFLICT)} a conflict. A tail probability alone would miss data that fall "
-        "between two peaks."
+        "The chart shows each prior predictive distribution: the data that the prior expected. The "
+        "p-value is the probability of data about as surprising as the real data, or more so. Near "
+        f"100% they are typical, under {percent(UNUSUAL)} unusual, and under {percent(CONFLICT)} "
+        "in conflict with the prior. To allow for near ties, it counts every outcome that is at "
+        "most twice as probable as the real one."
     )
     return [*lesson.captioned(picture, text), table, lesson.Note(note)]
 
@@ -278,7 +287,7 @@ VERDICTS: dict[sensitivity.Verdict, str] = {
     "strong prior": "The prior has a strong influence on where the posterior lies.",
     "weak data": "The prior narrows the posterior more than the data do: the data are weak.",
     "weak prior": "Raising the prior to a power hardly changes the posterior.",
-    "some say": "The prior has some influence on the posterior's centre or width.",
+    "some say": "So the prior has a moderate influence on the posterior.",
 }
 
 
@@ -305,14 +314,17 @@ def power_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     by_prior = shift_text(scaling.effect(scaling.prior)[0])
     by_data = shift_text(scaling.effect(scaling.likelihood)[0])
     text = (
-        f"Taking the prior “{scenario.prior.name}” from half strength to double strength moves the "
-        f"posterior median {by_prior} posterior standard deviations. Doing the same to the "
-        f"likelihood moves it {by_data}. {VERDICTS[scaling.verdict]}"
+        f"When the prior “{scenario.prior.name}” goes from half strength to double strength, the "
+        f"posterior median moves {by_prior} standard deviations of the posterior. When the "
+        f"likelihood does the same, the median moves {by_data} standard deviations. "
+        f"{VERDICTS[scaling.verdict]}"
     )
     note = sentences(
-        scenario.model.conjugate
+        isinstance(scenario.prior.belief, Mixture)
         and "In a mixture each part is raised to the power, and the weights stay as they are.",
-        "Where the posterior has no standard deviation, half of its band's width is used instead.",
+        not isfinite(posterior.std())
+        and "This posterior has no standard deviation, so half the width of its 68% credible "
+        "interval is used instead.",
         method(posterior),
     )
     return [*lesson.captioned(picture, text), lesson.Note(note)]

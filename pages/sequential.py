@@ -16,24 +16,24 @@ from bayesviz.text.numbers import exact, method, sentences
 
 OTHER_ORDERS = 4
 SHUFFLES = lesson.Switch(
-    "shuffles", "Other orders", False, "Replay the same data in shuffled orders."
+    "shuffles", "Shuffled orders", False, "Replay the same data in shuffled orders."
 )
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
     given = scenario.data.given
     step = scenario.words.trial.one if given is None or np.all(given.weight == 1) else "row of data"
-    yield lesson.Heading(f"How does belief change, one {step} at a time?")
+    yield lesson.Heading(f"How does the posterior change with each {step}?")
     yield lesson.Hint(f"Press Play. {layout_for(scenario).step_hint.format(step=step)}")
     yield lesson.View(every_step, batched=is_quick(scenario), to_end=True, draw_step=last_step)
     yield lesson.Row(lesson.AddObservations(), controls.add(SHUFFLES))
     yield lesson.Note(scenario.data.order_note)
     yield lesson.try_this(
-        "Step through slowly. Does every observation narrow the interval, or can a surprise widen "
-        "it?",
+        "Step through slowly. Does every observation narrow the credible interval, or can a "
+        "surprising one widen it?",
         "Under Data, choose *Simulate*, and press Play. How often is the true value outside the "
-        "band?",
-        "Play the coal-mine example with *Other orders* on. Why does the real order stand out?",
+        "credible interval?",
+        "Play the coal-mine example with *Shuffled orders* on. Why does the real order stand out?",
     )
 
 
@@ -66,7 +66,7 @@ def replay_scene(scenario: Scenario, playback: Playback, axes: Axes) -> Scene:
     replay, final = playback.replay, playback.final
     curves = axes.picture(layout.step_title, 325)
     charts.draw_steps(curves, scenario, playback)
-    band = axes.picture("The interval over time", layout.band_height)
+    band = axes.picture("The credible interval over time", layout.band_height)
     charts.draw_band(band, scenario, playback)
     strip = layout.data_so_far(scenario, playback, axes)
     unit, how = words.unit_of(scenario.j), method(final)
@@ -92,12 +92,14 @@ def replay_scene(scenario: Scenario, playback: Playback, axes: Axes) -> Scene:
         ]
         ending = sentences(
             playback.others
-            and f"{all_orders} end at a median of {last_median}, as one "
-            "update with all the data does. The likelihood is a product, so order doesn't matter."
+            and f"{all_orders} end at the same posterior, with median {last_median}. One update "
+            "with all the data gives it too, because the likelihood is a product."
         )
         small_print = sentences(
             playback.skips_steps(now.data) and "The player skips some steps of this long series.",
-            runs_off and "The widest intervals run off the chart, so that the last can be seen.",
+            runs_off
+            and "In the chart over time, the widest intervals are cut off so that the final one "
+            "can be seen.",
             how,
         )
         return [
@@ -129,7 +131,7 @@ def caption(scenario: Scenario, seen: Summary, saw: str, proper: bool, widening:
     if not seen.weight:
         return "Before any data." if proper else "Before any data, the prior is improper."
     changes = {0: "", 1: ", and the interval widened", -1: ", and the interval narrowed"}
-    effect = changes[widening] if proper else ", and the belief is still improper"
+    effect = changes[widening] if proper else ", and the posterior is still improper"
     total = scenario.words.size(float(scenario.data.summary.weight))
     return sentences(f"After {exact(float(seen.weight))} of {total}.", saw and f"{saw}{effect}.")
 

@@ -60,15 +60,17 @@ INTERVAL = lesson.Choice(
 )
 ZOOM = lesson.Switch("zoom", "Zoom in", False, "Fit the axis to the posterior alone.")
 TO_TRY = (
-    "Drag the dot on the prior upward, to make the prior stronger. How strong must it be before "
-    "the data hardly move it?",
+    "With a conjugate prior, drag the dot on its curve upward to make it stronger. How strong must "
+    "it be before the posterior stays close to it?",
     "Multiply the data by ten, in the same proportions. What happens to the interval's width?",
-    "Draw a free-form prior that is zero near the data. Can any data overcome it?",
+    "Under *Other kinds of prior*, draw a free-form prior that is zero near the data. Can any "
+    "amount of data move the posterior into that gap?",
 )
 TO_TRY_WRITTEN = (
-    "Make one prior narrow. How narrow must it be before the data hardly move it?",
-    "Add a line that begins with a new name and `=`, and choose that name under *Parameter*.",
-    "Give an unknown the prior `Flat()`. Does the posterior change much?",
+    "Make one prior narrow. How narrow must it be before the posterior stays close to it?",
+    "Add a line such as `double = 2 * mu`, with one of your unknowns. Then choose *double* under "
+    "*Parameter* to see its posterior.",
+    "Give one unknown the prior `Flat()`. Does the posterior change much?",
 )
 
 
@@ -88,18 +90,18 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Aside(lesson.View(before_and_after, live=False))
 
     if scenario.model.plane(j):
-        yield lesson.Fold("plane", "The parameters together", joint_fold)
+        yield lesson.Fold("plane", "The joint posterior of two parameters", joint_fold)
     yield lesson.Fold("range", "The probability of a range", range_fold)
     if scales := [scale.name.lower() for scale in rescalings(words, j)]:
         yield lesson.Fold("scale", f"On another scale: {', '.join(scales)}", scale_fold)
     yield lesson.Fold("decisions", "Decisions: what should you report, or do?", decisions_fold)
     if scenario.model.conjugate:
-        yield lesson.Fold("confidence", "Beside a confidence interval", confidence_fold)
+        yield lesson.Fold("confidence", "Compare with a confidence interval", confidence_fold)
     yield lesson.Fold("average", "The posterior mean as a weighted average", average_fold)
     yield lesson.Fold("derivation", "The derivation, in symbols and with these numbers", derivation)
     yield lesson.Fold(
         "denominator",
-        "Why the likelihood is no distribution, and what the denominator is",
+        "The likelihood, and the denominator of Bayes' theorem",
         denominator,
     )
     yield lesson.try_this(*(TO_TRY if scenario.model.conjugate else TO_TRY_WRITTEN))
@@ -110,8 +112,8 @@ def hint(scenario: Scenario) -> str:
     if model.kind.x or data.empty or model.has_profile(data.summary, scenario.j):
         return layout_for(scenario).update_hint
     return (
-        "The prior is our belief before the data. Multiplying it by the likelihood gives the "
-        "posterior, our belief after the data. Any other unknowns are averaged out."
+        "The prior is our belief before the data. Prior × likelihood, rescaled to an area of 1, is "
+        "the posterior: our belief after the data. The chart shows one unknown at a time."
     )
 
 
@@ -178,13 +180,16 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
             place = f"{interval} {words.unit_of(j)}".rstrip()
             probability = f"{'at least ' if has_spikes else ''}{exact(100 * level)}%"
             verdict = sentences(
-                f"After {data}, the posterior puts {words.subject(j)} in {place} with "
-                f"{probability} probability.",
+                f"After {data}, the posterior probability that {words.subject(j)} lies in {place} "
+                f"is {probability}.",
                 weight_changes(*weights),
                 how,
             )
         else:
-            verdict = f"After {data}, the posterior is still improper, so it has no probabilities."
+            verdict = (
+                f"After {data}, the posterior is still improper: its area is infinite, so it gives "
+                "no probabilities."
+            )
         warning = conflict_warning(scenario, checked[conflict.index(True)]) if any(conflict) else ""
         told: Scene = [lesson.Message(warning), lesson.Sentence(verdict)]
         chart = lesson.described(curves, verdict)
@@ -242,7 +247,7 @@ def before_and_after(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
     j, prior = scenario.j, scenario.prior.belief
     beliefs = prior, scenario.posterior
     rows = {
-        f"Distribution of {scenario.parameter.symbol}": lambda x: law_text(x) or "it has no name",
+        f"Distribution of {scenario.parameter.symbol}": lambda x: law_text(x) or "no standard form",
         "Mean": lambda x: moment_words(x, "mean"),
         "Median": lambda x: quantile_words(x, x.median(), spread(x)),
         "Mode": peaks,
@@ -344,13 +349,14 @@ def range_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
 def scale_fold(scenario: Scenario, controls: Controls) -> Blocks:
     names = [scale.name for scale in rescalings(scenario.words, scenario.j)]
-    about = "The belief stays the same. Only the scale that it is read on changes."
+    about = "Shows the same prior and posterior, for a function of the parameter."
     yield lesson.Row(controls.add(lesson.Choice("scale", "Scale", names[0], about, names)))
     yield lesson.View(scale_view, batched=True, batched_sliders=[LEVEL])
     yield lesson.Note(
-        "The median and the ends of an equal-tailed interval convert directly from "
-        f"{scenario.parameter.symbol}. A mean, a mode or a highest-density region usually doesn't, "
-        "because the new scale stretches some ranges and squeezes others."
+        "To get the median, or the ends of an equal-tailed interval, put those of "
+        f"{scenario.parameter.symbol} into the new scale's formula. That usually fails for a mean, "
+        "a mode or a highest-density interval, because the new scale stretches some ranges and "
+        "squeezes others."
     )
 
 
@@ -381,14 +387,24 @@ def scale_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 def decisions_fold(scenario: Scenario, controls: Controls) -> Blocks:
     j, symbol, costs = scenario.j, scenario.parameter.symbol, Domain(0.01, 100)
     losses = ["Squared", "Absolute", "Lopsided", "Two actions"]
-    row: list[Any] = [controls.add(lesson.Choice("loss", "Loss", losses[0], "", losses))]
+    labels = {
+        "Squared": "Squared error",
+        "Absolute": "Absolute error",
+        "Lopsided": "Asymmetric error",
+        "Two actions": "Act or don't act",
+    }
+    row: list[Any] = [
+        controls.add(lesson.Choice("loss", "Loss", losses[0], "", losses, labels=labels))
+    ]
     yield lesson.Sentence(
-        "A loss says what each mistake costs. The best decision has the least expected loss, "
-        "which is its loss averaged over the posterior."
+        "A loss function says what each mistake costs. The best decision has the smallest expected "
+        "loss, which is its loss averaged over the posterior."
     )
     if controls["loss"] == "Lopsided":
-        about = "How many times as costly it is to be too low as to be too high by the same amount."
-        row.append(lesson.Slider("too low", "Cost of too low", 3, about, costs, log=True))
+        about = (
+            "At 3, an underestimate costs three times as much as an overestimate of the same size."
+        )
+        row.append(lesson.Slider("too low", "Cost of underestimating", 3, about, costs, log=True))
     elif controls["loss"] == "Two actions":
         field, about = scenario.model.point_field(scenario.typical, j), "A right choice costs 0."
         label = f"Acting is right if {symbol} is above"
@@ -405,12 +421,14 @@ def estimate_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     posterior = scenario.posterior.marginal(scenario.j)
     loss: SquaredLoss | LinearLoss
     if controls["loss"] == "Squared":
-        loss, cost, name = SquaredLoss(), "an error costs its square", "mean"
+        loss, cost, name = SquaredLoss(), "the loss is the squared error", "mean"
     elif controls["loss"] == "Absolute":
-        loss, cost, name = LinearLoss(), "an error costs its size", "median"
+        loss, cost, name = LinearLoss(), "the loss is the absolute error", "median"
     else:
         loss = LinearLoss(controls["too low"])
-        cost = f"being too low costs {exact(loss.too_low)} times as much as being too high"
+        cost = (
+            f"an underestimate costs {exact(loss.too_low)} times as much as an equal overestimate"
+        )
         name = f"{percent(loss.level)} quantile"
     picture = axes.picture("Expected loss", 280)
     draw_expected_loss(picture, f"estimate of {scenario.words.axis(scenario.j)}", posterior, loss)
@@ -431,21 +449,24 @@ def actions_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         best = "act" if choice.probability > choice.threshold else "don't act"
     text = (
         f"Acting is better when the probability that {event} is above {percent(choice.threshold)}. "
-        f"It is {chance(posterior, np.nextafter(cut, np.inf), np.inf)}, so {best}. Knowing the "
-        "truth would remove the expected loss that remains, so that is the most it is worth."
+        f"The posterior probability is {chance(posterior, np.nextafter(cut, np.inf), np.inf)}, so "
+        f"{best}. If you knew the true value you would lose nothing, so the smaller expected loss "
+        "is the most that you should pay to learn it."
     )
     return [
         lesson.described(picture, text),
         lesson.Number("Expected loss if you act", number(choice.loss_if_acting)),
         lesson.Number("Expected loss if you don't", number(choice.loss_if_not)),
-        lesson.Number("Value of knowing the truth", number(choice.value_of_knowing)),
+        lesson.Number("Value of perfect information", number(choice.value_of_knowing)),
         lesson.Sentence(text),
     ]
 
 
 def confidence_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(confidence_view)
-    yield lesson.PageLink("coverage", "**Coverage** repeats the experiment, to test both. →")
+    yield lesson.PageLink(
+        "coverage", "The **Coverage** page shows how often each interval contains the truth →"
+    )
 
 
 def confidence_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
@@ -463,7 +484,8 @@ def confidence_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     text = (
         f"Given this prior and these data, the parameter is in {credible} with {share} "
         f"probability. The confidence interval, {confidence}, uses no prior. Its {share} describes "
-        "the method, which aims to hold the true value that often over repeats of the experiment."
+        f"the method: if the experiment were repeated many times, about {share} of such intervals "
+        "should contain the true value."
     )
     return [
         lesson.described(picture, text),
@@ -492,9 +514,10 @@ def average_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + "
         f"{number(1 - w, w)} × {number(average.data_estimate, scale)} (the data's estimate) = "
         f"{number(average.posterior_mean, scale)}.",
+        "A stronger prior gets more weight, and more data leave it less.",
         average.data_estimate != scenario.model.best_fit(data)[j]
-        and "That estimate also counts the gap between the sample mean and the prior mean as "
-        "spread.",
+        and "Here the data's estimate also includes the squared distance between the sample mean "
+        "and the prior mean.",
     )
     return lesson.captioned(picture, text)
 
@@ -515,7 +538,8 @@ def derivation(scenario: Scenario, controls: Controls) -> Blocks:
     formulas, prior = scenario.model.formulas, scenario.prior.belief
     yield lesson.Prose(
         f"The model is ${formulas.sampling}$. Bayes' theorem multiplies the prior by the "
-        "likelihood, and then rescales the product to area 1:"
+        "likelihood, and then rescales the product to area 1. The sign ∝ means “is proportional "
+        "to”."
     )
     if not isinstance(prior, Conjugate):
         yield lesson.Equations(
@@ -534,8 +558,8 @@ def derivation(scenario: Scenario, controls: Controls) -> Blocks:
         rf"\text{{posterior}} \propto {formulas.product}",
     )
     yield lesson.Prose(
-        "The product has the prior's form, which is what *conjugate* means. Only its numbers "
-        "change:"
+        "The posterior is in the same family as the prior, which is what *conjugate* means. Only "
+        "the hyperparameters change, and a prime (′) marks their new values:"
     )
     yield lesson.Equations(*update_equations(prior, scenario.data.summary))
 
@@ -546,8 +570,9 @@ def denominator(scenario: Scenario, controls: Controls) -> Blocks:
     of = symbol if is_drawn else "the unknowns"
     yield lesson.Sentence(
         sentences(
-            f"The likelihood is the probability of these data, read as a function of {of}. It "
-            f"adds up to 1 over the possible data, and not over {of}, so only its ratios matter.",
+            f"The likelihood is the probability of these data, read as a function of {of}. It is "
+            f"not a probability distribution for {of}: its area need not be 1, and only its shape "
+            "matters.",
             is_drawn and "The chart rescales it to area 1 so that it can be seen.",
         )
     )
@@ -560,7 +585,10 @@ def denominator(scenario: Scenario, controls: Controls) -> Blocks:
     elif (
         is_drawn and data.weight and (area := updating.log_likelihood_area(model, data)) is not None
     ):
-        yield lesson.Sentence(f"Its real area over {symbol} is {from_log(area)}.")
+        yield lesson.Sentence(f"Before rescaling, the likelihood's area is {from_log(area)}.")
+    yield lesson.Prose(
+        "In Bayes' theorem, the denominator is a different integral, which includes the prior:"
+    )
     yield lesson.Equations(
         r"p(\theta \mid y) = \frac{p(y \mid \theta)\,p(\theta)}{p(y)}",
         r"p(y) = \int p(y \mid \theta)\,p(\theta)\,d\theta",
@@ -568,8 +596,8 @@ def denominator(scenario: Scenario, controls: Controls) -> Blocks:
     evidence = from_log(float(scenario.prior.belief.log_evidence_of(data)))
     yield lesson.Sentence(
         "The denominator is the marginal likelihood (evidence): the likelihood averaged over the "
-        f"prior. It doesn't depend on {symbol}, so it only rescales. Here it is {evidence}, "
-        f"{evidence_of(scenario.data)}."
+        f"prior. It doesn't depend on {symbol}, so dividing by it only gives the posterior an area "
+        f"of 1. Here it is {evidence}, which is {evidence_of(scenario.data)}."
     )
 
 

@@ -132,7 +132,7 @@ class Experiment:
         model = prior.model
         if data.weight < (1e-300 if model.kind.discrete else 3):
             least = "some data" if model.kind.discrete else "at least 3 observations"
-            raise NoAnswerError(f"This repeats the experiment in the sidebar, so give it {least}.")
+            raise NoAnswerError(f"This repeats the experiment in the sidebar, which needs {least}.")
         if not isinstance(model, Multinomial | MultivariateNormal):
             confidence_interval(model, data, j, 0.95)
         if len(model.parameters) > 1 and not isinstance(prior, Conjugate):

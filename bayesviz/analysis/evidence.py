@@ -22,15 +22,15 @@ GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate")
 EVERY_ROW_UP_TO = 20_000
 ROWS_AT_ONCE = 250
 NO_EVIDENCE = (
-    "An improper prior has no evidence: it could be multiplied by any constant, and its evidence "
-    "would be multiplied too."
+    "An improper prior has no marginal likelihood (evidence): it could be multiplied by any "
+    "constant, and its evidence would be multiplied too."
 )
 
 
 def not_stated(name: str) -> str:
     """What a page that needs a Bayes factor says of a default prior, or one fitted to the data."""
     return (
-        "A Bayes factor depends strongly on the prior, so it needs one that you believed before "
+        "A Bayes factor depends strongly on the prior, so it needs one that you chose before "
         f"seeing the data. “{name}” is only a starting point. Press “Set a prior of your own”, "
         "above the heading."
     )
@@ -60,10 +60,10 @@ def grade(log_factor: float) -> str:
 def evidence_of(data: Dataset) -> str:
     """What the evidence is the probability of."""
     if not data.model.kind.discrete:
-        return "a density for the sequence of values, so it can exceed 1"
+        return "a density for the observed values, so it can exceed 1"
     if data.summary.count == 1 and data.summary.weight != 1:
-        return "the probability of the count, whatever the order"
-    return "the probability of this sequence of rows, in its order"
+        return "the probability of the observed count, in any order"
+    return "the probability of these observations, in this order"
 
 
 def telling_outcome(model: SamplingModel, s: Summary, j: int) -> int:

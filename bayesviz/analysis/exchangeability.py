@@ -150,7 +150,10 @@ def check_order(data: Dataset, j: int) -> OrderCheck:
     block = -(-len(scores) // MOST_BLOCKS)
     blocks = scores[: len(scores) // block * block].reshape(-1, block).sum(axis=1)
     if np.ptp(blocks) <= 1e-12 * abs(scores).max():
-        raise NoAnswerError("Every stretch of these data departs equally from their average.")
+        raise NoAnswerError(
+            "All parts of these data are equally far from their average, so there is no drift to "
+            "look for."
+        )
     blocks = (blocks - blocks.mean()) / blocks.std()
     orders = RandomState(0).random_sample((SHUFFLES, len(blocks))).argsort(axis=1)
     paths = np.cumsum(np.insert(np.vstack([blocks, blocks[orders]]), 0, 0, axis=1), axis=1)

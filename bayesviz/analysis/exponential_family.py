@@ -76,7 +76,9 @@ class Ratio:
 def lookalikes(data: Dataset, count: int) -> list[Summary]:
     """The running summaries of made-up data sets with the same sufficient statistics."""
     if data.summary.weight < 2:
-        raise NoAnswerError("It takes at least two observations to make up others like them.")
+        raise NoAnswerError(
+            "At least two observations are needed to make up other data with the same totals."
+        )
     totals_only = Dataset(data.model, data.summary)
     return [totals_only.running_shuffled(FIRST_SEED + i) for i in range(count)]
 

@@ -43,8 +43,8 @@ def pooled_estimate(model: Model, groups: Summary) -> float:
     estimate, domain = float(estimates(model, groups.pooled(), 0)), model.parameters[0].domain
     if not domain.low < estimate < domain.high:
         raise NoAnswerError(
-            "All the groups together give no estimate, or one on the edge of what is possible, "
-            "so there is no centre to pool them toward."
+            "The overall estimate is undefined, or at the edge of its range, so the groups can't "
+            "be pooled toward it."
         )
     return estimate
 

@@ -91,7 +91,7 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
     if not np.any(usable):
         reason = "isn't unique, or is" if name == "MAP" else "is undefined, or"
         raise NoAnswerError(
-            f"Here the {name} {reason} on a boundary where the model predicts nothing."
+            f"Here the {name} {reason} at the edge of its range, so it gives no plug-in prediction."
         )
     if not np.all(usable):
         raise MixedBatchError(f"Only some of this batch has a {name}.")
@@ -161,11 +161,15 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
     longest = posterior.model.kind.horizon.high
     law = posterior.forecast(1, k)
     if law.simulated:
-        raise NoAnswerError("This predictive is simulated, too roughly to split its variance.")
+        raise NoAnswerError(
+            "This predictive distribution is simulated, and isn't accurate enough to split its "
+            "variance."
+        )
     one = float(law.var())
     if not np.isfinite(one):
         raise NoAnswerError(
-            "The predictive has no finite variance here, so there is none to split."
+            "The predictive distribution has no finite variance here, so it can't be split into "
+            "parts."
         )
     if isinstance(posterior, Numerical):
         points, weights = posterior.nodes()

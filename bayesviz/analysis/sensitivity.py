@@ -209,7 +209,8 @@ def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
     half_width, sd = float(np.ptp(middle)) / 2, float(law.std())
     if not 0 < half_width < np.inf:
         raise NoAnswerError(
-            "This posterior has no width to measure shifts by, so powers show nothing."
+            "Shifts are measured against the posterior's width, and this posterior has no usable "
+            "width."
         )
     unit = sd if 0 < sd < np.inf else half_width
     return PowerScaling(powers, by_prior, by_data, unit, bool(conflicts(prior, s, j)))

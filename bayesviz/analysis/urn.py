@@ -44,8 +44,8 @@ class Fans:
 def _require_within(values: Array, limit: float) -> Array:
     if not np.all(abs(values) <= limit):
         raise NoAnswerError(
-            "This belief spreads so widely that some of its draws are too large to compute with. "
-            "Choose a firmer prior, or start from the posterior."
+            "This distribution is so wide that some of its draws are too large to compute with. "
+            "Choose a narrower prior, or start from the posterior."
         )
     return values
 
@@ -120,8 +120,8 @@ def fan_out(belief: Belief, j: int, seed: int) -> Fans:
     """Run both generators, and follow the best fit of parameter j along each run."""
     if not np.all(belief.proper):
         raise NoAnswerError(
-            "This belief is improper, so nothing can be drawn from it. Choose a proper prior, or "
-            "start from the posterior once the data have made it proper."
+            "This distribution is improper, so nothing can be drawn from it. Choose a proper "
+            "prior, or start from the posterior once the data have made it proper."
         )
     model, rng = belief.model, RandomState(seed)
     if is_polya(belief):

@@ -70,7 +70,7 @@ def draw_bands(
         if ends:
             picture.series[name] = style.color
             picture.add("bands", style.thick(2), series=name, x=found.x, low=ends[0], high=ends[1])
-            text = each(lambda p, n=name: f"{n}: {exact(100 * p)}% interval", level)
+            text = each(lambda p, n=name: f"{n}: {exact(100 * p)}% predictive interval", level)
             names.append((text, style))
     # A band that rises leaves the left corner free.
     add_corner_key(picture, names, high[0] < high[-1], "high")

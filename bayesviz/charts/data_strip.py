@@ -227,7 +227,7 @@ def _dots(
     _piles(picture, frames, k, title, seen)
     if censored := censored_count(now.data.summary):
         return f" ({censored} censored, and drawn at their bounds)"
-    return f": {title}" if model.kind.names else ""
+    return f": {title}" if model.kind.names else " (as a histogram)"
 
 
 # Each draws its marks, and gives the key that ends the caption.

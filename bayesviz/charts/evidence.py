@@ -118,7 +118,7 @@ def _rows_axis(title: str, laws: Sequence[Marginal], observed: Numbers, per: Num
 
 def _row_name(name: str, log_height: float, counts: bool) -> str:
     gave = percent(np.exp(log_height), certain=log_height in (0, -np.inf))
-    return f"{name} gave it {gave}" if counts else f"{name}: density {from_log(log_height)}"
+    return f"{name} gave this total {gave}" if counts else f"{name}: density {from_log(log_height)}"
 
 
 def _observed_text(total: float, size: float, counts: bool, spread: float) -> str:
@@ -191,7 +191,7 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
             )
     seen = each(_observed_text, observed, per, counts, x.high - x.low)
     seen = each(
-        lambda text, gaps: text + " (some bars omitted)" * bool(gaps),
+        lambda text, gaps: text + " (not every possible count has a bar)" * bool(gaps),
         seen,
         counts & (count_stride(own) > 1),
     )
@@ -237,7 +237,7 @@ def draw_accumulation(
     x = picture.set_axis(
         "x", Axis("observations so far", float(log), max(n[-1], 1), log=log, whole=True)
     )
-    title = f"Bayes factor against “{against.name}”"
+    title = f"Bayes factor: evidence ÷ that of “{against.name}”"
     y = picture.set_axis("y", factor_axis(title, *rivals.values(), [-bound, bound]))
     picture.add("guides", LOOKS[against.look].thick(1.5), log_factor=0)
     picture.add("guides", TRUTH, log_factor=[-bound, bound])
@@ -255,7 +255,7 @@ def draw_accumulation(
         )
         labels.append(Label(prior.name, np.maximum(n, x.low), shown, style))
         lines.append((seen, shown))
-    name = f"threshold: {exact(threshold)} either way"
+    name = f"thresholds: {exact(threshold)} and 1/{exact(threshold)}"
     labels += [
         Label(name, x.low, bound, MARK),
         Label(against.name, x.at(0.5), 0, LOOKS[against.look]),
@@ -266,7 +266,8 @@ def draw_accumulation(
 def draw_factor_by_width(picture: Picture, strengths: Array, logs: Array) -> None:
     picture.design = _factor_design("strength", True)
     picture.set_axis(
-        "x", Axis.covering("← wider · strength of the prior · narrower →", strengths, log=True)
+        "x",
+        Axis.covering("← wider prior · prior sample size · narrower prior →", strengths, log=True),
     )
     reached = np.maximum(logs, min(-25, logs.max() - 10))
     picture.set_axis("y", factor_axis("Bayes factor for the null", reached))

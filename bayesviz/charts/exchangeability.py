@@ -46,7 +46,7 @@ def draw_orders(
     picture: Picture, values: Sequence[str], order: Indices, logs: Array, unit: str
 ) -> None:
     """The rows as given and in another `order`. `logs` has each one's factors, as a row."""
-    picture.design, picture.words["factor_title"] = orders_design(), f"{unit}, given the past"
+    picture.design, picture.words["factor_title"] = orders_design(), f"{unit}, given those above"
     places, edge = np.arange(1, len(values) + 1), 1 + GUTTER
     picture.set_axis("x", Axis("", -edge, edge))
     picture.set_axis("y", Axis("", -len(values) - 0.6, 0.7))
@@ -114,9 +114,9 @@ def draw_order_check(picture: Picture, check: OrderCheck, name: str) -> None:
         check.shuffled[:SHUFFLES_DRAWN],
         check.bound,
     )
-    x = picture.set_axis("x", Axis("rows so far", 0, check.rows_seen[-1], whole=True))
+    x = picture.set_axis("x", Axis("observations so far", 0, check.rows_seen[-1], whole=True))
     reach = [-1.3 * bound, 1.3 * bound]
-    title = "running total of departures, in sds"
+    title = "running total (standard deviations)"
     picture.set_axis("y", Axis.covering(title, 1.15 * check.real, shown, reach))
     band = "95% of shuffles stay inside"
     picture.add("band", MUTED.faded(0.1), series=band, total=[-bound], high=[bound])

@@ -147,7 +147,7 @@ def draw_compounding(picture: Picture, parts: Compounding, counts: bool) -> None
     y = picture.set_axis("y", wanted)
     latest, average = (np.minimum(h, 20 * y.high) for h in (parts.latest, parts.average))
     laws = (
-        ("This draw's law", PLUG_IN.thick(2), latest),
+        ("This draw's distribution", PLUG_IN.thick(2), latest),
         ("Average so far", POSTERIOR, average),
         ("Exact predictive", MARK.thick(2), parts.exact),
     )

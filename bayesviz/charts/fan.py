@@ -127,7 +127,9 @@ def draw_fan(picture: Picture, now: Scenario, fans: Fans, playback: Playback | N
     # Data that rise leave the left corner free.
     add_corner_key(picture, list(keys.items()), LeastSquares.of(now.data.summary).slope >= 0, "y")
     picture.series = {"Prior": PRIOR.color, "Data": POINT.color, "Posterior": POSTERIOR.color}
-    picture.description = f"{LINES} lines drawn at random from each belief, over the data."
+    picture.description = (
+        f"{LINES} lines drawn at random from the prior and from the posterior, over the data."
+    )
 
 
 def draw_closing_fan(picture: Picture, now: Scenario, playback: Playback) -> None:

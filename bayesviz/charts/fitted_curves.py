@@ -92,7 +92,8 @@ def draw_fitted_curves(picture: Picture, scenario: Scenario, fans: Fans) -> None
     picture.series = {"Prior": PRIOR.color, "Data": POINT.color, "Posterior": POSTERIOR.color}
     fixed = ", ".join(f"{name} = {exact(value)}" for name, value in held.items())
     picture.description = sentences(
-        f"The expected {title}, for {CURVES} random draws from each belief, over the data.",
+        f"The expected {title}, for {CURVES} random draws from the prior and from the posterior, "
+        "over the data.",
         fixed and f"The curves are for {fixed}.",
     )
     if fixed:

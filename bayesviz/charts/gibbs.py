@@ -161,7 +161,7 @@ def draw_scores(picture: Picture, moves: Sequence[Move], stage: Indices) -> None
     """A row of bars for each cluster: predictive × weight, then the chance that follows."""
     clusters = moves[0].mixture.clusters
     picture.design, picture.params["thick"] = scores_design(), 0.07 * clusters
-    headings = (0.45, "predictive"), (1.45, "× weight"), (2.45, "∝ chance")
+    headings = (0.45, "predictive"), (1.45, "× weight"), (2.45, "→ probability")
     picture.set_axis("x", Axis("", 0, 3, ticks=headings))
     ticks = tuple((-k, NAMES[k]) for k in range(clusters))
     picture.set_axis("y", Axis("cluster", 0.35 - clusters, 0.45, ticks=ticks))

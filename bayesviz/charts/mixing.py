@@ -95,7 +95,7 @@ def draw_autocorrelations(picture: Picture, chains: Race) -> None:
             picture.add("lags", style, series=chain.name, apart=lags, autocorrelation=rho)
             labels.append(Label(chain.name, at, rho[at], style))
             lines.append((lags, rho))
-    picture.set_axis("x", Axis("sweeps apart", -0.5, LAGS + 0.5, whole=True))
+    picture.set_axis("x", Axis("lag, in sweeps", -0.5, LAGS + 0.5, whole=True))
     picture.set_axis("y", Axis.covering("autocorrelation", [0, 1], *(rho for _, rho in lines)))
     labels = labels or [Label("nothing to measure", LAGS / 2, 0.5, MUTED)]
     add_labels(picture, labels, lines, fields=("apart", "autocorrelation"))

@@ -71,12 +71,16 @@ def draw_network(picture: Picture, collapsed: bool) -> None:
     if collapsed:
         _ties(picture, LABELS, 1, MARK.thick(2.5))
         _ties(picture, DATA, -1, TRUTH.thick(2.5))
-        told = ["all labels are tied, through α", "points in one cluster are tied,", "by the prior"]
+        told = [
+            "all labels depend on each other",
+            "points in a cluster are dependent,",
+            "through the prior",
+        ]
         picture.add("labels", text=told, across=0, up=[WEIGHTS, PARAMETERS, PARAMETERS - 0.3])
         return
     nodes(["π"], 0, WEIGHTS, "weights", SAMPLED)
-    nodes(["θₖ"], 0, PARAMETERS, "one a cluster", SAMPLED)
-    picture.add("labels", text=["α", "prior"], across=0, up=[ALPHA, PRIOR_ROW])
+    nodes(["θₖ"], 0, PARAMETERS, "one for each cluster", SAMPLED)
+    picture.add("labels", text=["γ", "prior"], across=0, up=[ALPHA, PRIOR_ROW])
     _arrows(picture, 0, ALPHA + 0.1, [0], WEIGHTS)
     _arrows(picture, 0, WEIGHTS, COLUMNS, LABELS)
     _arrows(picture, 0, PRIOR_ROW - 0.1, [0], PARAMETERS)

@@ -114,7 +114,7 @@ def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) ->
     picture.set_axis("x", outcome_axis(words.outcome_axis(m, k, more=False), [law]))
     draw_laws(picture, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
     picture.description = (
-        f"{capital(words.outcome(m, k, more=False))}{where}: this prior is at least 90% sure of "
+        f"{capital(words.outcome(m, k, more=False))}{where}: the 90% prior predictive interval is "
         f"{interval_text(law, 0.9)}."
     )
 
@@ -188,6 +188,6 @@ def draw_coverage(
     }
     picture.set_axis("x", Axis(f"horizon, in {units}", 0.6, max(shares) / 0.6, log=True))
     ticks = ((0.0, "0%"), (level, percent(level)))
-    picture.set_axis("y", Axis("real coverage", 0, 1.15, ticks=ticks))
+    picture.set_axis("y", Axis("predictive probability", 0, 1.15, ticks=ticks))
     picture.add("coverage", PLUG_IN, series="Coverage of the plug-in's interval", **points)
     picture.add("labels", PLUG_IN, text=list(map(coverage_text, found.values())), lift=14, **points)

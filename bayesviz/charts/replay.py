@@ -86,7 +86,7 @@ def replay_axis(scenario: Scenario, playback: Playback, zoom: float, margin: flo
 def step_layers() -> list[alt.Chart]:
     x, y = enc.x("value"), enc.y("height")
     trail = enc.lines("trail guides", x, y)
-    alone = enc.readout("series", estimate="by itself it suggests")
+    alone = enc.readout("series", estimate="estimate from these data alone")
     return [
         trail.transform_calculate(height="min(datum.density, 20 * y_domain[1])"),
         *law_layers(),
@@ -114,7 +114,7 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
             POSTERIOR,
             playback.posterior,
             shaded=[(low, high)],
-            shade_name=f"{LEVEL:.0%} interval",
+            shade_name=f"{LEVEL:.0%} credible interval",
         ),
     ]
     truth = scenario.data.truth
@@ -127,10 +127,10 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     if playback.playing:
         _draw_trail(picture)
     _draw_news(picture, scenario, playback)
-    text = f"The belief at one step, with median {{}} and {INTERVAL} {{}}.".format
+    text = f"The distribution at one step, with median {{}} and {INTERVAL} {{}}.".format
     has_law = replay.proper[now]
     picture.description = each(
-        lambda known, *numbers: text(*numbers) if known else "The belief is still improper.",
+        lambda known, *numbers: text(*numbers) if known else "The posterior is still improper.",
         has_law,
         *belief_words(playback),
     )

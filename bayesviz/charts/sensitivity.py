@@ -82,12 +82,14 @@ def draw_rivals(
         picture.add(
             "labels",
             color=style.color,
-            text=each(lambda name, p: f"{name}: {exact(100 * p)}% interval", curve.name, level),
+            text=each(
+                lambda name, p: f"{name}: {exact(100 * p)}% credible interval", curve.name, level
+            ),
             align=one_row(np.where(left, "right", "left")),
             median=one_row(x.at(np.clip(beside, 0.2 * left, 1 - 0.2 * ~left))),
             row=row,
         )
-    picture.description = "Each prior, its posterior, and that posterior's interval."
+    picture.description = "Each prior, its posterior, and that posterior's credible interval."
 
 
 @design
@@ -121,7 +123,7 @@ def lay_out_map(
     strengths = np.clip([1, 100, 10 * s.weight, *(k for _, k in places if k < np.inf)], 1e-3, 1e10)
     picture.design = _map_design()
     picture.set_axis("x", replace(axis, title=f"prior mean of {words.axis(j)}"))
-    title = f"prior's worth in {words.trial.many}"
+    title = f"prior sample size, in {words.trial.many}"
     picture.set_axis("y", Axis.covering(title, strengths / 2, strengths, log=True))
     return _cells(picture, 0.5)
 
@@ -211,17 +213,17 @@ def _power_design() -> Any:
 
 def draw_power_scaling(picture: Picture, scenario: Scenario, scaling: PowerScaling) -> None:
     picture.design, powers = _power_design(), scaling.powers
-    ticks = (0.5, "half"), (1, "once"), (2, "twice")
-    picture.set_axis("x", Axis("how often it is counted", 0.5, 2, log=True, ticks=ticks))
+    ticks = (0.5, "½ (half strength)"), (1, "1"), (2, "2 (double)")
+    picture.set_axis("x", Axis("power", 0.5, 2, log=True, ticks=ticks))
     title = f"posterior median of {scenario.parameter.symbol}"
     y = picture.set_axis("y", Axis.covering(title, scaling.prior, scaling.likelihood))
     labels, lines = [], []
-    rivals = ("Prior", scaling.prior, PRIOR), ("Data", scaling.likelihood, LIKELIHOOD)
+    rivals = ("Prior", scaling.prior, PRIOR), ("Likelihood", scaling.likelihood, LIKELIHOOD)
     for name, quantiles, style in rivals:
         low, median, high = quantiles.T
         points = {"power": powers, "low": low, "median": median, "high": high}
         picture.add("powers", style.thick(3), series=f"{name} raised to the power", **points)
         labels.append(Label(name, powers[-1], median[-1], style))
         lines.append((powers, median))
-    labels.append(Label("shaded: the middle 68%", 1, y.high, MARK))
+    labels.append(Label("shaded: 68% credible interval", 1, y.high, MARK))
     add_labels(picture, labels, lines, fields=("power", "median"))

@@ -88,7 +88,7 @@ def draw_fans(
     outline = {"estimate": np.repeat(edges, 2, 0)[1:-1], "share": np.repeat(expected, 2, 0)}
     panels = (
         ("Urn", "predict, draw, update", URN, fans.urn),
-        (f"{symbol} first", "then i.i.d. draws", IID, fans.iid),
+        ("i.i.d.", f"draw {symbol}, then the data", IID, fans.iid),
     )
     chosen = [typical_runs(runs, RUNS_DRAWN) for runs in (fans.urn, fans.iid)]
     for panel, (name, how, style, runs) in enumerate(panels):
@@ -106,5 +106,5 @@ def draw_fans(
     picture.add("runs", TRUTH, series=f"The bold run's {symbol}", panel=1, draws=[0, draws],
                 estimate=one_row(drawn))  # fmt: skip
     inside = np.where((y.low < drawn) & (drawn < y.high), drawn, np.nan)
-    picture.add("labels", text=[f"its {symbol}"], across=PANEL + 1, estimate=one_row(inside),
+    picture.add("labels", text=[f"bold run's {symbol}"], across=PANEL + 1, estimate=one_row(inside),
                 lift=10, align="right", color=MARK.color)  # fmt: skip

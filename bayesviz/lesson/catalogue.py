@@ -47,7 +47,7 @@ COURSE = {
         Page(
             "sequential",
             "Sequential updating",
-            "How does belief change with each observation?",
+            "How does the posterior change with each observation?",
             "Sequential *updating*",
         ),
     ),
@@ -59,7 +59,7 @@ COURSE = {
     ),
     "Theory and computing": (
         Page("exchangeability", "Exchangeability", "Why have a parameter at all?"),
-        Page("families", "Exponential families", "Why is the update always an addition?"),
+        Page("families", "Exponential families", "Why does a conjugate update only need addition?"),
         Page("computing", "Computing a posterior", "What if the posterior has no formula?"),
         Page("gibbs", "Collapsed Gibbs sampling", "Which cluster does a point belong to?"),
     ),

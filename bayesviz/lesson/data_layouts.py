@@ -20,11 +20,12 @@ class StripLayout:
     curves_height, band_height, step_title = 320, 180, STEP_TITLE
     update_hint = (
         "The prior is our belief before the data. The likelihood shows which values the data "
-        "favour. Multiplying the two gives the posterior, our belief after the data."
+        "favour. Their product, rescaled to an area of 1, is the posterior: our belief after the "
+        "data."
     )
     step_hint = (
-        "Each {step} turns the dashed prior into the blue posterior, which becomes the prior for "
-        "the next. Compare how far the first few move it with how far the last few do."
+        "Each {step} updates the dashed prior to the blue posterior. That posterior is then the "
+        "prior for the next {step}. Which move it more: the first few, or the last few?"
     )
 
     def above_curves(self, scenario: Scenario, axes: Axes) -> Scene:
@@ -69,12 +70,13 @@ class LineLayout(StripLayout):
 
     curves_height, band_height, step_title = 240, 260, fan.TITLE
     update_hint = (
-        "The grey lines are drawn from the prior, and the blue ones from the posterior. Each line "
-        "is also a dot in the next chart. Click on the first chart to add a point."
+        "Grey lines are random draws from the prior, and blue lines from the posterior. The second "
+        "chart shows each line's intercept and slope as a dot. Click on the first chart to add a "
+        "point."
     )
     step_hint = (
-        "The blue lines are drawn from the posterior, and they close up as each {step} arrives. "
-        "Points far from the middle say most about the slope."
+        "The blue lines are random draws from the posterior, which is updated with each {step}. "
+        "Points whose x is far from the average say most about the slope."
     )
 
     def above_curves(self, scenario: Scenario, axes: Axes) -> Scene:
@@ -112,8 +114,8 @@ class CurveLayout(StripLayout):
 
     curves_height = 290
     update_hint = (
-        "The grey curves are drawn from the prior, and the blue ones from the posterior. The "
-        "second chart shows one parameter, with any others averaged out."
+        "Grey curves are random draws from the prior, and blue curves from the posterior. The "
+        "second chart shows the marginal distribution of one parameter."
     )
 
     def strip(self, scenario: Scenario, axes: Axes) -> Picture | None:

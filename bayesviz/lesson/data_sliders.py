@@ -131,14 +131,14 @@ def _simulation_sliders(scenario: Scenario) -> list[ScenarioSlider]:
             spec["truth"][j],
             partial(with_truth, j),
             color=LIKELIHOOD.color,
-            help="The data are drawn using this value. The posterior sees only the data.",
+            help="The data are simulated with this true value. The posterior uses only the data.",
         )
 
     size = ScenarioSlider(
         "simulated:n",
         f"n, {scenario.words.trial.many}",
         spec["n"],
-        "A larger n keeps the earlier draws.",
+        "Raising n adds new observations, and keeps the earlier ones.",
         SIMULATED_SIZE,
         (1, 2000),
         log=True,
@@ -149,7 +149,7 @@ def _simulation_sliders(scenario: Scenario) -> list[ScenarioSlider]:
         "simulated:seed",
         "Seed",
         spec["seed"],
-        "Each seed gives another data set, which is the same for everyone.",
+        "Each seed gives a different data set. The same seed gives everyone the same data.",
         SEED,
         (0, 100),
         color=LIKELIHOOD.color,

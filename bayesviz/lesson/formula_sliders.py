@@ -24,9 +24,9 @@ def formula_sliders(scenario: Scenario, key: str, color: str) -> list[ScenarioSl
         unknown, (name, domain) = number.prior.name, number.parameter
         value, symbol = float(number.constant.value), name_symbol(unknown)
         if number.is_argument:
-            label = f"{symbol}, prior {name}"
+            label = f"Prior {name} of {symbol}"
         else:
-            label = f"{symbol}, number {number.place + 1} in the prior {name}"
+            label = f"Number {number.place + 1} in the prior {name} of {symbol}"
         span, log = _track(number, spreads[unknown])
         least, most = np.clip([domain.low, domain.high], -LARGEST_VALUE, LARGEST_VALUE)
         slider = ScenarioSlider(

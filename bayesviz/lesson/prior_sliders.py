@@ -105,7 +105,10 @@ class PriorPart:
             domain=PROBABILITY,
             span=(0, 1),
             log=False,
-            help="Its prior probability. The other weights change with it, to add up to 1.",
+            help=(
+                "This component's prior probability. The other weights adjust, so that all add up "
+                "to 1."
+            ),
         )
         weights = self.spec["weights"]
         return replace(slider, default=float(f"{weights[i] / sum(weights):.4g}"), change=change)

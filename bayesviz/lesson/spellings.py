@@ -18,9 +18,9 @@ def spellings_for(scenario: Scenario) -> dict[str, Spelling]:
     parameter = model.point_field(typical, j)
     span = (0.01, 0.99) if parameter.typical == (0, 1) else parameter.typical
     mean = replace(parameter, name=f"mean {j}", meaning="prior mean", typical=span)
-    worth = f"worth this many {model.kind.units}"
+    size = f"prior sample size in {model.kind.units}"
     in_plain_terms = Spelling[ConjugatePrior](
-        (mean, Quantity("strength", "Strength", worth, SHAPE, STRENGTHS, log=True)),
+        (mean, Quantity("strength", "Strength", size, SHAPE, STRENGTHS, log=True)),
         lambda old: {mean.name: old.marginal(j).mean(), "strength": model.strength(old, j)},
         lambda old, new: (
             model.from_mean(new[mean.name], new["strength"], j, Conjugate(model, old)).distribution
@@ -28,7 +28,7 @@ def spellings_for(scenario: Scenario) -> dict[str, Spelling]:
     )
     reach = typical[j] if parameter.log else (span[1] - span[0]) / 4
     spreads = (0.005, 0.45) if parameter.typical == (0, 1) else decades(reach, 2, 1)
-    sd = Quantity(f"sd {j}", "sd", "the prior's spread", POSITIVE, spreads, log=True)
+    sd = Quantity(f"sd {j}", "sd", "prior standard deviation", POSITIVE, spreads, log=True)
     by_moments = Spelling[ConjugatePrior](
         (mean, sd),
         lambda old: {mean.name: old.marginal(j).mean(), sd.name: old.marginal(j).std()},

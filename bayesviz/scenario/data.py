@@ -18,7 +18,7 @@ from bayesviz.stats.models import SEED, Model
 from bayesviz.stats.numerics import Array
 
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
-SORTED = "The source lists these sorted, so their order is a seeded shuffle."
+SORTED = "The source lists these values sorted, so they are shown in a random order."
 MADE_UP = "This series began as made-up rows that match a summary, or in a made-up order."
 NO_DATA: Spec = {"source": "typed", "values": []}
 # A class that opens one link shares one copy of its simulated data, while any of them stay.

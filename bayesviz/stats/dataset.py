@@ -78,8 +78,8 @@ class Dataset:
         """What a page must admit when it shows these data one by one."""
         if self.stored is None and not self.empty:
             return (
-                "Only a summary is known, so this series is made up to match it, by a seeded "
-                "shuffle."
+                "Only the data's totals are known, so these observations and their order are made "
+                "up to match them."
             )
         return self.caveat
 

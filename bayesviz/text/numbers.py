@@ -14,8 +14,8 @@ SMALLEST_APPROXIMATE = 1e-12
 SMALLEST_FLOAT = 1e-300
 NOISE = 1e-7
 NUMERICAL = "Computed by numerical integration."
-SIMULATED = "Estimated by simulation, so only the digits that hold are shown."
-ROUGH = "Computed by numerical integration, so only the digits that hold are shown."
+SIMULATED = "Estimated by simulation, so only the reliable digits are shown."
+ROUGH = "Computed by numerical integration, so only the reliable digits are shown."
 UNKNOWN = "not known"
 
 

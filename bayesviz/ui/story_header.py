@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from bayesviz.examples import EXAMPLES, Example
+from bayesviz.lesson.prior_sliders import PriorPart
 from bayesviz.scenario import Scenario
 from bayesviz.text.escaping import plain
 from bayesviz.text.story import LONGEST_NOUN, LONGEST_STORY, PLURALS
@@ -15,7 +16,6 @@ from bayesviz.ui.state import address
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, bound, note
 
-_TRY_ANYWHERE = "Drag a slider of the prior, and see how far the posterior follows."
 _LABELS = {
     "parameter": "What is unknown",
     "quantity": "What is measured",
@@ -90,8 +90,8 @@ def _taken_from_data(scenario: Scenario) -> str:
     if fitted:
         verb = "was" if len(fitted) == 1 else "were"
         said.append(
-            f"{' and '.join(fitted)} {verb} set round the data, for illustration. A real prior is "
-            "chosen before the data are seen."
+            f"{' and '.join(fitted)} {verb} chosen to suit the data, for illustration. A real "
+            "prior is chosen before the data are seen."
         )
     is_estimated = scenario.constants_follow and scenario.data.truth is None
     if is_estimated and not (scenario.sd_is_given or scenario.data.empty):
@@ -117,8 +117,11 @@ def _first_step(scenario: Scenario, example: Example | None) -> str:
     """An example's suggestion may name its priors, so it holds only while they are there."""
     if not scenario.prior.stated:
         return "Set a prior of your own, and see how far the posterior moves."
-    names = {prior.name for prior in scenario.priors}
-    return example.try_this if example and names >= example.priors.keys() else _TRY_ANYWHERE
+    if not PriorPart.selected(scenario, menu.HOME).sliders():
+        return "Change the prior, and see how far the posterior moves."
+    if example and {prior.name for prior in scenario.priors} >= example.priors.keys():
+        return example.try_this
+    return "Drag one of the prior's sliders, and see how far the posterior moves."
 
 
 def _bare_story(scenario: Scenario) -> str:

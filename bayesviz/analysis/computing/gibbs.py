@@ -54,7 +54,7 @@ def gibbs(target: Target, start: Array, sweeps: int, seed: int | list[int]) -> G
     """Run one chain. Each conditional is the joint density along a line, rescaled to area 1."""
     if len(target.unknowns) != 2:
         raise NoAnswerError(
-            "Gibbs sampling takes turns between unknowns, so this needs a model with two: a "
+            "Gibbs sampling updates the unknowns in turn, so this needs a model with two: a "
             "normal's mean and variance, or a line's intercept and slope."
         )
     outlines = [marginal.outline(60) for marginal in target.marginals]

@@ -113,8 +113,8 @@ def target_of(posterior: Belief, j: int, origin: float = 0) -> Target:
     low, high = exact.interval(0.98)
     if np.any((low <= exact.support[0]) | (high >= exact.support[1]) | (high - low > 1e100)):
         raise NoAnswerError(
-            "This posterior's draws would be too large, or too close to a bound, for a computer's "
-            "numbers. Add data, or choose a less vague prior."
+            "This posterior's draws would be too large, or too close to a bound, to compute with. "
+            "Add data, or choose a less vague prior."
         )
     family = posterior.distribution if isinstance(posterior, Conjugate) else None
     if isinstance(family, NormalInverseGamma):

@@ -162,7 +162,7 @@ def _standing(room: Room, student: int) -> PhoneScreen:
         heading=capital(setting.words.data(last.seen)) if has_data else setting.question
     )
     if place is None:
-        shown.words = "The entries closed before you gave a prior, so this is the class's belief."
+        shown.words = "The entries closed before you gave a prior, so this is the class average."
     else:
         top = max(top, 1.1 * last.peak[place])
         own = last.x[:, place], last.density[:, place]
@@ -177,12 +177,12 @@ def _standing(room: Room, student: int) -> PhoneScreen:
         shown.words = (
             "Students are ranked by the probability that their prior gave to these data."
             if has_data
-            else "The entries are closed. Now for the data."
+            else "No more priors can be sent. Next come the data."
         )
         if last.ruled_out[place]:
             shown.warning = (
-                "Your prior gave no chance to the values that the data favour. No amount of data "
-                "can bring those values back."
+                "Your prior gave zero probability to the values that the data favour. No amount of "
+                "data can bring those values back."
             )
     lines = [plots.line(name, style, axis, top, *curve) for name, style, curve in curves]
     return replace(shown, plot=replace(_backdrop(results), lines=lines))

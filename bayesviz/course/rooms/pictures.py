@@ -127,7 +127,7 @@ def class_picture(room: Room, picked: int | None = None, title: str = "The class
         labels.insert(0, _add_named(picture, room.name(picked), PICKED, curves))
     average = picture.tables["curves"][0].columns
     add_labels(picture, labels, [(average["value"], average["density"])])
-    picture.description = f"One curve for each of {size} beliefs, and their weighted average."
+    picture.description = f"One curve for each of {size} students, and their weighted average."
     return picture
 
 

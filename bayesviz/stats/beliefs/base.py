@@ -153,9 +153,11 @@ class Belief(ABC):
         if not np.all(self.proper):
             raise ImproperError(
                 message
-                or "This belief is improper: its total mass is infinite, so it has no"
-                " probabilities. Add data until the posterior is proper, or choose a proper"
-                " prior."
+                or (
+                    "This distribution is improper: its area is infinite, so it gives no "
+                    "probabilities. Add data until the posterior is proper, or choose a proper "
+                    "prior."
+                )
             )
 
     def _repr_markdown_(self) -> str:

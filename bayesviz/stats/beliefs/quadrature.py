@@ -303,9 +303,9 @@ def _checked(solved: _Solved) -> Joint:
         )
     if solved.joint is None or not solved.joint.error < HOPELESS:
         raise UnresolvedError(
-            "This posterior could not be computed accurately. It may be improper, have very"
-            " many peaks, or lie along a thin curve because the data can't tell two unknowns"
-            " apart. Try firmer priors, or write the model with fewer unknowns."
+            "This posterior could not be computed accurately. It may be improper, have very many "
+            "peaks, or lie along a thin curve because the data can't tell two unknowns apart. Try "
+            "narrower priors, or write the model with fewer unknowns."
         )
     return solved.joint
 

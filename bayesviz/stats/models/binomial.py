@@ -66,8 +66,13 @@ class Binomial(Model[Beta]):
         chi=Term(r"\alpha", lambda prior: [prior.alpha]),
         nu=Term(r"\alpha+\beta", lambda prior: [prior.alpha + prior.beta]),
         f=Term(r"\frac{1}{B(\chi, \nu-\chi)}", lambda prior: prior.log_constant),
-        scale="The prior is a density on the log-odds η, so θ is Beta(χ, ν − χ). Read as a"
-        " density on θ, the same kernel would be Beta(χ + 1, ν − χ + 1).",
-        compound="For more than one trial, beta-binomials are not an exponential family in α"
-        " and β. For one trial the average is just another Bernoulli law.",
+        scale=(
+            "B is the Beta function. This prior is Beta(χ, ν − χ) for θ, because the formula is a "
+            "density for the log-odds η. Some books read it as a density for θ, which gives Beta(χ "
+            "+ 1, ν − χ + 1)."
+        ),
+        compound=(
+            "For more than one trial, beta-binomials are not an exponential family in α and β. For "
+            "one trial the average is just another Bernoulli distribution."
+        ),
     )

@@ -81,8 +81,12 @@ class Exponential(Model[Gamma]):
         chi=Term("b", lambda prior: [prior.rate]),
         nu=Term("a-1", lambda prior: [prior.shape - 1]),
         f=Term(r"\frac{\chi^{\nu+1}}{\Gamma(\nu+1)}", lambda prior: prior.log_constant),
-        scale="The prior is a density on η = −λ, so λ is Gamma(ν + 1, χ). Read as a density"
-        " on log λ, the same kernel would be Gamma(ν, χ).",
-        compound="For one wait this is the Lomax law. Its tail is a power, and with its scale"
-        " free it is not an exponential family.",
+        scale=(
+            "The prior is a density on η = −λ, so λ is Gamma(ν + 1, χ). If the formula were read "
+            "as a density for log λ, it would give Gamma(ν, χ)."
+        ),
+        compound=(
+            "For one wait this is the Lomax distribution. Its tail falls off as a power, and with "
+            "its scale free it is not an exponential family."
+        ),
     )

@@ -84,8 +84,12 @@ class Geometric(Model[Beta]):
         chi=Term(r"\beta", lambda prior: [prior.beta]),
         nu=Term(r"\alpha-1", lambda prior: [prior.alpha - 1]),
         f=Term(r"\frac{1}{B(\nu+1, \chi)}", lambda prior: prior.log_constant),
-        scale="The prior is a density on η = log(1 − θ), so θ is Beta(ν + 1, χ). Read as a"
-        " density on θ, the same kernel would be Beta(ν + 1, χ + 1).",
-        compound="For one wait this is the beta-geometric law. Its tail is a power, and it is"
-        " not an exponential family in α and β.",
+        scale=(
+            "The prior is a density on η = log(1 − θ), so θ is Beta(ν + 1, χ). If the formula were "
+            "read as a density for θ, it would give Beta(ν + 1, χ + 1)."
+        ),
+        compound=(
+            "For one wait this is the beta-geometric distribution. Its tail falls off as a power, "
+            "and it is not an exponential family in α and β."
+        ),
     )

@@ -154,7 +154,9 @@ class Multinomial(Model[Dirichlet]):
             ),
             scale="The prior is a density on η, the log-odds against the last category, so θ is"
             " Dirichlet(χ, ν − Σχ). Read as a density on θ, each α would be greater by 1.",
-            compound="This is one count of a Dirichlet-multinomial. For more than one observation"
-            " those are not an exponential family in α. For one, they are categorical laws.",
+            compound=(
+                "This is one count of a Dirichlet-multinomial. For more than one observation those "
+                "are not an exponential family in α. For one, they are categorical distributions."
+            ),
             entry=entry,
         )

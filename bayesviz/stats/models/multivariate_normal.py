@@ -131,7 +131,7 @@ class MultivariateNormal(Model[NormalInverseWishart]):
 
     def check_point(self, theta: Array) -> None:
         if not np.all(matrices.positive_definite(self.moments(theta)[1])):
-            raise ValueError("These correlations are too strong to hold together.")
+            raise ValueError("No set of variables can have all of these correlations at once.")
 
     def typical(self, data: Summary) -> Array:
         theta = super().typical(data)

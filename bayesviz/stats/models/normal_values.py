@@ -20,8 +20,8 @@ VARIANCE = Quantity("variance", "σ²", "variance", SQUARED)
 # h(y) in the natural form, where the variance is unknown.
 CONSTANT_H = Term(r"(2\pi)^{-1/2}", lambda data: -data.weight * np.log(2 * np.pi) / 2)
 STUDENT_COMPOUND = (
-    "Normals of many widths average to a law whose tails are powers. Student t laws are not an"
-    " exponential family."
+    "Averaging normals of many widths gives a Student t distribution, which has heavier tails. "
+    "Student t distributions are not an exponential family."
 )
 
 

@@ -101,7 +101,9 @@ class NormalVariance(NormalValues[InverseGamma]):
                 r"\frac{2\,(\chi/2)^{\nu/2+1}}{\Gamma(\nu/2+1)}",
                 lambda prior: np.log(2) + prior.log_constant,
             ),
-            scale="The prior is a density on η = −1/(2σ²), so σ² is InverseGamma(ν/2 + 1, χ/2)."
-            " Read as a density on σ², the same kernel would have shape ν/2 − 1.",
+            scale=(
+                "The prior is a density on η = −1/(2σ²), so σ² is InverseGamma(ν/2 + 1, χ/2). If "
+                "the formula were read as a density for σ², it would give the shape ν/2 − 1."
+            ),
             compound=STUDENT_COMPOUND,
         )

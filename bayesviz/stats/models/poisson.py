@@ -66,8 +66,10 @@ class Poisson(Model[Gamma]):
         chi=Term("a", lambda prior: [prior.shape]),
         nu=Term("b", lambda prior: [prior.rate]),
         f=Term(r"\frac{\nu^\chi}{\Gamma(\chi)}", lambda prior: prior.log_constant),
-        scale="The prior is a density on the log rate η, so λ is Gamma(χ, ν). Read as a"
-        " density on λ, the same kernel would be Gamma(χ + 1, ν).",
+        scale=(
+            "This prior is Gamma(χ, ν) for λ, because the formula is a density for the log rate η. "
+            "Some books read it as a density for λ, which gives Gamma(χ + 1, ν)."
+        ),
         compound="Negative binomials are an exponential family only while their shape is"
         " fixed, and every event changes the shape.",
     )

@@ -182,8 +182,11 @@ class Regression(Model[Line]):
                 is_absent=lambda data: data.scatter[..., 0, 0] == 0),
     )  # fmt: skip
     meaningless: ClassVar[Mapping[Topic, str]] = {
-        "weighted average": "A line's intercept and slope are averaged together, with matrices for "
-        "weights, so neither alone need lie between its prior mean and its least-squares value.",
+        "weighted average": (
+            "For a line, the weighted average applies to the intercept and slope jointly, with "
+            "matrices as weights. So neither one has to lie between its prior mean and its "
+            "least-squares value."
+        ),
         "urn": "A line's y values aren't exchangeable: each has its own x, which the model doesn't "
         "predict, so no urn can draw the next point. Choose another model.",
         "clusters": "This page clusters points by where they lie, and a line's model says nothing "

@@ -106,7 +106,7 @@ class NormalInverseGammaLine(ByPairs):
         if index != INTERCEPT:
             height = rng.normal(self.height, np.sqrt(variance / self.kappa))
             return stack(height - drawn * self.centre, drawn, variance, axis=-1)
-        # The precision matrix's second row gives the slope's law, given the intercept.
+        # The precision matrix's second row gives the slope's distribution, given the intercept.
         cross = self.kappa * self.centre
         precision = self.slope_precision + cross * self.centre
         likeliest = self.slope - cross / precision * (drawn - own.mean)
@@ -147,11 +147,20 @@ class NormalInverseGammaLine(ByPairs):
         slopes = around(self.slope, max(3 * sd / x_sd, 1.5 * np.abs(self.slope)))
         precisions, places = decades(self.slope_precision, 3, 3), around(self.centre, 3 * x_sd)
         return (
-            Quantity("slope", "β₀", "prior mean of the slope", REAL, slopes),
-            Quantity("slope_precision", "λ", "its precision", _PRECISION, precisions, log=True),
-            Quantity("centre", "x₀", "where the prior is surest", REAL, places),
-            Quantity("height", "h", "prior height at x₀", REAL, around(self.height, 4 * sd)),
-            replace(KAPPA, meaning="prior observations at x₀"),
+            Quantity("slope", "m₂", "prior mean of the slope", REAL, slopes),
+            Quantity(
+                "slope_precision",
+                "λ",
+                "prior precision of the slope × σ²",
+                _PRECISION,
+                precisions,
+                log=True,
+            ),
+            Quantity("centre", "x₀", "the x where the prior is narrowest", REAL, places),
+            Quantity(
+                "height", "h", "prior mean of the line at x₀", REAL, around(self.height, 4 * sd)
+            ),
+            replace(KAPPA, meaning="prior sample size at x₀"),
             *self.variance.fields(names, means=2),
         )
 

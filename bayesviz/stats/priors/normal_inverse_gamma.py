@@ -14,7 +14,7 @@ from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 from bayesviz.stats.priors.inverse_gamma import InverseGamma
 
 KAPPA = Quantity(
-    "kappa", "κ", "prior observations behind the mean", PSEUDO_COUNT, (0.01, 1000), log=True
+    "kappa", "κ", "prior sample size for the mean", PSEUDO_COUNT, (0.01, 1000), log=True
 )
 
 

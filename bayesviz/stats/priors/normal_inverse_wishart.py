@@ -149,7 +149,10 @@ class NormalInverseWishart(ByPairs):
             if i == j:
                 meaning, span = f"prior sum of squares of {names[i]}", decades(size, 1, 3)
             else:
-                meaning, span = f"prior {names[i]} × {names[j]}", around(0, 2 * size)
+                meaning, span = (
+                    f"prior sum of products of {names[i]} and {names[j]}",
+                    around(0, 2 * size),
+                )
             domain = SQUARED.with_boundary(0) if i == j else PRODUCT
             fields.append(Quantity("scale", "Ψ", meaning, domain, span, log=i == j, index=(i, j)))
         return tuple(fields)

@@ -120,6 +120,6 @@ def _names(session: Session) -> None:
                 "names",
                 "\n".join(model.constants["names"]),
                 rename,
-                help="If you add or remove a name, the priors and the data start anew.",
+                help="If you add or remove a name, the priors and the data are reset.",
                 max_chars=800,
             )

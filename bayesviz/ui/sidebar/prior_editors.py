@@ -74,7 +74,10 @@ class Editor:
             options=kinds,
             format_func=lambda kind: KINDS[kind].title,
             label_visibility="collapsed" if self.is_part else "visible",
-            help="Bayes' theorem works for any of these. Only the computation differs.",
+            help=(
+                "Bayes' theorem works for any of these. A conjugate prior gives a posterior in the "
+                "same family, with a simple formula."
+            ),
         )
         if self.spec["kind"] in ("conjugate", "truncated") and not self.is_part:
             bound(
@@ -84,7 +87,7 @@ class Editor:
                 self.prior.chosen_spelling,
                 Edit(self.prior.put("spelling")),
                 options=list(self.prior.spellings),
-                help="Other parameterisations of the same prior.",
+                help="Different sets of numbers that describe the same prior.",
             )
 
     def _become(self, kind: str) -> None:

@@ -45,7 +45,10 @@ def range_form(session: Session) -> None:
                         max_chars=30,
                     )
         if scenario.model.names_are and len(asked) > 2:
-            note("The means share one width, and so do the sds. The other ranges give centres.")
+            note(
+                "The means share one prior width, and so do the standard deviations. The other "
+                "ranges only say where each is centred."
+            )
         st.form_submit_button(
             "Use this as my prior",
             key=f"{KEY}:use",

@@ -31,8 +31,10 @@ def prior_panel(session: Session) -> None:
         format_func=plain,
         required=True,
         width="stretch",
-        help="What is believed before the data. The selected prior is the one that you edit "
-        "here, and that pages with one prior show.",
+        help=(
+            "The prior says what you believe before seeing the data. The sliders edit the selected "
+            "prior, and pages that need only one prior use it."
+        ),
     )
     editor = Editor(session, PriorPart.selected(scenario, session.page))
     with st.container(key="prior-editor"):

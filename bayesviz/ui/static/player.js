@@ -7,7 +7,7 @@ export function player(box, part) {
   box.className = "bv-player";
   box.innerHTML = `<button>Play</button><button>Back</button><button>Step</button>
     <input type="range" min="0" step="1" aria-label="Frame">
-    <select aria-label="Speed">${SPEEDS.map((s) => `<option value="${s}">${s} a second</option>`).join("")}</select>
+    <select aria-label="Speed">${SPEEDS.map((s) => `<option value="${s}">${s} step${s === 1 ? "" : "s"} a second</option>`).join("")}</select>
     <p></p>`;
   const [play, back, step, scrub, speed, caption] = box.children;
   const words = caption.appendChild(new Text());

@@ -40,11 +40,13 @@ def _link(lecture: Lecture, name: str) -> str:
         query = {opening.NAME: name}
     elif code := files.to_code(lecture.revised(replace(s, note="") for s in lecture.steps)):
         query = {opening.CODE: code}
-        st.caption("The link holds the lecture without your notes. After a change, share it anew.")
+        st.caption(
+            "The link holds the lecture without your notes. After a change, share a new link."
+        )
     else:
         st.warning(
-            "This lecture is too large for a link. Give its file, or have your host put that in "
-            "its folder of lectures, for a short link."
+            "This lecture is too large for a link. Share its file instead. For a short link, ask "
+            "your host to put the file in the server's folder of lectures."
         )
         return ""
     link = f"{share.page_address(menu.HOME)}?{urlencode(query)}"

@@ -160,7 +160,7 @@ def _question(place: int, step: Step, view: Saved, change: Change) -> None:
         try:
             note(f"With these data: {question.solution(view)}.")
         except ValueError as error:
-            complain(f"This question can't be put. {error}")
+            complain(f"This question can't be asked. {error}")
 
 
 def _options_in(text: str) -> tuple[str, ...]:
@@ -219,7 +219,7 @@ def _number(key: str, question: Number, revise: Change) -> None:
         )
         bound(
             st.text_input,
-            "Right within, in %",
+            "Tolerance, in %",
             f"{key}:tolerance",
             f"{100 * question.tolerance:g}",
             lambda text: revise(tolerance=read_number(text.strip().removesuffix("%")) / 100),

@@ -71,7 +71,7 @@ def _offer_to_restore(hold: Hold, name: str) -> None:
     with st.container(horizontal=True):
         restore = partial(ownership.restore, hold)
         action("Restore the room", f"{name}-restore", restore, type="primary", disabled=not copy)
-        if st.button("Let it go", key=f"{name}-let-go"):
+        if st.button("Forget this room", key=f"{name}-let-go"):
             ownership.let_go()
             st.rerun()
 
@@ -154,8 +154,10 @@ def _controls(hold: Hold, room: Room) -> None:
     if room.topic and room.topic.supply:
         left = f"The scenario's own data, of which {len(room.unseen)} rows are left."
         look = {"help": plain(f"{left} {room.topic.caveat}"), "disabled": not room.unseen}
-        move("Next of the data", "next", lambda r: r.observed(r.unseen[:1]), repeats=True, **look)
-        move("Next 10", "next-few", lambda r: r.observed(r.unseen[:10]), repeats=True, **look)
+        move("Add the next row", "next", lambda r: r.observed(r.unseen[:1]), repeats=True, **look)
+        move(
+            "Add the next 10", "next-few", lambda r: r.observed(r.unseen[:10]), repeats=True, **look
+        )
     if room.collecting:
         move("Stop collecting", "stop", lambda room: room.with_collecting(False))
     else:

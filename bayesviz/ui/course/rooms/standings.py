@@ -33,7 +33,9 @@ def scene(room: Room, picture: Picture) -> Scene:
         return sentences(
             data,
             room.collecting and now is frames[-1] and sent,
-            out > 0 and f"{out} ruled out the values that the data favour, and can't recover.",
+            out > 0
+            and f"{out} gave zero probability to the values that the data favour, and no data can "
+            "change that.",
         )
 
     def leader(now: Standing, row: int) -> tuple[str, str, str]:
