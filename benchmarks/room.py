@@ -161,7 +161,7 @@ def measure(server: serving.Server, projector: Tab, students: int) -> None:
     press("Close the entries")
     print("The projector says:", page.locator(".bv-player p").inner_text())
     for _ in range(FLIPS_BEFORE // 10):
-        press("Next 10")
+        press("Add the next 10")
     done(_heard(phones, "14 heads in 20 flips"))
 
     to_projector, to_phones, spent = [], [], cpu()

@@ -33,8 +33,9 @@ SHOW_AS = lesson.Choice(
 )
 FIRST, AFTER_POSITIVE, AFTER_NEGATIVE = "Everyone", "Positives again", "Negatives again"
 TESTED = lesson.Choice(
-    "tested", "Who is tested", FIRST, "A second test starts from what the first one taught us.",
+    "tested", "Who is tested", FIRST, "For a second test, the prior is the first test's posterior.",
     [FIRST, AFTER_POSITIVE, AFTER_NEGATIVE],
+    labels={AFTER_POSITIVE: "Retest the positives", AFTER_NEGATIVE: "Retest the negatives"},
 )  # fmt: skip
 
 
@@ -48,8 +49,8 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     )
     yield lesson.Heading("You test positive. How likely is it that you are ill?")
     yield lesson.Hint(
-        "Two groups test positive, and only one of them is ill. When an illness is "
-        "rare, a few false alarms among the many healthy can outnumber the real cases."
+        "A test can be positive for healthy people as well as for ill ones. When an illness is "
+        "rare, these false positives can outnumber the real cases."
     )
     yield lesson.TwoColumns([sliders, choices, lesson.Note(assumption)], [lesson.View(main_view)])
     yield lesson.Fold("theorem", "That was Bayes' theorem", theorem_fold)
@@ -59,8 +60,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         "Make the illness rarer, and leave the test alone. Why does a positive result mean less?",
         "For a rare illness, which helps more: catching every ill person, or clearing 99 in 100 "
         "healthy ones?",
-        "Test the positives again. Why does the same test now settle so much more?",
-        "In the table, give a hypothesis a prior of 0. Can any likelihood bring it back?",
+        "Retest the positives. Why is a second positive result so much more convincing?",
+        "In the table, give a hypothesis a prior of 0. Can any likelihood raise its posterior "
+        "above 0?",
     )
 
 
@@ -123,7 +125,7 @@ def reading(test: Screening, controls: Controls) -> str:
     by_count = people.positive and percent(people.found / people.positive, certain=True)
     rounding = "These counts are rounded to whole people."
     if by_count and by_count != chance(answer, controls):
-        rounding = f"Whole people are rounded, so counting gives {by_count}."
+        rounding = f"These counts are rounded to whole people, and give {by_count}."
     return f"{counted} {rounding} Without rounding, {verdict}"
 
 
@@ -160,7 +162,8 @@ def theorem_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     negative = ""
     if missed is not None:
         negative = (
-            f"After a negative result, the same steps leave a chance of {chance(missed, controls)}."
+            f"After a negative result, the same steps give a {chance(missed, controls)} chance of "
+            "being ill."
         )
     return [tabled(["Ill", "Healthy"], likelihoods, weighing), lesson.Sentence(negative)]
 
@@ -228,8 +231,9 @@ def table_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
 
 def grid_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Prose(
-        "A coin's chance of heads could be anything from 0 to 1. Cut that range into slices, make "
-        "the middle of each an equally likely hypothesis, and weigh it by the flips. Press Play."
+        "A coin's chance of heads could be anything from 0 to 1. Cut that range into equal slices, "
+        "and take the middle of each slice as one hypothesis. Give them all the same prior, "
+        "multiply by the likelihood of the flips, and rescale. Press Play to use more slices."
     )
     flips = Domain(0, 200, whole=True)
     heads = lesson.Slider("heads", "Heads", 14, "How many flips landed heads.", flips, (0, 50))
@@ -248,9 +252,11 @@ def grid_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     )
     exact_mean = number(float(limit.mean()), digits=4)
     captions = Frames(
-        f"With {len(grid.values)} hypotheses, the most probable has "
-        f"{percent(grid.posterior.max())}. The posterior mean is {number(grid.mean, digits=4)}, "
-        f"and ever thinner slices bring it to {exact_mean}."
+        f"With {len(grid.values)} hypotheses, the most probable is "
+        f"{number(grid.values[grid.posterior.argmax()])}, with probability "
+        f"{percent(grid.posterior.max())}. The posterior mean (the hypotheses' average, weighted "
+        f"by probability) is {number(grid.mean, digits=4)}. With more slices it approaches "
+        f"{exact_mean}."
         for grid in grids
     )
     return [picture, lesson.Player(captions, from_start=True), lesson.Sentence(picture.description)]

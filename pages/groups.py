@@ -39,10 +39,16 @@ from bayesviz.text.numbers import (
 from bayesviz.text.story import capital
 
 LEVEL = lesson.level_slider(
-    "The posterior probability of each equal-tailed credible interval.", POSTERIOR.color
+    "The posterior probability that the true value lies in each equal-tailed credible interval.",
+    POSTERIOR.color,
 )
 HIERARCHICAL = "Let the data choose"
 AS_SELECTED = -1
+POOLING_KEY = (
+    "Each triangle is a group's estimate from its own data alone (no pooling). A pale bar joins it "
+    "to the posterior mean, and the thin line is the credible interval. The dashed line treats all "
+    "groups as one (complete pooling)."
+)
 # A group's name is cut to these lengths.
 LONGEST_IN_A_LIST, LONGEST_IN_A_SENTENCE = 36, 60
 
@@ -76,12 +82,9 @@ def no_groups() -> Blocks:
     grouped = {name: example for name, example in EXAMPLES.items() if "groups" in example.data}
     yield lesson.Row(*(lesson.Button(one.title, example=name) for name, one in grouped.items()))
     yield lesson.Prose(
-        "| To give | Type a line for each group |\n"
-        "|---|---|\n"
-        "| Successes in trials | treated: 22/680 |\n"
-        "| Values | treated: 4.1 5.2 3.9 |\n"
-        "| A summary | treated: n=32, mean=1.01, sd=0.24 |\n"
-        "| An estimate and its standard error | school A: 28 ± 15 |"
+        "| Kind of data | Type a line for each group |\n|---|---|\n| Successes in trials | "
+        "treated: 22/680 |\n| Values | treated: 4.1 5.2 3.9 |\n| A summary | treated: n=32, "
+        "mean=1.01, sd=0.24 |\n| An estimate and its standard error | school A: 28 ± 15 |"
     )
 
 
@@ -92,14 +95,14 @@ def unit_of(scenario: Scenario) -> str:
 
 def size_units(scenario: Scenario) -> str:
     """What a prior's sample size is counted in. An estimate stands for a whole study."""
-    return "studies of average precision" if scenario.sd_is_given else scenario.words.trial.many
+    return "studies like these" if scenario.sd_is_given else scenario.words.trial.many
 
 
 def two_picks(scenario: Scenario, controls: Controls) -> list[lesson.Pick]:
     places = dict(enumerate(told_apart(groups_of(scenario).names, LONGEST_IN_A_LIST)))
-    a = controls.add(lesson.Pick("a", "Group A", 0, "The first of the two.", places))
+    a = controls.add(lesson.Pick("a", "Group A", 0, "The first group to compare.", places))
     others = {place: name for place, name in places.items() if place != controls["a"]}
-    about = "The one that it is compared with."
+    about = "The group that A is compared with."
     return [a, controls.add(lesson.Pick("b", "Group B", min(others), about, others))]
 
 
@@ -109,21 +112,21 @@ def margin_slider(scenario: Scenario, contrast: comparison.Contrast) -> lesson.S
         "You choose it, and it is the grey band."
     )
     if contrast.null:
-        label, domain = "Practically equivalent within a factor of", Domain(1, 1e6)
+        label, domain = "Practically equivalent (ROPE) within a factor of", Domain(1, 1e6)
         return lesson.Slider("factor", label, 1.1, about, domain, (1, 2), color=PRIOR.color)
     groups, j = groups_of(scenario), scenario.j
     small = comparison.small_difference(groups.model, groups.for_scale.typical, j)
-    label, span = "Practically equivalent within ±", (0, 10 * small)
+    label, span = "Practically equivalent (ROPE) within ±", (0, 10 * small)
     return lesson.Slider(f"margin:{j}", label, small, about, NOT_NEGATIVE, span, color=PRIOR.color)
 
 
 def two_groups(scenario: Scenario, controls: Controls) -> Blocks:
     groups, picks = groups_of(scenario), two_picks(scenario, controls)
     ways = comparison.contrasts_for(groups.model, groups.summaries, scenario.j)
-    offered, about = [way.name for way in ways], "A − B, A ÷ B, or the same of their odds."
+    offered, about = [way.name for way in ways], "The difference is A − B, and a ratio is A ÷ B."
     way = controls.add(lesson.Choice("contrast", "Compare by", offered[0], about, offered))
     margin = controls.add(margin_slider(scenario, CONTRASTS[controls["contrast"]]))
-    priors = {AS_SELECTED: "As selected"} | {p.look: f"“{p.name}”" for p in scenario.priors}
+    priors = {AS_SELECTED: "As in the sidebar"} | {p.look: f"“{p.name}”" for p in scenario.priors}
     about = "One of the priors in the sidebar."
     own_priors = [
         controls.add(
@@ -135,8 +138,9 @@ def two_groups(scenario: Scenario, controls: Controls) -> Blocks:
     subject = scenario.words.subject(scenario.j)
     yield lesson.Heading(f"Is {subject} higher in one group than in the other?")
     yield lesson.Hint(
-        "Each group's data update the prior separately. Overlapping posteriors can mislead, so "
-        "read the answer from the second chart, which is the posterior of the comparison itself."
+        "The first chart shows each group's own posterior. The second shows the posterior of their "
+        "difference or ratio. Read the answer there: two posteriors can overlap even when one "
+        "group is very probably higher."
     )
     yield lesson.View(two_groups_view, batched=True, batched_sliders=[LEVEL, margin])
     shown: list[lesson.Choice | lesson.Pick] = [way, *picks] if len(offered) > 1 else [*picks]
@@ -146,10 +150,11 @@ def two_groups(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Row(margin, LEVEL)
     yield lesson.Fold("simulation", "The same answer by simulation", simulation_fold)
     yield lesson.try_this(
-        "Widen the grey band until the groups are probably practically equivalent. Would you "
-        "accept that band?",
+        "Widen the ROPE until the groups are probably practically equivalent. Would a difference "
+        "that large really not matter?",
         "Give both groups a strong prior. Why does that pull the difference toward zero?",
-        "Multiply the data by ten. Which chance goes to certainty, and which hardly moves?",
+        "Multiply the data by ten. Which probability approaches 0% or 100%, and which hardly "
+        "moves?",
     )
 
 
@@ -184,47 +189,58 @@ def two_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     new_can_tie = new is not None and bool(np.any(new.tied))
     outcome = words.outcome(1, scenario.model.outcome_for(j), more=False)
     unit = "" if contrast.null else unit_of(scenario)
+    direction = f"{a} ÷ {b}" if contrast.null else f"{a} − {b}"
 
     def write(
-        name: str, interval: str, median: str, above: str, slight: str, next_ones: list[float]
+        name: str,
+        interval: str,
+        median: str,
+        above: str,
+        below: str,
+        slight: str,
+        next_ones: list[float],
     ) -> Scene:
         verdict = sentences(
-            f"{capital(subject)} is higher in {a} with probability {above}.",
+            f"{capital(subject)} is higher in {a} than in {b} with probability {above}, and lower "
+            f"with probability {below}.",
             tie,
-            f"The {contrast.name.lower()} has the median {median}{unit}.",
+            f"The posterior median of the {contrast.name.lower()} ({direction}) is {median}{unit}.",
         )
         numbers = [
-            lesson.Number(f"{a} above {b}", above, charts.CONTRAST.color),
+            lesson.Number(f"P({a} > {b})", above, charts.CONTRAST.color),
             lesson.Number(f"{contrast.name}: {name}", interval, charts.CONTRAST.color),
-            lesson.Number("Practically equivalent (ROPE)", slight, PRIOR.color),
+            lesson.Number("P(practically equivalent)", slight, PRIOR.color),
         ]
         about_new = no_new
         if next_ones:
-            higher, tied = (percent(p, approximate=True) for p in next_ones[:2])
-            label = f"Next {words.trial.one}"
-            numbers.append(lesson.Number(f"{label}: {a} higher", higher, LIKELIHOOD.color))
+            higher, tied, lower = (percent(p, approximate=True) for p in next_ones[:3])
+            label = f"next {words.trial.one}"
+            numbers.append(lesson.Number(f"P({label}: {a} higher)", higher, LIKELIHOOD.color))
             if new_can_tie:
-                numbers.append(lesson.Number(f"{label}: a tie", tied, LIKELIHOOD.color))
+                numbers.append(lesson.Number(f"P({label}: a tie)", tied, LIKELIHOOD.color))
             about_new = sentences(
-                f"Now compare the {outcome} from each group.",
-                f"{a} gives more than {b} with probability {higher}.",
+                f"Now predict the {outcome} from each group.",
+                f"The value from {a} is the higher one with probability {higher}, and that from "
+                f"{b} with probability {lower}.",
                 new_can_tie and f"They tie with probability {tied}.",
-                next_ones[2] > 0.05
-                and "The order is less certain here, because observations vary more than a "
-                "parameter.",
+                next_ones[3] > 0.05
+                and "Single observations vary at random, so they are harder to rank than the "
+                "groups are.",
             )
         pictures = lesson.Beside([[both], [lesson.described(result, verdict)]])
         return [pictures, *numbers, lesson.Sentence(sentences(verdict, about_new))]
 
     next_ones = []
     if new:
-        next_ones = [new.above, new.tied, abs(order.share - 0.5) - abs(new.share - 0.5)]
+        less_certain = abs(order.share - 0.5) - abs(new.share - 0.5)
+        next_ones = [new.above, new.tied, np.maximum(1 - new.above - new.tied, 0), less_certain]
     return lesson.by_frame(
         write,
         name=interval_name(level),
         interval=interval_words(compared, level),
         median=quantile_words(compared, *pair.median(contrast)),
         above=charts.chance_words(gap, np.nextafter(0, 1), np.inf),
+        below=charts.chance_words(gap, -np.inf, np.nextafter(0, -1)),
         slight=charts.chance_words(compared, *contrast.negligible(margin)),
         next_ones=next_ones,
     )
@@ -233,8 +249,9 @@ def two_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
 def simulation_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Prose(
         "Draw a value from each posterior, compare the two, and repeat. The share of draws in "
-        "which A is higher settles on the exact probability. It mostly stays in the grey band, "
-        "which is two standard errors to each side. Halving the band takes four times the draws."
+        "which the first group is higher settles on the exact probability. It mostly stays in the "
+        "grey band, which reaches two standard errors to each side. To halve the band, you need "
+        "four times as many draws."
     )
     yield lesson.View(simulation_view, live=False)
     seed = lesson.Slider("seed", "Seed", 1, "Each seed gives other draws.", SEED, (0, 100))
@@ -247,8 +264,8 @@ def simulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     first = charts.short_names(pair)[0]
     captions = Frames(
         f"{first} is higher in {exact(wins)} of {exact(size)} draws: "
-        f"{percent(wins / size, certain=True)}. "
-        f"Exactly: {percent(run.exact, approximate=True)}."
+        f"{percent(wins / size, certain=True)}. The exact probability is "
+        f"{percent(run.exact, approximate=True)}."
         for wins, size in zip(run.wins, run.sizes, strict=True)
     )
     draws = axes.picture("The draws", 260)
@@ -262,7 +279,12 @@ def simulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
 
 def same_or_different(scenario: Scenario, controls: Controls) -> Blocks:
     picks, several = two_picks(scenario, controls), len(groups_of(scenario)) > 2
-    only_two = lesson.Switch("only two", "Only two of the groups", False, "Set the others aside.")
+    only_two = lesson.Switch(
+        "only two",
+        "Only two of the groups",
+        False,
+        "Compare just two groups, and ignore the others.",
+    )
     before = lesson.Slider(
         "before",
         "Prior probability that they differ",
@@ -274,11 +296,12 @@ def same_or_different(scenario: Scenario, controls: Controls) -> Blocks:
     )
     shared = scenario.words.subject(scenario.j)
     if len(scenario.model.parameters) > 1:
-        shared = "the parameters"
-    yield lesson.Heading(f"Do the groups share {shared}, or has each its own?")
+        shared = "their parameters"
+    yield lesson.Heading(f"Do the groups differ in {shared}?")
     yield lesson.Hint(
-        "The “same” model draws one value from the prior for all groups. The “different” model "
-        "draws one for each group. The Bayes factor says which predicted the data better."
+        "In the “same” model, all groups share one true value. In the “different” model, each has "
+        "its own. Both use the sidebar's prior. The Bayes factor says which predicted the data "
+        "better."
     )
     if not scenario.prior.stated:
         raise NoAnswerError(not_stated(scenario.prior.name))
@@ -289,7 +312,7 @@ def same_or_different(scenario: Scenario, controls: Controls) -> Blocks:
         yield lesson.Row(only_two, *picks) if controls["only two"] else lesson.Row(only_two)
     yield lesson.try_this(
         "Make the prior very vague. The intervals hardly move, so why does “same” come to win?",
-        "Make it very strong. Why can the data then not tell the two apart?",
+        "Make the prior very strong. Why can't the data then tell the two models apart?",
     )
 
 
@@ -321,9 +344,11 @@ def same_or_different_view(scenario: Scenario, controls: Controls, axes: Axes) -
     ends = np.hstack([together, apart])
     rows.lay_out_rows(picture, scenario, ["Shared", *labels], ends, np.empty(0))
     shared = ["Shared"][: together.shape[1]]
-    rows.add_intervals(picture, "One shared", shared, together, "median", charts.SECOND)
-    rows.add_intervals(picture, "One each", labels, apart, "median", first_row=1)
-    picture.description = f"Each {interval_name(level)}, shared and apart. {verdict}"
+    rows.add_intervals(picture, "Same", shared, together, "median", charts.SECOND)
+    rows.add_intervals(picture, "Different", labels, apart, "median", first_row=1)
+    picture.description = (
+        f"The {interval_name(level)} of the shared value, and of each group's own. {verdict}"
+    )
 
     columns = [[picture]]
     if swept := comparison.by_strength(prior, data, scenario.j):
@@ -333,7 +358,7 @@ def same_or_different_view(scenario: Scenario, controls: Controls, axes: Axes) -
         yours = own_strength, after
         charts.draw_verdicts(curve, size_units(scenario), strengths, chances, yours, before)
         curve.description = (
-            "Priors with the same mean and other strengths give probabilities from "
+            "With the same prior mean but other prior sample sizes, that probability runs from "
             f"{short_percent(chances.min())} to {short_percent(chances.max())}."
         )
         columns.append([curve])
@@ -348,13 +373,16 @@ def same_or_different_view(scenario: Scenario, controls: Controls, axes: Axes) -
 
 
 def all_groups(scenario: Scenario, controls: Controls) -> Blocks:
-    ends, about = ["Highest", "Lowest"], "Is more of it better, or less?"
+    ends, about = (
+        ["Highest", "Lowest"],
+        "Whether a high value is good, like a batting average, or bad, like a death rate.",
+    )
     best = controls.add(lesson.Choice("best", "The best is the", ends[0], about, ends))
     subject = scenario.words.subject(scenario.j).removeprefix("the ")
     yield lesson.Heading(f"Which group has the {controls['best'].lower()} {subject}?")
     yield lesson.Hint(
-        "Each group's data update the prior separately. A group with few data has a wide "
-        "interval, and so a real chance of being best."
+        "Each group's data update the prior separately. A group with few data has a wide credible "
+        "interval, so it could be the best even if its estimate isn't."
     )
     yield lesson.View(all_groups_view, batched=True)
     yield lesson.Row(LEVEL, best)
@@ -363,7 +391,8 @@ def all_groups(scenario: Scenario, controls: Controls) -> Blocks:
         yield lesson.Fold("next", label, next_observation_fold)
     yield lesson.try_this(
         "Choose a stronger prior. What happens to the leader's chance?",
-        "The leader of many was probably lucky too. Open Partial pooling to allow for that.",
+        "The best of many groups has probably been lucky as well as good. Open *Partial pooling* "
+        "to allow for that.",
     )
 
 
@@ -377,8 +406,8 @@ def all_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     if chances is None:
         rows.add_intervals(picture, "Posterior", names, ends, "median")
         text = (
-            f"{key} Under this kind of prior, the chance of being the {end} is worked out for at "
-            f"most {comparison.MOST_NUMERICAL} groups."
+            f"{key} Under this kind of prior, the probability of being the {end} is worked out for "
+            f"at most {comparison.MOST_NUMERICAL} groups."
         )
         return [lesson.Sentence(text), lesson.described(picture, text)]
     rows.add_intervals(picture, "Posterior", names, ends, "median", chance_best=chances)
@@ -392,7 +421,8 @@ def all_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
         else:
             verdict = sentences(
                 f"{names[leader]} is likeliest to be the {end}, with probability {texts[leader]}.",
-                chances[leader] < 0.499 and "It is still more likely that another is.",
+                chances[leader] < 0.499
+                and "So it is more likely than not that some other group is.",
             )
         text = sentences(verdict, key)
         return [lesson.Sentence(text), lesson.described(picture, text)]
@@ -451,11 +481,11 @@ def partial_pooling(scenario: Scenario, controls: Controls) -> Blocks:
     )
     controls.add(strength)
     yield lesson.IgnoresPrior("Here the groups share a prior, which the page's slider sets.")
-    yield lesson.Heading("How much should the groups borrow from each other?")
+    yield lesson.Heading("How far should each group's estimate move toward the others?")
     yield lesson.Hint(
-        "No pooling trusts each group's own data, and complete pooling treats all groups as one. "
-        "Partial pooling lies between: the groups share a prior that is centred on the pooled "
-        "estimate. Drag that prior's sample size."
+        "No pooling uses each group's own data alone. Complete pooling treats all groups as one. "
+        "Partial pooling is in between: the groups share a prior centred on the overall estimate. "
+        "Drag that prior's sample size."
     )
     if len(scenario.model.parameters) == 1:
         yield lesson.Row(strength, LEVEL)
@@ -490,10 +520,11 @@ def partial_pooling_view(scenario: Scenario, controls: Controls, axes: Axes) -> 
     def write(low: float, high: float, strength: float) -> Scene:
         shared = belief_text(pooling.shared_prior(model, data, strength))
         text = (
-            f"Alone, the estimates run from {alone}. With the shared prior {shared}, they run "
-            f"from {from_to(low, high)}. All together give {together}."
+            f"With no pooling, the estimates run from {alone}. With the shared prior {shared}, "
+            f"whose mean is the overall estimate, they run from {from_to(low, high)}. Complete "
+            f"pooling gives every group {together}."
         )
-        return lesson.captioned(picture, text)
+        return [*lesson.captioned(picture, text), lesson.Note(POOLING_KEY)]
 
     return lesson.by_frame(
         write, low=ends[0].min(axis=0), high=ends[0].max(axis=0), strength=strength[()]
@@ -502,11 +533,11 @@ def partial_pooling_view(scenario: Scenario, controls: Controls, axes: Axes) -> 
 
 def hierarchical(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.IgnoresPrior("Here the groups share a prior, which is learned from the data.")
-    yield lesson.Heading("How alike do the data say that the groups are?")
+    yield lesson.Heading("How much do the groups really differ?")
     yield lesson.Hint(
-        "In a hierarchical model the groups share a prior whose mean and spread are unknown too. "
-        "The scatter between the groups gives them a posterior, and each group's answer averages "
-        "over it."
+        "In a hierarchical model, the groups' true values come from one shared prior, whose mean "
+        "and spread are learned from the data. The smaller that spread, the more each group's "
+        "estimate is pulled toward the shared mean."
     )
     yield lesson.View(hierarchical_view, live=False)
     if len(scenario.model.parameters) == 1:
@@ -515,7 +546,7 @@ def hierarchical(scenario: Scenario, controls: Controls) -> Blocks:
     yield simpler_models(scenario, controls)
     yield lesson.try_this(
         "Give one group extreme data. What happens to the spread, and to the others' estimates?",
-        "Why is a new group's interval wider than most of those that have data?",
+        "Why is a new group's interval wider than those of most groups that have data?",
     )
 
 
@@ -535,12 +566,12 @@ def table_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         interval = bracketed(two_digits(low, scale), two_digits(high, scale))
         chances = map(whole_percent, (highest[at], lowest[at]))
         table.append([groups.names[at], alone, number(mean, scale), interval, *chances])
-    header = ["Group", "Own estimate", "Posterior mean", interval_name(level)]
+    header = ["Group", "Estimate with no pooling", "Posterior mean", interval_name(level)]
     note = (
-        f"The last two columns come from {exact(hierarchy.draws)} random draws, and are good to "
-        f"about ±{number(100 / np.sqrt(hierarchy.draws), digits=1)} percentage points."
+        f"The last two columns come from {exact(hierarchy.draws)} random draws, and are accurate "
+        f"to about ±{number(100 / np.sqrt(hierarchy.draws), digits=1)} percentage points."
     )
-    return [lesson.Table([*header, "Chance highest", "Chance lowest"], table), lesson.Note(note)]
+    return [lesson.Table([*header, "P(highest)", "P(lowest)"], table), lesson.Note(note)]
 
 
 def whole_percent(p: float) -> str:
@@ -561,7 +592,9 @@ def hierarchical_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
     own = comparison.estimates(groups.model, groups.summaries, j)
     pooled = pooling.pooled_estimate(groups.model, groups.summaries)
 
-    picture = axes.picture("Pooled as the data choose", rows.rows_height(len(names) + 1))
+    picture = axes.picture(
+        "Each group under the hierarchical model", rows.rows_height(len(names) + 1)
+    )
     rows.lay_out_rows(picture, scenario, ["A new group", *names], np.column_stack([new, ends]), own)
     rows.add_intervals(picture, "Partial pooling", names, ends, "mean", first_row=1)
     rows.add_intervals(picture, "A new group", ["median"], new[:, None], "mean", charts.CONTRAST)
@@ -569,9 +602,10 @@ def hierarchical_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
     scale = (new[2] - new[1]) / 2
     predicted = bracketed(two_digits(new[1], scale), two_digits(new[2], scale))
     picture.description = (
-        f"Alone, the estimates run from {from_to(np.nanmin(own), np.nanmax(own))}. Now they run "
-        f"from {from_to(ends[0].min(), ends[0].max())}. A new group would have "
-        f"{scenario.words.subject(j)} in {predicted}{unit} with {exact(100 * level)}% probability."
+        f"With no pooling, the estimates run from {from_to(np.nanmin(own), np.nanmax(own))}. In "
+        f"this model they run from {from_to(ends[0].min(), ends[0].max())}. In a new group, "
+        f"{scenario.words.subject(j)} would lie in {predicted}{unit} with {exact(100 * level)}% "
+        "probability."
     )
 
     shared = axes.picture("The shared prior's posterior", 270)
@@ -581,29 +615,34 @@ def hierarchical_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
     mean, spread = number(means[0], means[2] - means[1]), two_digits(spreads[0])
     symbol, interval = hierarchy.hyperprior.spread_title, interval_name(level)
     shared.description = (
-        f"The shared prior's mean has the median {mean}{unit}, and its spread {symbol} the median "
-        f"{spread}, with the {interval} {bracketed(*map(two_digits, spreads[1:]))}."
+        f"The posterior median of the shared mean is {mean}{unit}. That of the spread between "
+        f"groups, {symbol}, is {spread}, with a {interval} of "
+        f"{bracketed(*map(two_digits, spreads[1:]))}."
     )
 
     size = two_digits(float(hierarchy.typical_prior.strength(0)))
     warning = sentences(
         hierarchy.has_few_groups
-        and "So few groups say little about how much groups vary. The spread, and a new group's "
-        "interval, depend a good deal on the hyperprior."
+        and "There are too few groups to tell well how much groups vary. So the spread, and a new "
+        "group's interval, depend a good deal on the hyperprior."
     )
     return [
         lesson.Number("Shared mean", mean, POSTERIOR.color),
-        lesson.Number(f"Spread, {symbol}", spread, POSTERIOR.color),
+        lesson.Number(f"Spread between groups, {symbol}", spread, POSTERIOR.color),
         lesson.Number(f"Prior sample size, in {size_units(scenario)}", size, POSTERIOR.color),
         lesson.Number(f"A new group: {interval}", predicted, charts.CONTRAST.color),
         lesson.Beside([[picture], [shared]], (1.25, 1)),
         lesson.Message(warning),
         lesson.Sentence(sentences(shared.description, picture.description)),
         lesson.Note(
-            "The less the groups differ, the more each is pulled toward the shared mean. The "
-            "hyperprior is the prior for the shared mean and spread. Here it is "
-            f"{hierarchy.hyperprior.statement}. The prior sample size is worked out at the two "
-            "medians. The results come from numerical integration."
+            f"{POOLING_KEY} The second chart is the joint posterior of the shared mean and spread, "
+            "and a stronger colour means more probable."
+        ),
+        lesson.Note(
+            "The hyperprior is the prior for the shared mean and spread. Here it is "
+            f"{hierarchy.hyperprior.statement}. The prior sample size says how much data the "
+            "shared prior counts for, with its mean and spread at their posterior medians. The "
+            "results come from numerical integration."
         ),
     ]
 

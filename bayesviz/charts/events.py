@@ -121,13 +121,13 @@ def draw_hypotheses(
     picture: Picture, names: Sequence[str], likelihoods: Sequence[float], weighing: Weighing
 ) -> None:
     picture.design, rows = hypotheses_design(), -np.arange(len(names), dtype=float)
-    picture.set_axis("x", Axis("share of the column's total", 0, 1))
+    picture.set_axis("x", Axis("each column of the table, rescaled to add up to 1", 0, 1))
     ticks = tuple(zip(rows.tolist(), names, strict=True))
     picture.set_axis("y", Axis("", rows[-1] - 0.5, 0.5, ticks=ticks))
     relative = np.divide(likelihoods, max(likelihoods))
     bars = (
         ("prior", PRIOR, np.exp(weighing.log_prior)),
-        ("likelihood", LIKELIHOOD, relative / relative.sum()),
+        ("likelihood (rescaled)", LIKELIHOOD, relative / relative.sum()),
         ("posterior", POSTERIOR, np.exp(weighing.log_posterior)),
     )
     for slot, (name, style, shares) in enumerate(bars):
@@ -160,7 +160,7 @@ def draw_grids(picture: Picture, grids: Sequence[Grid], limit: Marginal) -> None
     picture.design, picture.frames = grids_design(), len(grids)
     curve = density_outline(limit, picture.set_axis("x", Axis("the coin's chance of heads", 0, 1)))
     top = max(curve.top, *(grid.density.max() for grid in grids))
-    picture.set_axis("y", Axis.between("probability ÷ width of a slice", 0, 1.12 * top))
+    picture.set_axis("y", Axis.between("density: probability ÷ width of a slice", 0, 1.12 * top))
     sizes = np.array([len(grid.values) for grid in grids])
     frame = np.repeat(np.arange(len(grids)), sizes)
     picture.add(

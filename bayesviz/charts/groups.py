@@ -87,8 +87,8 @@ def draw_contrast(
     draw_laws(picture, [curve], mark=(contrast.null, "equal"))
     if margin is not None:
         low, high = (one_row(np.clip(e, x.low, x.high)) for e in contrast.negligible(margin))
-        picture.add("margin", PRIOR.faded(0.2), series="too small to matter", low=low, high=high)
-        picture.add("labels", text=["grey: too small to matter"], value=x.high, lift=9,
+        picture.add("margin", PRIOR.faded(0.2), series="practically equivalent", low=low, high=high)
+        picture.add("labels", text=["grey: practically equivalent"], value=x.high, lift=9,
                     height=picture.axes["y"].high, align="right", color=PRIOR.color)  # fmt: skip
 
 
@@ -190,10 +190,12 @@ def draw_verdicts(
 ) -> None:
     """The probability that the groups differ, had the prior been weaker or stronger."""
     picture.design = _verdict_design()
-    x = picture.set_axis("x", Axis.covering(f"prior's worth in {unit}", strengths, log=True))
+    x = picture.set_axis("x", Axis.covering(f"prior sample size, in {unit}", strengths, log=True))
     picture.set_axis("y", Axis("probability that they differ", 0, 1))
     picture.add("guides", MUTED, series="before", strength=[x.low, x.high], chance=before)
-    picture.add("verdicts", CONTRAST, series="Other strengths", strength=strengths, chance=chances)
+    picture.add(
+        "verdicts", CONTRAST, series="Other prior sample sizes", strength=strengths, chance=chances
+    )
     picture.add(
         "yours", CONTRAST.thick(4.5), series="This prior", strength=[yours[0]], chance=yours[1]
     )
@@ -202,13 +204,13 @@ def draw_verdicts(
         Label("before the data", x.low, before, MARK),
     ]
     add_labels(picture, labels, [(strengths, chances)], fields=("strength", "chance"))
-    picture.series = {"Other strengths": CONTRAST.color}
+    picture.series = {"Other prior sample sizes": CONTRAST.color}
 
 
 @design
 def _map_design() -> Any:
     cells = enc.table("cells").mark_rect(clip=True)
-    readout = enc.readout(mean="{x_title}", spread="{y_title}", density="share of the peak")
+    readout = enc.readout(mean="{x_title}", spread="{y_title}", density="density ÷ highest density")
     x, y = enc.x("left"), enc.y("height", grid=False)
     placed = cells.encode(x, y, enc.color(), enc.opacity(), x2="right:Q", y2="top:Q")
     return alt.layer(placed.encode(tooltip=readout))

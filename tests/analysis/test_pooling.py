@@ -181,7 +181,7 @@ def test_strength_leads_from_no_pooling_to_complete(name):
 @pytest.mark.parametrize(
     ("model", "groups", "message"),
     [
-        (bv.Poisson(), bv.Poisson().rows([0, 0, 0]), "no centre"),
+        (bv.Poisson(), bv.Poisson().rows([0, 0, 0]), "can't be pooled"),
         (bv.Poisson(), bv.Poisson().rows([1, 5]), "at least 3 groups"),
         (bv.Normal(), bv.Normal().rows([1, 5, 2]), "one parameter"),
         (bv.Exponential(), bv.Exponential().rows([0, 0, 2]), "without a proper posterior"),

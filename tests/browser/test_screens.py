@@ -71,7 +71,7 @@ def test_the_first_screen_has_the_lessons_story_and_chart_and_a_presenters_the_c
 def test_a_projector_shows_a_crowded_fold_whole_and_gives_the_room_back(visit):
     tab = visit(link("evidence"))
     click(tab, "Present")
-    choose(tab, "What to present", "Test a point null")
+    choose(tab, "What to present", "Test a hypothesis")
     fits_the_screen(tab)
     chart = tab.page.locator(CHART).first
     squeezed = chart.bounding_box()["height"]
@@ -137,7 +137,7 @@ def test_open_folds_keep_their_charts_when_a_line_above_them_goes(visit):
     click(tab, "Saw a head")
     go_to(tab, "Evidence")
     click(tab, "Evidence, one prediction at a time")
-    click(tab, "Test a point null, or one side against the other")
+    click(tab, "Test a hypothesis: a point null, or a one-sided test")
     charts = tab.page.locator(CHART).count()
     click(tab, "Undo")
     expect(tab.page.get_by_text("Share them…")).to_have_count(0)

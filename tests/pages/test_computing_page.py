@@ -90,13 +90,13 @@ def test_a_line_crawls_until_x_is_centred():
     for centred in False, True:
         run = run_page("computing", "cars", {"method": "Gibbs", "centre": centred}, unfolded=True)
         assert_sound(run, charts=3)
-        assert ("the chain crawls" in text(run)) != centred
+        assert ("the moves are short" in text(run)) != centred
 
 
 def test_coverage_of_twenty_flips():
     flat = run_page("coverage", coin(1, 1), {"truth:0": 0.1}, unfolded=True)
     assert list(numbers(flat).values()) == ["95.7%", "87.6%"]
-    assert "its coverage averages 95.0%" in text(flat)
+    assert "the coverage averages 95.0%" in text(flat)
     firm = run_page("coverage", coin(20, 20), {"truth:0": 0.1})
     assert "100 of the 95% credible intervals" in text(firm)
 
@@ -104,7 +104,7 @@ def test_coverage_of_twenty_flips():
 def test_where_the_prior_helps():
     # Under Beta(2, 2), the two mean squared errors meet where 20(2 − 4θ)² = 176 θ(1 − θ).
     run = run_page("coverage", coin(2, 2), unfolded=["errors"])
-    assert "smaller MSE from 0.206 to 0.794" in text(run)
+    assert "the MLE for true values from 0.206 to 0.794" in text(run)
     assert [row[2] for row in shown(run, Table)[0].rows] == ["0.00840", "0.0105"]
 
 

@@ -29,7 +29,7 @@ def test_the_crowd_is_the_four_groups_and_the_areas_are_their_shares():
 
 def test_rounding_is_admitted():
     words = text(visit(prevalence=0.002, sensitivity=0.7, specificity=0.99))
-    assert "counting gives 9.09%" in words
+    assert "rounded to whole people, and give 9.09%" in words
     assert "is 12.3%" in words
 
 

@@ -83,7 +83,7 @@ def test_a_prior_far_from_the_data_neither_scales_the_average_nor_stops_the_null
     data = {"source": "summary", "values": {"successes": 900, "trials": 1000}}
     far = chapter.with_prior(prior=beta(20, 2000)).with_data(data)
     app = run_page("evidence", far, unfolded=True)
-    assert "Their ratio is the Bayes factor" in text(app)
+    assert "is the Bayes factor for the null" in text(app)
     assert 0.5 < pictures(app)["Model averaging"].axes["y"].place(stats.beta.pdf(0.9, 901, 101)) < 1
 
 
@@ -93,4 +93,4 @@ def test_a_prior_far_from_the_data_neither_scales_the_average_nor_stops_the_null
 )
 def test_a_null_that_was_taken_from_the_data_says_so(example, null, admitted):
     app = run_page("evidence", example, {"fold:null": True, **null})
-    assert ("favours it" in text(app)) == admitted
+    assert ("which favours the null" in text(app)) == admitted

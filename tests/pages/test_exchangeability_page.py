@@ -55,10 +55,10 @@ def test_corners_are_drawn_or_explained(name, corner):
 @pytest.mark.parametrize(
     ("example", "verdict"),
     [
-        ("coal", "doubt that they are exchangeable"),
+        ("coal", "suggests that they aren't exchangeable"),
         ("horse-kicks", "no clear sign of drift"),
-        ("chapter", "made up to match it, by a seeded shuffle. So this check says nothing"),
-        ("aircon", "a seeded shuffle. So this check says nothing"),
+        ("chapter", "made up to match them. So this check says nothing"),
+        ("aircon", "a random order. So this check says nothing"),
     ],
 )
 def test_the_permutation_checks_verdict(example, verdict):

@@ -20,14 +20,14 @@ def opened(scenario, **controls):
 
 def test_the_coin_walks_from_its_prior_to_its_posterior():
     app = opened("chapter")
-    ending = pictures(app)["The update as a walk"].at(20).description
+    ending = pictures(app)["The two totals after each observation"].at(20).description
     assert "(ν, χ) = (4, 2). The data add (20, 14), so the posterior is (24, 16)" in ending
-    assert "density on the log-odds" in text(app)
+    assert "density for the log-odds" in text(app)
     assert "in its place" not in text(app)
     # The rows multiply to the sequence's evidence, which is the count's over C(20, 14).
     assert "1.53e−6 | 1.53e−6" in text(app)
     assert "38,760" in text(app)
-    assert pictures(app)["The update as a walk"].frames == 21
+    assert pictures(app)["The two totals after each observation"].frames == 21
 
 
 @pytest.mark.parametrize("example", [name for name in CONJUGATE_EXAMPLES if name != "cars"])

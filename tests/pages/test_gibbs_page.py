@@ -56,7 +56,7 @@ def test_the_coin_has_nothing_to_find_and_offers_the_penguins():
     app.button(key="button:Load the penguins").click().run()
     assert session(app).scenario.example == "penguins"
     assert "no clusters to find" not in text(app)
-    assert "seeded sample of 120 of the 342" in text(app)
+    assert "random sample of 120 of the 342" in text(app)
 
 
 def test_every_point_is_drawn_once_unless_it_is_out():
@@ -81,8 +81,8 @@ def test_sweeps_run_only_when_open_and_only_once(monkeypatch):
 @pytest.mark.parametrize(
     ("repeats", "shift", "words"),
     [
-        ((1, 10), 0, "the collapsed sampler mixed better"),
-        ((10, 1), 0, "the uncollapsed sampler mixed better"),
+        ((1, 10), 0, "the collapsed sampler did better"),
+        ((10, 1), 0, "the uncollapsed sampler did better"),
         ((1, 1), 0, "too close to call"),
         ((1, 10), 30, "hasn't converged"),
         ((1, 201), 0, "never changed"),

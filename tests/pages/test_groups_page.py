@@ -53,42 +53,42 @@ def in_groups(name, count=3):
 def test_the_beta_blocker_trial_as_published():
     app = run_page("groups", "beta-blocker", {"contrast": "Odds ratio", "factor": 1.25})
     assert numbers(app)["Odds ratio: 95% credible interval"] == "[0.321, 0.926]"
-    assert "odds ratio has the median 0.551" in text(app)
+    assert "odds ratio (Treated ÷ Control) is 0.551" in text(app)
     rng = np.random.RandomState(0)
     a, b = rng.beta(23, 659, 10**6), rng.beta(40, 636, 10**6)
     slight = np.mean(abs(special.logit(a) - special.logit(b)) < np.log(1.25))
     found = numbers(app)
-    assert share(found["Practically equivalent (ROPE)"]) == pytest.approx(slight, abs=1e-3)
-    assert share(found["Treated above Control"]) == pytest.approx(np.mean(a > b), abs=4e-4)
+    assert share(found["P(practically equivalent)"]) == pytest.approx(slight, abs=1e-3)
+    assert share(found["P(Treated > Control)"]) == pytest.approx(np.mean(a > b), abs=4e-4)
     treated, control = 23 / 682, 40 / 676
     higher = treated * (1 - control)
-    assert share(found["Next patient: Treated higher"]) == pytest.approx(higher, abs=5e-4)
+    assert share(found["P(next patient: Treated higher)"]) == pytest.approx(higher, abs=5e-4)
     tie = 1 - higher - control * (1 - treated)
-    assert share(found["Next patient: a tie"]) == pytest.approx(tie, abs=5e-4)
+    assert share(found["P(next patient: a tie)"]) == pytest.approx(tie, abs=5e-4)
 
 
 @pytest.mark.parametrize("contrast", ["Difference", "Ratio"])
 def test_a_is_above_b_whatever_the_comparison_shown(contrast):
     scenario = typed("A: 10 ± 0.5\nB: 0.1 ± 1", bv.NormalMean(sd=1))
     flat = scenario.with_prior(prior={"kind": "reference", "name": "flat"})
-    assert numbers(run_page("groups", flat, {"contrast": contrast}))["A above B"] == "> 99.99%"
+    assert numbers(run_page("groups", flat, {"contrast": contrast}))["P(A > B)"] == "> 99.99%"
 
 
 def test_empty_groups_do_not_count_as_evidence_about_the_spread():
     lines = "A: 3/10\nB: 5/12\nC: 9/11\nD: 0/0\nE: 0/0\nF: 0/0"
-    assert "So few groups" in text(run_page("groups", typed(lines), {"view": VIEWS[4]}))
+    assert "too few groups" in text(run_page("groups", typed(lines), {"view": VIEWS[4]}))
 
 
 def test_each_group_may_have_its_own_prior():
     app = run_page("groups", "beta-blocker", {"a": 1, "b": 0, "prior:a": 2})
     x = np.linspace(0, 0.2, 20_001)
     expected = np.trapezoid(stats.beta(89, 1585).pdf(x) * stats.beta(23, 659).cdf(x), x)
-    assert share(numbers(app)["Control above Treated"]) == pytest.approx(expected, abs=5e-4)
+    assert share(numbers(app)["P(Control > Treated)"]) == pytest.approx(expected, abs=5e-4)
 
 
 def test_new_observations_are_called_less_certain_only_if_they_are():
-    assert "less certain here" in text(run_page("groups", "beta-blocker"))
-    assert "less certain here" not in text(run_page("groups", typed("A: 5/10\nB: 5/10")))
+    assert "harder to rank" in text(run_page("groups", "beta-blocker"))
+    assert "harder to rank" not in text(run_page("groups", typed("A: 5/10\nB: 5/10")))
 
 
 def test_same_or_different_by_the_beta_function():
@@ -125,10 +125,12 @@ def test_the_chance_of_being_best_against_simulation(best, pick):
 def test_the_eight_schools_as_published():
     app = run_page("groups", "eight-schools", {"view": VIEWS[4]})
     assert round(float(numbers(app)["Shared mean"]), 1) == 7.9
-    assert numbers(app)["Spread, τ"] == "5.2"
+    assert numbers(app)["Spread between groups, τ"] == "5.2"
     assert "flat in the mean, and flat in τ" in text(app)
     rows = csv.DictReader(
-        to_csv(pictures(app)["Pooled as the data choose"]).decode("utf-8-sig").splitlines()
+        to_csv(pictures(app)["Each group under the hierarchical model"])
+        .decode("utf-8-sig")
+        .splitlines()
     )
     first = {row["series"]: float(row["value"]) for row in rows if row["group"] == "School A"}
     assert first == pytest.approx({"No pooling": 28, "Partial pooling": 11.4}, abs=0.05)

@@ -63,10 +63,10 @@ def test_a_bad_range_is_refused_with_the_reason(ranges, message):
 def test_another_kind_of_prior_that_starts_near_the_data_says_so_until_it_is_edited():
     app = start(HEIGHTS)
     put(app, "prior:0:kind", "conjugate")
-    assert "was set round the data" in text(app)
+    assert "was chosen to suit the data" in text(app)
     slide(app, "prior:0:mean", "165")
     assert now(app).prior.stated
-    assert "round the data" not in text(app)
+    assert "to suit the data" not in text(app)
 
 
 @pytest.mark.parametrize(
@@ -112,4 +112,4 @@ def test_sensitivity_says_that_its_priors_are_for_illustration():
     app = start(HEIGHTS, "sensitivity")
     click(app, "illustrate")
     assert_sound(app)
-    assert "“Low” and “High” were set round the data, for illustration" in text(app)
+    assert "“Low” and “High” were chosen to suit the data, for illustration" in text(app)

@@ -17,7 +17,7 @@ def test_each_law_has_its_mean_and_variance_and_the_plug_in_its_value():
     prior = {"kind": "conjugate", "hyperparameters": {"shape": 2, "rate": 1}}
     scenario = Scenario.for_model(bv.Poisson(), data).with_prior(prior=prior)
     words = text(run_page("predictive", scenario, {"horizon": 5, "prior": True}))
-    assert "the predictive has mean 14 and variance 28" in words
+    assert "the posterior predictive has mean 14 and variance 28" in words
     assert "(λ = 2.8) gives mean 14 and variance 14" in words
     assert "prior predictive had mean 10 and variance 60" in words
 

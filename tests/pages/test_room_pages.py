@@ -95,7 +95,7 @@ def test_a_button_that_adds_or_removes_never_takes_anothers_place(store):
         return now[place.index(label) :][:1]
 
     assert successor("Close the entries") == ["Reopen the entries"]
-    assert successor("Next 10") == successor("Next 10") == ["Next 10"]
+    assert successor("Add the next 10") == successor("Add the next 10") == ["Add the next 10"]
     assert successor("Collect a flip from each") == ["Stop collecting"]
     change(store, lambda room: room.with_own_observation(token(1), 1))
     app.run().selectbox[0].set_value(1)

@@ -76,7 +76,7 @@ def test_a_table_of_points_keeps_every_point_in_view_once_one_has_won():
     drawn = pictures(
         run_page("sequential", Scenario.from_example("placenta").with_prior(prior=table))
     )
-    for axis in drawn[STEP_TITLE].axes["x"], drawn["The interval over time"].axes["y"]:
+    for axis in drawn[STEP_TITLE].axes["x"], drawn["The credible interval over time"].axes["y"]:
         assert axis.low <= 0.15 < 0.85 <= axis.high
 
 
@@ -91,7 +91,7 @@ def test_the_caption_tells_what_the_last_flip_did(last, words):
 
 def test_the_band_grows_and_the_coins_fill_in():
     drawn = pictures(run_page("sequential", called(1, 0, 1, 1)))
-    band, coins = drawn["The interval over time"], drawn["The data so far"]
+    band, coins = drawn["The credible interval over time"], drawn["The data so far"]
     rows = band.records("intervals", 2)
     assert [row["high"] for row in rows] == pytest.approx(
         stats.beta.isf(0.025, [2, 3, 3], [2, 2, 3])

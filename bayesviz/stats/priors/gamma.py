@@ -44,6 +44,8 @@ class Gamma(Univariate):
 
     def fields(self, names: Sequence[str]) -> tuple[Quantity, ...]:
         return (
-            Quantity("shape", "a", "shape: prior events", SHAPE, (0.1, 1000), log=True),
-            Quantity("rate", "b", "rate: prior exposure", RATE, decades(5 * self.rate), log=True),
+            Quantity("shape", "a", "prior events (Gamma shape)", SHAPE, (0.1, 1000), log=True),
+            Quantity(
+                "rate", "b", "prior exposure (Gamma rate)", RATE, decades(5 * self.rate), log=True
+            ),
         )

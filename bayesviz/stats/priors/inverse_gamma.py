@@ -72,8 +72,10 @@ class InverseGamma(Univariate):
         shapes, scales = Domain(_flat_shape(means), MOST_OBSERVATIONS), SQUARED.with_boundary(0)
         span = decades(self.scale / 2, 1, 3)
         return (
-            Quantity("shape", "a", "shape: half the prior sample size", shapes, (0.1, 1000), True),
-            Quantity("scale", "b", "scale: half the prior sum of squares", scales, span, True),
+            Quantity(
+                "shape", "a", "shape of the prior for the variance", shapes, (0.1, 1000), True
+            ),
+            Quantity("scale", "b", "scale of the prior for the variance", scales, span, True),
         )
 
     def spellings(self) -> dict[str, Spelling]:
