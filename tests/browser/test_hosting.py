@@ -115,7 +115,7 @@ def test_after_a_push_the_server_keeps_its_code_and_its_rooms_and_errors_stay_hi
         shutil.copytree(serving.ROOT / name, tmp_path / name)
     app = Path(shutil.copy(serving.ROOT / "app.py", tmp_path))
     with (tmp_path / "pages" / "lectures.py").open("a", encoding="utf-8") as page:
-        page.write("\nif __name__ == '__main__':\n    1 / 0\n")
+        page.write("\ndef show():\n    1 / 0\n")
     like_community_cloud = {"STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full"}
     with serving.streamlit(app, **like_community_cloud) as server:
         lecturer = visit(f"{server.url}room")
