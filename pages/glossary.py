@@ -13,7 +13,7 @@ def show() -> None:
     """Draw the page."""
     st.title("Glossary", anchor=False)
     hint(
-        "On the other pages, these terms have a dotted line under them where they first appear. "
+        "On the other pages, these terms are tinted blue where they first appear. "
         "Point at one, tap it, or reach it with the Tab key to see what it means."
     )
     entries = []

@@ -40,8 +40,9 @@ def offline(browser):
 def downloaded(page, folder):
     page.get_by_role("button", name="Make a handout").click()
     with page.expect_download(timeout=60_000) as download:
-        page.get_by_role("button", name="Download the handout (0.").click(timeout=60_000)
+        page.get_by_role("button", name="Download the handout").click(timeout=60_000)
     download.value.save_as(folder / "handout.html")
+    assert (folder / "handout.html").stat().st_size < 1.2e6
     return folder / "handout.html"
 
 

@@ -134,7 +134,9 @@ def test_formulas_are_whole_on_a_phone(visit, page, fold, example):
 
 def test_open_folds_keep_their_charts_when_a_line_above_them_goes(visit):
     tab = visit("sequential")
-    click(tab, "Saw a head")
+    # The chart has a label with the same words.
+    tab.page.get_by_role("button", name="Saw a head").click()
+    expect(tab.page.get_by_text("Share them…")).to_be_visible()
     go_to(tab, "Evidence")
     click(tab, "Evidence, one prediction at a time")
     click(tab, "Test a hypothesis: a point null, or a one-sided test")

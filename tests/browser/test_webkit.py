@@ -136,7 +136,7 @@ def test_a_drag_and_an_upload(safari, server, tmp_path):
     safari.shows("171.1")
 
 
-def test_a_term_is_underlined_and_explained(safari, server):
+def test_a_term_is_marked_and_explained(safari, server):
     safari.go(server.url)
     safari.when("[...CSS.highlights.get('bv-term') ?? []].join().includes('credible interval')")
     label = safari.find(".bv-numbers span[data-term]")

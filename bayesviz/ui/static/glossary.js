@@ -11,6 +11,8 @@ const SETTLED_MS = 300, LINGER_MS = 250, MARGIN_PX = 8;
 const entries = new Map();
 const tip = Object.assign(document.createElement("div"), { id: "bv-gloss", hidden: true });
 let pattern = null, marks = [], shown = null, lingering = null, settling = null, tabbed = false;
+// The mouse's last move, until something else is done. A term may appear beneath it.
+let resting = null;
 
 const isAcronym = (spelling) => spelling === spelling.toUpperCase();
 
@@ -78,6 +80,7 @@ function read() {
     holder.dataset.term = "";
   }
   if (shown && !shown.holder.isConnected) hide();
+  if (resting && !shown) point(resting);
   watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["hidden"] });
 }
 
@@ -122,6 +125,7 @@ function under({ target, clientX: x, clientY: y }, slack) {
 
 function point(event) {
   if (event.buttons || event.pointerType !== "mouse") return;
+  resting = event;
   const [mark, box] = under(event, 0);
   if (mark && mark.entry === shown?.entry) return;
   hide();
@@ -159,9 +163,9 @@ export function explainTerms(glossary) {
   document.body.append(tip);
   const listeners = {
     pointermove: point,
-    pointerdown() { tabbed = false; hide(); },
+    pointerdown() { tabbed = false; resting = null; hide(); },
     pointerup: tap,
-    keydown({ key }) { tabbed = key === "Tab"; hide(); },
+    keydown({ key }) { tabbed = key === "Tab"; resting = null; hide(); },
     focusin: focus,
     scroll() { if (shown) hide(); },
     resize: readSoon,
