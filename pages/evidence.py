@@ -36,6 +36,7 @@ EVIDENCE_IS = (
 )
 # A numerical posterior's density isn't trusted farther into a tail than this many times its error.
 TRUSTED_TAIL, LEAST_TAIL = 10, 1e-9
+MOST_SIMULATED_ROWS = 100
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
@@ -56,7 +57,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     )
     priors = contenders(scenario)
     weights = [controls.add(weight_slider(prior, len(priors))) for prior in priors]
-    yield lesson.View(main_view, batched=True, batched_sliders=weights)
+    # A written model's prediction is simulated row by row, for every stop of a batch.
+    batched = scenario.model.conjugate or bool(scenario.data.summary.count <= MOST_SIMULATED_ROWS)
+    yield lesson.View(main_view, batched=batched, batched_sliders=weights)
     yield lesson.Row(*weights)
     yield lesson.Note(
         sentences(
