@@ -161,7 +161,7 @@ def test_no_rows_are_made_up_for_a_summary():
 def test_every_main_chart_is_a_valid_altair_chart(page):
     made = page_chart(page, {"gibbs": "faithful", "groups": "beta-blocker"}.get(page, "chapter"))
     assert isinstance(made, alt.TopLevelMixin)
-    assert any(made.datasets.values())
+    assert any(made.to_dict(validate=False)["datasets"].values())
 
 
 def test_a_notebook_chart_holds_the_density():
