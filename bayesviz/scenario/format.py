@@ -1,4 +1,4 @@
-"""The form of a scenario in links and files, which may come from anyone. See docs/links.md.
+"""The form of links and scenario files, which may come from anyone. See docs/reference/links.md.
 
 These types only check a document's shape. Whether its numbers suit its model is checked as the
 scenario is built.

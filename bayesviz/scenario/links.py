@@ -1,4 +1,4 @@
-"""Links and scenario files. Both hold the same JSON document; docs/links.md describes it."""
+"""Links and scenario files. Both hold the JSON document of docs/reference/links.md."""
 
 import base64
 import json

@@ -132,7 +132,7 @@ def test_a_question_whose_data_were_left_out_is_neither_asked_nor_marked():
 
 
 def test_the_formats_page_has_a_working_example_and_every_name():
-    page = (ROOT / "docs" / "lectures.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "lectures.md").read_text(encoding="utf-8")
     lecture = files.from_file(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1].encode())
     assert lecture.title in page
     assert not open_lecture(l=files.to_code(lecture)).error

@@ -15,7 +15,7 @@ from bayesviz.scenario import format, links
 from bayesviz.scenario.priors import KINDS
 from tests.pages.driving import ROOT, assert_sound, session, text
 
-FORMAT = (ROOT / "docs" / "links.md").read_text(encoding="utf-8")
+FORMAT = (ROOT / "docs" / "reference" / "links.md").read_text(encoding="utf-8")
 PUBLISHED = tomllib.loads(Path(__file__).with_name("version_1_links.toml").read_text("utf-8"))
 
 
@@ -62,7 +62,9 @@ def test_the_format_lists_every_name():
     forms = (*get_args(format.Prior), *get_args(format.Data), format.Document, format.PriorEntry)
     fields = [field for form in forms for field in form.__struct_fields__]
     quoted = set(re.findall(r"`([^`\n]+)`", FORMAT))
-    assert {*EXAMPLES, *FILES, *KINDS, *fields} <= quoted
+    assert {*FILES, *KINDS, *fields} <= quoted
+    examples = (ROOT / "docs" / "reference" / "models.md").read_text(encoding="utf-8")
+    assert set(EXAMPLES) <= set(re.findall(r"`([^`\n]+)`", examples))
     for name, cells in re.findall(r"^\| `([\w-]+)` (\|(?:[^|\n]*\|){4})$", FORMAT, re.MULTILINE):
         model = bv.MODELS[name].starter()
         point = model.typical(model.nothing)

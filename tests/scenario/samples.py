@@ -11,7 +11,7 @@ FILE = (FOLDER / "scenario.json").read_bytes()
 
 
 def pack(raw):
-    """The encoding as docs/links.md gives it, without the package's help."""
+    """The encoding as docs/reference/links.md gives it, without the package's help."""
     return base64.urlsafe_b64encode(zlib.compress(raw)).decode().rstrip("=")
 
 

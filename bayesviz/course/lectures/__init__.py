@@ -1,4 +1,4 @@
-"""Lectures: ordered views with words and questions. docs/lectures.md describes their files."""
+"""Lectures: ordered views with words and questions. See docs/reference/lectures.md."""
 
 from bayesviz.course.lectures.lecture import Lecture, Step
 from bayesviz.course.lectures.questions import Choice, Number, Question, Sketch

@@ -1,1 +1,1 @@
-"""A room: a class's priors, the data that they meet, and where both are kept. See docs/room.md."""
+"""A room: a class's priors, and the data that they meet. See docs/reference/room.md."""
