@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
@@ -71,7 +72,7 @@ def race(mixture: FiniteMixture, sweeps: int, seed: int) -> Race:
     start = RandomState(seed).randint(mixture.clusters, size=len(mixture.rows))
 
     def run(name: str, sampler: Iterator[Indices]) -> Chain:
-        groupings = np.array([start, *islice(sampler, sweeps)], dtype=np.int8)
+        groupings: Any = np.array([start, *islice(sampler, sweeps)], dtype=np.int8)
         return Chain(name, groupings, mixture.log_joint(groupings))
 
     return (

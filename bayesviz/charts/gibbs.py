@@ -92,7 +92,8 @@ def draw_moves(
         picture.add("guides", TRUTH, across=one_row(np.where(layout.discrete, np.nan, x)))
         return
     outlines = {move: move.outlines(j, OUTLINE_LEVEL) for move in set(moves)}
-    for k, (across, up) in enumerate(np.moveaxis([outlines[move] for move in moves], 0, -1)):
+    by_cluster = np.moveaxis(np.array([outlines[move] for move in moves]), 0, -1)
+    for k, (across, up) in enumerate(by_cluster):
         name = f"{OUTLINE_LEVEL:.0%} of the predictive of {NAMES[k]}"
         picture.add("outlines", STYLES[k].thick(2), series=name, across=across, height=up,
                     opacity=lit)  # fmt: skip

@@ -70,7 +70,7 @@ def _stacked(values: Sequence[Any]) -> Any:
 
 def _is_long(data: Dataset) -> bool:
     """Whether reading its rows anew for every stop would keep the first frame waiting."""
-    return data.stored is not None and data.summary.count > MOST_BATCHED_ROWS
+    return data.stored is not None and bool(data.summary.count > MOST_BATCHED_ROWS)
 
 
 def _joined_models(models: Sequence[Model]) -> Model:
