@@ -581,6 +581,7 @@ def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     beliefs = [scenario.posterior_of(prior) for prior in shares]
 
     if controls["averaged"] == "Posteriors":
+        interval = "credible interval"
         subject, parts = scenario.parameter.symbol, [belief.marginal(j) for belief in beliefs]
         whole = evidence.averaged(parts, list(shares.values()))
         axis = parameter_axis(model, j, scenario.typical, [*parts, whole], title=words.axis(j))
@@ -592,7 +593,7 @@ def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         else:
             at = prediction.chosen_x(model, data, {})
             parts, where = [b.forecast(m, k, at=at) for b in beliefs], place_text(words, at)
-        subject = f"the {words.outcome(m, k)}{where}"
+        subject, interval = f"the {words.outcome(m, k)}{where}", "predictive interval"
         whole = evidence.averaged(parts, list(shares.values()))
         axis = outcome_axis(words.outcome_axis(m, k), [*parts, whole])
 
@@ -608,7 +609,7 @@ def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     draw_laws(picture, curves)
     text = (
         "Each curve is weighted by its prior's probability after the data. Their sum gives "
-        f"{subject} a mean of {moment(whole, 'mean')} and a 95% interval of "
+        f"{subject} a mean of {moment(whole, 'mean')} and a 95% {interval} of "
         f"{interval_text(whole)}."
     )
     return lesson.captioned(picture, text)

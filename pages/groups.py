@@ -228,7 +228,9 @@ def two_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
                 "groups are.",
             )
         pictures = lesson.Beside([[both], [lesson.described(result, verdict)]])
-        return [pictures, *numbers, lesson.Sentence(sentences(verdict, about_new))]
+        # A presenter needs the second sentence's room for the controls.
+        told = [verdict] if controls.presenting else [verdict, about_new]
+        return [pictures, *numbers, *map(lesson.Sentence, told)]
 
     next_ones = []
     if new:
@@ -354,7 +356,7 @@ def same_or_different_view(scenario: Scenario, controls: Controls, axes: Axes) -
     if swept := comparison.by_strength(prior, data, scenario.j):
         strengths, others, own_strength = swept
         chances = comparison.chance_different(*comparison.log_evidences(others, data), before)
-        curve = axes.picture("The verdict under other strengths", 250)
+        curve = axes.picture("The probability under other priors", 250)
         yours = own_strength, after
         charts.draw_verdicts(curve, size_units(scenario), strengths, chances, yours, before)
         curve.description = (

@@ -25,7 +25,7 @@ class StripLayout:
     )
     step_hint = (
         "Each {step} updates the dashed prior to the blue posterior. That posterior is then the "
-        "prior for the next {step}. Which move it more: the first few, or the last few?"
+        "prior for the next {step}. Do the first few or the last few have more effect?"
     )
 
     def above_curves(self, scenario: Scenario, axes: Axes) -> Scene:

@@ -54,7 +54,7 @@ class Exponential(Model[Gamma]):
 
     def hyper_fields(self, typical: Array) -> tuple[Quantity, ...]:
         shape, rate = super().hyper_fields(typical)
-        return shape, replace(rate, meaning="prior time waited (Gamma rate)")
+        return shape, replace(rate, meaning="prior time waited (rate)")
 
     id, title, about = "exponential", "Gamma-exponential", "waiting times"
     family, kind, default_point = Gamma, Waits(), (2.0,)

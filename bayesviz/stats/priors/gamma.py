@@ -44,8 +44,6 @@ class Gamma(Univariate):
 
     def fields(self, names: Sequence[str]) -> tuple[Quantity, ...]:
         return (
-            Quantity("shape", "a", "prior events (Gamma shape)", SHAPE, (0.1, 1000), log=True),
-            Quantity(
-                "rate", "b", "prior exposure (Gamma rate)", RATE, decades(5 * self.rate), log=True
-            ),
+            Quantity("shape", "a", "prior events (shape)", SHAPE, (0.1, 1000), log=True),
+            Quantity("rate", "b", "prior exposure (rate)", RATE, decades(5 * self.rate), log=True),
         )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from bayesviz.examples import EXAMPLES
 from bayesviz.lesson.data_sliders import constant_sliders
-from bayesviz.stats.models import MODELS, WrittenModel
+from bayesviz.stats.models import MODELS, Model, WrittenModel
 from bayesviz.text.escaping import plain
 from bayesviz.ui.formula_editor import write_your_own
 from bayesviz.ui.state.session import Session
@@ -16,7 +16,7 @@ from bayesviz.ui.widgets.inputs import action, bound
 from bayesviz.ui.widgets.slider import scenario_sliders
 from bayesviz.work import History, edits
 
-OFFERED = (*MODELS.values(), WrittenModel)
+OFFERED: tuple[type[Model], ...] = (*MODELS.values(), WrittenModel)
 MODEL_TITLES = {model.id: model.title for model in OFFERED}
 MOST_EARLIER = 30
 
