@@ -58,10 +58,11 @@ def test_a_lecture_asks_drags_and_plays(visit, offline, tmp_path):
 
     expect(first.locator("mfrac")).to_be_visible()
     expect(numbers).not_to_contain_text("0.64")
-    expect(first).to_contain_text("As prepared. 14 heads in 20 flips.")
+    expect(first).to_contain_text("The data: 14 heads in 20 flips.")
     first.get_by_label("Your answer").fill("0.65")
     first.get_by_role("button", name="Check my answer").click()
     expect(first.locator(".answer")).to_contain_text("Right. The answer: 0.64")
+    expect(first).to_contain_text("As prepared. 14 heads in 20 flips.")
     expect(page.locator("h1")).to_have_text(HOSTILE)
     expect(first).to_contain_text(PRIOR["name"])
     assert not page.locator("img").count()
