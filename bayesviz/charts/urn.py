@@ -85,7 +85,10 @@ def draw_fans(
     largest = np.maximum(stack(expected, *finals).max(axis=(0, 1)), 1 / BINS)
     picture.params |= {"draws": draws, "largest_share": Frames(largest.tolist())}
     source, look = ("posterior", POSTERIOR) if from_posterior else ("prior", PRIOR)
-    outline = {"estimate": np.repeat(edges, 2, 0)[1:-1], "share": np.repeat(expected, 2, 0)}
+    outline: dict[str, Any] = {
+        "estimate": np.repeat(edges, 2, 0)[1:-1],
+        "share": np.repeat(expected, 2, 0),
+    }
     panels = (
         ("Urn", "predict, draw, update", URN, fans.urn),
         ("i.i.d.", f"draw {symbol}, then the data", IID, fans.iid),
