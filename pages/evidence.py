@@ -207,7 +207,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
             and "That uses all of the data; the chart shows one statistic.",
             obstacle(total_weight, after[0]),
         )
-        header = ["Prior", "Log evidence", "Evidence ÷ best", "P(prior) before", "P(prior) after"]
+        header = ["Prior", "Log evidence", "Evidence ÷ best", "Share before", "Share after"]
         rows = [
             [
                 prior.name,
@@ -275,7 +275,7 @@ def step_captions(running: dict[NamedPrior, Array], n: Array, unit: str) -> Fram
         if end - start > 1:
             seen = f"Observations {exact(start + 1)} to {exact(end)}"
         given = ", ".join(f"{name} {from_log(gain[step])}" for name, gain in gains.items())
-        lines.append(f"{seen}. The {unit} that each prior gave to what happened: {given}")
+        lines.append(f"{seen}. After the earlier data, each prior gave it the {unit}: {given}")
     return Frames(lines)
 
 
@@ -321,8 +321,8 @@ def null_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Row(controls.add(null))
     if controls[null.key] == scenario.landmark and updating.landmark_follows_data(model, j):
         yield lesson.Note(
-            "This starting value was taken from the data, which favours the null. Set the value "
-            "that you want to test."
+            "This value was copied from the data, so the test is unfairly easy for it to pass. "
+            "Enter a value that you chose before seeing the data."
         )
     yield lesson.View(null_view)
 

@@ -39,10 +39,10 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Heading("Why can we model the data with a parameter and a prior?")
     require_meaning(scenario.model, "urn")
     yield lesson.Hint(
-        f"Each line is one simulated run. The “urn” method draws each {scenario.words.trial.one} "
-        "from the current prediction, and then updates. The “i.i.d.” method draws "
-        f"{scenario.parameter.symbol} once, and then independent observations given it. Press "
-        "Play, and compare."
+        "Here are two ways to simulate data. The “urn” method picks each "
+        f"{scenario.words.trial.one} at random from the current prediction, and then updates that "
+        f"prediction. The “i.i.d.” method picks {scenario.parameter.symbol} once, at the start. "
+        "Each line is one run. Press Play."
     )
     batched = urn.is_polya(scenario.prior.belief)
     last_draw = partial(main_view, playing=False)
@@ -88,8 +88,8 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes, playing: bool 
     small_print = sentences(
         f"Each method is simulated {runs} times, and the bars count where the runs end. Only a few "
         f"runs are drawn as lines. The outline shows the {source} probability of each bar. The "
-        f"match isn't exact, because each run has only {words.size(draws)}. The bars leave out any "
-        "run that ends off the axis.",
+        f"match isn't exact, because each run has only {words.size(draws)}, and the two methods "
+        "differ from each other only by chance. The bars leave out any run that ends off the axis.",
         len(scenario.model.parameters) > 1 and "Each i.i.d. run draws the other parameters too.",
     )
 

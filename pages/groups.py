@@ -22,6 +22,7 @@ from bayesviz.scenario.comparing import (
     pair_of,
     ranking_of,
 )
+from bayesviz.stats.core.conjugacy import NEEDS_CONJUGACY
 from bayesviz.stats.core.quantity import NOT_NEGATIVE, SHAPE, Domain, decades, rounded
 from bayesviz.stats.models import MODELS, SEED
 from bayesviz.text.notation import belief_text
@@ -54,6 +55,9 @@ LONGEST_IN_A_LIST, LONGEST_IN_A_SENTENCE = 36, 60
 
 
 def page(scenario: Scenario, controls: Controls) -> Blocks:
+    if not scenario.model.conjugate:
+        yield lesson.Heading("Is A better than B?")
+        raise NoAnswerError(NEEDS_CONJUGACY)
     count = len(scenario.groups or ())
     if count < 2:
         yield from no_groups()
@@ -214,15 +218,15 @@ def two_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
         about_new = no_new
         if next_ones:
             higher, tied, lower = (percent(p, approximate=True) for p in next_ones[:3])
-            label = f"next {words.trial.one}"
-            numbers.append(lesson.Number(f"P({label}: {a} higher)", higher, LIKELIHOOD.color))
+            label = f"One new {words.trial.one} each"
+            numbers.append(lesson.Number(f"{label}: {a} higher", higher, LIKELIHOOD.color))
             if new_can_tie:
-                numbers.append(lesson.Number(f"P({label}: a tie)", tied, LIKELIHOOD.color))
+                numbers.append(lesson.Number(f"{label}: same result", tied, LIKELIHOOD.color))
             about_new = sentences(
-                f"Now predict the {outcome} from each group.",
+                f"Now take one new {words.trial.one} from each group, and compare the {outcome}.",
                 f"The value from {a} is the higher one with probability {higher}, and that from "
                 f"{b} with probability {lower}.",
-                new_can_tie and f"They tie with probability {tied}.",
+                new_can_tie and f"The two results are the same with probability {tied}.",
                 next_ones[3] > 0.05
                 and "Single observations vary at random, so they are harder to rank than the "
                 "groups are.",

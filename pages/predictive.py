@@ -45,9 +45,9 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
     model, words = scenario.model, scenario.words
     horizon = lesson.Slider(
         "horizon",
-        f"{capital(words.trial.many)} to predict (horizon)",
+        f"{capital(words.trial.many)} to predict in total (horizon)",
         prediction.usual_horizon(model),
-        "How many future observations are predicted together.",
+        "The prediction is for the total of this many future observations.",
         model.kind.horizon,
         (1, 10_000),
         log=True,
@@ -287,9 +287,8 @@ def coverage_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         f"{charts.coverage_text(one)} for {words.size(m)}" for m, one in found.items()
     )
     text = (
-        "Under the posterior predictive, the probability that new data fall in the plug-in's "
-        f"{exact(100 * level)}% interval is {listed}. Each interval is for the total of that many "
-        f"{words.trial.many}."
+        f"Take the total of several new {words.trial.many}. Under the posterior predictive, it "
+        f"falls in the plug-in's {exact(100 * level)}% interval with probability {listed}."
     )
     counts = any(one.posterior.counts for one in found.values())
     note = "An interval for a count has whole-number ends, so its probability can exceed its level."

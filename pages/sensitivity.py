@@ -243,6 +243,9 @@ def tail_text(check: PriorCheck) -> str:
 
 def p_value_text(check: PriorCheck) -> str:
     p = float(check.p_value)
+    # Above this, the allowance for near ties would make a figure mislead.
+    if p >= UNUSUAL:
+        return f"over {percent(UNUSUAL)}"
     return "under 0.1%" if p < 0.001 else f"about {exact(float(f'{100 * p:.2g}'))}%"
 
 
@@ -274,10 +277,10 @@ def conflict_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     table = lesson.Table(["Prior", "Prior predictive p-value", "Tail probability"], rows)
     note = (
         "The chart shows each prior predictive distribution: the data that the prior expected. The "
-        "p-value is the probability of data about as surprising as the real data, or more so. Near "
-        f"100% they are typical, under {percent(UNUSUAL)} unusual, and under {percent(CONFLICT)} "
-        "in conflict with the prior. To allow for near ties, it counts every outcome that is at "
-        "most twice as probable as the real one."
+        "p-value is the probability of data about as surprising as the real data, or more so. "
+        f"Under {percent(UNUSUAL)} the data are unusual, and under {percent(CONFLICT)} they "
+        "conflict with the prior. Unlike the tail probability, it also finds data that fall "
+        "between two peaks."
     )
     return [*lesson.captioned(picture, text), table, lesson.Note(note)]
 

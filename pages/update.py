@@ -289,7 +289,13 @@ def every_parameter(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
             cells = [mean, median, sd, region(one, controls)[1]]
         rows.append([scenario.words.axis(j), *cells])
     interval = charts.interval_name(controls["level"])
-    return [lesson.Table(["Posterior", "Mean", "Median", "Standard deviation", interval], rows)]
+    table = lesson.Table(["Posterior", "Mean", "Median", "Standard deviation", interval], rows)
+    note = sentences(
+        any(row[1] == "undefined" for row in rows)
+        and "A mean is undefined when the tails are too heavy, as when a quantity divides by "
+        "something that could be near 0. Use the median and the interval instead."
+    )
+    return [table, lesson.Note(note)]
 
 
 def joint_fold(scenario: Scenario, controls: Controls) -> Blocks:

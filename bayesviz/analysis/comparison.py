@@ -248,7 +248,7 @@ class Ranking:
         high = max(predictive.isf(1e-7) for predictive in predictives)
         if high - low > MOST_COUNTS:
             raise NoAnswerError("The next counts could take too many values to compare them all.")
-        counts = np.arange(low, high + 1)
+        counts = np.arange(float(low), float(high) + 1)
         masses = np.array([predictive.pmf(counts) for predictive in predictives])
         beaten = np.array([p.sf(counts) if lowest else p.cdf(counts - 1) for p in predictives])
         others = (np.delete(beaten, at, axis=0).prod(axis=0) for at in range(len(masses)))

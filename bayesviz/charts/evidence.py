@@ -118,7 +118,11 @@ def _rows_axis(title: str, laws: Sequence[Marginal], observed: Numbers, per: Num
 
 def _row_name(name: str, log_height: float, counts: bool) -> str:
     gave = percent(np.exp(log_height), certain=log_height in (0, -np.inf))
-    return f"{name} gave this total {gave}" if counts else f"{name}: density {from_log(log_height)}"
+    return (
+        f"{name}: {gave} chance of the observed total"
+        if counts
+        else f"{name}: density {from_log(log_height)}"
+    )
 
 
 def _observed_text(total: float, size: float, counts: bool, spread: float) -> str:

@@ -87,10 +87,15 @@ def quantity_slider(
     scenario: Scenario, quantity: Quantity, key: str, value: float, change: Change, **options: Any
 ) -> ScenarioSlider:
     """A slider for a model's quantity, labelled in the story's words."""
-    options = {"help": "", "span": quantity.typical, "log": quantity.log} | options
+    usual: dict[str, Any] = {"help": "", "span": quantity.typical, "log": quantity.log}
     label = scenario.words.label(quantity)
     return ScenarioSlider(
-        f"{key}:{quantity.key}", label, value, domain=quantity.domain, change=change, **options
+        f"{key}:{quantity.key}",
+        label,
+        value,
+        domain=quantity.domain,
+        change=change,
+        **usual | options,
     )
 
 

@@ -194,13 +194,14 @@ class PriorPart:
         like = like or self.parameter
         value = self.spec[name] if index is None else self.spec[name][index]
         usual: dict[str, Any] = {"domain": like.domain, "span": like.typical, "log": like.log}
+        usual["help"] = ""
         return ScenarioSlider(
             f"{self.key}:{self.spec['kind']}:{like.name}:{name}{index}",
             label,
             float(value),
             color=self.color,
             change=self.put(name, index),
-            **{"help": ""} | usual | options,
+            **usual | options,
         )
 
 

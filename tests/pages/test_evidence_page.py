@@ -93,4 +93,4 @@ def test_a_prior_far_from_the_data_neither_scales_the_average_nor_stops_the_null
 )
 def test_a_null_that_was_taken_from_the_data_says_so(example, null, admitted):
     app = run_page("evidence", example, {"fold:null": True, **null})
-    assert ("which favours the null" in text(app)) == admitted
+    assert ("unfairly easy" in text(app)) == admitted

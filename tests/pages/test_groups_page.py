@@ -62,9 +62,9 @@ def test_the_beta_blocker_trial_as_published():
     assert share(found["P(Treated > Control)"]) == pytest.approx(np.mean(a > b), abs=4e-4)
     treated, control = 23 / 682, 40 / 676
     higher = treated * (1 - control)
-    assert share(found["P(next patient: Treated higher)"]) == pytest.approx(higher, abs=5e-4)
+    assert share(found["One new patient each: Treated higher"]) == pytest.approx(higher, abs=5e-4)
     tie = 1 - higher - control * (1 - treated)
-    assert share(found["P(next patient: a tie)"]) == pytest.approx(tie, abs=5e-4)
+    assert share(found["One new patient each: same result"]) == pytest.approx(tie, abs=5e-4)
 
 
 @pytest.mark.parametrize("contrast", ["Difference", "Ratio"])
@@ -215,3 +215,7 @@ def test_the_notebook_chart_holds_the_contrast():
     spec = page_chart("groups", "beta-blocker", contrast="Odds ratio").to_dict()
     band = [row["value"] for row in spec["datasets"]["bands"]]
     assert (min(band), max(band)) == pytest.approx((0.321, 0.926), abs=5e-4)
+
+
+def test_a_written_model_is_told_that_groups_need_a_conjugate_prior():
+    assert "conjugate" in text(run_page("groups", "bioassay"))
