@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.distributions.derived import derived, marginal
-from bayesviz.stats.distributions.joint import Joint, OfUnknowns
+from bayesviz.stats.distributions.joint import HOPELESS, Joint, OfUnknowns
 from bayesviz.stats.distributions.predictive import Sampling, predictive
 from bayesviz.stats.distributions.stacked import end_to_end
 from bayesviz.stats.errors import ImpossibleDataError, ImproperError, NoAnswerError
@@ -47,9 +47,8 @@ POINTS = {1: (2000, 1_200_000), 2: (10_000, 300_000), 3: (200_000, 1_000_000)}
 MOST_TERMS, MOST_HEIGHTS = 60_000_000, 3_000_000
 # A peak that is this much lighter than the heaviest, in logs, gets no edges of its own.
 NEGLIGIBLE = 25
-# With a larger error than the first, other coordinates are tried. Past the second, not even one
-# digit can be trusted.
-POOR, HOPELESS = 2e-3, 0.02
+# With a larger error than this, other coordinates are tried.
+POOR = 2e-3
 
 
 class UnresolvedError(NoAnswerError):
@@ -170,7 +169,7 @@ class Quadrature:
         parts = [read(joint) for joint in self._usable()]
         return parts[0] if len(parts) == 1 else end_to_end(parts)
 
-    def _log_joint(self, members: range) -> Callable[..., Array]:
+    def _log_joint(self, members: range, with_prior: bool = True) -> Callable[..., Array]:
         """From columns of values to a row for each point, with a column for each member."""
         log_prior, log_likelihood = self.log_prior, self.log_likelihood
         size, wanted = self.size, slice(members.start, members.stop, members.step)
@@ -179,7 +178,9 @@ class Quadrature:
 
         def log_joint(*columns: Array) -> Array:
             values = columns if self.batch else [column[:, 0] for column in columns]
-            logs = log_prior(*values) + log_likelihood(*values) + np.zeros(values[0].shape)
+            logs = log_likelihood(*values) + np.zeros(values[0].shape)
+            if with_prior:
+                logs = logs + log_prior(*values)
             return np.broadcast_to(logs.reshape(len(logs), -1), (len(logs), size))[:, wanted]
 
         return log_joint
@@ -187,6 +188,16 @@ class Quadrature:
     def _log_density_of_u(self, members: range) -> LogDensity:
         log_joint = self._log_joint(members)
         return lambda points: log_density_at_u(log_joint, self.unknowns, list(points.T))
+
+    def _log_likelihood_of_u(self, members: range) -> LogDensity:
+        log_likelihood = self._log_joint(members, with_prior=False)
+        stretches = [unknown.stretch for unknown in self.unknowns]
+
+        def read(points: Array) -> Array:
+            pairs = zip(stretches, points.T[..., None], strict=True)
+            return log_likelihood(*(x.from_u(np.clip(u, *x.computable)) for x, u in pairs))
+
+        return read
 
     @cached_property
     @quiet
@@ -206,8 +217,8 @@ class Quadrature:
             each = count * GUESSES.get(size, self.scanned)
             guesses = [guess(unknown, each) for unknown in self.unknowns]
             lines = [unknown.guesses(self.scanned // 2) for unknown in self.unknowns]
-            log_density = self._log_density_of_u(members)
-            for peak in find_peaks(log_density, guesses, lines, whole, stepped, columns):
+            functions = self._log_density_of_u(members), self._log_likelihood_of_u(members)
+            for peak in find_peaks(*functions, guesses, lines, whole, stepped, columns):
                 peaks = known[members[peak.member]]
                 if not peaks or peak.log_mass > peaks[0].log_mass - NEGLIGIBLE:
                     peaks.append(replace(peak, member=members[peak.member]))
@@ -217,18 +228,41 @@ class Quadrature:
         scouts = sorted({members[0], members[len(members) // 2], members[-1]})
         self._find_peaks(members, scouts, known)
         heaviest = [known[scout][0] for scout in scouts if known[scout]]
-        impossible, endless = len(heaviest) < len(scouts), any(map(_is_endless, heaviest))
+        impossible = len(heaviest) < len(scouts)
+        endless = any(_is_endless(peak) or self._has_level_tail(peak) for peak in heaviest)
         joint = None
         if not impossible and not endless and _can_share(heaviest, len(members)):
             peaks = [peak for scout in scouts for peak in known[scout]]
             joint = self._on_one_grid(members, _shared_peak(heaviest), peaks)
         if len(members) == 1:
-            improper = endless or bool(joint and joint.grid.beyond[0] > 0.5)
+            improper = endless or bool(joint and joint.grid.endless)
             return [_Solved(1, joint, improper, impossible)]
         if joint and joint.error < max(100 * joint.grid.tolerance, 1e-4):
             return [_Solved(len(members), joint)]
         half = len(members) // 2
         return self._integrate(members[:half], known) + self._integrate(members[half:], known)
+
+    def _has_level_tail(self, peak: Peak) -> bool:
+        """Whether the density stops falling far out, which makes it improper however low it is.
+
+        It is read at two distances along each axis, and along the line from 0 through the peak.
+        """
+        whole = np.array([each.whole for each in self.unknowns])
+        in_logs = np.array([each.stretch.logarithmic for each in self.unknowns])
+        # The peak itself may lie on a line of no width, as when a mean equals the one observation.
+        start = peak.place + np.where(whole, 0, peak.basis.sum(axis=1) / 7)
+        axes = np.eye(len(whole))[~whole]
+        directions = np.vstack([axes, -axes, np.where(whole | in_logs, 0, start)])
+        directions = directions[directions.any(axis=1)]
+        if not len(directions):
+            return False
+        log_sizes = np.array([[100.0], [200.0]])
+        steps = np.where(in_logs, log_sizes, np.exp(log_sizes))
+        points = (start + steps[:, None] * directions).reshape(-1, len(whole))
+        logs = self._log_density_of_u(range(peak.member, peak.member + 1))(points).reshape(2, -1)
+        # A density like 1/x is level on the scale of log x.
+        near, far = logs + log_sizes * np.count_nonzero(directions[:, ~in_logs], axis=1)
+        return bool(np.any(far - near > -1e-9 - 1e-13 * np.abs(near)))
 
     def _on_one_grid(self, members: range, centre: Peak, peaks: Sequence[Peak]) -> Joint | None:
         """The most accurate grid that is found, trying other coordinates while it is poor."""

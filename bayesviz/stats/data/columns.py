@@ -47,7 +47,7 @@ class NamedColumns(Kind):
         values, codes = _read_censored(observed, self.columns[0])
         table = [column(values, REAL, self.columns[0])]
         for name, cells in zip(self.columns[1:], others, strict=True):
-            numbers = column(cells, REAL, name)
+            numbers = column(as_numbers(cells, name), REAL, name)
             if np.ndim(cells) and len(numbers) != len(values):
                 raise ValueError(
                     f"There are {len(values)} values of {self.columns[0]}, "
@@ -136,6 +136,8 @@ def require_columns(needed: Sequence[str], present: Sequence[str]) -> None:
 
 def _read_censored(cells: Any, name: str) -> tuple[Array, Array]:
     """The numbers in a column, and the code of any <, <=, >= or > before each."""
+    if hasattr(cells, "isna"):
+        cells = np.where(cells.isna(), np.nan, np.asarray(cells, dtype=object))
     cells = np.array(cells, dtype=object, ndmin=1)
     if cells.ndim > 1:
         raise ValueError(f"Each value of {name} must be one number.")

@@ -10,6 +10,7 @@ from bayesviz.stats.distributions.atoms import Atoms
 from bayesviz.stats.distributions.base import Marginal
 from bayesviz.stats.distributions.joint import (
     CHECKED,
+    HOPELESS,
     LEVELS,
     LOBATTO,
     MOST_CELLS,
@@ -24,6 +25,7 @@ from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.panels import HARMLESS, Moments, Panels
 from bayesviz.stats.distributions.tables import (
     CountTable,
+    saturated,
     stretch_for,
     tabulated,
     weighted_quantiles,
@@ -36,6 +38,7 @@ from bayesviz.stats.numerics import (
     Mask,
     Numbers,
     legendre_rule,
+    pick,
     quiet,
 )
 
@@ -98,7 +101,9 @@ def marginal(joint: Joint, k: int) -> Marginal:
     if axis.whole or not joint.coordinates.is_upright(k):
         return derived(joint, lambda *values: values[k], axis.whole, support)
     logs = joint.shaped(joint.grid.log_marginal(k))
-    return Panels.from_nodes(axis.edges, logs, joint.coordinates.stretches[k], joint.error)
+    panels = Panels.from_nodes(axis.edges, logs, joint.coordinates.stretches[k], joint.error)
+    panels.depth, panels.undying = joint.tail_test()
+    return panels
 
 
 @quiet
@@ -115,23 +120,29 @@ def derived(
             "This quantity is undefined for some values of the unknowns that are possible,"
             " as the log or the square root of a negative number is."
         )
+    rounded_off = joint.rounded_off(function)
+    if rounded_off > HOPELESS:
+        raise NoAnswerError(
+            "This quantity can't be computed, because an unknown is often closer to an end of its"
+            " range than a computer can tell. Use a prior with a larger shape, such as 0.5."
+        )
     values = np.where(np.isnan(values), values.ravel()[weights.argmax()], values)
-    support = support or _support(joint, function)
+    support = support or _support(joint, function, values)
     stretch = stretch_for(values.ravel(), weights.ravel(), support)
     along = _steepest_axis(joint, np.clip(stretch.to_t(values), -3, 3), weights)
 
     @cache
     @quiet
     def moments() -> tuple[Numbers, Numbers]:
-        undefined = np.full(joint.batch, np.nan)[()]
-        return (
-            (undefined, undefined) if _has_pole(joint, function, values) else joint.moments(values)
-        )
+        if mean := _pole_mean(joint, function, values):
+            return np.full(joint.batch, mean)[()], np.full(joint.batch, abs(mean))[()]
+        return joint.moments(values)
 
     if along is None:
         masses = joint.grid.weights.reshape(values.size, -1)
         return _spikes(joint, values.ravel(), masses, whole, support, joint.error, moments)
     cells, error = _lines(joint, function, along)
+    error += rounded_off
 
     @cache
     @quiet
@@ -148,7 +159,7 @@ def derived(
 
     spiked = cells.flat
     if not spiked.all():
-        spiked = spiked & ~_saturated(cells.middle, stretch)
+        spiked = spiked & ~saturated(cells.middle, support)
     share = cells.masses[spiked].sum(axis=0)
     if not whole and not share.any():
         return _smooth(joint, cells, stretch, error, checked_moments)
@@ -160,15 +171,15 @@ def derived(
     return Blend(parts, np.log(joint.shaped(np.array([share, np.maximum(1 - share, 0)]))))
 
 
-def _support(joint: Joint, function: OfUnknowns) -> tuple[float, float]:
-    """Whether a function is always positive, or a probability, however far out it is read."""
+def _support(joint: Joint, function: OfUnknowns, values: Array) -> tuple[float, float]:
+    """Whether a function is always positive, or a probability, at the nodes and far beyond."""
     far = [
         np.clip(t, unknown.low, unknown.high)[:: len(t) // 50 + 1]
         if unknown.whole
         else np.array([-60.0, -12, -4, -1, 0, 1, 4, 12, 60])
         for unknown, t in zip(joint.coordinates.unknowns, joint.t, strict=True)
     ]
-    values = joint.on_mesh(function, far)
+    values = np.append(values[joint.grid.weights.any(axis=-1)], joint.on_mesh(function, far))
     if np.any(values < 0):
         return -np.inf, np.inf
     return 0.0, np.inf if np.any(values > 1) else 1.0
@@ -183,33 +194,36 @@ def _steepest_axis(joint: Joint, places: Array, weights: Array) -> int | None:
     return joint.continuous[np.argmax(changes)] if max(changes, default=0) > 0 else None
 
 
-def _has_pole(joint: Joint, function: OfUnknowns, values: Array) -> bool:
-    """Whether values explode at a change of sign, as a ratio's do where it divides by 0.
+def _pole_mean(joint: Joint, function: OfUnknowns, values: Array) -> float:
+    """The mean that poles force, however unlikely they are: nan for 1/x, inf for 1/x², or else 0.
 
-    The ratio then has no mean, however unlikely that place is.
+    Each place where the values are larger than on either side is followed to its top.
     """
     values = np.where(joint.grid.logs.max(axis=-1) > -np.inf, values, np.nan)
+    signs: set[float] = set()
     for k in joint.continuous:
-        flips = np.argwhere(np.delete(values, -1, k) * np.delete(values, 0, k) < 0)
-        flips = flips[:: len(flips) // 2000 + 1].T
-        if not flips.size:
+        rises = np.diff(np.abs(values), axis=k)
+        tops = np.argwhere((np.delete(rises, -1, k) > 0) & (np.delete(rises, 0, k) < 0))
+        tops = tops[:: len(tops) // 2000 + 1].T
+        if not tops.size:
             continue
-        t = [nodes[place] for nodes, place in zip(joint.t, flips, strict=True)]
-        start, low, high = values[tuple(flips)], t[k], joint.t[k][flips[k] + 1]
-        before = np.abs(joint.coordinates.values_at(*t))
-        for _ in range(30):
-            t[k] = low / 2 + high / 2
-            unknowns = joint.coordinates.values_at(*t)
-            middle = function(*unknowns)
-            same = middle * start > 0
-            low, high = np.where(same, t[k], low), np.where(same, high, t[k])
+        # Neighbouring panels share a node, so the search starts two nodes to each side.
+        low, high = (joint.t[k].take(tops[k] + 1 + side, mode="clip") for side in (-2, 2))
+        t = [nodes[place] for nodes, place in zip(joint.t, tops, strict=True)]
+        before = np.abs(joint.coordinates.values_at(*t)).max(axis=0)
+        heights = []
+        for _ in range(16):
+            t[k] = np.linspace(low, high, 8)
+            unknowns = np.broadcast_arrays(*joint.coordinates.values_at(*t))
+            tried = np.asarray(function(*unknowns))
+            heights.append(np.median(np.abs(tried), axis=0))
+            best, gap = pick(t[k], np.abs(tried).argmax(axis=0)), (high - low) / 7
+            low, high = np.maximum(best - gap, low), np.minimum(best + gap, high)
         # The crest of a ridge can have a pole of its own, which is no fault of the quantity.
-        tame = np.abs(unknowns).max(axis=0) < 1e3 * before.max(axis=0)
-        flips[k] += 1
-        size = np.maximum(np.abs(start), np.abs(values[tuple(flips)]))
-        if np.any(tame & (np.abs(middle) > 1e5 * size)):
-            return True
-    return False
+        tame = np.abs(unknowns).max(axis=(0, 1)) < 1e3 * before
+        # The last eight rounds come 20,000 times closer, and a mere peak would have levelled off.
+        signs.update(np.sign(tried[:, tame & (heights[-1] > 3000 * heights[-9])]).ravel())
+    return sum(sign * np.inf for sign in signs)
 
 
 def _spikes(
@@ -289,7 +303,7 @@ def _smooth(
 ) -> Panels:
     def place(x: Array) -> Array:
         t = stretch.to_finite_t(x)
-        return np.where(_saturated(x, stretch), np.sign(t) * 1e300, t)
+        return np.where(saturated(x, (stretch.low, stretch.high)), np.sign(t) * 1e300, t)
 
     cells = LineCells(place(cells.start), place(cells.middle), place(cells.end), cells.masses)
     quantiles = weighted_quantiles(cells.middle, cells.masses.sum(axis=1), LEVELS)
@@ -301,9 +315,3 @@ def _smooth(
         return joint.shaped(below), joint.shaped(above)
 
     return tabulated(tails, quantiles, stretch, error, moments)
-
-
-def _saturated(values: Array, stretch: Stretch) -> Mask:
-    """Values that the floats have run into an end. They stand for a tail, and are no spike."""
-    tiny = (values > 0) & (values < 1e-100) & (stretch.low == 0)
-    return tiny | (np.abs(values) > 1e100) | ((stretch.high == 1) & (values > 1 - 1e-12))

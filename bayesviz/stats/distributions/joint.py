@@ -9,10 +9,8 @@ import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
-from bayesviz.stats.distributions.panels import expectation
-from bayesviz.stats.distributions.tables import (
-    weighted_quantiles,
-)
+from bayesviz.stats.distributions.panels import UNDYING, UNDYING_ON_MESH, expectation
+from bayesviz.stats.distributions.tables import EXTREME, weighted_quantiles
 from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.coordinates import Coordinates
 from bayesviz.stats.integration.grid import AdaptiveGrid
@@ -35,6 +33,8 @@ LOBATTO: Rule = (rules.SHARES, rules.WEIGHTS)
 # Panels at an end that hold less than this are left out of a finer grid.
 NEGLIGIBLE = 1e-13
 MOST_CELLS = 500_000
+# With a larger error than this, not even one digit can be trusted.
+HOPELESS = 0.02
 # A table of a distribution begins with its quantiles at these levels.
 LEVELS = special.ndtr(np.linspace(-6.5, 6.5, 27))
 # Two ways of working out a distribution are compared at these levels.
@@ -62,6 +62,12 @@ class Joint:
     @property
     def error(self) -> float:
         return float(self.grid.error.max())
+
+    def tail_test(self, unseen: float = 0.0) -> tuple[float, float]:
+        """The depth to which its tails are known, and the share that `expectation` asks there."""
+        deepest = 1e-22 if len(self.continuous) == len(self.t) else 1e-12
+        depth = min(max(deepest, 100 * self.grid.beyond.max(), 100 * unseen), 1e-3)
+        return depth, UNDYING_ON_MESH if len(self.continuous) > 1 and depth < 1e-15 else UNDYING
 
     def shaped(self, columns: Array) -> Array:
         """With the last axis, of the batch's members, dropped if there is no batch."""
@@ -124,17 +130,19 @@ class Joint:
         order = np.flatnonzero(weights.max(axis=1) > 1e-40)
         order = order[np.argsort(values.ravel()[order])]
         terms = (values.reshape(-1, 1)[order] - centre) ** power
-        weights, capped = weights[order], self._capped.ravel()[order]
-        # Moments can be followed only as far as the grid, and the floats, reach.
-        unseen = self.grid.beyond.max(), min(weights[capped].sum(axis=0).max(), 1e-6)
-        deepest = 1e-20 if len(self.continuous) == len(self.t) else 1e-12
-        total = expectation(terms, weights, min(max(deepest, 100 * max(unseen)), 1e-3))
-        # Huge terms that come mostly from values past the floats would have gone on growing.
+        weights = weights[order]
         sizes = np.abs(terms) * weights
-        from_capped = sizes[capped].sum(axis=0)
+        # Moments can be followed only as far as the grid, and the floats, reach. Values past the
+        # floats do no harm where their terms are small.
+        capped = self._capped.reshape(-1, 1)[order] & (np.abs(terms) > sizes.sum(axis=0))
+        unseen = min((weights * capped).sum(axis=0).max(), 1e-6)
+        total = expectation(terms, weights, *self.tail_test(unseen))
+        # Huge terms that come mostly from values past the floats would have gone on growing.
+        from_capped = sizes.sum(axis=0, where=capped)
         typical = np.abs(pick(terms + 0 * weights, count_below(weights.cumsum(axis=0)[:-1], 0.5)))
         explodes = (from_capped > sizes.sum(axis=0) / 4) & (from_capped > 1e4 * typical)
-        explodes &= sizes[capped].max(axis=0, initial=0) > 1
+        explodes &= sizes.max(axis=0, where=capped, initial=0) > 1
+        explodes |= total > EXTREME
         return self.shaped(floats(np.where(explodes, total * np.inf, total)))[()]
 
     @cached_property
@@ -149,11 +157,24 @@ class Joint:
         return capped
 
     @quiet
+    def rounded_off(self, function: OfUnknowns) -> float:
+        """The probability of values too near an end for floats, at which a function still moves."""
+        at = np.nonzero(self._capped & (self.grid.weights.max(axis=-1) > NEGLIGIBLE))
+        if not len(at[0]):
+            return 0.0
+        t = [nodes[places] for nodes, places in zip(self.t, at, strict=True)]
+        last = function(*self.coordinates.values_at(*t))
+        before = function(*self.coordinates.values_at(*t, margin=1))
+        moves = (np.abs(last - before) > 1e-6 * (1 + np.abs(last))) & (np.abs(last) < EXTREME)
+        return float(self.grid.weights[at].sum(axis=0, where=moves[:, None]).max())
+
+    @quiet
     def moments(self, values: Array) -> tuple[Numbers, Numbers]:
         """The mean and variance of values at the nodes."""
         # Measured from the median, values near 1e9 keep their last digits.
         median = weighted_quantiles(values.ravel(), self.grid.weights.sum(axis=-1).ravel(), 0.5)
         mean = median + self.expect(values, median)
+        mean = np.where(np.abs(mean) > EXTREME, mean * np.inf, mean)[()]
         return mean, np.where(np.isfinite(mean), self.expect(values, mean, 2), np.abs(mean))[()]
 
     def draw(self, size: int, rng: RandomState) -> Array:

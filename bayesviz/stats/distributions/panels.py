@@ -31,6 +31,9 @@ NODES = 8
 HARMLESS = 1e-6
 # Panels are split where the log density changes by more than this, down to this depth.
 STEEPEST, DEPTH = 10, 60
+# A moment is infinite if a band of its far tail holds this share of the band before. That is 1 in
+# theory, but a grid of several unknowns knows such tails only to within a factor of about 5.
+UNDYING, UNDYING_ON_MESH = 0.6, 0.1
 
 
 class Panels(Marginal):
@@ -45,6 +48,7 @@ class Panels(Marginal):
     approximate = True
     # Values at which the density bends sharply, for an outline to pass through.
     corners: Array | None = None
+    undying = UNDYING
 
     @quiet
     def __init__(
@@ -198,7 +202,7 @@ class Panels(Marginal):
         return Panels(self.log_height, edges, self.stretch, self.error, self.depth)
 
     def expect(self, values: Array, weights: Array) -> Numbers:
-        return expectation(values, weights, self.depth)
+        return expectation(values, weights, self.depth, self.undying)
 
     @quiet
     def mean(self) -> Reading:
@@ -214,7 +218,7 @@ class Panels(Marginal):
 
 
 @quiet
-def expectation(values: Array, weights: Array, depth: float) -> Numbers:
+def expectation(values: Array, weights: Array, depth: float, undying: float) -> Numbers:
     """A weighted sum over sorted nodes, which is infinite if its terms don't die away in a tail.
 
     Two bands of tail probability, equally long in logs, are compared just short of `depth`.
@@ -233,7 +237,7 @@ def expectation(values: Array, weights: Array, depth: float) -> Numbers:
             )
             sums.append(np.where(share > 0, terms[order] * share, 0).sum(axis=0))
         outer, inner = sums
-        diverges = (np.abs(outer) > 0.6 * np.abs(inner)) & (np.abs(outer) > 1e-7 * size)
+        diverges = (np.abs(outer) > undying * np.abs(inner)) & (np.abs(outer) > 1e-7 * size)
         total = total + np.where(diverges, outer * np.inf, 0)
     return total[()]
 

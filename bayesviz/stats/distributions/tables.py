@@ -12,6 +12,7 @@ from bayesviz.stats.distributions.scales import Scale
 from bayesviz.stats.integration.stretch import Stretch
 from bayesviz.stats.numerics import (
     Array,
+    Mask,
     Numbers,
     Reading,
     ahead,
@@ -26,6 +27,8 @@ from bayesviz.stats.numerics import (
 Tails = Callable[[Array], tuple[Array, Array]]
 # Log odds past this are not read from a table, but continued in a straight line.
 SUREST = 30.0
+# Values past this stand for a tail, and are not read one by one.
+EXTREME = 1e100
 
 
 @quiet
@@ -35,12 +38,28 @@ def weighted_quantiles(values: Array, weights: Array, levels: Numbers) -> Array:
     return values[order][np.minimum(np.searchsorted(reached, levels), len(values) - 1)]
 
 
+def saturated(values: Array, support: tuple[Numbers, Numbers]) -> Mask:
+    """Values that the floats have run into an end. They stand for a tail, and are no spike."""
+    tiny = (values > 0) & (values < 1 / EXTREME) & (support[0] == 0)
+    return tiny | (np.abs(values) > EXTREME) | ((support[1] == 1) & (values > 1 - 1e-12))
+
+
 def stretch_for(values: Array, weights: Array, support: tuple[float, float]) -> Stretch:
     """The stretch about the median of weighted values, on the scale of their spread."""
-    plain = Stretch(*support)
+    plain, ordinary = Stretch(*support), ~saturated(values, support)
+    if weights[ordinary].sum() > 0:
+        values, weights = values[ordinary], weights[ordinary]
     u = np.clip(plain.to_u(values), *plain.computable)
     low, centre, high = weighted_quantiles(u, weights, np.array([0.35, 0.5, 0.65]))
-    return Stretch(*support, centre, 1.5 * (high - low) or np.ptp(u) or 1.0)
+    scale, others = 1.5 * (high - low), u != centre
+    if others.any():
+        # Values may share a centre, or span many powers of ten on both sides of it.
+        distances = np.abs(u[others] - centre)
+        near, middling = weighted_quantiles(distances, weights[others], np.array([0.02, 0.5]))
+        scale = scale or middling
+        if scale > 1e5 * near > 1e-6 * abs(centre):
+            scale = near
+    return Stretch(*support, centre, scale or 1.0)
 
 
 @quiet
@@ -127,7 +146,12 @@ def tabulated(
         if not doubtful.any() or len(t) > 300:
             break
     # Halving a gap makes the miss several times smaller again.
-    return through(t, below, above, stretch, error + missed.max() / 5, moments)
+    table = through(t, below, above, stretch, error + missed.max() / 5, moments)
+    # Its area should be 1. It isn't if much of it lies in tails that are too long to follow.
+    lost = float(np.max(np.abs(np.expm1(table.log_area))))
+    if lost > max(table.error, 10 * wanted):
+        table.error = min(lost, 1.0)
+    return table
 
 
 @remembered

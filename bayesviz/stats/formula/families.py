@@ -17,6 +17,7 @@ from bayesviz.stats.core.quantity import PROBABILITY, Domain
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.distributions.categorical import Categorical
 from bayesviz.stats.distributions.from_scipy import FromSciPy
+from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.numerics import Array, Numbers, log_choose, log_rising
 
 ANY = Domain(-np.inf, np.inf)
@@ -25,7 +26,7 @@ FROM_ZERO = Domain(0, np.inf)
 CHANCE_ABOVE_ZERO = Domain(ABOVE_ZERO.low, 1)
 WHOLE = Domain(-np.inf, np.inf, whole=True)
 WHOLE_FROM_ZERO = Domain(0, np.inf, whole=True)
-MOST_CATEGORIES = 12
+MOST_CATEGORIES, MOST_TABLED = 12, 5_000_000
 LOG_ROOT_2_PI = np.log(2 * np.pi) / 2
 
 
@@ -51,6 +52,8 @@ class Family:
     linked: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     # Whether its one parameter is given several times.
     repeats: bool = False
+    # Whether its density at an end of `values` is zero or infinite, so that no datum can lie there.
+    open_ends: bool = False
 
     @property
     def signature(self) -> str:
@@ -160,6 +163,17 @@ def _poisson_draws(rng: RandomState, mean: Array, size: tuple[int, ...]) -> Arra
     return np.where(mean < 1e15, rng.poisson(np.minimum(mean, 1e15), size), np.floor(mean))
 
 
+class _BetaBinomial(distributions.BetaBinomial):
+    """Its tails come from a table of every count, at every point of a posterior's grid."""
+
+    def count_tail(self, k: Array, upper: bool) -> Numbers:
+        if np.nanmax(self.trials) * max(self.batch.size, 500) > MOST_TABLED:
+            raise NoAnswerError(
+                "This BetaBinomial has too many trials for a prediction or a censored value."
+            )
+        return super().count_tail(k, upper)
+
+
 def _failures(r: Numbers, p: Numbers) -> Marginal:
     return distributions.NegativeBinomial(r, p / (1 - p))
 
@@ -226,6 +240,7 @@ _CONTINUOUS = [
         lambda y, a, b: -betaln(a, b) + xlogy(a - 1, y) + xlog1py(b - 1, -y),
         distributions.Beta,
         draw=RandomState.beta,
+        open_ends=True,
     ),
     Family(
         "Gamma",
@@ -237,6 +252,7 @@ _CONTINUOUS = [
         distributions.Gamma,
         draw=lambda rng, shape, rate, size: rng.standard_gamma(shape, size) / rate,
         total=lambda m, shape, rate: distributions.Gamma(m * shape, rate),
+        open_ends=True,
     ),
     Family(
         "InverseGamma",
@@ -263,6 +279,7 @@ _CONTINUOUS = [
         FROM_ZERO,
         _weibull,
         lambda shape, scale: _scipy("weibull_min", shape, scale=scale),
+        open_ends=True,
     ),
     Family(
         "LogNormal",
@@ -350,7 +367,7 @@ _WHOLE = [
         {"n": WHOLE_FROM_ZERO, "a": ABOVE_ZERO, "b": ABOVE_ZERO},
         WHOLE_FROM_ZERO,
         _beta_binomial,
-        lambda n, a, b: _scipy("betabinom", n, a, b),
+        _BetaBinomial,
         ends=lambda n, *_: (0, n),
         draw=lambda rng, n, a, b, size: rng.binomial(np.asarray(n, np.int64), rng.beta(a, b, size)),
     ),

@@ -145,12 +145,13 @@ class Coordinates:
                 log_volume = log_volume + stretch.log_du_dt(t[k])
         return u, log_volume
 
-    def values_at(self, *t: Array) -> list[Array]:
-        """The unknowns' own values, kept where floats can tell them from the ends."""
-        return [
-            stretch.from_u(np.clip(u, *stretch.computable))
-            for stretch, u in zip(self.stretches, self.place(*t)[0], strict=True)
-        ]
+    def values_at(self, *t: Array, margin: float = 0) -> list[Array]:
+        """The unknowns' own values, kept a `margin` in u inside the last that floats can tell."""
+        values = []
+        for stretch, u in zip(self.stretches, self.place(*t)[0], strict=True):
+            first, last = stretch.computable
+            values.append(stretch.from_u(np.clip(u, first + margin, last - margin)))
+        return values
 
     @quiet
     def axis(self, k: int, peaks: Sequence[Peak], longest: int, most: int) -> GridAxis:

@@ -93,6 +93,16 @@ class AdaptiveGrid:
         self.error = self.beyond + self._noise + sum(self._final_error(k) for k in every)
         del self._log_height
 
+    @property
+    @quiet
+    def endless(self) -> bool:
+        """Whether a density still has most of its area to come where the floats end."""
+        return any(
+            not axis.can_grow(upward) and self._beyond(k, upward).max() > 0.5
+            for k, axis in enumerate(self.axes)
+            for upward in (False, True)
+        )
+
     def _evaluate(self, nodes: Sequence[Array]) -> Array:
         points = np.array(np.meshgrid(*nodes, indexing="ij")).reshape(len(nodes), -1)
         starts = range(0, points.shape[1], POINTS_AT_ONCE)

@@ -42,6 +42,7 @@ class Peak:
 @quiet
 def find_peaks(
     log_density: LogDensity,
+    log_likelihood: LogDensity,
     guesses: Sequence[Array],
     lines: Sequence[Array],
     whole: Mask,
@@ -51,9 +52,10 @@ def find_peaks(
     """The distinct peaks of these members of a batch, heaviest first.
 
     Every combination of the sorted `guesses` is tried, and the most promising are climbed from.
-    With several unknowns, more peaks are then sought from each member's highest: along each axis,
-    at the values in `lines`, and at its mirror images. A member that is zero at every guess has
-    no peak. `stepped` marks the unknowns in which the density jumps, as it does in `whole` ones.
+    More peaks are then sought from each member's highest: where the likelihood alone is highest,
+    and with several unknowns at the values in `lines` and at its mirror images. A member that is
+    zero at every guess has no peak. `stepped` marks the unknowns in which the density jumps, as it
+    does in `whole` ones.
     """
     mesh = np.stack(np.meshgrid(*guesses, indexing="ij"), axis=-1)
     gaps = [np.gradient(each) if len(each) > 1 else np.ones(1) for each in guesses]
@@ -66,8 +68,8 @@ def find_peaks(
     highest = {peak.member: peak for peak in reversed(peaks)}
     others = [
         (place, peak.sds, peak.member)
-        for peak in (highest.values() if len(guesses) > 1 else ())
-        for place in _other_starts(log_density, peak, lines)
+        for peak in highest.values()
+        for place in _other_starts(log_density, log_likelihood, peak, lines, whole)
         if all(known.distance(place) > 3 for known in peaks if known.member == peak.member)
     ]
     if others:
@@ -94,8 +96,46 @@ def _starts(logs: Array) -> Indices:
     return order[is_peak.ravel()[order]][:MOST_STARTS]
 
 
-def _other_starts(log_density: LogDensity, peak: Peak, lines: Sequence[Array]) -> list[Array]:
+def _best_fits(log_likelihood: LogDensity, peak: Peak, axes: Array) -> Array:
+    """The likelihood's highest point along each of these axes, where that is far from the peak.
+
+    The slope of the prior can hide a narrow peak there from every scan of the density.
+    """
+    steps = (axes * peak.sds)[:, None]
+    offsets = np.tile(np.sinh(np.linspace(-20, 20, 41)), (len(steps), 1))
+    for _ in range(8):
+        points = peak.place + offsets[..., None] * steps
+        logs = log_likelihood(points.reshape(-1, len(peak.place)))[:, peak.member]
+        best = np.fmax(logs, -np.inf).reshape(offsets.shape).argmax(axis=1)
+        rows = np.arange(len(steps))
+        # A likelihood that rises to the end of the line has no peak on it.
+        far = (np.abs(offsets[rows, best]) > 4) & (np.abs(offsets[rows, best]) < 1e8)
+        rows, best, steps = rows[far], best[far], steps[far]
+        if not far.any():
+            break
+        low = offsets[rows, np.maximum(best - 1, 0)]
+        high = offsets[rows, np.minimum(best + 1, offsets.shape[1] - 1)]
+        offsets = np.linspace(low, high, 17, axis=1)
+    return points[rows, best]
+
+
+def _other_starts(
+    log_density: LogDensity,
+    log_likelihood: LogDensity,
+    peak: Peak,
+    lines: Sequence[Array],
+    whole: Mask,
+) -> list[Array]:
+    def high_enough(points: Array) -> list[Array]:
+        if not len(points):
+            return []
+        return list(points[log_density(points)[:, peak.member] > peak.log_height - 30])
+
     starts = []
+    if not whole.all():
+        starts = high_enough(_best_fits(log_likelihood, peak, np.eye(len(whole))[~whole]))
+    if len(lines) == 1:
+        return starts
     for k, line in enumerate(lines):
         points = np.tile(peak.place, (len(line), 1))
         points[:, k] = line
@@ -103,7 +143,7 @@ def _other_starts(log_density: LogDensity, peak: Peak, lines: Sequence[Array]) -
     # A model is often unchanged when unknowns change their signs or swap their parts.
     signs = np.array(list(product([1, -1], repeat=len(lines))))
     images = np.concatenate([signs * order for order in permutations(peak.place)])
-    return starts + list(images[log_density(images)[:, peak.member] > peak.log_height - 30])
+    return starts + high_enough(images)
 
 
 def _climb(

@@ -39,18 +39,24 @@ class Ridge:
             len(points), 1 / np.linalg.norm(np.linalg.inv(self.peak.basis)[:, self.index])
         )
         rows = np.arange(len(points))
-        for _ in range(30):
+        last, last_height = crest.copy(), np.full(len(points), -np.inf)
+        for _ in range(60):
             tried = np.repeat(points[None, rows], 3, axis=0)
             tried[..., self.index] = crest[rows] + np.array([[-1], [0], [1]]) * width[rows]
             logs = self.log_density(tried.reshape(-1, points.shape[1]))[:, self.peak.member]
             left, middle, right = logs.reshape(3, -1)
+            # A step across a straight slope can land far down the other side. Half is taken back.
+            overshot = middle < last_height[rows] - 1
+            back = rows[overshot]
+            crest[back] = crest[back] / 2 + last[back] / 2
             bend = np.maximum(2 * middle - left - right, 1 / 4)
             step = (right - left) / 2 / bend
-            usable = np.isfinite(step + bend)
+            usable = np.isfinite(step + bend) & ~overshot
             rows, step, bend = rows[usable], step[usable], bend[usable]
+            last[rows], last_height[rows] = crest[rows], middle[usable]
             crest[rows] += step * width[rows]
             width[rows] /= np.sqrt(np.minimum(bend, 100))
-            rows = rows[np.abs(step) + np.abs(bend - 1) > 1e-5]
+            rows = np.union1d(rows[np.abs(step) + np.abs(bend - 1) > 1e-5], back)
             if not len(rows):
                 break
         return crest, width

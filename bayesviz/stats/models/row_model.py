@@ -19,10 +19,11 @@ from bayesviz.stats.core.rows import CENSORING, KeptRows, require_uncensored
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.data.columns import NamedColumns
 from bayesviz.stats.distributions import Marginal
+from bayesviz.stats.distributions.continuous import UNDERFLOW, Continuous
 from bayesviz.stats.distributions.from_scipy import FromSciPy, as_marginal
 from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.models.model import Model
-from bayesviz.stats.numerics import Array, Numbers, quiet
+from bayesviz.stats.numerics import Array, Flags, Numbers, quiet
 
 # Points and rows are taken in blocks of this many terms, which fit in a processor's cache.
 BLOCK, FEWEST_POINTS = 32_768, 512
@@ -157,13 +158,15 @@ class RowModel(Model[Any]):
         if self.kind.discrete:
             # "Fewer than 3" is "at most 2", and "at least 3" is "more than 2".
             y = np.ceil(y) - 1 if code in (CENSORING["<"], CENSORING[">="]) else np.floor(y)
-        return self._log_tail(y, values, code > 0) + np.zeros(len(points))
+        logs = _log_tail(self._total(values, 1), y, code > 0) + np.zeros(len(points))
+        return np.where(self._exists(values), logs, -np.inf)
 
     def jumps(self, index: int, rows: Array) -> Array:
         return np.empty(0)
 
-    def _log_tail(self, y: Array, values: Values, upper: bool) -> Array:
-        return np.log(self._total(values, 1).tail(y, upper))
+    def _exists(self, values: Values) -> Flags:
+        """Whether these values give the observed column a distribution."""
+        return True
 
     @quiet
     def best_fit(self, data: Summary) -> Array:
@@ -310,3 +313,22 @@ class RowModel(Model[Any]):
         first, last = around(typical[index], np.clip(reach or 1, 1e-50, 1e50))
         least, most = self.support(index)
         return (max(first, least), min(last, most)), False
+
+
+def _log_tail(one: Marginal, y: Array, upper: bool) -> Numbers:
+    """log P(Y <= y), or log P(Y > y) if `upper`, even where that is below the smallest float."""
+    if isinstance(one, Continuous):
+        return one.log_tail(y, upper)
+    tail = one.tail(y, upper)
+    if not np.any(tail < UNDERFLOW):
+        return np.log(tail)
+    # So far out, the density falls at a steady rate, and its area is right to about 0.1%.
+    outward = 1 if upper else -1
+    if one.counts:
+        first = y + 1 if upper else y
+        height = one.logpmf(first)
+        rate = -np.expm1(one.logpmf(first + outward) - height)
+    else:
+        height, step = one.logpdf(y), 1e-7 * np.where(y == 0, 1, np.abs(y))
+        rate = (height - one.logpdf(y + outward * step)) / step
+    return np.where((tail < UNDERFLOW) & (rate > 0), height - np.log(rate), np.log(tail))

@@ -12,13 +12,13 @@ from bayesviz.stats.core.declarations import Plane
 from bayesviz.stats.core.quantity import LONGEST_HORIZON, Quantity
 from bayesviz.stats.core.summary import RowError
 from bayesviz.stats.data.columns import NamedColumns
-from bayesviz.stats.distributions import Continuous, Marginal
+from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.formula import Formula
 from bayesviz.stats.formula.expressions import COMPARISONS, Call, Variable, parts_of
 from bayesviz.stats.formula.latex import name_symbol
 from bayesviz.stats.formula.prior import FormulaPrior
 from bayesviz.stats.models.row_model import BLOCK, RowModel, Values
-from bayesviz.stats.numerics import Array, Numbers, quiet, stack
+from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
 
 # The most different rows, by the number of unknowns, for a formula of up to USUAL_SIZE terms
 # and operations. A longer one takes fewer in proportion.
@@ -29,7 +29,7 @@ LONGEST_MEANING = 40
 
 
 def from_formula(text: str) -> Numerical:
-    """The prior of a model written as a formula, as docs/formulas.md describes."""
+    """The prior of a model written as a formula, as docs/reference/formulas.md describes."""
     return WrittenModel(text).prior()
 
 
@@ -105,10 +105,8 @@ class WrittenModel(RowModel):
             return self._family.linked[link.name](y, *self._family.allowed(arguments), z)
         return self._family.log_density(y, *self._arguments(values))
 
-    def _log_tail(self, y: Array, values: Values, upper: bool) -> Array:
-        one = self._total(values, 1)
-        logs = one.log_tail(y, upper) if isinstance(one, Continuous) else np.log(one.tail(y, upper))
-        return np.where(np.isnan(sum(self._arguments(values))), np.nan, logs)
+    def _exists(self, values: Values) -> Flags:
+        return ~np.isnan(sum(self._arguments(values)))
 
     def _random(self, values: Values, shape: tuple[int, ...], rng: RandomState) -> Array:
         """It is nan where the distribution doesn't exist."""
@@ -209,7 +207,8 @@ class WrittenModel(RowModel):
         for row in np.flatnonzero((censored == 0) & ~family.values.holds(y)):
             raise RowError(int(row), f"{observed} {family.values.complaint(y[row])}")
         low, high = family.support(arguments)
-        for row in np.flatnonzero((censored == 0) & ((y < low) | (y > high))):
+        outside = (y <= low) | (y >= high) if family.open_ends else (y < low) | (y > high)
+        for row in np.flatnonzero((censored == 0) & outside):
             raise RowError(int(row), f"{observed} can't be {y[row]:g} under this {family.name}")
 
     def data_spec_of(self, columns: Mapping[str, Any]) -> dict[str, Any]:
