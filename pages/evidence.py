@@ -46,8 +46,8 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         reading = EVIDENCE_IS
     else:
         reading = (
-            "A prior's marginal likelihood (evidence) scores how well it predicted all of the "
-            "data, and not only the statistic shown."
+            "A prior's marginal likelihood (evidence) scores how well it predicted every "
+            "observation, while the chart shows only a summary."
         )
     rows = "The chart shows what each prior predicted, and what was observed."
     if censored_count(scenario.data.summary):
@@ -65,7 +65,8 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         sentences(
             f"Here the evidence is {evidence_of(scenario.data)}. Logs are natural logs. The "
             "weights say how probable each prior was before the data. Its probability after the "
-            "data is proportional to its weight times its evidence.",
+            "data is proportional to its weight times its evidence. That only ranks these priors: "
+            "all of them could be poor.",
             (
                 not scenario.model.conjugate
                 or any(prior.belief.marginal(0).approximate for prior in priors)
@@ -409,8 +410,8 @@ def by_width(scenario: Scenario, axes: Axes, null: float) -> Scene:
         "Here the alternative is a conjugate prior centred on the null. As its width changes, the "
         f"Bayes factor for the null runs from {from_log(factors.min())} to "
         f"{from_log(factors.max())}. A vague prior gives much of its probability to values that "
-        "the data rule out, so its evidence is low. The Bayes factor can then favour a null that a "
-        "significance test rejects. This is Lindley's paradox."
+        "the data rule out, so its evidence is low. That can make the Bayes factor favour a null "
+        "that a significance test rejects, as the example “Lindley's paradox” shows."
     )
     return lesson.captioned(picture, text)
 

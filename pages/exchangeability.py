@@ -242,7 +242,14 @@ PROCESSES = {
 
 def counterexamples_fold(scenario: Scenario, controls: Controls) -> Blocks:
     about = "Three counterexamples, and Pólya's urn to compare them with."
-    process = lesson.Choice("process", "Four flips from", "Markov chain", about, list(PROCESSES))
+    process = lesson.Choice(
+        "process",
+        "Four flips from",
+        "Markov chain",
+        about,
+        list(PROCESSES),
+        labels={"Pólya urn": "Pólya urn (for comparison)"},
+    )
     yield lesson.Row(controls.add(process))
     _, setting = PROCESSES[controls["process"]]
     yield lesson.Row(controls.add(setting))

@@ -149,8 +149,9 @@ def form_fold(scenario: Scenario, controls: Controls) -> Blocks:
     size = f"the number of {scenario.words.trial.many} in it" if model.kind.size_keyword else "1"
     yield lesson.Sentence(
         f"Here y is one observation, not the whole data set, and n is {size}. η (eta) is the "
-        "natural parameter, and g and f make each line's total 1. Multiply the two lines, and the "
-        f"exponents add: χ gains T(y), and {'each count' if two else 'ν'} gains n."
+        "natural parameter, g and f make each line's total 1, and h is the part that doesn't "
+        "depend on η. Multiply the two lines, and the exponents add: χ gains T(y), and "
+        f"{'each count' if two else 'ν'} gains n."
     )
 
     fields = zip(model.point_fields, theta, strict=True)

@@ -99,7 +99,7 @@ def unit_of(scenario: Scenario) -> str:
 
 def size_units(scenario: Scenario) -> str:
     """What a prior's sample size is counted in. An estimate stands for a whole study."""
-    return "studies like these" if scenario.sd_is_given else scenario.words.trial.many
+    return "studies" if scenario.sd_is_given else scenario.words.trial.many
 
 
 def two_picks(scenario: Scenario, controls: Controls) -> list[lesson.Pick]:

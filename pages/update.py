@@ -359,10 +359,10 @@ def scale_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.Row(controls.add(lesson.Choice("scale", "Scale", names[0], about, names)))
     yield lesson.View(scale_view, batched=True, batched_sliders=[LEVEL])
     yield lesson.Note(
-        "To get the median, or the ends of an equal-tailed interval, put those of "
-        f"{scenario.parameter.symbol} into the new scale's formula. That usually fails for a mean, "
-        "a mode or a highest-density interval, because the new scale stretches some ranges and "
-        "squeezes others."
+        f"To get the new median, put the median of {scenario.parameter.symbol} into the new "
+        "scale's formula. The ends of an equal-tailed interval convert in the same way. That "
+        "usually fails for a mean, a mode or a highest-density interval, because the new scale "
+        "stretches some ranges and squeezes others."
     )
 
 
@@ -520,7 +520,7 @@ def average_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         f"{number(w)} × {number(average.prior_mean, scale)} (the prior mean) + "
         f"{number(1 - w, w)} × {number(average.data_estimate, scale)} (the data's estimate) = "
         f"{number(average.posterior_mean, scale)}.",
-        "A stronger prior gets more weight, and more data leave it less.",
+        "A stronger prior gets more weight. With more data, the prior gets less.",
         average.data_estimate != scenario.model.best_fit(data)[j]
         and "Here the data's estimate also includes the squared distance between the sample mean "
         "and the prior mean.",

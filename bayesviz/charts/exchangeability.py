@@ -116,7 +116,7 @@ def draw_order_check(picture: Picture, check: OrderCheck, name: str) -> None:
     )
     x = picture.set_axis("x", Axis("observations so far", 0, check.rows_seen[-1], whole=True))
     reach = [-1.3 * bound, 1.3 * bound]
-    title = "running total (standard deviations)"
+    title = "running total of standardised departures"
     picture.set_axis("y", Axis.covering(title, 1.15 * check.real, shown, reach))
     band = "95% of shuffles stay inside"
     picture.add("band", MUTED.faded(0.1), series=band, total=[-bound], high=[bound])

@@ -236,8 +236,8 @@ EXAMPLES = {
     ),
     "newcomb": Example(
         "Newcomb's light times",
-        "Newcomb timed light on a 7.4 km path, and recorded 66 timings as nanoseconds minus "
-        "24,800. Two of them, −44 and −2, are too far from the rest for a normal model.",
+        "Newcomb timed light on a 7.4 km path. Each of his 66 values is the time minus 24,800 ns. "
+        "Two of them, −44 and −2, are too far from the rest for a normal model.",
         NEWCOMB,
         {"id": "normal", "constants": {}},
         {

@@ -69,6 +69,13 @@ def test_another_kind_of_prior_that_starts_near_the_data_says_so_until_it_is_edi
     assert "to suit the data" not in text(app)
 
 
+def test_a_prior_without_sliders_is_not_offered_one_to_drag():
+    app = start(Scenario.from_example("chapter"))
+    assert "Drag the prior" in text(app)
+    put(app, "prior:0:kind", "reference")
+    assert "Drag" not in text(app)
+
+
 @pytest.mark.parametrize(
     ("page", "controls"), [("evidence", {}), ("groups", {"view": "Same or different?"})]
 )
