@@ -33,7 +33,10 @@ class Uploader(Visitor):
     def note(self, reply: ForwardMsg) -> None:
         super().note(reply)
         self.session = self.session or reply.new_session.initialize.session_id
-        self.box = self.box or reply.delta.new_element.file_uploader.id
+        uploader = reply.delta.new_element.file_uploader
+        # The other box on the page opens a scenario file.
+        if uploader.id and list(uploader.type) != [".json"]:
+            self.box = uploader.id
 
     async def upload(self, url: str, content: bytes) -> None:
         asking = BackMsg()

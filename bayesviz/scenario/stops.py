@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
@@ -75,7 +74,7 @@ def _is_long(data: Dataset) -> bool:
 
 def _joined_models(models: Sequence[Model]) -> Model:
     """One model whose known constants are arrays, with an entry for each of these."""
-    joined = copy(models[0])
+    joined = models[0].starter()
     for name in joined.constants:
         setattr(joined, name, np.array([model.constants[name] for model in models]))
     return joined

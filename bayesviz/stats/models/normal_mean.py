@@ -40,7 +40,9 @@ class NormalMean(NormalValues[priors.Normal]):
         return data.mean
 
     def weak(self, typical: Array) -> priors.Normal:
-        return priors.Normal(rounded(typical[0], 10 * self.sd), rounded(self.sd))
+        # During a drag, the known sd is an array.
+        sd = np.max(self.sd)
+        return priors.Normal(rounded(typical[0], 10 * sd), rounded(sd))
 
     def strength(self, prior: priors.Normal, index: int) -> Numbers:
         return (self.sd / prior.sd) ** 2
