@@ -8,6 +8,7 @@ import tracemalloc
 import urllib.request
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import numpy as np
 import psutil
@@ -33,10 +34,7 @@ class Uploader(Visitor):
     def note(self, reply: ForwardMsg) -> None:
         super().note(reply)
         self.session = self.session or reply.new_session.initialize.session_id
-        uploader = reply.delta.new_element.file_uploader
-        # The other box on the page opens a scenario file.
-        if uploader.id and list(uploader.type) != [".json"]:
-            self.box = uploader.id
+        self.box = self.box or reply.delta.new_element.file_uploader.id
 
     async def upload(self, url: str, content: bytes) -> None:
         asking = BackMsg()
@@ -124,7 +122,9 @@ async def _opened(server: Server, page: str, query: str) -> Visitor:
 
 
 async def _uploaded(server: Server, example: str, content: bytes) -> Visitor:
-    query = load.query(Scenario.from_example(example).with_data(links.WITHHELD), "update")
+    # The sidebar asks for a file when the data came from one.
+    scenario = Scenario.from_example(example).with_data({"source": "uploaded", "values": [0, 1]})
+    query = urlencode(links.to_query(links.Saved(scenario, "update", {}), links.Consent.EVERYTHING))
     visitor = await Uploader.connect(server.url, "", query)
     assert isinstance(visitor, Uploader)
     await visitor.run()

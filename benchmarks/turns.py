@@ -46,6 +46,8 @@ def main() -> None:
     name = sys.argv[1] if sys.argv[1:] else "chapter"
     with serving.streamlit() as app, serving.chromium() as browser:
         tab = Tab.open(browser, f"{app.url}?lecture={name}&present=1").settle()
+        # A lecturer says a few words first. Meanwhile the server builds its charts' designs.
+        tab.page.wait_for_timeout(4000)
         found = turns(tab, psutil.Process(app.process.pid), len(files.named(name).steps))
     for measure, values in zip(MEASURES, np.transpose(found), strict=True):
         print(f"{measure}: median {np.median(values):.2f}, most {values.max():.2f}")
