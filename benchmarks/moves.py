@@ -28,7 +28,7 @@ from bayesviz.lesson.controls import Control, ScenarioSlider
 from bayesviz.lesson.data_sliders import constant_sliders, data_sliders
 from bayesviz.lesson.packets import frames_packet, packet
 from bayesviz.lesson.prior_sliders import PriorPart
-from bayesviz.lesson.section import Drawn, Section, run
+from bayesviz.lesson.section import DrawnView, Section, run
 from bayesviz.lesson.sweep import Sweep
 from bayesviz.scenario import Scenario
 from bayesviz.stats.models import WrittenModel
@@ -167,7 +167,7 @@ def sidebar_sliders(place: Place) -> list[ScenarioSlider]:
     return [slider for kind in kinds for slider in kind[:MOST_SLIDERS_OF_A_KIND]]
 
 
-def frames_cost(sweep: Sweep, drawn: Drawn) -> tuple[float, float]:
+def frames_cost(sweep: Sweep, drawn: DrawnView) -> tuple[float, float]:
     """The batch, and then the other stops, which are estimated from two of them."""
 
     def together() -> list[int]:

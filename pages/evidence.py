@@ -9,7 +9,7 @@ from bayesviz.analysis import NoAnswerError, evidence, prediction, rival_models,
 from bayesviz.analysis.evidence import Contest, evidence_of
 from bayesviz.charts import LOOKS, PLUG_IN, POSTERIOR, histograms
 from bayesviz.charts import evidence as charts
-from bayesviz.charts.curves import Curve, draw_laws
+from bayesviz.charts.curves import Curve, draw_distributions
 from bayesviz.charts.evidence import contenders, why_left_out
 from bayesviz.charts.extents import outcome_axis, parameter_axis
 from bayesviz.charts.frames import Frames
@@ -607,7 +607,7 @@ def averaging_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     ]
     if controls["stage"] == "Summed":
         curves.append(Curve("Average", POSTERIOR, whole, filled=True))
-    draw_laws(picture, curves)
+    draw_distributions(picture, curves)
     text = (
         "Each curve is weighted by its prior's probability after the data. Their sum gives "
         f"{subject} a mean of {moment(whole, 'mean')} and a 95% {interval} of "

@@ -256,7 +256,7 @@ def counterexamples_fold(scenario: Scenario, controls: Controls) -> Blocks:
     yield lesson.View(counterexample_view)
 
 
-def verdict(flips: exchangeability.FlipLaw) -> str:
+def verdict(flips: exchangeability.FlipDistribution) -> str:
     if not flips.exchangeable:
         pair = flips.widest_gap
         high, low = flips.probabilities[list(pair)]

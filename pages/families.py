@@ -9,7 +9,7 @@ from bayesviz.analysis.equations import latex
 from bayesviz.analysis.exponential_family import (
     DRAWS,
     Compounding,
-    Ratio,
+    NormaliserRatio,
     Walk,
     form_of,
     lookalikes,
@@ -228,9 +228,9 @@ def ratio_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     statistic = np.hstack([np.ravel(part) for part in form_of(model).statistic.value(row)])
     values = ", ".join(number(x, digits=4).replace(",", "") for x in statistic)
     ratios = {
-        "Prior predictive of y": Ratio.of(prior, row),
-        "Posterior predictive of y": Ratio.of(prior.absorb(data.summary), row),
-        "Evidence of all the data": Ratio.of(prior, data.running[-1]),
+        "Prior predictive of y": NormaliserRatio.of(prior, row),
+        "Posterior predictive of y": NormaliserRatio.of(prior.absorb(data.summary), row),
+        "Evidence of all the data": NormaliserRatio.of(prior, data.running[-1]),
     }
     lines = [
         [

@@ -185,7 +185,7 @@ def two_groups_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene
     charts.draw_contrast(result, scenario, pair, contrast, level, margin)
 
     # A ratio above 1 doesn't mean that A is above B, if B can be negative.
-    compared, gap = pair.law(contrast), pair.law(comparison.DIFFERENCE)
+    compared, gap = pair.distribution(contrast), pair.distribution(comparison.DIFFERENCE)
     order = Overlap.about(gap)
     tie = np.any(order.tied) and f"They are exactly equal with probability {chance(gap, 0, 0)}."
     no_new = why_no_new_observations(scenario)

@@ -196,9 +196,9 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     if single:
         plug_in = [
             [single.point[..., j][()] for j in used],
-            single.law.mean(),
-            moment_words(single.law, "var"),
-            interval_words(single.law, level),
+            single.distribution.mean(),
+            moment_words(single.distribution, "var"),
+            interval_words(single.distribution, level),
             charts.coverage_text(found),
         ]
     return lesson.by_frame(
@@ -223,7 +223,7 @@ def variance_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     noise, uncertainty = prediction.variance_split(posterior, m, outcome(scenario))
     total, single, against = noise + uncertainty, None, ""
     if plug_in := predictions(scenario, controls).plug_in:
-        single = float(plug_in.law.var())
+        single = float(plug_in.distribution.var())
         relation = "smaller" if single < total else "larger"
         if np.isclose(single, total, 1e-9, 0):
             relation = "the same"
@@ -264,7 +264,7 @@ def extreme_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     side, cut = controls["side"], controls[f"extreme:{outcome(scenario)}"]
     predictives = {
         "Prior predictive": found.prior,
-        "Plug-in": found.plug_in.law if found.plug_in else None,
+        "Plug-in": found.plug_in.distribution if found.plug_in else None,
         "Posterior predictive": found.posterior,
     }
     ends = (cut, np.inf) if side == "At least" else (-np.inf, cut)

@@ -121,7 +121,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
         level=controls["level"],
         medians=[
             quantile_words(posterior, median, rivals.scale)
-            for posterior, median in zip(rivals.laws, rivals.medians, strict=True)
+            for posterior, median in zip(rivals.distributions, rivals.medians, strict=True)
         ],
         lowest=rivals.medians.argmin(axis=0),
         highest=rivals.medians.argmax(axis=0),
@@ -218,8 +218,8 @@ def agreement_view(scenario: Scenario, controls: Controls, axes: Axes) -> Scene:
     picture = axes.picture("Disagreement as the data grow", 320)
     charts.draw_disagreement(picture, scenario, *found.until(needed or 1e4), tolerance)
 
-    laws = compared(scenario).laws
-    rough = [one for one in laws if one.error or not scenario.model.conjugate]
+    distributions = compared(scenario).distributions
+    rough = [one for one in distributions if one.error or not scenario.model.conjugate]
     gap = f"about {number(found.now, digits=1)}" if rough else number(found.now)
     within = f"within {with_unit(scenario, exact(tolerance))}"
     if needed is None:

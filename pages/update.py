@@ -30,7 +30,7 @@ from bayesviz.stats.core.quantity import Domain
 from bayesviz.stats.distributions import Marginal
 from bayesviz.stats.errors import ImproperError
 from bayesviz.stats.formula.latex import formula_latex
-from bayesviz.text.notation import belief_text, law_text
+from bayesviz.text.notation import belief_text, distribution_text
 from bayesviz.text.numbers import (
     bracketed,
     chance,
@@ -247,7 +247,9 @@ def before_and_after(scenario: Scenario, controls: Controls, axes: Axes) -> Scen
     j, prior = scenario.j, scenario.prior.belief
     beliefs = prior, scenario.posterior
     rows = {
-        f"Distribution of {scenario.parameter.symbol}": lambda x: law_text(x) or "no standard form",
+        f"Distribution of {scenario.parameter.symbol}": lambda x: (
+            distribution_text(x) or "no standard form"
+        ),
         "Mean": lambda x: moment_words(x, "mean"),
         "Median": lambda x: quantile_words(x, x.median(), spread(x)),
         "Mode": peaks,

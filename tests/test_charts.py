@@ -1,4 +1,4 @@
-"""Laws as pictures: their numbers, their axes and their labels."""
+"""Distributions as pictures: their numbers, their axes and their labels."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from scipy import stats
 
 import bayesviz as bv
 from bayesviz.charts import LOOKS, Axis, chart, page_chart
-from bayesviz.charts.curves import Curve, draw_laws
+from bayesviz.charts.curves import Curve, draw_distributions
 from bayesviz.charts.data_strip import draw_data
 from bayesviz.charts.frames import Frames, each
 from bayesviz.charts.naming import Label, add_labels
@@ -30,7 +30,7 @@ def blank(low=0, high=1):
 def drawn(*beliefs, low=0, **options):
     picture = blank(low)
     curves = [Curve(f"law {i}", LOOKS[i], belief.marginal()) for i, belief in enumerate(beliefs)]
-    draw_laws(picture, curves, **options)
+    draw_distributions(picture, curves, **options)
     return picture
 
 
@@ -110,7 +110,7 @@ def test_the_shorter_of_two_needles_sets_the_height():
     assert 0.5 < drawn(short, tall, rivals=True).axes["y"].place(short.marginal().pdf(0.3)) < 1
 
 
-def test_a_law_that_is_off_the_chart_gets_an_arrow_and_does_not_set_the_height():
+def test_a_distribution_that_is_off_the_chart_gets_an_arrow_and_does_not_set_the_height():
     near, far = COIN.prior(alpha=7e5, beta=3e5), COIN.prior(alpha=2, beta=200)
     picture = drawn(near, far, low=0.5, rivals=True)
     assert picture.axes["y"].high > near.marginal().pdf(0.7)

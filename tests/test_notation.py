@@ -4,7 +4,7 @@ import pytest
 
 import bayesviz as bv
 from bayesviz.scenario import Scenario
-from bayesviz.text.notation import belief_text, law_text, reference_labels
+from bayesviz.text.notation import belief_text, distribution_text, reference_labels
 from tests.combinations import CONJUGATE_EXAMPLES
 
 COIN = bv.Binomial()
@@ -37,12 +37,12 @@ def test_a_belief_is_written_as_in_a_textbook(belief, text):
 def test_a_normal_mean_under_the_usual_prior_is_students_t():
     posterior = bv.Normal().reference("independence Jeffreys").update([1, 2, 3, 6])
     # n − 1 degrees of freedom, about the sample mean, with scale s / √n = √(14 / 3) / 2.
-    assert law_text(posterior.marginal(0)) == "Student t(df 3, centre 3, scale 1.080)"
+    assert distribution_text(posterior.marginal(0)) == "Student t(df 3, centre 3, scale 1.080)"
 
 
 def test_a_negative_binomial_is_given_by_its_chance():
-    law = bv.Poisson().prior(shape=2, rate=3).predictive(1)
-    assert law_text(law) == "Negative binomial(2, 0.75)"
+    distribution = bv.Poisson().prior(shape=2, rate=3).predictive(1)
+    assert distribution_text(distribution) == "Negative binomial(2, 0.75)"
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,9 @@ def test_no_example_shows_python(name):
     scenario = Scenario.from_example(name)
     for prior in scenario.priors:
         for belief in (prior.belief, scenario.posterior_of(prior)):
-            texts = [law_text(belief.marginal(j)) for j in range(len(scenario.model.parameters))]
+            texts = [
+                distribution_text(belief.marginal(j)) for j in range(len(scenario.model.parameters))
+            ]
             for text in (belief_text(belief), *texts):
                 assert re.fullmatch(r"[A-Z][^_<]+", text)
                 assert not re.search(r"\w=|array|nan|inf|-0\b", text)

@@ -23,7 +23,7 @@ from bayesviz.scenario.data import NO_DATA
 from bayesviz.scenario.priors import KINDS, posterior_as_prior
 from bayesviz.scripts import python_script, r_script
 from bayesviz.scripts.languages import PYTHON, R
-from bayesviz.scripts.two_groups import Comparison
+from bayesviz.scripts.two_groups import TwoGroups
 from bayesviz.ui.dialogs.export import comparison_on_screen
 from bayesviz.ui.state.session import Session
 from bayesviz.work import Document, History
@@ -99,14 +99,14 @@ def package_cases():
 STANDALONE = dict(standalone_cases())
 CASES = STANDALONE | dict(package_cases())
 COMPARISONS = {
-    "odds ratio": Comparison(TRIAL, contrast=ODDS_RATIO, margin=1.25),
-    "own priors": Comparison(TRIAL, 1, 0, TRIAL.priors[1:], RATIO, 0.8, 1.5),
-    "estimates": Comparison(Scenario.from_example("eight-schools"), 0, 2, margin=5),
-    "spikes": Comparison(with_kind(typed("A: 6/10\nB: 3/12"), "mixture"), margin=0.05),
-    "variances": Comparison(replace(in_groups("normal"), j=1), contrast=RATIO, margin=2),
-    "slopes": Comparison(in_groups("regression"), margin=0.1),
-    "awkward names": Comparison(TRIAL.with_data(TRIAL.data_spec | {"groups": AWKWARD[:2]})),
-    "no formula": Comparison(with_kind(in_groups("normal"), "points"), margin=0.1),
+    "odds ratio": TwoGroups(TRIAL, contrast=ODDS_RATIO, margin=1.25),
+    "own priors": TwoGroups(TRIAL, 1, 0, TRIAL.priors[1:], RATIO, 0.8, 1.5),
+    "estimates": TwoGroups(Scenario.from_example("eight-schools"), 0, 2, margin=5),
+    "spikes": TwoGroups(with_kind(typed("A: 6/10\nB: 3/12"), "mixture"), margin=0.05),
+    "variances": TwoGroups(replace(in_groups("normal"), j=1), contrast=RATIO, margin=2),
+    "slopes": TwoGroups(in_groups("regression"), margin=0.1),
+    "awkward names": TwoGroups(TRIAL.with_data(TRIAL.data_spec | {"groups": AWKWARD[:2]})),
+    "no formula": TwoGroups(with_kind(in_groups("normal"), "points"), margin=0.1),
 }
 
 
@@ -193,7 +193,10 @@ def check_comparison(name, output):
     assert "Error" not in output
     case = COMPARISONS[name]
     pair, null = pair_of(case.scenario, case.a, case.b, case.priors), case.contrast.null
-    exact, shares = pair.law(case.contrast), np.array([1 - case.level, 1, 1 + case.level]) / 2
+    exact, shares = (
+        pair.distribution(case.contrast),
+        np.array([1 - case.level, 1, 1 + case.level]) / 2,
+    )
     assert_interval(exact, output, shares, 0.006)
     assert found(r"P\(A > B\): #", output) == pytest.approx(exact.sf(null), abs=0.006)
     inside = exact.between(*case.contrast.negligible(case.margin or null))
@@ -265,7 +268,7 @@ def test_a_prior_with_no_posterior_has_no_script():
 def test_the_comparison_follows_the_page():
     controls = {"a": 1, "contrast": "Ratio", "factor": 1.5, "prior:b": 2, "level": 0.8}
     shown = during_a_run(open_page("groups", TRIAL, controls), comparison_on_screen)
-    assert shown == Comparison(TRIAL, 1, 0, TRIAL.priors[::2], RATIO, 0.8, 1.5)
+    assert shown == TwoGroups(TRIAL, 1, 0, TRIAL.priors[::2], RATIO, 0.8, 1.5)
 
 
 def dialog(page="update", language=None, scenario=COIN, chosen=None):

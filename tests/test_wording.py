@@ -103,9 +103,9 @@ def test_impossible_is_told_from_too_small():
     ids=repr,
 )
 def test_all_successes_are_unlikely_but_possible(prior):
-    law = prior.predictive(1000)
-    assert chance(law, 1000, math.inf).startswith("<")
-    assert chance(law, 1001, math.inf) == "0%"
+    distribution = prior.predictive(1000)
+    assert chance(distribution, 1000, math.inf).startswith("<")
+    assert chance(distribution, 1001, math.inf) == "0%"
 
 
 def test_from_log_beyond_the_floats():

@@ -35,7 +35,7 @@ class Contrast:
     def sign(self) -> str:
         return "÷" if self.null else "−"
 
-    def law(self, a: Marginal, b: Marginal) -> Marginal:
+    def distribution(self, a: Marginal, b: Marginal) -> Marginal:
         try:
             if self.of_odds:
                 a, b = a.transform("odds"), b.transform("odds")
@@ -93,8 +93,8 @@ class Overlap:
         return self.above + self.tied / 2
 
     @classmethod
-    def about(cls, law: Marginal, null: float = 0) -> "Overlap":
-        return cls(law.sf(null), law.pmf(null))
+    def about(cls, distribution: Marginal, null: float = 0) -> "Overlap":
+        return cls(distribution.sf(null), distribution.pmf(null))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,17 +111,17 @@ class Pair:
         return self.a.marginal(self.j), self.b.marginal(self.j)
 
     @remembered
-    def law(self, contrast: Contrast) -> Marginal:
-        return contrast.law(*self.marginals)
+    def distribution(self, contrast: Contrast) -> Marginal:
+        return contrast.distribution(*self.marginals)
 
     def bulk(self, contrast: Contrast) -> tuple[Reading, Reading]:
         """The range to draw."""
-        return self.law(contrast).bulk()
+        return self.distribution(contrast).bulk()
 
     @quiet
     def median(self, contrast: Contrast) -> tuple[Numbers, Numbers]:
         """With the scale to print it on. A difference loses its noise, so that 0 prints as 0."""
-        median, (low, high) = self.law(contrast).median(), self.bulk(contrast)
+        median, (low, high) = self.distribution(contrast).median(), self.bulk(contrast)
         step = 10 ** np.floor(np.log10(high - low) - 6)
         return median if contrast.null else np.round(median / step) * step, (high - low) / 6
 
@@ -129,7 +129,7 @@ class Pair:
     def new_observations(self) -> Overlap:
         outcome = self.a.model.outcome_for(self.j)
         first, second = (belief.forecast(1, outcome) for belief in (self.a, self.b))
-        return Overlap.about(DIFFERENCE.law(first, second))
+        return Overlap.about(DIFFERENCE.distribution(first, second))
 
     def draws(self, seed: int) -> tuple[Array, Array]:
         rng = RandomState(seed)
@@ -148,7 +148,7 @@ class Simulation:
 
     @classmethod
     def of(cls, pair: Pair, contrast: Contrast, seed: int) -> "Simulation":
-        (a, b), exact = pair.draws(seed), float(pair.law(DIFFERENCE).sf(0))
+        (a, b), exact = pair.draws(seed), float(pair.distribution(DIFFERENCE).sf(0))
         sizes = np.unique(np.geomspace(10, MOST_DRAWS, 48).round())
         return cls(exact, contrast.of(a, b), sizes, np.cumsum(a > b)[sizes.astype(int) - 1])
 
@@ -204,14 +204,14 @@ class Ranking:
     j: int
 
     @cached_property
-    def _laws(self) -> Marginal:
+    def _distributions(self) -> Marginal:
         """By group, and then by step if the prior is a batch."""
         return absorb_each(self.prior, self.groups).marginal(self.j)
 
     @remembered
     def intervals(self, level: float) -> Array:
         """Each group's median and interval, as three rows."""
-        return _median_and_interval(self._laws, level)
+        return _median_and_interval(self._distributions, level)
 
     def shared_interval(self, level: float) -> Array:
         """The same if all groups share the parameters, with no column if they can't."""
@@ -223,11 +223,11 @@ class Ranking:
     @remembered
     def chances(self, lowest: bool) -> Array | None:
         """Of being the highest, or lowest. None where that would take too long."""
-        if len(self.groups) > MOST_NUMERICAL and self._laws.approximate:
+        if len(self.groups) > MOST_NUMERICAL and self._distributions.approximate:
             return None
         places = range(len(self.groups))
-        laws = [self.prior.absorb(self.groups[at]).marginal(self.j) for at in places]
-        return (chance_smallest if lowest else chance_largest)(laws)
+        distributions = [self.prior.absorb(self.groups[at]).marginal(self.j) for at in places]
+        return (chance_smallest if lowest else chance_largest)(distributions)
 
     @remembered
     @quiet
@@ -255,5 +255,5 @@ class Ranking:
         return np.array([own @ rest for own, rest in zip(masses, others, strict=True)])
 
 
-def _median_and_interval(law: Marginal, level: float) -> Array:
-    return np.array([law.median(), *law.interval(level)])
+def _median_and_interval(distribution: Marginal, level: float) -> Array:
+    return np.array([distribution.median(), *distribution.interval(level)])

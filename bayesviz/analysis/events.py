@@ -16,7 +16,7 @@ GRID_SIZES = (*range(2, 21), *range(22, 41, 2), 45, 50, 60, 70, 80, 100, 120, 15
 
 
 @dataclass(frozen=True)
-class Groups:
+class ScreeningResults:
     """How many people, or what share of them, get each result."""
 
     missed: float
@@ -45,9 +45,9 @@ class Screening:
         return bool({0, 1} & set(vars(self).values()))
 
     @property
-    def shares(self) -> Groups:
+    def shares(self) -> ScreeningResults:
         ill, healthy = self.prevalence, 1 - self.prevalence
-        return Groups(
+        return ScreeningResults(
             ill * (1 - self.sensitivity),
             ill * self.sensitivity,
             healthy * (1 - self.specificity),
@@ -55,11 +55,11 @@ class Screening:
         )
 
     @property
-    def people(self) -> Groups:
+    def people(self) -> ScreeningResults:
         """Whole people, who always add up to `PEOPLE`."""
         ill = round(PEOPLE * self.prevalence)
         found, cleared = round(ill * self.sensitivity), round((PEOPLE - ill) * self.specificity)
-        return Groups(ill - found, found, PEOPLE - ill - cleared, cleared)
+        return ScreeningResults(ill - found, found, PEOPLE - ill - cleared, cleared)
 
     @property
     def rounded(self) -> bool:
@@ -119,7 +119,7 @@ def weigh(priors: Sequence[float], likelihoods: Sequence[float]) -> Weighing:
 
 
 @dataclass(frozen=True)
-class Grid:
+class GridPosterior:
     """One hypothesis in the middle of each of some equal slices of 0 to 1."""
 
     values: Array
@@ -134,13 +134,13 @@ class Grid:
         return self.posterior * len(self.values)
 
 
-def refine(heads: float, tails: float) -> tuple[list[Grid], Marginal]:
+def refine(heads: float, tails: float) -> tuple[list[GridPosterior], Marginal]:
     """A coin's posterior from equal priors on ever finer grids, and the density they approach."""
     coin = Binomial()
     seen = coin.rows(heads, trials=heads + tails).pooled()
     grids = []
     for size in GRID_SIZES:
         values = (np.arange(size) + 0.5) / size
-        grids.append(Grid(values, coin.points(values).absorb(seen).weights))
+        grids.append(GridPosterior(values, coin.points(values).absorb(seen).weights))
     flat = coin.prior(alpha=1, beta=1)
     return grids, flat.absorb(seen).marginal()

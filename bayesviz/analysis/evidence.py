@@ -121,8 +121,8 @@ class Contest:
 
 
 @quiet
-def averaged(laws: Sequence[Marginal], probabilities: Sequence[float]) -> Marginal:
-    return Blend(laws, np.log(probabilities))
+def averaged(distributions: Sequence[Marginal], probabilities: Sequence[float]) -> Marginal:
+    return Blend(distributions, np.log(probabilities))
 
 
 @quiet

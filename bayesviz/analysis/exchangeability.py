@@ -55,13 +55,13 @@ def correlation_range(belief: Belief, k: int, sizes: Array) -> tuple[float, floa
 
 
 @dataclass(frozen=True)
-class FlipLaw:
+class FlipDistribution:
     """A probability for each of the `SEQUENCES`."""
 
     probabilities: Array
 
     @classmethod
-    def of(cls, heads_next: Array) -> "FlipLaw":
+    def of(cls, heads_next: Array) -> "FlipDistribution":
         """From the chance of heads at each flip of each sequence, given the flips before it."""
         return cls(np.where(SEQUENCES, heads_next, 1 - heads_next).prod(axis=1))
 
@@ -79,7 +79,7 @@ class FlipLaw:
 
     @property
     def independent(self) -> bool:
-        alone = FlipLaw.of(self.probabilities @ SEQUENCES)
+        alone = FlipDistribution.of(self.probabilities @ SEQUENCES)
         return np.allclose(alone.probabilities, self.probabilities, rtol=0, atol=1e-14)
 
     @property
@@ -89,21 +89,23 @@ class FlipLaw:
         return float(spread[0, 1] / np.sqrt(spread[0, 0] * spread[1, 1]))
 
 
-def polya_urn(each: float) -> FlipLaw:
-    return FlipLaw.of((each + _HEADS_BEFORE) / (2 * each + np.arange(FLIPS)))
+def polya_urn(each: float) -> FlipDistribution:
+    return FlipDistribution.of((each + _HEADS_BEFORE) / (2 * each + np.arange(FLIPS)))
 
 
-def finite_urn(each: float) -> FlipLaw:
-    return FlipLaw.of(np.clip((each - _HEADS_BEFORE) / (2 * each - np.arange(FLIPS)), 0, 1))
+def finite_urn(each: float) -> FlipDistribution:
+    return FlipDistribution.of(
+        np.clip((each - _HEADS_BEFORE) / (2 * each - np.arange(FLIPS)), 0, 1)
+    )
 
 
-def markov_chain(repeat: float) -> FlipLaw:
+def markov_chain(repeat: float) -> FlipDistribution:
     later = np.where(SEQUENCES[:, :-1], repeat, 1 - repeat)
-    return FlipLaw.of(np.insert(later.astype(float), 0, 0.5, axis=1))
+    return FlipDistribution.of(np.insert(later.astype(float), 0, 0.5, axis=1))
 
 
-def different_coins(gap: float) -> FlipLaw:
-    return FlipLaw.of(0.5 + gap * np.linspace(-0.5, 0.5, FLIPS))
+def different_coins(gap: float) -> FlipDistribution:
+    return FlipDistribution.of(0.5 + gap * np.linspace(-0.5, 0.5, FLIPS))
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Walk:
 
 
 @dataclass(frozen=True)
-class Ratio:
+class NormaliserRatio:
     """The logs of h(y) f(χ, ν) / f(χ + T(y), ν + n), and of the model's own closed form."""
 
     log_h: float
@@ -58,7 +58,7 @@ class Ratio:
 
     @classmethod
     @quiet
-    def of(cls, belief: Conjugate, s: Summary) -> "Ratio":
+    def of(cls, belief: Conjugate, s: Summary) -> "NormaliserRatio":
         form = form_of(belief.model)
         before, after = (float(form.f.value(b.distribution)) for b in (belief, belief.absorb(s)))
         return cls(float(form.h.value(s)), before, after, float(belief.log_evidence_of(s)))
@@ -85,7 +85,7 @@ def lookalikes(data: Dataset, count: int) -> list[Summary]:
 
 @dataclass(frozen=True)
 class Compounding:
-    """Sampling laws at drawn parameters. Each frame has a column: its last draw, and the mean."""
+    """Sampling distributions at drawn parameters. A frame shows its last draw and the mean."""
 
     x: Array
     draws: Array
@@ -96,18 +96,18 @@ class Compounding:
     @classmethod
     @quiet
     def of(cls, belief: Conjugate, m: float, k: int, x: Array, seed: int = 0) -> "Compounding":
-        laws = belief.model.sampling(belief.sample(DRAWS, seed), np.float64(m), k)
+        distributions = belief.model.sampling(belief.sample(DRAWS, seed), np.float64(m), k)
         # A draw that overflows puts its probability beyond any chart.
-        heights = np.nan_to_num(_heights(laws, x[:, None]), posinf=0)
+        heights = np.nan_to_num(_heights(distributions, x[:, None]), posinf=0)
         draws = spaced_steps(DRAWS)[1:]
         average = np.cumsum(heights, axis=1)[:, draws - 1] / draws
         return cls(x, draws, heights[:, draws - 1], average, _heights(belief.forecast(m, k), x))
 
     @property
     def gaps(self) -> Array:
-        """The average's largest distance from the exact law, at each frame."""
+        """The average's largest distance from the exact distribution, at each frame."""
         return abs(self.average - self.exact[:, None]).max(axis=0)
 
 
-def _heights(law: Marginal, x: Array) -> Array:
-    return law.pmf(x) if law.counts else law.pdf(x)
+def _heights(distribution: Marginal, x: Array) -> Array:
+    return distribution.pmf(x) if distribution.counts else distribution.pdf(x)

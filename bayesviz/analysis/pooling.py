@@ -57,8 +57,8 @@ def shared_prior(model: Model, groups: Summary, strength: Numbers) -> Conjugate:
 def unpooled(model: Model, groups: Summary) -> Array:
     """Each group's mean and 90% interval under slight pooling: the range that pooling narrows."""
     seen = groups[groups.weight > 0]
-    laws = shared_prior(model, groups, np.median(seen.weight) / 20).absorb(seen).marginal()
-    return np.array([laws.mean(), *laws.interval(0.9)])
+    distributions = shared_prior(model, groups, np.median(seen.weight) / 20).absorb(seen).marginal()
+    return np.array([distributions.mean(), *distributions.interval(0.9)])
 
 
 @dataclass(frozen=True)
@@ -189,21 +189,21 @@ class Hierarchy:
         return prior, weights[kept] / weights[kept].sum()
 
     @quiet
-    def _quantiles(self, laws: Marginal, shares: Array) -> Array:
-        """Of the laws averaged over the nodes: a row for each share, and a column for each law."""
+    def _quantiles(self, distributions: Marginal, shares: Array) -> Array:
+        """Averaged over the nodes: a row for each share, and a column for each distribution."""
         weights, shares = self._nodes[1], shares[:, None]
-        start = laws.mean()[weights.argmax()] + 0 * shares
+        start = distributions.mean()[weights.argmax()] + 0 * shares
 
         def excess(x: Array) -> tuple[Numbers, Numbers]:
-            gap = weights @ laws.cdf(x[:, None]) - shares
-            return np.where(abs(gap) < 1e-7, 0, gap), weights @ laws.pdf(x[:, None])
+            gap = weights @ distributions.cdf(x[:, None]) - shares
+            return np.where(abs(gap) < 1e-7, 0, gap), weights @ distributions.pdf(x[:, None])
 
-        centre = weights @ laws.mean()
+        centre = weights @ distributions.mean()
         # By Chebyshev's inequality, where there is a variance.
-        variance = weights @ (laws.var() + (laws.mean() - centre) ** 2)
+        variance = weights @ (distributions.var() + (distributions.mean() - centre) ** 2)
         reach = np.sqrt(variance / np.minimum(shares, 1 - shares))
-        low = np.fmax(centre - reach, np.min(laws.support[0]))
-        high = np.fmin(centre + reach, np.max(laws.support[1]))
+        low = np.fmax(centre - reach, np.min(distributions.support[0]))
+        high = np.fmin(centre + reach, np.max(distributions.support[1]))
         guess = centre + special.ndtri(shares) * np.sqrt(variance)
         return solve(excess, low, high, np.where((guess > low) & (guess < high), guess, start))
 
@@ -211,9 +211,9 @@ class Hierarchy:
     def posteriors(self, level: float = 0.95) -> Array:
         """Each group's posterior mean and interval, as three rows."""
         (prior, weights), (groups, which) = self._nodes, self._distinct
-        laws = prior.absorb(groups).marginal()
-        ends = self._quantiles(laws, np.array([1 - level, 1 + level]) / 2)
-        return np.vstack([weights @ laws.mean(), ends])[:, which]
+        distributions = prior.absorb(groups).marginal()
+        ends = self._quantiles(distributions, np.array([1 - level, 1 + level]) / 2)
+        return np.vstack([weights @ distributions.mean(), ends])[:, which]
 
     @property
     def draws(self) -> int:

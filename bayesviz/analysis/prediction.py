@@ -83,11 +83,17 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
         theta = stack(*(posterior.marginal(j).mean() for j in range(model.unknowns)), axis=-1)
         whole = [parameter.domain.whole for parameter in model.parameters[: model.unknowns]]
         theta = np.where(whole, np.round(theta), theta)
-    law = model.sampling(theta, np.float64(1), k)
-    usable = np.isfinite(law.mean()) & np.isfinite(law.var()) & (law.counts | (law.var() > 0))
+    distribution = model.sampling(theta, np.float64(1), k)
+    usable = (
+        np.isfinite(distribution.mean())
+        & np.isfinite(distribution.var())
+        & (distribution.counts | (distribution.var() > 0))
+    )
     if not model.conjugate:
         # A written distribution, such as a Cauchy, may have no mean at any point.
-        usable = np.isfinite(theta[..., : model.unknowns]).all(axis=-1) & np.isfinite(law.cdf(0.5))
+        usable = np.isfinite(theta[..., : model.unknowns]).all(axis=-1) & np.isfinite(
+            distribution.cdf(0.5)
+        )
     if not np.any(usable):
         reason = "isn't unique, or is" if name == "MAP" else "is undefined, or"
         raise NoAnswerError(
@@ -100,12 +106,14 @@ def estimate(name: str, posterior: Belief, s: Summary, k: int) -> Array:
 
 @quiet
 def entries_used(model: SamplingModel, k: int) -> list[int]:
-    """The entries of a point without which outcome k has no law."""
+    """The entries of a point without which outcome k has no distribution."""
     if not model.conjugate:
         return list(range(model.unknowns))
     size, model = len(model.default_point), model.given(model.nothing)
-    law = model.sampling(np.where(np.eye(size), np.nan, model.default_point), np.float64(1), k)
-    return np.flatnonzero(np.isnan(law.mean() + law.var())).tolist()
+    distribution = model.sampling(
+        np.where(np.eye(size), np.nan, model.default_point), np.float64(1), k
+    )
+    return np.flatnonzero(np.isnan(distribution.mean() + distribution.var())).tolist()
 
 
 @dataclass(frozen=True)
@@ -113,12 +121,12 @@ class PlugIn:
     """The prediction that takes one point for the truth."""
 
     point: Array
-    law: Marginal
+    distribution: Marginal
     level: Numbers
 
     @cached_property
     def interval(self) -> tuple[Array, Array]:
-        return self.law.interval(self.level)
+        return self.distribution.interval(self.level)
 
 
 @dataclass(frozen=True)
@@ -143,8 +151,8 @@ class Predictions:
             point = estimate(name, posterior, s, k)
         except NoAnswerError as error:
             return cls(after, before, None, str(error))
-        law = posterior.model.sampling(point, floats(m), k)
-        return cls(after, before, PlugIn(point, law, level))
+        distribution = posterior.model.sampling(point, floats(m), k)
+        return cls(after, before, PlugIn(point, distribution, level))
 
     @cached_property
     def coverage(self) -> Numbers:
@@ -159,13 +167,13 @@ def variance_split(posterior: Belief, m: float, k: int) -> tuple[float, float]:
     The first grows as m and the second as m², so two horizons are enough to separate them.
     """
     longest = posterior.model.kind.horizon.high
-    law = posterior.forecast(1, k)
-    if law.simulated:
+    distribution = posterior.forecast(1, k)
+    if distribution.simulated:
         raise NoAnswerError(
             "This predictive distribution is simulated, and isn't accurate enough to split its "
             "variance."
         )
-    one = float(law.var())
+    one = float(distribution.var())
     if not np.isfinite(one):
         raise NoAnswerError(
             "The predictive distribution has no finite variance here, so it can't be split into "
@@ -205,8 +213,10 @@ def bands(
 ) -> Bands:
     """Across the span, at fewer places where the prior makes each one slow."""
 
-    def ends(laws: Iterable[Marginal]) -> tuple[Array, Array]:
-        low, high = np.swapaxes([stack(*law.interval(level), m)[:2] for law in laws], 0, 1)
+    def ends(distributions: Iterable[Marginal]) -> tuple[Array, Array]:
+        low, high = np.swapaxes(
+            [stack(*distribution.interval(level), m)[:2] for distribution in distributions], 0, 1
+        )
         return low / m, high / m
 
     x = np.linspace(*span, BAND_PLACES if is_closed_form(posterior) else COSTLY_BAND_PLACES)
@@ -216,7 +226,7 @@ def bands(
 
 
 def extreme(usual: Marginal, predictive: Marginal) -> tuple[float, tuple[float, float]]:
-    """A round value that the `usual` law exceeds once in a hundred, and a range around it."""
+    """A round value that `usual` exceeds once in a hundred, and a range around it."""
     rare, (low, high) = usual.isf(0.01), predictive.bulk(1e-5)
     start = float(rare if usual.counts else rounded(rare, usual.std()))
     return start, (float(min(low, start)), float(max(high, start)))

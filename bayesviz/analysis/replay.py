@@ -36,7 +36,7 @@ class Replay:
 
     @cached_property
     def proper(self) -> Mask:
-        """Whether each step has a law. Once one has, all later ones do."""
+        """Whether each step has a distribution. Once one has, all later ones do."""
         try:
             proper = self._are_proper() & (self.running.weight >= 0)
         except ValueError as error:
@@ -52,7 +52,7 @@ class Replay:
 
     @property
     def first(self) -> Reading:
-        """The first step that has a law."""
+        """The first step that has a distribution."""
         return np.argmax(self.proper, axis=0)
 
     def belief_at(self, steps: int | Indices | slice) -> Belief:
@@ -67,7 +67,7 @@ class Replay:
         return self.belief_at(steps).marginal(self.j)
 
     @cached_property
-    def law(self) -> Marginal:
+    def distribution(self) -> Marginal:
         return self.at(slice(None))
 
     @cached_property
@@ -76,12 +76,12 @@ class Replay:
 
     @cached_property
     def median(self) -> Array:
-        return np.where(self.proper, self.law.median(), np.nan)
+        return np.where(self.proper, self.distribution.median(), np.nan)
 
     @cached_property
     def interval(self) -> tuple[Array, Array]:
         """The equal-tailed interval at each step, or nan while there is none."""
-        low, high = self.law.ppf(ahead([(1 - LEVEL) / 2, (1 + LEVEL) / 2], self.proper))
+        low, high = self.distribution.ppf(ahead([(1 - LEVEL) / 2, (1 + LEVEL) / 2], self.proper))
         return np.where(self.proper, low, np.nan), np.where(self.proper, high, np.nan)
 
 
@@ -207,8 +207,8 @@ class Playback:
 
     @property
     def posterior(self) -> Marginal:
-        """Each frame's law."""
-        return self.replay.law if self.playing else self.final
+        """Each frame's distribution."""
+        return self.replay.distribution if self.playing else self.final
 
     @property
     def so_far(self) -> list[Summary]:

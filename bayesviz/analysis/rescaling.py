@@ -22,9 +22,9 @@ class Rescaling:
     def title(self) -> str:
         return f"{self.formula}, {self.name.lower()}" + f" ({self.unit})" * bool(self.unit)
 
-    def law(self, law: Marginal) -> Marginal:
+    def distribution(self, distribution: Marginal) -> Marginal:
         try:
-            return law.transform(self.scale)
+            return distribution.transform(self.scale)
         except ValueError as error:
             raise NoAnswerError(str(error)) from None
 

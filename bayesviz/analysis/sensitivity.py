@@ -26,16 +26,18 @@ WRITTEN_MULTIPLES = np.array([1, 3, 10, 30, 100, 300, 1000, 10_000])
 class Comparison:
     """Several posteriors of one parameter, side by side. Any of them may be a batch."""
 
-    laws: Sequence[Marginal]
+    distributions: Sequence[Marginal]
 
     @cached_property
     def medians(self) -> Array:
-        return stack(*(law.median() for law in self.laws))
+        return stack(*(distribution.median() for distribution in self.distributions))
 
     @cached_property
     def spreads(self) -> Array:
         """About one standard deviation of each, or infinity for one that is a point."""
-        widths = stack(*(np.subtract(*law.extent(0.16)[::-1]) for law in self.laws))
+        widths = stack(
+            *(np.subtract(*distribution.extent(0.16)[::-1]) for distribution in self.distributions)
+        )
         return np.where(widths > 0, widths / 2, np.inf)
 
     @property
@@ -46,7 +48,9 @@ class Comparison:
 
     def overlap(self, level: Numbers) -> Flags:
         """Whether some value lies in all of their intervals."""
-        lows, highs = zip(*(law.interval(level) for law in self.laws), strict=True)
+        lows, highs = zip(
+            *(distribution.interval(level) for distribution in self.distributions), strict=True
+        )
         return stack(*lows).max(axis=0) <= stack(*highs).min(axis=0)
 
     @property
@@ -194,19 +198,21 @@ class PowerScaling:
 def power_scaling(prior: Belief, s: Summary, j: int) -> PowerScaling:
     def quantiles(prior_power: float, data_power: float) -> Array:
         try:
-            law: Marginal = prior.tempered(prior_power).absorb(s.scaled(data_power)).marginal(j)
+            distribution: Marginal = (
+                prior.tempered(prior_power).absorb(s.scaled(data_power)).marginal(j)
+            )
         except ValueError:
             return np.full(3, np.nan)
-        return law.ppf([0.16, 0.5, 0.84])
+        return distribution.ppf([0.16, 0.5, 0.84])
 
-    law = prior.absorb(s).marginal(j)
-    middle = law.ppf([0.16, 0.5, 0.84])
+    distribution = prior.absorb(s).marginal(j)
+    middle = distribution.ppf([0.16, 0.5, 0.84])
     # The ends give the verdict, and the rest only smooth the picture.
     wanted = POWERS[POWERS != 1] if is_closed_form(prior) else POWERS[[0, -1]]
     found = {1.0: (middle, middle)} | {p: (quantiles(p, 1), quantiles(1, p)) for p in wanted}
     powers = np.array(sorted(found))
     by_prior, by_data = np.swapaxes([found[power] for power in powers], 0, 1)
-    half_width, sd = float(np.ptp(middle)) / 2, float(law.std())
+    half_width, sd = float(np.ptp(middle)) / 2, float(distribution.std())
     if not 0 < half_width < np.inf:
         raise NoAnswerError(
             "Shifts are measured against the posterior's width, and this posterior has no usable "

@@ -67,7 +67,7 @@ def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Array]:
     model = belief.model
     seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
     while True:
-        # A predictive is an average of sampling laws. To draw from it, pick one of them by
+        # A predictive is an average of sampling distributions. To draw from it, pick one of them by
         # today's belief, use it once and forget it.
         drawn = _generate(model, belief.absorb(seen).draw_each(rng), (runs,), rng)
         seen += _as_rows(model, drawn)

@@ -52,12 +52,14 @@ class Layout:
         if kind.ticks:
             axis = Axis("label", -0.6, len(kind.ticks) - 0.4, ticks=kind.ticks)
             return cls(clusters, kind.to_numbers(rows)[0], 0.3 * across, up, axis, discrete=True)
-        law, x = model.sampling(np.array(model.default_point), 1.0, 0), rows.mean[:, 0]
-        if not law.counts:
-            return cls(clusters, x, 0 * x, up, _around(words.values_axis, x, law.support))
+        distribution, x = model.sampling(np.array(model.default_point), 1.0, 0), rows.mean[:, 0]
+        if not distribution.counts:
+            return cls(clusters, x, 0 * x, up, _around(words.values_axis, x, distribution.support))
         plain, step = bool(np.all(rows.weight == 1)), 1 / rows.weight.max()
         title = words.values_axis + ("" if plain else f" per {words.trial.one}")
-        axis = _around(title, np.append(x, [x.min() - step, x.max() + step]), law.support, plain)
+        axis = _around(
+            title, np.append(x, [x.min() - step, x.max() + step]), distribution.support, plain
+        )
         margin = min(0.6 * step, 0.6 * (axis.high - axis.low))
         ends = axis.low - margin, axis.high + margin
         axis = replace(axis.over(*ends), within=ends)

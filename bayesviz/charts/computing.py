@@ -12,7 +12,7 @@ from bayesviz.analysis.computing.target import Target
 from bayesviz.charts import encodings as enc
 from bayesviz.charts import plain
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.curves import Curve, distribution_layers, draw_distributions
 from bayesviz.charts.extents import axis_over, parameter_axis
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.picture import Picture, design
@@ -39,7 +39,7 @@ def _posterior_design() -> Any:
     bins = enc.table("bins").mark_rect(clip=True)
     return alt.layer(
         bins.encode(x, y, enc.color(), enc.opacity(), x2="right:Q", y2=alt.datum(0)),
-        *law_layers(),
+        *distribution_layers(),
         enc.points("points", x, y).encode(tooltip=enc.readout("series", value="{x_title}")),
     )
 
@@ -48,7 +48,7 @@ def draw_exact(picture: Picture, target: Target, name: str, x: Axis | None = Non
     """The exact posterior, ready for a method with this name to be drawn over it."""
     picture.design = _posterior_design()
     x = picture.set_axis("x", x or unknown_axis(target, target.focus))
-    draw_laws(picture, [Curve("Exact posterior", POSTERIOR, target.exact, labelled=False)])
+    draw_distributions(picture, [Curve("Exact posterior", POSTERIOR, target.exact, labelled=False)])
     picture.series[name] = METHOD.color
     # The key goes in the corner that is farther from the posterior.
     left = x.place(target.exact.median()) > 0.55
@@ -173,7 +173,7 @@ def draw_weights(
     picture.set_axis(
         "x", parameter_axis(scenario.model, j, scenario.typical, focus, [prior], title)
     )
-    draw_laws(
+    draw_distributions(
         picture, [Curve("Prior", PRIOR, prior), Curve("Exact posterior", POSTERIOR, posterior)]
     )
     heights = picture.axes["y"].at(0.03 + 0.6 * weights / weights.max())

@@ -1,4 +1,4 @@
-"""Drawing any law, or a batch of them: curves for densities, bars for counts, and spikes."""
+"""Drawing a distribution or a batch: curves for densities, bars for counts, and spikes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ from bayesviz.text.numbers import percent
 
 # A spike of probability one reaches this far up the plot.
 SPIKE = 0.86
-# A law this many times taller than a flat one across the plot is drawn as little more than a line.
+# A curve this many times taller than a flat one across the plot is little more than a line.
 NEEDLE = 30
 # Among more spikes than this, no label finds a gap anyway.
 MOST_AVOIDED = 12
@@ -39,11 +39,11 @@ MOST_AVOIDED = 12
 
 @dataclass(frozen=True)
 class Curve:
-    """A law to draw, or with `kernel` a shape whose height is arbitrary."""
+    """A distribution to draw, or with `kernel` a shape whose height is arbitrary."""
 
     name: str
     style: Style
-    law: Marginal | None = None
+    distribution: Marginal | None = None
     kernel: Continuous | None = None
     # The range outside which a kernel is zero.
     cut: Range | None = None
@@ -57,10 +57,12 @@ class Curve:
     lift: float = 0
 
     def outline(self, axis: Axis, counts: bool) -> Outline:
-        if self.law is None:
+        if self.distribution is None:
             assert self.kernel is not None
             return kernel_outline(self.kernel, axis, self.cut)
-        return (mass_outline if counts else density_outline)(self.law, axis).scaled(self.weight)
+        return (mass_outline if counts else density_outline)(self.distribution, axis).scaled(
+            self.weight
+        )
 
 
 def belief_curve(belief: Belief, j: int, name: str, style: Style, **options: Any) -> Curve:
@@ -87,7 +89,7 @@ def prior_curves(prior: Belief, j: int, name: str, style: Style, **options: Any)
         return []
 
 
-def law_layers(
+def distribution_layers(
     panel: str = "", log: bool = False, x: alt.X | None = None, y: alt.Y | None = None
 ) -> list[alt.Chart]:
     """The layers that show what `draw_laws` adds. `x` encodes `value`, and `y` encodes `height`."""
@@ -130,30 +132,39 @@ def law_layers(
 
 
 @design
-def laws_design(log: bool = False) -> Any:
-    return alt.layer(*law_layers(log=log))
+def distributions_design(log: bool = False) -> Any:
+    return alt.layer(*distribution_layers(log=log))
 
 
 def _height(curves: Sequence[Curve], lines: Sequence[Outline], axis: Axis, rivals: bool) -> Numbers:
     """How high the y axis must reach. What is taller is cut off, and marked."""
-    laws = [(c.law, line.top) for c, line in zip(curves, lines, strict=True) if c.law]
-    tallest = stack(0.0, *(top for _, top in laws)).max(axis=0)
+    distributions = [
+        (c.distribution, line.top) for c, line in zip(curves, lines, strict=True) if c.distribution
+    ]
+    tallest = stack(0.0, *(top for _, top in distributions)).max(axis=0)
     needle = NEEDLE / (axis.high - axis.low)
     if rivals and np.any(tallest > needle):
-        # A needle has no shape to read, so it mustn't flatten a law that has one.
-        seen = [np.where(_in_view(law, axis) & (top > 0), top, np.nan) for law, top in laws]
+        # A needle has no shape to read, so it mustn't flatten a distribution that has one.
+        seen = [
+            np.where(_in_view(distribution, axis) & (top > 0), top, np.nan)
+            for distribution, top in distributions
+        ]
         broad = reduce(np.fmax, (np.where(top <= needle, top, np.nan) for top in seen))
         enough = np.where(np.isnan(broad), reduce(np.fmin, seen, tallest), broad)
-        lower = reduce(np.maximum, (np.where(top <= 6 * enough, top, 0) for _, top in laws))
+        lower = reduce(
+            np.maximum, (np.where(top <= 6 * enough, top, 0) for _, top in distributions)
+        )
         tallest = np.where(tallest > needle, lower, tallest)
-    # A kernel's height is arbitrary, so it mustn't flatten the laws.
+    # A kernel's height is arbitrary, so it mustn't flatten the distributions.
     cap = np.where(tallest > 0, 5 * tallest, np.inf)
-    kernels = (np.minimum(n.top, cap) for c, n in zip(curves, lines, strict=True) if not c.law)
+    kernels = (
+        np.minimum(n.top, cap) for c, n in zip(curves, lines, strict=True) if not c.distribution
+    )
     return reduce(np.maximum, kernels, tallest)
 
 
-def _in_view(law: Marginal, axis: Axis) -> Flags:
-    low, high = law.bulk(0.05)
+def _in_view(distribution: Marginal, axis: Axis) -> Flags:
+    low, high = distribution.bulk(0.05)
     return (high >= axis.low) & (low <= axis.high)
 
 
@@ -169,7 +180,7 @@ def _height_axis(lines: Sequence[Outline], top: Numbers, counts: bool, log: bool
 
 
 @quiet
-def draw_laws(
+def draw_distributions(
     picture: Picture,
     curves: Sequence[Curve],
     log: bool = False,
@@ -187,7 +198,7 @@ def draw_laws(
     """
     x = picture.axes["x"]
     own = x.over(x.low * per, x.high * per)
-    counts = any(curve.law is not None and curve.law.counts for curve in curves)
+    counts = any(curve.distribution is not None and curve.distribution.counts for curve in curves)
     stretch = 1 if counts else per
     lines = [curve.outline(own, counts) for curve in curves]
     top = _height(curves, lines, own, rivals) * stretch
@@ -196,7 +207,7 @@ def draw_laws(
         lines = [Outline(line.x / per, line.y, line.top) for line in lines]
     y = picture.set_axis(f"{panel}y", y or _height_axis(lines, top, counts, log))
     if picture.design.spec == "{}":
-        picture.design = laws_design(log)
+        picture.design = distributions_design(log)
     pen = _Pen(picture, panel, x, y, per)
     drawn = list(zip(curves, lines, strict=True))
     picture.series |= {curve.name: curve.style.color for curve in curves if curve.name}
@@ -238,7 +249,11 @@ class _Pen:
         self.picture.add(self.panel + table, style, **columns)
 
     def curve(self, curve: Curve, line: Outline) -> None:
-        if np.all(line.top == 0) and curve.law is not None and len(curve.law.atoms()[0]):
+        if (
+            np.all(line.top == 0)
+            and curve.distribution is not None
+            and len(curve.distribution.atoms()[0])
+        ):
             return
         points = {"value": line.x, "density": line.y}
         if curve.filled:
@@ -250,12 +265,13 @@ class _Pen:
         labels: list[Label] = []
         for piece, ends in enumerate(curve.shaded):
             low, high = (np.clip(end / self.per, self.x.low, self.x.high) for end in ends)
-            if curve.law is None or not np.any((low < high) & (line.top > 0)):
+            if curve.distribution is None or not np.any((low < high) & (line.top > 0)):
                 continue
             moving = np.ndim(low + high) and line.x.ndim == 1
             x, y = (line.x[:, None], line.y[:, None]) if moving else (line.x, line.y)
             first, last = (
-                curve.law.pdf(end * self.per) * curve.weight * self.per for end in (low, high)
+                curve.distribution.pdf(end * self.per) * curve.weight * self.per
+                for end in (low, high)
             )
             y = np.select([x <= low, x >= high], [first, last], y)
             x = np.where(low < high, np.clip(x, low, high), np.nan)
@@ -278,7 +294,7 @@ class _Pen:
         return labels
 
     def bars(self, curve: Curve, line: Outline, slot: float, slots: int, stride: Numbers) -> None:
-        """Side by side, so that no law hides another."""
+        """Side by side, so that no distribution hides another."""
         pitch = np.minimum(0.86 * stride / self.per / slots, (self.x.high - self.x.low) / 16)
         value = line.x if line.x.ndim > np.ndim(pitch) else line.x[:, None] + 0 * pitch
         mass = line.y.reshape(len(value), -1) if value.ndim > 1 else line.y
@@ -296,9 +312,9 @@ class _Pen:
         )
 
     def spikes(self, curve: Curve, line: Outline) -> list[Label]:
-        if curve.law is None or not len(curve.law.atoms()[0]):
+        if curve.distribution is None or not len(curve.distribution.atoms()[0]):
             return []
-        places, masses = curve.law.atoms()
+        places, masses = curve.distribution.atoms()
         batch = masses[0] * curve.weight * self.per * self.y.high * self.y.low
         places = ahead(places, batch) / self.per
         masses = (masses if np.ndim(masses) > 1 else ahead(masses, batch)) * curve.weight
@@ -319,9 +335,11 @@ class _Pen:
 
     def name(self, curve: Curve, line: Outline, only_cut_off: bool) -> list[Label]:
         """At its peak, or at the edge with an arrow that says where the peak has gone."""
-        law = curve.law or curve.kernel
-        assert law is not None
-        if not (curve.labelled or only_cut_off) or (len(law.atoms()[0]) and not np.any(line.top)):
+        distribution = curve.distribution or curve.kernel
+        assert distribution is not None
+        if not (curve.labelled or only_cut_off) or (
+            len(distribution.atoms()[0]) and not np.any(line.top)
+        ):
             return []
         pole = np.any(line.y == np.inf, axis=0)
         peaks = line.y >= np.where(pole, np.inf, line.top * (1 - 1e-9))
@@ -330,10 +348,10 @@ class _Pen:
         at = _of(line.x, chosen)
         side, edge = 0 * at, self.x.place(at)
         inside = np.all((abs(edge - 0.5) < 0.49) & (line.top > 0))
-        if not inside and np.all(getattr(law, "proper", True)) and not curve.cut:
-            low, high = (self.x.place(end / self.per) for end in law.bulk(0.05))
+        if not inside and np.all(getattr(distribution, "proper", True)) and not curve.cut:
+            low, high = (self.x.place(end / self.per) for end in distribution.bulk(0.05))
             middle = (low + high) / 2
-            first, last = (self.x.place(end / self.per) for end in law.support)
+            first, last = (self.x.place(end / self.per) for end in distribution.support)
             left = (high < 0) | ((middle < 0) & (edge < 0.01) & (first < -0.01))
             right = (low > 1) | ((middle > 1) & (edge > 0.99) & (last > 1.01))
             side = np.where(left, -1, right)

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.analysis.events import Grid, Groups, Screening, Weighing
+from bayesviz.analysis.events import GridPosterior, Screening, ScreeningResults, Weighing
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
@@ -47,7 +47,7 @@ def people_design() -> Any:
     return alt.layer(crowd, enc.texts("labels", x, y))
 
 
-def draw_people(picture: Picture, people: Groups) -> None:
+def draw_people(picture: Picture, people: ScreeningResults) -> None:
     """Each group in rows of its own, under its name."""
     picture.design = people_design()
     picture.set_axis("x", Axis("", 0, ACROSS))
@@ -155,7 +155,7 @@ def grids_design() -> Any:
     return alt.layer(bars, enc.lines("curves", x, y), enc.texts("labels", x, y))
 
 
-def draw_grids(picture: Picture, grids: Sequence[Grid], limit: Marginal) -> None:
+def draw_grids(picture: Picture, grids: Sequence[GridPosterior], limit: Marginal) -> None:
     """One grid a frame. A bar's area is its probability, so the bars can meet the density."""
     picture.design, picture.frames = grids_design(), len(grids)
     curve = density_outline(limit, picture.set_axis("x", Axis("the coin's chance of heads", 0, 1)))

@@ -12,7 +12,7 @@ from bayesviz.analysis.evidence import NO_EVIDENCE, not_stated, telling_outcome
 from bayesviz.analysis.prediction import alongside
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.curves import Curve, distribution_layers, draw_distributions
 from bayesviz.charts.extents import axis_over, parameter_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.naming import Label, add_labels
@@ -98,10 +98,13 @@ def _average_title(words: Words, k: int, counts: bool) -> str:
     return f"mean {what}" if outcome.is_total else f"mean squared deviation of {what}"
 
 
-def _rows_axis(title: str, laws: Sequence[Marginal], observed: Numbers, per: Numbers) -> Axis:
-    """What was observed and all of the narrowest law, with as much of the others as suits that."""
+def _rows_axis(
+    title: str, distributions: Sequence[Marginal], observed: Numbers, per: Numbers
+) -> Axis:
+    """What was observed and all of the narrowest predictive, with what fits of the others."""
     lows, highs = (
-        stack(*ends, observed)[:-1] for ends in zip(*(law.bulk() for law in laws), strict=True)
+        stack(*ends, observed)[:-1]
+        for ends in zip(*(distribution.bulk() for distribution in distributions), strict=True)
     )
     narrowest = np.argmin(highs - lows, axis=0)[None]
     low, high = (np.take_along_axis(ends, narrowest, axis=0)[0] for ends in (lows, highs))
@@ -112,7 +115,7 @@ def _rows_axis(title: str, laws: Sequence[Marginal], observed: Numbers, per: Num
         np.minimum(highs.max(axis=0), high + reach),
     )
     ends = np.minimum(low, observed) / per, np.maximum(high, observed) / per
-    first, last = laws[0].support
+    first, last = distributions[0].support
     return axis_over(title, ends, (first / per, last / per))
 
 
@@ -138,17 +141,29 @@ def draw_prior_rows(picture: Picture, scenario: Scenario, priors: Sequence[Named
     """
     model, s = scenario.model, scenario.data.summary
     k, per = telling_outcome(model, s, scenario.j), s.weight
-    laws, observed = [alongside(p.belief, s).forecast(per, k) for p in priors], model.observed(s, k)
-    counts = laws[0].counts
+    distributions, observed = (
+        [alongside(p.belief, s).forecast(per, k) for p in priors],
+        model.observed(s, k),
+    )
+    counts = distributions[0].counts
     picture.design = _rows_design()
     title = _average_title(scenario.words, k, counts)
-    x = picture.set_axis("x", _rows_axis(title, laws, observed, per))
+    x = picture.set_axis("x", _rows_axis(title, distributions, observed, per))
     picture.set_axis("y", Axis("", 0, len(priors), ticks=()))
     own, stretch = x.over(x.low * per, x.high * per), 1 if counts else per
-    lines = [(mass_outline if counts else density_outline)(law, own) for law in laws]
-    logs = stack(*((law.logpmf if counts else law.logpdf)(observed) for law in laws), per)[:-1]
+    lines = [
+        (mass_outline if counts else density_outline)(distribution, own)
+        for distribution in distributions
+    ]
+    logs = stack(
+        *(
+            (distribution.logpmf if counts else distribution.logpdf)(observed)
+            for distribution in distributions
+        ),
+        per,
+    )[:-1]
     logs, tops = logs + np.log(stretch), stack(*(line.top * stretch for line in lines), per)[:-1]
-    # A needle is cut off, where it would flatten both a broader law and what was observed.
+    # A needle is cut off, where it would flatten both a broader distribution and what was observed.
     enough = 6 * np.maximum(tops.min(axis=0), np.exp(logs).max(axis=0))
     tallest = np.where(tops <= enough, tops, 0).max(axis=0)
     tallest = np.maximum(tallest, np.minimum(tops.max(axis=0), enough / 2))
@@ -283,7 +298,7 @@ def draw_factor_by_width(picture: Picture, strengths: Array, logs: Array) -> Non
 def _two_dots_design() -> Any:
     dots = enc.points("null", enc.x("value"), enc.y("height"))
     readout = enc.readout("series", value="{x_title}", height="density")
-    return alt.layer(*law_layers(), dots.encode(tooltip=readout))
+    return alt.layer(*distribution_layers(), dots.encode(tooltip=readout))
 
 
 def draw_two_dots(picture: Picture, scenario: Scenario, null: float) -> None:
@@ -295,7 +310,9 @@ def draw_two_dots(picture: Picture, scenario: Scenario, null: float) -> None:
         "x", parameter_axis(scenario.model, j, scenario.typical, focus, [before], title)
     )
     curves = [Curve("Prior", PRIOR, before), Curve("Posterior", POSTERIOR, after, filled=True)]
-    draw_laws(picture, curves, mark=(null, "null"))
-    for curve, law in zip(curves, (before, after), strict=True):
+    draw_distributions(picture, curves, mark=(null, "null"))
+    for curve, distribution in zip(curves, (before, after), strict=True):
         name = f"{curve.name} at the null"
-        picture.add("null", curve.style.thick(4), series=name, value=null, height=law.pdf(null))
+        picture.add(
+            "null", curve.style.thick(4), series=name, value=null, height=distribution.pdf(null)
+        )

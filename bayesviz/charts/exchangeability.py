@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.analysis.exchangeability import SEQUENCES, FlipLaw, OrderCheck
+from bayesviz.analysis.exchangeability import SEQUENCES, FlipDistribution, OrderCheck
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.naming import Label, add_labels
@@ -83,10 +83,10 @@ def flips_design() -> Any:
     )
 
 
-def draw_flips(picture: Picture, law: FlipLaw) -> None:
+def draw_flips(picture: Picture, distribution: FlipDistribution) -> None:
     """A bar for each sequence, in groups that have the same number of heads."""
     picture.design = flips_design()
-    heads, p = SEQUENCES.sum(axis=1), law.probabilities
+    heads, p = SEQUENCES.sum(axis=1), distribution.probabilities
     rows, names = -(np.arange(len(p)) + 0.6 * heads), np.array([*map(flips_text, range(len(p)))])
     ticks = tuple(zip(rows.tolist(), names.tolist(), strict=True))
     picture.set_axis("y", Axis("", rows[-1] - 0.6, 0.6, ticks=ticks))

@@ -1,4 +1,4 @@
-"""The walk of (ν, χ), and sampling laws that average into a predictive."""
+"""The walk of (ν, χ), and sampling distributions that average into a predictive."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from bayesviz.analysis.exponential_family import Compounding, Walk
 from bayesviz.analysis.replay import Playback
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws
+from bayesviz.charts.curves import Curve, draw_distributions
 from bayesviz.charts.extents import parameter_axis
 from bayesviz.charts.frames import one_row
 from bayesviz.charts.naming import Label, add_labels
@@ -73,12 +73,12 @@ def draw_walk(picture: Picture, walk: Walk, units: str) -> None:
 
 
 def draw_beliefs(picture: Picture, scenario: Scenario, curves: Sequence[Curve]) -> None:
-    """Laws of the parameter, on an axis that suits the last."""
-    *others, last = (curve.law for curve in curves if curve.law is not None)
+    """Distributions of the parameter, on an axis that suits the last."""
+    *others, last = (curve.distribution for curve in curves if curve.distribution is not None)
     model, j = scenario.model, scenario.j
     title = scenario.words.axis(j)
     picture.set_axis("x", parameter_axis(model, j, scenario.typical, [last], others, title))
-    draw_laws(picture, curves)
+    draw_distributions(picture, curves)
 
 
 def draw_belief_steps(picture: Picture, scenario: Scenario, playback: Playback) -> None:
@@ -89,7 +89,7 @@ def draw_belief_steps(picture: Picture, scenario: Scenario, playback: Playback) 
         "x", parameter_axis(model, j, scenario.typical, [playback.final], [start], title)
     )
     now = Curve("Posterior", POSTERIOR, playback.posterior, filled=True)
-    draw_laws(picture, [Curve("Prior", PRIOR, start), now])
+    draw_distributions(picture, [Curve("Prior", PRIOR, start), now])
 
 
 def draw_routes(picture: Picture, walks: Mapping[str, Walk], units: str) -> None:
@@ -108,12 +108,12 @@ def draw_routes(picture: Picture, walks: Mapping[str, Walk], units: str) -> None
     add_labels(picture, labels, [(w.nu, w.chi) for w in walks.values()], fields=FIELDS)
 
 
-def places(law: Marginal, axis: Axis) -> Array:
+def places(distribution: Marginal, axis: Axis) -> Array:
     """Where to read a predictive: every count in view or an even spread, or a fine grid."""
-    if not law.counts:
-        outline = density_outline(law, axis, 24)
+    if not distribution.counts:
+        outline = density_outline(distribution, axis, 24)
         return outline.x[(outline.y > 0) & (outline.y < np.inf)]
-    low, high = np.clip([axis.low, axis.high], *law.support)
+    low, high = np.clip([axis.low, axis.high], *distribution.support)
     low, high = np.ceil(low), max(np.floor(high), np.ceil(low))
     return np.arange(low, high + 1, max(np.ceil((high - low) / MOST_BARS), 1))
 
@@ -146,13 +146,13 @@ def draw_compounding(picture: Picture, parts: Compounding, counts: bool) -> None
     wanted = Axis.between("probability" if counts else "density", 0, top or 1, within=(0, np.inf))
     y = picture.set_axis("y", wanted)
     latest, average = (np.minimum(h, 20 * y.high) for h in (parts.latest, parts.average))
-    laws = (
+    distributions = (
         ("This draw's distribution", PLUG_IN.thick(2), latest),
         ("Average so far", POSTERIOR, average),
         ("Exact predictive", MARK.thick(2), parts.exact),
     )
     pitch = x[1] - x[0] if len(x) > 1 else 1
-    for name, style, heights in laws:
+    for name, style, heights in distributions:
         picture.series[name] = style.color
         columns: dict[str, Any] = {"series": name, "value": x, "height": heights}
         if not counts:
@@ -166,7 +166,9 @@ def draw_compounding(picture: Picture, parts: Compounding, counts: bool) -> None
     for lag in range(1, TRAIL + 1) if not counts else ():
         picture.add("guides", PLUG_IN.thick(1).faded(0.3), lag=lag, series=f"{lag} draws ago",
                     value=x, height=latest)  # fmt: skip
-    labels = [Label(name, x[h.argmax(axis=0)], h.max(axis=0), style) for name, style, h in laws]
+    labels = [
+        Label(name, x[h.argmax(axis=0)], h.max(axis=0), style) for name, style, h in distributions
+    ]
     add_labels(picture, labels[::-1], [(x, parts.exact)])
 
 

@@ -1,4 +1,4 @@
-"""Choosing the range of an axis that shows several laws, frame by frame."""
+"""Choosing the range of an axis that shows several distributions, frame by frame."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,15 +14,15 @@ from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, remembered, st
 Range = tuple[Numbers, Numbers]
 
 
-def span(laws: Sequence[Marginal], tail: float = 1e-3) -> Range:
-    ends = [end for law in laws for end in law.bulk(tail)]
+def span(distributions: Sequence[Marginal], tail: float = 1e-3) -> Range:
+    ends = [end for distribution in distributions for end in distribution.bulk(tail)]
     all_ends = stack(np.nan, *ends)
     return np.fmin.reduce(all_ends), np.fmax.reduce(all_ends)
 
 
-def is_wide(laws: Sequence[Marginal], low: Numbers, high: Numbers) -> Flags:
-    """Whether the span of these laws is more than one spike's."""
-    spiked = any(len(law.atoms()[0]) for law in laws)
+def is_wide(distributions: Sequence[Marginal], low: Numbers, high: Numbers) -> Flags:
+    """Whether the span of these distributions is more than one spike's."""
+    spiked = any(len(distribution.atoms()[0]) for distribution in distributions)
     least = 2e-12 * np.where(high, np.abs(high), 1) if spiked else 1e-14 * np.abs(high)
     return high - low > least
 
@@ -89,13 +89,15 @@ def outcome_axis(
     also: Sequence[Numbers] = (),
 ) -> Axis:
     """An axis for predictions that reaches the values in `also`, with each divided by `per`."""
-    law = focus[0]
+    distribution = focus[0]
     ends = [*window(focus, context, (0, 1), zoom=3, tail=tail), *also]
     low, high = reduce(np.minimum, ends) / per, reduce(np.maximum, ends) / per
-    first, last = law.support
+    first, last = distribution.support
     support = (first / per, last / per) if np.all(last > first) else (-np.inf, np.inf)
-    axis = axis_over(title, (low, high), support, whole=law.counts and bool(np.all(per == 1)))
+    axis = axis_over(
+        title, (low, high), support, whole=distribution.counts and bool(np.all(per == 1))
+    )
     # Room for the bars at either end.
-    margin = 0.55 / per * law.counts
+    margin = 0.55 / per * distribution.counts
     within = axis.within[0] - margin, axis.within[1] + margin
     return replace(axis.over(axis.low - margin, axis.high + margin), within=within)

@@ -71,43 +71,50 @@ def padded(columns: Sequence[Any]) -> Array:
     return table if len(columns) > 1 else table[:, 0]
 
 
-def spread(law: Marginal) -> Numbers:
-    """About one standard deviation, which every law has."""
-    low, high = law.extent(0.16)
+def spread(distribution: Marginal) -> Numbers:
+    """About one standard deviation, which every distribution has."""
+    low, high = distribution.extent(0.16)
     return (high - low) / 2
 
 
-def moment_words(law: Marginal, name: str) -> Words:
+def moment_words(distribution: Marginal, name: str) -> Words:
     """`wording.moment` for each frame."""
-    value = getattr(law, name)()
+    value = getattr(distribution, name)()
     if not np.ndim(value):
-        return moment(law, name)
-    if law.simulated or (law.error and np.all(np.isfinite(value))):
+        return moment(distribution, name)
+    if distribution.simulated or (distribution.error and np.all(np.isfinite(value))):
         if name == "mean":
-            return each(roughly, value, 2 * law.error * spread(law), spread(law))
-        return each(roughly, value, 5 * law.error * value)
-    return each(number, value, spread(law) if name == "mean" else None)
+            return each(
+                roughly, value, 2 * distribution.error * spread(distribution), spread(distribution)
+            )
+        return each(roughly, value, 5 * distribution.error * value)
+    return each(number, value, spread(distribution) if name == "mean" else None)
 
 
-def quantile_words(law: Marginal, x: Numbers, scale: Numbers) -> Words:
+def quantile_words(distribution: Marginal, x: Numbers, scale: Numbers) -> Words:
     """`wording.quantile_text` for each frame."""
-    if not law.batch.ndim:
-        return each(quantile_text, law, x, scale)
-    if law.error:
-        low, high = (law.ppf(np.clip(law.cdf(x) + way * law.error, 0, 1)) for way in (-1, 1))
+    if not distribution.batch.ndim:
+        return each(quantile_text, distribution, x, scale)
+    if distribution.error:
+        low, high = (
+            distribution.ppf(np.clip(distribution.cdf(x) + way * distribution.error, 0, 1))
+            for way in (-1, 1)
+        )
         return each(roughly, x, np.maximum(x - low, high - x), np.minimum(scale, np.abs(x)))
-    return each(quantile_text, _Ends.of(law), x, scale)
+    return each(quantile_text, _Ends.of(distribution), x, scale)
 
 
-def interval_words(law: Marginal, level: Numbers = 0.95) -> Words:
+def interval_words(distribution: Marginal, level: Numbers = 0.95) -> Words:
     """`wording.interval_text` for each frame."""
-    low, high = law.interval(level)
-    return each(bracketed, *(quantile_words(law, x, (high - low) / 4) for x in (low, high)))
+    low, high = distribution.interval(level)
+    return each(
+        bracketed, *(quantile_words(distribution, x, (high - low) / 4) for x in (low, high))
+    )
 
 
 @dataclass(frozen=True)
 class _Ends:
-    """What the wording of a quantile asks of one law in a batch."""
+    """What the wording of a quantile asks of one distribution in a batch."""
 
     counts: bool
     support: tuple[float, float]
@@ -115,11 +122,11 @@ class _Ends:
     error = 0.0
 
     @classmethod
-    def of(cls, law: Marginal) -> Any:
+    def of(cls, distribution: Marginal) -> Any:
         def one(low: float, high: float, *masses: float) -> "_Ends":
-            return cls(law.counts, (low, high), (masses[0], masses[1]))
+            return cls(distribution.counts, (low, high), (masses[0], masses[1]))
 
-        return each(one, *law.support, law.pmf(0.0), law.pmf(1.0))
+        return each(one, *distribution.support, distribution.pmf(0.0), distribution.pmf(1.0))
 
     def pmf(self, end: int) -> float:
         return self.masses[end]

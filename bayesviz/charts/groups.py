@@ -11,7 +11,7 @@ from bayesviz.analysis.comparison import Contrast, Pair, Simulation
 from bayesviz.analysis.pooling import Hierarchy
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.curves import Curve, distribution_layers, draw_distributions
 from bayesviz.charts.extents import axis_over, parameter_axis, parameter_support
 from bayesviz.charts.frames import Words, each, one_row
 from bayesviz.charts.naming import Label, add_labels
@@ -26,7 +26,7 @@ from bayesviz.text.numbers import chance, percent, told_apart
 FIRST, SECOND = POSTERIOR, Style("#c05fc9", "9,4", "square", 3.5)
 CONTRAST = Style("#3d9a50", width=3.5)
 POSTERIORS, CONTRAST_TITLE = "Each group's posterior", "The two groups compared"
-# No difference stays on the axis while it is within this many widths of the law.
+# No difference stays on the axis while it is within this many widths of the distribution.
 NEAR = 2
 BINS = 36
 # Two names of this length fit beside their curves, and in an axis title.
@@ -39,13 +39,15 @@ def short_names(pair: Pair) -> tuple[str, str]:
 
 
 def draw_pair(picture: Picture, scenario: Scenario, pair: Pair) -> None:
-    laws, j = pair.marginals, scenario.j
-    axis = parameter_axis(scenario.model, j, scenario.typical, laws, title=scenario.words.axis(j))
+    distributions, j = pair.marginals, scenario.j
+    axis = parameter_axis(
+        scenario.model, j, scenario.typical, distributions, title=scenario.words.axis(j)
+    )
     picture.set_axis("x", axis)
     # A bracket would be taken for an aside, and left out of the curve's label.
     names = (name.replace(" (", "\xa0(") for name in short_names(pair))
-    each = zip(names, (FIRST, SECOND), laws, strict=True)
-    draw_laws(picture, [Curve(*curve, filled=True) for curve in each], rivals=True)
+    each = zip(names, (FIRST, SECOND), distributions, strict=True)
+    draw_distributions(picture, [Curve(*curve, filled=True) for curve in each], rivals=True)
 
 
 def contrast_title(pair: Pair, contrast: Contrast) -> str:
@@ -54,12 +56,12 @@ def contrast_title(pair: Pair, contrast: Contrast) -> str:
 
 
 def _contrast_axis(pair: Pair, contrast: Contrast, unit: str = "") -> Axis:
-    law, (low, high) = pair.law(contrast), pair.bulk(contrast)
+    distribution, (low, high) = pair.distribution(contrast), pair.bulk(contrast)
     null = np.where(abs(contrast.null - (low + high) / 2) < NEAR * (high - low), contrast.null, low)
     # A margin keeps a spike, or the line at no difference, off the plot's edge.
     ends = np.minimum(low, null - (high - low) / 20), np.maximum(high, null + (high - low) / 20)
     title = contrast_title(pair, contrast) + (f" ({unit})" if unit and not contrast.null else "")
-    first, last = law.support
+    first, last = distribution.support
     return axis_over(title, ends, (first, last) if np.all(first < last) else (-np.inf, np.inf))
 
 
@@ -67,7 +69,7 @@ def _contrast_axis(pair: Pair, contrast: Contrast, unit: str = "") -> Axis:
 def _contrast_design() -> Any:
     zone = enc.table("margin").mark_rect(clip=True)
     return alt.layer(
-        zone.encode(enc.x("low"), enc.color(), enc.opacity(), x2="high:Q"), *law_layers()
+        zone.encode(enc.x("low"), enc.color(), enc.opacity(), x2="high:Q"), *distribution_layers()
     )
 
 
@@ -79,12 +81,15 @@ def draw_contrast(
     level: Numbers,
     margin: Numbers | None = None,
 ) -> None:
-    law = pair.law(contrast)
+    distribution = pair.distribution(contrast)
     picture.design = _contrast_design()
     x = picture.set_axis("x", _contrast_axis(pair, contrast, scenario.words.unit_of(pair.j)))
-    shaded: dict[str, Any] = {"shaded": [law.interval(level)], "shade_name": interval_name(level)}
-    curve = Curve(contrast.name, CONTRAST, law, filled=True, labelled=False, **shaded)
-    draw_laws(picture, [curve], mark=(contrast.null, "equal"))
+    shaded: dict[str, Any] = {
+        "shaded": [distribution.interval(level)],
+        "shade_name": interval_name(level),
+    }
+    curve = Curve(contrast.name, CONTRAST, distribution, filled=True, labelled=False, **shaded)
+    draw_distributions(picture, [curve], mark=(contrast.null, "equal"))
     if margin is not None:
         low, high = (one_row(np.clip(e, x.low, x.high)) for e in contrast.negligible(margin))
         picture.add("margin", PRIOR.faded(0.2), series="practically equivalent", low=low, high=high)
@@ -140,19 +145,21 @@ def _draws_design() -> Any:
     bins = enc.table("bins").mark_rect(clip=True)
     readout = enc.readout("series", low="from", high="to", density="density")
     shown = bins.encode(enc.x("low"), enc.y("density"), enc.color(), enc.opacity(), x2="high:Q")
-    return alt.layer(shown.encode(y2=alt.datum(0), tooltip=readout), *law_layers())
+    return alt.layer(shown.encode(y2=alt.datum(0), tooltip=readout), *distribution_layers())
 
 
 @quiet
 def draw_draws(picture: Picture, pair: Pair, contrast: Contrast, run: Simulation) -> None:
-    """A histogram of the draws so far, under the exact law."""
-    law = pair.law(contrast)
+    """A histogram of the draws so far, under the exact distribution."""
+    distribution = pair.distribution(contrast)
     picture.design, picture.frames = _draws_design(), len(run.sizes)
     x = picture.set_axis("x", _contrast_axis(pair, contrast))
-    draw_laws(picture, [Curve("Exact", MARK.thick(2), law)], mark=(contrast.null, "equal"))
+    draw_distributions(
+        picture, [Curve("Exact", MARK.thick(2), distribution)], mark=(contrast.null, "equal")
+    )
     # A spike has no density to compare a bar with.
     values = np.where(
-        np.isin(run.contrasts.round(12), law.atoms()[0].round(12)), np.nan, run.contrasts
+        np.isin(run.contrasts.round(12), distribution.atoms()[0].round(12)), np.nan, run.contrasts
     )
     edges = np.linspace(x.low, x.high, BINS + 1)
     counts = np.transpose([np.histogram(values[: int(size)], edges)[0] for size in run.sizes])

@@ -72,16 +72,23 @@ def draw_replicates(picture: Picture, replicates: Replicates, title: str) -> Non
     _draw_rows(picture, title, edges, rows)
 
 
-def draw_fits(picture: Picture, values: Array, laws: dict[str, Marginal], title: str) -> None:
-    """The real data, above how many of them each of two laws expects in each bin."""
-    whole, room = all(law.counts for law in laws.values()), np.ptp(values) / 2
+def draw_fits(
+    picture: Picture, values: Array, distributions: dict[str, Marginal], title: str
+) -> None:
+    """The real data, above how many of them each of two distributions expects in each bin."""
+    whole, room = (
+        all(distribution.counts for distribution in distributions.values()),
+        np.ptp(values) / 2,
+    )
     reach = np.clip(
-        np.array(span(list(laws.values()), 0.02)), values.min() - room, values.max() + room
+        np.array(span(list(distributions.values()), 0.02)), values.min() - room, values.max() + room
     )
     edges = _bin_edges(np.append(values, np.round(reach) if whole else reach), 24)
     rows = {"real data": (np.histogram(values, edges)[0], LIKELIHOOD)}
-    for (name, law), style in zip(laws.items(), (POSTERIOR, PLUG_IN), strict=True):
-        rows[name] = len(values) * np.diff(law.cdf(edges)), style.faded(0.7)
+    for (name, distribution), style in zip(
+        distributions.items(), (POSTERIOR, PLUG_IN), strict=True
+    ):
+        rows[name] = len(values) * np.diff(distribution.cdf(edges)), style.faded(0.7)
     _draw_rows(picture, title, edges, rows)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from bayesviz.charts.curves import Curve, belief_curve, draw_laws
+from bayesviz.charts.curves import Curve, belief_curve, draw_distributions
 from bayesviz.charts.extents import outcome_axis, parameter_axis
 from bayesviz.charts.picture import LAST, Picture
 from bayesviz.charts.style import LOOKS, POSTERIOR
@@ -37,7 +37,7 @@ def chart(*unnamed: Belief | Marginal, of: Of = None, **named: Belief | Marginal
         else Curve(name, style, one)
         for one, name, style in zip(given, [*names, *named], styles, strict=False)
     ]
-    drawn = [curve.law for curve in curves if curve.law is not None]
+    drawn = [curve.distribution for curve in curves if curve.distribution is not None]
     if len({one.counts for one in drawn}) > 1:
         raise ValueError("Counts have probabilities, not a density, so give them their own chart.")
     beliefs = [one for one in given if isinstance(one, Belief)]
@@ -52,7 +52,7 @@ def chart(*unnamed: Belief | Marginal, of: Of = None, **named: Belief | Marginal
         axis = outcome_axis("value", [Blend(drawn, np.full(len(drawn), -np.log(len(drawn))))])
     picture = Picture()
     picture.set_axis("x", axis)
-    draw_laws(picture, curves)
+    draw_distributions(picture, curves)
     return picture.chart()
 
 

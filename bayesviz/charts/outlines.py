@@ -1,4 +1,4 @@
-"""Reading a law, or a batch of them, at enough points to draw it."""
+"""Reading a distribution, or a batch of them, at enough points to draw it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ def _column(points: Numbers, batch: Numbers) -> Array:
 
 
 def _inside(axis: Axis, batch: Numbers, support: Range, *own: Numbers) -> Array:
-    """A law's own points and some across the axis, as far as both reach."""
+    """A distribution's own points and some across the axis, as far as both reach."""
     batch = batch + np.zeros(np.broadcast(axis.low, axis.high).shape)
     parts = [axis.at(ahead(_ACROSS, batch)), *own]
     x = np.concatenate([_column(part, batch) for part in parts])
@@ -49,12 +49,16 @@ def _inside(axis: Axis, batch: Numbers, support: Range, *own: Numbers) -> Array:
 
 
 @quiet
-def density_outline(law: Marginal, axis: Axis, size: int = 66) -> Outline:
-    first, last = law.support
+def density_outline(distribution: Marginal, axis: Axis, size: int = 66) -> Outline:
+    first, last = distribution.support
     # A cliff at the edge of the support drops to the baseline.
     reach = np.nextafter(first, -np.inf), np.nextafter(last, np.inf)
     ends = np.array(np.broadcast_arrays(first, last))
-    return _read(_inside(axis, law.batch, reach, law.outline(size), ends), law.logpdf, axis)
+    return _read(
+        _inside(axis, distribution.batch, reach, distribution.outline(size), ends),
+        distribution.logpdf,
+        axis,
+    )
 
 
 @quiet
@@ -96,19 +100,19 @@ def count_stride(axis: Axis) -> Numbers:
 
 
 @quiet
-def mass_outline(law: Marginal, axis: Axis) -> Outline:
-    """The mass at every count in range, or at an even spread of them and of the law's own bulk."""
-    batch = law.batch + np.zeros(np.broadcast(axis.low, axis.high).shape)
-    low = np.ceil(np.maximum(axis.low, law.support[0]) - 1e-9) + batch
-    high = np.floor(np.minimum(axis.high, law.support[1]) + 1e-9) + batch
+def mass_outline(distribution: Marginal, axis: Axis) -> Outline:
+    """The mass at every count in range, or at an even spread of them and of the bulk."""
+    batch = distribution.batch + np.zeros(np.broadcast(axis.low, axis.high).shape)
+    low = np.ceil(np.maximum(axis.low, distribution.support[0]) - 1e-9) + batch
+    high = np.floor(np.minimum(axis.high, distribution.support[1]) + 1e-9) + batch
     stride = count_stride(axis)
     x = low + stride * ahead(np.arange(max(np.max((high - low) // stride), 0) + 1), batch)
     if np.any(stride > 1):
-        first, last = (np.clip(end, low, high) for end in law.bulk())
+        first, last = (np.clip(end, low, high) for end in distribution.bulk())
         narrow = (stride > 1) & (last - first < (high - low) / 4)
         own = first + np.ceil((last - first + 1) / 21) * ahead(np.arange(22), batch)
         x = np.where(narrow & (x >= first) & (x <= last), np.nan, x)
         x = np.sort(np.concatenate([x, np.where(narrow & (own <= last), own, np.nan)]), axis=0)
     x = np.where(x <= high, x, np.nan)
-    y = np.where(np.isnan(x), 0, law.pmf(np.where(np.isnan(x), low, x)))
+    y = np.where(np.isnan(x), 0, distribution.pmf(np.where(np.isnan(x), low, x)))
     return Outline(x, y, y.max(axis=0, initial=0))

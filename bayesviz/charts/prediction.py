@@ -13,7 +13,7 @@ from bayesviz.analysis.prediction import (
 )
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.curves import Curve, distribution_layers, draw_distributions
 from bayesviz.charts.extents import outcome_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.picture import Picture, design
@@ -30,15 +30,15 @@ def _prediction_design(log: bool) -> Any:
     band = enc.table("interval").mark_rect(clip=True)
     ends = enc.readout("series", low="from", high="to")
     shaded = band.encode(enc.x("left"), enc.color(), enc.opacity(), x2="right:Q", tooltip=ends)
-    return alt.layer(shaded, *law_layers(log=log))
+    return alt.layer(shaded, *distribution_layers(log=log))
 
 
-def _name_on_flank(picture: Picture, name: str, law: Marginal) -> None:
+def _name_on_flank(picture: Picture, name: str, distribution: Marginal) -> None:
     """The plug-in shares the predictive's peak, so the name goes on the side with more room."""
-    x, y, (low, high) = picture.axes["x"], picture.axes["y"], law.extent(0.2)
+    x, y, (low, high) = picture.axes["x"], picture.axes["y"], distribution.extent(0.2)
     right = x.place(low) < 1 - x.place(high)
     at = np.clip(np.where(right, high, low), x.low, x.high)
-    height = law.pmf(np.round(at)) if law.counts else law.pdf(at)
+    height = distribution.pmf(np.round(at)) if distribution.counts else distribution.pdf(at)
     picture.add(
         "labels",
         color=POSTERIOR.color,
@@ -56,17 +56,17 @@ def draw_prediction(
     """The posterior predictive, beside the plug-in with its interval shaded."""
     full, single = found.posterior, found.plug_in
     before = [Curve("Prior predictive", PRIOR, found.prior)] if found.prior else []
-    plugged = [Curve("Plug-in", PLUG_IN, single.law)] if single else []
+    plugged = [Curve("Plug-in", PLUG_IN, single.distribution)] if single else []
     axis = outcome_axis(
         each(lambda size: words.outcome_axis(size, k), m),
-        [full, single.law] if single else [full],
+        [full, single.distribution] if single else [full],
         [found.prior] if found.prior else [],
         tail=1e-6 if log else 1e-3,
     )
     picture.design = _prediction_design(log)
     x = picture.set_axis("x", axis)
     after = Curve("Posterior predictive", POSTERIOR, full, filled=True, labelled=False)
-    draw_laws(picture, [*before, *plugged, after], log=log)
+    draw_distributions(picture, [*before, *plugged, after], log=log)
     _name_on_flank(picture, after.name, full)
     if single:
         (low, high), room = single.interval, 0.5 * full.counts
@@ -110,12 +110,14 @@ def draw_expected_data(picture: Picture, prior: Belief, j: int, words: Words) ->
     k = telling_outcome(model, model.nothing, j)
     m = usual_horizon(model) if model.outcomes[k].is_total else 10
     x = 0.0 if model.kind.place(model.nothing) else None
-    law, where = placed(prior, x).forecast(m, k), place_text(words, x)
-    picture.set_axis("x", outcome_axis(words.outcome_axis(m, k, more=False), [law]))
-    draw_laws(picture, [Curve("Prior predictive", PRIOR, law, filled=True, labelled=False)])
+    distribution, where = placed(prior, x).forecast(m, k), place_text(words, x)
+    picture.set_axis("x", outcome_axis(words.outcome_axis(m, k, more=False), [distribution]))
+    draw_distributions(
+        picture, [Curve("Prior predictive", PRIOR, distribution, filled=True, labelled=False)]
+    )
     picture.description = (
         f"{capital(words.outcome(m, k, more=False))}{where}: the 90% prior predictive interval is "
-        f"{interval_text(law, 0.9)}."
+        f"{interval_text(distribution, 0.9)}."
     )
 
 

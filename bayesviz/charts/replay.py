@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.analysis.replay import LEVEL, Playback
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.curves import Curve, distribution_layers, draw_distributions
 from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.frames import Frames, Words, each, one_row, quantile_words
 from bayesviz.charts.picture import Picture, design
@@ -48,16 +48,16 @@ def news_words(scenario: Scenario, playback: Playback) -> Words:
 @remembered
 def belief_words(playback: Playback) -> tuple[Words, Words]:
     """Each frame's median and interval, down to the digits that hold."""
-    law, replay = playback.posterior, playback.replay
+    distribution, replay = playback.posterior, playback.replay
     low, median, high = (
         x[playback.now] for x in (replay.interval[0], replay.median, replay.interval[1])
     )
 
     def point(x: Numbers, p: float) -> Words:
-        if not law.error:
-            return quantile_words(law, x, (high - low) / 4)
-        shift = min(2 * law.error * np.sqrt(p * (1 - p)), 0.8 * min(p, 1 - p))
-        return each(roughly, x, (law.ppf(p + shift) - law.ppf(p - shift)) / 2)
+        if not distribution.error:
+            return quantile_words(distribution, x, (high - low) / 4)
+        shift = min(2 * distribution.error * np.sqrt(p * (1 - p)), 0.8 * min(p, 1 - p))
+        return each(roughly, x, (distribution.ppf(p + shift) - distribution.ppf(p - shift)) / 2)
 
     ends = point(low, (1 - LEVEL) / 2), point(high, (1 + LEVEL) / 2)
     return point(median, 0.5), each(bracketed, *ends)
@@ -89,7 +89,7 @@ def step_layers() -> list[alt.Chart]:
     alone = enc.readout("series", estimate="estimate from these data alone")
     return [
         trail.transform_calculate(height="min(datum.density, 20 * y_domain[1])"),
-        *law_layers(),
+        *distribution_layers(),
         enc.points("news", x, y).encode(tooltip=alone),
     ]
 
@@ -119,7 +119,7 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
     ]
     truth = scenario.data.truth
     mark = None if truth is None else (truth[..., scenario.j][()], "true value")
-    draw_laws(picture, curves, mark=mark)
+    draw_distributions(picture, curves, mark=mark)
     count = replay.running.count + np.where(replay.proper, 0, np.nan)
     _count_observations(picture, PRIOR, count[before])
     # Before any data, the one belief there is is the prior.
@@ -128,10 +128,10 @@ def draw_step(picture: Picture, scenario: Scenario, playback: Playback) -> None:
         _draw_trail(picture)
     _draw_news(picture, scenario, playback)
     text = f"The distribution at one step, with median {{}} and {INTERVAL} {{}}.".format
-    has_law = replay.proper[now]
+    has_distribution = replay.proper[now]
     picture.description = each(
         lambda known, *numbers: text(*numbers) if known else "The posterior is still improper.",
-        has_law,
+        has_distribution,
         *belief_words(playback),
     )
 

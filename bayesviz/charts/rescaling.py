@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bayesviz.analysis.rescaling import Rescaling
-from bayesviz.charts.curves import Curve, draw_laws
+from bayesviz.charts.curves import Curve, draw_distributions
 from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.charts.picture import Picture
 from bayesviz.charts.style import POSTERIOR, PRIOR
@@ -21,16 +21,16 @@ def draw_rescaled(
 ) -> Marginal:
     """Gives the posterior on that scale. An improper prior has no curve."""
     j, prior, truth = scenario.j, scenario.prior.belief, scenario.data.truth
-    after = scale.law(scenario.posterior.marginal(j))
-    before = [scale.law(prior.marginal(j))] if np.all(prior.proper) else []
+    after = scale.distribution(scenario.posterior.marginal(j))
+    before = [scale.distribution(prior.marginal(j))] if np.all(prior.proper) else []
     low, high = np.sort(scale.of(np.array(parameter_support(scenario.model, j), dtype=float)))
     middle = after.median()
     around = middle - 1 - abs(middle), middle + 1 + abs(middle)
     ends = window([after], before, around, zoom=3)
     picture.set_axis("x", axis_over(scale.title, ends, (low, high)))
     shaded: dict[str, Any] = {"shaded": [after.interval(level)], "shade_name": interval_name(level)}
-    curves = [Curve("Prior", PRIOR, law) for law in before]
+    curves = [Curve("Prior", PRIOR, distribution) for distribution in before]
     curves.append(Curve("Posterior", POSTERIOR, after, filled=True, **shaded))
     mark = None if truth is None else (scale.of(truth[..., j]), "true value")
-    draw_laws(picture, curves, mark=mark)
+    draw_distributions(picture, curves, mark=mark)
     return after

@@ -10,7 +10,12 @@ import numpy as np
 from bayesviz.analysis.sensitivity import PowerScaling
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import belief_curve, draw_laws, law_layers, prior_curves
+from bayesviz.charts.curves import (
+    belief_curve,
+    distribution_layers,
+    draw_distributions,
+    prior_curves,
+)
 from bayesviz.charts.extents import parameter_axis
 from bayesviz.charts.frames import each, one_row
 from bayesviz.charts.naming import Label, add_labels
@@ -34,7 +39,7 @@ def _rivals_design(priors: int) -> Any:
     def curves(panel: str, height: int) -> Any:
         y = enc.y("height", f"{panel}y", title=panel.replace("_", "s"), grid=False, **bare)
         x = enc.x("value", title=None, **bare)
-        return alt.layer(*law_layers(panel, x=x, y=y)).properties(height=height)
+        return alt.layer(*distribution_layers(panel, x=x, y=y)).properties(height=height)
 
     row = enc.y("row", "row", hidden=True)
     readout = enc.readout("series", low="from", median="median", high="to")
@@ -62,17 +67,19 @@ def draw_rivals(
         belief_curve(scenario.posterior_of(p), j, p.name, LOOKS[p.look], filled=True)
         for p in priors
     ]
-    laws, context = ([curve.law for curve in row if curve.law] for row in (after, before))
+    distributions, context = (
+        [curve.distribution for curve in row if curve.distribution] for row in (after, before)
+    )
     picture.design = _rivals_design(len(priors))
     title = scenario.words.axis(j)
-    wanted = parameter_axis(scenario.model, j, scenario.typical, laws, context, title)
+    wanted = parameter_axis(scenario.model, j, scenario.typical, distributions, context, title)
     x = picture.set_axis("x", wanted)
     for panel, curves, pixels in ("prior_", before, BEFORE), ("posterior_", after, AFTER):
-        draw_laws(picture, curves, rivals=True, panel=panel, pixels=pixels)
+        draw_distributions(picture, curves, rivals=True, panel=panel, pixels=pixels)
     picture.set_axis("row", Axis("intervals", 0.3, len(priors) + 0.7))
-    for place, (curve, law) in enumerate(zip(after, laws, strict=True)):
-        low, high = law.interval(level)
-        numbers = {"level": level, "low": low, "median": law.median(), "high": high}
+    for place, (curve, distribution) in enumerate(zip(after, distributions, strict=True)):
+        low, high = distribution.interval(level)
+        numbers = {"level": level, "low": low, "median": distribution.median(), "high": high}
         columns = {name: one_row(value) for name, value in numbers.items()}
         style, row = curve.style.thick(3.6), [len(priors) - place]
         picture.add("intervals", style, series=curve.name, row=row, **columns)
@@ -118,8 +125,8 @@ def lay_out_map(
 ) -> tuple[Numbers, Numbers]:
     """Set axes that hold the data and these priors. Gives each cell's prior mean and strength."""
     j, like, words, s = scenario.j, scenario.conjugate_like, scenario.words, scenario.data.summary
-    laws = [like.absorb(s).marginal(j), *(Atoms.at(mean) for mean, _ in places)]
-    axis = parameter_axis(scenario.model, j, scenario.typical, laws, [like.marginal(j)])
+    distributions = [like.absorb(s).marginal(j), *(Atoms.at(mean) for mean, _ in places)]
+    axis = parameter_axis(scenario.model, j, scenario.typical, distributions, [like.marginal(j)])
     strengths = np.clip([1, 100, 10 * s.weight, *(k for _, k in places if k < np.inf)], 1e-3, 1e10)
     picture.design = _map_design()
     picture.set_axis("x", replace(axis, title=f"prior mean of {words.axis(j)}"))

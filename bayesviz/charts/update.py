@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.analysis.updating import Cloud, WeightedAverage
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, belief_curve, draw_laws, prior_curves
+from bayesviz.charts.curves import Curve, belief_curve, draw_distributions, prior_curves
 from bayesviz.charts.extents import Range, is_wide, parameter_axis, span
 from bayesviz.charts.frames import Words, each
 from bayesviz.charts.naming import Label, add_labels
@@ -51,7 +51,7 @@ def draw_update(
     prior, posterior = scenario.prior.belief, scenario.posterior
     curves = prior_curves(prior, j, "Prior", PRIOR, lift=9)
     focus = [posterior.marginal(j)] if np.all(posterior.proper) else []
-    context = [curve.law for curve in curves if curve.law and not zoomed]
+    context = [curve.distribution for curve in curves if curve.distribution and not zoomed]
     also = []
     if not data.empty and model.has_profile(data.summary, j):
         likelihood, profile = data.likelihood(j), "profile, " if model.unknowns > 1 else ""
@@ -62,7 +62,7 @@ def draw_update(
     curves.append(belief_curve(posterior, j, "Posterior", POSTERIOR, **shading))
     title = scenario.words.axis(j)
     picture.set_axis("x", parameter_axis(model, j, scenario.typical, focus, context, title, also))
-    draw_laws(
+    draw_distributions(
         picture, curves, mark=None if data.truth is None else (data.truth[..., j], "true value")
     )
 
@@ -72,9 +72,11 @@ def add_prior_handle(picture: Picture, scenario: Scenario) -> None:
     """Say where on the prior's curve its knob goes, if it has a mean and a strength to drag."""
     prior, x = scenario.prior.belief, picture.axes["x"]
     if isinstance(prior, Conjugate) and np.all(prior.proper):
-        law = prior.marginal(scenario.j)
-        mean = np.where(abs(x.place(law.mean()) - 0.5) < 0.5, law.mean(), np.nan)[()]
-        height = np.minimum(law.pdf(np.nan_to_num(mean)), picture.axes["y"].high)
+        distribution = prior.marginal(scenario.j)
+        mean = np.where(abs(x.place(distribution.mean()) - 0.5) < 0.5, distribution.mean(), np.nan)[
+            ()
+        ]
+        height = np.minimum(distribution.pdf(np.nan_to_num(mean)), picture.axes["y"].high)
         picture.params["handle"] = each(lambda *at: None if np.isnan(at[0]) else at, mean, height)
 
 

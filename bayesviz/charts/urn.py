@@ -1,4 +1,4 @@
-"""Runs of an urn, beside runs that draw a parameter first. Both fan out to the same law."""
+"""Runs of an urn, beside runs that draw a parameter first. Both have one distribution."""
 
 from dataclasses import replace
 from typing import Any
@@ -43,7 +43,7 @@ def fans_design() -> Any:
 
 
 def _estimate_axis(scenario: Scenario, fans: Fans) -> Axis:
-    """Room for the law, and for nearly all runs once their first swings are over."""
+    """Room for the distribution, and for nearly all runs once their first swings are over."""
     settled = np.concatenate([runs[len(runs) // 4 :] for runs in (fans.urn, fans.iid)])
     first, last = np.quantile(np.minimum(settled, 1e300), [0.02, 0.98], axis=(0, 1))
     low, high = window([fans.limit], [], (first, last), tail=0.01)

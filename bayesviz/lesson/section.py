@@ -45,7 +45,7 @@ def answer(draw: Draw, scenario: Scenario, controls: Controls, axes: Axes) -> Sc
 
 
 @dataclass(frozen=True, eq=False)
-class Drawn:
+class DrawnView:
     """A view's scene, with all that is needed to draw it again at a slider's stops."""
 
     view: View
@@ -57,7 +57,7 @@ class Drawn:
     fold: str = ""
 
     @classmethod
-    def still(cls, scene: Scene) -> "Drawn":
+    def still(cls, scene: Scene) -> "DrawnView":
         """A scene that belongs to no lesson."""
         return cls(View(lambda *_: scene, live=False), Controls(), Axes(), scene, Reveal())
 
@@ -79,7 +79,7 @@ class Section:
     controls: Controls
     axes: Axes
     blocks: list[Block]
-    drawn: dict[View, Drawn]
+    drawn: dict[View, DrawnView]
     reveal: Reveal
     # The page's folds, and the key of the one that this is, or "" for the main part.
     folds: dict[str, Fold]
@@ -160,12 +160,12 @@ def _section(
 
 def _draw(
     views: Iterable[View], scenario: Scenario, controls: Controls, axes: Axes
-) -> Iterable[tuple[View, Drawn]]:
+) -> Iterable[tuple[View, DrawnView]]:
     last_scene: Scene = []
     for view in views:
         own = controls.copy()
         scene = answer(view.draw, scenario, own, axes)
         # Two views that have no answer for the same reason give it once.
         repeated = len(scene) == 1 and isinstance(scene[0], Message) and scene == last_scene
-        yield view, Drawn(view, own, axes, [] if repeated else scene, Reveal())
+        yield view, DrawnView(view, own, axes, [] if repeated else scene, Reveal())
         last_scene = scene

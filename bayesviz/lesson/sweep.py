@@ -12,7 +12,7 @@ from bayesviz.charts.picture import LAST
 from bayesviz.lesson.blocks import Draw
 from bayesviz.lesson.controls import Change, Controls, ScenarioSlider, Slider
 from bayesviz.lesson.scene import Scene, frame_count, one_frame
-from bayesviz.lesson.section import NO_ANSWER, Drawn, answer
+from bayesviz.lesson.section import NO_ANSWER, DrawnView, answer
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.stops import batched, can_batch
 
@@ -52,11 +52,11 @@ class Sweep:
         except ValueError:
             return None
 
-    def _controls(self, drawn: Drawn, value: Any, playhead: int) -> Controls:
+    def _controls(self, drawn: DrawnView, value: Any, playhead: int) -> Controls:
         own = {self.own.key: value} if self.own else {}
         return replace(drawn.controls.copy(**own), playhead=playhead)
 
-    def single(self, drawn: Drawn, stop: int, playhead: int) -> Scene | None:
+    def single(self, drawn: DrawnView, stop: int, playhead: int) -> Scene | None:
         """The frame at one stop, with any player at its playhead."""
         scenario = self.scenario(stop)
         if scenario is None:
@@ -67,7 +67,7 @@ class Sweep:
             scene = one_frame(scene, min(playhead, steps - 1))
         return drawn.reveal.applied_to(scene)
 
-    def can_batch(self, drawn: Drawn) -> bool:
+    def can_batch(self, drawn: DrawnView) -> bool:
         """Whether this view can take stops like these all at once."""
         if self.own:
             return any(slider.key == self.own.key for slider in drawn.view.batched_sliders)
@@ -76,7 +76,7 @@ class Sweep:
         some = filter(None, map(self.scenario, (0, len(self.values) // 2)))
         return can_batch(self.base, [*some] or [self.base])
 
-    def together(self, drawn: Drawn, playhead: int = LAST) -> tuple[list[int], Scene | None]:
+    def together(self, drawn: DrawnView, playhead: int = LAST) -> tuple[list[int], Scene | None]:
         """The stops that can be worked out at once, and their scene."""
         if not self.values or not self.can_batch(drawn):
             return [], None
@@ -93,5 +93,5 @@ class Sweep:
             return [], None
 
 
-def _drawing(drawn: Drawn) -> Draw:
+def _drawing(drawn: DrawnView) -> Draw:
     return drawn.view.draw_step or drawn.view.draw

@@ -14,7 +14,7 @@ from bayesviz.scenario.scenario import Scenario
 from bayesviz.scenario.table_data import data_of, named_for, spec_of_written_model
 from bayesviz.scenario.table_words import TableWords
 from bayesviz.stats.models import MODELS, Model
-from bayesviz.tables import Ambiguous, Columns, Observations, Options, Table, listed, quote
+from bayesviz.tables import Ambiguous, Columns, DataTable, Observations, Options, listed, quote
 from bayesviz.tables.header import lay_out
 from bayesviz.tables.observations import observations
 from bayesviz.tables.odd_rows import ask_about_odd_rows
@@ -103,7 +103,7 @@ def _from_version_1(stored: dict[str, Any]) -> _Choices:
 class Interpretation:
     """How far an entry could be read. There is a `spec` only if there is no `problem`."""
 
-    table: Table | None = None
+    table: DataTable | None = None
     # The model, with any names that the data bring. It is None until the goal is known.
     model: Model | None = None
     layout: TableLayout | None = None
@@ -177,11 +177,11 @@ def _read(entry: Entry, chosen: Model | None, preview: bool, found: Interpretati
     found.spec = spec | data
 
 
-def _what_to_learn(table: Table) -> Ambiguous:
+def _what_to_learn(table: DataTable) -> Ambiguous:
     return Ambiguous(f"{QUESTION} The table has {listed(list(table.names), 6)}.")
 
 
-def _check_confirmed(entry: Entry, table: Table, layout: TableLayout, roles: Roles) -> None:
+def _check_confirmed(entry: Entry, table: DataTable, layout: TableLayout, roles: Roles) -> None:
     """Raise `Ambiguous` unless the person has chosen these roles, or there was no choice."""
     if entry.roles:
         # Another model may lack a role, such as the trials, that the data can't do without.
@@ -198,7 +198,7 @@ def _check_confirmed(entry: Entry, table: Table, layout: TableLayout, roles: Rol
         raise _what_to_learn(table)
 
 
-def _table_of(entry: Entry, model: Model | None) -> Table:
+def _table_of(entry: Entry, model: Model | None) -> DataTable:
     width = 1
     categories: tuple[str, ...] = ()
     if model:

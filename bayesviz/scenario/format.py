@@ -36,43 +36,43 @@ class DataForm(Struct, tag_field="source", forbid_unknown_fields=True, kw_only=T
     pass
 
 
-class Conjugate(PriorForm, tag="conjugate", kw_only=True):
+class ConjugateJson(PriorForm, tag="conjugate", kw_only=True):
     hyperparameters: Named = {}
     spelling: Annotated[str, Meta(max_length=60)] = ""
 
 
-class Quantiles(Conjugate, tag="quantiles"):
+class QuantilesJson(ConjugateJson, tag="quantiles"):
     of: int
     probabilities: Row
     values: Row
 
 
-class Point(Conjugate, tag="point"):
+class PointJson(ConjugateJson, tag="point"):
     of: int
     value: float
 
 
-class Truncated(Conjugate, tag="truncated"):
+class TruncatedJson(ConjugateJson, tag="truncated"):
     of: int
     low: float
     high: float
 
 
-class Reference(PriorForm, tag="reference"):
+class ReferenceJson(PriorForm, tag="reference"):
     name: str
 
 
-class Points(PriorForm, tag="points"):
+class PointsJson(PriorForm, tag="points"):
     values: Annotated[list[Row], Meta(max_length=MOST_POINTS)]
     weights: Numbers
 
 
-class Mixture(PriorForm, tag="mixture"):
-    parts: Annotated[list[Prior], Meta(max_length=MOST_PARTS)]
+class MixtureJson(PriorForm, tag="mixture"):
+    parts: Annotated[list[PriorJson], Meta(max_length=MOST_PARTS)]
     weights: Row
 
 
-class Drawn(PriorForm, tag="drawn"):
+class DrawnJson(PriorForm, tag="drawn"):
     low: float
     high: float
     heights: Annotated[list[float], Meta(max_length=MOST_POINTS)]
@@ -85,18 +85,19 @@ class Seen(Struct, forbid_unknown_fields=True):
     scatter: Numbers
 
 
-class Updated(PriorForm, tag="updated"):
-    prior: Prior
+class UpdatedJson(PriorForm, tag="updated"):
+    prior: PriorJson
     seen: Seen
 
 
-class Written(PriorForm, tag="formula"):
+class WrittenJson(PriorForm, tag="formula"):
     text: str
 
 
-Prior = (
-    Conjugate | Quantiles | Point | Truncated | Reference | Points | Mixture | Drawn | Updated
-    | Written
+PriorJson = (
+    ConjugateJson | QuantilesJson | PointJson | TruncatedJson | ReferenceJson
+    | PointsJson | MixtureJson | DrawnJson | UpdatedJson
+    | WrittenJson
 )  # fmt: skip
 
 
@@ -105,11 +106,11 @@ class Groupable(DataForm, kw_only=True):
     summaries: Annotated[list[Named], Meta(max_length=MOST_GROUPS)] = []
 
 
-class Summary(Groupable, tag="summary", kw_only=True):
+class SummaryJson(Groupable, tag="summary", kw_only=True):
     values: Named = {}
 
 
-class Typed(Groupable, tag="typed", kw_only=True):
+class TypedJson(Groupable, tag="typed", kw_only=True):
     values: Annotated[list[float | Row], Meta(max_length=MOST_ROWS)] = []
     members: Annotated[list[int], Meta(max_length=MOST_ROWS)] = []
     sizes: Annotated[list[float], Meta(max_length=MOST_ROWS)] = []
@@ -119,26 +120,26 @@ class Typed(Groupable, tag="typed", kw_only=True):
     columns: Annotated[list[str], Meta(max_length=20)] = []
 
 
-class Uploaded(Typed, tag="uploaded"):
+class UploadedJson(TypedJson, tag="uploaded"):
     shared: bool = False
 
 
-class Simulated(DataForm, tag="simulated"):
+class SimulatedJson(DataForm, tag="simulated"):
     truth: Row
     n: float
     seed: float
     x: Annotated[list[float], Meta(max_length=2)] = []
 
 
-class Shipped(DataForm, tag="shipped"):
+class ShippedJson(DataForm, tag="shipped"):
     name: str
 
 
-class Withheld(DataForm, tag="withheld"):
+class WithheldJson(DataForm, tag="withheld"):
     rows: Annotated[int, Meta(ge=0)] = 0
 
 
-Data = Summary | Typed | Uploaded | Simulated | Shipped | Withheld
+DataJson = SummaryJson | TypedJson | UploadedJson | SimulatedJson | ShippedJson | WithheldJson
 
 
 class ModelEntry(Struct):
@@ -150,7 +151,7 @@ class ModelEntry(Struct):
 class PriorEntry(Struct):
     name: str
     look: int
-    prior: Prior
+    prior: PriorJson
     # Who gave it, if not a person or an example: the model's own demonstration, the default
     # for a person's data, or a fit to the data. Version 2 marked that last with `follows`.
     origin: Literal["", "demonstration", "default", "data"] = ""
@@ -160,13 +161,13 @@ class PriorEntry(Struct):
 Priors = Annotated[list[PriorEntry], Meta(max_length=MOST_PRIORS)]
 
 
-class Scenario(Struct, kw_only=True):
+class ScenarioJson(Struct, kw_only=True):
     example: str | None = None
     model: ModelEntry
     priors: Priors
     focus: int
     parameter: int
-    data: Data
+    data: DataJson
     group: Annotated[int, Meta(ge=0)] | None = None
     nouns: dict[str, str] = {}
     private: Literal["", "typed", "uploaded"] | dict[str, Any] = ""
@@ -176,14 +177,14 @@ class Versioned(Struct):
     version: int
 
 
-class Document(Scenario, kw_only=True):
+class DocumentJson(ScenarioJson, kw_only=True):
     page: Annotated[str, Meta(max_length=40)]
     controls: Controls
     other_pages: Annotated[dict[str, Controls], Meta(max_length=MOST_CONTROLS)] = {}
 
 
-_FORMS = {form.__struct_config__.tag: form for form in (*get_args(Prior), *get_args(Data))}
-_TAGS = {"kind": Prior, "source": Data}
+_FORMS = {form.__struct_config__.tag: form for form in (*get_args(PriorJson), *get_args(DataJson))}
+_TAGS = {"kind": PriorJson, "source": DataJson}
 _CALLED = {
     "object": "an object",
     "array": "a list",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesviz.stats.models import Model, NormalMean
-from bayesviz.tables import Table
+from bayesviz.tables import DataTable
 from bayesviz.tables.column_types import ColumnType
 from bayesviz.tables.numerals import starts_like_a_number
 from bayesviz.tables.roles import GROUP, LAYOUTS, Role, TableLayout, usable_columns
@@ -65,7 +65,7 @@ def layouts_of(model: Model) -> tuple[TableLayout, ...]:
     return (*layouts, ESTIMATES) if isinstance(model, NormalMean) else layouts
 
 
-def needs_no_question(table: Table) -> bool:
+def needs_no_question(table: DataTable) -> bool:
     """Whether it is a typed form or has one usable column, so that there is nothing to choose."""
     types = [table.types[name] for name in usable_columns(table)]
     # Names are data only if they are all that was given.
@@ -73,7 +73,7 @@ def needs_no_question(table: Table) -> bool:
     return table.source.is_form or (len(types) == 1 and not has_only_names)
 
 
-def usual_model(table: Table) -> str:
+def usual_model(table: DataTable) -> str:
     """The id of the model for a table that needs no question, from its form or its type."""
     if table.source.is_form:
         names = {name.casefold() for name in table.names}

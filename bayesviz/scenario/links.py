@@ -184,7 +184,7 @@ def from_file(raw: bytes) -> Saved:
         raise ValueError(
             f"It has format version {version}, and this bayesviz reads versions 1 to {VERSION}."
         )
-    format.check(document, format.Document)
+    format.check(document, format.DocumentJson)
     others = document.get("other_pages", {})
     for controls in document["controls"], *others.values():
         check_controls(controls)

@@ -122,23 +122,23 @@ def posterior_as_prior(model: Model, spec: Spec, s: Summary) -> Spec:
 
 
 @dataclass(frozen=True)
-class Kind:
+class KindOfPrior:
     title: str
     build: Callable[[Model, Spec, tuple[str, ...]], Belief]
 
 
 KINDS = {
-    "conjugate": Kind("Conjugate", lambda model, spec, _: base_prior(model, spec)),
-    "quantiles": Kind("From two quantiles", _quantiles),
-    "reference": Kind(
+    "conjugate": KindOfPrior("Conjugate", lambda model, spec, _: base_prior(model, spec)),
+    "quantiles": KindOfPrior("From two quantiles", _quantiles),
+    "reference": KindOfPrior(
         "Flat, Jeffreys or other reference", lambda model, spec, _: model.reference(spec["name"])
     ),
-    "point": Kind("Point hypothesis", _point),
-    "points": Kind("Table of points", _points),
-    "truncated": Kind("Truncated to a range", _truncated),
-    "mixture": Kind("Mixture", _mixture),
-    "drawn": Kind("Free-form: draw it", _drawn),
-    "updated": Kind("An earlier posterior", _updated),
+    "point": KindOfPrior("Point hypothesis", _point),
+    "points": KindOfPrior("Table of points", _points),
+    "truncated": KindOfPrior("Truncated to a range", _truncated),
+    "mixture": KindOfPrior("Mixture", _mixture),
+    "drawn": KindOfPrior("Free-form: draw it", _drawn),
+    "updated": KindOfPrior("An earlier posterior", _updated),
 }
 
 
@@ -146,12 +146,16 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
     """A sensible prior of this kind, near `base`, for when the user switches to it."""
     if not (base and base.proper and _tame(base, j)):
         base = model.weak_prior(typical)
-    law = base.marginal(j)
-    scale = law.ppf(0.75) - law.ppf(0.25)
+    distribution = base.marginal(j)
+    scale = distribution.ppf(0.75) - distribution.ppf(0.25)
 
     def near(q: float) -> float:
-        x = float(rounded(law.ppf(q), scale))
-        return x if law.support[0] < x < law.support[1] else float(law.ppf(q))
+        x = float(rounded(distribution.ppf(q), scale))
+        return (
+            x
+            if distribution.support[0] < x < distribution.support[1]
+            else float(distribution.ppf(q))
+        )
 
     conjugate = conjugate_spec(base)
     partial = {"of": j} | (conjugate if len(model.parameters) > 1 else {})
@@ -161,12 +165,14 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
         values = np.array([model.with_entry(centre, j, near(q)) for q in (0.15, 0.5, 0.85)])
         return {"kind": kind, "values": model.tidied(values).tolist(), "weights": [1, 1, 1]}
     if kind == "drawn":
-        low, high = law.bulk(0.005)
+        low, high = distribution.bulk(0.005)
         low, high = np.clip(
-            [min(low, typical[0] - scale), max(high, typical[0] + scale)], *law.support
+            [min(low, typical[0] - scale), max(high, typical[0] + scale)], *distribution.support
         )
         low, high = (
-            law.support if law.support[1] == 1 else rounded(np.array([low, high]), high - low)
+            distribution.support
+            if distribution.support[1] == 1
+            else rounded(np.array([low, high]), high - low)
         )
         hump = np.exp(-((np.linspace(-1, 1, DRAWN_HEIGHTS)[:, None] - [-0.45, 0.35]) ** 2) * 14)
         return {
@@ -187,7 +193,13 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
         },
         "reference": {"kind": kind, "name": usual},
         "point": point,
-        "truncated": {**conjugate, "kind": kind, "of": j, "low": near(0.5), "high": law.support[1]},
+        "truncated": {
+            **conjugate,
+            "kind": kind,
+            "of": j,
+            "low": near(0.5),
+            "high": distribution.support[1],
+        },
         "mixture": {"kind": kind, "parts": [point, conjugate], "weights": [0.5, 0.5]},
     }
     return specs[kind]
@@ -195,6 +207,6 @@ def starting_spec(kind: str, model: Model, base: Conjugate | None, typical: Arra
 
 def _tame(prior: Conjugate, j: int) -> bool:
     """Whether its quantiles are ordinary numbers, fit to start another prior from."""
-    law = prior.marginal(j)
-    low, high = law.interval(0.8)
-    return bool(abs(low) > 1e-30 and abs(high) < 1e30 and high < law.support[1] - 1e-9)
+    distribution = prior.marginal(j)
+    low, high = distribution.interval(0.8)
+    return bool(abs(low) > 1e-30 and abs(high) < 1e30 and high < distribution.support[1] - 1e-9)

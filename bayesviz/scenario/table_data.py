@@ -13,14 +13,14 @@ from bayesviz.scenario.reading import Spec, frozen
 from bayesviz.scenario.scenario import build_model
 from bayesviz.stats.core.summary import RowError
 from bayesviz.stats.models import Model
-from bayesviz.tables import Observations, Table, shorten
+from bayesviz.tables import DataTable, Observations, shorten
 from bayesviz.tables.numerals import is_censored
 from bayesviz.tables.observations import complete_rows, read_numbers
 from bayesviz.tables.roles import Roles, TableLayout
 
 
 def named_for(
-    model: Model, table: Table, roles: Roles, found: Observations, keep: bool, is_open: bool
+    model: Model, table: DataTable, roles: Roles, found: Observations, keep: bool, is_open: bool
 ) -> Model:
     """The model with the data's labels as its categories, or their columns as its coordinates.
 
@@ -107,7 +107,7 @@ def _group_names(labels: Sequence[str]) -> list[str]:
     return names
 
 
-def spec_of_written_model(model: Any, table: Table, roles: Roles) -> tuple[Spec, Observations]:
+def spec_of_written_model(model: Any, table: DataTable, roles: Roles) -> tuple[Spec, Observations]:
     """The data for a model that names its own columns. The first may be censored, as <3 is."""
     names = [roles[role][0] for role in model.data_columns]
     left_out = complete_rows(table, names)

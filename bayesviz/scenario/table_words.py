@@ -9,7 +9,7 @@ from bayesviz.scenario.groups import build_groups
 from bayesviz.scenario.reading import Spec
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.models import Model
-from bayesviz.tables import Observations, Table, listed, quote, shorten
+from bayesviz.tables import DataTable, Observations, listed, quote, shorten
 from bayesviz.tables.records import joined
 from bayesviz.tables.roles import Roles, TableLayout
 from bayesviz.text.numbers import exact, number, sentences
@@ -23,7 +23,7 @@ class TableWords:
     """Tells of the observations that were `found` in these roles of a table."""
 
     model: Model
-    table: Table
+    table: DataTable
     layout: TableLayout
     roles: Roles
     found: Observations

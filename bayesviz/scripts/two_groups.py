@@ -12,7 +12,7 @@ from bayesviz.scripts.writing import settings
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TwoGroups:
     """Two of a scenario's groups, and what to ask about them."""
 
     scenario: Scenario
@@ -37,7 +37,7 @@ class Comparison:
         if "package" in (method_a, method_b) and language is R:
             return R.write("no_script")
         low, high = contrast.negligible(contrast.null if self.margin is None else self.margin)
-        values = settings(language, scenario, self.level, pair.law(contrast))
+        values = settings(language, scenario, self.level, pair.distribution(contrast))
         values |= language.literals(rope_low=low, rope_high=high, label=contrast.name)
         values["about"] = "A is {}, and B is {}.".format(*map(language.literal, pair.names))
         write = partial(language.write, **values)

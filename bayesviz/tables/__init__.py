@@ -6,11 +6,29 @@ from .observations import Observations
 from .picking import pick
 from .records import Ambiguous, Answer, Columns, Options, listed, quote, shorten
 from .sources import read_bytes, read_table, read_text
-from .table import Table
+from .table import DataTable
 from .typed import written_name
 
 __all__ = [
-    "MAX_BYTES", "MAX_CELLS", "MAX_COLUMNS", "MAX_ROWS", "MAX_UNPACKED_BYTES", "Ambiguous",
-    "Answer", "Columns", "Observations", "Options", "Table", "listed", "pick", "quote",
-    "read_bytes", "read_number", "read_share", "read_table", "read_text", "shorten", "written_name",
+    "MAX_BYTES",
+    "MAX_CELLS",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "MAX_UNPACKED_BYTES",
+    "Ambiguous",
+    "Answer",
+    "Columns",
+    "DataTable",
+    "Observations",
+    "Options",
+    "listed",
+    "pick",
+    "quote",
+    "read_bytes",
+    "read_number",
+    "read_share",
+    "read_table",
+    "read_text",
+    "shorten",
+    "written_name",
 ]  # fmt: skip

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from .labels import MISSING
 from .limits import check_shape
 from .numerals import to_numbers
-from .records import Row
+from .records import SourceRow
 
 # So many cells at most exist as Python strings at one time.
 _BATCH_CELLS = 50_000
@@ -116,10 +116,10 @@ class Grid:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def rows(self, places: np.ndarray) -> list[Row]:
+    def rows(self, places: np.ndarray) -> list[SourceRow]:
         columns = zip(*(column[places].tolist() for column in self.columns), strict=True)
         return [
-            Row(number, list(cells[:length]))
+            SourceRow(number, list(cells[:length]))
             for number, length, cells in zip(
                 self.numbers[places].tolist(), self.lengths[places], columns, strict=True
             )

@@ -11,15 +11,15 @@ from .grid import Grid
 from .labels import fold, is_missing, outcome_pair
 from .limits import TOP_ROWS
 from .numerals import find_decimal, is_numeric, starts_like_a_number
-from .records import Ambiguous, Options, Row, quote
-from .table import HEADER, LeftOutRows, Source, Table
+from .records import Ambiguous, Options, SourceRow, quote
+from .table import HEADER, DataTable, LeftOutRows, Source
 
 BY_CHOICE = "your choice"
 # Details such as "Year, 2024" may fill this many rows above a table.
 _MOST_DETAILS = 8
 
 
-def lay_out(source: Source, options: Options) -> Table:
+def lay_out(source: Source, options: Options) -> DataTable:
     """The source's rows of data, under the names of their columns."""
     if source.options.sideways:
         source = _turned(source, options)
@@ -43,7 +43,7 @@ def lay_out(source: Source, options: Options) -> Table:
     )
     given = dict(enumerate(header.cells if header else source.names or ()))
     names, unnamed = _name_columns(left_out, given, hidden)
-    return Table(source, names, left_out, options, unnamed)
+    return DataTable(source, names, left_out, options, unnamed)
 
 
 def _turned(source: Source, options: Options) -> Source:
@@ -56,7 +56,7 @@ def _turned(source: Source, options: Options) -> Source:
     return Source(turned, source.options, source.sheets)
 
 
-def _take_header(left_out: LeftOutRows, told: bool | None, kept: np.ndarray) -> Row | None:
+def _take_header(left_out: LeftOutRows, told: bool | None, kept: np.ndarray) -> SourceRow | None:
     """The header, if there is one. It is set aside, with its copies and what stands above it."""
     grid = left_out.grid
     places = left_out.data()[:TOP_ROWS]
@@ -72,7 +72,7 @@ def _take_header(left_out: LeftOutRows, told: bool | None, kept: np.ndarray) -> 
     return rows[start]
 
 
-def _table_start(rows: list[Row]) -> int:
+def _table_start(rows: list[SourceRow]) -> int:
     """The place of the first row that belongs to the table. Titles are narrower, or set apart."""
     widths = [max((at + 1 for at, c in enumerate(row.cells) if c), default=0) for row in rows]
     usual = Counter(widths[len(rows) // 3 :]).most_common(1)[0][0]
@@ -100,7 +100,7 @@ def _table_start(rows: list[Row]) -> int:
     return start
 
 
-def _has_header(rows: list[Row]) -> bool:
+def _has_header(rows: list[SourceRow]) -> bool:
     """Whether the first row names the columns. Where its cells don't tell, this asks."""
     first, rest = rows[0], rows[1:]
     has_number = any(map(is_numeric, first.filled))
@@ -148,7 +148,7 @@ def _find_decimal(source: Source, data: np.ndarray) -> str:
     return find_decimal(rows, doubt_points=separator == ";")
 
 
-def _refuse_surplus_cells(grid: Grid, header: Row, data: np.ndarray) -> None:
+def _refuse_surplus_cells(grid: Grid, header: SourceRow, data: np.ndarray) -> None:
     """A cell beyond the header means that a value was split, and the columns have shifted."""
     for column in grid.columns[len(header.cells) :]:
         for row in grid.rows(data[~column.among([""])[data]][:1]):

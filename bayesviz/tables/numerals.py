@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .records import Ambiguous, Row, quote
+from .records import Ambiguous, SourceRow, quote
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -84,7 +84,7 @@ def is_numeric(cell: str) -> bool:
     return all(any(form.fullmatch(part.strip()) for form in _PATTERNS.values()) for part in parts)
 
 
-def find_decimal(rows: Iterable[Row], *, doubt_points: bool = False) -> str:
+def find_decimal(rows: Iterable[SourceRow], *, doubt_points: bool = False) -> str:
     """The mark that most cells need. Without such cells, 1,234 is ambiguous; 1.234 if doubted."""
     votes, doubtful = {".": 0, ",": 0}, []
     for row in rows:

@@ -11,7 +11,7 @@ from .limits import MAX_ROWS, check_shape
 from .numerals import is_censored, starts_like_a_number, to_fraction, to_number
 from .records import Ambiguous, quote
 from .roles import Roles, TableLayout
-from .table import LeftOutRows, Table
+from .table import DataTable, LeftOutRows
 
 # What some programs write in place of a missing value.
 _NO_VALUE_CODES = (-9999, -999, -99, 999, 9999, 99999)
@@ -42,7 +42,7 @@ class Observations:
 
 
 def observations(
-    table: Table, layout: TableLayout, roles: Roles, success: str | None = None
+    table: DataTable, layout: TableLayout, roles: Roles, success: str | None = None
 ) -> Observations:
     """Read the columns. Whether the values are in a model's range is the caller's check."""
     used = [name for columns in roles.values() for name in columns]
@@ -100,7 +100,7 @@ def observations(
     return found if frequencies is None else _repeated(found, frequencies)
 
 
-def complete_rows(table: Table, names: list[str]) -> LeftOutRows:
+def complete_rows(table: DataTable, names: list[str]) -> LeftOutRows:
     """The table's rows, with those left out that lack a value in one of these columns."""
     left_out = table.left_out.copy()
     for name in names:
@@ -111,7 +111,7 @@ def complete_rows(table: Table, names: list[str]) -> LeftOutRows:
     return left_out
 
 
-def _ask_about_na(table: Table, name: str) -> None:
+def _ask_about_na(table: DataTable, name: str) -> None:
     """Among codes such as EU and SA, NA may be one too."""
     if table.options.not_missing is not None or not table.cells(name).among(["NA"]).any():
         return
@@ -125,7 +125,7 @@ def _ask_about_na(table: Table, name: str) -> None:
 
 
 def _stack(
-    table: Table, names: tuple[str, ...], left_out: LeftOutRows
+    table: DataTable, names: tuple[str, ...], left_out: LeftOutRows
 ) -> tuple[np.ndarray, np.ndarray, Cells]:
     """Several columns as one, row by row: each cell's place in the grid, its column, and itself."""
     present = ~np.column_stack([table.missing(name) for name in names])
@@ -139,7 +139,7 @@ def _stack(
 
 
 def read_numbers(
-    table: Table, cells: Cells, rows: np.ndarray, numbers: np.ndarray | None = None
+    table: DataTable, cells: Cells, rows: np.ndarray, numbers: np.ndarray | None = None
 ) -> np.ndarray:
     """The cells' numbers. A cell that holds none stops the reading, and is named with its row."""
     numbers = cells.numbers(table.decimal) if numbers is None else numbers
@@ -160,7 +160,7 @@ def read_numbers(
     return numbers
 
 
-def _misfit(table: Table, slips: Cells, rows: np.ndarray, can_leave_out: bool) -> ValueError:
+def _misfit(table: DataTable, slips: Cells, rows: np.ndarray, can_leave_out: bool) -> ValueError:
     [cell] = slips[:1].tolist()
     start = f"Row {rows[0]}: {quote(cell)}"
     if is_censored(cell):
@@ -182,14 +182,14 @@ def _misfit(table: Table, slips: Cells, rows: np.ndarray, can_leave_out: bool) -
     return ValueError(f"{start}. Correct it.")
 
 
-def _counts(table: Table, cells: Cells, rows: np.ndarray, what: str) -> np.ndarray:
+def _counts(table: DataTable, cells: Cells, rows: np.ndarray, what: str) -> np.ndarray:
     numbers = read_numbers(table, cells, rows)
     for at in np.flatnonzero((numbers < 0) | (numbers % 1 != 0))[:1]:
         raise ValueError(f"Row {rows[at]}: {what} must be a whole number, 0 or more.")
     return numbers
 
 
-def _with_fractions(found: Observations, table: Table, cells: Cells) -> Observations:
+def _with_fractions(found: Observations, table: DataTable, cells: Cells) -> Observations:
     """Counts, where 14/20 carries its own size and a plain number beside it has size 1."""
     values, slashed = cells.numbers(table.decimal), cells.matching("/")
     if slashed.any():

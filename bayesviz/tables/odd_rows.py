@@ -4,7 +4,7 @@ import numpy as np
 
 from .column_types import NUMERIC, ColumnType
 from .records import Ambiguous, quote
-from .table import Table
+from .table import DataTable
 
 # So many rows at the top, and at the foot, are looked at.
 _FIRST_ROWS, _LAST_ROWS = 3, 8
@@ -12,7 +12,7 @@ _SUMMARY = r"^.{0,30}\b(totals?|sum|mean|average)\b.{0,30}$"
 
 
 @np.errstate(all="ignore")
-def ask_about_odd_rows(table: Table) -> None:
+def ask_about_odd_rows(table: DataTable) -> None:
     """Raise `Ambiguous` if the table begins or ends with rows that may not be data."""
     data = table.left_out.data()
     count, rows = len(data), table.grid.numbers[data]
@@ -68,7 +68,7 @@ def _sums_up(value: float, others: np.ndarray) -> bool:
     return bool(is_mean or np.isclose(value, others.sum(), rtol=1e-9, atol=0))
 
 
-def _question(table: Table, places: np.ndarray) -> Ambiguous:
+def _question(table: DataTable, places: np.ndarray) -> Ambiguous:
     numbers, row = table.grid.numbers[places].tolist(), table.grid.rows(places[:1])[0]
     which = f"Row {row.number}, {quote(row.text)}, is"
     if len(numbers) > 1:

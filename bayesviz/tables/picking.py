@@ -11,7 +11,7 @@ from .column_types import NUMERIC
 from .observations import Observations, observations
 from .records import Ambiguous, Answer, Columns, joined, listed, quote
 from .roles import LAYOUTS, Roles, TableLayout, fill, layout_for, unfilled, usable_columns
-from .table import Table
+from .table import DataTable
 
 _FILL_IN = Columns()
 _MOST_ANSWERS, _MOST_COLUMNS = 12, 8
@@ -20,7 +20,9 @@ _SIZE_ROLES = {"successes": "trials", "counts": "exposure", "labels": "frequency
 
 
 @np.errstate(all="ignore")
-def pick(table: Table, kind: str, columns: Columns = _FILL_IN, *, width: int = 1) -> Observations:
+def pick(
+    table: DataTable, kind: str, columns: Columns = _FILL_IN, *, width: int = 1
+) -> Observations:
     """The observations in these columns. Raises `Ambiguous` where others could be meant."""
     if not usable_columns(table):
         shape = {"vectors": (0, width), "pairs": (0, 2)}.get(kind, (0,))
@@ -38,7 +40,7 @@ def pick(table: Table, kind: str, columns: Columns = _FILL_IN, *, width: int = 1
     return observations(table, layout, roles, columns.success)
 
 
-def as_named_in(table: Table, chosen: Roles) -> Roles:
+def as_named_in(table: DataTable, chosen: Roles) -> Roles:
     """The chosen columns, spelt as the table spells them. One that it lacks is refused."""
     spelling = {name.casefold(): name for name in table.names} | {n: n for n in table.names}
 
@@ -52,7 +54,7 @@ def as_named_in(table: Table, chosen: Roles) -> Roles:
     return {role: tuple(map(spelt, names)) for role, names in chosen.items()}
 
 
-def is_in_doubt(table: Table, layout: TableLayout, chosen: Roles, roles: Roles) -> bool:
+def is_in_doubt(table: DataTable, layout: TableLayout, chosen: Roles, roles: Roles) -> bool:
     """Whether a column of numbers is left over that could be the values, or their sizes."""
     used = {name for names in roles.values() for name in names}
     if not any(table.types[name] in NUMERIC for name in set(usable_columns(table)) - used):
@@ -76,7 +78,7 @@ def as_roles(columns: Columns, kind: str) -> Roles:
     return roles | ({"values": columns.values} if columns.values else {})
 
 
-def _answers(table: Table, kind: str, given: Columns, width: int) -> Iterator[Answer]:
+def _answers(table: DataTable, kind: str, given: Columns, width: int) -> Iterator[Answer]:
     """The choices of columns that can be read, in the table's order."""
     for columns in _choices(table, kind, given, width):
         chosen = as_named_in(table, as_roles(columns, kind))
@@ -92,7 +94,7 @@ def _answers(table: Table, kind: str, given: Columns, width: int) -> Iterator[An
                 yield Answer(label, columns=columns)
 
 
-def _choices(table: Table, kind: str, given: Columns, width: int) -> Iterator[Columns]:
+def _choices(table: DataTable, kind: str, given: Columns, width: int) -> Iterator[Columns]:
     usable, first = usable_columns(table)[:_MOST_COLUMNS], LAYOUTS[kind][0]
     if first.reads == "row":
         size = width if first.roles[0].several else 2

@@ -86,7 +86,7 @@ class Ambiguous(ValueError):
         return cls(message, option, answers)
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     """A source row as stripped text."""
 
     number: int

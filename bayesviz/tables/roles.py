@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from .column_types import NUMERIC, REPEATING, ColumnType
-from .table import Table
+from .table import DataTable
 
 # Each role's columns, by the role's name. An empty tuple says that no column has the role.
 Roles = Mapping[str, tuple[str, ...]]
@@ -104,7 +104,7 @@ LAYOUTS: dict[str, tuple[TableLayout, ...]] = {
 }
 
 
-def usable_columns(table: Table) -> list[str]:
+def usable_columns(table: DataTable) -> list[str]:
     """The columns that could be the data. Names and row numbers only tell the rows apart."""
     types = table.types
     usable = [name for name in types if types[name] not in (_T.EMPTY, _T.ROW_NUMBERS)]
@@ -114,11 +114,11 @@ def usable_columns(table: Table) -> list[str]:
     return usable
 
 
-def _named(table: Table, role: Role) -> list[str]:
+def _named(table: DataTable, role: Role) -> list[str]:
     return [name for name in table.names if name.casefold() in (role.name, role.label.casefold())]
 
 
-def candidates(table: Table, role: Role, columns: Sequence[str]) -> list[str]:
+def candidates(table: DataTable, role: Role, columns: Sequence[str]) -> list[str]:
     """Those of these columns whose type suits the role best."""
     tiers = _SUITED[role.holds]
     if role.several and _T.WHOLE in tiers[0]:
@@ -131,7 +131,7 @@ def candidates(table: Table, role: Role, columns: Sequence[str]) -> list[str]:
     return [name for name in usable if name in columns] if len(usable) == 1 else []
 
 
-def layout_for(table: Table, layouts: Sequence[TableLayout], chosen: Roles) -> TableLayout:
+def layout_for(table: DataTable, layouts: Sequence[TableLayout], chosen: Roles) -> TableLayout:
     """The first layout with the roles that were chosen or that columns are named as."""
     given = {role for role, columns in chosen.items() if columns}
     fitting = [
@@ -158,7 +158,7 @@ def layout_for(table: Table, layouts: Sequence[TableLayout], chosen: Roles) -> T
     return (fitting or layouts)[0]
 
 
-def fill(table: Table, layout: TableLayout, chosen: Roles, find_groups: bool = False) -> Roles:
+def fill(table: DataTable, layout: TableLayout, chosen: Roles, find_groups: bool = False) -> Roles:
     """Each role's columns: as chosen, by name, or by type. An open role is missing."""
     own = {role.name: role for role in layout.roles}
     roles = {
@@ -212,14 +212,14 @@ def unfilled(layout: TableLayout, roles: Roles) -> list[Role]:
     ]
 
 
-def _can_group(table: Table, name: str) -> bool:
+def _can_group(table: DataTable, name: str) -> bool:
     """A column with gaps is never taken unasked, as its rows without a group would be lost."""
     cells = table.filled(name)
     are_few = cells.count_distinct() <= MOST_GROUPS
     return table.source.is_form or (are_few and len(cells) == len(table.left_out.data()))
 
 
-def _is_cross_table(table: Table, roles: Roles, counts: str) -> bool:
+def _is_cross_table(table: DataTable, roles: Roles, counts: str) -> bool:
     """Whether each combination of the labels has one row, so that whole numbers count it."""
     if table.types[counts] not in (_T.WHOLE, _T.BINARY):
         return False

@@ -15,7 +15,7 @@ from .labels import are_strings_of_flips
 from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
 from .odd_rows import ask_about_odd_rows
 from .records import Options
-from .table import Source, Table
+from .table import DataTable, Source
 from .typed import split_typed
 from .workbook import is_workbook, split_workbook
 
@@ -36,12 +36,12 @@ def read_table(path: str | PathLike[str], options: Options = _WORK_IT_OUT) -> pd
         return read_bytes(file.read(MAX_BYTES + 1), options).frame
 
 
-def read_bytes(raw: bytes, options: Options = _WORK_IT_OUT) -> Table:
+def read_bytes(raw: bytes, options: Options = _WORK_IT_OUT) -> DataTable:
     """Read a file's content, wholly in memory."""
     return read_text(raw, options)
 
 
-def read_text(text: str | bytes, options: Options = _WORK_IT_OUT, *, width: int = 1) -> Table:
+def read_text(text: str | bytes, options: Options = _WORK_IT_OUT, *, width: int = 1) -> DataTable:
     """Read typed or pasted text, for a model that needs `width` numbers an observation."""
     table = lay_out(split(text, options, width), options)
     ask_about_odd_rows(table)

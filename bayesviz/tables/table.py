@@ -72,7 +72,7 @@ class LeftOutRows:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class DataTable:
     """A source's named columns, the rows that are data, and the options that were used."""
 
     source: Source

@@ -25,7 +25,7 @@ from .limits import (
     too_large,
 )
 from .numerals import find_decimal, is_numeric
-from .records import Ambiguous, Options, Row, quote
+from .records import Ambiguous, Options, SourceRow, quote
 from .table import Source
 
 _EXCEL_ROWS = 2**20
@@ -91,10 +91,11 @@ def _split_sheet(reader: ExcelReader, sheet: Any, options: Options, most_unpacke
     values = _values(sheet)
     top = list(islice(values, 4 * TOP_ROWS))
     decimal = options.decimal or find_decimal(
-        Row(number, [value for value in row if isinstance(value, str)]) for number, row in top
+        SourceRow(number, [value for value in row if isinstance(value, str)]) for number, row in top
     )
     rows = (
-        Row(number, [_text(value, decimal) for value in row]) for number, row in chain(top, values)
+        SourceRow(number, [_text(value, decimal) for value in row])
+        for number, row in chain(top, values)
     )
     grid = Grid.of(rows)
     hidden_rows, hidden_columns = _hidden(reader.archive.read(paths[sheet.title]))

@@ -1,4 +1,4 @@
-"""Beliefs and laws as a textbook writes them, in plain text."""
+"""Beliefs and distributions as a textbook writes them, in plain text."""
 
 from typing import Any
 
@@ -41,27 +41,31 @@ def _points(places: Any, weights: Any) -> str:
     return f"All {terms[0]}" if len(terms) == 1 else _weighted(weights, terms)
 
 
-def law_text(law: Marginal) -> str:
-    """As in "Beta(16, 8)". A law that has no name gives ""."""
-    match law:
+def distribution_text(distribution: Marginal) -> str:
+    """As in "Beta(16, 8)". A distribution that has no name gives ""."""
+    match distribution:
         case Gaussian():
-            return f"Normal({written(law.loc, float(law.sd))}, {written_squared(float(law.sd))})"
+            sd = float(distribution.sd)
+            return f"Normal({written(distribution.loc, sd)}, {written_squared(sd)})"
         case StudentT():
-            centre, scale = written(law.loc, float(law.scale)), written(law.scale)
-            return f"Student t(df {written(law.df)}, centre {centre}, scale {scale})"
+            centre, scale = (
+                written(distribution.loc, float(distribution.scale)),
+                written(distribution.scale),
+            )
+            return f"Student t(df {written(distribution.df)}, centre {centre}, scale {scale})"
         case NegativeBinomial():
-            p = float(law.rate / (law.rate + 1))
-            return f"{law.name}({written(law.shape)}, {written(p, 1 - p)})"
+            p = float(distribution.rate / (distribution.rate + 1))
+            return f"{distribution.name}({written(distribution.shape)}, {written(p, 1 - p)})"
         case Continuous() | Count():
-            return f"{law.name}({', '.join(map(written, law.arguments))})"
+            return f"{distribution.name}({', '.join(map(written, distribution.arguments))})"
         case Shaped(only_cut=True):
-            ends = bracketed(*map(written, law.support))
-            return f"{law_text(law.whole)} truncated to {ends}"
+            ends = bracketed(*map(written, distribution.support))
+            return f"{distribution_text(distribution.whole)} truncated to {ends}"
         case Atoms():
-            return _points(law.values, np.exp(law.log_weights))
+            return _points(distribution.values, np.exp(distribution.log_weights))
         case Blend():
-            terms = [law_text(part).removeprefix("All ") for part in law.parts]
-            return _weighted(np.exp(law.log_weights), terms) if all(terms) else ""
+            terms = [distribution_text(part).removeprefix("All ") for part in distribution.parts]
+            return _weighted(np.exp(distribution.log_weights), terms) if all(terms) else ""
     return ""
 
 

@@ -19,13 +19,13 @@ ROUGH = "Computed by numerical integration, so only the reliable digits are show
 UNKNOWN = "not known"
 
 
-def method(law: Marginal) -> str:
+def method(distribution: Marginal) -> str:
     """What a page must admit about how this distribution was computed, if anything."""
-    if law.simulated:
+    if distribution.simulated:
         return SIMULATED
-    if law.error:
+    if distribution.error:
         return ROUGH
-    return NUMERICAL if law.approximate else ""
+    return NUMERICAL if distribution.approximate else ""
 
 
 def number(x: float, scale: float | None = None, digits: int = 3) -> str:
@@ -108,17 +108,17 @@ def short_percent(p: float) -> str:
     return "< 0.1%" if p < 0.001 else "> 99.9%" if p > 0.999 else f"{100 * p:.1f}%"
 
 
-def chance(law: Marginal, low: float, high: float) -> str:
+def chance(distribution: Marginal, low: float, high: float) -> str:
     """P(low <= X <= high), in words that tell impossible from too small to compute."""
-    p = float(law.between(low, high))
-    if p < 1e-15 and _impossible(law, low, high):
+    p = float(distribution.between(low, high))
+    if p < 1e-15 and _impossible(distribution, low, high):
         return "0%"
     outside = (-math.inf, np.nextafter(low, -math.inf)), (np.nextafter(high, math.inf), math.inf)
-    if p > 1 - 1e-9 and all(_impossible(law, *ends) for ends in outside):
+    if p > 1 - 1e-9 and all(_impossible(distribution, *ends) for ends in outside):
         return "100%"
-    if law.error:
-        return _rough_percent(p, law.error)
-    return percent(p, approximate=law.approximate)
+    if distribution.error:
+        return _rough_percent(p, distribution.error)
+    return percent(p, approximate=distribution.approximate)
 
 
 def _rough_percent(p: float, error: float) -> str:
@@ -130,18 +130,20 @@ def _rough_percent(p: float, error: float) -> str:
     return f"{roughly(100 * p, 100 * error, 100 * (1 - p) if p > 0.999 else None)}%"
 
 
-def _impossible(law: Marginal, low: float, high: float) -> bool:
+def _impossible(distribution: Marginal, low: float, high: float) -> bool:
     """Judged by the support and by logs, as a probability of 0 may only have underflowed."""
-    low, high = max(low, float(law.support[0])), min(high, float(law.support[1]))
-    if law.counts:
+    low, high = max(low, float(distribution.support[0])), min(high, float(distribution.support[1]))
+    if distribution.counts:
         return bool(np.ceil(low) > np.floor(high) or low == math.inf)
-    places = law.atoms()[0]
-    if np.any(law.logpmf(places[(places >= low) & (places <= high)]) > -math.inf):
+    places = distribution.atoms()[0]
+    if np.any(distribution.logpmf(places[(places >= low) & (places <= high)]) > -math.inf):
         return False
     if low >= high:
         return True
     within = np.linspace(max(low, -1e100), min(high, 1e100), 101)[1:-1]
-    return not law.logs_underflow and bool(np.all(law.logpdf(within) == -math.inf))
+    return not distribution.logs_underflow and bool(
+        np.all(distribution.logpdf(within) == -math.inf)
+    )
 
 
 def from_log(log_value: float) -> str:
@@ -157,56 +159,60 @@ def from_log(log_value: float) -> str:
 
 
 @remembered
-def resolution(law: Marginal) -> float:
-    low, high = law.extent(0.16)
+def resolution(distribution: Marginal) -> float:
+    low, high = distribution.extent(0.16)
     return float(high - low) / 2
 
 
 @remembered
-def moment(law: Marginal, name: str) -> str:
+def moment(distribution: Marginal, name: str) -> str:
     """The distribution's "mean", "std" or "var"."""
-    value = float(getattr(law, name)())
-    if not math.isfinite(value) and np.isfinite(law.support).all():
+    value = float(getattr(distribution, name)())
+    if not math.isfinite(value) and np.isfinite(distribution.support).all():
         # A bounded quantity has every moment, so this one was out of reach.
         return UNKNOWN
-    if law.simulated or (law.error and math.isfinite(value)):
+    if distribution.simulated or (distribution.error and math.isfinite(value)):
         # Two standard errors of a mean are about 2 sds times the error, and more for a spread.
-        size = 2 * resolution(law) if name == "mean" else 5 * value
-        return roughly(value, law.error * size, resolution(law) if name == "mean" else None)
-    return number(value, resolution(law) if name == "mean" else None)
+        size = 2 * resolution(distribution) if name == "mean" else 5 * value
+        return roughly(
+            value, distribution.error * size, resolution(distribution) if name == "mean" else None
+        )
+    return number(value, resolution(distribution) if name == "mean" else None)
 
 
-def _rough_quantile(law: Marginal, x: float, scale: float) -> str:
+def _rough_quantile(distribution: Marginal, x: float, scale: float) -> str:
     """A quantile is in doubt by as far as the error in its probability would move it."""
     if abs(x) > 1e100:
         return "> 1e100" if x > 0 else "< −1e100"
-    p = float(law.cdf(x))
-    shift = law.error * (2 * math.sqrt(p * (1 - p)) if law.simulated and law.error < 0.03 else 1)
-    low, high = law.ppf(np.clip([p - shift, p + shift], 0, 1))
+    p = float(distribution.cdf(x))
+    shift = distribution.error * (
+        2 * math.sqrt(p * (1 - p)) if distribution.simulated and distribution.error < 0.03 else 1
+    )
+    low, high = distribution.ppf(np.clip([p - shift, p + shift], 0, 1))
     doubt = float(high - low) / 2
-    if law.counts and doubt <= 1:
+    if distribution.counts and doubt <= 1:
         return exact(x)
-    if law.support[0] >= 0 and doubt > x / 10:
+    if distribution.support[0] >= 0 and doubt > x / 10:
         # Rounding would leave nothing of a positive number.
         return number(float(f"{x:.0e}")) if doubt < x / 2 else UNKNOWN
-    return roughly(x, doubt, scale) if doubt < max(abs(x), resolution(law)) else UNKNOWN
+    return roughly(x, doubt, scale) if doubt < max(abs(x), resolution(distribution)) else UNKNOWN
 
 
-def quantile_text(law: Marginal, x: float, scale: float) -> str:
+def quantile_text(distribution: Marginal, x: float, scale: float) -> str:
     """A quantile, or a bound where the floats run out before it is reached."""
-    first, last = map(float, law.support)
+    first, last = map(float, distribution.support)
     if first >= 0 and x > 0:
         # A positive quantity can be tiny without being noise.
         scale = min(scale, x)
-    if law.error and not (law.pmf(x) and not law.counts):
-        return _rough_quantile(law, x, scale)
+    if distribution.error and not (distribution.pmf(x) and not distribution.counts):
+        return _rough_quantile(distribution, x, scale)
     if abs(x) > 1 / SMALLEST_FLOAT:
         return "> 1e300" if x > 0 else "< −1e300"
-    if law.counts:
+    if distribution.counts:
         return exact(x)
-    if first == 0 and x < SMALLEST_FLOAT and not law.pmf(0):
+    if first == 0 and x < SMALLEST_FLOAT and not distribution.pmf(0):
         return "< 1e−300"
-    if last == 1 and x > 1 - 1e-12 and not law.pmf(1):
+    if last == 1 and x > 1 - 1e-12 and not distribution.pmf(1):
         return "> 0.999999999999"
     return number(x, min(scale, last - x) if x < last else scale)
 
@@ -216,25 +222,31 @@ def bracketed(first: str, second: str, brackets: str = "[]") -> str:
     return f"{brackets[0]}{first.replace(',', '')}, {second.replace(',', '')}{brackets[1]}"
 
 
-def interval_text(law: Marginal, level: float = 0.95) -> str:
-    low, high = map(float, law.interval(level))
-    return bracketed(*(quantile_text(law, x, (high - low) / 4) for x in (low, high)))
+def interval_text(distribution: Marginal, level: float = 0.95) -> str:
+    low, high = map(float, distribution.interval(level))
+    return bracketed(*(quantile_text(distribution, x, (high - low) / 4) for x in (low, high)))
 
 
-def region_text(law: Marginal, pieces: Sequence[Piece]) -> str:
+def region_text(distribution: Marginal, pieces: Sequence[Piece]) -> str:
     """A highest-density region, which may really reach an end of the support."""
 
     def piece(low: float, high: float) -> str:
-        if low == high and law.pmf(low):
+        if low == high and distribution.pmf(low):
             return f"{{{exact(low)}}}"
-        first = exact(low) if low == law.support[0] else quantile_text(law, low, (high - low) / 4)
+        first = (
+            exact(low)
+            if low == distribution.support[0]
+            else quantile_text(distribution, low, (high - low) / 4)
+        )
         last = (
             exact(high)
-            if high == law.support[1] < math.inf
-            else quantile_text(law, high, (high - low) / 4)
+            if high == distribution.support[1] < math.inf
+            else quantile_text(distribution, high, (high - low) / 4)
         )
         if low == high:
-            first, last = (first, "< 1e−300") if low == 0 else (quantile_text(law, low, 0), last)
+            first, last = (
+                (first, "< 1e−300") if low == 0 else (quantile_text(distribution, low, 0), last)
+            )
         return bracketed(first, last)
 
     return " and ".join(piece(*ends) for ends in pieces)

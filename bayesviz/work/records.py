@@ -129,7 +129,7 @@ def _entry_record(entry: Entry | None, attachments: Attachments) -> EntryRecord 
 def stored_scenario(spec: Spec, data: bytes | None) -> Scenario:
     """A scenario from its stored spec and data. If the data were lost, it asks for them."""
     spec = spec | {"data": json.loads(data) if data else links.WITHHELD}
-    format.check(spec, format.Scenario)
+    format.check(spec, format.ScenarioJson)
     if isinstance(spec["data"].get("values"), list):
         # As an array they take a quarter of the room.
         spec["data"]["values"] = frozen(numbers(spec["data"], "values"))

@@ -119,7 +119,7 @@ def _with_data(document: Document, aside: Spec) -> Document:
 
 
 def _with_prior(document: Document, look: int, spec: Spec) -> Document:
-    format.check(spec, format.Prior)
+    format.check(spec, format.PriorJson)
     looks = [prior.look for prior in document.scenario.priors]
     scenario = replace(document.scenario, focus=looks.index(look)).with_prior(prior=spec)
     return replace(document, scenario=scenario)

@@ -46,12 +46,12 @@ class Progress(msgspec.Struct, omit_defaults=True):
     renewals: int = 0
 
 
-class Place(msgspec.Struct):
+class Bookmark(msgspec.Struct):
     title: str = next(iter(EXERCISES))
     seed: int = DEFAULT_SEED
 
 
-_KINDS: dict[str, type] = {"attempt": Attempt, "progress": Progress, "place": Place}
+_KINDS: dict[str, type] = {"attempt": Attempt, "progress": Progress, "place": Bookmark}
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Workbook:
         return self._entries[key]
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Bookmark:
         """Where the learner was last, to come back to."""
         return self._entry("place")
 

@@ -7,13 +7,13 @@ import pytest
 from scipy import stats
 
 from bayesviz.analysis import NoAnswerError
-from bayesviz.analysis.events import Groups, Screening, refine, weigh
+from bayesviz.analysis.events import Screening, ScreeningResults, refine, weigh
 
 
 def test_the_classic_screening_question():
     # One in a thousand is ill, and 5% of the healthy test positive: about 1 in 51.
     test = Screening(0.001, 1, 0.95)
-    assert test.people == Groups(missed=0, found=1, false_alarms=50, cleared=949)
+    assert test.people == ScreeningResults(missed=0, found=1, false_alarms=50, cleared=949)
     assert test.ill_given(positive=True) == pytest.approx(100 / 5095)
     assert test.rounded
     assert not Screening(0.02, 0.9, 0.95).rounded

@@ -56,7 +56,7 @@ def test_the_urns_are_beta_binomial_and_hypergeometric():
 
 
 @pytest.mark.parametrize(
-    ("law", "exchangeable", "independent"),
+    ("distribution", "exchangeable", "independent"),
     [
         (lesson.markov_chain(0.8), False, False),
         (lesson.markov_chain(0.5), True, True),
@@ -68,9 +68,9 @@ def test_the_urns_are_beta_binomial_and_hypergeometric():
         (lesson.polya_urn(1000), True, False),
     ],
 )
-def test_verdicts(law, exchangeable, independent):
-    assert law.probabilities.sum() == pytest.approx(1)
-    assert (law.exchangeable, law.independent) == (exchangeable, independent)
+def test_verdicts(distribution, exchangeable, independent):
+    assert distribution.probabilities.sum() == pytest.approx(1)
+    assert (distribution.exchangeable, distribution.independent) == (exchangeable, independent)
 
 
 def test_the_check_flags_coal_and_not_the_horse_kicks():

@@ -118,8 +118,12 @@ def claims(red, blue):
     """Whether each claim holds, by words that only it contains."""
     triples = list(product((0, 1), repeat=3))
 
-    def exchangeable(law):
-        return all(law(order) == law(draws) for draws in triples for order in permutations(draws))
+    def exchangeable(distribution):
+        return all(
+            distribution(order) == distribution(draws)
+            for draws in triples
+            for order in permutations(draws)
+        )
 
     def polya(draws):
         return urn(draws, red, blue)
@@ -130,8 +134,8 @@ def claims(red, blue):
     def coins(draws):
         return prod(Fraction(i if draw else 4 - i, 4) for i, draw in enumerate(draws, 1))
 
-    def behaves_as(law):
-        return all(np.isclose(float(polya(draws)), law(draws)) for draws in triples)
+    def behaves_as(distribution):
+        return all(np.isclose(float(polya(draws)), distribution(draws)) for draws in triples)
 
     def flips(draws):
         return average(prod(THETA if draw else 1 - THETA for draw in draws), beta(red, blue))

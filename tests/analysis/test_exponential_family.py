@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import bayesviz as bv
-from bayesviz.analysis.exponential_family import Compounding, Ratio, Walk, lookalikes
+from bayesviz.analysis.exponential_family import Compounding, NormaliserRatio, Walk, lookalikes
 from bayesviz.stats.dataset import Dataset
 from tests.stats.cases import MODELS, every_model, every_model_without_x, lopsided, observations
 
@@ -48,18 +48,20 @@ def test_quadrature_over_eta_gives_f_and_its_ratios_give_the_predictives(model):
     s, y = model.rows(data).pooled(), model.rows(data[:1]).pooled()
 
     def log_f(belief, seen):
-        law = belief.absorb(seen).marginal()
-        theta = law.ppf(stats.norm.cdf(np.linspace(-6, 6, 3001)))
+        distribution = belief.absorb(seen).marginal()
+        theta = distribution.ppf(stats.norm.cdf(np.linspace(-6, 6, 3001)))
         chi, nu = added(form, belief.distribution, seen)
         eta, log_g = form.eta.value([theta])[0], form.g.value([theta])[0]
         return -np.log(abs(np.trapezoid(np.exp(nu[0] * log_g + chi[0] * eta), eta)))
 
     close = {"abs": 1e-4}
     for belief in prior, prior.update(data):
-        law, start = belief.predictive(), log_f(belief, model.nothing)
+        distribution, start = belief.predictive(), log_f(belief, model.nothing)
         assert form.f.value(belief.distribution) == pytest.approx(start, **close)
         ratio = form.h.value(y) + start - log_f(belief, y)
-        assert ratio == pytest.approx(np.log(law.pmf(data[0]) + law.pdf(data[0])), **close)
+        assert ratio == pytest.approx(
+            np.log(distribution.pmf(data[0]) + distribution.pdf(data[0])), **close
+        )
     joint = form.h.value(s) + log_f(prior, model.nothing) - log_f(prior, s)
     assert joint == pytest.approx(prior.log_evidence(data), **close)
 
@@ -113,7 +115,7 @@ def test_ratios_of_normalisers_are_the_evidence(model):
     prior, data = lopsided(model), observations(model)
     for belief in prior, prior.update(data):
         for rows in data[:1], data:
-            ratio = Ratio.of(belief, model.rows(rows).pooled())
+            ratio = NormaliserRatio.of(belief, model.rows(rows).pooled())
             assert ratio.log_value == pytest.approx(belief.log_evidence(rows))
 
 
@@ -127,7 +129,7 @@ def test_lookalikes_take_other_routes_to_the_same_point(model):
 
 
 @every_model
-def test_sampling_laws_average_into_the_predictive(model):
+def test_sampling_distributions_average_into_the_predictive(model):
     prior = lopsided(model)
     parts = Compounding.of(prior, 5, 0, prior.predictive(5).ppf([0.1, 0.5, 0.9]))
     assert_allclose(parts.average[:, -1], parts.exact, rtol=0.2)

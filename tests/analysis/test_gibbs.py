@@ -1,4 +1,4 @@
-"""The mixture's samplers, against enumeration, SciPy's laws and known clusters."""
+"""The mixture's samplers, against enumeration, SciPy's distributions and known clusters."""
 
 from itertools import islice, product
 

@@ -1,4 +1,4 @@
-"""Pooling, against published figures and a plain fine grid written with SciPy's laws."""
+"""Pooling, against published figures and a plain fine grid written with SciPy's distributions."""
 
 import numpy as np
 import pytest

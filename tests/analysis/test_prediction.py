@@ -93,15 +93,17 @@ def test_future_observations_share_the_parameter():
 
 
 @with_priors("conjugate", "points", "spike and slab", "one-sided", "free-form")
-def test_variance_split_against_the_law_of_total_variance(prior):
+def test_variance_split_against_the_distribution_of_total_variance(prior):
     posterior = prior.update(observations(prior.model, 30))
     if posterior.predictive().simulated:
         with pytest.raises(NoAnswerError, match="simulated"):
             prediction.variance_split(posterior, 7, 0)
         return
-    laws = prior.model.sampling(posterior.sample(4000), np.float64(7), 0)
+    distributions = prior.model.sampling(posterior.sample(4000), np.float64(7), 0)
     noise, uncertainty = prediction.variance_split(posterior, 7, 0)
-    means, variances = (np.broadcast_to(x, 4000) for x in (laws.mean(), laws.var()))
+    means, variances = (
+        np.broadcast_to(x, 4000) for x in (distributions.mean(), distributions.var())
+    )
     for found, draws in (noise, variances), (uncertainty, (means - means.mean()) ** 2):
         assert found == pytest.approx(draws.mean(), abs=5 * draws.std() / 4000**0.5 + 2e-3 * noise)
 

@@ -108,8 +108,8 @@ def test_a_prior_from_its_mean_and_sd(model, mean, sd, expected):
 def test_every_family_can_be_set_by_mean_and_sd(model):
     like = model.weak_prior()
     for j in range(len(model.parameters)):
-        law = updating.with_mean_and_sd(like, j, 0.3, 0.1).marginal(j)
-        assert (law.mean(), law.std()) == pytest.approx((0.3, 0.1))
+        distribution = updating.with_mean_and_sd(like, j, 0.3, 0.1).marginal(j)
+        assert (distribution.mean(), distribution.std()) == pytest.approx((0.3, 0.1))
 
 
 def test_an_sd_that_no_beta_has_is_refused():

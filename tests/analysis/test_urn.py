@@ -1,4 +1,4 @@
-"""The urn draws from its own predictive, and agrees in law with "parameter, then i.i.d."."""
+"""The urn draws from its own predictive, and agrees with "parameter, then i.i.d."."""
 
 from itertools import product
 
@@ -28,7 +28,7 @@ def test_the_coins_urn_is_polyas():
 
 
 @pytest.mark.parametrize(("name", "kind"), CASES)
-def test_both_generators_have_one_law(name, kind):
+def test_both_generators_have_one_distribution(name, kind):
     prior = with_kind(starter(name), kind).prior.belief
     runs = 500 if kind in ("truncated", "point", "drawn") else 3000
     by_urn = urn.urn_draws(prior, runs, 6, RandomState(1))
@@ -52,7 +52,7 @@ def test_the_vector_urn_keeps_a_correlation():
 
 
 @pytest.mark.parametrize(
-    ("prior", "law", "estimate"),
+    ("prior", "distribution", "estimate"),
     [
         (
             bv.Binomial().prior(alpha=1, beta=2),
@@ -71,10 +71,10 @@ def test_the_vector_urn_keeps_a_correlation():
         ),
     ],
 )
-def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, law, estimate):
+def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, distribution, estimate):
     fans, rng = urn.fan_out(prior, 0, seed=1), RandomState(0)
-    expected = estimate(law.rvs(20_000, random_state=rng), len(fans.urn), rng)
-    assert stats.kstest(fans.parameters, law.cdf).pvalue > 0.001
+    expected = estimate(distribution.rvs(20_000, random_state=rng), len(fans.urn), rng)
+    assert stats.kstest(fans.parameters, distribution.cdf).pvalue > 0.001
     for ends in fans.urn[-1], fans.iid[-1]:
         assert stats.ks_2samp(ends, expected, method="asymp").pvalue > 0.001
 

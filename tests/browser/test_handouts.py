@@ -76,8 +76,8 @@ def test_a_lecture_asks_drags_and_plays(visit, offline, tmp_path):
     page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + box["height"] / 2, steps=5)
     alpha = float(slider.get_attribute("aria-valuetext"))
     assert alpha > 10
-    law = stats.beta(alpha + 14, 3 + 6)
-    for figure in law.mean(), *law.interval(0.95):
+    distribution = stats.beta(alpha + 14, 3 + 6)
+    for figure in distribution.mean(), *distribution.interval(0.95):
         expect(numbers).to_contain_text(f"{figure:.3f}".rstrip("0"))
     expect(curves.last).not_to_have_attribute("d", prepared)
     page.mouse.up()

@@ -146,7 +146,7 @@ def test_a_clicker_starts_and_blanks_and_a_reload_rewinds_nothing(visit):
     expect(frame).to_have_value("2")
     play_out(tab.settle(), steps[place - 1])
     page.reload()
-    shows(tab, "Late flips move it less")
+    shows(tab, "Later flips move the curve less")
     press(tab.settle(), "Escape")
     expect(page.locator(".st-key-lecture-studied")).to_be_visible()
 

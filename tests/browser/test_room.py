@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from bayesviz.course.lectures import Choice, files
+from bayesviz.course.lectures import ChoiceQuestion, files
 from bayesviz.course.rooms.names import read_code
 from bayesviz.course.rooms.stores import RedisStore
 from benchmarks import serving
@@ -132,7 +132,7 @@ def test_phones_send_again_what_the_lecturers_copy_lacks(visit, need):
 def test_a_lectures_question_is_put_to_a_room_that_copies_share(visit, need):
     need(shutil.which("redis-server"), "redis-server")
     steps = files.named("chapter").steps
-    place = next(i for i, step in enumerate(steps) if isinstance(step.question, Choice))
+    place = next(i for i, step in enumerate(steps) if isinstance(step.question, ChoiceQuestion))
     right = steps[place].question.options.index(steps[place].question.answer)
     with (
         serving.redis_server() as url,

@@ -138,7 +138,9 @@ def test_images_are_made_in_the_browser_and_hold_words_as_text(visit):
     assert b"Posterior" in download.value.path().read_bytes()
     elements = list(ElementTree.fromstring(saved["SVG"]).iter())
     assert not {e.tag.rpartition("}")[2] for e in elements} & {"script", "image", "foreignObject"}
-    assert {f"θ, {name}", "Posterior", "shaded: 95% interval"} <= {e.text for e in elements}
+    assert {f"θ, {name}", "Posterior", "shaded: 95% credible interval"} <= {
+        e.text for e in elements
+    }
     assert saved["PNG"].startswith(b"\x89PNG")
     assert struct.unpack(">II", saved["PNG"][16:24]) == (1920, 1080)
 

@@ -55,8 +55,10 @@ def tiny_shapes(scenario):
 
 
 def far_prior(scenario):
-    law = scenario.prior.belief.marginal()
-    mean = 0.001 if law.support[1] == 1 else law.mean() + 1000 * law.std()
+    distribution = scenario.prior.belief.marginal()
+    mean = (
+        0.001 if distribution.support[1] == 1 else distribution.mean() + 1000 * distribution.std()
+    )
     return with_hyper(scenario, scenario.prior.belief.with_mean(0, mean, 1e4).distribution.values)
 
 

@@ -6,7 +6,16 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, editing, files, measures
+from bayesviz.course.lectures import (
+    ChoiceQuestion,
+    Lecture,
+    NumberQuestion,
+    SketchQuestion,
+    Step,
+    editing,
+    files,
+    measures,
+)
 from bayesviz.course.lectures.drafts import BLANK
 from bayesviz.examples import summary
 from bayesviz.scenario import Scenario
@@ -48,8 +57,8 @@ def test_any_step_in_an_address_opens(step, place):
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"question": Sketch("?"), "prior": "Null"}, "can't be sketched"),
-        ({"question": Number("?", "bayes factor against Nobody")}, "no prior 'Nobody'"),
+        ({"question": SketchQuestion("?"), "prior": "Null"}, "can't be sketched"),
+        ({"question": NumberQuestion("?", "bayes factor against Nobody")}, "no prior 'Nobody'"),
         ({"fold": "missing"}, "no fold “missing”"),
         ({"controls": {"level": "high"}}, "isn't valid"),
         ({"controls": {"levle": 0.8}}, "Did you mean “level”?"),
@@ -61,7 +70,7 @@ def test_a_faulty_step_says_what_is_wrong(fields, reason):
 
 
 def test_a_question_comes_before_anything_that_answers_it():
-    question = Number("Mean?", "posterior mean")
+    question = NumberQuestion("Mean?", "posterior mean")
     app = linked(Step(title="a", scenario="it", question=question, after="So!", note="Psst"))
     app.button("commit").click().run()
     assert "A number is needed" in text(app)
@@ -108,22 +117,22 @@ def test_the_step_after_a_correction_has_the_corrected_data():
 
 
 def test_only_the_author_chooses_which_option_is_right():
-    app = press(drafting("chapter", question=Choice("?", ("a", "b", "c"), "b")), "Edit")
+    app = press(drafting("chapter", question=ChoiceQuestion("?", ("a", "b", "c"), "b")), "Edit")
 
     def question_after(options):
         next(box for box in app.text_area if "Options" in box.label).set_value(options).run()
         return session(app).library.draft.steps[0].question
 
-    assert question_after("c\na\nb") == Choice("?", ("c", "a", "b"), "b")
-    assert question_after("c\nB\nd") == Choice("?", ("c", "a", "b"), "b")
+    assert question_after("c\na\nb") == ChoiceQuestion("?", ("c", "a", "b"), "b")
+    assert question_after("c\nB\nd") == ChoiceQuestion("?", ("c", "a", "b"), "b")
     assert "Choose the right one" in text(app)
     next(box for box in app.selectbox if "right" in box.label).set_value("B").run()
-    assert session(app).library.draft.steps[0].question == Choice("?", ("c", "B", "d"), "B")
+    assert session(app).library.draft.steps[0].question == ChoiceQuestion("?", ("c", "B", "d"), "B")
     assert not app.error
 
 
 def test_a_question_whose_data_were_left_out_is_neither_asked_nor_marked():
-    step = Step(title="a", scenario="it", question=Number("?", "posterior mean"))
+    step = Step(title="a", scenario="it", question=NumberQuestion("?", "posterior mean"))
     left_out = {"it": {"example": "chapter", "data": {"source": "withheld"}}}
     for mode in {}, {"present": "1"}:
         app = open_lecture(l=files.to_code(Lecture("A", left_out, (step,))), **mode)
@@ -136,6 +145,8 @@ def test_the_formats_page_has_a_working_example_and_every_name():
     lecture = files.from_file(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1].encode())
     assert lecture.title in page
     assert not open_lecture(l=files.to_code(lecture)).error
-    fields = {name for form in (Step, Choice, Number) for name in form.__struct_fields__}
+    fields = {
+        name for form in (Step, ChoiceQuestion, NumberQuestion) for name in form.__struct_fields__
+    }
     names = {re.sub("^(posterior|prior|next|difference) ", "", name) for name in measures.MEASURES}
     assert fields | names <= set(re.findall(r"`([^`\n]+)`", page))

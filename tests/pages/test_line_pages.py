@@ -50,8 +50,8 @@ def test_the_fan_closes_as_points_arrive():
     picture = main_picture("sequential", CARS)
     assert [len(picture.records("data", frame)) for frame in (0, 3, 50)] == [0, 3, 50]
     for n in 3, 50:
-        law = CARS.prior.belief.update(ROWS[:n]).marginal("slope")
-        assert slopes(picture, "Posterior", n).std() == pytest.approx(law.std(), rel=0.25)
+        distribution = CARS.prior.belief.update(ROWS[:n]).marginal("slope")
+        assert slopes(picture, "Posterior", n).std() == pytest.approx(distribution.std(), rel=0.25)
 
 
 def test_clicks_add_points_and_leave_the_axes_still():

@@ -20,7 +20,7 @@ def numbers(app):
 
 
 @pytest.mark.parametrize(
-    ("example", "scale", "title", "law", "mapped"),
+    ("example", "scale", "title", "distribution", "mapped"),
     [
         ("chapter", "Odds", "θ/(1 − θ), odds", stats.beta(16, 8), lambda p: p / (1 - p)),
         ("chapter", "Log-odds", "log(θ/(1 − θ)), log-odds", stats.beta(16, 8), special.logit),
@@ -40,13 +40,13 @@ def numbers(app):
         ),
     ],
 )
-def test_against_the_mapped_law(example, scale, title, law, mapped):
+def test_against_the_mapped_distribution(example, scale, title, distribution, mapped):
     app = run_page("update", example, OPEN | {"scale": scale})
     assert pictures(app)["On another scale"].axes["x"].title == title
     found = {k: v.replace("−", "-") for k, v in numbers(app).items()}
     ends = [float(x) for x in found[f"{scale}: 95% credible interval"].strip("[]").split(",")]
-    assert ends == pytest.approx(np.sort(mapped(law.ppf(ENDS))), rel=5e-3)
-    mean = law.expect(mapped, lb=law.ppf(1e-10), ub=law.isf(1e-10))
+    assert ends == pytest.approx(np.sort(mapped(distribution.ppf(ENDS))), rel=5e-3)
+    mean = distribution.expect(mapped, lb=distribution.ppf(1e-10), ub=distribution.isf(1e-10))
     assert float(found["Mean"]) == pytest.approx(mean, rel=5e-3)
 
 

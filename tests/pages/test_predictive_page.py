@@ -12,7 +12,7 @@ from tests.pages.driving import assert_sound, run_page, shown, text
 from tests.pages.held import assert_held_equals_released
 
 
-def test_each_law_has_its_mean_and_variance_and_the_plug_in_its_value():
+def test_each_distribution_has_its_mean_and_variance_and_the_plug_in_its_value():
     data = {"source": "summary", "values": {"events": 12, "exposure": 4}}
     prior = {"kind": "conjugate", "hyperparameters": {"shape": 2, "rate": 1}}
     scenario = Scenario.for_model(bv.Poisson(), data).with_prior(prior=prior)
@@ -38,13 +38,16 @@ def test_measurements_are_predicted_one_at_a_time_and_otherwise_as_a_total():
     assert "Total speed of 5 more" in text(run_page("predictive", "michelson", {"horizon": 5}))
 
 
-def test_the_bars_are_the_laws():
+def test_the_bars_are_the_distributions():
     rows = main_picture("predictive", Scenario.from_example("chapter")).records("bars")
-    laws = {"Posterior predictive": stats.betabinom(10, 16, 8), "Plug-in": stats.binom(10, 2 / 3)}
-    for name, law in laws.items():
+    distributions = {
+        "Posterior predictive": stats.betabinom(10, 16, 8),
+        "Plug-in": stats.binom(10, 2 / 3),
+    }
+    for name, distribution in distributions.items():
         x, y = np.transpose([(r["value"], r["probability"]) for r in rows if r["series"] == name])
         assert set(range(3, 11)) <= set(x)
-        np.testing.assert_allclose(y, law.pmf(x))
+        np.testing.assert_allclose(y, distribution.pmf(x))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesviz.course.lectures import Choice, Lecture, Step, editing, files
+from bayesviz.course.lectures import ChoiceQuestion, Lecture, Step, editing, files
 from bayesviz.course.lectures.drafts import BLANK
 from bayesviz.course.rooms.access import Door
 from bayesviz.course.rooms.stores import MemoryStore
@@ -16,7 +16,7 @@ from bayesviz.ui.course.rooms import ownership, push_updates
 from tests.course.rooms.classes import HEAD, seated, token
 from tests.pages.driving import ROOT, open_page, session, text
 
-ASKING = Step(title="b", scenario="it", question=Choice("?", ("a", "b"), "a"))
+ASKING = Step(title="b", scenario="it", question=ChoiceQuestion("?", ("a", "b"), "a"))
 STEPS = Step(title="a", page="events"), ASKING, Step(title="c", page="events")
 LECTURE = files.to_code(Lecture("A", {"it": {"example": "chapter"}}, STEPS))
 

@@ -59,7 +59,12 @@ def test_the_formats_own_example_opens():
 
 
 def test_the_format_lists_every_name():
-    forms = (*get_args(format.Prior), *get_args(format.Data), format.Document, format.PriorEntry)
+    forms = (
+        *get_args(format.PriorJson),
+        *get_args(format.DataJson),
+        format.DocumentJson,
+        format.PriorEntry,
+    )
     fields = [field for form in forms for field in form.__struct_fields__]
     quoted = set(re.findall(r"`([^`\n]+)`", FORMAT))
     assert {*FILES, *KINDS, *fields} <= quoted

@@ -45,14 +45,18 @@ def observations(model, n=6, seed=1):
 def priors(model):
     """One proper prior of each kind, by name."""
     whole = lopsided(model)
-    law = whole.marginal()
+    distribution = whole.marginal()
     kinds = {
         "conjugate": whole,
         "points": model.points(whole.sample(3, seed=2), [1, 2, 4]),
         "mixture": bv.mix([whole, lopsided(model, seed=3)], [0.3, 0.7]),
-        "spike and slab": bv.mix([whole.truncate(law.ppf(0.4), law.ppf(0.4)), whole], [0.4, 0.6]),
-        "quantiles": model.from_quantiles({0.2: law.ppf(0.3), 0.9: law.ppf(0.8)}, like=whole),
-        "one-sided": whole.truncate(low=law.ppf(0.6)),
+        "spike and slab": bv.mix(
+            [whole.truncate(distribution.ppf(0.4), distribution.ppf(0.4)), whole], [0.4, 0.6]
+        ),
+        "quantiles": model.from_quantiles(
+            {0.2: distribution.ppf(0.3), 0.9: distribution.ppf(0.8)}, like=whole
+        ),
+        "one-sided": whole.truncate(low=distribution.ppf(0.6)),
     }
     # Categories and coordinates are all treated alike, so the first and last stand for the rest.
     every = range(len(model.parameters))
@@ -61,7 +65,9 @@ def priors(model):
         kinds[f"truncated {j}"] = whole.truncate(low, high, of=j)
         kinds[f"pinned {j}"] = whole.truncate(high, high, of=j)
     if len(model.parameters) == 1:
-        kinds["free-form"] = model.free_form(law.ppf([0.02, 0.2, 0.5, 0.7, 0.97]), [0, 3, 1, 2, 1])
+        kinds["free-form"] = model.free_form(
+            distribution.ppf([0.02, 0.2, 0.5, 0.7, 0.97]), [0, 3, 1, 2, 1]
+        )
     return kinds
 
 
@@ -108,19 +114,21 @@ def replicate(model, theta, m, rng):
     return pooled
 
 
-def assert_drawn_from(law, draws):
-    """The law's cdf matches the draws' at their deciles, to 4.5 standard errors."""
+def assert_drawn_from(distribution, draws):
+    """The distribution's cdf matches the draws' at their deciles, to 4.5 standard errors."""
     x = np.quantile(draws, [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98], method="lower")
     x = x + 1e-12 * abs(x)
     seen = (draws[:, None] <= x).mean(axis=0)
     error = np.sqrt(np.maximum(seen * (1 - seen), 1e-3) / len(draws))
-    np.testing.assert_array_less(abs(law.cdf(x) - seen), 4.5 * error)
+    np.testing.assert_array_less(abs(distribution.cdf(x) - seen), 4.5 * error)
 
 
-def assert_near_simulated(law, exact, x):
-    """A simulated law is as close as it says. Its error is two standard errors, of several."""
-    assert law.error < 0.03
-    np.testing.assert_allclose(law.cdf(x), exact.cdf(x), atol=1.5 * law.error, rtol=0)
+def assert_near_simulated(distribution, exact, x):
+    """A simulation is as close as it says. Its error is two standard errors, of several."""
+    assert distribution.error < 0.03
+    np.testing.assert_allclose(
+        distribution.cdf(x), exact.cdf(x), atol=1.5 * distribution.error, rtol=0
+    )
     for moment, share in ("mean", 0.03), ("std", 0.08):
-        found, wanted = getattr(law, moment)(), getattr(exact, moment)()
+        found, wanted = getattr(distribution, moment)(), getattr(exact, moment)()
         assert np.all(np.isnan(found) | (abs(found - wanted) <= share * exact.std()))

@@ -1,4 +1,4 @@
-"""Each numerical law against a case with an exact answer."""
+"""Each numerical distribution against a case with an exact answer."""
 
 import numpy as np
 import pytest
@@ -20,19 +20,21 @@ from tests.stats.cases import (
 LEVELS = np.array([0.001, 0.025, 0.2, 0.5, 0.8, 0.975, 0.999])
 
 
-def assert_same_law(law, exact, error):
+def assert_same_distribution(distribution, exact, error):
     x = exact.ppf(LEVELS)
-    if law.simulated:
-        assert_near_simulated(law, exact, x)
-        assert law.between(*law.bulk()) > 0.95
+    if distribution.simulated:
+        assert_near_simulated(distribution, exact, x)
+        assert distribution.between(*distribution.bulk()) > 0.95
         return
-    assert_allclose(law.cdf(x), exact.cdf(x), atol=error, rtol=0)
+    assert_allclose(distribution.cdf(x), exact.cdf(x), atol=error, rtol=0)
     assert_allclose(
-        law.pdf(x[2:5]) + law.pmf(x[2:5]), exact.pdf(x[2:5]) + exact.pmf(x[2:5]), 50 * error
+        distribution.pdf(x[2:5]) + distribution.pmf(x[2:5]),
+        exact.pdf(x[2:5]) + exact.pmf(x[2:5]),
+        50 * error,
     )
-    assert law.mean() == pytest.approx(exact.mean(), abs=10 * error * exact.std())
-    assert law.std() == pytest.approx(exact.std(), rel=10 * error)
-    assert law.between(*law.bulk()) > 0.95
+    assert distribution.mean() == pytest.approx(exact.mean(), abs=10 * error * exact.std())
+    assert distribution.std() == pytest.approx(exact.std(), rel=10 * error)
+    assert distribution.between(*distribution.bulk()) > 0.95
 
 
 @every_model
@@ -41,8 +43,8 @@ def test_the_halves_of_a_belief_give_its_marginals_and_predictives(model, n, m):
     whole = lopsided(model).absorb(model.rows(observations(model)).pooled().scaled(n / 6))
     for j in {0, len(model.parameters) - 1}:
         for read in (marginals, lambda belief: forecasts(belief, m)):
-            for law, exact in zip(read(halved(whole, j)), read(whole), strict=True):
-                assert_same_law(law, exact, 1e-5)
+            for distribution, exact in zip(read(halved(whole, j)), read(whole), strict=True):
+                assert_same_distribution(distribution, exact, 1e-5)
 
 
 @with_priors("one-sided", "free-form")
@@ -52,11 +54,13 @@ def test_a_path_predicts_as_each_of_its_steps_does(prior, m):
     for k in {0, len(prior.model.outcomes) - 1}:
         path = prior.path(data).predictive(m, k)
         for i in (0, 2):
-            law = prior.update(data[:i]).predictive(m, k)
-            x = np.linspace(*law.bulk(0.02), 7)
-            x = np.floor(x) if law.counts else x
+            distribution = prior.update(data[:i]).predictive(m, k)
+            x = np.linspace(*distribution.bulk(0.02), 7)
+            x = np.floor(x) if distribution.counts else x
             for name in ("cdf", "pmf", "pdf"):
-                assert_allclose(getattr(path, name)(x[:, None])[:, i], getattr(law, name)(x), 1e-5)
+                assert_allclose(
+                    getattr(path, name)(x[:, None])[:, i], getattr(distribution, name)(x), 1e-5
+                )
 
 
 def correlated(df, correlation):
@@ -73,8 +77,10 @@ def test_another_coordinates_variance_and_squares_at_any_correlation(df, correla
     for halves in halved(whole, 0), halved(whole, 2):
         pairs = [(halves.marginal(3), whole.marginal(3))]
         pairs += [(halves.predictive(m, 3), whole.predictive(m, 3)) for m in (2, 1e6)]
-        for law, exact in pairs:
-            assert_near_simulated(law, exact, exact.ppf(np.append(LEVELS, [0.29, 0.3, 0.31])))
+        for distribution, exact in pairs:
+            assert_near_simulated(
+                distribution, exact, exact.ppf(np.append(LEVELS, [0.29, 0.3, 0.31]))
+            )
 
 
 @pytest.mark.parametrize(("df", "correlation"), [(2, 0), (8, 0.99), (8, 1 - 1e-12), (1e6, 0.7)])
@@ -101,41 +107,47 @@ def test_a_drawn_slope_is_a_beta_prior(y, n):
     drawn, exact = coin.free_form([0, 1], [0, 1]), coin.prior(alpha=2, beta=1)
     assert drawn.log_evidence(y, trials=n) == pytest.approx(exact.log_evidence(y, trials=n))
     drawn, exact = drawn.update(y, trials=n), exact.update(y, trials=n)
-    assert_same_law(drawn.marginal(), exact.marginal(), 1e-6)
+    assert_same_distribution(drawn.marginal(), exact.marginal(), 1e-6)
     for m in (10, 1e6):
-        assert_same_law(drawn.predictive(m), exact.predictive(m), 1e-5)
+        assert_same_distribution(drawn.predictive(m), exact.predictive(m), 1e-5)
 
 
 @pytest.mark.parametrize("m", [2e6, 1e10])
 def test_a_forecast_too_long_to_tabulate(m):
     """Under a flat prior every count is equally likely."""
-    law, counts = bv.Binomial().reference("flat").forecast(m, 0), np.floor(m * LEVELS)
-    assert law.approximate
-    assert_allclose(law.cdf(counts), (counts + 1) / (m + 1), atol=1e-7, rtol=0)
+    distribution, counts = bv.Binomial().reference("flat").forecast(m, 0), np.floor(m * LEVELS)
+    assert distribution.approximate
+    assert_allclose(distribution.cdf(counts), (counts + 1) / (m + 1), atol=1e-7, rtol=0)
 
 
 @pytest.mark.parametrize("alpha", [[1, 1, 1], [0.5, 0.5, 0.5], [3, 200, 0.5], [900, 2, 1]])
 def test_another_categorys_chance_when_its_density_ends_abruptly(alpha):
     whole = bv.Multinomial(3).prior(alpha=alpha)
-    assert_same_law(halved(whole, 0).marginal(1), whole.marginal(1), 1e-5)
-    assert_same_law(halved(whole, 0).predictive(20, of=1), whole.predictive(20, of=1), 1e-4)
+    assert_same_distribution(halved(whole, 0).marginal(1), whole.marginal(1), 1e-5)
+    assert_same_distribution(
+        halved(whole, 0).predictive(20, of=1), whole.predictive(20, of=1), 1e-4
+    )
 
 
 @pytest.mark.parametrize(("alpha", "m"), [([0.2, 0.2, 0.2], 30), ([0.5, 300, 0.5], 1e4)])
 def test_another_categorys_count_where_its_chance_has_a_cusp(alpha, m):
     whole, x = bv.Multinomial(3).prior(alpha=alpha), m - np.arange(13)
-    law, exact = halved(whole, 0).predictive(m, of=1), whole.predictive(m, of=1)
-    assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-5)
+    distribution, exact = halved(whole, 0).predictive(m, of=1), whole.predictive(m, of=1)
+    assert_allclose(distribution.cdf(x), exact.cdf(x), atol=1e-5)
 
 
 def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():
-    law = bv.Exponential().free_form(np.linspace(0, 2, 6), [1, 2, 1, 0, 2, 1]).predictive(1e6)
-    assert sum(law.between(*piece) for piece in law.hdi(0.9)) == pytest.approx(0.9, abs=1e-3)
+    distribution = (
+        bv.Exponential().free_form(np.linspace(0, 2, 6), [1, 2, 1, 0, 2, 1]).predictive(1e6)
+    )
+    assert sum(distribution.between(*piece) for piece in distribution.hdi(0.9)) == pytest.approx(
+        0.9, abs=1e-3
+    )
 
 
 def test_a_rate_cut_to_start_at_zero_forecasts_a_very_long_wait():
     whole = bv.Exponential().prior(shape=6, rate=36)
-    assert_same_law(halved(whole, 0).forecast(1e10, 0), whole.forecast(1e10, 0), 1e-6)
+    assert_same_distribution(halved(whole, 0).forecast(1e10, 0), whole.forecast(1e10, 0), 1e-6)
 
 
 @pytest.mark.parametrize("m", [1, 30, 100, 1000])
@@ -154,7 +166,7 @@ def test_a_kernel_that_widens_as_it_moves_or_has_heavy_tails(shape, m):
     normal = bv.Normal().prior(mean=20, kappa=1, shape=shape, scale=100)
     spread = bv.NormalVariance(mean=3).prior(shape=shape, scale=5)
     for whole, j, k in (normal, 0, 0), (normal, 1, 1), (spread, 0, 1):
-        law, exact = halved(whole, j).forecast(m, k), whole.forecast(m, k)
+        distribution, exact = halved(whole, j).forecast(m, k), whole.forecast(m, k)
         x = exact.ppf(LEVELS)
-        assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
-        assert_allclose(law.pdf(x[1:-1]), exact.pdf(x[1:-1]), rtol=1e-2)
+        assert_allclose(distribution.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
+        assert_allclose(distribution.pdf(x[1:-1]), exact.pdf(x[1:-1]), rtol=1e-2)

@@ -18,8 +18,17 @@ def test_a_slider_s_stops_are_one_batch(model):
 
     def readings(belief):
         after = belief.absorb(data)
-        laws = belief.marginal(), belief.marginal(last), after.marginal(last), after.predictive(3)
-        return [belief.log_evidence_of(data), *after.mode().T, *(law.std() for law in laws)]
+        distributions = (
+            belief.marginal(),
+            belief.marginal(last),
+            after.marginal(last),
+            after.predictive(3),
+        )
+        return [
+            belief.log_evidence_of(data),
+            *after.mode().T,
+            *(distribution.std() for distribution in distributions),
+        ]
 
     for field in model.hyper_fields(np.array(model.default_point)):
         stops = field.read(prior.distribution.values) * np.array([0.9, 1, 1.2])

@@ -12,10 +12,10 @@ from scipy import integrate, special, stats
 
 import bayesviz as bv
 from bayesviz.stats.distributions import (
-    Beta,
-    Gamma,
+    BetaDistribution,
+    GammaDistribution,
     Gaussian,
-    InverseGamma,
+    InverseGammaDistribution,
     PoissonCount,
     StudentT,
     chance_largest,
@@ -31,13 +31,13 @@ def beta(a, b):
     return coin.prior(alpha=a, beta=b)
 
 
-def assert_same(law, exact, error=1e-6):
+def assert_same(distribution, exact, error=1e-6):
     x = exact.ppf(LEVELS)
-    assert_allclose(law.cdf(x), LEVELS, 10 * error, error / 100)
-    assert_allclose(law.sf(x), 1 - LEVELS, 10 * error, error / 100)
-    assert_allclose(law.pdf(x), exact.pdf(x), 10 * error)
-    assert_allclose(exact.cdf(law.ppf(LEVELS)), LEVELS, 0, error)
-    assert_allclose(exact.sf(law.isf(LEVELS)), LEVELS, 0, error)
+    assert_allclose(distribution.cdf(x), LEVELS, 10 * error, error / 100)
+    assert_allclose(distribution.sf(x), 1 - LEVELS, 10 * error, error / 100)
+    assert_allclose(distribution.pdf(x), exact.pdf(x), 10 * error)
+    assert_allclose(exact.cdf(distribution.ppf(LEVELS)), LEVELS, 0, error)
+    assert_allclose(exact.sf(distribution.isf(LEVELS)), LEVELS, 0, error)
 
 
 @pytest.mark.parametrize("sd", [1e-25, 1e-9, 1e-3, 1, 1e3, 1e9])
@@ -52,44 +52,57 @@ def test_a_difference_near_1e9_keeps_its_digits():
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1, 50])
-def test_cauchy_laws_subtract_to_a_cauchy(scale):
-    law = difference(StudentT(1, 2, scale**2), StudentT(1, 0, 1))
-    assert_same(law, stats.cauchy(2, 1 + scale))
-    assert np.isnan([law.mean(), law.var()]).all()
+def test_cauchy_distributions_subtract_to_a_cauchy(scale):
+    distribution = difference(StudentT(1, 2, scale**2), StudentT(1, 0, 1))
+    assert_same(distribution, stats.cauchy(2, 1 + scale))
+    assert np.isnan([distribution.mean(), distribution.var()]).all()
 
 
 def test_corners_and_poles():
-    assert_same(difference(Beta(1, 1), Beta(1, 1)), stats.triang(0.5, -1, 2))
-    assert_same(difference(Gamma(1, 2), Gamma(1, 2)), stats.laplace(0, 0.5))
+    assert_same(
+        difference(BetaDistribution(1, 1), BetaDistribution(1, 1)), stats.triang(0.5, -1, 2)
+    )
+    assert_same(difference(GammaDistribution(1, 2), GammaDistribution(1, 2)), stats.laplace(0, 0.5))
     z = np.array([-3, -1e-3, 1e-9, 0.5])
     assert_allclose(
-        difference(Gamma(0.5, 1), Gamma(0.5, 1)).pdf(z), special.k0(abs(z)) / np.pi, 1e-4
+        difference(GammaDistribution(0.5, 1), GammaDistribution(0.5, 1)).pdf(z),
+        special.k0(abs(z)) / np.pi,
+        1e-4,
     )
 
 
 @pytest.mark.parametrize(("a", "b"), [(0.01, 0.02), (0.5, 0.5), (1, 7), (3, 1e8), (1e6, 2.5)])
 def test_gammas_divide_to_a_beta_prime(a, b):
-    law, exact = ratio(Gamma(a, 2), Gamma(b, 6)), stats.betaprime(a, b, scale=3)
-    x = law.ppf(LEVELS[1:-1])
+    distribution, exact = (
+        ratio(GammaDistribution(a, 2), GammaDistribution(b, 6)),
+        stats.betaprime(a, b, scale=3),
+    )
+    x = distribution.ppf(LEVELS[1:-1])
     assert_allclose(exact.cdf(x), LEVELS[1:-1], 0, 1e-6)
-    assert_allclose(law.pdf(x), exact.pdf(x), 1e-5)
-    assert_allclose([law.mean(), law.var()], exact.stats())
-    assert difference(Gamma(a, 2), Gamma(b, 6)).sf(0) == pytest.approx(exact.sf(1), abs=1e-5)
+    assert_allclose(distribution.pdf(x), exact.pdf(x), 1e-5)
+    assert_allclose([distribution.mean(), distribution.var()], exact.stats())
+    assert difference(GammaDistribution(a, 2), GammaDistribution(b, 6)).sf(0) == pytest.approx(
+        exact.sf(1), abs=1e-5
+    )
 
 
 def test_centred_normals_divide_to_a_cauchy():
-    law = ratio(Gaussian(0, 3), Gaussian(0, 2))
-    assert_same(law, stats.cauchy(0, 1.5))
-    assert law.pdf(0) == pytest.approx(1 / (1.5 * np.pi))
-    assert np.isnan([law.mean(), ratio(Gaussian(5, 1), Gaussian(100, 1)).mean()]).all()
+    distribution = ratio(Gaussian(0, 3), Gaussian(0, 2))
+    assert_same(distribution, stats.cauchy(0, 1.5))
+    assert distribution.pdf(0) == pytest.approx(1 / (1.5 * np.pi))
+    assert np.isnan([distribution.mean(), ratio(Gaussian(5, 1), Gaussian(100, 1)).mean()]).all()
 
 
 def test_published_comparisons():
     # Hoff's exercises 4.1 and 4.2, and exercise 3.4 of Bayesian Data Analysis.
-    assert difference(Beta(31, 21), Beta(58, 44)).sf(0) == pytest.approx(0.63148414)
+    assert difference(BetaDistribution(31, 21), BetaDistribution(58, 44)).sf(0) == pytest.approx(
+        0.63148414
+    )
     a, b = (bv.Poisson().prior(shape=s, rate=r).predictive() for s, r in ((237, 20), (125, 14)))
     assert difference(a, b).sf(0) == pytest.approx(0.69760932)
-    odds = ratio(Beta(23, 659).transform("odds"), Beta(40, 636).transform("odds"))
+    odds = ratio(
+        BetaDistribution(23, 659).transform("odds"), BetaDistribution(40, 636).transform("odds")
+    )
     assert odds.interval() == pytest.approx((0.32098148, 0.92558169))
     assert odds.median() == pytest.approx(0.551, abs=5e-4)
     assert odds.transform("log").interval() == pytest.approx(np.log(odds.interval()))
@@ -97,20 +110,25 @@ def test_published_comparisons():
 
 @pytest.mark.parametrize(("a", "b"), [(3, 5), (0.01, 40), (1e6, 1e6 + 500), (2, 1e6)])
 def test_poisson_counts_subtract_to_a_skellam(a, b):
-    law, exact = difference(PoissonCount(a), PoissonCount(b)), stats.skellam(a, b)
-    z = law.ppf(LEVELS)
-    assert law.counts
-    assert_allclose(law.cdf(z), exact.cdf(z), 0, 2e-6)
+    distribution, exact = difference(PoissonCount(a), PoissonCount(b)), stats.skellam(a, b)
+    z = distribution.ppf(LEVELS)
+    assert distribution.counts
+    assert_allclose(distribution.cdf(z), exact.cdf(z), 0, 2e-6)
     assert np.all((exact.cdf(z) > LEVELS - 2e-6) & (exact.cdf(z - 1) < LEVELS + 2e-6))
-    assert_allclose(law.pmf(z), exact.pmf(z), 1e-2 if b > 1000 else 1e-8)
-    assert law.pmf(0.5) == 0
-    assert law.ppf([0, 1]).tolist() == [-np.inf, np.inf]
+    assert_allclose(distribution.pmf(z), exact.pmf(z), 1e-2 if b > 1000 else 1e-8)
+    assert distribution.pmf(0.5) == 0
+    assert distribution.ppf([0, 1]).tolist() == [-np.inf, np.inf]
 
 
 def test_spikes_meet_in_spikes():
     spiked = bv.mix([coin.points([0.5]), beta(1, 1)], [0.4, 0.6]).marginal()
-    law = difference(spiked, spiked)
-    assert [law.pmf(0), law.sf(0), law.median(), law.mode()] == pytest.approx([0.16, 0.42, 0, 0])
+    distribution = difference(spiked, spiked)
+    assert [
+        distribution.pmf(0),
+        distribution.sf(0),
+        distribution.median(),
+        distribution.mode(),
+    ] == pytest.approx([0.16, 0.42, 0, 0])
     assert ratio(spiked, spiked).pmf(1) == pytest.approx(0.16)
     x, y = coin.points([0.5, 0.4]).marginal(), coin.points([0.3, 0.2]).marginal()
     assert_allclose(difference(x, y).pmf([0.1, 0.2, 0.3]), [0.25, 0.5, 0.25])
@@ -125,7 +143,7 @@ def normal():
     return bv.Normal().prior(mean=0.4, kappa=4, shape=3, scale=0.5)
 
 
-LAWS = {
+DISTRIBUTIONS = {
     "pole": lambda: beta(0.5, 12).marginal(),
     "two poles": lambda: beta(0.3, 0.4).marginal(),
     "sharp": lambda: beta(4e7, 6e7).marginal(),
@@ -143,32 +161,32 @@ built = {}
 @cache
 def quantiles(name):
     """20,000 of them, of which few need be worked out."""
-    law, size = LAWS[name](), 200 if name == "averaged" else 2000
+    distribution, size = DISTRIBUTIONS[name](), 200 if name == "averaged" else 2000
     levels = np.linspace(0.5, size - 0.5, size) / size
-    return np.repeat(law.ppf(levels), 20_000 // size)
+    return np.repeat(distribution.ppf(levels), 20_000 // size)
 
 
-def law_and_draws(name, seed):
+def distribution_and_draws(name, seed):
     if (name, seed) not in built:
-        law = LAWS[name]()
+        distribution = DISTRIBUTIONS[name]()
         # Shuffled quantiles are independent draws, with less noise.
-        built[name, seed] = law, quantiles(name)[RandomState(seed).permutation(20_000)]
+        built[name, seed] = distribution, quantiles(name)[RandomState(seed).permutation(20_000)]
     return built[name, seed]
 
 
-def assert_follows(law, draws):
+def assert_follows(distribution, draws):
     x = np.quantile(draws, [0.03, 0.2, 0.5, 0.8, 0.97], method="lower")
     x = x + 1e-11 * abs(x) + 1e-14
-    assert_allclose(law.cdf(x), (draws <= x[:, None]).mean(axis=1), atol=0.012)
-    assert_allclose(law.cdf(x) + law.sf(x), 1, atol=1e-9)
-    assert law.between(*law.interval(0.9)) >= 0.9 - 1e-6
-    assert np.isfinite(law.outline()).all()
-    assert not np.isnan(law.pdf(law.outline())).any()
+    assert_allclose(distribution.cdf(x), (draws <= x[:, None]).mean(axis=1), atol=0.012)
+    assert_allclose(distribution.cdf(x) + distribution.sf(x), 1, atol=1e-9)
+    assert distribution.between(*distribution.interval(0.9)) >= 0.9 - 1e-6
+    assert np.isfinite(distribution.outline()).all()
+    assert not np.isnan(distribution.pdf(distribution.outline())).any()
 
 
-@pytest.mark.parametrize(("first", "second"), list(product(LAWS, LAWS))[::3])
-def test_every_kind_of_law_against_simulation(first, second):
-    (x, xs), (y, ys) = law_and_draws(first, 1), law_and_draws(second, 2)
+@pytest.mark.parametrize(("first", "second"), list(product(DISTRIBUTIONS, DISTRIBUTIONS))[::3])
+def test_every_kind_of_distribution_against_simulation(first, second):
+    (x, xs), (y, ys) = distribution_and_draws(first, 1), distribution_and_draws(second, 2)
     gap = difference(x, y)
     assert_follows(gap, xs - ys)
     assert_follows(ratio(x, y), xs / ys)
@@ -187,7 +205,7 @@ def test_a_wide_count_less_a_spike_and_a_density_takes_little_memory():
     assert peak < 50e6
 
 
-def test_a_result_is_an_ordinary_law():
+def test_a_result_is_an_ordinary_distribution():
     gap = difference(Gaussian(1, 3), Gaussian(0, 4))
     assert gap.mode() == pytest.approx(1, abs=1e-4)
     assert_allclose(gap.hdi(0.9), [stats.norm(1, 5).interval(0.9)], 1e-6)
@@ -208,18 +226,18 @@ SCALES = {
 @pytest.mark.parametrize("scale", SCALES)
 @pytest.mark.parametrize("belief", [beta(4, 7), beta(4, 7).truncate(0.5), drawn()], ids=repr)
 def test_a_change_of_scale_against_quadrature(belief, scale):
-    law, f = belief.marginal(), SCALES[scale]
-    moved = law.transform(scale)
+    distribution, f = belief.marginal(), SCALES[scale]
+    moved = distribution.transform(scale)
 
     def average(g):
-        return integrate.quad(lambda x: g(x) * law.pdf(x), 0, 1, points=[0.2, 0.4, 0.5, 0.6, 0.8])[
-            0
-        ]
+        return integrate.quad(
+            lambda x: g(x) * distribution.pdf(x), 0, 1, points=[0.2, 0.4, 0.5, 0.6, 0.8]
+        )[0]
 
     mean = average(f)
     assert moved.mean() == pytest.approx(mean, 1e-5)
     assert moved.var() == pytest.approx(average(lambda x: (f(x) - mean) ** 2), 1e-3)
-    assert_allclose(moved.interval(), sorted(f(np.array(law.interval()))))
+    assert_allclose(moved.interval(), sorted(f(np.array(distribution.interval()))))
     u, step = moved.ppf(0.3), 1e-6
     assert moved.cdf(u) == pytest.approx(0.3)
     assert moved.pdf(u) == pytest.approx(moved.between(u - step, u + step) / 2 / step, 1e-5)
@@ -227,23 +245,23 @@ def test_a_change_of_scale_against_quadrature(belief, scale):
 
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (0.001, 0.002), (0.5, 40), (1e8, 3)])
 def test_log_odds_have_digamma_moments(a, b):
-    law = Beta(a, b).transform("log odds")
-    assert law.mean() == pytest.approx(special.digamma(a) - special.digamma(b), 1e-5, 1e-9)
-    assert law.var() == pytest.approx(special.polygamma(1, [a, b]).sum(), 1e-5)
-    assert_allclose(law.cdf(law.ppf(LEVELS)), LEVELS, 1e-6)
+    distribution = BetaDistribution(a, b).transform("log odds")
+    assert distribution.mean() == pytest.approx(special.digamma(a) - special.digamma(b), 1e-5, 1e-9)
+    assert distribution.var() == pytest.approx(special.polygamma(1, [a, b]).sum(), 1e-5)
+    assert_allclose(distribution.cdf(distribution.ppf(LEVELS)), LEVELS, 1e-6)
 
 
 def test_infinite_moments_on_another_scale():
     flat = coin.free_form([0, 1], [1, 1]).marginal()
     assert flat.transform("odds").mean() == flat.transform("reciprocal").mean() == np.inf
-    assert Beta(2, 3).transform("reciprocal").mean() == pytest.approx(4)
-    assert Beta(2, 3).transform("reciprocal").var() == np.inf
-    assert InverseGamma(0.4, 1).transform("square root").mean() == np.inf
-    assert ratio(Beta(2, 2), Beta(1, 5)).mean() == np.inf
+    assert BetaDistribution(2, 3).transform("reciprocal").mean() == pytest.approx(4)
+    assert BetaDistribution(2, 3).transform("reciprocal").var() == np.inf
+    assert InverseGammaDistribution(0.4, 1).transform("square root").mean() == np.inf
+    assert ratio(BetaDistribution(2, 2), BetaDistribution(1, 5)).mean() == np.inf
 
 
 def test_a_pole_can_vanish_on_another_scale():
-    root = Gamma(0.5, 0.5).transform("square root")
+    root = GammaDistribution(0.5, 0.5).transform("square root")
     assert_same(root, stats.halfnorm())
     assert root.pdf(0) == pytest.approx(stats.halfnorm.pdf(0))
     assert root.mode() == 0
@@ -262,22 +280,31 @@ def test_a_path_changes_scale_step_by_step(scale):
 def test_the_largest_of_several():
     rates = [1, 2.5, 40, 1e-3]
     # The reciprocal of the first of several exponential waits is the largest.
-    assert_allclose(chance_largest(InverseGamma(1, r) for r in rates), rates / np.sum(rates), 1e-5)
-    laws = [Beta(13, 9), Beta(16, 16), Beta(5, 2)]
-    assert_allclose(chance_largest(laws), [0.22204265, 0.05148844, 0.72646891], 1e-5)
+    assert_allclose(
+        chance_largest(InverseGammaDistribution(1, r) for r in rates), rates / np.sum(rates), 1e-5
+    )
+    distributions = [BetaDistribution(13, 9), BetaDistribution(16, 16), BetaDistribution(5, 2)]
+    assert_allclose(chance_largest(distributions), [0.22204265, 0.05148844, 0.72646891], 1e-5)
     many = np.linspace(1, 3, 100)
-    assert_allclose(chance_largest(InverseGamma(1, r) for r in many), many / many.sum(), 1e-4)
-    assert chance_largest(laws[:1]) == [1]
+    assert_allclose(
+        chance_largest(InverseGammaDistribution(1, r) for r in many), many / many.sum(), 1e-4
+    )
+    assert chance_largest(distributions[:1]) == [1]
 
 
-def test_laws_piled_at_an_end_are_ordered_or_own_up():
+def test_distributions_piled_at_an_end_are_ordered_or_own_up():
     # Each is a uniform draw to a power, so the first is larger with chance 2/3.
-    at_zero, at_one = (Beta(0.002, 1), Beta(0.001, 1)), (Beta(1, 0.001), Beta(1, 0.002))
+    at_zero, at_one = (
+        (BetaDistribution(0.002, 1), BetaDistribution(0.001, 1)),
+        (BetaDistribution(1, 0.001), BetaDistribution(1, 0.002)),
+    )
     for x, y in at_zero, at_one:
         assert chance_largest([x, y])[0] == pytest.approx(2 / 3)
         gap = difference(x, y)
         assert abs(gap.sf(0) - 2 / 3) < gap.error < 0.2
-    assert difference(Beta(1, 0.05), Beta(1, 0.1)).sf(0) == pytest.approx(2 / 3, 1e-5)
+    assert difference(BetaDistribution(1, 0.05), BetaDistribution(1, 0.1)).sf(0) == pytest.approx(
+        2 / 3, 1e-5
+    )
     assert abs(ratio(*at_one).sf(1) - 2 / 3) < ratio(*at_one).error
     vague = ratio(*at_zero)
     assert np.isfinite(vague.outline()).all()
@@ -285,27 +312,38 @@ def test_laws_piled_at_an_end_are_ordered_or_own_up():
 
 
 def test_ties_for_largest_are_shared():
-    laws = [beta(a, 2).predictive(2) for a in (1, 2, 3, 7)]
+    distributions = [beta(a, 2).predictive(2) for a in (1, 2, 3, 7)]
     want = np.zeros(4)
     for counts in product(range(3), repeat=4):
         top = np.equal(counts, max(counts))
-        want += np.prod([law.pmf(k) for law, k in zip(laws, counts, strict=True)]) * top / top.sum()
-    assert_allclose(chance_largest(laws), want)
+        want += (
+            np.prod(
+                [distribution.pmf(k) for distribution, k in zip(distributions, counts, strict=True)]
+            )
+            * top
+            / top.sum()
+        )
+    assert_allclose(chance_largest(distributions), want)
     half = coin.points([0.5]).marginal()
-    assert_allclose(chance_largest([half, half, half, Beta(1, 1)]), [1 / 6, 1 / 6, 1 / 6, 0.5])
+    assert_allclose(
+        chance_largest([half, half, half, BetaDistribution(1, 1)]), [1 / 6, 1 / 6, 1 / 6, 0.5]
+    )
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: difference(beta(1, 1), Beta(1, 1)), "marginal"),
+        (lambda: difference(beta(1, 1), BetaDistribution(1, 1)), "marginal"),
         (lambda: chance_largest([]), "marginal"),
-        (lambda: chance_largest(Beta(1, 1)), "marginal"),
-        (lambda: ratio(bv.mix([beta(1, 1)] * 2).path([1]).marginal(), Beta(1, 1)), "path"),
-        (lambda: ratio(Beta(1, 1), PoissonCount(3)), "exactly 0"),
+        (lambda: chance_largest(BetaDistribution(1, 1)), "marginal"),
+        (
+            lambda: ratio(bv.mix([beta(1, 1)] * 2).path([1]).marginal(), BetaDistribution(1, 1)),
+            "path",
+        ),
+        (lambda: ratio(BetaDistribution(1, 1), PoissonCount(3)), "exactly 0"),
         (lambda: Gaussian(5, 1).transform("log"), "negative"),
-        (lambda: Gamma(5, 1).transform("odds"), "between 0 and 1"),
-        (lambda: Gamma(5, 1).transform("cube"), "one of"),
+        (lambda: GammaDistribution(5, 1).transform("odds"), "between 0 and 1"),
+        (lambda: GammaDistribution(5, 1).transform("cube"), "one of"),
         (lambda: coin.points([0.5, 1]).marginal().transform("odds"), "exactly 1"),
         (lambda: PoissonCount(3).transform("log"), "exactly 0"),
     ],

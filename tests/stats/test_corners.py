@@ -1,4 +1,4 @@
-"""In every corner, all that a page asks of a law is finite, ordered and true."""
+"""In every corner, all that a page asks of a distribution is finite, ordered and true."""
 
 import numpy as np
 import pytest
@@ -17,45 +17,45 @@ from tests.stats.cases import (
 few_priors = with_priors("conj", "points", "spike", "one-sided", "free", "pinned 1")
 
 
-def assert_drawable(law):
-    low, high = law.bulk()
+def assert_drawable(distribution):
+    low, high = distribution.bulk()
     assert np.isfinite([low, high]).all()
-    x = law.outline(24)
+    x = distribution.outline(24)
     assert np.isfinite(x).all()
-    _, masses = law.atoms()
+    _, masses = distribution.atoms()
     if masses.sum() < 1 - 1e-3:
         assert low < high
     probe = np.linspace(low, high, 5)
-    probe = np.round(probe) if law.counts else probe
-    assert not np.isnan([law.pdf(probe), law.pmf(probe)]).any()
-    below = law.cdf(probe)
+    probe = np.round(probe) if distribution.counts else probe
+    assert not np.isnan([distribution.pdf(probe), distribution.pmf(probe)]).any()
+    below = distribution.cdf(probe)
     assert np.all(np.diff(below) >= -1e-7)
-    assert below + law.sf(probe) == pytest.approx(1, abs=1e-4)
-    assert 0 <= law.between(low, high) <= 1
+    assert below + distribution.sf(probe) == pytest.approx(1, abs=1e-4)
+    assert 0 <= distribution.between(low, high) <= 1
 
 
-def assert_sound(law):
-    assert_drawable(law)
-    low, high = law.interval(0.9)
+def assert_sound(distribution):
+    assert_drawable(distribution)
+    low, high = distribution.interval(0.9)
     assert low <= high
     ends = np.nextafter([low, high], [-np.inf, np.inf])
-    assert law.between(*ends) >= 0.9 - 1e-3
-    if law.approximate:
+    assert distribution.between(*ends) >= 0.9 - 1e-3
+    if distribution.approximate:
         return
-    pieces = np.array(law.hdi(0.9))
+    pieces = np.array(distribution.hdi(0.9))
     assert len(pieces)
     assert np.all(np.diff(pieces.ravel().clip(-1e300, 1e300)) >= 0)
-    assert not np.isnan(law.modes()).any()
+    assert not np.isnan(distribution.modes()).any()
 
 
 def assert_usable(belief, horizons=(1, 1e10)):
-    laws = marginals(belief)
-    for law in laws[:1] + laws[1:][-1:]:
-        assert_sound(law)
+    distributions = marginals(belief)
+    for distribution in distributions[:1] + distributions[1:][-1:]:
+        assert_sound(distribution)
     for m in horizons:
-        laws = forecasts(belief, m)
-        for law in laws[:1] + laws[1:][-1:]:
-            assert_drawable(law)
+        distributions = forecasts(belief, m)
+        for distribution in distributions[:1] + distributions[1:][-1:]:
+            assert_drawable(distribution)
 
 
 def repeated(model, data, n):
@@ -118,11 +118,13 @@ def test_a_prior_that_rules_out_the_data_piles_up_at_its_nearest_edge(model, n):
     if len(model.parameters) == 1:
         kinds.append(model.free_form([fit / 2, low, high], [0, 0, 1]))
     for prior in kinds:
-        law = prior.absorb(s).marginal()
-        assert low <= law.mean() < low + (high - low) * 200 / n
-        assert law.cdf(law.ppf([0.05, 0.5, 0.95])) == pytest.approx([0.05, 0.5, 0.95], abs=1e-3)
-        assert 0.3 < law.std() / (law.mean() - low) < 1.5
-        assert law.between(*law.bulk()) > 0.99
+        distribution = prior.absorb(s).marginal()
+        assert low <= distribution.mean() < low + (high - low) * 200 / n
+        assert distribution.cdf(distribution.ppf([0.05, 0.5, 0.95])) == pytest.approx(
+            [0.05, 0.5, 0.95], abs=1e-3
+        )
+        assert 0.3 < distribution.std() / (distribution.mean() - low) < 1.5
+        assert distribution.between(*distribution.bulk()) > 0.99
         assert_usable(prior.absorb(s), horizons=(10,))
 
 

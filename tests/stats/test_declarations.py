@@ -62,7 +62,8 @@ def test_tempering_raises_density_ratios_to_the_power(prior):
         return
     x = prior.marginal().ppf([0.1, 0.9])
     before, after = (
-        law.pdf(x) + law.pmf(x) for law in (prior.marginal(), prior.tempered(2).marginal())
+        distribution.pdf(x) + distribution.pmf(x)
+        for distribution in (prior.marginal(), prior.tempered(2).marginal())
     )
     assert after[0] / after[1] == pytest.approx((before[0] / before[1]) ** 2)
 

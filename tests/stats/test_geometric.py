@@ -42,29 +42,34 @@ def test_evidence_posterior_and_predictive_are_integrals_of_the_likelihood():
     posterior, area = prior.update(data), integral(data)
     assert np.exp(prior.log_evidence(data)) == pytest.approx(area / integral([]), rel=1e-12)
     assert posterior.marginal().mean() == pytest.approx(integral(data, lambda t: t) / area)
-    law = posterior.predictive(2)
-    assert law.pmf(3) == pytest.approx(sum(integral([*data, y, 3 - y]) for y in range(4)) / area)
+    distribution = posterior.predictive(2)
+    assert distribution.pmf(3) == pytest.approx(
+        sum(integral([*data, y, 3 - y]) for y in range(4)) / area
+    )
     mean = integral(data, lambda t: 2 * (1 - t) / t) / area
     square = integral(data, lambda t: (2 * (1 - t) + 4 * (1 - t) ** 2) / t**2) / area
-    assert (law.mean(), law.var()) == pytest.approx((mean, square - mean**2))
+    assert (distribution.mean(), distribution.var()) == pytest.approx((mean, square - mean**2))
 
 
 @pytest.mark.parametrize(("a", "b"), SHAPES)
 @pytest.mark.parametrize("m", [1, 2, 60])
 def test_masses_and_both_tails_keep_their_digits(a, b, m):
-    law = model.prior(alpha=a, beta=b).predictive(m)
+    distribution = model.prior(alpha=a, beta=b).predictive(m)
     for k in {0, 1, 7, 200, 10**6, 10**12, 10**30, int(m * b / a)}:
         tail = above(a, b, m, k)
         mass = mp.binomial(m + k - 1, k) * sequence(a, b, m, k)
-        assert_allclose(law.pmf(float(k)), float(mass), rtol=1e-6, atol=1e-250)
-        assert_allclose(law.sf(float(k)), float(tail), rtol=1e-6, atol=1e-250)
-        assert_allclose(law.cdf(float(k)), float(1 - tail), rtol=1e-6, atol=1e-13)
+        assert_allclose(distribution.pmf(float(k)), float(mass), rtol=1e-6, atol=1e-250)
+        assert_allclose(distribution.sf(float(k)), float(tail), rtol=1e-6, atol=1e-250)
+        assert_allclose(distribution.cdf(float(k)), float(1 - tail), rtol=1e-6, atol=1e-13)
 
 
 @pytest.mark.parametrize("m", [1, 1000, 1e6, 1e10])
 def test_a_flat_prior_gives_m_over_m_plus_k_plus_one(m):
-    law, k = model.reference("flat").forecast(m, 0), np.floor(m * np.geomspace(1e-3, 1e9, 13))
-    assert_allclose(law.sf(k), m / (m + k + 1), rtol=1e-8)
+    distribution, k = (
+        model.reference("flat").forecast(m, 0),
+        np.floor(m * np.geomspace(1e-3, 1e9, 13)),
+    )
+    assert_allclose(distribution.sf(k), m / (m + k + 1), rtol=1e-8)
 
 
 @pytest.mark.parametrize(("a", "b"), SHAPES)
@@ -86,11 +91,11 @@ def test_flipping_until_each_success_gives_the_predictive():
 def test_moments_are_infinite_up_to_their_own_order(alpha):
     whole = model.prior(alpha=alpha, beta=3)
     for prior in whole, whole.truncate(high=0.5), bv.mix([whole, model.points([0.5])]):
-        law = prior.predictive(4)
-        assert (law.mean() == np.inf) == (alpha <= 1)
-        assert (law.var() == np.inf) == (alpha <= 2)
-        assert law.mean() > 0
-        assert law.var() > 0
+        distribution = prior.predictive(4)
+        assert (distribution.mean() == np.inf) == (alpha <= 1)
+        assert (distribution.var() == np.inf) == (alpha <= 2)
+        assert distribution.mean() > 0
+        assert distribution.var() > 0
     assert np.isfinite(whole.truncate(low=0.01).predictive(4).var())
 
 
@@ -112,9 +117,14 @@ def test_a_quantile_beyond_the_whole_floats_is_found_or_infinite(m):
 
 def test_a_sure_success_never_fails_and_a_sure_failure_is_refused():
     sure = model.points([1])
-    law = sure.predictive(5)
-    assert (law.pmf(0), law.mean(), law.var(), law.interval()) == (1, 0, 0, (0, 0))
-    assert np.isfinite(law.bulk()).all()
+    distribution = sure.predictive(5)
+    assert (
+        distribution.pmf(0),
+        distribution.mean(),
+        distribution.var(),
+        distribution.interval(),
+    ) == (1, 0, 0, (0, 0))
+    assert np.isfinite(distribution.bulk()).all()
     assert sure.log_evidence([0, 1]) == -np.inf
     with pytest.raises(ValueError, match="greater than 0"):
         model.points([0])

@@ -124,7 +124,7 @@ def test_rows_survive_being_written_as_numbers(model):
 
 
 COUNTS, TIMES = [0, 3, 1, 7, 2], [0.4, 2.5, 1.1, 3.2]
-# The first model's rows, a rival's prior, that prior in SciPy, and the law of one row.
+# The first model's rows, a rival's prior, that prior in SciPy, and the distribution of one row.
 RIVALS = [
     (bv.Geometric(), COUNTS, bv.Poisson().prior(shape=3, rate=2), stats.gamma(3, scale=0.5),
      lambda y, rate: stats.poisson.pmf(y, rate)),

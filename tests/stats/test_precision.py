@@ -57,9 +57,9 @@ def test_binomial_evidence(alpha, beta, trials, share):
 @seeded
 @given(decades(-3, 3), decades(-3, 3), st.floats(1e-9, 1 - 1e-9))
 def test_beta_tails(a, b, x):
-    law = distributions.Beta(a, b)
-    assert law.log_tail(x, False) == close(mp.log(mp.betainc(a, b, 0, x, True)))
-    assert law.log_tail(x, True) == close(mp.log(mp.betainc(b, a, 0, 1 - mp.mpf(x), True)))
+    distribution = distributions.BetaDistribution(a, b)
+    assert distribution.log_tail(x, False) == close(mp.log(mp.betainc(a, b, 0, x, True)))
+    assert distribution.log_tail(x, True) == close(mp.log(mp.betainc(b, a, 0, 1 - mp.mpf(x), True)))
 
 
 @pytest.mark.parametrize("shape", [1e4, 1e7, 1e10])
@@ -75,24 +75,30 @@ def test_gamma_tails_at_huge_shapes(shape, z):
         top = log_density(x)
         edges = x + sd / z * np.array([0, 5, 40])
         area = mp.quad(lambda t: mp.exp(log_density(t) - top), edges, method="gauss-legendre")
-    assert distributions.Gamma(shape, 1).log_tail(x, z > 0) == close(top + mp.log(abs(area)))
+    assert distributions.GammaDistribution(shape, 1).log_tail(x, z > 0) == close(
+        top + mp.log(abs(area))
+    )
 
 
 @seeded
 @given(decades(-3, 10), decades(-3, 10), decades(-30, -0.31), st.booleans())
 def test_quantiles_invert_the_tails(a, b, tail, upper):
-    for law in (
-        distributions.Beta(a, b),
+    for distribution in (
+        distributions.BetaDistribution(a, b),
         distributions.BetaPrime(a, b, 2),
-        distributions.Gamma(a, b),
-        distributions.InverseGamma(a, b),
+        distributions.GammaDistribution(a, b),
+        distributions.InverseGammaDistribution(a, b),
         distributions.StudentT(a, 0, b),
     ):
-        x, beyond = (law.isf(tail), law.sf) if upper else (law.ppf(tail), law.cdf)
+        x, beyond = (
+            (distribution.isf(tail), distribution.sf)
+            if upper
+            else (distribution.ppf(tail), distribution.cdf)
+        )
         x = np.clip(x, -1e290, 1e290)
         if 1e-280 < abs(x) < 1e280:
             low, high = sorted(beyond(x * np.array([1 - 1e-12, 1 + 1e-12])))
-            assert low * (1 - 1e-6) <= tail <= high * (1 + 1e-6), law
+            assert low * (1 - 1e-6) <= tail <= high * (1 + 1e-6), distribution
 
 
 def test_a_far_predictive_tail_is_not_zero():
@@ -103,10 +109,10 @@ def test_a_far_predictive_tail_is_not_zero():
 
 @pytest.mark.parametrize("gap", [30, 7e3, 8e3, 1e6, 1e9])
 def test_a_normal_cut_far_into_its_tail(gap):
-    law = bv.NormalMean(sd=1).prior(mean=-gap, sd=1).truncate(low=0).marginal()
+    distribution = bv.NormalMean(sd=1).prior(mean=-gap, sd=1).truncate(low=0).marginal()
     z = mp.mpf(gap)
-    assert law.mean() * gap == close((mp.npdf(z) / mp.ncdf(-z) - z) * z, 1e-6)
-    assert law.sf(2 / gap) == close(mp.ncdf(-z - 2 / z) / mp.ncdf(-z), 1e-6)
+    assert distribution.mean() * gap == close((mp.npdf(z) / mp.ncdf(-z) - z) * z, 1e-6)
+    assert distribution.sf(2 / gap) == close(mp.ncdf(-z - 2 / z) / mp.ncdf(-z), 1e-6)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +124,7 @@ def test_vector_evidence_when_badly_scaled_or_far_from_the_prior(scales, offset,
     scale = np.array([[2, 0.5], [0.5, 1]]) * np.outer(scales, scales)
     prior = bv.MultivariateNormal(2).prior(mean=[0, 0], kappa=2, df=5, scale=scale)
 
-    # The rows follow a matrix t law. Its determinants don't depend on the units.
+    # The rows follow a matrix t distribution. Its determinants don't depend on the units.
     y = mp.matrix(data.tolist())
     between = mp.eye(n) + mp.ones(n) / 2
     pull = y * mp.matrix(np.diag(1 / np.array(scales)).tolist())
@@ -147,6 +153,8 @@ def test_values_near_a_billion_keep_their_spread():
     ("shape", "rate"), [(1e4, 1e3), (192, 113), (2, 0.01), (1e9, 1e3), (3, 1e6)]
 )
 def test_a_negative_binomial_s_extent_is_close_to_its_quantiles(shape, rate):
-    law = distributions.NegativeBinomial(shape, rate)
-    assert law.extent(1e-3) == pytest.approx(law.interval(0.998), abs=3 + law.std() / 2)
+    distribution = distributions.NegativeBinomial(shape, rate)
+    assert distribution.extent(1e-3) == pytest.approx(
+        distribution.interval(0.998), abs=3 + distribution.std() / 2
+    )
     assert distributions.NegativeBinomial(shape, np.inf).bulk()[1] <= 2

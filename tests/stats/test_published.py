@@ -10,8 +10,10 @@ coin, counts = bv.Binomial(), bv.Poisson()
 
 def test_placenta_previa():
     """Gelman et al., Bayesian Data Analysis, 3rd ed., 2.4."""
-    law = coin.prior(alpha=1, beta=1).update(437, trials=980).marginal()
-    assert [law.median(), *law.interval(0.95)] == pytest.approx([0.446, 0.415, 0.477], abs=5e-4)
+    distribution = coin.prior(alpha=1, beta=1).update(437, trials=980).marginal()
+    assert [distribution.median(), *distribution.interval(0.95)] == pytest.approx(
+        [0.446, 0.415, 0.477], abs=5e-4
+    )
 
 
 def test_asthma_deaths():
@@ -77,14 +79,14 @@ def test_variance_of_scores():
     """Albert, online course notes, 5.3.3."""
     data = [57.4, 56.8, 56.8, 55.6, 54.3, 49.4, 49.4, 46.9, 40.7, 32.7]
     data += [61.1, 60.5, 59.9, 52.5, 50.6, 48.8, 48.8, 44.4, 38.3, 35.2]
-    law = bv.NormalVariance(mean=50).reference("Jeffreys").update(data).marginal()
-    assert law.interval(0.9) == pytest.approx((42.070417, 121.78352))
+    distribution = bv.NormalVariance(mean=50).reference("Jeffreys").update(data).marginal()
+    assert distribution.interval(0.9) == pytest.approx((42.070417, 121.78352))
 
 
 def test_hippocampus_volume():
     """Johnson, Ott and Dogucu, Bayes Rules!, chapter 5."""
-    law = bv.NormalMean(sd=0.5).prior(mean=6.5, sd=0.4).update([5.735] * 25).marginal()
-    assert (law.mean(), law.std()) == pytest.approx((5.78, 0.09701425))
+    distribution = bv.NormalMean(sd=0.5).prior(mean=6.5, sd=0.4).update([5.735] * 25).marginal()
+    assert (distribution.mean(), distribution.std()) == pytest.approx((5.78, 0.09701425))
 
 
 def test_belgian_euro():

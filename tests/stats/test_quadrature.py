@@ -10,11 +10,11 @@ import bayesviz as bv
 from bayesviz.stats.beliefs import ImproperError
 from bayesviz.stats.beliefs.quadrature import Quadrature, Unknown, UnresolvedError
 from bayesviz.stats.distributions import (
-    Beta,
+    BetaDistribution,
     BinomialCount,
-    Gamma,
+    GammaDistribution,
     Gaussian,
-    InverseGamma,
+    InverseGammaDistribution,
     PoissonCount,
     StudentT,
 )
@@ -48,8 +48,11 @@ def assert_matches(found, exact, within):
 @pytest.mark.parametrize(
     "exact",
     [
-        Beta(3e6, 7e6), Beta(0.5, 20.5), Beta(0.3, 0.4), Beta(1, 1), Beta(2, 1e9), Gamma(0.1, 5),
-        Gamma(1e9, 1e-3), InverseGamma(0.5, 1e20), InverseGamma(1, 1), InverseGamma(2.5, 3),
+        BetaDistribution(3e6, 7e6), BetaDistribution(0.5, 20.5), BetaDistribution(0.3, 0.4),
+        BetaDistribution(1, 1), BetaDistribution(2, 1e9), GammaDistribution(0.1, 5),
+        GammaDistribution(1e9, 1e-3),
+        InverseGammaDistribution(0.5, 1e20), InverseGammaDistribution(1, 1),
+        InverseGammaDistribution(2.5, 3),
         Gaussian(1e9, 0.1), Gaussian(-4e-12, 1e-13), Gaussian(1e30, 1e25), StudentT(1, 5, 2),
         StudentT(2, 0, 1), StudentT(0.3, 0, 1), StudentT(3, -1e6, 1),
     ],
@@ -109,7 +112,7 @@ def normal_model(prior, y, batch=(), counted=None):
     h = prior.distribution
 
     def log_prior(mean, variance):
-        spread = InverseGamma(h.shape, h.scale).logpdf(variance)
+        spread = InverseGammaDistribution(h.shape, h.scale).logpdf(variance)
         return spread + normal(mean, h.mean, np.sqrt(variance / h.kappa))
 
     def log_likelihood(mean, variance):
@@ -220,7 +223,7 @@ def test_a_ratio_has_no_mean_however_unlikely_its_pole(centre):
 
 def test_functions_that_are_not_monotone_or_not_smooth():
     found = Quadrature(lambda a, b: normal(a, 0, 1) + normal(b, 0, 2), flat, [REAL] * 2)
-    assert_matches(found.derived(lambda a, b: a**2 + b**2 / 4), Gamma(1, 0.5), 3e-3)
+    assert_matches(found.derived(lambda a, b: a**2 + b**2 / 4), GammaDistribution(1, 0.5), 3e-3)
     assert_matches(found.derived(lambda a, b: b / a), StudentT(1, 0, 4), 1e-2)
     assert_matches(found.derived(lambda a, b: np.exp(a)), stats.lognorm(1), 2e-4)
     above = found.derived(lambda a, b: 1.0 * (a > 0.3), whole=True)
@@ -322,7 +325,7 @@ def test_a_slanting_cliff_agrees_with_the_same_model_set_square():
 
 def test_values_past_the_floats_make_no_spike_and_no_finite_mean():
     found = written("y ~ Exponential(rate); rate ~ Gamma(0.01, 0.01); wait = 1 / rate", [">35"])
-    wait, exact = found.marginal("wait"), InverseGamma(0.01, 35.01)
+    wait, exact = found.marginal("wait"), InverseGammaDistribution(0.01, 35.01)
     assert wait.mean() == np.inf
     assert not len(wait.atoms()[0])
     x = np.array([1e3, 1e20, 1e90])

@@ -28,16 +28,18 @@ def beta(a, b):
     ids=["flat", "slope", "U", "cut slope", "V", "plateau", "points", "spike and slope"],
 )
 def test_modes_and_the_densest_half(belief, modes, region):
-    law = belief.marginal()
-    assert law.modes() == pytest.approx(modes, abs=1e-6)
-    assert law.hdi(0.5) == [pytest.approx(piece, abs=1e-6) for piece in region]
+    distribution = belief.marginal()
+    assert distribution.modes() == pytest.approx(modes, abs=1e-6)
+    assert distribution.hdi(0.5) == [pytest.approx(piece, abs=1e-6) for piece in region]
 
 
 def test_two_sharp_peaks_far_apart_are_both_found():
     parts = [beta(1e8, 9e8), beta(9e8, 1e8)]
-    law = bv.mix(parts).marginal()
-    assert law.modes() == pytest.approx([0.1, 0.9])
-    assert law.hdi(0.9) == [pytest.approx(part.marginal().hdi(0.9)[0], abs=1e-9) for part in parts]
+    distribution = bv.mix(parts).marginal()
+    assert distribution.modes() == pytest.approx([0.1, 0.9])
+    assert distribution.hdi(0.9) == [
+        pytest.approx(part.marginal().hdi(0.9)[0], abs=1e-9) for part in parts
+    ]
 
 
 def test_a_tie_in_a_discrete_interval_is_not_lost_to_rounding():
@@ -68,7 +70,7 @@ from_zero = waits.free_form([0, 2], [1, 1])
 
 
 @pytest.mark.parametrize(
-    ("law", "mean", "variance"),
+    ("distribution", "mean", "variance"),
     [
         (normal(0.5).marginal(), "undefined", "undefined"),
         (normal(1).predictive(), "finite", "infinite"),
@@ -91,8 +93,8 @@ from_zero = waits.free_form([0, 2], [1, 1])
         (from_zero.update([1, 1]).predictive(), "finite", "finite"),
     ],
 )
-def test_a_moment_that_does_not_exist_is_not_a_number_from_quadrature(law, mean, variance):
-    assert (kind(law.mean()), kind(law.var())) == (mean, variance)
+def test_a_moment_that_does_not_exist_is_not_a_number_from_quadrature(distribution, mean, variance):
+    assert (kind(distribution.mean()), kind(distribution.var())) == (mean, variance)
 
 
 @pytest.mark.parametrize(
@@ -106,13 +108,13 @@ def test_a_moment_that_does_not_exist_is_not_a_number_from_quadrature(law, mean,
     ids=["hill", "U", "spike and slab", "cut"],
 )
 def test_the_likeliest_of_many_counts_are_those_found_by_listing_all(belief):
-    law, counts = belief.predictive(m=3000), np.arange(3001)
-    mass = law.pmf(counts)
+    distribution, counts = belief.predictive(m=3000), np.arange(3001)
+    mass = distribution.pmf(counts)
     order = np.argsort(-mass)
     listed = np.sort(order[: np.searchsorted(np.cumsum(mass[order]), 0.9) + 1])
-    found = np.concatenate([np.arange(low, high + 1) for low, high in law.hdi(0.9)])
+    found = np.concatenate([np.arange(low, high + 1) for low, high in distribution.hdi(0.9)])
     assert list(found) == list(listed)
-    assert law.modes() == [order[0]]
+    assert distribution.modes() == [order[0]]
 
 
 @pytest.mark.parametrize("m", [99, 1e6, 1e10])
@@ -130,34 +132,42 @@ def spike_and_slab(weight, place=0.5):
 
 @pytest.mark.parametrize("weight", [1e-300, 1e-15, 1e-4, 0.009])
 def test_a_light_spike_is_neither_the_mode_nor_in_the_region(weight):
-    law = spike_and_slab(weight)
-    ((low, high),) = law.hdi(0.95)
-    assert law.modes() == [law.mode()] == [pytest.approx(0.9)]
+    distribution = spike_and_slab(weight)
+    ((low, high),) = distribution.hdi(0.95)
+    assert distribution.modes() == [distribution.mode()] == [pytest.approx(0.9)]
     assert 0.5 < low < 0.9 < high
-    assert law.between(low, high) == pytest.approx(0.95)
+    assert distribution.between(low, high) == pytest.approx(0.95)
 
 
 @pytest.mark.parametrize("level", [0.5, 0.95, 0.999])
 def test_a_heavy_spike_is_the_mode_and_in_every_region(level):
-    law = spike_and_slab(0.011)
-    assert law.mode() == 0.5
-    assert law.hdi(level)[0] == (0.5, 0.5)
+    distribution = spike_and_slab(0.011)
+    assert distribution.mode() == 0.5
+    assert distribution.hdi(level)[0] == (0.5, 0.5)
 
 
 @pytest.mark.parametrize("place", [0.5, 0.9])
 def test_a_region_of_nearly_everything_needs_a_light_spike_too(place):
-    law = spike_and_slab(0.005, place)
-    assert sum(law.between(*piece) for piece in law.hdi(0.999)) == pytest.approx(0.999)
+    distribution = spike_and_slab(0.005, place)
+    assert sum(distribution.between(*piece) for piece in distribution.hdi(0.999)) == pytest.approx(
+        0.999
+    )
 
 
 def test_many_light_spikes_count_together():
     coin = bv.Binomial()
-    law = bv.mix([coin.points(np.linspace(0, 0.3, 200)), coin.prior(alpha=91, beta=11)]).marginal()
-    assert sum(law.between(*piece) for piece in law.hdi(0.95)) == pytest.approx(0.95)
+    distribution = bv.mix(
+        [coin.points(np.linspace(0, 0.3, 200)), coin.prior(alpha=91, beta=11)]
+    ).marginal()
+    assert sum(distribution.between(*piece) for piece in distribution.hdi(0.95)) == pytest.approx(
+        0.95
+    )
 
 
 def test_a_batch_of_horizons_has_the_tails_of_each():
     horizons, k = np.array([1, 2, 3, 40, 900]), np.array([[0], [2], [30], [700]])
-    law = beta(16, 8).forecast(horizons, 0)
-    np.testing.assert_allclose(law.cdf(k), stats.betabinom.cdf(k, horizons, 16, 8), 1e-9)
-    np.testing.assert_allclose(law.sf(k), stats.betabinom.sf(k, horizons, 16, 8), 1e-9, 1e-12)
+    distribution = beta(16, 8).forecast(horizons, 0)
+    np.testing.assert_allclose(distribution.cdf(k), stats.betabinom.cdf(k, horizons, 16, 8), 1e-9)
+    np.testing.assert_allclose(
+        distribution.sf(k), stats.betabinom.sf(k, horizons, 16, 8), 1e-9, 1e-12
+    )

@@ -6,7 +6,7 @@ from numpy.random import RandomState
 from scipy import stats
 
 import bayesviz as bv
-from bayesviz.stats.distributions import Beta, Gamma, StudentT
+from bayesviz.stats.distributions import BetaDistribution, GammaDistribution, StudentT
 from bayesviz.stats.distributions.simulated import from_draws
 from bayesviz.text import numbers
 from tests.stats.cases import halved
@@ -37,14 +37,16 @@ def test_only_another_coordinate_is_simulated():
 
 
 @pytest.mark.parametrize(("whole", "index"), [(vectors(30), 1), (vectors(30), 3)])
-def test_the_printed_digits_are_those_of_the_exact_law(whole, index):
-    law, exact = halved(whole, 0).marginal(index), whole.marginal(index)
+def test_the_printed_digits_are_those_of_the_exact_distribution(whole, index):
+    distribution, exact = halved(whole, 0).marginal(index), whole.marginal(index)
     for name in ("mean", "std", "var"):
-        assert_digits_hold(numbers.moment(law, name), getattr(exact, name)())
+        assert_digits_hold(numbers.moment(distribution, name), getattr(exact, name)())
     for level in (0.025, 0.5, 0.975):
-        assert_digits_hold(numbers.quantile_text(law, law.ppf(level), 1), exact.ppf(level))
-    assert numbers.chance(law, -np.inf, exact.ppf(0.23)) == "23%"
-    assert numbers.chance(law, exact.isf(1e-4), np.inf) == "< 1%"
+        assert_digits_hold(
+            numbers.quantile_text(distribution, distribution.ppf(level), 1), exact.ppf(level)
+        )
+    assert numbers.chance(distribution, -np.inf, exact.ppf(0.23)) == "23%"
+    assert numbers.chance(distribution, exact.isf(1e-4), np.inf) == "< 1%"
 
 
 def test_another_categorys_chance_has_its_exact_shape():
@@ -58,7 +60,7 @@ def test_another_categorys_chance_has_its_exact_shape():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_noise_of_draws_makes_no_peaks(seed):
     rng = RandomState(seed)
-    assert len(from_draws(rng.beta(1.3, 1.3, 40_000), like=Beta(1, 1)).modes()) == 1
+    assert len(from_draws(rng.beta(1.3, 1.3, 40_000), like=BetaDistribution(1, 1)).modes()) == 1
     two = rng.normal(rng.choice([-2, 2], 40_000))
     assert from_draws(two, like=StudentT(9, 0, 9)).modes() == pytest.approx([-2, 2], abs=0.4)
 
@@ -80,16 +82,18 @@ def test_an_exact_zero_reads_as_zero():
 
 
 def test_draws_give_a_smooth_density_with_one_peak():
-    law = from_draws(RandomState(1).gamma(5, size=40_000), like=Gamma(5, 1))
+    distribution = from_draws(RandomState(1).gamma(5, size=40_000), like=GammaDistribution(5, 1))
     x = stats.gamma(5).ppf([0.05, 0.3, 0.5, 0.7, 0.95])
-    np.testing.assert_allclose(law.pdf(x), stats.gamma(5).pdf(x), rtol=0.06)
-    assert law.mode() == pytest.approx(4, abs=0.4)
+    np.testing.assert_allclose(distribution.pdf(x), stats.gamma(5).pdf(x), rtol=0.06)
+    assert distribution.mode() == pytest.approx(4, abs=0.4)
 
 
 @pytest.mark.parametrize(("df", "known"), [(1.5, []), (3, ["mean"]), (9, ["mean", "var"])])
 def test_a_moment_that_draws_cannot_tell_is_not_given(df, known):
-    law = from_draws(RandomState(0).standard_t(df, 40_000), like=StudentT(df, 0, df))
-    assert [name for name in ("mean", "var") if numbers.moment(law, name) != "not known"] == known
+    distribution = from_draws(RandomState(0).standard_t(df, 40_000), like=StudentT(df, 0, df))
+    assert [
+        name for name in ("mean", "var") if numbers.moment(distribution, name) != "not known"
+    ] == known
 
 
 @pytest.mark.parametrize("shape", [0.001, 0.01])
@@ -97,15 +101,17 @@ def test_a_truncated_prior_with_a_tiny_shape_prints_no_false_digit(shape):
     whole = bv.Exponential().prior(shape=shape, rate=1)
     below = whole.marginal().cdf(1)
     halves = bv.mix([whole.truncate(high=1), whole.truncate(low=1)], [below, 1 - below])
-    law, exact = halves.predictive(), whole.predictive()
-    assert numbers.method(law) == numbers.ROUGH
-    assert numbers.interval_text(law).endswith(", > 1e100]")
+    distribution, exact = halves.predictive(), whole.predictive()
+    assert numbers.method(distribution) == numbers.ROUGH
+    assert numbers.interval_text(distribution).endswith(", > 1e100]")
     for x in (1e20, 1e90):
-        assert_digits_hold(numbers.chance(law, 0, x).rstrip("%"), 100 * exact.cdf(x))
+        assert_digits_hold(numbers.chance(distribution, 0, x).rstrip("%"), 100 * exact.cdf(x))
     assert not whole.update([2]).truncate(high=1).predictive().error
 
 
 def test_draws_beyond_the_floats_leave_nothing_to_print():
-    law = vectors(1.002).truncate(low=1, of=2).marginal(1)
-    assert numbers.chance(law, 0, 200) == numbers.moment(law, "mean") == "not known"
-    assert numbers.interval_text(law) == "[not known, not known]"
+    distribution = vectors(1.002).truncate(low=1, of=2).marginal(1)
+    assert (
+        numbers.chance(distribution, 0, 200) == numbers.moment(distribution, "mean") == "not known"
+    )
+    assert numbers.interval_text(distribution) == "[not known, not known]"

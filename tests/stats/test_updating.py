@@ -47,9 +47,9 @@ def test_one_step_predictives_multiply_to_the_evidence(prior):
     rows, total, error = model.rows(data), 0, 1e-7
     for i in range(len(data)):
         k = np.argmax(rows[i].total)
-        law, y = prior.update(data[:i]).predictive(of=k), model.observed(rows[i], k)
-        total += law.logpmf(y) if law.counts else law.logpdf(y)
-        error += law.error
+        distribution, y = prior.update(data[:i]).predictive(of=k), model.observed(rows[i], k)
+        total += distribution.logpmf(y) if distribution.counts else distribution.logpdf(y)
+        error += distribution.error
     assert total == pytest.approx(prior.log_evidence(data), abs=error)
 
 
@@ -73,13 +73,13 @@ def test_a_path_equals_the_loop(prior):
     data = observations(prior.model, 2)
     path, last = prior.path(data), prior.update(data)
     pairs = [(path.marginal(j), last.marginal(j)) for j in range(len(prior.model.parameters))]
-    for batch, law in [*pairs, (path.predictive(3), last.predictive(3))]:
-        close = {"rtol": 0.03 if law.approximate else 1e-5, "atol": 1e-9}
-        low, high = law.interval(0.8)
+    for batch, distribution in [*pairs, (path.predictive(3), last.predictive(3))]:
+        close = {"rtol": 0.03 if distribution.approximate else 1e-5, "atol": 1e-9}
+        low, high = distribution.interval(0.8)
         assert_allclose(np.array(batch.interval(0.8))[:, -1], [low, high], **close)
-        assert_allclose(batch.mean()[-1], law.mean(), **close)
-        assert_allclose(batch.pdf([[low], [high]])[:, -1], law.pdf([low, high]), **close)
-        assert_allclose(batch.between(low, high)[-1], law.between(low, high), **close)
+        assert_allclose(batch.mean()[-1], distribution.mean(), **close)
+        assert_allclose(batch.pdf([[low], [high]])[:, -1], distribution.pdf([low, high]), **close)
+        assert_allclose(batch.between(low, high)[-1], distribution.between(low, high), **close)
         assert np.shape(batch.bulk()) == (2, 3)
         assert batch.outline(24).shape[1:] == (3,)
         assert np.isfinite(batch.outline(24)).all()
@@ -111,11 +111,11 @@ def test_a_reference_prior_ends_proper_and_has_evidence_only_if_it_starts_so(mod
 def test_the_90_percent_interval_holds_a_drawn_parameter_90_percent_of_the_time(model, kind):
     prior, rng = priors(model)[kind], RandomState(0)
     theta = prior.sample(2000, rng)
-    law = prior.absorb(replicate(model, theta, 5, rng)).marginal()
-    low, high = law.interval(0.9)
+    distribution = prior.absorb(replicate(model, theta, 5, rng)).marginal()
+    low, high = distribution.interval(0.9)
     held = np.mean((low <= theta[:, 0]) & (theta[:, 0] <= high))
     # An interval that ends on a spike holds more than its level.
-    promised = np.mean(law.between(low, high))
+    promised = np.mean(distribution.between(low, high))
     assert promised == pytest.approx(0.9, abs=0.1 if kind == "spike and slab" else 1e-6)
     assert held == pytest.approx(promised, abs=0.025)
 

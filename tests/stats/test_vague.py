@@ -61,8 +61,8 @@ def test_draws_follow_the_marginals_and_their_data_the_predictives(whole):
     model, rng = whole.model, RandomState(0)
     for prior in whole_and_cut(whole):
         theta = prior.sample(4000, rng)
-        for j, law in enumerate(marginals(prior)):
-            assert_drawn_from(law, theta[:, j])
+        for j, distribution in enumerate(marginals(prior)):
+            assert_drawn_from(distribution, theta[:, j])
         totals = model.generate(theta, np.full(len(theta), 3.0), rng)
         for k, outcome in enumerate(model.outcomes):
             if outcome.is_total:
@@ -72,31 +72,35 @@ def test_draws_follow_the_marginals_and_their_data_the_predictives(whole):
 @every_vague_prior
 def test_quantiles_invert_the_cdf(whole):
     for prior in whole_and_cut(whole):
-        laws = [prior.marginal(j) for j in first_and_last(whole.model)]
-        for law in *laws, prior.predictive(3, len(whole.model.outcomes) - 1):
-            x = law.ppf(LEVELS)
+        distributions = [prior.marginal(j) for j in first_and_last(whole.model)]
+        for distribution in *distributions, prior.predictive(3, len(whole.model.outcomes) - 1):
+            x = distribution.ppf(LEVELS)
             before, after = np.nextafter(x, -np.inf), np.nextafter(x, np.inf)
-            assert np.all(law.cdf(before) < LEVELS + 1e-6)
-            assert np.all(law.cdf(after) > LEVELS - 1e-6)
+            assert np.all(distribution.cdf(before) < LEVELS + 1e-6)
+            assert np.all(distribution.cdf(after) > LEVELS - 1e-6)
 
 
 @every_vague_prior
 def test_the_halves_of_a_prior_restore_its_path_and_its_predictive(whole):
     model = whole.model
 
-    def laws(belief):
+    def distributions(belief):
         path = belief.path(observations(model, 1))
         return *marginals(path), belief.predictive(30, len(model.outcomes) - 1)
 
     for j in first_and_last(model):
-        for law, exact in zip(laws(halved(whole, j)), laws(whole), strict=True):
+        for distribution, exact in zip(
+            distributions(halved(whole, j)), distributions(whole), strict=True
+        ):
             x = exact.ppf(LEVELS[:, None])
-            if law.simulated:
-                assert_near_simulated(law, exact, x)
+            if distribution.simulated:
+                assert_near_simulated(distribution, exact, x)
                 continue
-            assert_allclose(law.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
-            assert_allclose(law.pdf(x), exact.pdf(x), rtol=1e-2)
-            assert_allclose([law.mean(), law.var()], [exact.mean(), exact.var()], 1e-3, 1e-9)
+            assert_allclose(distribution.cdf(x), exact.cdf(x), atol=1e-4, rtol=0)
+            assert_allclose(distribution.pdf(x), exact.pdf(x), rtol=1e-2)
+            assert_allclose(
+                [distribution.mean(), distribution.var()], [exact.mean(), exact.var()], 1e-3, 1e-9
+            )
 
 
 @pytest.mark.parametrize("alpha", [[0.001] * 3, [0.001, 0.001, 2], [5, 0.001, 0.001]])
@@ -106,5 +110,5 @@ def test_chances_that_round_to_0_or_1_keep_their_probability(alpha):
     halves = bv.mix(parts, [whole.marginal().cdf(0.3), whole.marginal().sf(0.3)])
     x, counts = [1e-200, 1e-30, 0.01, 0.5, 0.9, 1 - 1e-10], np.arange(10)
     for read, at in (lambda b: b.marginal(1), x), (lambda b: b.predictive(10, 1), counts):
-        law = read(halves)
-        assert_allclose(law.cdf(at), read(whole).cdf(at), atol=1.5 * law.error)
+        distribution = read(halves)
+        assert_allclose(distribution.cdf(at), read(whole).cdf(at), atol=1.5 * distribution.error)

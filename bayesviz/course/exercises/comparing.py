@@ -17,7 +17,7 @@ def two_treatments(dice: Dice) -> Problem:
     data = {"source": "summary", "groups": ["New", "Old"], "summaries": summaries}
     scenario = scenario_of("binomial", data, {"Flat": conjugate(alpha=1, beta=1)})
     pair = pair_of(scenario, 0, 1)
-    better, patients = float(pair.law(DIFFERENCE).sf(0)), pair.new_observations
+    better, patients = float(pair.distribution(DIFFERENCE).sf(0)), pair.new_observations
     new, old = (float(rate.mean()) for rate in pair.marginals)
     only_new = float(patients.above)
     better_slips = {

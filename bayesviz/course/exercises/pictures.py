@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.charts import encodings as enc
 from bayesviz.charts.axis import Axis
-from bayesviz.charts.curves import Curve, draw_laws, law_layers
+from bayesviz.charts.curves import Curve, distribution_layers, draw_distributions
 from bayesviz.charts.exponential_family import draw_beliefs
 from bayesviz.charts.naming import Label, add_labels
 from bayesviz.charts.picture import Picture, design
@@ -117,14 +117,14 @@ def beliefs(
 
 @design
 def predictions_design() -> Any:
-    return _with_guesses(law_layers(), enc.x("value"), enc.y("height"))
+    return _with_guesses(distribution_layers(), enc.x("value"), enc.y("height"))
 
 
 def predictions(
     title: str, caption: str, axis: str, curves: Sequence[Curve], at: int, keys: Mapping[str, str]
 ) -> Illustration:
     """Predictions. `keys` gives, by a curve's name, the guess at its height over `at`."""
-    shown = [curve.law for curve in curves if curve.law is not None]
+    shown = [curve.distribution for curve in curves if curve.distribution is not None]
     counts = shown[0].counts
 
     def draw(picture: Picture, guesses: Guesses) -> None:
@@ -138,7 +138,7 @@ def predictions(
             [*((one.pmf if counts else one.pdf)(places).max() for one in shown), *made.values()]
         )
         y = Axis.between("probability" if counts else "density", 0, 1.2 * top)
-        draw_laws(picture, curves, y=y)
+        draw_distributions(picture, curves, y=y)
         # Bars stand side by side, so a guess goes over its own distribution's.
         middles = {
             bar["series"]: (bar["left"] + bar["right"]) / 2

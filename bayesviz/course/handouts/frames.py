@@ -14,7 +14,7 @@ from bayesviz.lesson.controls import ScenarioSlider, Slider
 from bayesviz.lesson.data_sliders import constant_sliders, data_sliders
 from bayesviz.lesson.packets import designs, frames_packet, packet, split
 from bayesviz.lesson.prior_sliders import PriorPart
-from bayesviz.lesson.section import Drawn, Section
+from bayesviz.lesson.section import DrawnView, Section
 from bayesviz.lesson.slider_stops import box_text, nearest
 from bayesviz.lesson.sweep import Sweep
 
@@ -39,7 +39,7 @@ class Resting:
     def size(self) -> int:
         return len(compressed(self.packets))
 
-    def add(self, parts: Mapping[str, Drawn], state: int, **facts: Any) -> None:
+    def add(self, parts: Mapping[str, DrawnView], state: int, **facts: Any) -> None:
         facts |= {"grips": [], "subject": "", "state": state, "revision": state}
         for key, part in parts.items():
             own = {"part": key, "main": part.reveal.main, "live": part.view.live}
@@ -70,7 +70,7 @@ class SliderAt:
         return {"key": slider.key, "color": slider.color} | words | track
 
 
-def sliders(page: Page, section: Section, parts: Sequence[Drawn]) -> dict[str, SliderAt]:
+def sliders(page: Page, section: Section, parts: Sequence[DrawnView]) -> dict[str, SliderAt]:
     """Those that these parts follow, by the key that a step stores.
 
     A fold's own come first, then the prior's, and then the rest.
@@ -95,7 +95,7 @@ def sliders(page: Page, section: Section, parts: Sequence[Drawn]) -> dict[str, S
 
 
 def swept(
-    section: Section, slider: Slider, parts: Mapping[str, Drawn], room: int
+    section: Section, slider: Slider, parts: Mapping[str, DrawnView], room: int
 ) -> tuple[list[float], bytes]:
     """The stops at which every live part has its frame, and their packets, within `room` bytes."""
     live = {key: part for key, part in parts.items() if part.view.live}
@@ -132,7 +132,7 @@ def _coarse_to_fine(count: int) -> list[int]:
     return sorted(range(count), key=lambda i: (0 < i < count - 1, f"{i:08b}"[::-1]))
 
 
-def _batches(sweep: Sweep, parts: Mapping[str, Drawn]) -> tuple[set[tuple[int, str]], bytes]:
+def _batches(sweep: Sweep, parts: Mapping[str, DrawnView]) -> tuple[set[tuple[int, str]], bytes]:
     done, packets = set(), b""
     for key, part in parts.items():
         stops, scene = sweep.together(part)
@@ -142,7 +142,7 @@ def _batches(sweep: Sweep, parts: Mapping[str, Drawn]) -> tuple[set[tuple[int, s
     return done, packets
 
 
-def _single(sweep: Sweep, stop: int, parts: Mapping[str, Drawn]) -> bytes:
+def _single(sweep: Sweep, stop: int, parts: Mapping[str, DrawnView]) -> bytes:
     value = [sweep.values[stop]]
     return b"".join(
         frames_packet(key, part.scene, value, sweep.single(part, stop, LAST) or [])

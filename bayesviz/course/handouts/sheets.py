@@ -11,11 +11,11 @@ from bayesviz import lesson
 from bayesviz.course.handouts import frames
 from bayesviz.course.handouts.frames import SliderAt
 from bayesviz.course.lectures import (
-    Choice,
+    ChoiceQuestion,
     Lecture,
-    Number,
+    NumberQuestion,
     Question,
-    Sketch,
+    SketchQuestion,
     measures,
     prose,
     sketches,
@@ -27,7 +27,7 @@ from bayesviz.course.lectures.visit import Visit
 from bayesviz.lesson.blocks import Block, flattened
 from bayesviz.lesson.catalogue import LESSONS, Page
 from bayesviz.lesson.packets import packet
-from bayesviz.lesson.section import Drawn, Section, run
+from bayesviz.lesson.section import DrawnView, Section, run
 from bayesviz.lesson.slider_stops import box_text
 from bayesviz.scenario.links import Saved
 from bayesviz.text import markup
@@ -52,7 +52,7 @@ def of_lesson(page: Page, section: Section, title: str, slider: str | None = Non
     return _lone_sheet(page, section, parts, _pieces(section), title, slider)
 
 
-def of_chart(page: Page, section: Section, part: Drawn, title: str, slider: str) -> Sheet:
+def of_chart(page: Page, section: Section, part: DrawnView, title: str, slider: str) -> Sheet:
     """One chart, with the numbers and sentences that go with it."""
     return _lone_sheet(page, section, {"0": part}, [{"part": "0"}], title, slider)
 
@@ -71,7 +71,7 @@ def of_step(lecture: Lecture, place: int) -> Sheet:
         return Sheet(title, words, "It shows only its words.")
 
     asked, answer = _question(question, view) if question else ("", "")
-    sketched = isinstance(question, Sketch)
+    sketched = isinstance(question, SketchQuestion)
     states, prompts, rest = list[list[dict[str, str]]](), list[str](), frames.Resting()
     while True:
         shown = sketches.lesson(view, revealed=visit.told) if sketched else page.lesson
@@ -119,7 +119,7 @@ def of_step(lecture: Lecture, place: int) -> Sheet:
 def _lone_sheet(
     page: Page,
     section: Section,
-    parts: Mapping[str, Drawn],
+    parts: Mapping[str, DrawnView],
     pieces: list[dict[str, str]],
     title: str,
     slider: str | None,
@@ -135,7 +135,7 @@ def _lone_sheet(
     return Sheet(escape(title), _view(rest.packets + swept, states=[pieces], slider=facts), remark)
 
 
-def _parts(section: Section) -> dict[str, Drawn]:
+def _parts(section: Section) -> dict[str, DrawnView]:
     return {str(place): drawn for place, drawn in enumerate(section.drawn.values())}
 
 
@@ -170,7 +170,7 @@ def _note(text: str) -> str:
 
 
 def _slider(
-    section: Section, chosen: SliderAt | None, parts: Mapping[str, Drawn], room: int
+    section: Section, chosen: SliderAt | None, parts: Mapping[str, DrawnView], room: int
 ) -> tuple[dict[str, Any] | None, bytes, str]:
     """Its facts, its frames, and a remark."""
     if chosen is None:
@@ -217,20 +217,20 @@ def _question(question: Question, view: Saved) -> tuple[str, str]:
     solution = _line(question.solution(view), view)
     answer, check = f"The answer: {solution}", "<button>Check my answer</button>"
     match question:
-        case Choice():
+        case ChoiceQuestion():
             low = high = float(question.options.index(question.answer))
             entry = "".join(
                 f'<label><input type="radio" name="entry" value="{i}" required> '
                 f"<span>{_line(option, view)}</span></label>"
                 for i, option in enumerate(question.options)
             )
-        case Number():
+        case NumberQuestion():
             chance = measures.measure(question.answer, view).is_chance
             low, high = (end * (100 if chance else 1) for end in question.accepted(view))
             entry = '<label>Your answer <input type="number" name="entry" step="any" required' + (
                 ' min="0" max="100"> %</label>' if chance else "></label>"
             )
-        case Sketch():
+        case SketchQuestion():
             low = high = 0
             entry = '<p class="bv-note">Draw on the chart. Only the shape counts.</p>'
             answer, check = f"{solution}.", ""

@@ -84,10 +84,10 @@ def _worded(text: str, view: Saved) -> str:
 
 
 def _blank(question: questions.Question | None, view: Saved) -> ChoiceBlank | NumberBlank:
-    if not isinstance(question, questions.Choice | questions.Number):
+    if not isinstance(question, questions.ChoiceQuestion | questions.NumberQuestion):
         raise ValueError("A course's system can't mark a sketch.")
     ask = prose.line(_worded(question.ask, view))
-    if isinstance(question, questions.Choice):
+    if isinstance(question, questions.ChoiceQuestion):
         options = tuple(prose.line(_worded(option, view)) for option in question.options)
         answer = question.options.index(question.answer)
         return ChoiceBlank(ask, options, answer, options[answer])
@@ -156,7 +156,7 @@ def _summary(scenario: Scenario, data: Summary, digits: int) -> dict[str, Any]:
 def _why_fixed(step: Step, view: Saved) -> str:
     """Why new data would make this step's question wrong, or "" if they wouldn't."""
     scenario, question = view.scenario, step.question
-    if not (isinstance(question, questions.Number) and isinstance(question.answer, str)):
+    if not (isinstance(question, questions.NumberQuestion) and isinstance(question.answer, str)):
         return "Its answer is fixed in the lecture, and not worked out."
     if scenario.groups or scenario.data.empty:
         return "Only one set of data can be drawn afresh, and this has groups or no data."

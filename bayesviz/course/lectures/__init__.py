@@ -1,6 +1,11 @@
 """Lectures: ordered views with words and questions. See docs/reference/lectures.md."""
 
 from bayesviz.course.lectures.lecture import Lecture, Step
-from bayesviz.course.lectures.questions import Choice, Number, Question, Sketch
+from bayesviz.course.lectures.questions import (
+    ChoiceQuestion,
+    NumberQuestion,
+    Question,
+    SketchQuestion,
+)
 
-__all__ = ["Choice", "Lecture", "Number", "Question", "Sketch", "Step"]
+__all__ = ["ChoiceQuestion", "Lecture", "NumberQuestion", "Question", "SketchQuestion", "Step"]

@@ -2,7 +2,7 @@
 
 from bayesviz.course.lectures import measures
 from bayesviz.course.lectures.lecture import Step
-from bayesviz.course.lectures.questions import Number
+from bayesviz.course.lectures.questions import NumberQuestion
 from bayesviz.course.lectures.subject import GROUPS_PAGE, UNUSED, data_in_words, priors_of_pair
 from bayesviz.lesson import Controls
 from bayesviz.lesson.blocks import why_prior_is_ignored
@@ -21,7 +21,7 @@ def givens(step: Step, view: Saved) -> str:
     if view.scenario is UNUSED or view.scenario.withheld:
         return ""
     question, measure = step.question, None
-    if isinstance(question, Number) and isinstance(question.answer, str):
+    if isinstance(question, NumberQuestion) and isinstance(question.answer, str):
         measure = measures.check(question.answer)
     # An author who chooses the curves also words the givens, unless bayesviz sets the answer.
     if step.curves is not None and measure is None:

@@ -112,7 +112,7 @@ def built(shared: Spec) -> Scenario:
     if "priors" in spec:
         spec["priors"] = _with_looks(spec["priors"])
     spec = json.loads(links.as_json(spec))
-    format.check(spec, format.Scenario)
+    format.check(spec, format.ScenarioJson)
     return Scenario.from_spec(spec)
 
 

@@ -103,7 +103,7 @@ _DISTRIBUTIONS: dict[str, Callable[[Saved], Marginal]] = {
     "posterior": lambda view: scenario_of(view).posterior.marginal(view.scenario.j),
     "prior": lambda view: any_scenario_of(view).prior.belief.marginal(view.scenario.j),
     "next": _next,
-    "difference": lambda view: pair_in(view).law(DIFFERENCE),
+    "difference": lambda view: pair_in(view).distribution(DIFFERENCE),
 }
 _READINGS: dict[str, Callable[[Marginal, str], Figure]] = {
     "mean": _mean,

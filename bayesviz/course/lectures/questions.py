@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from bayesviz.course.exercises.parts import Verdict
 from bayesviz.course.lectures import measures
-from bayesviz.course.lectures.sketches import Target
+from bayesviz.course.lectures.sketches import SketchTarget
 from bayesviz.scenario.links import Saved
 from bayesviz.tables import read_share
 from bayesviz.text.numbers import exact, interval_text, number, percent
@@ -30,7 +30,7 @@ class _Asked(Struct, tag_field="kind", frozen=True, forbid_unknown_fields=True, 
             raise ValueError("A question needs its words.")
 
 
-class Choice(_Asked, tag="choice", frozen=True):
+class ChoiceQuestion(_Asked, tag="choice", frozen=True):
     options: Annotated[tuple[Option, ...], Meta(max_length=MOST_OPTIONS)]
     # The right option, word for word, so that reordering them can't change it.
     answer: Option
@@ -73,7 +73,7 @@ def read_guess(entry: Any, is_chance: bool) -> float:
     return guess
 
 
-class Number(_Asked, tag="number", frozen=True):
+class NumberQuestion(_Asked, tag="number", frozen=True):
     # The name of a measure, or a number of the lecturer's own.
     answer: Option | float
     # How far off a right guess may be, as a share of the answer.
@@ -116,15 +116,15 @@ class Number(_Asked, tag="number", frozen=True):
         return measures.measure(self.answer, view).text
 
 
-class Sketch(_Asked, tag="sketch", frozen=True):
+class SketchQuestion(_Asked, tag="sketch", frozen=True):
     def read(self, entry: Any, view: Saved) -> list[float]:
-        return Target.at(view).density(entry)[1].tolist()
+        return SketchTarget.at(view).density(entry)[1].tolist()
 
     def mark(self, entry: Any, view: Saved) -> Verdict:
-        return Target.at(view).mark(entry)
+        return SketchTarget.at(view).mark(entry)
 
     def solution(self, view: Saved) -> str:
-        return f"95% of the posterior lies in {interval_text(Target.at(view).posterior)}"
+        return f"95% of the posterior lies in {interval_text(SketchTarget.at(view).posterior)}"
 
 
-Question = Choice | Number | Sketch
+Question = ChoiceQuestion | NumberQuestion | SketchQuestion

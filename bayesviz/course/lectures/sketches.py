@@ -45,7 +45,7 @@ def checked(heights: object) -> Array:
 
 
 @dataclass(frozen=True)
-class Target:
+class SketchTarget:
     """The posterior to be guessed, on the axis that its chart has."""
 
     scenario: Scenario
@@ -53,7 +53,7 @@ class Target:
     axis: Axis
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "Target":
+    def of(cls, scenario: Scenario) -> "SketchTarget":
         posterior, picture = scenario.posterior.marginal(scenario.j), Picture()
         if len(posterior.atoms()[0]):
             raise ValueError("This posterior has spikes, so it can't be sketched as a curve.")
@@ -61,7 +61,7 @@ class Target:
         return cls(scenario, posterior, picture.axes["x"])
 
     @classmethod
-    def at(cls, view: Saved) -> "Target":
+    def at(cls, view: Saved) -> "SketchTarget":
         return cls.of(scenario_of(view))
 
     def density(self, heights: object) -> tuple[Array, Array]:
@@ -150,7 +150,7 @@ def _sized(ratio: float) -> str:
 
 def lesson(view: Saved, sketches: Sequence[object] = (), revealed: bool = True) -> Lesson:
     """A lesson of one chart: some sketches, and the curves of the scenario that it is run on."""
-    target = Target.at(view)
+    target = SketchTarget.at(view)
 
     def draw(scenario: Scenario, _: Controls, axes: Axes) -> Scene:
         return [target.picture(sketches, revealed, picture=axes.picture(TITLE, 380), now=scenario)]

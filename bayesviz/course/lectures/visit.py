@@ -8,7 +8,7 @@ from typing import Any
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.lecture import ALL_CURVES, LAST_FRAME, Lecture, Step
 from bayesviz.course.lectures.progress import FirstTry, LectureProgress
-from bayesviz.course.lectures.questions import Question, Sketch
+from bayesviz.course.lectures.questions import Question, SketchQuestion
 from bayesviz.course.lectures.subject import LeftOutError
 from bayesviz.lesson.section import HOLDING_BACK, PRESENTED, REVEALED
 from bayesviz.scenario.links import Saved
@@ -108,7 +108,7 @@ class Visit:
     @property
     def _first_curves(self) -> int:
         # A sketch has a chart of its own until it is answered.
-        if self.problem or isinstance(self.question, Sketch):
+        if self.problem or isinstance(self.question, SketchQuestion):
             return ALL_CURVES
         return self.step.first_curves
 

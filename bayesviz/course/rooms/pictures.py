@@ -140,7 +140,7 @@ def nearest_student(room: Room, x: float, density: float) -> int:
 
 
 def sketches_picture(
-    target: sketches.Target, answers: Sequence[Answer], told: bool, now: Scenario
+    target: sketches.SketchTarget, answers: Sequence[Answer], told: bool, now: Scenario
 ) -> Picture:
     picture = target.picture(revealed=told, now=now)
     if answers:

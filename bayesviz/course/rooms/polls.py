@@ -13,7 +13,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bayesviz.course.exercises.parts import Verdict
-from bayesviz.course.lectures import Choice, Number, Question, measures, prose, sketches
+from bayesviz.course.lectures import (
+    ChoiceQuestion,
+    NumberQuestion,
+    Question,
+    measures,
+    prose,
+    sketches,
+)
 from bayesviz.course.lectures.questions import read_guess, verdict_word
 from bayesviz.course.rooms.plots import Plot, plot_of
 from bayesviz.course.rooms.topic import TOP, Height
@@ -70,13 +77,13 @@ def as_sketch(answer: Answer) -> list[float]:
 
 def put(name: str, question: Question, view: Saved) -> Poll:
     ask = prose.with_figures(question.ask, view)
-    if isinstance(question, Choice):
+    if isinstance(question, ChoiceQuestion):
         options = tuple(prose.with_figures(option, view) for option in question.options)
         return Poll(name, "choice", ask, options)
-    if isinstance(question, Number):
+    if isinstance(question, NumberQuestion):
         is_chance = measures.measure(question.answer, view).is_chance
         return Poll(name, "chance" if is_chance else "number", ask)
-    hidden = sketches.Target.at(view).picture(revealed=False)
+    hidden = sketches.SketchTarget.at(view).picture(revealed=False)
     return Poll(name, "sketch", ask, plot=plot_of(hidden))
 
 
@@ -87,7 +94,7 @@ def marked(
     mark: Callable[[Any], Verdict] = partial(question.mark, view=view)
     as_entry: Callable[[Any], Any] = int if poll.kind == "choice" else "{:.15g}".format
     if poll.kind == "sketch":
-        target = sketches.Target.at(view)
+        target = sketches.SketchTarget.at(view)
         mark, as_entry, poll = target.mark, as_sketch, replace(poll, plot=plot_of(target.picture()))
     verdicts = {answer: mark(as_entry(answer)) for answer in set(answers.values())}
     said = {

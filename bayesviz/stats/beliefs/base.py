@@ -66,8 +66,8 @@ class Belief(ABC):
 
     def mode(self) -> Array:
         """The most probable point, parameter by parameter; nan where there is no single one."""
-        laws = [self.marginal(index) for index in range(len(self.model.parameters))]
-        return np.array([law.mode() for law in laws])
+        distributions = [self.marginal(index) for index in range(len(self.model.parameters))]
+        return np.array([distribution.mode() for distribution in distributions])
 
     # The rest follows.
 
@@ -167,8 +167,13 @@ class Belief(ABC):
             return heading
         lines = [heading, "", "| | mean | sd | 95% interval |", "|---|---|---|---|"]
         for index, parameter in enumerate(self.model.parameters):
-            law = self.marginal(index)
-            cells = [parameter.symbol, moment(law, "mean"), moment(law, "std"), interval_text(law)]
+            distribution = self.marginal(index)
+            cells = [
+                parameter.symbol,
+                moment(distribution, "mean"),
+                moment(distribution, "std"),
+                interval_text(distribution),
+            ]
             lines.append(f"| {' | '.join(map(plain, cells))} |")
         return "\n".join(lines)
 

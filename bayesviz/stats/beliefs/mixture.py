@@ -44,10 +44,16 @@ class Mixture(Weighted):
         return np.take_along_axis(offers, which[None, ..., None], axis=0)[0]
 
     def _truncate(self, index: int, low: float, high: float) -> Belief:
-        laws = [part.marginal(index) for part in self.parts]
-        shares = np.array([law.log_between(low, high) for law in laws]) + self.log_weights
+        distributions = [part.marginal(index) for part in self.parts]
+        shares = (
+            np.array([distribution.log_between(low, high) for distribution in distributions])
+            + self.log_weights
+        )
         if low == high and np.all(shares == -np.inf):
-            shares = np.array([law.logpdf(low) for law in laws]) + self.log_weights
+            shares = (
+                np.array([distribution.logpdf(low) for distribution in distributions])
+                + self.log_weights
+            )
         kept = np.flatnonzero(shares > -np.inf)
         if not len(kept):
             raise no_mass(low, high)

@@ -98,7 +98,7 @@ class ConjugatePrior(ABC):
     def marginal_given(self, held: "Restriction", index: int) -> Marginal:
         """A marginal when one parameter is restricted: simulated, unless a family knows it."""
         if index == held.index:
-            return held.law(self)
+            return held.distribution(self)
         if self.batch_shape:
             each = held.shared_by(self.batch_shape)
             return one_by_one(lambda step: self[step].marginal_given(each, index), self.batch_shape)
@@ -164,7 +164,7 @@ class Restriction:
     def pinned(self) -> bool:
         return bool(np.all(self.low == self.high))
 
-    def law(self, prior: ConjugatePrior) -> Marginal:
+    def distribution(self, prior: ConjugatePrior) -> Marginal:
         """The restricted parameter's own distribution."""
         if self.pinned:
             return Atoms.at(self.low, np.zeros(prior.batch_shape))
@@ -172,8 +172,12 @@ class Restriction:
 
     def log_share(self, prior: ConjugatePrior) -> Numbers:
         """The log probability of the range, or the log density at the pin."""
-        law = prior.marginal(self.index)
-        return law.logpdf(self.low) if self.pinned else law.log_between(self.low, self.high)
+        distribution = prior.marginal(self.index)
+        return (
+            distribution.logpdf(self.low)
+            if self.pinned
+            else distribution.log_between(self.low, self.high)
+        )
 
     def shared_by(self, shape: tuple[int, ...]) -> Self:
         """The restriction for one step of a batch, with its share of the draws."""
@@ -186,7 +190,7 @@ class Restriction:
         # Its values are evenly spread quantiles. Those are slow, so most are interpolated.
         wanted = special.logit((np.arange(self.draws) + 0.5) / self.draws)
         knots = np.linspace(wanted[0], wanted[-1], 40 + self.draws // 150)
-        quantiles = np.clip(self.law(prior).ppf(special.expit(knots)), -REACH, REACH)
+        quantiles = np.clip(self.distribution(prior).ppf(special.expit(knots)), -REACH, REACH)
         values = np.interp(wanted, knots, quantiles)
         return prior.draw_given(self.index, values, rng), float(np.mean(abs(values) == REACH))
 

@@ -3,7 +3,7 @@
 from bayesviz.stats.distributions.atoms import Atoms
 from bayesviz.stats.distributions.averaged import compound
 from bayesviz.stats.distributions.base import Marginal, Piece
-from bayesviz.stats.distributions.beta import Beta, BetaPrime
+from bayesviz.stats.distributions.beta import BetaDistribution, BetaPrime
 from bayesviz.stats.distributions.comparing import chance_largest, difference, ratio
 from bayesviz.stats.distributions.continuous import Continuous
 from bayesviz.stats.distributions.counts import (
@@ -13,7 +13,7 @@ from bayesviz.stats.distributions.counts import (
     NegativeBinomial,
     PoissonCount,
 )
-from bayesviz.stats.distributions.gamma import Gamma, InverseGamma
+from bayesviz.stats.distributions.gamma import GammaDistribution, InverseGammaDistribution
 from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.moved import Moved
 from bayesviz.stats.distributions.normal import Gaussian, StudentT
@@ -22,9 +22,28 @@ from bayesviz.stats.distributions.shaped import Shaped
 from bayesviz.stats.distributions.waiting import BetaNegativeBinomial
 
 __all__ = [
-    "Atoms", "Beta", "BetaBinomial", "BetaNegativeBinomial", "BetaPrime",
-    "BinomialCount", "Blend",
-    "Continuous", "Count", "Gamma", "Gaussian", "InverseGamma", "Marginal", "Moved",
-    "NegativeBinomial", "Panels", "Piece", "PoissonCount", "Shaped", "StudentT",
-    "chance_largest", "compound", "difference", "ratio",
+    "Atoms",
+    "BetaBinomial",
+    "BetaDistribution",
+    "BetaNegativeBinomial",
+    "BetaPrime",
+    "BinomialCount",
+    "Blend",
+    "Continuous",
+    "Count",
+    "GammaDistribution",
+    "Gaussian",
+    "InverseGammaDistribution",
+    "Marginal",
+    "Moved",
+    "NegativeBinomial",
+    "Panels",
+    "Piece",
+    "PoissonCount",
+    "Shaped",
+    "StudentT",
+    "chance_largest",
+    "compound",
+    "difference",
+    "ratio",
 ]  # fmt: skip

@@ -74,7 +74,7 @@ class Marginal(Readable):
         if np.any(low < 0) or np.any(high > top):
             allowed = "lies between 0 and 1" if top == 1 else "can't be negative"
             raise ValueError(f"The {scale} scale is for a quantity that {allowed}.")
-        return reduce(lambda law, step: law.rescaled(step), SCALES[scale], self)
+        return reduce(lambda distribution, step: distribution.rescaled(step), SCALES[scale], self)
 
     def rescaled(self, scale: Scale) -> "Marginal":
         """One map, unchecked. Distributions with spikes, or with a named result, replace this."""
@@ -101,17 +101,17 @@ class Marginal(Readable):
 class Transformed(Marginal):
     """A continuous distribution on another scale."""
 
-    def __init__(self, law: Marginal, scale: Scale) -> None:
-        self.law, self.scale = law, scale
-        self.support, self.batch = scale.range(*law.support), law.batch
-        self.made_of(law)
+    def __init__(self, distribution: Marginal, scale: Scale) -> None:
+        self.distribution, self.scale = distribution, scale
+        self.support, self.batch = scale.range(*distribution.support), distribution.batch
+        self.made_of(distribution)
 
     def _back(self, u: Numbers) -> Numbers:
         """The old value, kept in the old support so that rounding can't step over a cliff."""
-        return np.clip(self.scale.back(np.clip(u, *self.support) + 0.0), *self.law.support)
+        return np.clip(self.scale.back(np.clip(u, *self.support) + 0.0), *self.distribution.support)
 
     def _log_height(self, u: Numbers) -> Array:
-        return self.law.logpdf(self._back(u)) + self.scale.log_slope(u)
+        return self.distribution.logpdf(self._back(u)) + self.scale.log_slope(u)
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
@@ -125,15 +125,15 @@ class Transformed(Marginal):
         return np.where((x < low) | (x > high) | np.isnan(logs), -np.inf, logs)
 
     def tail(self, x: Numbers, upper: bool) -> Numbers:
-        return self.law.tail(self._back(x), upper == self.scale.rising)
+        return self.distribution.tail(self._back(x), upper == self.scale.rising)
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
-        return self.scale.forward(self.law.quantile(tail, upper == self.scale.rising))
+        return self.scale.forward(self.distribution.quantile(tail, upper == self.scale.rising))
 
     @remembered
     @quiet
     def nodes(self) -> tuple[Array, Array]:
-        x, weights = self.law.nodes()
+        x, weights = self.distribution.nodes()
         points = np.asarray(self.scale.forward(x))
         # A node that rounds onto a pole stands for values that are large, but finite.
         weights = np.where(np.isfinite(points) | (x == np.inf), weights, 0)
@@ -146,7 +146,7 @@ class Transformed(Marginal):
         if pole is None:
             return np.inf
         gaps = np.array([2.0**-40, 2.0**-46] if pole else [1e-40, 1e-50])
-        near, nearer = self.law.logpdf(ahead(np.abs(pole - gaps), self.batch))
+        near, nearer = self.distribution.logpdf(ahead(np.abs(pole - gaps), self.batch))
         power = (near - nearer) / np.log(gaps[0] / gaps[1])
         return np.where(nearer == -np.inf, np.inf, power + 1 - 1e-3)
 
@@ -161,19 +161,21 @@ class Transformed(Marginal):
 
     def expect(self, values: Array, weights: Array) -> Numbers:
         order = slice(None, None, 1 if self.scale.rising else -1)
-        return self.law.expect(values[order], weights[order])
+        return self.distribution.expect(values[order], weights[order])
 
     def rescaled(self, scale: Scale) -> Marginal:
-        return self.law if (self.scale, scale) == (EXP, LOG) else super().rescaled(scale)
+        return self.distribution if (self.scale, scale) == (EXP, LOG) else super().rescaled(scale)
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
-        ends, quartiles = (self.scale.range(*self.law.extent(each)) for each in (tail, 0.25))
+        ends, quartiles = (
+            self.scale.range(*self.distribution.extent(each)) for each in (tail, 0.25)
+        )
         return ends if self.scale is SQUARE_ROOT else capped(ends, quartiles, tail)
 
     @quiet
     def outline(self, size: int = 96) -> Array:
         # The old points hold the cliffs and the narrow parts.
-        old = self.scale.forward(self.law.outline(size // 2))
+        old = self.scale.forward(self.distribution.outline(size // 2))
         own = super().outline(size // 2)
         return np.sort(np.concatenate([own, np.where(np.isfinite(old), old, own[0])]), axis=0)
 
@@ -191,7 +193,10 @@ class OwnFunction(Transformed):
     def _tail_index(self, upper: bool) -> float:
         """The k for which this tail's probability falls as the kth power of the distance."""
         old_upper = upper == self.scale.rising
-        x, end = self.law.quantile(FAR_TAILS, old_upper), self.law.support[old_upper]
+        x, end = (
+            self.distribution.quantile(FAR_TAILS, old_upper),
+            self.distribution.support[old_upper],
+        )
         distance = np.abs(self.scale.forward(x) - self.median())
         # An x that all but rounds to the end of its range says nothing.
         usable = np.isfinite(distance) & ~np.isclose(x, end, rtol=1e-11, atol=1e-290)
@@ -221,11 +226,11 @@ class Logarithm(Transformed):
 
     EDGE = 640.0
 
-    def __init__(self, law: Marginal) -> None:
-        super().__init__(law, LOG)
+    def __init__(self, distribution: Marginal) -> None:
+        super().__init__(distribution, LOG)
 
     def _back(self, u: Numbers) -> Numbers:
-        return np.clip(np.exp(np.clip(u, -self.EDGE, self.EDGE)), *self.law.support)
+        return np.clip(np.exp(np.clip(u, -self.EDGE, self.EDGE)), *self.distribution.support)
 
     @remembered
     @quiet
@@ -272,7 +277,7 @@ class Logarithm(Transformed):
 
     @quiet
     def expect(self, values: Array, weights: Array) -> Numbers:
-        # The log of a power law has every moment.
+        # The log of a power distribution has every moment.
         return np.where(weights > 0, values * weights, 0).sum(axis=0)[()]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:

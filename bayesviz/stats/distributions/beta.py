@@ -65,7 +65,7 @@ def log_beta_tail(a: Numbers, b: Numbers, x: Numbers, rest: Numbers, upper: bool
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Beta(Continuous):
+class BetaDistribution(Continuous):
     """x^(alpha - 1) (1 - x)^(beta - 1) on [0, 1]."""
 
     alpha: Numbers
@@ -118,7 +118,7 @@ class Beta(Continuous):
         failed = ~(abs(miss) < allowed) & (tail > 0) & (tail < 1) & ~(x < 1e-300) & ~(x > 1 - 1e-9)
 
         def exactly(alpha: Numbers, beta: Numbers, tail: Numbers) -> Numbers:
-            return Beta(alpha, beta).log_quantile(np.log(tail), upper, 0, 1)
+            return BetaDistribution(alpha, beta).log_quantile(np.log(tail), upper, 0, 1)
 
         return refine(np.where(x < 1e-307, 0, x), failed, exactly, self.alpha, self.beta, tail)
 
@@ -173,8 +173,8 @@ class BetaPrime(Continuous):
         return log_beta_tail(self.alpha, self.beta, *self._shares(x), upper)
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
-        share = Beta(self.alpha, self.beta).quantile(tail, upper)
-        rest = Beta(self.beta, self.alpha).quantile(tail, not upper)
+        share = BetaDistribution(self.alpha, self.beta).quantile(tail, upper)
+        rest = BetaDistribution(self.beta, self.alpha).quantile(tail, not upper)
         return self.scale * share / rest
 
     @quiet

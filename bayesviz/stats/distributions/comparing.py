@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.stats.distributions.atoms import MOST_LISTED, NEGLIGIBLE, Atoms, listed
 from bayesviz.stats.distributions.averaged import compound
 from bayesviz.stats.distributions.base import Marginal, elementwise
-from bayesviz.stats.distributions.beta import Beta
+from bayesviz.stats.distributions.beta import BetaDistribution
 from bayesviz.stats.distributions.differences import CountDifference, DensityDifference
 from bayesviz.stats.distributions.mixture import Blend
 from bayesviz.stats.distributions.moved import Moved
@@ -34,44 +34,52 @@ Part = tuple[float, Marginal]
 CELLS, BATCH_CELLS = 1600, 56
 
 
-def _check(laws: Sequence[Marginal]) -> None:
-    if not laws or not all(isinstance(law, Marginal) for law in laws):
+def _check(distributions: Sequence[Marginal]) -> None:
+    if not distributions or not all(
+        isinstance(distribution, Marginal) for distribution in distributions
+    ):
         raise ValueError("Compare distributions, such as belief.marginal() or belief.predictive().")
-    if any(law.batch.ndim for law in laws) and not all(map(_is_plain, laws)):
+    if any(distribution.batch.ndim for distribution in distributions) and not all(
+        map(_is_plain, distributions)
+    ):
         raise ValueError("A path can be compared only if it is not a mixture, and has no spikes.")
 
 
-def _is_plain(law: Marginal) -> bool:
-    return not isinstance(law, Blend | Atoms) and not len(law.atoms()[0])
+def _is_plain(distribution: Marginal) -> bool:
+    return not isinstance(distribution, Blend | Atoms) and not len(distribution.atoms()[0])
 
 
 def _blend(parts: Sequence[Part]) -> Marginal:
-    shares, laws = zip(*parts, strict=True)
-    return laws[0] if len(laws) == 1 else Blend(laws, np.log(shares) - np.log(sum(shares)))
+    shares, distributions = zip(*parts, strict=True)
+    return (
+        distributions[0]
+        if len(distributions) == 1
+        else Blend(distributions, np.log(shares) - np.log(sum(shares)))
+    )
 
 
-def _densities(law: Marginal) -> list[Part]:
-    if isinstance(law, Blend):
-        weighed = zip(np.exp(law.log_weights), law.parts, strict=True)
+def _densities(distribution: Marginal) -> list[Part]:
+    if isinstance(distribution, Blend):
+        weighed = zip(np.exp(distribution.log_weights), distribution.parts, strict=True)
         return [
             (weight * share, leaf)
             for weight, part in weighed
             for share, leaf in _densities(part)
             if weight * share
         ]
-    if law.counts or isinstance(law, Atoms):
+    if distribution.counts or isinstance(distribution, Atoms):
         return []
-    return [(1, table_of(law) if law.costly else law)]
+    return [(1, table_of(distribution) if distribution.costly else distribution)]
 
 
 @remembered
-def _parts(law: Marginal) -> list[Part]:
+def _parts(distribution: Marginal) -> list[Part]:
     """Its spikes as one distribution and its density as another, where it has each."""
-    places, masses = (listed(law) if law.counts else law).atoms()
+    places, masses = (listed(distribution) if distribution.counts else distribution).atoms()
     parts: list[Part] = []
     if spiked := masses.sum():
         parts.append((spiked, Atoms(places[masses > 0], np.log(masses[masses > 0] / spiked))))
-    if densities := _densities(law):
+    if densities := _densities(distribution):
         parts.append((sum(share for share, _ in densities), _blend(densities)))
     return parts
 
@@ -95,22 +103,28 @@ def _subtract(x: Marginal, y: Marginal) -> Marginal:
         return _shifted(x, y, lambda place: Moved(y, place, -1.0))
     if isinstance(y, Atoms):
         return _shifted(y, x, lambda place: Moved(x, -place, 1.0))
-    if isinstance(x, Beta) and isinstance(y, Beta) and _pile_up_at_one(x, y):
+    if (
+        isinstance(x, BetaDistribution)
+        and isinstance(y, BetaDistribution)
+        and _pile_up_at_one(x, y)
+    ):
         # Floats are coarse near 1, so distributions that pile up there are measured from it.
-        return DensityDifference(Beta(y.beta, y.alpha), Beta(x.beta, x.alpha))
+        return DensityDifference(
+            BetaDistribution(y.beta, y.alpha), BetaDistribution(x.beta, x.alpha)
+        )
     return DensityDifference(x, y)
 
 
-def _pile_up_at_one(x: Beta, y: Beta) -> bool:
+def _pile_up_at_one(x: BetaDistribution, y: BetaDistribution) -> bool:
     return bool(np.min(x.beta * y.beta) < min(np.min(x.alpha * y.alpha), 1))
 
 
-def _shifted(spikes: Atoms, law: Marginal, moved: Callable[[Array], Marginal]) -> Marginal:
+def _shifted(spikes: Atoms, distribution: Marginal, moved: Callable[[Array], Marginal]) -> Marginal:
     # A few copies keep their own cliffs and peaks. Many are read together, for speed.
     if len(spikes.values) <= 8:
         return _blend([*zip(spikes.weights, map(moved, spikes.values), strict=True)])
     copies = compound(spikes, moved)
-    copies.inherit_error(law)
+    copies.inherit_error(distribution)
     return copies
 
 
@@ -124,14 +138,18 @@ def difference(x: Marginal, y: Marginal) -> Marginal:
     return _blend([(p * q, _subtract(first, second)) for (p, first), (q, second) in pairs])
 
 
-def _mirrored(law: Marginal) -> Marginal:
-    return Atoms(-law.values, law.log_weights) if isinstance(law, Atoms) else Moved(law, 0.0, -1.0)
+def _mirrored(distribution: Marginal) -> Marginal:
+    return (
+        Atoms(-distribution.values, distribution.log_weights)
+        if isinstance(distribution, Atoms)
+        else Moved(distribution, 0.0, -1.0)
+    )
 
 
-def _sides(law: Marginal) -> list[tuple[int, float, Marginal]]:
+def _sides(distribution: Marginal) -> list[tuple[int, float, Marginal]]:
     """Each sign that spikes or a density can take, its chance, and the distribution of the size."""
     sides: list[tuple[int, float, Marginal]] = []
-    for sign, signed in (1, law), (-1, _mirrored(law)):
+    for sign, signed in (1, distribution), (-1, _mirrored(distribution)):
         if signed.support[0] >= 0 and not signed.pmf(0):
             return [(sign, 1, signed)]
         if signed.support[1] > 0 and (share := signed.sf(0)) > NEGLIGIBLE**2:
@@ -165,12 +183,12 @@ class Ratio(Blend):
         self.x, self.y = x, y
         pairs = product(_parts(x), _parts(y))
         parts = [
-            (p * q * share, law)
+            (p * q * share, distribution)
             for (p, top), (q, bottom) in pairs
-            for share, law in _divide(top, bottom)
+            for share, distribution in _divide(top, bottom)
         ]
-        shares, laws = zip(*parts, strict=True)
-        super().__init__(laws, np.log(shares) - np.log(sum(shares)))
+        shares, distributions = zip(*parts, strict=True)
+        super().__init__(distributions, np.log(shares) - np.log(sum(shares)))
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
@@ -196,7 +214,10 @@ class Ratio(Blend):
     def mean(self) -> Reading:
         mean = self.x.mean() * self._reciprocal_moments[0]
         # Where both signs are possible, both tails are infinite, and they don't cancel.
-        signed = any(law.support[0] < 0 < law.support[1] for law in (self.x, self.y))
+        signed = any(
+            distribution.support[0] < 0 < distribution.support[1]
+            for distribution in (self.x, self.y)
+        )
         return np.nan if np.isinf(mean) and signed else mean
 
     @quiet
@@ -223,32 +244,40 @@ def ratio(x: Marginal, y: Marginal) -> Marginal:
     return Ratio(x, y)
 
 
-def _spread_out(laws: list[Marginal]) -> list[Marginal]:
+def _spread_out(distributions: list[Marginal]) -> list[Marginal]:
     """The same order on a log scale, if densities pile up where floats can't order them."""
-    if any(law.counts or len(law.atoms()[0]) or law.support[0] < 0 for law in laws):
-        return laws
-    if sum(unresolved(law) > 1e-6 for law in laws) < 2 and not laws[0].batch.ndim:
-        return laws
-    scale = "log odds" if all(law.support[1] <= 1 for law in laws) else "log"
-    return [law.transform(scale) for law in laws]
+    if any(
+        distribution.counts or len(distribution.atoms()[0]) or distribution.support[0] < 0
+        for distribution in distributions
+    ):
+        return distributions
+    if (
+        sum(unresolved(distribution) > 1e-6 for distribution in distributions) < 2
+        and not distributions[0].batch.ndim
+    ):
+        return distributions
+    scale = (
+        "log odds" if all(distribution.support[1] <= 1 for distribution in distributions) else "log"
+    )
+    return [distribution.transform(scale) for distribution in distributions]
 
 
-def _cell_edges(law: Marginal, size: int, is_batch: bool) -> Array:
-    if law.counts:
+def _cell_edges(distribution: Marginal, size: int, is_batch: bool) -> Array:
+    if distribution.counts:
         # Among very many distributions, each one's runs can be longer.
-        return runs(law, min(MOST_RUNS, 25 * size))
+        return runs(distribution, min(MOST_RUNS, 25 * size))
     # A spike gets a cell of its own.
-    places = law.atoms()[0]
-    densities = [part for _, part in _parts(law) if not isinstance(part, Atoms)]
+    places = distribution.atoms()[0]
+    densities = [part for _, part in _parts(distribution) if not isinstance(part, Atoms)]
     even = [subdivided(slice_edges(density, is_batch), size) for density in densities]
     spikes = [places, np.nextafter(places, -np.inf)] if len(places) else []
     return np.concatenate([*spikes, *even])
 
 
-def _quick_cdf(law: Marginal, own_edges: Array, x: Array) -> Array:
-    if law.counts:
-        return np.interp(np.floor(x), own_edges, law.cdf(own_edges))
-    return sum((share * part.cdf(x) for share, part in _parts(law)), np.zeros(x.shape))
+def _quick_cdf(distribution: Marginal, own_edges: Array, x: Array) -> Array:
+    if distribution.counts:
+        return np.interp(np.floor(x), own_edges, distribution.cdf(own_edges))
+    return sum((share * part.cdf(x) for share, part in _parts(distribution)), np.zeros(x.shape))
 
 
 def _wins(cdfs: Array) -> Array:
@@ -271,8 +300,8 @@ def chance_largest(laws: Iterable[Marginal]) -> Array:
     return _chance_extreme(laws, smallest=False)
 
 
-def chance_smallest(laws: Iterable[Marginal]) -> Array:
-    return _chance_extreme(laws, smallest=True)
+def chance_smallest(distributions: Iterable[Marginal]) -> Array:
+    return _chance_extreme(distributions, smallest=True)
 
 
 def _contested(each: Sequence[Array], smallest: bool) -> Array:
@@ -287,25 +316,30 @@ def _contested(each: Sequence[Array], smallest: bool) -> Array:
 
 
 @quiet
-def _chance_extreme(laws: Iterable[Marginal], smallest: bool) -> Array:
-    laws = list(laws) if isinstance(laws, Iterable) else []
-    _check(laws)
-    if any(law.batch.ndim and law.counts for law in laws):
+def _chance_extreme(distributions: Iterable[Marginal], smallest: bool) -> Array:
+    distributions = list(distributions) if isinstance(distributions, Iterable) else []
+    _check(distributions)
+    if any(distribution.batch.ndim and distribution.counts for distribution in distributions):
         raise ValueError("Counts are ranked for one belief each, not a path.")
-    laws = _spread_out(laws)
-    batch = sum(law.batch for law in laws) + np.zeros(())
-    size = 12 if batch.ndim else max(CELLS // len(laws), 16)
-    each = {law: _cell_edges(law, size, batch.ndim > 0) for law in laws}
+    distributions = _spread_out(distributions)
+    batch = sum(distribution.batch for distribution in distributions) + np.zeros(())
+    size = 12 if batch.ndim else max(CELLS // len(distributions), 16)
+    each = {
+        distribution: _cell_edges(distribution, size, batch.ndim > 0)
+        for distribution in distributions
+    }
     if batch.ndim:
         edges = _contested([own.reshape(len(own), -1) + batch for own in each.values()], smallest)
     else:
         edges = np.concatenate([*each.values()])
-        if not all(law.counts for law in laws):
-            whole = [each[law] for law in laws if law.counts]
+        if not all(distribution.counts for distribution in distributions):
+            whole = [each[distribution] for distribution in distributions if distribution.counts]
             edges = np.concatenate([edges, *(np.nextafter(counts, -np.inf) for counts in whole)])
         edges = np.unique(edges)
     halved = np.insert(edges, range(1, len(edges)), edges[:-1] / 2 + edges[1:] / 2, axis=0)
-    cdfs = np.array([_quick_cdf(law, each[law], halved) for law in laws])
+    cdfs = np.array(
+        [_quick_cdf(distribution, each[distribution], halved) for distribution in distributions]
+    )
     cdfs = 1 - cdfs[:, ::-1] if smallest else cdfs
     # The error goes as the square of a cell's width, so two widths cancel it.
     wins = np.maximum(4 * _wins(cdfs) - _wins(cdfs[:, ::2]), 0)

@@ -15,21 +15,23 @@ LARGEST_WHOLE = 2.0**53
 class _Cells:
     """Runs of counts, each from one edge up to just before the next."""
 
-    def __init__(self, law: Readable) -> None:
-        self.law = law
-        low, high = np.minimum([law.ppf(1e-12), law.isf(1e-12)], LARGEST_WHOLE - 1)
+    def __init__(self, distribution: Readable) -> None:
+        self.distribution = distribution
+        low, high = np.minimum(
+            [distribution.ppf(1e-12), distribution.isf(1e-12)], LARGEST_WHOLE - 1
+        )
         if high - low < FEW_COUNTS:
             inner = np.arange(low, high + 1)
         else:
             steps = np.geomspace(1, high - low, 32)
-            inner = np.concatenate([law.outline(96), low + steps, high + 1 - steps])
+            inner = np.concatenate([distribution.outline(96), low + steps, high + 1 - steps])
         self.edges = np.unique(np.clip(np.append(np.floor(inner), [low, high + 1]), low, high + 1))
         self._known: dict[str, dict[float, float]] = {"cdf": {}, "logpmf": {}}
 
     def _read(self, method: str, x: Array) -> Array:
         known = self._known[method]
         if new := [count for count in x if count not in known]:
-            known.update(zip(new, getattr(self.law, method)(new), strict=True))
+            known.update(zip(new, getattr(self.distribution, method)(new), strict=True))
         return np.array([known[count] for count in x])
 
     @property
@@ -59,9 +61,9 @@ class _Cells:
 
 
 @quiet
-def modes(law: Readable) -> list[float]:
+def modes(distribution: Readable) -> list[float]:
     """The likeliest counts. Of hundreds that tie with their neighbours, only the middle one."""
-    cells = _Cells(law)
+    cells = _Cells(distribution)
     found: list[float] = []
     for start, end in cells.settle(lambda: cells.log_heights >= cells.log_heights.max() - TIE):
         low, high = cells.edges[[start, end]]
@@ -70,14 +72,14 @@ def modes(law: Readable) -> list[float]:
 
 
 @quiet
-def highest_region(law: Readable, level: float) -> list[Piece]:
-    cells = _Cells(law)
+def highest_region(distribution: Readable, level: float) -> list[Piece]:
+    cells = _Cells(distribution)
     centre = cells.edges[[0, -1]].mean()
 
     def likeliest() -> Flags:
         heights = cells.log_heights
         # On a plateau rounding would scatter the region, so it is taken from the middle outward.
-        depths = np.floor((heights.max() - heights) / (1e-6 if law.approximate else TIE))
+        depths = np.floor((heights.max() - heights) / (1e-6 if distribution.approximate else TIE))
         order = np.lexsort([abs(cells.middles - centre), depths])
         needed = np.searchsorted(np.cumsum(cells.masses[order]), level * (1 - TIE)) + 1
         return np.isin(np.arange(len(order)), order[:needed])

@@ -10,9 +10,9 @@ from scipy import special
 from bayesviz.stats.distributions.atoms import listed
 from bayesviz.stats.distributions.averaged import compound
 from bayesviz.stats.distributions.base import Marginal, elementwise
-from bayesviz.stats.distributions.beta import Beta, beta_tail, log_update
+from bayesviz.stats.distributions.beta import BetaDistribution, beta_tail, log_update
 from bayesviz.stats.distributions.continuous import Named
-from bayesviz.stats.distributions.gamma import Gamma, log_gamma_tail
+from bayesviz.stats.distributions.gamma import GammaDistribution, log_gamma_tail
 from bayesviz.stats.distributions.scales import Scale
 from bayesviz.stats.distributions.whole import count_quantile
 from bayesviz.stats.numerics import (
@@ -140,7 +140,7 @@ class NegativeBinomial(Count):
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         # This gamma has the same mean and variance, unless the count is certainly 0.
         p, q = self._chances
-        low, high = Gamma(np.maximum(self.shape * q, 1e-6), p).extent(tail)
+        low, high = GammaDistribution(np.maximum(self.shape * q, 1e-6), p).extent(tail)
         return np.maximum(np.floor(low - 1), 0), np.ceil(high + 1)
 
 
@@ -178,7 +178,9 @@ class BetaBinomial(Count):
 
     @cached_property
     def _integrated(self) -> Marginal:
-        return compound(Beta(self.alpha, self.beta), lambda p: BinomialCount(self.trials, p))
+        return compound(
+            BetaDistribution(self.alpha, self.beta), lambda p: BinomialCount(self.trials, p)
+        )
 
     @cached_property
     def _tables(self) -> Array:
@@ -199,15 +201,15 @@ class BetaBinomial(Count):
         return self._tables[int(upper), rows, k.astype(int)]
 
     def mean(self) -> Reading:
-        return self.trials * Beta(self.alpha, self.beta).mean()
+        return self.trials * BetaDistribution(self.alpha, self.beta).mean()
 
     def var(self) -> Reading:
         spread = self.trials * (self.alpha + self.beta + self.trials)
-        return spread * Beta(self.alpha, self.beta).var()
+        return spread * BetaDistribution(self.alpha, self.beta).var()
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         # A beta with this distribution's mean and variance spares the table.
         m, strength = self.trials, self.alpha + self.beta
         shrink = np.maximum(m - 1, 1e-3) / (strength + m)
-        low, high = Beta(self.alpha * shrink, self.beta * shrink).extent(tail)
+        low, high = BetaDistribution(self.alpha * shrink, self.beta * shrink).extent(tail)
         return np.floor(m * low), np.ceil(m * high)

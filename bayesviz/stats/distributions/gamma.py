@@ -48,7 +48,7 @@ def log_gamma_tail(shape: Numbers, x: Numbers, upper: bool) -> Numbers:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Gamma(Continuous):
+class GammaDistribution(Continuous):
     """x^(shape - 1) exp(-rate x) for x >= 0."""
 
     shape: Numbers
@@ -90,7 +90,9 @@ class Gamma(Continuous):
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         def exactly(shape: Numbers, tail: Numbers) -> Numbers:
             reach = 50 * np.sqrt(shape)
-            return Gamma(shape, 1).log_quantile(np.log(tail), upper, shape - reach, shape + reach)
+            return GammaDistribution(shape, 1).log_quantile(
+                np.log(tail), upper, shape - reach, shape + reach
+            )
 
         x = (special.gammainccinv if upper else special.gammaincinv)(self.shape, tail)
         smaller = np.minimum(tail, 1 - tail)
@@ -104,7 +106,11 @@ class Gamma(Continuous):
         return self.shape / self.rate**2
 
     def rescaled(self, scale: Scale) -> Marginal:
-        return InverseGamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
+        return (
+            InverseGammaDistribution(*self.arguments)
+            if scale is RECIPROCAL
+            else super().rescaled(scale)
+        )
 
     def turning_points(self) -> Sequence[Numbers]:
         return [(self.shape - 1) / self.rate]
@@ -115,7 +121,7 @@ class Gamma(Continuous):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class InverseGamma(Continuous):
+class InverseGammaDistribution(Continuous):
     """x^(-shape - 1) exp(-scale / x) for x > 0."""
 
     shape: Numbers
@@ -125,7 +131,7 @@ class InverseGamma(Continuous):
 
     @classmethod
     def through(cls, p: Array, x: Array) -> Self:
-        return cls(*Gamma.through(1 - p[::-1], 1 / x[::-1]).arguments)
+        return cls(*GammaDistribution.through(1 - p[::-1], 1 / x[::-1]).arguments)
 
     def finite_ends(self) -> tuple[Flags, Flags]:
         return (self.scale > 0) | (self.shape < 0), self.shape > 0
@@ -148,7 +154,7 @@ class InverseGamma(Continuous):
         return log_gamma_tail(self.shape, self.scale / abs(np.maximum(x, 0)), not upper)
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
-        return self.scale / Gamma(self.shape, 1).quantile(tail, not upper)
+        return self.scale / GammaDistribution(self.shape, 1).quantile(tail, not upper)
 
     @quiet
     def mean(self) -> Reading:
@@ -159,7 +165,9 @@ class InverseGamma(Continuous):
         return np.where(self.shape > 2, self.mean() ** 2 / (self.shape - 2), np.inf)[()]
 
     def rescaled(self, scale: Scale) -> Marginal:
-        return Gamma(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
+        return (
+            GammaDistribution(*self.arguments) if scale is RECIPROCAL else super().rescaled(scale)
+        )
 
     def turning_points(self) -> Sequence[Numbers]:
         return [self.scale / (self.shape + 1)]

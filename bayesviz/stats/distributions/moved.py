@@ -11,12 +11,12 @@ from bayesviz.stats.numerics import Array, Numbers, Reading, quiet, stack
 class Moved(Marginal):
     """shift + stretch * X, for a continuous X. The stretch is all positive or all negative."""
 
-    def __init__(self, law: Marginal, shift: Numbers, stretch: Numbers) -> None:
-        self.law, self.shift, self.stretch = law, shift, stretch
+    def __init__(self, distribution: Marginal, shift: Numbers, stretch: Numbers) -> None:
+        self.distribution, self.shift, self.stretch = distribution, shift, stretch
         self.mirrored = bool(np.all(stretch < 0))
-        self.support = self._range(law.support)
-        self.batch = np.zeros(np.broadcast(law.batch, shift, stretch).shape)
-        self.made_of(law)
+        self.support = self._range(distribution.support)
+        self.batch = np.zeros(np.broadcast(distribution.batch, shift, stretch).shape)
+        self.made_of(distribution)
 
     def _forward(self, x: Numbers) -> Numbers:
         return self.shift + self.stretch * x
@@ -30,29 +30,29 @@ class Moved(Marginal):
 
     @elementwise
     def logpdf(self, x: Array) -> Reading:
-        return self.law.logpdf(self._back(x)) - np.log(np.abs(self.stretch))
+        return self.distribution.logpdf(self._back(x)) - np.log(np.abs(self.stretch))
 
     def tail(self, x: Numbers, upper: bool) -> Numbers:
-        return self.law.tail(self._back(x), upper != self.mirrored)
+        return self.distribution.tail(self._back(x), upper != self.mirrored)
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
-        return self._forward(self.law.quantile(tail, upper != self.mirrored))
+        return self._forward(self.distribution.quantile(tail, upper != self.mirrored))
 
     @quiet
     def mean(self) -> Reading:
-        return self._forward(self.law.mean())
+        return self._forward(self.distribution.mean())
 
     @quiet
     def var(self) -> Reading:
-        return self.stretch**2 * self.law.var() + 0 * self.shift
+        return self.stretch**2 * self.distribution.var() + 0 * self.shift
 
     def turning_points(self) -> Sequence[Numbers]:
-        return sorted(float(self._forward(turn)) for turn in self.law.turning_points())
+        return sorted(float(self._forward(turn)) for turn in self.distribution.turning_points())
 
     def outline(self, size: int = 96) -> Array:
         if np.ndim(self.shift + self.stretch):
             return super().outline(size)
-        return np.sort(self._forward(self.law.outline(size)), axis=0)
+        return np.sort(self._forward(self.distribution.outline(size)), axis=0)
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
-        return self._range(self.law.extent(tail))
+        return self._range(self.distribution.extent(tail))

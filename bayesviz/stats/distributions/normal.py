@@ -122,7 +122,7 @@ class StudentT(Continuous):
 
     def quantile(self, tail: Numbers, upper: bool) -> Numbers:
         smaller = np.minimum(tail, 1 - tail)
-        # SciPy's inverse fails far out, just where the power law becomes exact.
+        # SciPy's inverse fails far out, just where the power distribution becomes exact.
         far = np.exp((_log_tail_constant(self.df) - np.log(smaller)) / self.df)
         u = np.where(far > 1e8, far, -special.stdtrit(self.df, smaller) / np.sqrt(self.df))
         side = np.sign(0.5 - tail) * (1 if upper else -1)

@@ -70,18 +70,22 @@ class Readable(ABC):
     @property
     def logs_underflow(self) -> bool:
         """Whether a log density of -inf may only mean that the density is very small."""
-        return any(law.logs_underflow for law in self.sources) if self.sources else self.approximate
+        return (
+            any(distribution.logs_underflow for distribution in self.sources)
+            if self.sources
+            else self.approximate
+        )
 
     def inherit_error(self, *sources: "Readable") -> None:
         """Be as uncertain as the distributions that this one is made from."""
-        self.error = max(law.error for law in sources)
-        self.simulated = any(law.simulated for law in sources)
+        self.error = max(distribution.error for distribution in sources)
+        self.simulated = any(distribution.simulated for distribution in sources)
 
     def made_of(self, *sources: "Readable") -> None:
         self.sources = sources
-        self.counts = all(law.counts for law in sources)
-        self.approximate = any(law.approximate for law in sources)
-        self.costly = any(law.costly for law in sources)
+        self.counts = all(distribution.counts for distribution in sources)
+        self.approximate = any(distribution.approximate for distribution in sources)
+        self.costly = any(distribution.costly for distribution in sources)
         self.inherit_error(*sources)
 
     @abstractmethod
@@ -114,7 +118,9 @@ class Readable(ABC):
         """The places and probabilities of its spikes. A distribution of counts lists none."""
         if not self.sources:
             return np.empty(0), np.empty(0)
-        places = np.unique(np.concatenate([law.atoms()[0] for law in self.sources]))
+        places = np.unique(
+            np.concatenate([distribution.atoms()[0] for distribution in self.sources])
+        )
         return places, self.pmf(ahead(places, self.batch)) if len(places) else places
 
     @elementwise

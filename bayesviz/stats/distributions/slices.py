@@ -52,15 +52,17 @@ class Slices:
 
     @classmethod
     @quiet
-    def of(cls, law: Marginal, edges: Array) -> "Slices":
-        widths, below = np.diff(edges, axis=0), law.cdf(edges)
+    def of(cls, distribution: Marginal, edges: Array) -> "Slices":
+        widths, below = np.diff(edges, axis=0), distribution.cdf(edges)
         points = edges[:-1] + widths * ahead(NODES, edges)
-        if isinstance(law, Continuous) and edges.ndim > 2:
+        if isinstance(distribution, Continuous) and edges.ndim > 2:
             # The kernel is much quicker, and the digits that it loses don't show in a batch.
-            inside = np.clip(points, *law.support)
-            heights = np.exp(law.log_kernel(inside) + _log_constant(law)) * (points == inside)
+            inside = np.clip(points, *distribution.support)
+            heights = np.exp(distribution.log_kernel(inside) + _log_constant(distribution)) * (
+                points == inside
+            )
         else:
-            heights = law.pdf(points)
+            heights = distribution.pdf(points)
         heights = np.where(heights < np.inf, heights, 0)
         mean, masses = np.tensordot(WEIGHTS, heights, 1), np.maximum(np.diff(below, axis=0), 0)
         rounding = 1e-13 + 4 * np.spacing(abs(edges[1:])) * mean
@@ -72,42 +74,46 @@ class Slices:
 
 
 @remembered
-def _log_constant(law: Continuous) -> Array:
-    low, high = law.bulk(0.25)
-    return law.logpdf(low / 2 + high / 2) - law.log_kernel(low / 2 + high / 2)
+def _log_constant(distribution: Continuous) -> Array:
+    low, high = distribution.bulk(0.25)
+    return distribution.logpdf(low / 2 + high / 2) - distribution.log_kernel(low / 2 + high / 2)
 
 
-def _landmarks(law: Marginal, tails: Array) -> Array:
-    if isinstance(law, Blend):
-        return np.sort(np.concatenate([_landmarks(part, tails) for part in law.parts]), axis=0)
-    levels = ahead(tails, law.batch)
-    ends = [end + law.batch[None] for end in law.support if np.all(np.isfinite(end))]
-    inner = [law.ppf(levels), law.isf(levels[:-1])]
+def _landmarks(distribution: Marginal, tails: Array) -> Array:
+    if isinstance(distribution, Blend):
+        return np.sort(
+            np.concatenate([_landmarks(part, tails) for part in distribution.parts]), axis=0
+        )
+    levels = ahead(tails, distribution.batch)
+    ends = [
+        end + distribution.batch[None] for end in distribution.support if np.all(np.isfinite(end))
+    ]
+    inner = [distribution.ppf(levels), distribution.isf(levels[:-1])]
     return np.sort(np.clip(np.concatenate([*inner, *ends]), -1e300, 1e300), axis=0)
 
 
 @remembered
 @quiet
-def slice_edges(law: Marginal, for_batch: bool = False) -> Array:
+def slice_edges(distribution: Marginal, for_batch: bool = False) -> Array:
     """A continuous distribution's quantiles, and more edges until it is smooth between them."""
     tails, allowed, most = BATCH if for_batch else SINGLE
-    edges = _landmarks(law, tails)
+    edges = _landmarks(distribution, tails)
     for _ in range(24):
-        missed = Slices.of(law, edges).missed
+        missed = Slices.of(distribution, edges).missed
         splits = min((most - len(missed)) // 2, np.max(np.count_nonzero(missed > allowed, axis=0)))
         if splits < 1:
             break
         worst = np.argsort(-missed, axis=0)[:splits]
         low, high = (np.take_along_axis(edges, worst + side, axis=0) for side in (0, 1))
         # Of these two middles, one suits a smooth curve, and the other many powers of ten.
-        middles = low / 2 + high / 2, _log_middle(law, low, high, edges[len(edges) // 2])
+        middles = low / 2 + high / 2, _log_middle(distribution, low, high, edges[len(edges) // 2])
         edges = np.sort(np.concatenate([edges, *middles]), axis=0)
-    return edges if law.batch.ndim else np.unique(edges)
+    return edges if distribution.batch.ndim else np.unique(edges)
 
 
-def _log_middle(law: Marginal, low: Array, high: Array, centre: Array) -> Array:
+def _log_middle(distribution: Marginal, low: Array, high: Array, centre: Array) -> Array:
     """Halfway in the log of the distance from the nearest end, or else from the centre."""
-    first, last = law.support
+    first, last = distribution.support
     middle = low / 2 + high / 2
     nearest = np.where(middle - first < last - middle, first, last)
     anchor = np.where(np.isfinite(nearest), nearest, centre)
@@ -115,26 +121,30 @@ def _log_middle(law: Marginal, low: Array, high: Array, centre: Array) -> Array:
 
 
 @quiet
-def unresolved(law: Marginal) -> float:
+def unresolved(distribution: Marginal) -> float:
     """The probability that floats can't put in order: it is too near an end, or too far out."""
-    low, high = np.clip(stack(*law.support), -1e300, 1e300)
+    low, high = np.clip(stack(*distribution.support), -1e300, 1e300)
     # A log near 0 is only as fine as the floats near 1.
-    least = 1e-15 if isinstance(law, Logarithm) else 1e-300
-    piled = law.cdf(low + 1e-15 * abs(low) + least) + law.sf(high - 1e-15 * abs(high) - least)
+    least = 1e-15 if isinstance(distribution, Logarithm) else 1e-300
+    piled = distribution.cdf(low + 1e-15 * abs(low) + least) + distribution.sf(
+        high - 1e-15 * abs(high) - least
+    )
     return min(float(np.max(piled)), 1)
 
 
 @remembered
 @quiet
-def runs(law: Marginal, most: int = MOST_RUNS) -> Array:
+def runs(distribution: Marginal, most: int = MOST_RUNS) -> Array:
     """The last count of each run: single counts, or short runs where there are very many.
 
     A batch shares its runs.
     """
-    low, high = np.clip([law.ppf(NEGLIGIBLE).min(), law.isf(NEGLIGIBLE).max()], -1e300, 1e300)
+    low, high = np.clip(
+        [distribution.ppf(NEGLIGIBLE).min(), distribution.isf(NEGLIGIBLE).max()], -1e300, 1e300
+    )
     if high - low < most:
         return np.arange(low - 1, high + 1)
-    marks = np.clip(_landmarks(law, special.ndtr(np.arange(-6, 0.1, 0.5))), low, high)
+    marks = np.clip(_landmarks(distribution, special.ndtr(np.arange(-6, 0.1, 0.5))), low, high)
     even = subdivided(np.unique(np.append(marks, [low, high])), most)
     # Much of a vague distribution is in its first few counts, and the rest spans powers of ten.
     early = low - 2 + np.geomspace(1, high - low + 2, most // 2)

@@ -12,15 +12,15 @@ FARTHEST = 1e300
 
 @quiet
 def count_quantile(
-    law: Marginal, tail: Numbers, upper: bool, within: tuple[float, float] | None = None
+    distribution: Marginal, tail: Numbers, upper: bool, within: tuple[float, float] | None = None
 ) -> Reading:
     """The smallest count that reaches the tail, found by halving Cantelli's bounds.
 
     A distribution with negative counts gives finite ends to search `within`.
     """
-    first, last = within or law.support
+    first, last = within or distribution.support
     odds = (1 - tail) / tail if upper else tail / (1 - tail)
-    mean, sd = law.mean(), law.std()
+    mean, sd = distribution.mean(), distribution.std()
     low = np.fmin(np.fmax(np.floor(mean - sd / np.sqrt(odds)) - 1, first), FARTHEST) - 1
     high = np.fmin(np.fmin(np.ceil(mean + sd * np.sqrt(odds)) + 1, last), FARTHEST)
     # Ties are judged in the smaller tail, where they aren't lost to rounding.
@@ -36,11 +36,13 @@ def count_quantile(
         )
         reached: Flags = False
         if np.any(from_above):
-            reached = from_above & (law.sf(middle) <= smaller * (1 + TIE))
+            reached = from_above & (distribution.sf(middle) <= smaller * (1 + TIE))
         if not np.all(from_above):
-            reached = np.where(from_above, reached, law.cdf(middle) >= smaller * (1 - TIE))
+            reached = np.where(from_above, reached, distribution.cdf(middle) >= smaller * (1 - TIE))
         reached = reached | (middle >= high)
         low = np.where(unsettled & ~reached, middle, low)
         high = np.where(unsettled & reached, middle, high)
-    high = np.where((smaller == 0) & (within is not None), law.support[0], high)
-    return np.where((high >= FARTHEST) | ((smaller == 0) & from_above), law.support[1], high)
+    high = np.where((smaller == 0) & (within is not None), distribution.support[0], high)
+    return np.where(
+        (high >= FARTHEST) | ((smaller == 0) & from_above), distribution.support[1], high
+    )

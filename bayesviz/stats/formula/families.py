@@ -238,7 +238,7 @@ _CONTINUOUS = [
         {"a": ABOVE_ZERO, "b": ABOVE_ZERO},
         PROBABILITY,
         lambda y, a, b: -betaln(a, b) + xlogy(a - 1, y) + xlog1py(b - 1, -y),
-        distributions.Beta,
+        distributions.BetaDistribution,
         draw=RandomState.beta,
         open_ends=True,
     ),
@@ -249,9 +249,9 @@ _CONTINUOUS = [
         lambda y, shape, rate: (
             shape * np.log(rate) - gammaln(shape) + xlogy(shape - 1, y) - rate * y
         ),
-        distributions.Gamma,
+        distributions.GammaDistribution,
         draw=lambda rng, shape, rate, size: rng.standard_gamma(shape, size) / rate,
-        total=lambda m, shape, rate: distributions.Gamma(m * shape, rate),
+        total=lambda m, shape, rate: distributions.GammaDistribution(m * shape, rate),
         open_ends=True,
     ),
     Family(
@@ -261,7 +261,7 @@ _CONTINUOUS = [
         lambda y, shape, scale: (
             shape * np.log(scale) - gammaln(shape) - (shape + 1) * np.log(y) - scale / y
         ),
-        distributions.InverseGamma,
+        distributions.InverseGammaDistribution,
         draw=lambda rng, shape, scale, size: scale / rng.standard_gamma(shape, size),
     ),
     Family(
@@ -269,9 +269,9 @@ _CONTINUOUS = [
         {"rate": ABOVE_ZERO},
         FROM_ZERO,
         lambda y, rate: np.log(rate) - rate * y,
-        lambda rate: distributions.Gamma(1, rate),
+        lambda rate: distributions.GammaDistribution(1, rate),
         draw=lambda rng, rate, size: rng.standard_exponential(size) / rate,
-        total=distributions.Gamma,
+        total=distributions.GammaDistribution,
     ),
     Family(
         "Weibull",

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesviz.stats.beliefs.joint_prior import JointPrior
 from bayesviz.stats.core.quantity import Domain
-from bayesviz.stats.distributions import Continuous, Gamma, Gaussian, Marginal
+from bayesviz.stats.distributions import Continuous, GammaDistribution, Gaussian, Marginal
 from bayesviz.stats.formula.expressions import Constant, constants_in, with_constants
 from bayesviz.stats.formula.families import ANY
 from bayesviz.stats.formula.formula import Formula
@@ -115,8 +115,8 @@ class FormulaPrior(JointPrior):
     def kernel(self, index: int) -> Continuous | None:
         name = self.lines[index].family.name
         if name == "Flat":
-            return Gaussian(0, np.inf) if self.domains[index].low < 0 else Gamma(1, 0)
-        return Gamma(0, 0) if name == "LogFlat" else None
+            return Gaussian(0, np.inf) if self.domains[index].low < 0 else GammaDistribution(1, 0)
+        return GammaDistribution(0, 0) if name == "LogFlat" else None
 
     @quiet
     def _check_dependent_lines(self) -> None:

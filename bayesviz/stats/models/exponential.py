@@ -30,7 +30,7 @@ class Exponential(Model[Gamma]):
         return log_rising(a, n) - a * np.log1p(data.sum / b) - n * np.log(b + data.sum)
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
-        return distributions.Gamma(m, theta[..., 0])
+        return distributions.GammaDistribution(m, theta[..., 0])
 
     def log_likelihood_of(self, theta: Array, data: Summary) -> Array:
         return special.xlogy(data.weight, theta[..., 0]) - theta[..., 0] * data.sum

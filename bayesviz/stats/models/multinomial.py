@@ -80,7 +80,9 @@ class Multinomial(Model[Dirichlet]):
         return Dirichlet(np.full(len(self.names), 2.0))
 
     def profile(self, data: Summary, index: int) -> Continuous:
-        return distributions.Beta(data.total[..., index] + 1, all_but(data.total, index) + 1)
+        return distributions.BetaDistribution(
+            data.total[..., index] + 1, all_but(data.total, index) + 1
+        )
 
     def predictive_given(
         self, prior: Dirichlet, held: Restriction, m: float, outcome: int

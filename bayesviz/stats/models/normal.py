@@ -50,7 +50,11 @@ class Normal(NormalValues[NormalInverseGamma]):
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
         mean, variance = self.moments(theta)
-        return _squares_law(variance, m) if outcome else Gaussian(m * mean, np.sqrt(m * variance))
+        return (
+            _squares_distribution(variance, m)
+            if outcome
+            else Gaussian(m * mean, np.sqrt(m * variance))
+        )
 
     def moments(self, theta: Array) -> tuple[Array, Array]:
         return theta[..., 0], theta[..., 1]
@@ -77,7 +81,7 @@ class Normal(NormalValues[NormalInverseGamma]):
     @quiet
     def profile(self, data: Summary, index: int) -> Continuous:
         if index:
-            return distributions.InverseGamma(data.weight / 2 - 1, data.squares / 2)
+            return distributions.InverseGammaDistribution(data.weight / 2 - 1, data.squares / 2)
         return StudentT(data.weight - 1, data.mean[..., 0], data.squares / data.weight)
 
     def predictive_given(
@@ -87,7 +91,7 @@ class Normal(NormalValues[NormalInverseGamma]):
 
         def given_variance(variance: Array) -> Marginal:
             sd = np.sqrt(variance) * np.sqrt(m * (1 + m / prior.kappa))
-            return _squares_law(variance, m) if outcome else Gaussian(m * prior.mean, sd)
+            return _squares_distribution(variance, m) if outcome else Gaussian(m * prior.mean, sd)
 
         def given_mean(mean: Array) -> Marginal:
             variance = prior.variance_given(mean)
@@ -98,7 +102,7 @@ class Normal(NormalValues[NormalInverseGamma]):
         if outcome and m <= 1:
             return Atoms.at(0, np.zeros(prior.batch_shape))
         kernel = given_variance if held.index else given_mean
-        return compound(held.law(prior), kernel)
+        return compound(held.distribution(prior), kernel)
 
     def plane(self, index: int) -> Plane:
         return Plane("μ, mean", "σ², variance", self.moments)
@@ -168,8 +172,12 @@ def _squares(prior: NormalInverseGamma, data: Summary) -> Numbers:
     return data.squares + gap_weight(prior.kappa, data.weight) * gap**2
 
 
-def _squares_law(variance: Numbers, m: Numbers) -> Marginal:
-    return distributions.Gamma((m - 1) / 2, 0.5 / variance) if m > 1 else Atoms.at(0, variance)
+def _squares_distribution(variance: Numbers, m: Numbers) -> Marginal:
+    return (
+        distributions.GammaDistribution((m - 1) / 2, 0.5 / variance)
+        if m > 1
+        else Atoms.at(0, variance)
+    )
 
 
 def _squares_predictive(variance: InverseGamma, m: Numbers) -> Marginal:

@@ -38,7 +38,7 @@ class NormalVariance(NormalValues[InverseGamma]):
 
     def sampling(self, theta: Array, m: Numbers, outcome: int) -> Marginal:
         if outcome:
-            return distributions.Gamma(m / 2, 0.5 / theta[..., 0])
+            return distributions.GammaDistribution(m / 2, 0.5 / theta[..., 0])
         return Gaussian(m * self.mean, np.sqrt(m * theta[..., 0]))
 
     def moments(self, theta: Array) -> tuple[Numbers, Numbers]:

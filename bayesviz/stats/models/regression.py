@@ -16,7 +16,13 @@ from bayesviz.stats.core.quantity import REAL, Quantity, around, rounded
 from bayesviz.stats.core.summary import Summary, gap_weight, outer, pooled_mean
 from bayesviz.stats.data import Pairs
 from bayesviz.stats.data.vectors import LeastSquares
-from bayesviz.stats.distributions import Continuous, Gaussian, InverseGamma, Marginal, StudentT
+from bayesviz.stats.distributions import (
+    Continuous,
+    Gaussian,
+    InverseGammaDistribution,
+    Marginal,
+    StudentT,
+)
 from bayesviz.stats.models.model import Model
 from bayesviz.stats.models.normal import Normal
 from bayesviz.stats.models.normal_values import VARIANCE, log_normal
@@ -24,7 +30,7 @@ from bayesviz.stats.numerics import Array, Numbers, Reading, quiet, stack
 from bayesviz.stats.priors import NormalInverseGammaLine as Line
 from bayesviz.stats.priors.line import SLOPE
 
-# The width of a uniform law, in standard deviations.
+# The width of a uniform distribution, in standard deviations.
 EVEN_WIDTH = 12**0.5
 
 
@@ -106,7 +112,7 @@ class Regression(Model[Line]):
     def profile(self, data: Summary, index: int) -> Continuous:
         fit = LeastSquares.of(data)
         if index == 2:
-            return InverseGamma(fit.n / 2 - 1, fit.residual / 2)
+            return InverseGammaDistribution(fit.n / 2 - 1, fit.residual / 2)
         leverage = 1 / fit.spread if index else 1 / fit.n + fit.x**2 / fit.spread
         return StudentT(fit.n - 1, self.best_fit(data)[..., index], fit.residual * leverage)
 

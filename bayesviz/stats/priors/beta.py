@@ -18,7 +18,7 @@ class Beta(Univariate):
 
     alpha: Numbers
     beta: Numbers
-    law, template = distributions.Beta, "Beta({}, {})"
+    distribution, template = distributions.BetaDistribution, "Beta({}, {})"
 
     @property
     def log_constant(self) -> Numbers:

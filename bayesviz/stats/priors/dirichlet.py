@@ -9,7 +9,7 @@ from numpy.random import RandomState
 
 from bayesviz.stats.core.prior import ConjugatePrior, Restriction, written
 from bayesviz.stats.core.quantity import PSEUDO_COUNT, Quantity
-from bayesviz.stats.distributions import Atoms, Beta, Marginal, Moved, Shaped
+from bayesviz.stats.distributions import Atoms, BetaDistribution, Marginal, Moved, Shaped
 from bayesviz.stats.numerics import Array, Flags, Numbers, log_sum, quiet
 
 
@@ -25,23 +25,23 @@ class Dirichlet(ConjugatePrior):
     alpha: Array
     axes: ClassVar = {"alpha": 1}
 
-    def marginal(self, index: int) -> Beta:
-        return Beta(self.alpha[..., index], all_but(self.alpha, index))
+    def marginal(self, index: int) -> BetaDistribution:
+        return BetaDistribution(self.alpha[..., index], all_but(self.alpha, index))
 
     def marginal_given(self, held: Restriction, index: int) -> Marginal:
         """Another category has a beta share of what the held one leaves."""
         if index == held.index:
-            return held.law(self)
+            return held.distribution(self)
         if self.alpha.shape[-1] == 2:
             if held.pinned:
                 return Atoms.at(1 - float(held.low), np.zeros(self.batch_shape))
             return Shaped(self.marginal(index), 1 - held.high, 1 - held.low)
         rest = all_but(self.alpha, index, held.index)
         if held.pinned:
-            share = Beta(self.alpha[..., index], rest)
+            share = BetaDistribution(self.alpha[..., index], rest)
             return Moved(share, 0, 1 - held.low + share.batch)
         # Bayes' theorem: the untruncated density, times the chance of the range given this value.
-        held_share = Beta(self.alpha[..., held.index], rest)
+        held_share = BetaDistribution(self.alpha[..., held.index], rest)
 
         def log_chance(x: Array) -> Numbers:
             return held_share.log_between(held.low / (1 - x), held.high / (1 - x))
@@ -80,7 +80,7 @@ class Dirichlet(ConjugatePrior):
         return self.with_counts(index, mean * weight, (1 - mean) * weight)
 
     def with_quantiles(self, index: int, chances: Array, values: Array) -> "Dirichlet":
-        return self.with_counts(index, *Beta.through(chances, values).arguments)
+        return self.with_counts(index, *BetaDistribution.through(chances, values).arguments)
 
     def tempered(self, power: float) -> "Dirichlet":
         return Dirichlet(1 + power * (self.alpha - 1))

@@ -26,7 +26,7 @@ class Gamma(Univariate):
 
     shape: Numbers
     rate: Numbers
-    law, template = distributions.Gamma, "Gamma({}, {})"
+    distribution, template = distributions.GammaDistribution, "Gamma({}, {})"
 
     @property
     def log_constant(self) -> Numbers:

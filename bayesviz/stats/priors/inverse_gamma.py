@@ -28,7 +28,7 @@ class InverseGamma(Univariate):
 
     shape: Numbers
     scale: Numbers
-    law, template = distributions.InverseGamma, "Inverse gamma({}, {})"
+    distribution, template = distributions.InverseGammaDistribution, "Inverse gamma({}, {})"
 
     @classmethod
     def near(cls, variance: float) -> "InverseGamma":

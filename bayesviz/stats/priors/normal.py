@@ -21,7 +21,7 @@ class Normal(Univariate):
 
     mean: Numbers
     sd: Numbers
-    law = Gaussian
+    distribution = Gaussian
 
     def weight(self, index: int) -> Numbers:
         return 1 / self.sd**2

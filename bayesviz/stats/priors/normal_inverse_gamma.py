@@ -52,9 +52,9 @@ class NormalInverseGamma(ConjugatePrior):
 
     def marginal_given(self, held: Restriction, index: int) -> Marginal:
         if index == held.index:
-            return held.law(self)
+            return held.distribution(self)
         if not index:
-            return compound(held.law(self), self.mean_given)
+            return compound(held.distribution(self), self.mean_given)
         if held.pinned:
             return self.variance_given(held.low).marginal(0)
 

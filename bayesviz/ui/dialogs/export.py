@@ -16,7 +16,7 @@ from bayesviz.lesson.controls import Slider
 from bayesviz.lesson.section import NO_ANSWER
 from bayesviz.scenario.comparing import chosen_priors
 from bayesviz.scripts.languages import PYTHON, R
-from bayesviz.scripts.two_groups import Comparison
+from bayesviz.scripts.two_groups import TwoGroups
 from bayesviz.scripts.writing import script
 from bayesviz.stats.core.quantity import LEVELS
 from bayesviz.text.escaping import plain
@@ -67,7 +67,7 @@ def _horizon() -> float:
     return chosen if Slider("horizon", "", usual, "", model.kind.horizon).accepts(chosen) else usual
 
 
-def comparison_on_screen() -> Comparison | None:
+def comparison_on_screen() -> TwoGroups | None:
     session = current()
     scenario, shown = session.scenario, session.shown
     if session.page != GROUPS_PAGE or not {"contrast", "level"} <= shown.keys():
@@ -75,7 +75,7 @@ def comparison_on_screen() -> Comparison | None:
     priors = chosen_priors(scenario, (shown["prior:a"], shown["prior:b"]))
     margin = shown.get("factor", shown.get(f"margin:{scenario.j}"))
     contrast = CONTRASTS[shown["contrast"]]
-    return Comparison(scenario, shown["a"], shown["b"], priors, contrast, shown["level"], margin)
+    return TwoGroups(scenario, shown["a"], shown["b"], priors, contrast, shown["level"], margin)
 
 
 def _scripts() -> None:

@@ -11,7 +11,7 @@ import streamlit as st
 
 from bayesviz.lesson import packets
 from bayesviz.lesson.scene import Scene
-from bayesviz.lesson.section import Drawn
+from bayesviz.lesson.section import DrawnView
 from bayesviz.lesson.slider_stops import MOST_STOPS
 from bayesviz.lesson.sweep import Sweep
 from bayesviz.ui.components import exported, last_event, widget_key
@@ -117,7 +117,7 @@ def frames(request: Request) -> Iterator[bytes]:
             yield packets.packet(dear=True)
 
 
-def _about(sweep: Sweep, parts: Mapping[str, Drawn]) -> str:
+def _about(sweep: Sweep, parts: Mapping[str, DrawnView]) -> str:
     """All that a control's frames depend on, which doesn't include where its thumb rests.
 
     So students who have let go of one slider at different places still share its frames.

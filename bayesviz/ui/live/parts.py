@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesviz.lesson import packets
 from bayesviz.lesson.scene import Item
-from bayesviz.lesson.section import Drawn
+from bayesviz.lesson.section import DrawnView
 from bayesviz.stats.core.quantity import REAL
 from bayesviz.ui.components import exported, last_event, widget_key
 from bayesviz.ui.live import drag
@@ -20,10 +20,10 @@ from bayesviz.ui.state.session import current
 
 def still(name: str, *scene: Item) -> None:
     """Show items that belong to no lesson. They wait, dimmed, while a slider is held."""
-    show_part(name, Drawn.still(scene))
+    show_part(name, DrawnView.still(scene))
 
 
-def show_part(name: str, drawn: Drawn, clicked: Callable[[Any], object] | None = None) -> None:
+def show_part(name: str, drawn: DrawnView, clicked: Callable[[Any], object] | None = None) -> None:
     """Send a scene to the browser. `clicked` gets what a picture's `on_click` gives."""
     session = current()
     screen, key = session.screen, widget_key(f"part:{session.page}:{name}")

@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from bayesviz.scenario.entry import Entry, Interpretation
-from bayesviz.tables import Options, Table, quote, shorten
+from bayesviz.tables import DataTable, Options, quote, shorten
 from bayesviz.tables.table import HEADER
 from bayesviz.tables.workbook import is_workbook, sheets_of
 from bayesviz.text.escaping import plain
@@ -52,7 +52,7 @@ def rows_to_tick(entry: Entry, found: Interpretation, on_change: OnChange) -> No
 def _editor(
     entry: Entry,
     found: Interpretation,
-    table: Table,
+    table: DataTable,
     places: np.ndarray,
     problem_row: int,
     on_change: OnChange,
@@ -114,7 +114,7 @@ def _swap_choice(entry: Entry, on_change: OnChange) -> None:
     bound(st.checkbox, "Swap rows and columns", "table:swap", bool(entry.options.sideways), swap)
 
 
-def sheet_choice(entry: Entry, table: Table | None, on_change: OnChange) -> None:
+def sheet_choice(entry: Entry, table: DataTable | None, on_change: OnChange) -> None:
     """A workbook's sheets, also where the present one can't be read."""
     sheets = table.source.sheets if table else sheets_of(entry.raw)
     if len(sheets) > 1:

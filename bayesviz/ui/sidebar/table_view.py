@@ -9,7 +9,7 @@ import streamlit as st
 
 from bayesviz.scenario.entry import Entry, Interpretation
 from bayesviz.scenario.goals import GOALS, QUESTION, Goal, layouts_of
-from bayesviz.tables import Answer, Table, shorten
+from bayesviz.tables import Answer, DataTable, shorten
 from bayesviz.tables.roles import Role, TableLayout
 from bayesviz.text.escaping import plain
 from bayesviz.ui.sidebar.table_rows import format_choices, rows_to_tick, sheet_choice
@@ -112,7 +112,7 @@ class TableView:
         elif not found.question.answers:
             st.info(plain(found.problem))
 
-    def _layouts(self, table: Table, layout: TableLayout) -> None:
+    def _layouts(self, table: DataTable, layout: TableLayout) -> None:
         assert self.found.model
         layouts = {each.name: each.label for each in layouts_of(self.found.model)}
         if table.options.header and layout.name != "list":
@@ -123,7 +123,7 @@ class TableView:
                 "How is the table laid out?", "layout", layouts, layout.name, self._lay_out
             )
 
-    def _roles(self, table: Table, layout: TableLayout) -> None:
+    def _roles(self, table: DataTable, layout: TableLayout) -> None:
         used = {name for names in self.found.roles.values() for name in names}
         for role in layout.roles if len(table.names) > 1 else ():
             if role.required or self.found.roles.get(role.name) or used != set(table.names):
@@ -135,7 +135,7 @@ class TableView:
         assert self.found.model
         self.on_change(replace(self.entry, goal=self.found.model.id, layout=name, roles={}))
 
-    def _role(self, table: Table, layout: TableLayout, role: Role) -> None:
+    def _role(self, table: DataTable, layout: TableLayout, role: Role) -> None:
         def give(chosen: str | list[str] | None) -> None:
             names = [chosen] if isinstance(chosen, str) else chosen or []
             # A column has one role, and trials and failures exclude each other.
@@ -171,7 +171,7 @@ class TableView:
             more["format_func"] = lambda name: texts.get(name, "No column")
         bound(widget, plain(label), f"table:role:{role.name}", shown, give, **more)
 
-    def _success(self, table: Table, layout: TableLayout, column: str) -> None:
+    def _success(self, table: DataTable, layout: TableLayout, column: str) -> None:
         read = self.found.observations
         labels = read.labels if read and read.labels else table.labels(column, MOST_BUTTONS + 1)
         now = read.success if read else None

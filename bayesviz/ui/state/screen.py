@@ -8,7 +8,7 @@ from bayesviz.charts.picture import Picture
 from bayesviz.lesson.axes import HeldAxis
 from bayesviz.lesson.blocks import why_prior_is_ignored
 from bayesviz.lesson.revealing import Reveal
-from bayesviz.lesson.section import Drawn, Section
+from bayesviz.lesson.section import DrawnView, Section
 from bayesviz.scenario import Scenario
 
 
@@ -43,7 +43,7 @@ class Screen:
     # What this run has drawn. Sections go by the key of their fold.
     sections: dict[str, Section] = field(default_factory=dict)
     draggables: dict[str, Draggable] = field(default_factory=dict)
-    parts: dict[str, Drawn] = field(default_factory=dict)
+    parts: dict[str, DrawnView] = field(default_factory=dict)
     # What a dialog has made of a handout. Like the dialog, it lasts until the next run.
     handout: object = None
 

@@ -1,4 +1,4 @@
-"""Marking, against SciPy's laws."""
+"""Marking, against SciPy's distributions."""
 
 import re
 from dataclasses import replace
@@ -7,10 +7,17 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, files
+from bayesviz.course.lectures import (
+    ChoiceQuestion,
+    Lecture,
+    NumberQuestion,
+    SketchQuestion,
+    Step,
+    files,
+)
 from bayesviz.course.lectures.measures import measure
 from bayesviz.course.lectures.proofreading import slips
-from bayesviz.course.lectures.sketches import POINTS, Target
+from bayesviz.course.lectures.sketches import POINTS, SketchTarget
 from bayesviz.course.lectures.subject import data_in_words
 from bayesviz.scenario import Scenario
 from bayesviz.scenario.links import Saved
@@ -53,7 +60,7 @@ def test_the_next_observation_is_a_value_whichever_parameter_is_shown():
 
 
 @pytest.mark.parametrize("step", [{"page": "events"}, {"page": "groups", "scenario": "it"}])
-@pytest.mark.parametrize("question", [Number("?", "posterior mean"), Sketch("?")])
+@pytest.mark.parametrize("question", [NumberQuestion("?", "posterior mean"), SketchQuestion("?")])
 def test_no_question_is_about_a_posterior_that_the_step_lacks(step, question):
     lecture = Lecture("A", {"it": {"example": "beta-blocker"}}, (Step(title="a", **step),))
     with pytest.raises(ValueError, match="This step"):
@@ -76,7 +83,7 @@ def test_slips_are_found_before_a_lecture_is_given():
     steps = (
         Step(title="a", scenario="it", text=r"{{posterior mean}} and $\frac{{a}}{b}$"),
         Step(title="b", scenario="it", after="{{posterior maen}}"),
-        Step(title="c", scenario="it", question=Number("?", "bayes factor against Nobody")),
+        Step(title="c", scenario="it", question=NumberQuestion("?", "bayes factor against Nobody")),
     )
     second, third = slips(Lecture("A", {"it": {"example": "chapter"}}, steps))
     assert second.startswith("Step 2: bayesviz can't work out “posterior maen”")
@@ -85,7 +92,7 @@ def test_slips_are_found_before_a_lecture_is_given():
 
 
 def test_a_number_may_be_typed_in_any_usual_way():
-    question = Number("?", "ill given positive")
+    question = NumberQuestion("?", "ill given positive")
     assert all(question.mark(typed, COIN).right for typed in ("27%", "0,27", "18/67", " .26 "))
     assert question.mark("90%", COIN).text == "You said 90%, which is too high."
     for typed, reason in ("27", "% sign"), ("", "is needed"), (None, "is needed"):
@@ -95,12 +102,12 @@ def test_a_number_may_be_typed_in_any_usual_way():
 
 def test_a_place_is_judged_against_the_posteriors_spread():
     light = Saved(Scenario.from_example("michelson"), "update", {})
-    question = Number("?", "posterior mean")
+    question = NumberQuestion("?", "posterior mean")
     assert [question.mark(typed, light).right for typed in ("852", "820")] == [True, False]
 
 
 def test_a_choice_is_marked_by_its_words():
-    question = Choice("?", ("a", "b", "c"), "b")
+    question = ChoiceQuestion("?", ("a", "b", "c"), "b")
     assert [question.mark(i, COIN).right for i in range(3)] == [False, True, False]
     with pytest.raises(ValueError, match="Choose one"):
         question.mark(3, COIN)
@@ -122,7 +129,10 @@ def sketch(target, density):
     ],
 )
 def test_a_sketch_is_told_how_it_differs(shift, factor, words):
-    target, truth = Target.of(Scenario.from_example("horse-kicks")), stats.gamma(198, scale=1 / 282)
+    target, truth = (
+        SketchTarget.of(Scenario.from_example("horse-kicks")),
+        stats.gamma(198, scale=1 / 282),
+    )
     guess = stats.norm(truth.median() + shift * truth.std(), factor * truth.std())
     verdict = target.mark(sketch(target, guess.pdf))
     assert verdict.text.startswith(words)
@@ -130,7 +140,7 @@ def test_a_sketch_is_told_how_it_differs(shift, factor, words):
 
 
 def test_two_humps_around_the_truth_are_not_right():
-    target = Target.of(COIN.scenario)
+    target = SketchTarget.of(COIN.scenario)
     humps = sketch(target, lambda x: sum(stats.norm(at, 0.015).pdf(x) for at in (0.6, 0.73)))
     assert "another shape" in target.mark(humps).text
 
@@ -138,11 +148,11 @@ def test_two_humps_around_the_truth_are_not_right():
 @pytest.mark.parametrize("entry", [None, [], [0] * POINTS, [np.nan] * POINTS, "abc", {"a": 1}])
 def test_no_sketch_gets_no_mark(entry):
     with pytest.raises(ValueError, match="Draw a curve"):
-        Target.of(COIN.scenario).mark(entry)
+        SketchTarget.of(COIN.scenario).mark(entry)
 
 
 def test_the_posterior_is_in_the_picture_only_once_revealed():
-    target = Target.of(COIN.scenario)
+    target = SketchTarget.of(COIN.scenario)
     for revealed in False, True:
         rows = target.picture([sketch(target, TRUTH.pdf)], revealed).records("curves")
         assert ("Posterior" in {row["series"] for row in rows}) == revealed

@@ -6,7 +6,16 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from bayesviz.course.lectures import Choice, Lecture, Number, Sketch, Step, files, prose, uploads
+from bayesviz.course.lectures import (
+    ChoiceQuestion,
+    Lecture,
+    NumberQuestion,
+    SketchQuestion,
+    Step,
+    files,
+    prose,
+    uploads,
+)
 from bayesviz.course.lectures.drafts import Library
 from bayesviz.course.lectures.givens import givens
 from bayesviz.course.lectures.progress import FirstTry
@@ -14,7 +23,7 @@ from bayesviz.course.lectures.visit import Visit
 from pages.groups import HIERARCHICAL
 
 RELEASED = Path(__file__).parent / "version_1"
-MEAN = Number("What will the posterior mean be?", "posterior mean")
+MEAN = NumberQuestion("What will the posterior mean be?", "posterior mean")
 
 
 def coin(heads):
@@ -46,7 +55,7 @@ def holding(texts):
 
 
 def test_a_clicker_retraces_its_presses():
-    choice = Choice("?", ("a", "b"), "a")
+    choice = ChoiceQuestion("?", ("a", "b"), "a")
     steps = Step(title="a", question=choice, curves=1), Step(title="b", after="!"), Step(title="c")
     visit = Visit(Lecture("A", steps=steps), Library(), {}, projected=True)
     visit.open(0)
@@ -68,7 +77,7 @@ def test_a_clicker_retraces_its_presses():
 
 
 def test_at_home_the_player_goes_to_the_end_that_the_closing_words_are_about():
-    step = Step(title="a", player=0, until=4, question=Choice("?", ("a", "b"), "a"))
+    step = Step(title="a", player=0, until=4, question=ChoiceQuestion("?", ("a", "b"), "a"))
     visit = Visit(Lecture("A", steps=(step,)), Library(), {})
     for move, frame in (
         (lambda: visit.open(0), 0),
@@ -86,7 +95,7 @@ def test_the_address_brings_back_every_state(mode):
         Step(title="a", curves=1, after="!"),
         Step(title="b", player=0, after="!"),
         Step(title="c", curves=0),
-        Step(title="d", question=Choice("?", ("a", "b"), "a"), curves=2),
+        Step(title="d", question=ChoiceQuestion("?", ("a", "b"), "a"), curves=2),
     )
     visit = arrived(Lecture("A", steps=steps), **mode)
     for press in [visit.forward] * 11 + [visit.back] * 11:
@@ -180,7 +189,7 @@ def test_damaged_progress_starts_at_the_beginning(damage):
     assert arrived(files.named("chapter"), library).place == 0
 
 
-@pytest.mark.parametrize("question", [MEAN, Number("?", "prior mean"), Sketch("?")])
+@pytest.mark.parametrize("question", [MEAN, NumberQuestion("?", "prior mean"), SketchQuestion("?")])
 def test_what_needs_data_that_were_left_out_is_unavailable(question):
     upload = {"example": "chapter", "data": {"source": "uploaded", "values": [1] * 7 + [0] * 18}}
     step = Step(title="a", scenario="it", question=question, after="It is {{posterior mean}}.")
@@ -197,11 +206,14 @@ def test_what_needs_data_that_were_left_out_is_unavailable(question):
 @pytest.mark.parametrize(
     ("fields", "stated"),
     [
-        ({"page": "predictive", "question": Number("?", "next mean"), "curves": 0}, ["2, 2"]),
-        ({"page": "sequential", "question": Sketch("?"), "prior": "Firm"}, ["20, 20"]),
-        ({"question": Number("?", "bayes factor against Firm")}, ["2, 2", "20, 20"]),
         (
-            {"page": "sensitivity", "question": Choice("?", ("a", "b"), "a")},
+            {"page": "predictive", "question": NumberQuestion("?", "next mean"), "curves": 0},
+            ["2, 2"],
+        ),
+        ({"page": "sequential", "question": SketchQuestion("?"), "prior": "Firm"}, ["20, 20"]),
+        ({"question": NumberQuestion("?", "bayes factor against Firm")}, ["2, 2", "20, 20"]),
+        (
+            {"page": "sensitivity", "question": ChoiceQuestion("?", ("a", "b"), "a")},
             ["2, 2", "1, 1", "20, 20"],
         ),
     ],
@@ -216,7 +228,7 @@ def test_a_question_states_the_priors_that_its_answer_needs(fields, stated):
 
 @pytest.mark.parametrize(("view", "stated"), [("Two groups", True), (HIERARCHICAL, False)])
 def test_a_prior_that_the_view_ignores_is_not_stated(view, stated):
-    question = Choice("?", ("a", "b"), "a")
+    question = ChoiceQuestion("?", ("a", "b"), "a")
     step = Step(title="a", page="groups", scenario="it", controls={"view": view}, question=question)
     lecture = Lecture("A", {"it": {"example": "beta-blocker"}}, (step,))
     assert ("The prior" in givens(step, lecture.views[0])) == stated

@@ -41,13 +41,13 @@ def test_each_student_gets_what_their_own_belief_would(name, count):
     now, beliefs = results_of(room).last, [room.setting.belief(prior) for prior in priors]
     for i, prior in enumerate(beliefs):
         posterior = prior.absorb(now.seen)
-        law = posterior.marginal()
+        distribution = posterior.marginal()
         assert now.log_evidence[i] == pytest.approx(prior.log_evidence_of(now.seen), abs=1e-5)
-        assert now.mean[i] == pytest.approx(law.mean(), abs=1e-4 * law.std())
-        assert now.sd[i] == pytest.approx(law.std(), rel=1e-4)
-        inside = now.x[:, i] > law.support[0]
-        close = {"rel": 1e-4, "abs": 1e-9 / law.std()}
-        assert now.density[inside, i] == pytest.approx(law.pdf(now.x[inside, i]), **close)
+        assert now.mean[i] == pytest.approx(distribution.mean(), abs=1e-4 * distribution.std())
+        assert now.sd[i] == pytest.approx(distribution.std(), rel=1e-4)
+        inside = now.x[:, i] > distribution.support[0]
+        close = {"rel": 1e-4, "abs": 1e-9 / distribution.std()}
+        assert now.density[inside, i] == pytest.approx(distribution.pdf(now.x[inside, i]), **close)
         chance = posterior.predictive().sf(now.threshold)
         assert now.chance_above[i] == pytest.approx(chance, abs=1e-4)
     whole, (x, density) = bv.mix(beliefs).absorb(now.seen), now.average

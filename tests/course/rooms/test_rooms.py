@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 import bayesviz as bv
-from bayesviz.course.lectures import Choice, Number, Sketch, sketches
+from bayesviz.course.lectures import ChoiceQuestion, NumberQuestion, SketchQuestion, sketches
 from bayesviz.course.rooms import access, names, phones, pictures, polls, stores
 from bayesviz.course.rooms.access import Door, Hold
 from bayesviz.course.rooms.room import LARGEST_COPY, MOST_STUDENTS, Room
@@ -253,7 +253,7 @@ def test_a_prior_that_comes_late_does_not_enter_the_next_round():
 
 
 def test_votes_outlast_a_withdrawal_another_question_a_new_round_and_a_restart():
-    first, second = (polls.put(name, Choice("?", ("a", "b"), "a"), VIEW) for name in "12")
+    first, second = (polls.put(name, ChoiceQuestion("?", ("a", "b"), "a"), VIEW) for name in "12")
     room = act(a_class([FAIR, FAIR]).asking(first), 0, "answer", 1, "1")
     room = act(room.asking(None).asking(second), 1, "answer", 0, "2")
     room = Room.from_copy(room.restarted(COIN).as_copy())
@@ -311,7 +311,7 @@ def test_a_code_is_read_as_people_type_it():
 
 
 def exact_sketch():
-    target = sketches.Target.of(VIEW.scenario)
+    target = sketches.SketchTarget.of(VIEW.scenario)
     density = target.posterior.pdf(target.density([1] * 101)[0])
     return (100 * density / density.max()).round().astype(int).tolist()
 
@@ -319,9 +319,9 @@ def exact_sketch():
 @pytest.mark.parametrize(
     ("question", "right", "wrong", "unreadable"),
     [
-        (Choice("Which?", ("Wider", "Narrower"), "Narrower"), 1, 0, 2),
-        (Number("How likely?", "posterior above 0.5"), "95%", "1/2", "95"),
-        (Sketch("Draw it."), exact_sketch(), [50] * 101, [0] * 101),
+        (ChoiceQuestion("Which?", ("Wider", "Narrower"), "Narrower"), 1, 0, 2),
+        (NumberQuestion("How likely?", "posterior above 0.5"), "95%", "1/2", "95"),
+        (SketchQuestion("Draw it."), exact_sketch(), [50] * 101, [0] * 101),
     ],
 )
 def test_a_question_put_to_the_room(store, question, right, wrong, unreadable):

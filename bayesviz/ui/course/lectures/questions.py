@@ -6,7 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.course.lectures import Choice, Number, Question, Sketch, measures, prose, sketches
+from bayesviz.course.lectures import (
+    ChoiceQuestion,
+    NumberQuestion,
+    Question,
+    SketchQuestion,
+    measures,
+    prose,
+    sketches,
+)
 from bayesviz.course.lectures.questions import LONGEST_ENTRY, guess_hint, verdict_word
 from bayesviz.scenario.links import Saved
 from bayesviz.text.escaping import plain
@@ -26,7 +34,7 @@ def entry(
 ) -> None:
     """The input for any kind of question. `apply` gets each new entry, which may be unreadable."""
     match question:
-        case Choice():
+        case ChoiceQuestion():
             labels = [line(option, view) for option in question.options]
             options: dict[str, Any] = {
                 "options": range(len(labels)),
@@ -41,7 +49,7 @@ def entry(
                 format_func=labels.__getitem__,
                 **options,
             )
-        case Number():
+        case NumberQuestion():
             chance = measures.measure(question.answer, view).is_chance
             bound(
                 st.text_input,
@@ -54,11 +62,13 @@ def entry(
                 autocomplete="off",
                 label_visibility="collapsed",
             )
-        case Sketch():
-            _pad(sketches.Target.at(view), key, value, apply)
+        case SketchQuestion():
+            _pad(sketches.SketchTarget.at(view), key, value, apply)
 
 
-def _pad(target: sketches.Target, key: str, value: Any, apply: Callable[[Any], object]) -> None:
+def _pad(
+    target: sketches.SketchTarget, key: str, value: Any, apply: Callable[[Any], object]
+) -> None:
     """The chart without its posterior, under a pad to draw on."""
     try:
         heights = sketches.checked(value).tolist()
@@ -71,7 +81,7 @@ def _pad(target: sketches.Target, key: str, value: Any, apply: Callable[[Any], o
         exported("overlay")(key="overlay")
 
 
-def options(question: Choice, view: Saved, told: bool) -> None:
+def options(question: ChoiceQuestion, view: Saved, told: bool) -> None:
     """For a show of hands."""
     for letter, option in zip(ascii_uppercase, question.options, strict=False):
         if not told or option == question.answer:
@@ -86,7 +96,7 @@ def marked(question: Question, view: Saved, committed: Any, practice: bool = Fal
     A `practice` entry came after the answer had been shown, so it earns no tick.
     """
     solution = line(question.solution(view), view)
-    answer = f"{solution}." if isinstance(question, Sketch) else f"The answer: {solution}"
+    answer = f"{solution}." if isinstance(question, SketchQuestion) else f"The answer: {solution}"
     try:
         verdict = question.mark(committed, view)
     except ValueError:
@@ -95,7 +105,7 @@ def marked(question: Question, view: Saved, committed: Any, practice: bool = Fal
     box, word = st.success if verdict.right else st.warning, verdict_word(verdict)
     if practice and verdict.right:
         st.info(f"That matches the answer that you were shown. Only a first try counts. {answer}")
-    elif isinstance(question, Sketch):
+    elif isinstance(question, SketchQuestion):
         box(f"**{word[0]}** {plain(verdict.text)}")
     else:
         box(f"**{word}** {plain(verdict.text)} {answer}")

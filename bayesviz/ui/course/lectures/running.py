@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.course.lectures import Choice, Sketch, prose, sketches
+from bayesviz.course.lectures import ChoiceQuestion, SketchQuestion, prose, sketches
 from bayesviz.course.lectures.givens import givens
 from bayesviz.course.lectures.progress import FirstTry
 from bayesviz.course.lectures.visit import Visit
@@ -128,7 +128,9 @@ def _view(session: Session, visit: Visit, sliders: Any, view: Any) -> None:
         st.container(key=f"on-{lesson.id}"),
     ):
         in_the_room = polling.show(visit)
-        if isinstance(question, Sketch) and (visit.asking or visit.committed or in_the_room):
+        if isinstance(question, SketchQuestion) and (
+            visit.asking or visit.committed or in_the_room
+        ):
             if not in_the_room:
                 _sketching(visit, question)
         else:
@@ -148,7 +150,7 @@ def _point_out_slips(given: Iterable[str], read: Iterable[str]) -> None:
             complain(f"This page has no control “{name}”. Did you mean “{meant}”?")
 
 
-def _sketching(visit: Visit, question: Sketch) -> None:
+def _sketching(visit: Visit, question: SketchQuestion) -> None:
     if visit.asking:
         _answer_box(visit)
         return
@@ -168,7 +170,7 @@ def _answer_box(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="step-commit"):
         action("Check my answer", "commit", visit.commit, type="primary")
         action("Just show me", "tell", visit.tell, type="tertiary")
-        if isinstance(question, Sketch):
+        if isinstance(question, SketchQuestion):
             action("Start again", "wipe", partial(enter, None), type="tertiary")
 
 
@@ -205,10 +207,12 @@ def _words(visit: Visit) -> None:
 def _question(visit: Visit) -> None:
     question = visit.question
     # The projector has no room for a sketch's verdict here, and a phone has none there.
-    marked_under_chart = isinstance(question, Sketch) and visit.committed and visit.projected
-    if visit.projected and isinstance(question, Choice):
+    marked_under_chart = (
+        isinstance(question, SketchQuestion) and visit.committed and visit.projected
+    )
+    if visit.projected and isinstance(question, ChoiceQuestion):
         questions.options(question, visit.view, visit.told)
-    elif isinstance(question, Sketch) and visit.asking:
+    elif isinstance(question, SketchQuestion) and visit.asking:
         st.caption("Draw on the chart. Only the shape counts, and not the height.")
     elif visit.asking and not visit.projected:
         _answer_box(visit)

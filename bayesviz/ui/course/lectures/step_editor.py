@@ -9,10 +9,10 @@ import streamlit as st
 from msgspec.structs import replace
 
 from bayesviz.course.lectures import (
-    Choice,
-    Number,
+    ChoiceQuestion,
+    NumberQuestion,
     Question,
-    Sketch,
+    SketchQuestion,
     Step,
     editing,
     measures,
@@ -38,15 +38,15 @@ MARKUP = (
 )
 STARTERS: dict[str, Question | None] = {
     "None": None,
-    "Choice": Choice("What do you expect?", ("Higher", "Lower"), "Higher"),
-    "Number": Number("What will the posterior mean be?", "posterior mean"),
-    "Sketch": Sketch("Sketch the posterior."),
+    "Choice": ChoiceQuestion("What do you expect?", ("Higher", "Lower"), "Higher"),
+    "Number": NumberQuestion("What will the posterior mean be?", "posterior mean"),
+    "Sketch": SketchQuestion("Sketch the posterior."),
 }
 # These pages have no one posterior to ask about, or to sketch.
 OWN_NUMBERS: dict[str, Question] = {
-    "events": Number("How likely is illness, after a positive test?", "ill given positive"),
-    "groups": Number("How likely is it that A lies above B?", "difference above 0"),
-    "exercises": Number("What do you expect?", 0.5),
+    "events": NumberQuestion("How likely is illness, after a positive test?", "ill given positive"),
+    "groups": NumberQuestion("How likely is it that A lies above B?", "difference above 0"),
+    "exercises": NumberQuestion("What do you expect?", 0.5),
 }
 CURVES = {
     None: "All, unless there is a question",
@@ -94,7 +94,7 @@ def form(place: int) -> None:
             f"step:{place}:curves",
             str(step.curves),
             lambda text: change(curves=None if text == "None" else int(text)),
-            disabled=isinstance(step.question, Sketch),
+            disabled=isinstance(step.question, SketchQuestion),
             options=list(dict.fromkeys(map(str, [*CURVES, step.curves]))),
             format_func=lambda text: {str(k): v for k, v in CURVES.items()}.get(text, text),
         )
@@ -117,7 +117,7 @@ def form(place: int) -> None:
 
 def _question(place: int, step: Step, view: Saved, change: Change) -> None:
     key, question, starters = f"step:{place}:question", step.question, dict(STARTERS)
-    kind = type(question).__name__ if question else "None"
+    kind = type(question).__name__.removesuffix("Question") if question else "None"
     if step.page in OWN_NUMBERS:
         starters["Number"] = OWN_NUMBERS[step.page]
         starters = {name: q for name, q in starters.items() if name != "Sketch" or name == kind}
@@ -152,11 +152,11 @@ def _question(place: int, step: Step, view: Saved, change: Change) -> None:
         lambda ask: revise(ask=ask),
         max_chars=LONGEST_ASK,
     )
-    if isinstance(question, Choice):
+    if isinstance(question, ChoiceQuestion):
         _choice(key, question, revise)
-    elif isinstance(question, Number):
+    elif isinstance(question, NumberQuestion):
         _number(key, question, revise)
-    if not isinstance(question, Choice):
+    if not isinstance(question, ChoiceQuestion):
         try:
             note(f"With these data: {question.solution(view)}.")
         except ValueError as error:
@@ -167,7 +167,7 @@ def _options_in(text: str) -> tuple[str, ...]:
     return tuple(line.strip() for line in text.splitlines() if line.strip())
 
 
-def _choice(key: str, question: Choice, revise: Change) -> None:
+def _choice(key: str, question: ChoiceQuestion, revise: Change) -> None:
     """If an edit takes away the right option, it waits until the author has chosen another."""
     refused, options_key = current().refused, f"{key}:options"
     typed, _ = refused.get(options_key, ("\n".join(question.options), ""))
@@ -200,7 +200,7 @@ def _choice(key: str, question: Choice, revise: Change) -> None:
     )
 
 
-def _number(key: str, question: Number, revise: Change) -> None:
+def _number(key: str, question: NumberQuestion, revise: Change) -> None:
     def answer(text: str) -> None:
         given: str | float = text.strip()
         with suppress(ValueError):

@@ -156,7 +156,7 @@ def _step(session: Session, lecture: Lecture, place: int) -> None:
     with _row(f"listed-step-{place}"):
         about = [
             lesson.title if lesson else "",
-            type(step.question).__name__.lower() if step.question else "",
+            type(step.question).__name__.removesuffix("Question").lower() if step.question else "",
         ]
         st.markdown(
             f"**{place + 1}** {prose.line(step.title)} :gray[· {' · '.join(filter(None, about))}]",

@@ -5,7 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.course.lectures import Choice, Number, Sketch, measures, sketches
+from bayesviz.course.lectures import (
+    ChoiceQuestion,
+    NumberQuestion,
+    SketchQuestion,
+    measures,
+    sketches,
+)
 from bayesviz.course.lectures.visit import Visit
 from bayesviz.course.rooms import pictures, polls
 from bayesviz.course.rooms.access import Hold
@@ -91,7 +97,7 @@ def show(visit: Visit) -> bool:
     if not (found := _votes(visit)):
         return False
     question, hold = visit.question, found[0]
-    target = sketches.Target.at(visit.view) if isinstance(question, Sketch) else None
+    target = sketches.SketchTarget.at(visit.view) if isinstance(question, SketchQuestion) else None
 
     @st.fragment
     def gathered() -> None:
@@ -101,10 +107,10 @@ def show(visit: Visit) -> bool:
             given = list(votes.answers.values())
             if target:
                 picture = pictures.sketches_picture(target, given, visit.told, current().scenario)
-            elif isinstance(question, Choice):
+            elif isinstance(question, ChoiceQuestion):
                 right = question.options.index(question.answer) if visit.told else None
                 picture = pictures.choices_picture(len(question.options), given, right)
-            elif isinstance(question, Number):
+            elif isinstance(question, NumberQuestion):
                 figure = measures.measure(question.answer, visit.view)
                 truth = figure.value if visit.told else None
                 picture = pictures.numbers_picture(given, figure.is_chance, truth)
