@@ -30,7 +30,7 @@ def test_predictions_multiply_to_the_sequences_evidence_not_the_counts():
     assert (count, sequence) == pytest.approx((0.0593, 1.53e-6), rel=2e-3)
     assert count / sequence == pytest.approx(math.comb(20, 14))
     assert "count" in evidence.evidence_of(chapter.data)
-    assert "sequence" in evidence.evidence_of(Dataset.of_rows(coin, chapter.data.rows))
+    assert "in this order" in evidence.evidence_of(Dataset.of_rows(coin, chapter.data.rows))
 
 
 def test_a_density_can_exceed_one():

@@ -75,10 +75,11 @@ def test_two_copies_behind_nginx_serve_frames_and_cover_for_each_other(
     tab = visit(f"{url}?example=placenta", permissions=[])
     received = "performance.getEntriesByType('resource').map(entry => entry.transferSize)"
     assert 0.5e6 < sum(tab.page.evaluate(received)) < 1.3e6
+    type_in(tab, "α", "7")
+    type_in(tab, "β", "2")
     click(tab, "File")
     upload(tab, FLIPS["buffer"])
     shows(tab, "in 3 ")
-    type_in(tab, "α", "7")
     shows(tab, "Beta(9, 3)")
     (copy,) = (c["value"] for c in tab.page.context.cookies() if c["name"] == "bayesviz_copy")
     # To a browser, localhost is another site than 127.0.0.1.

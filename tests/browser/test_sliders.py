@@ -147,7 +147,7 @@ def test_images_are_made_in_the_browser_and_hold_words_as_text(visit):
 
 def test_a_slider_explains_itself(visit):
     tab = visit()
-    explanation = tab.page.get_by_text("The probability that the shaded interval holds.")
+    explanation = tab.page.get_by_text("The posterior probability that the parameter lies in")
     expect(explanation).to_be_hidden()
     tab.page.get_by_role("button", name="Explain Interval level").press("Enter")
     expect(explanation).to_be_visible()

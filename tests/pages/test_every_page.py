@@ -139,7 +139,7 @@ def test_hidden_curves_leave_no_answer_in_words(page):
         text(run_page(page, controls={"revealed": count}, presenting=True)) for count in (99, 0)
     )
     assert re.search(r"\d", shown)
-    assert not re.search(r"\d", hidden.replace("Middle 80%", ""))
+    assert not re.search(r"\d", hidden.lower().replace("middle 80%", ""))
 
 
 def test_every_design_is_valid_altair():

@@ -55,7 +55,8 @@ def detour(history, rng):
         lambda: history.choose_example(rng.choice(list(EXAMPLES))),
         lambda: give(history, rng.choice([VOTES, GROUPS, PNG, b"", "3 0 5 2", "H T H"])),
         lambda: edit(history, Scenario.with_reference_prior),
-        lambda: change(history, edits.second_study),
+        # The sidebar offers no second study for a written model.
+        lambda: now(history).model.conjugate and change(history, edits.second_study),
         lambda: change(history, edits.without_data),
         lambda: change(history, edits.without_entry),
     ]
