@@ -70,7 +70,7 @@ def test_a_class_gives_priors_meets_data_and_outlives_a_restart(visit):
         press(lecturer, "Collect a flip")
         for phone in sure, vague:
             press(phone, "A head")
-        shows(lecturer, "2 heads in 2 flips. 2 of 2 have sent theirs. 1 gave zero")
+        shows(lecturer, "2 heads in 2 flips. 2 of 2 have sent theirs. 1 of the priors gave")
         press(lecturer, "Saw a tail")
         shows(vague, "Your rank1 of 2Your mean0.6")
         press(lecturer, "Undo")

@@ -34,8 +34,8 @@ def scene(room: Room, picture: Picture) -> Scene:
             data,
             room.collecting and now is frames[-1] and sent,
             out > 0
-            and f"{out} gave zero probability to the values that the data favour, and no data can "
-            "change that.",
+            and f"{out} of the priors gave zero probability to the values that the data favour, "
+            "and no data can change that.",
         )
 
     def leader(now: Standing, row: int) -> tuple[str, str, str]:
