@@ -288,8 +288,7 @@ class _Pen:
             )
             if curve.shade_name and not labels:
                 text = each("shaded: {}".format, curve.shade_name)
-                # The top left corner is kept for a chart's own news.
-                left, right = (self.x.low, self.y.at(0.82)), (self.x.high, self.y.high)
+                left, right = (self.x.low, self.y.high), (self.x.high, self.y.high)
                 labels.append(Label(text, *right, curve.style, (right, left)))
         return labels
 

@@ -121,11 +121,7 @@ def _rows_axis(
 
 def _row_name(name: str, log_height: float, counts: bool) -> str:
     gave = percent(np.exp(log_height), certain=log_height in (0, -np.inf))
-    return (
-        f"{name}: {gave} chance of the observed total"
-        if counts
-        else f"{name}: density {from_log(log_height)}"
-    )
+    return f"{name} gave it {gave}" if counts else f"{name}: density {from_log(log_height)}"
 
 
 def _observed_text(total: float, size: float, counts: bool, spread: float) -> str:

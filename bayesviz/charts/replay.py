@@ -159,8 +159,9 @@ def _draw_news(picture: Picture, scenario: Scenario, playback: Playback) -> None
     model, j, (x, y) = scenario.model, scenario.j, (picture.axes[name] for name in "xy")
     news = stacked(playback.news) if len(playback.news) > 1 else playback.news[0]
     text = news_words(scenario, playback)
-    corner = {"value": one_row(x.at(0.01)), "height": one_row(y.at(0.86))}
-    picture.add("labels", text=text, color=LIKELIHOOD.color, align="left", **corner)
+    # Above the plot, where no curve's label can be.
+    corner = {"value": one_row(x.at(0.01)), "height": one_row(y.high)}
+    picture.add("labels", text=text, color=LIKELIHOOD.color, align="left", lift=10, **corner)
     if not model.conjugate:
         # Each estimate would need a search of its own.
         return

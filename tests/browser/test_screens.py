@@ -146,6 +146,13 @@ def test_open_folds_keep_their_charts_when_a_line_above_them_goes(visit):
     expect(tab.settle().page.locator(f"{CHART}[data-drawn]")).to_have_count(charts)
 
 
+def test_sliders_are_there_when_recalled_work_replaces_the_opening_example(visit):
+    tab = visit("evidence?example=coal")
+    tab.go(tab.page.url.partition("?")[0])
+    expect(tab.page.locator(".stMain")).to_contain_text("coal mines")
+    expect(tab.page.locator(".stMain .bv-slider")).to_have_count(3)
+
+
 def test_long_words_leave_room_for_the_plot(visit):
     long = "mark in the final examination, as moderated by the board"
     scenario = Scenario.from_example("cars").with_nouns({"quantity": long, "x": long})

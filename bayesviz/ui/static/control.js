@@ -27,5 +27,7 @@ export const controls = (build) => ({ parentElement: root, data, setStateValue }
     // The server's value is shown only once it has heard the last one, so a thumb never snaps back.
     own.show(control, !own.awaited || own.awaited === control.token || Date.now() > own.until);
   });
-  return close;
+  // Streamlit also cleans up after a call that the next has overtaken, though the element stays.
+  root.latest = all;
+  return () => root.latest === all && close();
 };
