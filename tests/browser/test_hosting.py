@@ -61,7 +61,7 @@ def use_in_a_frame(page, course):
     frame.get_by_text("File", exact=True).click()
     frame.locator(".stSidebar input[type=file]").set_input_files(FLIPS)
     expect(frame.locator(".stMain")).to_contain_text("in 3 ")
-    frame.get_by_role("button", name="Share").click()
+    frame.get_by_role("button", name="Share", exact=True).click()
     with page.expect_download() as started:
         frame.get_by_role("button", name="Save as a scenario file").click()
     assert b'"uploaded"' in Path(started.value.path()).read_bytes()

@@ -34,7 +34,7 @@ def test_a_shared_link_opens_for_somebody_else(visit):
     tab = visit("predictive")
     click(tab, "Paste")
     type_data(tab, "H T T H H")
-    type_in(tab, "Flips to predict", "37")
+    type_in(tab, "Trials to predict", "37")
     click(tab, "MLE")
     sentence = tab.page.locator(".stMain .bv-sentence").first.inner_text()
     click(tab, "Share")
@@ -42,7 +42,7 @@ def test_a_shared_link_opens_for_somebody_else(visit):
     shared = tab.page.get_by_role("dialog").locator("code").inner_text()
     opened = visit(shared)
     shows(opened, sentence)
-    expect(box(opened, "Flips to predict")).to_have_value("37")
+    expect(box(opened, "Trials to predict")).to_have_value("37")
     expect(opened.page.get_by_role("textbox", name="Values")).to_have_value("1 0 0 1 1")
 
 

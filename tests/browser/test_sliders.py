@@ -43,7 +43,7 @@ def test_a_deep_link_to_a_cold_server_under_a_base_path_has_its_sidebar_and_char
     with serving.streamlit(path="course/") as cold:
         tab = visit(f"{cold.url}course/predictive?example=coal")
         expect(tab.page.locator(f"{CHART}[data-drawn]").first).to_be_visible()
-        expect(box(tab, "a, shape")).to_have_value("2")
+        expect(box(tab, "a, prior disasters")).to_have_value("2")
         expect(tab.page.get_by_role("dialog")).to_have_count(0)
 
 
