@@ -130,7 +130,7 @@ def two_groups(scenario: Scenario, controls: Controls) -> Blocks:
     offered, about = [way.name for way in ways], "The difference is A − B, and a ratio is A ÷ B."
     way = controls.add(lesson.Choice("contrast", "Compare by", offered[0], about, offered))
     margin = controls.add(margin_slider(scenario, CONTRASTS[controls["contrast"]]))
-    priors = {AS_SELECTED: "As in the sidebar"} | {p.look: f"“{p.name}”" for p in scenario.priors}
+    priors = {AS_SELECTED: "As selected"} | {p.look: f"“{p.name}”" for p in scenario.priors}
     about = "One of the priors in the sidebar."
     own_priors = [
         controls.add(
