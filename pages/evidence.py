@@ -49,7 +49,7 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
             "A prior's marginal likelihood (evidence) scores how well it predicted every "
             "observation, while the chart shows only a summary."
         )
-    rows = "The chart shows what each prior predicted, and how likely it made what was seen."
+    rows = "Each row shows what one prior predicted. The dashed line marks what was observed."
     if censored_count(scenario.data.summary):
         rows, reading = "Some priors predicted these data better than others.", EVIDENCE_IS
     yield lesson.Hint(
