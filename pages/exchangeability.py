@@ -13,6 +13,7 @@ from bayesviz.charts import urn as urn_charts
 from bayesviz.charts.frames import each, interval_words
 from bayesviz.lesson import Axes, Blocks, Controls, Scene
 from bayesviz.scenario import Scenario
+from bayesviz.stats.beliefs import Conjugate
 from bayesviz.stats.core.quantity import PROBABILITY, Domain
 from bayesviz.stats.numerics import Array
 from bayesviz.text.numbers import (
@@ -44,9 +45,12 @@ def page(scenario: Scenario, controls: Controls) -> Blocks:
         f"prediction. The “i.i.d.” method picks {scenario.parameter.symbol} once, at the start. "
         "Each line is one run. Press Play."
     )
-    batched = urn.is_polya(scenario.prior.belief)
+    batched = isinstance(scenario.prior.belief, Conjugate)
     last_draw = partial(main_view, playing=False)
-    yield lesson.View(main_view, batched=batched, to_end=True, draw_step=last_draw)
+    sliders = (SEED,) if batched else ()
+    yield lesson.View(
+        main_view, batched=batched, batched_sliders=sliders, to_end=True, draw_step=last_draw
+    )
     yield lesson.Aside(lesson.Row(controls.add(START), controls.add(SEED)))
     yield lesson.Fold(
         "permute", "Shuffling the data doesn't change their probability", shuffle_fold
@@ -75,7 +79,7 @@ def main_view(scenario: Scenario, controls: Controls, axes: Axes, playing: bool 
     words, source = scenario.words, controls["start"].lower()
     continued = source == "posterior"
     belief = scenario.posterior if continued else scenario.prior.belief
-    fans = urn.fan_out(belief, scenario.j, int(controls["seed"]))
+    fans = urn.fan_out(belief, scenario.j, controls["seed"])
     picture, (draws, runs) = axes.picture("Two ways to one distribution", 320), fans.urn.shape[:2]
     urn_charts.draw_fans(picture, scenario, fans, continued, playing)
     color = (POSTERIOR if continued else PRIOR).color

@@ -13,12 +13,21 @@ from bayesviz.analysis.cost import is_closed_form
 from bayesviz.stats.beliefs import Belief, Conjugate
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.quantity import LARGEST_VALUE
+from bayesviz.stats.core.random_draws import BatchDraws
 from bayesviz.stats.core.summary import Summary
-from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.numerics import Array, Indices, ahead, quiet
+from bayesviz.stats.distributions import (
+    BetaDistribution,
+    GammaDistribution,
+    InverseGammaDistribution,
+    Marginal,
+)
+from bayesviz.stats.models import Normal
+from bayesviz.stats.numerics import Array, Indices, Numbers, ahead, quiet
+from bayesviz.stats.priors import NormalInverseWishart
 
-# Runs and draws. A belief that needs numerical integration at each draw gets fewer.
-FULL_SIZE, SMALL_SIZE = (240, 24), (40, 24)
+DRAWS = 24
+# A belief that needs numerical integration at each draw gets fewer runs.
+RUNS, FEW_RUNS = 240, 40
 
 
 @dataclass(frozen=True)
@@ -62,75 +71,110 @@ def _as_rows(model: SamplingModel, totals: Array) -> Summary:
     return Summary.of(totals, scatter=np.zeros_like(model.nothing.scatter))
 
 
-def _urn(belief: Belief, runs: int, rng: RandomState) -> Iterator[Array]:
+def _point(belief: Belief, shape: tuple[int, ...], rng: RandomState) -> Array:
+    """A point for each run. NumPy's samplers are many times quicker than a quantile function."""
+    if not isinstance(belief, Conjugate):
+        return belief.draw_each(rng) if belief.batch_shape else belief.sample(shape[0], rng)
+    last = len(belief.model.parameters) - 1
+    match belief.marginal(last):
+        case GammaDistribution(shape=a, rate=rate):
+            values = rng.gamma(a, 1 / rate, shape)
+        case InverseGammaDistribution(shape=a, scale=scale):
+            values = scale / rng.gamma(a, size=shape)
+        case BetaDistribution(alpha=a, beta=b):
+            values = rng.beta(a, b, shape)
+        case other:
+            values = other.ppf(rng.random_sample(shape))
+    return belief.distribution.draw_given(last, values, rng)
+
+
+def _urn(belief: Belief, shape: tuple[int, ...], rng: RandomState) -> Iterator[Array]:
     """Predict, draw, update, and repeat."""
     model = belief.model
-    seen = Summary(*(np.zeros((runs, *np.shape(part))) for part in model.nothing.parts))
+    seen = Summary(*(np.zeros((*shape, *np.shape(part))) for part in model.nothing.parts))
     while True:
         # A predictive is an average of sampling distributions. To draw from it, pick one of them by
         # today's belief, use it once and forget it.
-        drawn = _generate(model, belief.absorb(seen).draw_each(rng), (runs,), rng)
+        drawn = _generate(model, _point(belief.absorb(seen), shape, rng), shape, rng)
         seen += _as_rows(model, drawn)
         yield drawn
 
 
 @quiet
-def urn_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> Array:
-    """Draws by the urn method. The axes are steps, runs and coordinates."""
-    return np.stack([*islice(_urn(belief, runs, rng), steps)])
+def urn_draws(belief: Belief, shape: tuple[int, ...], steps: int, rng: RandomState) -> Array:
+    """Draws by the urn method. The axes are steps, then `shape` for the runs, then coordinates."""
+    return np.stack([*islice(_urn(belief, shape, rng), steps)])
 
 
 @quiet
-def iid_draws(belief: Belief, runs: int, steps: int, rng: RandomState) -> tuple[Array, Array]:
+def iid_draws(
+    belief: Belief, shape: tuple[int, ...], steps: int, rng: RandomState
+) -> tuple[Array, Array]:
     """One point for each run, and draws that are independent given it."""
-    theta = belief.sample(runs, rng)
-    return theta, _generate(belief.model, theta, (steps, runs), rng)
+    theta = _point(belief, shape, rng)
+    return theta, _generate(belief.model, theta, (steps, *shape), rng)
 
 
-def _running(model: SamplingModel, draws: Array) -> Summary:
-    rows = _as_rows(model, draws)
-    so_far = list(accumulate(rows[step] for step in range(len(rows))))
-    return Summary(*map(np.stack, zip(*(s.parts for s in so_far), strict=True)))
+def _estimates(model: SamplingModel, draws: Array, j: int) -> Array:
+    """The best fit of parameter j after each draw."""
+    so_far = accumulate(_as_rows(model, drawn) for drawn in draws)
+    return np.stack([model.best_fit(seen)[..., j] for seen in so_far])
 
 
-def is_polya(belief: Belief) -> bool:
-    """Whether the urn is Pólya's own, as for a coin or a die. Only then can it be a batch."""
-    return isinstance(belief, Conjugate) and bool(belief.model.kind.choices)
+def _simulated_fans(belief: Belief, j: int, shape: tuple[int, ...], rng: RandomState) -> Fans:
+    theta, draws = iid_draws(belief, shape, DRAWS, rng)
+    by_urn = urn_draws(belief, shape, DRAWS, rng)
+    urn, iid = (_estimates(belief.model, x, j) for x in (by_urn, draws))
+    return Fans(urn, iid, theta[..., j], belief.marginal(j))
 
 
-def _polya_fans(share: Any, rng: RandomState) -> Fans:
-    """For a `share` that is Beta(α, β): an urn with α balls of its colour, and β of others.
-
-    Every belief of a batch uses the same random numbers, and so draws what it would alone.
-    """
-    runs, draws = FULL_SIZE
-    for_batch = (1,) * share.batch.ndim
-    theta = share.ppf(rng.random_sample((runs, *for_batch)))
-    iid = np.cumsum(rng.random_sample((draws, runs, *for_batch)) < theta, axis=0)
+def _polya_fans(share: Any, shape: tuple[int, ...], rng: RandomState) -> Fans:
+    """For a `share` that is Beta(α, β): an urn with α balls of its colour, and β of others."""
+    theta = share.ppf(rng.random_sample(shape))
+    iid = np.cumsum(rng.random_sample((DRAWS, *shape)) < theta, axis=0)
     urn, count = np.empty_like(iid), 0
-    for drawn, uniforms in enumerate(rng.random_sample((draws, runs, *for_batch))):
+    for drawn, uniforms in enumerate(rng.random_sample((DRAWS, *shape))):
         chance = (share.alpha + count) / (share.alpha + share.beta + drawn)
         urn[drawn] = count = count + (uniforms < chance)
-    sizes = ahead(np.arange(1, draws + 1), theta)
+    sizes = ahead(np.arange(1, DRAWS + 1), theta)
     return Fans(urn / sizes, iid / sizes, theta, share)
 
 
+def _conjugate_fans(belief: Conjugate, j: int, seed: Numbers) -> Fans:
+    """The belief, a known constant or the seed may be a batch."""
+    model = belief.model
+    known = (getattr(model, constant.name) for constant in model.constant_fields)
+    batch = np.broadcast_shapes(belief.batch_shape, np.shape(seed), *map(np.shape, known))
+    seeds = np.broadcast_to(seed, batch or 1).astype(int).tolist()
+    shape, rng = (RUNS, len(seeds)), BatchDraws(seeds)
+    if model.kind.choices:
+        fans = _polya_fans(belief.marginal(j), shape, rng)
+    elif isinstance(belief.distribution, NormalInverseWishart):
+        # Only one coordinate is shown, and by itself it follows the normal model.
+        own, index = belief.distribution.alone(j)
+        fans = _simulated_fans(Conjugate(Normal(), own), index, shape, rng)
+    else:
+        fans = _simulated_fans(belief, j, shape, rng)
+    if batch:
+        return fans
+    return Fans(fans.urn[..., 0], fans.iid[..., 0], fans.parameters[..., 0], fans.limit)
+
+
 @quiet
-def fan_out(belief: Belief, j: int, seed: int) -> Fans:
-    """Run both generators, and follow the best fit of parameter j along each run."""
+def fan_out(belief: Belief, j: int, seed: Numbers) -> Fans:
+    """Run both generators, and follow the best fit of parameter j along each run.
+
+    Only a conjugate belief can be a batch, or take a batch of seeds.
+    """
     if not np.all(belief.proper):
         raise NoAnswerError(
             "This distribution is improper, so nothing can be drawn from it. Choose a proper "
             "prior, or start from the posterior once the data have made it proper."
         )
-    model, rng = belief.model, RandomState(seed)
-    if is_polya(belief):
-        return _polya_fans(belief.marginal(j), rng)
-    size = FULL_SIZE if is_closed_form(belief) else SMALL_SIZE
-    theta, draws = iid_draws(belief, *size, rng)
-    by_urn = urn_draws(belief, *size, rng)
-    urn, iid = (model.best_fit(_running(model, x))[..., j] for x in (by_urn, draws))
-    return Fans(urn, iid, theta[:, j], belief.marginal(j))
+    if isinstance(belief, Conjugate):
+        return _conjugate_fans(belief, j, seed)
+    runs = RUNS if is_closed_form(belief) else FEW_RUNS
+    return _simulated_fans(belief, j, (runs,), RandomState(int(seed)))
 
 
 @quiet

@@ -21,7 +21,9 @@ CASES = [
 
 
 def test_the_coins_urn_is_polyas():
-    draws = urn.urn_draws(bv.Binomial().prior(alpha=1, beta=3), 20_000, 4, RandomState(4))[..., 0]
+    draws = urn.urn_draws(bv.Binomial().prior(alpha=1, beta=3), (20_000,), 4, RandomState(4))[
+        ..., 0
+    ]
     reds, last = draws[:3].sum(axis=0), draws[3]
     for count in range(4):
         assert last[reds == count].mean() == pytest.approx((1 + count) / 7, abs=0.04)
@@ -31,8 +33,8 @@ def test_the_coins_urn_is_polyas():
 def test_both_generators_have_one_distribution(name, kind):
     prior = with_kind(starter(name), kind).prior.belief
     runs = 500 if kind in ("truncated", "point", "drawn") else 3000
-    by_urn = urn.urn_draws(prior, runs, 6, RandomState(1))
-    _, by_iid = urn.iid_draws(prior, 6000, 6, RandomState(2))
+    by_urn = urn.urn_draws(prior, (runs,), 6, RandomState(1))
+    _, by_iid = urn.iid_draws(prior, (6000,), 6, RandomState(2))
     # The mean and spread of a run depend on how its draws are tied together.
     for feature in (
         lambda x: x[-1, :, 0],
@@ -47,7 +49,7 @@ def test_both_generators_have_one_distribution(name, kind):
 def test_the_vector_urn_keeps_a_correlation():
     scale = np.array([[4, -3], [-3, 9]])
     prior = bv.MultivariateNormal(2).prior(mean=[1, 5], kappa=2, df=12, scale=scale)
-    last = urn.urn_draws(prior, 20_000, 3, RandomState(0))[-1]
+    last = urn.urn_draws(prior, (20_000,), 3, RandomState(0))[-1]
     assert np.cov(last.T) == pytest.approx(scale / 9 * 1.5, rel=0.06)
 
 
@@ -69,6 +71,21 @@ def test_the_vector_urn_keeps_a_correlation():
             stats.invgamma(3, scale=5),
             lambda variance, n, rng: variance * rng.chisquare(n, len(variance)) / n,
         ),
+        (
+            bv.Poisson().prior(shape=0.7, rate=0.2),
+            stats.gamma(0.7, scale=5),
+            lambda rate, n, rng: rng.poisson(n * rate) / n,
+        ),
+        (
+            bv.Geometric().prior(alpha=4, beta=7),
+            stats.beta(4, 7),
+            lambda chance, n, rng: n / (n + rng.negative_binomial(n, chance)),
+        ),
+        (
+            bv.NormalMean(sd=30).prior(mean=5, sd=4),
+            stats.norm(5, 4),
+            lambda mean, n, rng: rng.normal(mean, 30 / np.sqrt(n)),
+        ),
     ],
 )
 def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, distribution, estimate):
@@ -77,6 +94,25 @@ def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, distrib
     assert stats.kstest(fans.parameters, distribution.cdf).pvalue > 0.001
     for ends in fans.urn[-1], fans.iid[-1]:
         assert stats.ks_2samp(ends, expected, method="asymp").pvalue > 0.001
+
+
+def test_a_coordinate_of_the_vector_model_fans_out_as_it_does_in_the_whole_urn():
+    prior = bv.MultivariateNormal(2).prior(mean=[1, 5], kappa=2, df=6, scale=[[4, -3], [-3, 9]])
+    whole = urn.urn_draws(prior, (3000,), urn.DRAWS, RandomState(0))[..., 1]
+    for j, expected in (1, whole.mean(axis=0)), (3, whole.var(axis=0)):
+        ends = urn.fan_out(prior, j, seed=1).urn[-1]
+        assert stats.ks_2samp(ends, expected, method="asymp").pvalue > 0.001
+
+
+@pytest.mark.parametrize("name", EXCHANGEABLE)
+def test_each_member_of_a_batch_draws_what_it_would_alone(name):
+    prior = starter(name).prior.belief
+    members, seeds = [prior, prior.absorb(starter(name).data.summary)], np.array([3, 8])
+    together = urn.fan_out(prior.joined(members), 0, seeds)
+    for place, (member, seed) in enumerate(zip(members, seeds, strict=True)):
+        alone = urn.fan_out(member, 0, seed)
+        np.testing.assert_allclose(together.urn[..., place], alone.urn)
+        np.testing.assert_allclose(together.iid[..., place], alone.iid)
 
 
 def test_a_spike_on_the_edge_of_a_bin_is_tallied_once():

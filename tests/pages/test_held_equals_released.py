@@ -66,6 +66,15 @@ def test_a_known_constant_takes_all_its_stops_at_once(page, example, key):
     assert assert_held_equals_released(run, [key]) == {key}
 
 
+@pytest.mark.parametrize("start", ["Prior", "Posterior"])
+@pytest.mark.parametrize("example", ["coal", "michelson", "michelson-spread", "faithful"])
+def test_the_urn_takes_all_of_a_sliders_stops_at_once(example, start):
+    run = run_page("exchangeability", example, {"start": start})
+    first, *_, last, seed = sliders_of(run)
+    keys = {first, last, seed}
+    assert assert_held_equals_released(run, keys, count=2) == keys
+
+
 @pytest.mark.parametrize("example", ["penguins", "coal"])
 @pytest.mark.parametrize("playhead", [0, 13])
 def test_a_gibbs_move_is_held_at_the_players_step(example, playhead):

@@ -1,5 +1,6 @@
 """Random numbers for special needs: counts of any size, and draws that a batch shares."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,3 +39,41 @@ class SharedDraws(RandomState):
 
     def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
         return scale * special.gammaincinv(shape, self.random_sample(size or np.shape(shape)))
+
+
+class BatchDraws(RandomState):
+    """A stream for each member of a batch, so that each draws just what it would alone.
+
+    The batch is the last axis of whatever is drawn.
+    """
+
+    def __init__(self, seeds: Sequence[int]) -> None:
+        super().__init__(seeds[0])
+        self._streams = [np.random.default_rng(seed) for seed in seeds]
+
+    def _draw(self, sampler: Callable[..., Any], size: Any, *arguments: Any) -> Array:
+        shape = size or np.broadcast_shapes(*map(np.shape, arguments))
+        columns = [np.broadcast_to(argument, shape) for argument in arguments]
+        draws = np.empty(shape)
+        for member, stream in enumerate(self._streams):
+            own = (column[..., member] for column in columns)
+            draws[..., member] = sampler(stream, *own, size=shape[:-1])
+        return draws
+
+    def random_sample(self, size: Any = None) -> Any:
+        return self._draw(Generator.random, size)
+
+    def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
+        return loc + scale * self._draw(Generator.standard_normal, size or np.shape(loc + scale))
+
+    def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
+        return scale * self._draw(Generator.standard_gamma, size or np.shape(shape + scale), shape)
+
+    def beta(self, a: Any, b: Any, size: Any = None) -> Any:
+        return self._draw(Generator.beta, size, a, b)
+
+    def poisson(self, lam: Any = 1.0, size: Any = None) -> Any:
+        return self._draw(Generator.poisson, size, lam)
+
+    def negative_binomial(self, n: Any, p: Any, size: Any = None) -> Any:
+        return self._draw(Generator.negative_binomial, size, n, p)
