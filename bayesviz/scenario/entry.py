@@ -1,6 +1,8 @@
 """Typed text or a file with a person's choices about it, and how far it can be read."""
 
+import base64
 import re
+import zlib
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -26,11 +28,34 @@ from bayesviz.tables.sources import split
 _MOST_UNPACKED = 6 * 2**20
 
 
+def compressed(content: bytes) -> str:
+    """The content as a browser can store it."""
+    return base64.b64encode(zlib.compress(content, 1)).decode()
+
+
+@dataclass(frozen=True)
+class Content:
+    """Typed text or a file. It stays compressed, as a whole class may each hold a large one."""
+
+    packed: str
+    typed: bool
+    size: int
+
+    @classmethod
+    def of(cls, raw: str | bytes) -> "Content":
+        encoded = raw.encode(errors="replace") if isinstance(raw, str) else raw
+        return cls(compressed(encoded), isinstance(raw, str), len(encoded))
+
+    def unpacked(self) -> str | bytes:
+        encoded = zlib.decompress(base64.b64decode(self.packed))
+        return encoded.decode() if self.typed else encoded
+
+
 @dataclass(frozen=True)
 class Entry:
     """What was typed or uploaded, and all that the person has chosen about it."""
 
-    raw: str | bytes
+    content: Content
     file_name: str = ""
     options: Options = field(default_factory=Options)
     # The id of the model that answers "What do you want to learn?", and the name of its layout.
@@ -38,6 +63,21 @@ class Entry:
     layout: str = ""
     roles: Roles = field(default_factory=dict, hash=False)
     success: str | None = None
+
+    @classmethod
+    def of(cls, raw: str | bytes, *chosen: Any, **named: Any) -> "Entry":
+        """The entry for some text, or for a file's bytes."""
+        return cls(Content.of(raw), *chosen, **named)
+
+    @property
+    def source(self) -> str:
+        """The source that its data would have."""
+        return "typed" if self.content.typed else "uploaded"
+
+    @property
+    def text(self) -> str:
+        """What was typed. A file has none."""
+        return str(self.content.unpacked()) if self.content.typed else ""
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -58,7 +98,7 @@ class Entry:
                 f"The saved choices about these data are not valid: {error}."
             ) from None
         _, *chosen = msgspec.structs.astuple(stored)
-        return cls(raw, file_name, *chosen)
+        return cls.of(raw, file_name, *chosen)
 
     def with_options(self, **changes: Any) -> "Entry":
         return replace(self, options=replace(self.options, **changes))
@@ -69,12 +109,12 @@ class Entry:
 
     def retyped(self, text: str) -> "Entry":
         """Edited text. Choices hold while its first line does, and rows' while it only grows."""
-        old = self.raw if isinstance(self.raw, str) else ""
+        old, edited = self.text, replace(self, content=Content.of(text))
         if old.strip() and text.startswith(old.rstrip()):
-            return replace(self, raw=text)
+            return edited
         if "\n" in old and text.startswith(old[: old.index("\n") + 1]):
-            return replace(self, raw=text).with_options(kept=(), dropped=())
-        return Entry(text)
+            return edited.with_options(kept=(), dropped=())
+        return Entry(edited.content)
 
 
 class _Choices(msgspec.Struct):
@@ -144,7 +184,7 @@ def _read(entry: Entry, chosen: Model | None, preview: bool, found: Interpretati
     found.model = model
     found.table = table = _table_of(entry, model)
     ask_about_odd_rows(table)
-    spec: Spec = {"source": "typed" if isinstance(entry.raw, str) else "uploaded"}
+    spec: Spec = {"source": entry.source}
     if not usable_columns(table):
         if spec["source"] == "uploaded" or table.names or model is None:
             raise ValueError("There are no rows of data.")
@@ -204,7 +244,7 @@ def _table_of(entry: Entry, model: Model | None) -> DataTable:
     if model:
         width = model.kind.width
         categories = tuple(name for _, name in model.kind.ticks)
-    source = split(entry.raw, entry.options, width, categories, _MOST_UNPACKED)
+    source = split(entry.content.unpacked(), entry.options, width, categories, _MOST_UNPACKED)
     options = entry.options
     if options.not_missing is None and categories:
         options = replace(options, not_missing=categories)
@@ -214,7 +254,7 @@ def _table_of(entry: Entry, model: Model | None) -> DataTable:
 def with_observations(scenario: Scenario, text: str) -> Scenario:
     """The scenario with what was typed added to the end of its data."""
     model = scenario.model
-    found = read_entry(Entry(text), model)
+    found = read_entry(Entry.of(text), model)
     if found.question and found.question.option == "decimal":
         raise ValueError("A comma can be read in two ways. Write 1.6 or 1600, with spaces between.")
     if found.question and not found.question.answers:

@@ -49,7 +49,7 @@ def read_data(
         for role in roles.keys() - known:
             raise ValueError(f"This model has no role “{role}”. It has {listed(known, 12)}.")
     goal = chosen.id if chosen else ""
-    found = read_entry(Entry(raw, "", options, goal, roles=roles, success=success), chosen)
+    found = read_entry(Entry.of(raw, "", options, goal, roles=roles, success=success), chosen)
     if found.question and not found.question.answers:
         hint = 'Say so with keywords, as in model="binomial", values="deaths", trials="n".'
         raise Ambiguous(f"{found.problem} {hint}")

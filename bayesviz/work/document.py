@@ -49,7 +49,7 @@ class Document:
     @property
     def table_in_use(self) -> Entry | None:
         """The table, unless the data now come from another source."""
-        if self.table and source_of(self.table) == self.scenario.data_spec["source"]:
+        if self.table and self.table.source == self.scenario.data_spec["source"]:
             return self.table
         return None
 
@@ -57,7 +57,7 @@ class Document:
     def entry(self) -> Entry | None:
         """The text or file that the sidebar shows."""
         for entry in self.pending, self.table:
-            if entry and source_of(entry) == self.source:
+            if entry and entry.source == self.source:
                 return entry
         return None
 
@@ -107,11 +107,6 @@ class Document:
                 folds = {key: value for key, value in values.items() if key.startswith("fold:")}
                 controls[page] = controls.get(page, {}) | folds
         return replace(self, controls=controls)
-
-
-def source_of(entry: Entry) -> str:
-    """The source that an entry's data would have."""
-    return "typed" if isinstance(entry.raw, str) else "uploaded"
 
 
 def _follow_groups(controls: dict[str, Any], old: Scenario, new: Scenario) -> None:

@@ -17,7 +17,7 @@ from bayesviz.scenario.priors import posterior_as_prior
 from bayesviz.scenario.reading import Spec, as_spec
 from bayesviz.scenario.scenario import build_model
 from bayesviz.stats.models import MODELS, Model
-from bayesviz.work.document import OWN_SOURCES, Document, source_of
+from bayesviz.work.document import OWN_SOURCES, Document
 
 # These words describe the data, and so hold under any model.
 _NOUNS_OF_DATA = ("quantity", "unit")
@@ -27,7 +27,7 @@ def with_entry(document: Document, entry: Entry) -> Document:
     """Take typed text or a file as the data. Until it can be read, the earlier data stay."""
     model = document.scenario.model if document.model_is_chosen else None
     read = _read(document, entry, model)
-    return read or replace(document, pending=entry, awaiting=source_of(entry))
+    return read or replace(document, pending=entry, awaiting=entry.source)
 
 
 def _read(document: Document, entry: Entry, model: Model | None) -> Document | None:
@@ -46,7 +46,7 @@ def _read(document: Document, entry: Entry, model: Model | None) -> Document | N
         document = replace(document, controls={})
     # Whatever is carried over from an upload's scenario is as private as the upload.
     is_from_upload = old.from_upload and scenario is not fresh
-    scenario = _private(scenario, "uploaded" if is_from_upload else source_of(entry))
+    scenario = _private(scenario, "uploaded" if is_from_upload else entry.source)
     return replace(
         document.with_scenario(scenario),
         table=entry,
@@ -131,8 +131,8 @@ def with_source(document: Document, source: str) -> Document:
     if source == scenario.data_spec["source"]:
         return replace(document, awaiting="")
     if source in OWN_SOURCES:
-        is_unread = document.pending and source_of(document.pending) == source
-        if table and source_of(table) == source and not is_unread:
+        is_unread = document.pending and document.pending.source == source
+        if table and table.source == source and not is_unread:
             return _back_to(document, table)
         return replace(document, awaiting=source)
     changed = document.with_scenario(scenario.with_data(_data_from(scenario, source)))
@@ -143,7 +143,7 @@ def _back_to(document: Document, table: Entry) -> Document:
     """The table's data again, with everything else as it is."""
     outcome = read_entry(table, document.scenario.model)
     if outcome.spec is None or outcome.model is None:
-        return replace(document, pending=table, awaiting=source_of(table))
+        return replace(document, pending=table, awaiting=table.source)
     scenario = document.scenario.with_model(outcome.model, outcome.spec)
     return replace(document.with_scenario(scenario), awaiting="")
 
@@ -181,14 +181,14 @@ def with_model(document: Document, name: str) -> Document:
         # The data wait, with the reason why this model can't take them.
         empty = Scenario.for_own_data(model, NO_DATA, _own_words(document, model))
         changed = _with_scenario_of(document, empty)
-        return replace(changed, table=None, pending=waiting, awaiting=source_of(waiting))
+        return replace(changed, table=None, pending=waiting, awaiting=waiting.source)
     return _with_scenario_of(document, _carried(old, model))
 
 
 def _own_rows(scenario: Scenario) -> Entry | None:
     """Rows that came with a link, or were added one by one, as text for another model to read."""
     if scenario.data_spec["source"] in OWN_SOURCES and (text := written_out(scenario, MOST_ROWS)):
-        return Entry(text)
+        return Entry.of(text)
     return None
 
 

@@ -14,7 +14,7 @@ from bayesviz.stats.models.as_formula import NoFormulaError
 from bayesviz.tables import listed
 from bayesviz.tables.roles import Roles
 from bayesviz.text.numbers import sentences
-from bayesviz.work.document import Document, source_of
+from bayesviz.work.document import Document
 
 # What a built-in model's formula calls each of its roles in a table.
 _COLUMN_OF_ROLE = {"values": "y", "trials": "n", "exposure": "t", "x": "x"}
@@ -41,7 +41,7 @@ def as_written(document: Document) -> tuple[Document, str]:
         controls={},
         table=table and _with_same_columns(table, old.model, scenario),
         pending=pending and _for_formula(pending, {}),
-        awaiting=source_of(pending) if pending else "",
+        awaiting=pending.source if pending else "",
         model_guessed=False,
     )
     return changed, remark and f"{remark} Undo brings back what you had."
@@ -89,7 +89,7 @@ def with_formula(document: Document, text: str, without_data: bool = False) -> D
         if not (without_data or pending):
             raise
     waiting = pending or table
-    awaiting = source_of(waiting) if waiting else ""
+    awaiting = waiting.source if waiting else ""
     return replace(edited(NO_DATA), table=None, pending=waiting, awaiting=awaiting)
 
 
@@ -102,6 +102,6 @@ def _read_by_name(entry: Entry, model: Model) -> Spec | None:
 
 def _with_table(document: Document, table: Entry) -> Document:
     scenario = document.scenario
-    own_data = "uploaded" if scenario.from_upload else source_of(table)
+    own_data = "uploaded" if scenario.from_upload else table.source
     scenario = replace(scenario, own_data=own_data, example=None)
     return replace(document, scenario=scenario, table=table, pending=None, awaiting="")

@@ -159,7 +159,6 @@ class History:
 
     def _packed(self, key: str) -> HistoryStep:
         record = Record.of(self.document, self.attachments)
-        self.attachments.in_use(record.attached)
         return HistoryStep(key, record.title, to_text(record), record.attached)
 
     def _unpacked(self, step: HistoryStep) -> Document | None:

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 import msgspec
 
 from bayesviz.scenario import Scenario, format, links
-from bayesviz.scenario.entry import Entry
+from bayesviz.scenario.entry import Entry, compressed
 from bayesviz.scenario.reading import Spec, frozen, numbers
 from bayesviz.work.document import Controls, Document
 
@@ -24,23 +23,21 @@ class Attachments:
     """Compressed contents as text. A key names its content, so many steps can share one copy."""
 
     texts: dict[str, str] = field(default_factory=dict)
-    # The objects behind the document on screen, by key. This spares compressing them each run.
-    _in_use: dict[str, object] = field(default_factory=dict)
+    # The data on screen and their key. This spares compressing them on each run.
+    _latest: tuple[Spec, str] | None = None
 
-    def add(self, thing: Any, as_bytes: Callable[[Any], bytes]) -> str:
-        """Keep a thing that never changes, and give its key."""
-        key = next((key for key, known in self._in_use.items() if known is thing), "")
-        if key not in self.texts:
-            raw = as_bytes(thing)
-            key = hashlib.blake2b(raw, digest_size=8).hexdigest()
-            if key not in self.texts:
-                self.texts[key] = base64.b64encode(zlib.compress(raw, 1)).decode()
-            self._in_use[key] = thing
+    def add(self, packed: str) -> str:
+        """Keep a compressed content, and give its key."""
+        key = next((key for key, text in self.texts.items() if text is packed), "")
+        key = key or hashlib.blake2b(packed.encode(), digest_size=8).hexdigest()
+        self.texts[key] = packed
         return key
 
-    def in_use(self, keys: list[str]) -> None:
-        """Let go of the objects behind all other keys. Their compressed texts stay."""
-        self._in_use = {key: thing for key, thing in self._in_use.items() if key in keys}
+    def add_data(self, data: Spec) -> str:
+        """Keep a scenario's data, which never change, and give their key."""
+        if not (self._latest and self._latest[0] is data and self._latest[1] in self.texts):
+            self._latest = data, self.add(compressed(links.as_json(data)))
+        return self._latest[1]
 
     def get(self, key: str) -> bytes | None:
         """The content, or None if the browser had no room for it or has damaged it."""
@@ -87,7 +84,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     def of(cls, document: Document, attachments: Attachments) -> "Record":
         """The document's record. What it needs is added to the attachments."""
         spec = document.scenario.spec
-        data = attachments.add(spec.pop("data"), links.as_json)
+        data = attachments.add_data(spec.pop("data"))
         return cls(
             document.title,
             spec,
@@ -121,9 +118,8 @@ class Record(msgspec.Struct, omit_defaults=True):
 def _entry_record(entry: Entry | None, attachments: Attachments) -> EntryRecord | None:
     if entry is None:
         return None
-    typed = isinstance(entry.raw, str)
-    key = attachments.add(entry.raw, lambda raw: raw.encode(errors="replace") if typed else raw)
-    return EntryRecord(key, typed, entry.file_name, entry.choices)
+    key = attachments.add(entry.content.packed)
+    return EntryRecord(key, entry.content.typed, entry.file_name, entry.choices)
 
 
 def stored_scenario(spec: Spec, data: bytes | None) -> Scenario:

@@ -40,7 +40,7 @@ def share(words):
 
 
 def typed(lines, model=None):
-    found = read_entry(Entry(lines), model or bv.Binomial())
+    found = read_entry(Entry.of(lines), model or bv.Binomial())
     return Scenario.for_model(found.model, found.spec)
 
 

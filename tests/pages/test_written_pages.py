@@ -99,7 +99,9 @@ def test_a_second_formula_can_be_the_rival(rival, words):
 
 
 def test_a_formula_takes_its_columns_from_a_waiting_file_by_name():
-    document = edits.with_entry(Document(Scenario.from_example("chapter")), Entry(TRIAL, "t.csv"))
+    document = edits.with_entry(
+        Document(Scenario.from_example("chapter")), Entry.of(TRIAL, "t.csv")
+    )
     document = formula_edits.with_formula(formula_edits.as_written(document)[0], LOGISTIC)
     assert document.scenario.data.rows.total[1].tolist() == [4, 12, 1.5, 0]
     assert document.scenario.from_upload
@@ -112,7 +114,7 @@ def test_a_formula_takes_its_columns_from_a_waiting_file_by_name():
 
 def test_new_data_keep_the_formula_and_all_its_priors():
     document = Document(Scenario.from_example("remission"))
-    scenario = edits.with_entry(document, Entry("4 7 >19")).scenario
+    scenario = edits.with_entry(document, Entry.of("4 7 >19")).scenario
     assert [prior.name for prior in scenario.priors] == ["Weak", "Like placebo"]
     assert scenario.posterior.marginal("rate").mean() == pytest.approx((1 + 2) / (20 + 30))
 

@@ -26,7 +26,7 @@ def starter(name):
 
 
 def entered(scenario, raw, confirmed=False):
-    found = read_entry(Entry(raw, goal=scenario.model.id if confirmed else ""), scenario.model)
+    found = read_entry(Entry.of(raw, goal=scenario.model.id if confirmed else ""), scenario.model)
     if found.problem:
         raise ValueError(found.problem)
     model, spec = found.model, found.spec

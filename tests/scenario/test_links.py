@@ -262,7 +262,7 @@ def test_any_mutation_gives_a_working_scenario_or_a_reason(name):
 @pytest.fixture
 def uploaded():
     scenario = Scenario.from_example("newcomb")
-    entry = Entry(b"pupil,mark\nAda,61.25\nBen,73.75\nCy,48.125\n")
+    entry = Entry.of(b"pupil,mark\nAda,61.25\nBen,73.75\nCy,48.125\n")
     return scenario.with_data(read_entry(entry, scenario.model).spec)
 
 
@@ -284,7 +284,7 @@ def test_sharing_covers_the_values_shared_and_no_others(uploaded):
 
 def test_unused_columns_of_pasted_text_stay_out():
     scenario = Scenario.from_example("newcomb")
-    entry = Entry("pupil\tmark\nAda\t61\nBen\t73", goal="normal")
+    entry = Entry.of("pupil\tmark\nAda\t61\nBen\t73", goal="normal")
     link = link_to(scenario.with_data(read_entry(entry, scenario.model).spec))
     assert unpack(link)["data"] == {"source": "typed", "values": [61, 73]}
 

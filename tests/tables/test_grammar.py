@@ -47,7 +47,7 @@ def totals(found):
 
 @pytest.mark.parametrize(("text", "model", "size", "total"), FORMS)
 def test_a_form_gives_its_answer_at_once(text, model, size, total):
-    found = read_entry(Entry(text))
+    found = read_entry(Entry.of(text))
     assert (found.model.id, *totals(found)) == (model, size, total)
 
 
@@ -60,20 +60,20 @@ def test_a_form_gives_its_answer_at_once(text, model, size, total):
     ],
 )
 def test_any_form_may_follow_a_groups_name(text, model, size, total):
-    found = read_entry(Entry(f"A: {text}\nsecond arm: {text}"))
+    found = read_entry(Entry.of(f"A: {text}\nsecond arm: {text}"))
     assert found.model.id == model
     assert totals(found) == {"A": (size, total), "second arm": (size, total)}
 
 
 def test_summaries_and_estimates():
-    found = read_entry(Entry("A: n=32, mean=1.01, sd=0.24\nB: mean=2 variance=4 n=5"))
+    found = read_entry(Entry.of("A: n=32, mean=1.01, sd=0.24\nB: mean=2 variance=4 n=5"))
     assert "not written like the first" in found.problem
-    found = read_entry(Entry("A: n=32, mean=1.01, variance=9\nB: mean=2 variance=4 n=5"))
+    found = read_entry(Entry.of("A: n=32, mean=1.01, variance=9\nB: mean=2 variance=4 n=5"))
     assert found.spec["summaries"] == [
         {"n": 32, "mean": 1.01, "sd": 3},
         {"n": 5, "mean": 2, "sd": 2},
     ]
-    found = read_entry(Entry("28 ± 15\n8 +/- 10"))
+    found = read_entry(Entry.of("28 ± 15\n8 +/- 10"))
     assert found.model.id == "normal-mean"
     assert found.spec["summaries"] == [{"estimate": 28, "se": 15}, {"estimate": 8, "se": 10}]
 
@@ -99,7 +99,7 @@ def test_summaries_and_estimates():
     ],
 )
 def test_a_refusal_names_its_cause(text, message):
-    found = read_entry(Entry(text))
+    found = read_entry(Entry.of(text))
     assert found.spec is None
     assert message in found.problem
 
@@ -117,13 +117,13 @@ def test_a_refusal_names_its_cause(text, message):
     ],
 )
 def test_what_could_be_a_table_opens_as_one(text):
-    found = read_entry(Entry(text))
+    found = read_entry(Entry.of(text))
     assert found.problem.startswith("What do you want to learn?")
     assert len(found.table.names) == 2
 
 
 def test_commas_that_could_be_decimal_are_asked_about():
-    entry = Entry("1,52 2,55 3,61")
+    entry = Entry.of("1,52 2,55 3,61")
     decimal, pairs = read_entry(entry).question.answers
     assert read_entry(entry.with_options(**decimal.options)).spec["values"].tolist() == [
         1.52,
@@ -135,7 +135,7 @@ def test_commas_that_could_be_decimal_are_asked_about():
 
 
 def test_named_lines_can_be_made_columns():
-    entry = Entry("made: 7 8 6\nattempts: 10 10 10").with_options(sideways=True)
+    entry = Entry.of("made: 7 8 6\nattempts: 10 10 10").with_options(sideways=True)
     assert read_entry(entry).table.frame.sum().to_dict() == {"made": 21, "attempts": 30}
 
 
@@ -149,9 +149,9 @@ def test_named_lines_can_be_made_columns():
     ],
 )
 def test_a_models_own_categories_stay_whole(names, text, counts):
-    assert totals(read_entry(Entry(text), bv.Multinomial(names)))[1] == counts
+    assert totals(read_entry(Entry.of(text), bv.Multinomial(names)))[1] == counts
 
 
 def test_a_mistyped_label_does_not_replace_the_categories():
-    found = read_entry(Entry("red gren red"), bv.Multinomial(["red", "green"]))
+    found = read_entry(Entry.of("red gren red"), bv.Multinomial(["red", "green"]))
     assert "Row 2: 'gren' isn't one of the categories" in found.problem

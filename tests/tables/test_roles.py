@@ -19,7 +19,7 @@ PEOPLE = b"name,team,height,mass\nA,x,171,60\nB,y,165,55\nC,x,180,80\nD,y,169,66
 def preview(text, goal, layout="", **roles):
     chosen = {role: (name,) for role, name in roles.items()}
     return read_entry(
-        Entry(text.replace("|", "\n"), goal=goal, layout=layout, roles=chosen), preview=True
+        Entry.of(text.replace("|", "\n"), goal=goal, layout=layout, roles=chosen), preview=True
     )
 
 
@@ -37,7 +37,7 @@ def preview(text, goal, layout="", **roles):
 )
 @pytest.mark.parametrize("model", [None, bv.Normal(), bv.Binomial()])
 def test_a_table_is_never_used_unasked(text, model):
-    found = read_entry(Entry(text.replace("|", "\n")), model)
+    found = read_entry(Entry.of(text.replace("|", "\n")), model)
     assert found.spec is None
     assert found.question
 
@@ -46,7 +46,7 @@ def test_a_table_is_never_used_unasked(text, model):
     "text", ["cm|171.5|165", "name,cm|Al,171.5|Bo,165", "id,cm|7,171.5|3,165", ",cm|0,171.5|1,165"]
 )
 def test_one_usable_column_needs_no_question(text):
-    found = read_entry(Entry(text.replace("|", "\n")))
+    found = read_entry(Entry.of(text.replace("|", "\n")))
     assert (found.model.id, found.spec["values"].tolist()) == ("normal", [171.5, 165])
 
 
@@ -144,11 +144,11 @@ def test_a_frequency_table_admits_that_its_order_is_made_up():
 
 
 def test_another_model_keeps_the_columns_or_asks():
-    entry = Entry(PEOPLE, goal="normal", roles={"values": ("mass",), "group": ("team",)})
+    entry = Entry.of(PEOPLE, goal="normal", roles={"values": ("mass",), "group": ("team",)})
     for model in bv.Poisson(), bv.Exponential():
         spec = read_entry(entry.for_model(model), model).spec
         assert (spec["values"].tolist(), spec["groups"]) == ([60, 55, 80, 66], ["x", "y"])
-    trial = Entry(TRIAL, goal="binomial", roles={"values": ("deaths",), "trials": ("n",)})
+    trial = Entry.of(TRIAL, goal="binomial", roles={"values": ("deaths",), "trials": ("n",)})
     assert read_entry(trial.for_model(bv.Poisson()), bv.Poisson()).question
 
 
@@ -171,11 +171,11 @@ def test_headers_and_labels_suggest_the_storys_words(text, goal, roles, nouns):
 
 
 def test_choices_survive_storage():
-    entry = Entry(PEOPLE, "a.csv", goal="binomial", roles={"values": ("team",)}, success="y")
+    entry = Entry.of(PEOPLE, "a.csv", goal="binomial", roles={"values": ("team",)}, success="y")
     entry = entry.with_options(dropped=(2,))
     assert Entry.restored(PEOPLE, json.loads(json.dumps(entry.choices)), "a.csv") == entry
     assert read_entry(entry).spec["values"].tolist() == [1, 0, 1]
-    assert Entry(PEOPLE).choices == {}
+    assert Entry.of(PEOPLE).choices == {}
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_choices_stored_by_version_0_2_give_the_same_numbers(stored):
 
 
 def test_new_text_does_not_inherit_the_old_choices():
-    entry = Entry("mass\n1\n2").with_options(header=True, dropped=(2,))
+    entry = Entry.of("mass\n1\n2").with_options(header=True, dropped=(2,))
     assert read_entry(entry.retyped("mass\n1\n2\n4")).spec["values"].tolist() == [2, 4]
     assert read_entry(entry.retyped("7\n8\n5")).spec["values"].tolist() == [7, 8, 5]
 

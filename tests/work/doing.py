@@ -34,7 +34,7 @@ def choose(history, model):
 
 
 def give(history, raw):
-    entry = Entry(raw, "" if isinstance(raw, str) else "class.csv")
+    entry = Entry.of(raw, "" if isinstance(raw, str) else "class.csv")
     return change(history, edits.with_entry, entry)
 
 

@@ -77,7 +77,7 @@ def test_the_work_comes_back_after_random_detours(raw, seed):
         history.undo()
         assert state(history) == earlier
     assert history.document.controls["evidence"] == {"weight:0": 3}
-    assert history.document.table.raw == raw
+    assert history.document.table.content.unpacked() == raw
     for later in states[1:]:
         history = reloaded(history) if rng.random() < 0.3 else history
         history.redo()
@@ -92,7 +92,7 @@ def test_changing_the_model_keeps_the_table(name, raw):
     before = spec(history)
     choose(history, name)
     assert (now(history).model.id, now(history).data.truth) == (name, None)
-    assert history.document.entry.raw == raw
+    assert history.document.entry.content.unpacked() == raw
     assert spec(choose(reloaded(history), before["model"]["id"])) == before
 
 
@@ -110,7 +110,7 @@ def test_a_wrong_file_and_its_removal_leave_the_good_data(raw, wrong):
     before = state(history)
     assert spec(give(history, wrong)) == before[0]
     assert state(change(history, edits.without_entry)) == before
-    assert history.document.entry.raw == raw
+    assert history.document.entry.content.unpacked() == raw
 
 
 def test_removing_the_file_in_use_removes_its_data():

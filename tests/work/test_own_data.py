@@ -97,7 +97,10 @@ def test_the_data_choose_the_model_until_somebody_does():
     history = give(give(start(), HEIGHTS), "H T T H")
     assert now(history).model.id == "binomial"
     give(choose(history, "binomial"), HEIGHTS)
-    assert (now(history).model.id, history.document.pending.raw) == ("binomial", HEIGHTS)
+    assert (now(history).model.id, history.document.pending.content.unpacked()) == (
+        "binomial",
+        HEIGHTS,
+    )
 
 
 def test_a_second_study_gives_the_answer_of_all_the_data():

@@ -23,15 +23,15 @@ EXAMPLES = (
 def typed_panel(session: Session) -> None:
     """The box for typed or pasted values."""
     entry, scenario = session.document.entry, session.scenario
-    text: str | bytes = ""
+    text = ""
     if entry:
-        text = entry.raw
+        text = entry.text
     elif not scenario.from_upload:
         text = written_out(scenario)
 
     def typed(raw: str) -> None:
         if raw.strip():
-            give(session, entry.retyped(raw) if entry else Entry(raw))
+            give(session, entry.retyped(raw) if entry else Entry.of(raw))
         else:
             session.change(edits.without_data)
 
@@ -63,7 +63,7 @@ def upload_panel(session: Session) -> None:
     def uploaded() -> None:
         if (file := st.session_state[key]) is None:
             return
-        attempt("upload", Entry(file.getvalue(), file.name[:80]), partial(give, session))
+        attempt("upload", Entry.of(file.getvalue(), file.name[:80]), partial(give, session))
         # The document holds the file now.
         session.uploads += 1
         drop_upload(file.file_id)

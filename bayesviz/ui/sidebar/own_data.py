@@ -1,9 +1,10 @@
 """What the page itself says of a visitor's own data: their table, and which group is in view."""
 
-from contextlib import nullcontext
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from threading import Lock
+from typing import TypeVar
 
 import numpy as np
 import streamlit as st
@@ -19,11 +20,12 @@ from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, note
 from bayesviz.work import edits
 
-# Entries larger than this many bytes are read in turn. Together they would be no quicker, and
-# take many times the memory.
+# Entries larger than this many bytes are read in turn, by one thread. Together they would be no
+# quicker, and each visitor's thread would keep the memory that it had needed.
 LARGE = 50_000
-_READER = Lock()
+_READER = ThreadPoolExecutor(1)
 _KEY = "bayesviz review"
+T = TypeVar("T")
 
 
 @dataclass
@@ -37,15 +39,17 @@ class Review:
     preview: Interpretation | None = None
 
 
+def _in_turn(entry: Entry, read: Callable[[], T]) -> T:
+    return _READER.submit(read).result() if entry.content.size > LARGE else read()
+
+
 def _read(entry: Entry, model: Model | None, preview: bool = False) -> Interpretation:
-    with _READER if len(entry.raw) > LARGE else nullcontext():
-        return read_entry(entry, model, preview=preview)
+    return _in_turn(entry, partial(read_entry, entry, model, preview=preview))
 
 
 def give(session: Session, entry: Entry) -> None:
     """Make this entry the data, or else keep it on the page with its question."""
-    with _READER if len(entry.raw) > LARGE else nullcontext():
-        session.give(entry)
+    _in_turn(entry, partial(session.give, entry))
     session.reviewing = False
 
 

@@ -116,7 +116,7 @@ def _swap_choice(entry: Entry, on_change: OnChange) -> None:
 
 def sheet_choice(entry: Entry, table: DataTable | None, on_change: OnChange) -> None:
     """A workbook's sheets, also where the present one can't be read."""
-    sheets = table.source.sheets if table else sheets_of(entry.raw)
+    sheets = table.source.sheets if table else sheets_of(entry.content.unpacked())
     if len(sheets) > 1:
         bound(
             st.selectbox,
@@ -143,7 +143,7 @@ def format_choices(entry: Entry, found: Interpretation, on_change: OnChange) -> 
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         for name, (label, options) in FORMAT.items():
-            if name == "separator" and is_workbook(entry.raw):
+            if name == "separator" and is_workbook(entry.content.unpacked()):
                 continue
             now = getattr(entry.options, name)
             used = options.get(getattr(table.options, name)) if table and now is None else None

@@ -76,7 +76,7 @@ class TableView:
         elif not layout and not found.question:
             complain(found.problem)
         # Typed text may be readable only under another model, so that is offered even then.
-        may_suit_another = found.model and (entry.goal or isinstance(entry.raw, str))
+        may_suit_another = found.model and (entry.goal or entry.content.typed)
         if layout or (not answers and (has_rows or may_suit_another)):
             goal_choice(entry, found, "table:goal", self.on_change)
         if table and layout:
