@@ -2,10 +2,11 @@
 
 import math
 from bisect import bisect
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+
+from bayesviz.caching import kept
 
 Span = tuple[float, float]
 MOST_STOPS = 120
@@ -45,7 +46,7 @@ def _by_step(low: float, high: float, whole: bool) -> list[float]:
     return sorted(values | ({float(math.ceil(low)), float(math.floor(high))} if whole else set()))
 
 
-@lru_cache(maxsize=256)
+@kept(0.5)
 def stops(span: Span, log: bool = False, whole: bool = False) -> tuple[float, ...]:
     return tuple((_by_ratio if log else _by_step)(*span, whole) or [span[0]])
 

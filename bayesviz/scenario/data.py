@@ -1,28 +1,26 @@
 """The sources that a scenario's data can come from."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import lru_cache
-from weakref import WeakValueDictionary
+from functools import partial
 
 import numpy as np
 from numpy.random import RandomState
 
+from bayesviz.caching import kept, pickled_size
 from bayesviz.examples import FILES, read_file
 from bayesviz.scenario.format import MOST_ROWS
 from bayesviz.scenario.reading import Spec, numbers, one_of
 from bayesviz.stats.core.quantity import Domain, rounded
+from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.data.columns import require_columns
 from bayesviz.stats.dataset import LONG_SERIES, Dataset
 from bayesviz.stats.models import SEED, Model
-from bayesviz.stats.numerics import Array
+from bayesviz.stats.numerics import Array, while_in_use
 
 SIMULATED_SIZE = Domain(0, 100_000, whole=True)
 SORTED = "The source lists these values sorted, so they are shown in a random order."
 MADE_UP = "This series began as made-up rows that match a summary, or in a made-up order."
 NO_DATA: Spec = {"source": "typed", "values": []}
-# A class that opens one link shares one copy of its simulated data, while any of them stay.
-_SIMULATED: WeakValueDictionary[object, Dataset] = WeakValueDictionary()
 
 
 def build_data(model: Model, spec: Spec) -> Dataset:
@@ -70,24 +68,28 @@ def _simulated(model: Model, spec: Spec) -> Dataset:
     truth = model.check_points([numbers(spec, "truth")])[0]
     n = int(SIMULATED_SIZE.check(spec["n"], "n"))
     seed = int(SEED.check(spec["seed"], "The seed"))
-    x = tuple(spec.get("x", ()))
-    recipe = model, tuple(truth), n, seed, x
-    if (data := _SIMULATED.get(recipe)) is None:
-        data = _simulate(*recipe)
-        if n > LONG_SERIES:
-            # A short link can name many long simulations, so only the latest few keep their rows.
-            data = replace(data, stored=lambda: _simulate(*recipe).rows)
-        _SIMULATED[recipe] = data
-    return data
+    return _simulated_data(model, tuple(truth), n, seed, tuple(spec.get("x", ())))
 
 
-@lru_cache(maxsize=4)
-def _simulate(
+@while_in_use
+def _simulated_data(
     model: Model, truth: tuple[float, ...], n: int, seed: int, x: tuple[float, ...]
 ) -> Dataset:
-    point = np.array(truth)
-    rows = model.rows(_with_x(model, x).simulate(point, n, seed))
-    return Dataset.of_rows(model, rows, truth=point)
+    """A class that opens one link shares one copy."""
+    if n <= LONG_SERIES:
+        return Dataset.of_rows(model, _simulate(model, truth, n, seed, x), np.array(truth))
+    # A short link can name many long simulations, so only the latest few keep their rows.
+    rows = partial(_long_simulation, model, truth, n, seed, x)
+    return Dataset(model, rows().pooled(), rows, np.array(truth))
+
+
+def _simulate(
+    model: Model, truth: tuple[float, ...], n: int, seed: int, x: tuple[float, ...]
+) -> Summary:
+    return model.rows(_with_x(model, x).simulate(np.array(truth), n, seed))
+
+
+_long_simulation = kept(50, size=lambda _, rows: pickled_size(rows))(_simulate)
 
 
 def _with_x(model: Model, mean_and_sd: tuple[float, ...]) -> Model:
@@ -117,7 +119,7 @@ def _shipped(model: Model, spec: Spec) -> Dataset:
     return _shipped_data(model, spec["name"])
 
 
-@lru_cache(maxsize=32)
+@while_in_use
 def _shipped_data(model: Model, name: str) -> Dataset:
     """Shared by all visitors, which is safe because the data are public."""
     file, table = FILES[name], read_file(name)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,6 +40,21 @@ def remembered(work: Callable[Concatenate[S, P], T]) -> Callable[Concatenate[S, 
             if len(results) >= MOST_REMEMBERED:
                 results.clear()
             result = results[key] = work(owner, *args, **options)
+        return result
+
+    return wrapper
+
+
+def while_in_use(work: Callable[P, T]) -> Callable[P, T]:
+    """Share a result among all who ask for it, for as long as any of them holds it."""
+    results: WeakValueDictionary[object, T] = WeakValueDictionary()
+
+    @wraps(work)
+    def wrapper(*args: P.args, **options: P.kwargs) -> T:
+        key = args, *options.items()
+        result = results.get(key)
+        if result is None:
+            result = results[key] = work(*args, **options)
         return result
 
     return wrapper

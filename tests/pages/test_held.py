@@ -13,7 +13,6 @@ from bayesviz.charts.picture import LAST, Picture
 from bayesviz.lesson import packets, slider_stops
 from bayesviz.scenario import Scenario
 from bayesviz.ui.live import frame_requests
-from bayesviz.ui.live.frame_cache import SharedFrames
 from bayesviz.ui.menu import LESSONS
 from bayesviz.ui.state.session import current
 from bayesviz.ui.widgets.slider import read_entry
@@ -50,9 +49,16 @@ def ask(app, control, values):
 
 @pytest.fixture
 def shared(monkeypatch):
-    monkeypatch.setattr(frame_requests, "SHARED", SharedFrames())
+    """The questions that have been put to the shared frames."""
+    questions, answer = set(), frame_requests._shared
+
+    def noting(question, work):
+        questions.add(question)
+        return answer(question, work)
+
+    monkeypatch.setattr(frame_requests, "_shared", noting)
     monkeypatch.setattr(frame_requests, "PIECE", 60)
-    return frame_requests.SHARED
+    return questions
 
 
 def test_a_sweep_gives_each_stops_own_posterior_and_changes_nothing(shared):
@@ -99,14 +105,6 @@ def test_frames_are_shared_wherever_the_thumb_rests_but_not_once_another_number_
     # With few trials the successes are cut to the same number, but not with many.
     some, fewer = (frames("summary:trials", [1, 2, 30], successes=y, trials=20) for y in (14, 6))
     assert some != fewer
-
-
-def test_the_shared_frames_are_bounded_and_keep_the_most_recent():
-    cache, worked = SharedFrames(3500), []
-    for question in "abacad" + "ab":
-        cache.get(question, lambda q=question: worked.append(q) or ([], bytes(800)))
-    assert worked == list("abcdb")
-    assert len(cache) == 3
 
 
 def test_frames_near_a_billion_stay_sharp_on_the_wire():

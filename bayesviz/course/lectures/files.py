@@ -4,13 +4,14 @@ import json
 import os
 import re
 import tomllib
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from bayesviz.caching import kept, pickled_size
 from bayesviz.course.lectures.lecture import Lecture
 from bayesviz.scenario import links
 from bayesviz.scenario.reading import Spec
+from bayesviz.stats.numerics import while_in_use
 
 LARGEST_FILE = 1_000_000
 # The variable that names a host's own folder of lectures.
@@ -121,7 +122,7 @@ def to_code(lecture: Lecture) -> str | None:
     return None if code == links.TOO_LARGE else code
 
 
-@lru_cache(maxsize=8)
+@while_in_use
 def from_code(code: str) -> Lecture:
     text = links.unpacked(code)
     try:
@@ -149,7 +150,7 @@ def named(name: str) -> Lecture:
         raise ValueError("The server can't read its file.") from None
 
 
-@lru_cache(maxsize=16)
+@kept(2, size=lambda _, lecture: pickled_size(lecture.document))
 def _read(path: Path, _modified: int) -> Lecture:
     with path.open("rb") as file:
         return from_file(file.read(LARGEST_FILE + 1))

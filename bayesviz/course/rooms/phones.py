@@ -1,7 +1,6 @@
 """What a student's phone shows, and what their taps do. `ui/static/phone.js` draws it."""
 
 from base64 import b64encode
-from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
@@ -52,7 +51,7 @@ class PhoneScreen(Struct, omit_defaults=True):
     restored: str = ""
 
 
-@lru_cache(maxsize=16)
+@remembered
 @quiet
 def offer(setting: RoomSetting) -> dict[str, Any]:
     """Every prior that can be dragged to, so that the curve follows a finger with no server."""

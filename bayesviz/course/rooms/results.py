@@ -2,51 +2,36 @@
 
 import csv
 import io
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from threading import RLock
+from functools import cached_property
+from hashlib import sha256
+from threading import Lock
 
+import msgspec
 import numpy as np
 
+from bayesviz.caching import kept
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.spreadsheet import inert
 from bayesviz.course.rooms.crowd import Crowd, Standing
 from bayesviz.course.rooms.room import Room
-from bayesviz.course.rooms.topic import SUPPLIED, DraggedPrior, Prior, Topic, setting_of
+from bayesviz.course.rooms.topic import SUPPLIED, DraggedPrior
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.numerics import remembered
 
 # A replay's size grows with its steps times its students.
 MOST_CURVES, FEWEST_STEPS, MOST_STEPS = 5000, 12, 41
 # Phones that ask at the same moment wait for the first of them.
-_working = RLock()
+_working = Lock()
 
 
-@lru_cache(maxsize=16)
-def _crowd(topic: Topic, priors: tuple[Prior, ...]) -> Crowd:
-    return Crowd(setting_of(topic), priors)
+def _question(name: bytes, crowd: Crowd, seen: Summary) -> tuple[bytes, ...]:
+    return name, *(np.asarray(part).tobytes() for part in seen.parts)
 
 
-@dataclass(frozen=True)
-class _Seen:
-    """A summary that is equal to another with the same numbers."""
-
-    summary: Summary
-
-    @cached_property
-    def _numbers(self) -> bytes:
-        return b"".join(np.asarray(part).tobytes() for part in self.summary.parts)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Seen) and self._numbers == other._numbers
-
-    def __hash__(self) -> int:
-        return hash(self._numbers)
-
-
-@lru_cache(maxsize=2 * MOST_STEPS)
-def _standing(crowd: Crowd, seen: _Seen) -> Standing:
-    return crowd.after(seen.summary)
+@kept(50, key=_question)
+def _standing(name: bytes, crowd: Crowd, seen: Summary) -> Standing:
+    """Each change makes a new room, so its crowd is known by a name."""
+    return crowd.after(seen)
 
 
 class Results:
@@ -60,12 +45,13 @@ class Results:
         self.places = {number: place for place, number in enumerate(self.numbers)}
         self.rows = self.setting.rows(room.observations)
         self._running = self.rows.running()
-        self._crowd = _crowd(room.topic, tuple(room.entrants.values()))
+        priors = tuple(room.entrants.values())
+        self._crowd = Crowd(self.setting, priors)
+        self._name = sha256(msgspec.msgpack.encode((room.topic, priors))).digest()
         self.first, self.last = self.after(0), self.after(len(self.rows))
 
     def after(self, count: int) -> Standing:
-        with _working:
-            return _standing(self._crowd, _Seen(self._running[count]))
+        return _standing(self._name, self._crowd, self._running[count])
 
     @cached_property
     def steps(self) -> list[int]:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Self
 from zlib import crc32
 
 import numpy as np
 from msgspec import Meta, Struct
 
+from bayesviz.caching import kept, pickled_size
 from bayesviz.charts.axis import Axis
 from bayesviz.charts.extents import axis_over, parameter_support, window
 from bayesviz.scenario import Scenario, links
@@ -29,6 +29,8 @@ MOST_OBSERVATIONS = 1000
 MEANS, STRENGTHS, KNOTS, TOP = 49, 14, 33, 100
 # Where an observation came from, if not from the student with that number.
 CALLED, SUPPLIED = -1, -2
+# A setting's words, and the curves that its phones are offered.
+SETTING_BYTES = 100_000
 _ROUND = np.array([float(f"{x}e{k}") for k in range(-60, 60) for x in (1, 1.5, 2, 3, 5, 7)])
 
 Height = Annotated[int, Meta(ge=0, le=TOP)]
@@ -169,7 +171,7 @@ class RoomSetting:
         return _observations(self.model, typed.data.rows, CALLED)
 
 
-@lru_cache(maxsize=64)
+@kept(8, size=lambda key, _: pickled_size(key) + SETTING_BYTES)
 @quiet
 def setting_of(topic: Topic) -> RoomSetting:
     """Raises ValueError if the topic, which may come from a browser's copy, makes no sense."""

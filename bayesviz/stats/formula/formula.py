@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -27,7 +27,7 @@ from bayesviz.stats.formula.parser import (
     closest,
     parse_line,
 )
-from bayesviz.stats.numerics import Numbers, quiet
+from bayesviz.stats.numerics import Numbers, quiet, while_in_use
 
 LONGEST_FORMULA, MOST_STATEMENTS, MOST_PARTS = 2000, 12, 150
 MOST_UNKNOWNS, MOST_COLUMNS = 3, 8
@@ -183,7 +183,7 @@ class Formula:
         return changed
 
 
-@lru_cache(maxsize=256)
+@while_in_use
 def _parsed(text: str) -> Formula:
     formula = Formula(text, _statements(text.split("\n")))
     _check_shape(formula.statements)

@@ -12,7 +12,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache
 
 from bayesviz.stats.core.quantity import LARGEST_VALUE
 from bayesviz.stats.formula.expressions import (
@@ -26,6 +25,7 @@ from bayesviz.stats.formula.expressions import (
     Variable,
 )
 from bayesviz.stats.formula.families import FAMILIES, Family
+from bayesviz.stats.numerics import while_in_use
 
 MOST_TOKENS, DEEPEST, LONGEST_NAME = 120, 12, 30
 
@@ -114,7 +114,7 @@ _FAMILY_BY_SPELLING = {_spelling(name): family for name, family in FAMILIES.item
 
 
 # Each stop of a slider changes one line of a formula, and the others are read again.
-@lru_cache(maxsize=1024)
+@while_in_use
 def parse_line(text: str, line: int) -> Definition | Distributed:
     return _Parser(text, line, FUNCTIONS).statement()
 

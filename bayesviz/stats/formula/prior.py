@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from bayesviz.stats.formula.expressions import Constant, constants_in, with_cons
 from bayesviz.stats.formula.families import ANY
 from bayesviz.stats.formula.formula import Formula
 from bayesviz.stats.formula.parser import Distributed, FormulaError
-from bayesviz.stats.numerics import Array, Numbers, quiet
+from bayesviz.stats.numerics import Array, Numbers, quiet, while_in_use
 
 # The quantiles at which a prior that depends on another is tried.
 TRIED_LEVELS = (1e-6, 0.5, 1 - 1e-6)
@@ -54,7 +54,7 @@ class FormulaPrior(JointPrior):
     lines: tuple[Distributed, ...]
 
     @staticmethod
-    @lru_cache(maxsize=256)
+    @while_in_use
     def of(formula: Formula) -> "FormulaPrior":
         prior = FormulaPrior(formula, tuple(formula.priors.values()))
         prior._check_dependent_lines()

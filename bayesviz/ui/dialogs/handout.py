@@ -1,6 +1,5 @@
 """Making a handout in a dialog: one step to a run, and then its size and its download."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from time import monotonic, sleep
 from weakref import WeakValueDictionary
 
 import streamlit as st
+from cachetools import LRUCache
 
 from bayesviz.course.handouts import document, frames, sheets
 from bayesviz.course.handouts.sheets import Sheet
@@ -34,8 +34,8 @@ class _Job:
 
 # Everyone who asks for the same lecture shares one job, which lasts as long as any of them stay.
 _LECTURE_JOBS: WeakValueDictionary[object, _Job] = WeakValueDictionary()
-# The last few of the host's own lectures stay for longer.
-_HOSTED_JOBS: deque[_Job] = deque(maxlen=2)
+# The latest handouts of the host's own lectures stay for longer, up to this many bytes.
+_HOSTED_JOBS: LRUCache[object, _Job] = LRUCache(20_000_000, lambda job: len(job.file))
 
 
 @contextmanager
@@ -71,8 +71,8 @@ def _advance(job: _Job, given: Lecture, hosted: bool) -> None:
         numbered = enumerate(job.sheets, 1)
         job.remarks = [f"Step {i}: {sheet.remark}" for i, sheet in numbered if sheet.remark]
         job.file, job.sheets = document.of_lecture(given.title, job.sheets), []
-        if hosted:
-            _HOSTED_JOBS.append(job)
+        if hosted and len(job.file) <= _HOSTED_JOBS.maxsize:
+            _HOSTED_JOBS[job.about] = job
 
 
 def _download(job: _Job, name: str) -> None:

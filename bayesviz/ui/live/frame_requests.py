@@ -3,12 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from hashlib import sha256
 from time import thread_time
 from typing import Annotated, Any
 
 import msgspec
 import streamlit as st
 
+from bayesviz.caching import kept
 from bayesviz.lesson import packets
 from bayesviz.lesson.scene import Scene
 from bayesviz.lesson.section import DrawnView
@@ -16,7 +18,6 @@ from bayesviz.lesson.slider_stops import MOST_STOPS
 from bayesviz.lesson.sweep import Sweep
 from bayesviz.ui.components import exported, last_event, widget_key
 from bayesviz.ui.live.drag import Edit, Setting
-from bayesviz.ui.live.frame_cache import SHARED
 from bayesviz.ui.state.session import current
 
 # Seconds of CPU after which a reply leaves, so that nobody waits. No frame depends on it.
@@ -95,8 +96,10 @@ def frames(request: Request) -> Iterator[bytes]:
             values = [request.values[stop] for stop in done]
             return done, packets.frames_packet(name, parts[name].scene, values, scene)
 
+        if about is None:
+            return packed()
         question = f"{about}{name, stops, request.playheads.get(name)}"
-        return SHARED.get(question, packed) if about else packed()
+        return _shared(sha256(question.encode(errors="replace")).digest(), packed)
 
     done = set()
     for name in dict.fromkeys(name for _, name in wanted) if request.first else ():
@@ -115,6 +118,14 @@ def frames(request: Request) -> Iterator[bytes]:
         yield made(name, request.values[stop], partial(single, stop, name))[1]
         if thread_time() - start > DEAR:
             yield packets.packet(dear=True)
+
+
+@kept(40, key=lambda question, _: question)
+def _shared(
+    question: bytes, work: Callable[[], tuple[list[int], bytes]]
+) -> tuple[list[int], bytes]:
+    """Frames that a class shares when it opens one link. Private data never come here."""
+    return work()
 
 
 def _about(sweep: Sweep, parts: Mapping[str, DrawnView]) -> str:

@@ -1,6 +1,5 @@
 """How students find a room: its address, its code and its QR code."""
 
-from functools import lru_cache
 from html import escape
 from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
@@ -8,6 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
+from bayesviz.caching import kept
 from bayesviz.course.rooms.names import spaced
 from bayesviz.course.rooms.room import Room
 from bayesviz.ui import menu
@@ -33,7 +33,7 @@ def warn_if_unreachable() -> None:
         )
 
 
-@lru_cache(maxsize=64)
+@kept(0.5)
 def _qr_code(link: str) -> str:
     return segno.make(link, error="l", micro=False).png_data_uri(scale=12, border=2)
 
