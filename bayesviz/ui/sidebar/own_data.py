@@ -15,6 +15,7 @@ from bayesviz.scenario.entry import Entry, Interpretation, read_entry
 from bayesviz.stats.models import Model
 from bayesviz.text.escaping import plain
 from bayesviz.ui import menu
+from bayesviz.ui.hosting import give_back
 from bayesviz.ui.sidebar.table_view import TableView, goal_choice
 from bayesviz.ui.state.session import Session
 from bayesviz.ui.widgets.inputs import action, note
@@ -40,7 +41,11 @@ class Review:
 
 
 def _in_turn(entry: Entry, read: Callable[[], T]) -> T:
-    return _READER.submit(read).result() if entry.content.size > LARGE else read()
+    if entry.content.size <= LARGE:
+        return read()
+    result = _READER.submit(read).result()
+    give_back()
+    return result
 
 
 def _read(entry: Entry, model: Model | None, preview: bool = False) -> Interpretation:
