@@ -1,6 +1,6 @@
 """Files and typed text to tables, and tables to a model's observations."""
 
-from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from .limits import MAX_BYTES
 from .numerals import read_number, read_share
 from .observations import Observations
 from .picking import pick
@@ -11,10 +11,6 @@ from .typed import written_name
 
 __all__ = [
     "MAX_BYTES",
-    "MAX_CELLS",
-    "MAX_COLUMNS",
-    "MAX_ROWS",
-    "MAX_UNPACKED_BYTES",
     "Ambiguous",
     "Answer",
     "Columns",

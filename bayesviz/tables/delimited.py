@@ -9,7 +9,7 @@ from itertools import islice
 from .grid import Grid
 from .labels import outcome_pair
 from .limits import MAX_COLUMNS, check_shape
-from .numerals import is_numeric, to_number
+from .numerals import decimal_marks, is_numeric
 from .records import Ambiguous, Options, quote
 
 _SAMPLE_LINES = 100
@@ -48,16 +48,14 @@ def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
         (line + "\n" for line in lines), delimiter=separator or "\0", skipinitialspace=True
     )
-    number = end = widest = 0
+    number = end = 0
     try:
         for number, cells in enumerate(reader, 1):
             spanned = lines[end : reader.line_num]
             if len(spanned) > 1 and sum(line.count('"') for line in spanned) % 2:
                 raise ValueError(f"Row {number} has a quotation mark that is never closed.")
             end = reader.line_num
-            if len(cells) > widest:
-                widest = len(cells)
-                check_shape(len(lines), widest)
+            check_shape(len(lines), len(cells))
             yield number, cells
     except csv.Error:
         raise ValueError(
@@ -77,8 +75,6 @@ def _sample(lines: list[str]) -> dict[int, str]:
 
 def _find_separator(sample: dict[int, str], options: Options, width: int) -> str:
     lines = list(sample.values())
-    if len(lines) < 2:
-        return next((mark for mark in "\t;," if mark in "".join(lines)), "")
     # The later lines outvote titles.
     later = lines[len(lines) // 3 :]
     for separator in "\t;":
@@ -88,8 +84,16 @@ def _find_separator(sample: dict[int, str], options: Options, width: int) -> str
         return " "
     if 2 * sum("," in line for line in later) >= len(later):
         return "" if width == 1 and _commas_are_inside_cells(sample, options) else ","
+    for number, line in sample.items():
+        if " " in line and is_numeric(line):
+            raise _one_number_or_several(number, line, " ")
     # Editors drop the separators before empty last cells, but not from the header.
     return next((mark for mark in "\t;" if mark in lines[0]), "")
+
+
+def _one_number_or_several(number: int, line: str, separator: str) -> Ambiguous:
+    message = f"Row {number}: {quote(line)} could be one number, or several."
+    return Ambiguous.about("separator", message, {"": "It is one", separator: "They are several"})
 
 
 def _has_spaces_between_columns(lines: list[str]) -> bool:
@@ -115,12 +119,8 @@ def _commas_are_inside_cells(sample: dict[int, str], options: Options) -> bool:
     if words and ", " not in words[-1]:
         return "," not in words[-1]
     if options.decimal:
-        return to_number(sample[first], options.decimal) is not None
-    raise Ambiguous.about(
-        "separator",
-        f"Row {first}: {quote(sample[first])} could be one number, or two columns.",
-        {"": "It is one number", ",": "They are two columns"},
-    )
+        return options.decimal in decimal_marks(sample[first])
+    raise _one_number_or_several(first, sample[first], ",")
 
 
 def _with_room_for_row_names(lines: list[str], separator: str) -> list[str]:

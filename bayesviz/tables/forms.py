@@ -8,11 +8,11 @@ from bayesviz.stats.data.labels import count_mark
 
 from .labels import are_strings_of_flips, fold, is_missing, outcome_pair
 from .limits import MAX_ROWS, TOP_ROWS, check_shape
-from .numerals import is_censored, is_numeric, starts_like_a_number
+from .numerals import decimal_marks, is_censored, is_numeric, starts_like_a_number
 from .records import Ambiguous, Answer, Options, quote
 
-# The columns of a list, and of labels with their counts.
-LIST, TALLY = ("values",), ("category", "frequency")
+# The columns of a list, and of labels with numbers.
+LIST, LABELLED = ("values",), ("label", "number")
 
 _NUMBER = r"[-+−]?+(?:\d++(?:[.,]\d++)*+|\.\d++)(?:[eE][-+]?\d++)?+"
 _WORDS = r"[^\W\d][^\d,;:=±\n]{0,60}?"
@@ -23,7 +23,7 @@ _ENDS = r"[,;\n]|\.?$|(?<= )and "
 _STATISTICS = ("n", "mean", "sd", "variance", "estimate", "se", "failures")
 
 _STATISTIC = re.compile(
-    rf"(?i)({'|'.join(_STATISTICS)}|successes|trials|[kxy]) *+[=:] *+({_NUMBER})"
+    rf"(?i)({'|'.join(_STATISTICS)}|successes|trials|[kx]|y(?!:)) *+[=:] *+({_NUMBER})"
 )
 _ESTIMATE = re.compile(rf"({_NUMBER}) *+(?:±|\+/?-) *+({_NUMBER})")
 _SENTENCE = re.compile(
@@ -39,7 +39,7 @@ _LABEL_THEN_COUNT = re.compile(
 _COUNT_THEN_LABEL = re.compile(rf"(\d++) ({_WORDS})(?= *+(?:{_ENDS}))")
 # c(…), […], array([…]) and their like; and at the start of each line, R's [1] or a bullet.
 _WRAPPED = re.compile(r"(?s)(?:[\w.]*+\(\s*+[\[{]|c\(|[\[{])(.*?)[\]}]?\)?")
-_MARGIN = re.compile(r"(?m)^ *+(?:\[\d+\] |[•*·◦-] (?=\S))")
+_MARGIN = re.compile(r"(?m)^ *+(?:\[\d+\] |[•*·◦-] (?=\S)(?!\d+ \d))")
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,15 @@ class TypedForm:
     """What one form holds: rows of cells, under columns that are named for their roles."""
 
     names: tuple[str, ...]
-    # Each row's line within the text, from 0, and its cells.
+    # Each row's line, which a form counts from 0 within its text, and its cells.
     rows: list[tuple[int, list[str]]]
-    words: dict[str, str] = field(default_factory=dict)
+    # Whether the form itself says what the columns are for. If not, the person is asked.
+    is_certain: bool = True
+    # What a sentence says was counted, and in what: each row's heads and flips.
+    nouns: list[tuple[str, str]] = field(default_factory=list)
+    title: str = ""
+    # Whether a line holds several observations.
+    is_list: bool = False
 
 
 def unwrapped(text: str) -> str:
@@ -85,10 +91,10 @@ def known_labels(text: str, categories: Sequence[str]) -> TypedForm | None:
     if not any(count for _, (_, count) in rows):
         return TypedForm(LIST, [(line, [label]) for line, (label, _) in rows])
     counted = [(line, [label, count or "1"]) for line, (label, count) in rows]
-    return TypedForm(TALLY, counted)
+    return TypedForm(LABELLED, counted)
 
 
-def fixed_form(text: str) -> TypedForm | None:
+def fixed_form(text: str, width: int) -> TypedForm | None:
     """A summary, estimates, successes in trials, or points in brackets."""
     if len(rows := _items(_STATISTIC, text)) > 1:
         values = {key.casefold(): number for _, (key, number) in rows}
@@ -97,53 +103,45 @@ def fixed_form(text: str) -> TypedForm | None:
         if trials and successes and len(rows) == 2:
             return TypedForm(LIST, [(0, [f"{successes[0]}/{trials}"])])
         if len(names := tuple(key for key in _STATISTICS if key in values)) == len(rows):
-            return TypedForm(names, [(0, [values[name] for name in names])])
+            # Beside n, failures may be those of n trials or of n waits.
+            cells = [values[name] for name in names]
+            return TypedForm(names, [(0, cells)], is_certain="failures" not in names)
     if rows := _items(_ESTIMATE, text):
         return TypedForm(("estimate", "se"), rows)
     if rows := _items(_SENTENCE, text):
-        _, (_, counted, _, size) = rows[0]
         fractions = [(line, [f"{cells[0]}/{cells[2]}"]) for line, cells in rows]
-        return TypedForm(LIST, fractions, {"values": counted, "size": size})
+        return TypedForm(LIST, fractions, nouns=[(cells[1], cells[3]) for _, cells in rows])
     if rows := _items(_POINT, text):
         points = [(line, re.split(r"[\s,;]+", cells[0].strip())) for line, cells in rows]
         if all(map(is_numeric, points[0][1])) and len(points[0][1]) > 1:
-            return as_points(points, len(points[0][1]))
+            # One pair of brackets may hold a list, or an interval.
+            return as_points(points, len(points[0][1]), is_certain=len(points) > 1 or width > 1)
     return None
 
 
-def as_points(rows: list[tuple[int, list[str]]], width: int) -> TypedForm:
+def as_points(rows: list[tuple[int, list[str]]], width: int, is_certain: bool) -> TypedForm:
     """Observations of `width` numbers each."""
-    is_one_line = rows[-1][0] == 0
-    for at, (line, cells) in enumerate(rows):
+    for line, cells in rows:
         if len(cells) != width:
             raise ValueError(
-                f"Row {1 + (at if is_one_line else line)}: {quote(' '.join(cells))} should be "
+                f"Row {line + 1}: {quote(' '.join(cells))} should be "
                 f"{width} numbers, with a space between them."
             )
-    return TypedForm(("x", "y") if width == 2 else ("",) * width, rows)
+    return TypedForm(("x", "y") if width == 2 else ("",) * width, rows, is_certain)
 
 
-def label_and_count(text: str) -> TypedForm | None:
-    """As in "red 12, green 9" or "14 heads and 6 tails"."""
+def label_and_number(text: str) -> TypedForm | None:
+    """As in "red 12, green 9". Nothing in its shape tells that from "Ann 171, Bo 165"."""
     rows = _items(_LABEL_THEN_COUNT, text)
     # A label may hold a number, as "Day 2" does, only before a mark such as a colon.
-    words = (word for _, (label, _) in rows[:TOP_ROWS] for word in label.split())
+    words = (word for _, (label, _) in rows[:TOP_ROWS] for word in label.strip('"').split())
     if any(map(starts_like_a_number, words)) and not re.search("[:=×]| [-–—] ", text):
         rows = []
     rows = rows or [(line, cells[::-1]) for line, cells in _items(_COUNT_THEN_LABEL, text)]
-    return TypedForm(TALLY, rows) if rows else None
-
-
-def is_plain_tally(form: TypedForm, text: str) -> bool:
-    """Whether labels and numbers can only be a tally, and are not "Ann 171" or "20 flips"."""
-    labels = [fold(label) for _, (label, _) in form.rows]
-    are_counts = all(count.isdecimal() for _, (_, count) in form.rows)
-    if not are_counts or len(labels) < 2 or len(set(labels)) < len(labels):
-        return False
-    if outcome_pair(labels) or "\n" in text or re.search("[A-Z][a-z]", text):
-        return bool(outcome_pair(labels))
-    may_be_trials = any(label in ("total", "trials") or outcome_pair([label]) for label in labels)
-    return len(labels) > 2 or not (may_be_trials or starts_like_a_number(text))
+    labels = {fold(label) for _, (label, _) in rows}
+    # Only outcomes such as heads and tails are surely counted. Beside y, n may be the trials.
+    is_tally = len(labels) == len(rows) > 1 and bool(outcome_pair(labels)) and "n" not in labels
+    return TypedForm(LABELLED, rows, is_certain=is_tally) if rows else None
 
 
 def plain_list(line: str, options: Options, number: int) -> TypedForm:
@@ -156,7 +154,9 @@ def plain_list(line: str, options: Options, number: int) -> TypedForm:
     with_numbers = sum(any(map(is_numeric, item.split())) for item in sample)
     is_sentence = with_numbers > 0 and 3 * numbers < 2 * len(sample)
     are_numbered_labels = not numbers and with_numbers == len(sample)
-    if re.search("(?<![<>])=|±", line) or (is_sentence and not are_numbered_labels):
+    # A formula, a call such as rep(1, 14), or numbering as in "1. 171 2. 165".
+    has_notation = re.search(r"(?<![<>])=|±|\w\(|\(\d|\[|^1\. \S*\d 2\. \S*\d( |$)", line)
+    if has_notation or (is_sentence and not are_numbered_labels):
         raise refusal(line, number)
     if re.search(r"(?<![\d.,])[1-9]\d{0,2} 0\d\d\b", line) and not are_strings_of_flips(sample):
         raise ValueError(f"Row {number}: write a number such as 1 000 without spaces, as 1000.")
@@ -181,26 +181,38 @@ def list_items(line: str, options: Options, number: int) -> list[str]:
 
 def _split_at_commas(word: str, line: str, options: Options, number: int) -> list[str]:
     """A word such as 1,52 is one number or two, and only the person knows which."""
-    has_thousands = re.fullmatch(r"(-?\d{1,3}(,\d{3})*(\.\d+)?/?){1,2}", word)
-    if "," not in word or options.separator == "," or not is_numeric(word):
+    if "," not in word or options.separator == ",":
         return word.split(",")
-    if options.decimal == "." and not has_thousands:
+    marks = decimal_marks(word)
+    if not marks or (options.decimal == "." and "." not in marks):
         return word.split(",")
     if options.decimal or options.separator == "" or "." in word:
         return [word]
     if word == line and word.count(",") > 1 and ",0" not in word:
         return word.split(",")  # as in 100,200,300
-    answers = []
-    if all(part.count(",") < 2 for part in word.split("/")):
-        answers.append(Answer(f"{quote(word)} is {word.replace(',', '.')}", {"decimal": ","}))
-    if has_thousands:
-        answers.append(Answer(f"{quote(word)} is {word.replace(',', '')}", {"decimal": "."}))
+    meant = {",": word.replace(",", "."), ".": word.replace(",", "")}
+    answers = [Answer(f"{quote(word)} is {meant[mark]}", {"decimal": mark}) for mark in marks]
     answers.append(Answer(f"{quote(word)} is {word.replace(',', ' and ')}", {"separator": ","}))
     raise Ambiguous(
         f"Row {number}: the comma in {quote(word)} could be within a number, or between two.",
         "decimal",
         answers,
     )
+
+
+def shared_nouns(nouns: list[tuple[str, str]]) -> dict[str, str]:
+    """What every sentence counts, and in what. Hours can't be added to days."""
+    shared = {}
+    for role, words in zip(("values", "size"), zip(*nouns, strict=True), strict=False):
+        # A word may be left out, or be the singular.
+        shared[role] = longest = max(words, key=len)
+        for word in words:
+            if not fold(longest).startswith(fold(word).removesuffix("y")):
+                raise ValueError(
+                    f"{quote(word)} and {quote(longest)} can't be counted together. Count the same "
+                    "thing in the same unit each time, as in 14/20, 7/10."
+                )
+    return shared
 
 
 def refusal(text: str, number: int) -> ValueError:

@@ -18,8 +18,6 @@ from .records import SourceRow
 _BATCH_CELLS = 50_000
 _MARKERS = pa.array(sorted(MISSING))
 
-Index = np.ndarray | slice
-
 
 @dataclass(frozen=True, eq=False)
 class Cells:
@@ -43,7 +41,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, index: Index) -> "Cells":
+    def __getitem__(self, index: np.ndarray | slice) -> "Cells":
         return Cells(self.codes[index], self.texts)
 
     def tolist(self) -> list[str]:
@@ -61,6 +59,9 @@ class Cells:
         found = pc.match_substring_regex(self.texts, pattern, ignore_case=True)
         return found.to_numpy(zero_copy_only=False)[self.codes]
 
+    def without(self, pattern: str) -> "Cells":
+        return Cells(self.codes, pc.replace_substring_regex(self.texts, pattern, ""))
+
     def among(self, texts: Iterable[str]) -> np.ndarray:
         found = pc.is_in(self.texts, pa.array(texts, pa.string()))
         return found.to_numpy(zero_copy_only=False)[self.codes]
@@ -75,8 +76,7 @@ class Cells:
 
     def numbers(self, decimal: str) -> np.ndarray:
         """Each cell's number, or nan."""
-        places, used = pd.factorize(self.codes)
-        return to_numbers(self.texts.take(used), decimal)[places]
+        return to_numbers(self.texts, decimal)[self.codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +98,11 @@ class Grid:
             lengths.append(len(row))
             cells += row
             if len(cells) > _BATCH_CELLS:
-                pieces.append(_stripped(cells))
+                pieces.append(pa.array(cells, pa.string()))
                 cells = []
-        line = pa.concat_arrays([*pieces, _stripped(cells)])
+        line = pa.concat_arrays([*pieces, pa.array(cells, pa.string())])
         del pieces
+        line = pc.utf8_trim_whitespace(line)
         length = np.array(lengths)
         start = 1 + np.cumsum(length, dtype=np.int32) - length
         offsets = np.frombuffer(line.buffers()[1], np.int32)
@@ -129,7 +130,3 @@ class Grid:
         """Some of the cells, with a row for each column."""
         check_shape(len(self.columns), len(places))
         return Grid.of((at + 1, self.columns[at][places].tolist()) for at in columns)
-
-
-def _stripped(cells: list[str]) -> pa.Array:
-    return pc.utf8_trim_whitespace(pa.array(cells, pa.string()))

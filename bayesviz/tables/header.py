@@ -23,7 +23,8 @@ def lay_out(source: Source, options: Options) -> DataTable:
     """The source's rows of data, under the names of their columns."""
     if source.options.sideways:
         source = _turned(source, options)
-    grid, left_out = source.grid, LeftOutRows(source.grid)
+    grid = source.grid
+    left_out = LeftOutRows(grid, np.zeros(len(grid), np.uint16))
     kept = np.isin(grid.numbers, options.kept)
     hidden = frozenset() if options.hidden else source.hidden_columns
     if not options.hidden:

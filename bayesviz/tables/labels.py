@@ -18,7 +18,7 @@ _PAIRS = [
     (successes.split(), failures.split())
     for successes, failures in [
         ("1", "0"),
-        ("h heads head", "t tails tail"),
+        ("heads head h", "t tails tail"),
         ("yes y ja j oui sí si 1", "no n nein non 0"),
         ("true t wahr vrai 1", "false f falsch faux 0"),
         ("success s successes", "failure f fail failures"),
@@ -86,13 +86,8 @@ def score(cells: list[str], rows: np.ndarray, success: str | None) -> tuple[np.n
 def _usual_success(labels: dict[str, str], cells: list[str], rows: np.ndarray) -> str:
     """Heads, yes and their like, or else the first of two labels."""
     if pair := outcome_pair(labels):
-        for folded, label in labels.items():
-            if folded in pair[0]:
-                return label
-        # There are only failures, so name the success in their style: H for T, heads for tails.
-        folded, label = next(iter(labels.items()))
-        name = next((word for word in pair[0] if (len(word) > 1) == (len(folded) > 1)), pair[0][0])
-        return name.upper() if label.isupper() else name
+        # If there are only failures, the success takes its usual name.
+        return next((label for folded, label in labels.items() if folded in pair[0]), pair[0][0])
     if len(labels) <= 2:
         return cells[0]
     first, second = (label for label, _ in Counter(cells).most_common(2))

@@ -13,11 +13,6 @@ class TooLargeError(ValueError):
     """The data exceed a limit."""
 
 
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
-        raise too_large(f"{MAX_BYTES // 2**20} MB")
-
-
 def check_shape(rows: int, columns: int = 1) -> None:
     if rows > MAX_ROWS + TOP_ROWS:
         raise too_large(f"{MAX_ROWS:,} rows")

@@ -19,8 +19,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     )
 
 
-_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_PATTERNS = {",": _pattern(",", "."), ".": _pattern(".", ",")}
 _SIGNS = str.maketrans("−–", "--")
 _BOUND = re.compile(r"[<>≤≥]=?(.+)|(.+?)(?:\+| or (?:more|less|fewer))")
 _SUPERSCRIPT = re.compile("[²³¹⁰-₉]")
@@ -33,31 +32,23 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_SIGNS)
 
 
-def to_number(cell: str, decimal: str) -> float | None:
-    """The finite number that a cell holds, if it holds one."""
-    text = _plain(cell)
-    if not _PATTERNS[decimal].fullmatch(text):
-        return None
-    is_python = decimal == "." and text.replace(".", "").isdigit()
-    number = float(text if is_python else text.translate(_TO_PYTHON[decimal]))
-    return number if math.isfinite(number) else None
-
-
 def to_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
-    """`to_number` for many cells at once, with nan for None."""
+    """The finite number that each text holds, or nan."""
+    is_unusual = pc.match_substring_regex(texts, r"^[^a-df-zA-DF-Z]*[^\x00-\x7f][^a-df-zA-DF-Z]*$")
+    mended = pa.array(map(_plain, texts.filter(is_unusual).to_pylist()), pa.string())
+    texts = pc.replace_with_mask(texts, is_unusual, mended)
     fits = pc.match_substring_regex(texts, f"^(?:{_PATTERNS[decimal].pattern})$")
     thousands = "," if decimal == "." else "."
-    digits = pc.replace_substring_regex(texts.filter(fits), rf"^\+|[{thousands} '’]", "")
-    numbers = np.full(len(texts), np.nan)
-    found = fits.to_numpy(zero_copy_only=False)
-    numbers[found] = pc.replace_substring(digits, decimal, ".").cast(pa.float64()).to_numpy()
-    # Other scripts' digits, spaces and signs.
-    exotic = ~found & ~pc.string_is_ascii(texts).to_numpy(zero_copy_only=False)
-    if exotic.any():
-        exotic &= ~pc.match_substring_regex(texts, "[a-df-zA-DF-Z]").to_numpy(zero_copy_only=False)
-        others = [to_number(text, decimal) for text in texts.filter(exotic).to_pylist()]
-        numbers[exotic] = np.array(others, dtype=float)
+    texts = pc.if_else(fits, texts, "nan")
+    digits = pc.replace_substring_regex(texts, rf"^\+|[{thousands} '’]", "")
+    numbers = pc.replace_substring(digits, decimal, ".").cast(pa.float64()).to_numpy()
     return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def to_number(cell: str, decimal: str) -> float | None:
+    """The finite number that one cell holds, if it holds one."""
+    [number] = to_numbers(pa.array([cell.encode(errors="replace")], pa.string()), decimal).tolist()
+    return None if math.isnan(number) else number
 
 
 def is_censored(cell: str) -> bool:
@@ -71,17 +62,15 @@ def starts_like_a_number(cell: str) -> bool:
     return bool(re.match(r"[-+−<>≤≥=~$€£( ]*\d", cell))
 
 
-def to_fraction(cell: str, decimal: str) -> list[float | None]:
-    """The two numbers of a cell such as 14/20."""
-    above, _, below = cell.partition("/")
-    parts = [to_number(part.strip(), decimal) for part in (above, below)]
-    return [None, None] if None in parts else parts
+def decimal_marks(cell: str) -> list[str]:
+    """The decimal marks with which a cell is a number, or a fraction such as 14/20."""
+    parts = [part.strip() for part in _plain(cell).split("/", 1)]
+    return [mark for mark, pattern in _PATTERNS.items() if all(map(pattern.fullmatch, parts))]
 
 
 def is_numeric(cell: str) -> bool:
     """Whether a cell is a number or a fraction under either decimal mark."""
-    parts = _plain(cell).split("/", 1)
-    return all(any(form.fullmatch(part.strip()) for form in _PATTERNS.values()) for part in parts)
+    return bool(decimal_marks(cell))
 
 
 def find_decimal(rows: Iterable[SourceRow], *, doubt_points: bool = False) -> str:
@@ -89,7 +78,7 @@ def find_decimal(rows: Iterable[SourceRow], *, doubt_points: bool = False) -> st
     votes, doubtful = {".": 0, ",": 0}, []
     for row in rows:
         for text in (part.strip() for cell in row.cells for part in _plain(cell).split("/", 1)):
-            marks = [mark for mark, form in _PATTERNS.items() if form.fullmatch(text)]
+            marks = decimal_marks(text)
             if len(marks) == 1 and text[-1].isdigit():
                 votes[marks[0]] += 1
             elif len(marks) == 2 and ("," in text or (doubt_points and "." in text)):
@@ -111,8 +100,16 @@ def read_number(text: str) -> float:
     if re.fullmatch(r"[-+]?(inf|infinity|∞)", text.lower()):
         return -math.inf if text.startswith("-") else math.inf
     above, slash, below = text.partition("/")
-    numerator = _read_part(above.strip(), text)
-    denominator = _read_part(below.strip(), text) if slash else 1.0
+    marks = decimal_marks(text)
+    if "," in text and len(marks) == 2:
+        part = above if "," in above else below
+        raise Ambiguous(f"{_two_readings(part.strip())}. Write it without the comma.", "decimal")
+    decimal = "," if marks == [","] else "."
+    numerator = to_number(above.strip(), decimal)
+    denominator = to_number(below.strip(), decimal) if slash else 1.0
+    if numerator is None or denominator is None:
+        problem = f"{quote(text)} is not a number." if text else "A number is needed."
+        raise ValueError(f"{problem} Write it like 2, 0.5, 1/3 or 1e6.")
     if denominator == 0:
         raise ValueError(f"{quote(text)} divides by zero.")
     return numerator / denominator
@@ -121,14 +118,3 @@ def read_number(text: str) -> float:
 def read_share(text: str) -> float:
     """One typed number, which is in hundredths if it ends in %."""
     return read_number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-
-
-def _read_part(part: str, text: str) -> float:
-    with_point, with_comma = to_number(part, "."), to_number(part, ",")
-    if "," in part and None not in (with_point, with_comma):
-        raise Ambiguous(f"{_two_readings(part)}. Write it without the comma.", "decimal")
-    number = with_comma if with_point is None else with_point
-    if number is None:
-        problem = f"{quote(text)} is not a number." if text else "A number is needed."
-        raise ValueError(f"{problem} Write it like 2, 0.5, 1/3 or 1e6.")
-    return number

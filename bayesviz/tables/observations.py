@@ -8,7 +8,7 @@ import numpy as np
 from .grid import Cells
 from .labels import are_strings_of_flips, fold, outcome_pair, score, unify
 from .limits import MAX_ROWS, check_shape
-from .numerals import is_censored, starts_like_a_number, to_fraction, to_number
+from .numerals import is_censored, starts_like_a_number, to_number
 from .records import Ambiguous, quote
 from .roles import Roles, TableLayout
 from .table import DataTable, LeftOutRows
@@ -102,7 +102,7 @@ def observations(
 
 def complete_rows(table: DataTable, names: list[str]) -> LeftOutRows:
     """The table's rows, with those left out that lack a value in one of these columns."""
-    left_out = table.left_out.copy()
+    left_out = replace(table.left_out, codes=table.left_out.codes.copy())
     for name in names:
         if not len(table.filled(name)) and len(table.names) > 1:
             raise ValueError(f"The column {quote(name)} has no values. Choose another.")
@@ -175,10 +175,9 @@ def _misfit(table: DataTable, slips: Cells, rows: np.ndarray, can_leave_out: boo
     if starts_like_a_number(cell):
         return ValueError(f"{start}. Write a bare number: no unit, date or time of day.")
     # Words such as "absent" stand for no value. A line of a list can't go without its others.
-    if can_leave_out and not table.source.is_list:
+    if can_leave_out and not table.source.is_list and not slips.matching(r"\d").any():
         answers = table.options.answers_about(sorted(set(rows.tolist())))[:1]
-        if not slips.matching(r"\d").any():
-            return Ambiguous(f"{start}. Correct it, or leave it out.", "dropped", answers)
+        return Ambiguous(f"{start}. Correct it, or leave it out.", "dropped", answers)
     return ValueError(f"{start}. Correct it.")
 
 
@@ -191,12 +190,10 @@ def _counts(table: DataTable, cells: Cells, rows: np.ndarray, what: str) -> np.n
 
 def _with_fractions(found: Observations, table: DataTable, cells: Cells) -> Observations:
     """Counts, where 14/20 carries its own size and a plain number beside it has size 1."""
-    values, slashed = cells.numbers(table.decimal), cells.matching("/")
+    values, slashed = cells.without(r"\s*/.*").numbers(table.decimal), cells.matching("/")
     if slashed.any():
-        texts, places = cells[slashed].distinct()
-        pairs = [to_fraction(text, table.decimal) for text in texts]
-        sizes = np.ones(len(values))
-        values[slashed], sizes[slashed] = np.array(pairs, dtype=float)[places].T
+        sizes = np.where(slashed, cells.without(r"^[^/]*/\s*").numbers(table.decimal), 1)
+        values[np.isnan(sizes)] = np.nan
         found = replace(found, sizes=sizes)
     return replace(found, values=read_numbers(table, cells, found.rows, values))
 
@@ -230,13 +227,11 @@ def _with_labels(
     found: Observations, values: np.ndarray, frequencies: np.ndarray | None, shortest: int
 ) -> Observations:
     """A string such as HTTH is a label for each letter, if it has at least `shortest`."""
-    labels = list(dict.fromkeys(values.tolist()))
-    if frequencies is None and are_strings_of_flips(values.tolist()) and len(labels[0]) >= shortest:
+    if frequencies is None and are_strings_of_flips(values.tolist()) and len(values[0]) >= shortest:
         lengths = [len(value) for value in values]
         check_shape(sum(lengths))
         found = found.taking(np.repeat(np.arange(len(values)), lengths))
         if len(values) == 1:
             found = replace(found, rows=np.arange(1, lengths[0] + 1))
         values = np.array(unify(list("".join(values))), dtype=object)
-        labels = list(dict.fromkeys(values.tolist()))
-    return replace(found, values=values, sizes=frequencies, labels=tuple(labels))
+    return replace(found, values=values, sizes=frequencies, labels=tuple(dict.fromkeys(values)))

@@ -1,9 +1,9 @@
-"""The one question about first or last rows that are unlike the rest, such as a total."""
+"""The questions about rows that may not be data, such as a total or a sentence."""
 
 import numpy as np
 
 from .column_types import NUMERIC, ColumnType
-from .records import Ambiguous, quote
+from .records import Ambiguous, listed, quote
 from .table import DataTable
 
 # So many rows at the top, and at the foot, are looked at.
@@ -14,6 +14,7 @@ _SUMMARY = r"^.{0,30}\b(totals?|sum|mean|average)\b.{0,30}$"
 @np.errstate(all="ignore")
 def ask_about_odd_rows(table: DataTable) -> None:
     """Raise `Ambiguous` if the table begins or ends with rows that may not be data."""
+    _ask_about_sentence(table)
     data = table.left_out.data()
     count, rows = len(data), table.grid.numbers[data]
     if table.source.is_list or count < 3:
@@ -53,6 +54,21 @@ def ask_about_odd_rows(table: DataTable) -> None:
             starts.append(int(at))
     if starts := [at for at in starts if rows[at] not in table.options.kept]:
         raise _question(table, data[min(starts) :])
+
+
+def _ask_about_sentence(table: DataTable) -> None:
+    """In a typed list of labels, some repeat. Words that don't may be a sentence."""
+    is_settled = table.options.kept or table.options.not_missing
+    if is_settled or not table.source.is_form or table.types.get("values") != ColumnType.NAMES:
+        return
+    # A cell such as 158cm is reported later, as a number that can't be read.
+    if not table.cells("values").matching(r"^\W*\d").any():
+        raise Ambiguous.about(
+            "kept",
+            f"This would count each of these labels once: {listed(table.labels('values', 50))}. "
+            "If you meant something else, write it like 14/20 or like red, blue, red.",
+            {(1,): "Yes, count them as labels"},
+        )
 
 
 def _sums_up(value: float, others: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice, permutations, product
 
 import numpy as np
 
-from .column_types import NUMERIC
+from .column_types import NUMERIC, ColumnType
 from .observations import Observations, observations
 from .records import Ambiguous, Answer, Columns, joined, listed, quote
 from .roles import LAYOUTS, Roles, TableLayout, fill, layout_for, unfilled, usable_columns
@@ -56,6 +56,9 @@ def as_named_in(table: DataTable, chosen: Roles) -> Roles:
 
 def is_in_doubt(table: DataTable, layout: TableLayout, chosen: Roles, roles: Roles) -> bool:
     """Whether a column of numbers is left over that could be the values, or their sizes."""
+    if layout.reads == "outcomes" and "frequency" in roles and not (chosen or table.source.is_form):
+        # "made 14, attempts 20" counts no failures.
+        return table.types[roles["values"][0]] == ColumnType.NAMES
     used = {name for names in roles.values() for name in names}
     if not any(table.types[name] in NUMERIC for name in set(usable_columns(table)) - used):
         return False

@@ -108,8 +108,10 @@ def usable_columns(table: DataTable) -> list[str]:
     """The columns that could be the data. Names and row numbers only tell the rows apart."""
     types = table.types
     usable = [name for name in types if types[name] not in (_T.EMPTY, _T.ROW_NUMBERS)]
-    # Names beside whole numbers may be the categories of a tally.
-    if any(types[name] in (_T.NUMBERS, _T.FRACTIONS, *REPEATING) for name in usable):
+    # Names beside whole numbers may be the categories of a tally. Without a header, names may
+    # say what each number is, as in "n=20, p=0.7".
+    has_data = any(types[name] in (_T.NUMBERS, _T.FRACTIONS, *REPEATING) for name in usable)
+    if has_data and (table.options.header or table.source.is_form):
         return [name for name in usable if types[name] != _T.NAMES]
     return usable
 

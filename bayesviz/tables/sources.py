@@ -12,7 +12,7 @@ import pandas as pd
 from .delimited import split_table, without_rules
 from .header import lay_out
 from .labels import are_strings_of_flips
-from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_bytes, check_shape
+from .limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, TOP_ROWS, check_shape, too_large
 from .odd_rows import ask_about_odd_rows
 from .records import Options
 from .table import DataTable, Source
@@ -60,7 +60,8 @@ def split(
     `categories` are labels that stay whole when typed. `most_unpacked` bounds the bytes of a
     workbook's sheet, and so the time that it takes.
     """
-    check_bytes(len(raw))
+    if len(raw) > MAX_BYTES:
+        raise too_large(f"{MAX_BYTES // 2**20} MB")
     if isinstance(raw, bytes) and is_workbook(raw):
         return split_workbook(raw, options, most_unpacked)
     lines, options = without_rules(_lines(raw)), replace(options, sheet=None)
@@ -91,9 +92,7 @@ def _lines(raw: str | bytes) -> list[str]:
     text = _IGNORED.sub("", raw if isinstance(raw, str) else _decoded(raw))
     if _CONTROL.search(text):
         raise ValueError("The text holds control characters. Retype it." if is_typed else _NOT_TEXT)
-    *lines, last = _LINE_END.split(text, MAX_ROWS + TOP_ROWS)
-    if _CONTENT.search(last):
-        lines.append(last)
+    lines = _LINE_END.split(text, MAX_ROWS + TOP_ROWS)
     while lines and not _CONTENT.search(lines[-1]):  # exports pad with empty rows
         lines.pop()
     check_shape(len(lines))

@@ -35,26 +35,21 @@ class Source:
     words: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(eq=False)
 class LeftOutRows:
     """Why rows of a grid are not data."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        # Each row's place among the reasons. The first, no reason, marks data.
-        self.codes = np.zeros(len(grid), np.uint16)
-        self.reasons = [""]
-
-    def copy(self) -> "LeftOutRows":
-        twin = LeftOutRows(self.grid)
-        twin.codes, twin.reasons = self.codes.copy(), self.reasons.copy()
-        return twin
+    grid: Grid
+    # Each row's place among the reasons. The first, no reason, marks data.
+    codes: np.ndarray
+    reasons: tuple[str, ...] = ("",)
 
     def add(self, where: np.ndarray | Sequence[int], reason: str) -> None:
         """Give the reason to those of these rows, by place or by mask, that have none yet."""
         places = np.arange(len(self.codes))[where]
         if len(places := places[self.codes[places] == 0]):
             if reason not in self.reasons:
-                self.reasons.append(reason)
+                self.reasons += (reason,)
             self.codes[places] = self.reasons.index(reason)
 
     def data(self) -> np.ndarray:
@@ -105,9 +100,8 @@ class DataTable:
 
     def labels(self, name: str, most: int) -> tuple[str, ...]:
         """A column's first distinct labels."""
-        cells = self.filled(name)
-        texts = cells.texts.take(pd.unique(cells.codes)[: 2 * most]).to_pylist()
-        return tuple(dict.fromkeys(unify(texts)))[:most]
+        texts, _ = self.filled(name).distinct()
+        return tuple(dict.fromkeys(unify(texts[: 2 * most])))[:most]
 
     @cached_property
     def types(self) -> dict[str, ColumnType]:

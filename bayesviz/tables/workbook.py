@@ -44,7 +44,6 @@ def sheets_of(raw: str | bytes) -> tuple[str, ...]:
     if not isinstance(raw, bytes) or not is_workbook(raw) or len(raw) > MAX_BYTES:
         return ()
     try:
-        _check_archive(raw)
         with warnings.catch_warnings(action="ignore"):
             reader = _reader(raw)
             reader.read_manifest()
@@ -55,12 +54,12 @@ def sheets_of(raw: str | bytes) -> tuple[str, ...]:
 
 
 def _reader(raw: bytes) -> ExcelReader:
+    _check_archive(raw)
     return ExcelReader(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
 
 
 def split_workbook(raw: bytes, options: Options, most_unpacked: int) -> Source:
     try:
-        _check_archive(raw)
         with warnings.catch_warnings(action="ignore"):  # openpyxl's would log cell contents
             reader = _reader(raw)
             _check_effort(reader, [_STRINGS], most_unpacked)
@@ -94,8 +93,7 @@ def _split_sheet(reader: ExcelReader, sheet: Any, options: Options, most_unpacke
         SourceRow(number, [value for value in row if isinstance(value, str)]) for number, row in top
     )
     rows = (
-        SourceRow(number, [_text(value, decimal) for value in row])
-        for number, row in chain(top, values)
+        (number, [_text(value, decimal) for value in row]) for number, row in chain(top, values)
     )
     grid = Grid.of(rows)
     hidden_rows, hidden_columns = _hidden(reader.archive.read(paths[sheet.title]))

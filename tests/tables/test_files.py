@@ -6,11 +6,11 @@ import openpyxl
 import pyarrow as pa
 import pytest
 
-from bayesviz import tables
 from bayesviz.tables import (
     Ambiguous,
     Columns,
     Options,
+    limits,
     pick,
     read_bytes,
     read_table,
@@ -198,10 +198,10 @@ def test_a_declared_range_is_not_trusted(declared):
 
 
 def test_limits():
-    padding = b" " * tables.MAX_UNPACKED_BYTES + b"</sheetData>"
+    padding = b" " * limits.MAX_UNPACKED_BYTES + b"</sheetData>"
     for raw, limit in [
-        (b"1" * (tables.MAX_BYTES + 1), "10 MB"),
-        (b"1\n" * 2 * tables.MAX_ROWS, "200,000 rows"),
+        (b"1" * (limits.MAX_BYTES + 1), "10 MB"),
+        (b"1\n" * 2 * limits.MAX_ROWS, "200,000 rows"),
         ((b"1," * 600 + b"\n") * 2, "500 columns"),
         ((b"1," * 400 + b"\n") * 6000, "2,000,000 cells"),
         (edit_sheet(workbook(Data=[[1]]), b"</sheetData>", padding), "unpacked"),
@@ -209,7 +209,7 @@ def test_limits():
         with pytest.raises(ValueError, match=limit):
             read_bytes(raw)
     with pytest.raises(ValueError, match="200,000 rows"):
-        pick(read_text("HT" * tables.MAX_ROWS), "successes")
+        pick(read_text("HT" * limits.MAX_ROWS), "successes")
 
 
 def test_a_large_file():

@@ -21,9 +21,8 @@ FORMS = [
     ("7/2.5", "poisson", 2.5, [7]),
     ("14 heads and 6 tails", "binomial", 20, [14]),
     ("tails: 6\nheads: 14", "binomial", 20, [14]),
-    ("red 12, green 9", "binomial", 21, [12]),
-    ("12 red, 9 green, 4 blue", "multinomial", 25, [12, 9, 4]),
-    ("{'red': 12, 'green': 9, 'blue': 4}", "multinomial", 25, [12, 9, 4]),
+    ("{'H': 14, 'T': 6}", "binomial", 20, [14]),
+    ("1 head in 2 flips, 3 heads in 4, 5 of 6", "binomial", 12, [9]),
     ("dark red, blue, tan, blue", "multinomial", 4, [1, 2, 1]),
     ("AABC", "multinomial", 4, [2, 1, 1]),
     ("x <- c(1.5, 2)", "normal", 2, [3.5]),
@@ -31,7 +30,14 @@ FORMS = [
     ("> x\n [1] 2.5 3.5\n [3] 1.5", "normal", 3, [7.5]),
     ("(1, 2) (3, 5)", "regression", 2, [4, 7]),
     ("y = [2, 5]\nx = [1, 3]", "regression", 2, [4, 7]),
-    ("Ann 1.5\nBo Lee 2", "normal", 2, [3.5]),
+    ("[1] 171 165 180\n[4] 172 169 175", "normal", 6, [1032]),
+    ("Heights of 3 students\n171 165 180", "normal", 3, [516]),
+    ("heights\n171 165 180", "normal", 3, [516]),
+    ("red or blue:\nred blue red red", "binomial", 4, [3]),
+    ('"cm"\n"1" 171.5\n"2" 165', "normal", 2, [336.5]),
+    ("1 try in 2 games, 3 tries in 5 games", "binomial", 7, [4]),
+    ("[1. 0.5 2. 3.]", "normal", 4, [6.5]),
+    ("M F F M Male", "multinomial", 5, [2, 2, 1]),
 ]
 
 
@@ -60,7 +66,7 @@ def test_a_form_gives_its_answer_at_once(text, model, size, total):
     ],
 )
 def test_any_form_may_follow_a_groups_name(text, model, size, total):
-    found = read_entry(Entry(f"A: {text}\nsecond arm: {text}"))
+    found = read_entry(Entry(f"A: {text}\nsecond arm: {text}").with_options(sideways=False))
     assert found.model.id == model
     assert totals(found) == {"A": (size, total), "second arm": (size, total)}
 

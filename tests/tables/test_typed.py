@@ -82,11 +82,11 @@ def test_numbers(text, values):
     ("text", "labels"),
     [
         ("AABC", ["A", "A", "B", "C"]),
-        ("GREEN", ["GREEN"]),
-        ("AA AB BB", ["AA", "AB", "BB"]),
+        ("GREEN GREEN", ["GREEN", "GREEN"]),
+        ("AA AB AA", ["AA", "AB", "AA"]),
         ("HH HT", ["HH", "HT"]),
         ("Red red  RED blue", ["Red", "Red", "Red", "blue"]),
-        ("dark red, light blue", ["dark red", "light blue"]),
+        ("dark red, tan, tan", ["dark red", "tan", "tan"]),
         ("Which colour?\nred\ngreen", ["red", "green"]),
         ("None\nSome\nNone", ["None", "Some", "None"]),
         ("1 2 6", ["1", "2", "6"]),
@@ -162,10 +162,10 @@ def test_rows_are_positions_on_one_line_and_line_numbers_otherwise():
 @pytest.mark.parametrize(
     ("text", "chosen", "success", "values"),
     [
-        ("T T", None, "H", [0, 0]),
+        ("T T", None, "heads", [0, 0]),
         ("no", None, "yes", [0]),
         ("cat dog cat", None, "cat", [1, 0, 1]),
-        ("cat dog emu", "Dog", "dog", [0, 1, 0]),
+        ("cat dog emu cat", "Dog", "dog", [0, 1, 0, 0]),
         ("H T T", "T", "T", [0, 1, 1]),
         ("1 0 0", "0", "0", [0, 1, 1]),
         ("1 2 2", "2", "2", [0, 1, 1]),
@@ -178,7 +178,7 @@ def test_the_success(text, chosen, success, values):
 
 def test_a_success_that_is_not_among_the_labels_is_refused():
     with pytest.raises(ValueError, match="No row has the label “H”"):
-        pick(read_text("cat dog"), "successes", Columns(success="H"))
+        pick(read_text("cat dog cat"), "successes", Columns(success="H"))
 
 
 def test_counts_of_successes_are_not_split_into_flips():
@@ -200,13 +200,17 @@ def test_counts_of_successes_are_not_split_into_flips():
         ("1 000", 1000),
         ("1,000,000", 1e6),
         ("1.234,5", 1234.5),
+        ("1,5 / 3", 0.5),
+        ("１２", 12),
     ],
 )
 def test_read_number(text, number):
     assert read_number(text) == number
 
 
-@pytest.mark.parametrize("text", ["1,000", "nan", "", "1/0", "1 2", "1,2,3", "1_0", "two", "1e999"])
+@pytest.mark.parametrize(
+    "text", ["1,000", "1/1,000", "nan", "", "1/0", "1/", "1 2", "1,2,3", "1_0", "two", "1e999"]
+)
 def test_read_number_refuses(text):
     with pytest.raises(ValueError, match=r"number|zero|comma"):
         read_number(text)
