@@ -288,8 +288,10 @@ class _Pen:
             )
             if curve.shade_name and not labels:
                 text = each("shaded: {}".format, curve.shade_name)
-                left, right = (self.x.low, self.y.high), (self.x.high, self.y.high)
-                labels.append(Label(text, *right, curve.style, (right, left)))
+                # In the corner that is further from the band.
+                is_right = self.x.place(low / 2 + high / 2) > 0.5
+                corner = np.where(is_right, self.x.low, self.x.high)[()]
+                labels.append(Label(text, corner, self.y.high, curve.style))
         return labels
 
     def bars(self, curve: Curve, line: Outline, slot: float, slots: int, stride: Numbers) -> None:

@@ -109,5 +109,5 @@ def draw_fans(
     picture.add("runs", TRUTH, series=f"The bold run's {symbol}", panel=1, draws=[0, draws],
                 estimate=one_row(drawn))  # fmt: skip
     inside = np.where((y.low < drawn) & (drawn < y.high), drawn, np.nan)
-    picture.add("labels", text=[f"drawn {symbol}"], across=PANEL + 1, estimate=one_row(inside),
-                lift=10, align="right", color=MARK.color)  # fmt: skip
+    picture.add("labels", text=[f"drawn {symbol}"], across=PANEL + 1.03, estimate=one_row(inside),
+                lift=0, align="left", color=MARK.color)  # fmt: skip
