@@ -35,7 +35,7 @@ from bayesviz.stats.models import WrittenModel
 from benchmarks.load import with_kind_of_prior, with_observations
 from benchmarks.visitor import STOPS_IN_A_DRAG
 
-# The seconds of CPU after which the benchmark gives up on one action.
+# The seconds after which the benchmark gives up on one action.
 PATIENCE = 6
 # A model with many parameters has dozens of sliders that cost alike.
 MOST_SLIDERS_OF_A_KIND = 2
@@ -105,12 +105,12 @@ def _give_up(*_: object) -> None:
 
 def cpu(work: Callable[[], Any]) -> tuple[float, Any]:
     """The seconds that it takes, and its result, or None if it was given up."""
-    signal.signal(signal.SIGPROF, _give_up)
-    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    signal.signal(signal.SIGALRM, _give_up)
+    signal.setitimer(signal.ITIMER_REAL, PATIENCE)
     start, result = time.process_time(), None
     with suppress(TimeoutError):
         result = work()
-    signal.setitimer(signal.ITIMER_PROF, 0)
+    signal.setitimer(signal.ITIMER_REAL, 0)
     return time.process_time() - start, result
 
 

@@ -1,7 +1,7 @@
 """Two ways to generate an exchangeable sequence, each run many times at once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.random import RandomState
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.analysis.cost import is_closed_form
-from bayesviz.stats.beliefs import Belief, Conjugate
+from bayesviz.stats.beliefs import Belief, Conjugate, Points
 from bayesviz.stats.core.contract import SamplingModel
 from bayesviz.stats.core.quantity import LARGEST_VALUE
 from bayesviz.stats.core.random_draws import BatchDraws
@@ -22,12 +22,13 @@ from bayesviz.stats.distributions import (
     Marginal,
 )
 from bayesviz.stats.models import Normal
-from bayesviz.stats.numerics import Array, Indices, Numbers, ahead, quiet
+from bayesviz.stats.numerics import Array, Indices, Numbers, ahead, quiet, remembered
 from bayesviz.stats.priors import NormalInverseWishart
 
 DRAWS = 24
-# A belief that needs numerical integration at each draw gets fewer runs.
+# A belief that has no closed form gets fewer runs.
 RUNS, FEW_RUNS = 240, 40
+STAND_IN_POINTS = 400
 
 
 @dataclass(frozen=True)
@@ -160,6 +161,18 @@ def _conjugate_fans(belief: Conjugate, j: int, seed: Numbers) -> Fans:
     return Fans(fans.urn[..., 0], fans.iid[..., 0], fans.parameters[..., 0], fans.limit)
 
 
+@remembered
+def _other_fans(belief: Belief, j: int, seed: int) -> Fans:
+    rng = RandomState(seed)
+    if is_closed_form(belief):
+        return _simulated_fans(belief, j, (RUNS,), rng)
+    # Updating would need an integral after every draw. Many points drawn from the belief stand in
+    # for it, and give each run just the same distribution.
+    points = _require_within(belief.sample(STAND_IN_POINTS, rng), LARGEST_VALUE**2)
+    stand_in = Points(belief.model, points, np.full(len(points), -np.log(len(points))))
+    return replace(_simulated_fans(stand_in, j, (FEW_RUNS,), rng), limit=belief.marginal(j))
+
+
 @quiet
 def fan_out(belief: Belief, j: int, seed: Numbers) -> Fans:
     """Run both generators, and follow the best fit of parameter j along each run.
@@ -173,8 +186,7 @@ def fan_out(belief: Belief, j: int, seed: Numbers) -> Fans:
         )
     if isinstance(belief, Conjugate):
         return _conjugate_fans(belief, j, seed)
-    runs = RUNS if is_closed_form(belief) else FEW_RUNS
-    return _simulated_fans(belief, j, (runs,), RandomState(int(seed)))
+    return _other_fans(belief, j, int(seed))
 
 
 @quiet

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesviz.scenario.scenario import NamedPrior, Scenario
-from bayesviz.stats.beliefs import Belief, Conjugate, Points
+from bayesviz.stats.beliefs import Belief, Conjugate, Mixture, Points, Restricted
 from bayesviz.stats.beliefs.in_family import InFamily
 from bayesviz.stats.beliefs.numerical import Numerical
 from bayesviz.stats.core.summary import Summary
@@ -81,9 +81,12 @@ def _joined_models(models: Sequence[Model]) -> Model:
 
 
 def _suits_batch(base: Scenario, prior: Belief) -> bool:
-    """Whether a batch under this prior would show what each of its stops shows alone."""
+    """Whether a batch under this prior is quick, and shows what each of its stops shows alone."""
     if isinstance(prior, Conjugate) or (isinstance(prior, Points) and not base.groups):
         return True
+    if isinstance(prior, Mixture) and sum(isinstance(p, Restricted) for p in prior.parts) > 1:
+        # So many integrals at once would keep the first frame waiting for seconds.
+        return False
     # A restriction on one of three or more parameters is simulated, with fewer draws in a batch.
     is_exact = isinstance(prior, Numerical) or len(base.model.parameters) < 3
     return is_exact and not base.groups

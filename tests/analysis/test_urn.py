@@ -96,6 +96,15 @@ def test_runs_fan_out_to_the_prior_with_the_noise_of_their_length(prior, distrib
         assert stats.ks_2samp(ends, expected, method="asymp").pvalue > 0.001
 
 
+def test_the_urn_of_a_truncated_prior_fans_out_to_it():
+    prior, rng = bv.Poisson().prior(shape=2, rate=1).truncate(1.5, 6), RandomState(0)
+    rates = rng.gamma(2, size=40_000)
+    rates = rates[(rates > 1.5) & (rates < 6)]
+    expected = rng.poisson(urn.DRAWS * rates) / urn.DRAWS
+    ends = np.concatenate([urn.fan_out(prior, 0, seed).urn[-1] for seed in range(20)])
+    assert stats.ks_2samp(ends, expected, method="asymp").pvalue > 0.001
+
+
 def test_a_coordinate_of_the_vector_model_fans_out_as_it_does_in_the_whole_urn():
     prior = bv.MultivariateNormal(2).prior(mean=[1, 5], kappa=2, df=6, scale=[[4, -3], [-3, 9]])
     whole = urn.urn_draws(prior, (3000,), urn.DRAWS, RandomState(0))[..., 1]

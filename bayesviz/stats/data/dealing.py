@@ -13,11 +13,12 @@ def deal_labels(counts: Array, sizes: Array, rng: RandomState) -> Array:
     if np.all(sizes == 1):
         labels = np.repeat(np.arange(len(counts)), counts.astype(np.int64))
         return np.eye(len(counts))[rng.permutation(labels)]
-    left, hands = counts.astype(np.int64), np.zeros((len(sizes), len(counts)))
-    for hand, size in zip(hands, sizes.astype(np.int64), strict=True):
+    left, hands = counts.astype(np.int64).tolist(), np.zeros((len(sizes), len(counts)))
+    generator = wide(rng, sizes)
+    for hand, size in zip(hands, sizes.astype(np.int64).tolist(), strict=True):
         for label in range(len(left)):
-            later = left[label + 1 :].sum()
-            drawn = wide(rng, size).binomial(size, left[label] / max(left[label] + later, 1))
+            later = sum(left[label + 1 :])
+            drawn = generator.binomial(size, left[label] / max(left[label] + later, 1))
             taken = min(max(drawn, size - later), left[label])
             hand[label], left[label], size = taken, left[label] - taken, size - taken
     return hands
