@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy  # It loads scipy.stats, which takes 17 MB, only once that is used.
 from numpy.random import RandomState
-from scipy import special, stats
+from scipy import special
 
 from bayesviz.analysis import NoAnswerError
 from bayesviz.stats.beliefs import Belief, Conjugate
@@ -251,7 +252,7 @@ class Experiment:
             return self._with_totals(self._sampling(points).ppf(uniforms[0]))
         mean, variance = model.moments(points)
         total = n * mean + np.sqrt(n * variance) * special.ndtri(uniforms[0])
-        squares = variance * stats.chi2.ppf(uniforms[1], n - 1)
+        squares = variance * scipy.stats.chi2.ppf(uniforms[1], n - 1)
         return Summary.of(total[..., None], weight=n, count=n, scatter=squares[..., None, None])
 
     def _lines(self, points: Array, uniforms: Array) -> Summary:
@@ -259,7 +260,7 @@ class Experiment:
         x = LeastSquares.of(self.design)
         mean = intercept + slope * x.x + np.sqrt(variance / x.n) * special.ndtri(uniforms[2])
         fitted = slope + np.sqrt(variance / x.spread) * special.ndtri(uniforms[0])
-        residual = variance * stats.chi2.ppf(uniforms[1], x.n - 2)
+        residual = variance * scipy.stats.chi2.ppf(uniforms[1], x.n - 2)
         cross = fitted * x.spread
         scatter = stack(x.spread, cross, cross, residual + fitted * cross, axis=-1)
         totals = x.n * stack(x.x, mean, axis=-1)
@@ -280,6 +281,6 @@ class Experiment:
 
 def _evenly_spread(size: int) -> Array:
     """Three rows of numbers from 0 to 1 that fill the cube more evenly than random ones would."""
-    halton = stats.qmc.Halton(2, scramble=False).random(size).T
+    halton = scipy.stats.qmc.Halton(2, scramble=False).random(size).T
     middles = (np.arange(size) + 0.5) / size
     return np.array([middles, *middles[halton.argsort().argsort()]])

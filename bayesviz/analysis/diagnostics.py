@@ -4,7 +4,8 @@ Draws have the shape (chain, draw), then any batch. Chains that never move give 
 """
 
 import numpy as np
-from scipy import fft, special, stats
+import scipy  # It loads scipy.stats only once that is used.
+from scipy import fft, special
 
 from bayesviz.stats.numerics import Array, Reading, ahead, quiet
 
@@ -63,7 +64,7 @@ def _split(draws: Array) -> Array:
 def _normal_scores(chains: Array) -> Array:
     """Ranks on a normal scale, which have a variance even where the draws have none."""
     pooled = chains.reshape(-1, *chains.shape[2:])
-    ranks = stats.rankdata(pooled, axis=0)
+    ranks = scipy.stats.rankdata(pooled, axis=0)
     return special.ndtri((ranks - 3 / 8) / (len(pooled) + 1 / 4)).reshape(chains.shape)
 
 

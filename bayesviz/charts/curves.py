@@ -92,7 +92,7 @@ def prior_curves(prior: Belief, j: int, name: str, style: Style, **options: Any)
 def distribution_layers(
     panel: str = "", log: bool = False, x: alt.X | None = None, y: alt.Y | None = None
 ) -> list[alt.Chart]:
-    """The layers that show what `draw_laws` adds. `x` encodes `value`, and `y` encodes `height`."""
+    """The layers for `draw_distributions`. `x` encodes `value`, and `y` encodes `height`."""
     x, y = x or enc.x("value"), y or enc.y("height", f"{panel}y", log)
     low, high = (f"{panel}y_domain[{end}]" for end in (0, 1))
     floor = alt.Y2Datum(alt.ExprRef(low))
