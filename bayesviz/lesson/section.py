@@ -75,6 +75,7 @@ class DrawnView:
 class Section:
     """A page's main part, or one of its folds, worked out for one scenario."""
 
+    lesson: Lesson
     scenario: Scenario
     controls: Controls
     axes: Axes
@@ -93,10 +94,22 @@ class Section:
     def main_picture(self) -> Picture | None:
         return self.pictures.get(self.reveal.main)
 
+    def again(self, lesson: Lesson, scenario: Scenario, controls: Controls) -> "Section | None":
+        """This section, if running that lesson would only give it again."""
+        if lesson is not self.lesson or scenario is not self.scenario:
+            return None
+        now = Controls(controls.chosen, self.controls.presenting)
+        for control in self.controls.declared.values():
+            now.add(control)
+        if (now.values, now.presenting) != (self.controls.values, controls.presenting):
+            return None
+        return replace(self, controls=now)
+
     def open_fold(self, key: str, controls: Controls, axes: Axes) -> "Section":
         """One of the page's folds. `controls` must hold the page's, which the fold may read."""
-        blocks = lay_out(self.folds[key].lesson, self.scenario, controls)
-        return _section(self.scenario, controls, axes, blocks, self.folds, key)
+        lesson = self.folds[key].lesson
+        blocks = lay_out(lesson, self.scenario, controls)
+        return _section(lesson, self.scenario, controls, axes, blocks, self.folds, key)
 
 
 def run(lesson: Lesson, scenario: Scenario, controls: Controls, axes: Axes) -> Section:
@@ -104,7 +117,7 @@ def run(lesson: Lesson, scenario: Scenario, controls: Controls, axes: Axes) -> S
     blocks = lay_out(lesson, scenario, controls)
     folds = {block.key: block for block in flattened(blocks) if isinstance(block, Fold)}
     if not controls.presenting:
-        return _section(scenario, controls, axes, blocks, folds)
+        return _section(lesson, scenario, controls, axes, blocks, folds)
 
     rows = (block for block in flattened(blocks) if isinstance(block, Row))
     of_page = [one for row in rows for one in row.members if isinstance(one, Control)]
@@ -116,7 +129,7 @@ def run(lesson: Lesson, scenario: Scenario, controls: Controls, axes: Axes) -> S
         controls.read.clear()
         blocks = [Heading(fold.label), *lay_out(fold.lesson, scenario, controls)]
     blocks = [block for block in blocks if not isinstance(block, Hint | Aside | Fold)]
-    section = _section(scenario, controls, axes, blocks, folds, fold.key if fold else "")
+    section = _section(lesson, scenario, controls, axes, blocks, folds, fold.key if fold else "")
     if fold:
         # The page's own controls are out of sight, so those that the fold follows come after it.
         read = controls.read.union(*(one.controls.read for one in section.drawn.values()))
@@ -137,6 +150,7 @@ def lay_out(lesson: Lesson, scenario: Scenario, controls: Controls) -> list[Bloc
 
 
 def _section(
+    lesson: Lesson,
     scenario: Scenario,
     controls: Controls,
     axes: Axes,
@@ -155,7 +169,7 @@ def _section(
     if reveal.concealing:
         blocks = [block for block in blocks if not isinstance(block, Sentence | Note)]
     drawn = {view: replace(one, reveal=reveal, fold=fold) for view, one in drawn.items()}
-    return Section(scenario, controls, axes, blocks, drawn, reveal, folds, fold)
+    return Section(lesson, scenario, controls, axes, blocks, drawn, reveal, folds, fold)
 
 
 def _draw(

@@ -37,7 +37,14 @@ def show_lesson(shown: Lesson) -> None:
     """Run a lesson on the visitor's scenario, and show it."""
     session = current()
     controls = Controls(_chosen(), session.presenting)
-    _show(run(shown, session.scenario, controls, _held_axes(main=None)))
+    _show(_again(shown, controls) or run(shown, session.scenario, controls, _held_axes(main=None)))
+
+
+def _again(shown: Lesson, controls: Controls) -> Section | None:
+    """Most clicks, such as those on a fold or on Share, change nothing that a lesson reads."""
+    session = current()
+    found = (one.again(shown, session.scenario, controls) for one in session.screen.earlier)
+    return next(filter(None, found), None)
 
 
 def hint(text: str) -> None:
@@ -143,7 +150,8 @@ def _show_fold(page: Section, key: str) -> None:
             st.rerun()
         session.screen.begin_fold(key)
     controls = replace(page.controls.copy(), chosen=_chosen())
-    _show(page.open_fold(key, controls, _held_axes(main="")))
+    earlier = None if alone else _again(page.folds[key].lesson, controls)
+    _show(earlier or page.open_fold(key, controls, _held_axes(main="")))
     frame_requests.attend(key)
     if alone:
         address.write()

@@ -9,7 +9,16 @@ from bayesviz.lesson.scene import items, one_frame
 from bayesviz.lesson.sweep import Sweep
 from bayesviz.scenario import Scenario
 from tests.combinations import EVERY, pairwise
-from tests.pages.driving import CORE_PAGES, acting_on, open_page, run_page, screen, shown, words_of
+from tests.pages.driving import (
+    CORE_PAGES,
+    acting_on,
+    open_page,
+    run_page,
+    screen,
+    session,
+    shown,
+    words_of,
+)
 from tests.pages.held import assert_held_equals_released, sliders_of
 from tests.pages.test_every_page import starter, with_kind
 
@@ -98,6 +107,23 @@ def test_letting_go_of_one_slider_moves_no_other():
     assert screen(app).sections["models"].controls.values == before
     afresh = run_page("evidence", screen(app).lesson.scenario, unfolded=["models"])
     assert afresh.sections[1].controls.values != before
+
+
+def test_a_lesson_runs_again_only_when_something_that_it_reads_has_changed():
+    app = open_page("update", controls={"fold:range": True})
+
+    def after(change):
+        before = {fold: section.drawn for fold, section in screen(app).sections.items()}
+        with acting_on(app):
+            change()
+        app.run()
+        return {fold for fold, drawn in before.items() if screen(app).sections[fold].drawn is drawn}
+
+    assert after(lambda: session(app).set_control("fold:confidence", True)) == {"", "range"}
+    assert after(lambda: session(app).set_control("from:0", 0.31)) == {"", "confidence"}
+    assert after(lambda: session(app).set_control("level", 0.5)) == set()
+    assert after(lambda: screen(app).draggables["prior:0:alpha"].apply(9)) == set()
+    assert after(lambda: None) == {"", "range", "confidence"}
 
 
 def test_the_axis_stays_under_the_priors_dot():

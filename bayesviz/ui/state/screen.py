@@ -33,6 +33,9 @@ class Screen:
     # Names the data and the priors that those defaults were worked out from.
     defaults_for: object = None
 
+    # The last run's sections for this scenario. One that would come out the same is shown again.
+    earlier: list[Section] = field(default_factory=list)
+
     # The token of each control's latest value, which tells it that this has been answered.
     tokens: dict[str, object] = field(default_factory=dict)
     # The control that was let go to cause this run, so that the axes stay as its frame had them.
@@ -67,7 +70,10 @@ class Screen:
     def begin(self, scenario: Scenario) -> None:
         """Start a run of the whole page."""
         subject = f"{scenario.example}:{scenario.model.id}:{scenario.j}"
+        latest = self.sections.values() or self.earlier
+        self.earlier = [section for section in latest if section.scenario is scenario]
         if subject != self.subject:
+            self.earlier = []
             self.subject, self.axes, self.spans, self.defaults_for = subject, {}, {}, None
         # Other data, or more priors, call for other defaults. No slider changes either.
         source = scenario.data_spec["source"]
