@@ -47,6 +47,36 @@ def test_what_is_not_data_is_refused_in_a_sentence(model, data):
         lopsided(model).update(data)
 
 
+MASKED = np.ma.array([1, 0, 1], mask=[False, True, False])
+MASKED_PAIRS = np.ma.column_stack([[1, 2, 3], MASKED])
+SLOPE = "y ~ Normal(b * x, 1)\nb ~ Normal(0, 1)"
+
+
+@pytest.mark.parametrize(
+    ("prior", "data", "sizes"),
+    [
+        (bv.Normal().weak_prior(), MASKED, {}),
+        (bv.Normal().weak_prior(), list(MASKED), {}),
+        (bv.Binomial().weak_prior(), [0, 0, 0], {"trials": MASKED}),
+        (bv.Multinomial(2).weak_prior(), MASKED, {}),
+        (bv.Multinomial(["0", "1"]).weak_prior(), MASKED.astype(str), {}),
+        (bv.Regression().weak_prior(), MASKED_PAIRS, {}),
+        (bv.Regression().weak_prior(), list(MASKED_PAIRS), {}),
+        (bv.from_formula(SLOPE), MASKED_PAIRS, {}),
+        (bv.from_formula(SLOPE), {"y": MASKED, "x": 1}, {}),
+        (bv.from_formula(SLOPE), {"y": [1, 2, 3], "x": MASKED}, {}),
+    ],
+)
+def test_a_masked_value_is_missing(prior, data, sizes):
+    with pytest.raises(ValueError, match=r"Observation 2: .*(is missing|'nan' isn't)"):
+        prior.update(data, **sizes)
+
+
+def test_a_masked_array_with_nothing_masked_is_plain_data():
+    prior = bv.Binomial().prior(alpha=1, beta=1)
+    assert prior.update(np.ma.array([1, 0, 1])).marginal().mean() == pytest.approx(3 / 5)
+
+
 @every_model
 @pytest.mark.parametrize("value", [np.nan, -1e200, 1e200])
 def test_each_hyperparameter_is_checked_by_name(model, value):

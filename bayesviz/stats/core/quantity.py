@@ -14,13 +14,23 @@ LARGEST_VALUE = 1e50
 SMALLEST_SHAPE = 1e-6
 
 
+def missing_as_nan(values: Any) -> Any:
+    """With nan for what pandas marks as missing or NumPy masks, which `np.array` would ignore."""
+    if hasattr(values, "isna"):
+        return np.where(values.isna(), np.nan, np.asarray(values, dtype=object))
+    if np.ma.isMaskedArray(values):
+        return np.where(values.mask, np.nan, values.data.astype(object))
+    if isinstance(values, list | tuple) and any(map(np.ma.isMaskedArray, values)):
+        return [missing_as_nan(row) for row in values]
+    return values
+
+
 def as_numbers(values: Any, name: str) -> Array:
     """A copy as floats, with nan for a missing value. Floats that can't change are shared."""
     is_floats = type(values) is np.ndarray and values.dtype == float
     if is_floats and values.flags.owndata and not values.flags.writeable:
         return values
-    if hasattr(values, "isna"):
-        values = np.where(values.isna(), np.nan, np.asarray(values, dtype=object))
+    values = missing_as_nan(values)
     try:
         if np.iscomplexobj(values):
             raise TypeError

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.stats.core.declarations import Place
 from bayesviz.stats.core.kind import Kind, Name, typed
-from bayesviz.stats.core.quantity import REAL, Domain, around, as_numbers
+from bayesviz.stats.core.quantity import REAL, Domain, around, as_numbers, missing_as_nan
 from bayesviz.stats.core.rows import CENSORING, KeptRows
 from bayesviz.stats.core.summary import RowError, Summary, column
 from bayesviz.stats.numerics import Array
@@ -61,7 +61,7 @@ class NamedColumns(Kind):
         if isinstance(data, Mapping) or hasattr(data, "columns"):
             require_columns(self.columns, [str(key) for key in data])
             return [data[name] for name in self.columns]
-        cells = np.array(data, dtype=object, ndmin=1)
+        cells = np.array(missing_as_nan(data), dtype=object, ndmin=1)
         if len(self.columns) == 1 and cells.ndim == 1:
             return [cells]
         if cells.shape[1:] == self.shape or not cells.size:
@@ -136,9 +136,7 @@ def require_columns(needed: Sequence[str], present: Sequence[str]) -> None:
 
 def _read_censored(cells: Any, name: str) -> tuple[Array, Array]:
     """The numbers in a column, and the code of any <, <=, >= or > before each."""
-    if hasattr(cells, "isna"):
-        cells = np.where(cells.isna(), np.nan, np.asarray(cells, dtype=object))
-    cells = np.array(cells, dtype=object, ndmin=1)
+    cells = np.array(missing_as_nan(cells), dtype=object, ndmin=1)
     if cells.ndim > 1:
         raise ValueError(f"Each value of {name} must be one number.")
     codes = np.zeros(len(cells))

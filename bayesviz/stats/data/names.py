@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from bayesviz.stats.core.quantity import Domain
+from bayesviz.stats.core.quantity import Domain, missing_as_nan
 from bayesviz.stats.core.summary import RowError, column
 
 LONGEST_NAME = 60
@@ -56,7 +56,7 @@ def label_indices(labels: Any, names: Sequence[str]) -> npt.NDArray[np.intp]:
 
 def _listed(labels: Any) -> list[Any]:
     """The labels as objects, since an array of text pads each to the longest."""
-    table = np.atleast_1d(np.asarray(labels, dtype=object))
+    table = np.atleast_1d(np.asarray(missing_as_nan(labels), dtype=object))
     listed = table.ravel().tolist()
     nested = any(issubclass(kind, list | tuple | np.ndarray) for kind in set(map(type, listed)))
     if nested or table.shape[1:] not in ((), (1,)):
