@@ -19,7 +19,8 @@ from bayesviz.stats.core.rows import CENSORING, KeptRows, require_uncensored
 from bayesviz.stats.core.summary import Summary
 from bayesviz.stats.data.columns import NamedColumns
 from bayesviz.stats.distributions import Marginal
-from bayesviz.stats.distributions.continuous import UNDERFLOW, Continuous
+from bayesviz.stats.distributions.continuous import UNDERFLOW, Continuous, refine
+from bayesviz.stats.distributions.far_tail import log_far_integral, log_far_sum
 from bayesviz.stats.distributions.from_scipy import FromSciPy, as_marginal
 from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.models.model import Model
@@ -158,8 +159,25 @@ class RowModel(Model[Any]):
         if self.kind.discrete:
             # "Fewer than 3" is "at most 2", and "at least 3" is "more than 2".
             y = np.ceil(y) - 1 if code in (CENSORING["<"], CENSORING[">="]) else np.floor(y)
-        logs = _log_tail(self._total(values, 1), y, code > 0) + np.zeros(len(points))
+        logs = self._log_tail(y, values, code > 0) + np.zeros(len(points))
         return np.where(self._exists(values), logs, -np.inf)
+
+    def _log_tail(self, y: Array, values: Values, upper: bool) -> Numbers:
+        """log P(Y <= y), or log P(Y > y) if `upper`, even below the smallest float."""
+        one = self._total(values, 1)
+        if isinstance(one, Continuous):
+            return one.log_tail(y, upper)
+
+        def from_density(y: Array, *columns: Array) -> Array:
+            there, outward = dict(zip(values, columns, strict=True)), 1 if upper else -1
+            far = self._total(there, 1)
+            if far.counts:
+                return log_far_sum(far.logpmf, y + 1 if upper else y, outward)
+            return log_far_integral(lambda x: self._log_density(x, there), far.support, y, outward)
+
+        tail = one.tail(y, upper)
+        logs = refine(np.log(tail), tail < UNDERFLOW, from_density, y, *values.values())
+        return np.where(logs <= 0, logs, np.log(tail))
 
     def jumps(self, index: int, rows: Array) -> Array:
         return np.empty(0)
@@ -313,22 +331,3 @@ class RowModel(Model[Any]):
         first, last = around(typical[index], np.clip(reach or 1, 1e-50, 1e50))
         least, most = self.support(index)
         return (max(first, least), min(last, most)), False
-
-
-def _log_tail(one: Marginal, y: Array, upper: bool) -> Numbers:
-    """log P(Y <= y), or log P(Y > y) if `upper`, even where that is below the smallest float."""
-    if isinstance(one, Continuous):
-        return one.log_tail(y, upper)
-    tail = one.tail(y, upper)
-    if not np.any(tail < UNDERFLOW):
-        return np.log(tail)
-    # So far out, the density falls at a steady rate, and its area is right to about 0.1%.
-    outward = 1 if upper else -1
-    if one.counts:
-        first = y + 1 if upper else y
-        height = one.logpmf(first)
-        rate = -np.expm1(one.logpmf(first + outward) - height)
-    else:
-        height, step = one.logpdf(y), 1e-7 * np.where(y == 0, 1, np.abs(y))
-        rate = (height - one.logpdf(y + outward * step)) / step
-    return np.where((tail < UNDERFLOW) & (rate > 0), height - np.log(rate), np.log(tail))

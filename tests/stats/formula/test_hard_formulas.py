@@ -46,6 +46,32 @@ def test_a_censored_value_may_be_less_likely_than_the_smallest_float(
     assert_allclose(posterior.marginal().mean(), weights @ r, rtol=1e-4)
 
 
+def poisson_between(first, last, mean):
+    return special.logsumexp(stats.poisson.logpmf(np.arange(first, last + 1), mean))
+
+
+@pytest.mark.parametrize(
+    ("sampling", "bound", "log_chance"),
+    [
+        ("Weibull(2, r)", ">27", -(27**2)),
+        ("Weibull(0.3, r)", ">1e10", -1000),
+        ("Weibull(50, r)", "<1e-6", 50 * np.log(1e-6)),
+        ("LogNormal(r, 0.1)", ">110", stats.norm.logsf(np.log(110), 1, 0.1)),
+        ("LogNormal(r, 1)", "<1e-17", stats.norm.logcdf(np.log(1e-17), 1)),
+        ("Laplace(800 * r, 1)", "<0", -800 - np.log(2)),
+        ("HalfNormal(r)", ">37", stats.norm.logsf(37) + np.log(2)),
+        ("Pareto(40, r)", ">1e8", -40 * np.log(1e8)),
+        ("Poisson(10000 * r)", ">=14000", poisson_between(14_000, 15_000, 10_000)),
+        ("Poisson(800 * r)", "<8", poisson_between(0, 7, 800)),
+        ("Geometric(1e-8 * r)", ">=7e10", 7e10 * np.log1p(-1e-8)),
+        ("Uniform(0, r)", ">3", -np.inf),
+    ],
+)
+def test_the_evidence_for_a_far_censored_value_keeps_its_digits(sampling, bound, log_chance):
+    prior = model(f"y ~ {sampling}; r ~ DiscreteUniform(1, 1)")
+    assert prior.log_evidence([bound]) == pytest.approx(log_chance, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("text", "data"),
     [
