@@ -136,10 +136,9 @@ def test_another_categorys_count_where_its_chance_has_a_cusp(alpha, m):
     assert_allclose(distribution.cdf(x), exact.cdf(x), atol=1e-5)
 
 
-def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size():
-    distribution = (
-        bv.Exponential().free_form(np.linspace(0, 2, 6), [1, 2, 1, 0, 2, 1]).predictive(1e6)
-    )
+@pytest.mark.parametrize("heights", [[1, 2, 1, 0, 2, 1], [0, 1, 0, 1, 0, 1]])
+def test_a_far_forecast_from_a_jagged_drawing_has_a_region_of_the_right_size(heights):
+    distribution = bv.Exponential().free_form(np.linspace(0, 2, 6), heights).predictive(1e6)
     assert sum(distribution.between(*piece) for piece in distribution.hdi(0.9)) == pytest.approx(
         0.9, abs=1e-3
     )

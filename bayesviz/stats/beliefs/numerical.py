@@ -116,8 +116,10 @@ class Numerical(Belief):
                 return functions(prior[steps], seen)
             return functions(prior, seen[steps])
 
-        rows = len(seen.distinct[0])
-        return Quadrature(*functions(prior, seen), self._unknowns(), self.batch_shape, rows, part)
+        rows, may_be_improper = len(seen.distinct[0]), not prior.proper or power < 1
+        return Quadrature(
+            *functions(prior, seen), self._unknowns(), self.batch_shape, rows, part, may_be_improper
+        )
 
     def _unknowns(self) -> list[Unknown]:
         prior, rows, unknowns = self.prior, self.seen.distinct[0], []

@@ -18,10 +18,10 @@ from bayesviz.stats.integration.coordinates import (
     FIRST_EDGES,
     Coordinates,
     Unknown,
+    has_level_tail,
     log_density_at_u,
 )
-from bayesviz.stats.integration.grid import AdaptiveGrid
-from bayesviz.stats.integration.peaks import LogDensity, Peak, find_peaks
+from bayesviz.stats.integration.peaks import MORE_DATA, LogDensity, Peak, find_peaks
 from bayesviz.stats.integration.ridge import Cliffs, Ridge, find_ridge
 from bayesviz.stats.numerics import (
     Array,
@@ -84,10 +84,12 @@ class Quadrature:
         batch: tuple[int, ...] = (),
         rows: int = 1,
         part: Callable[[slice], tuple[OfUnknowns, OfUnknowns]] | None = None,
+        may_be_improper: bool = True,
     ) -> None:
         if not 1 <= len(unknowns) <= MOST_UNKNOWNS or len(batch) > 1:
             raise ValueError(f"Give 1 to {MOST_UNKNOWNS} unknowns, and at most one batch axis.")
         self.log_prior, self.log_likelihood, self.part = log_prior, log_likelihood, part
+        self.may_be_improper = may_be_improper
         self.unknowns, self.batch, self.size = unknowns, batch, int(np.prod(batch))
         self.scanned = int(np.clip(SCANNED_TERMS / max(rows, self.size), *SCANNED))
         self.most_points = int(np.clip(MOST_TERMS / max(rows, 1), *POINTS[len(unknowns)]))
@@ -155,11 +157,7 @@ class Quadrature:
     @quiet
     def mode(self) -> Array:
         """The point of highest joint density, with a first axis for a batch."""
-        modes, first = [], 0
-        for joint in self._usable():
-            members = range(first, first + joint.grid.logs.shape[-1])
-            modes.append(joint.modes(self._log_joint(members)))
-            first = members.stop
+        modes = [joint.modes() for joint in self._usable()]
         return np.concatenate(modes).reshape(*self.batch, -1)
 
     def _usable(self) -> list[Joint]:
@@ -169,35 +167,34 @@ class Quadrature:
         parts = [read(joint) for joint in self._usable()]
         return parts[0] if len(parts) == 1 else end_to_end(parts)
 
-    def _log_joint(self, members: range, with_prior: bool = True) -> Callable[..., Array]:
-        """From columns of values to a row for each point, with a column for each member."""
+    def _log_joint(self, members: range, powers: Sequence[float] = (1,)) -> Callable[..., Array]:
+        """From columns of values to a row for each point, with a column for each member.
+
+        The columns are repeated for each of the `powers` that the likelihood is raised to.
+        """
         log_prior, log_likelihood = self.log_prior, self.log_likelihood
         size, wanted = self.size, slice(members.start, members.stop, members.step)
+        # The grid keeps this function, so a reference to `self` in it would make a cycle.
+        batch = self.batch
         if self.part and len(members) < self.size:
             (log_prior, log_likelihood), size, wanted = self.part(wanted), len(members), slice(None)
 
         def log_joint(*columns: Array) -> Array:
-            values = columns if self.batch else [column[:, 0] for column in columns]
-            logs = log_likelihood(*values) + np.zeros(values[0].shape)
-            if with_prior:
-                logs = logs + log_prior(*values)
-            return np.broadcast_to(logs.reshape(len(logs), -1), (len(logs), size))[:, wanted]
+            values = columns if batch else [column[:, 0] for column in columns]
+            prior, likelihood = (
+                log_prior(*values),
+                log_likelihood(*values) + np.zeros(values[0].shape),
+            )
+            each = [
+                np.reshape(prior + power * likelihood, (len(values[0]), -1)) for power in powers
+            ]
+            return np.hstack([np.broadcast_to(x, (len(x), size))[:, wanted] for x in each])
 
         return log_joint
 
-    def _log_density_of_u(self, members: range) -> LogDensity:
-        log_joint = self._log_joint(members)
+    def _log_density_of_u(self, members: range, powers: Sequence[float] = (1,)) -> LogDensity:
+        log_joint = self._log_joint(members, powers)
         return lambda points: log_density_at_u(log_joint, self.unknowns, list(points.T))
-
-    def _log_likelihood_of_u(self, members: range) -> LogDensity:
-        log_likelihood = self._log_joint(members, with_prior=False)
-        stretches = [unknown.stretch for unknown in self.unknowns]
-
-        def read(points: Array) -> Array:
-            pairs = zip(stretches, points.T[..., None], strict=True)
-            return log_likelihood(*(x.from_u(np.clip(u, *x.computable)) for x, u in pairs))
-
-        return read
 
     @cached_property
     @quiet
@@ -217,8 +214,8 @@ class Quadrature:
             each = count * GUESSES.get(size, self.scanned)
             guesses = [guess(unknown, each) for unknown in self.unknowns]
             lines = [unknown.guesses(self.scanned // 2) for unknown in self.unknowns]
-            functions = self._log_density_of_u(members), self._log_likelihood_of_u(members)
-            for peak in find_peaks(*functions, guesses, lines, whole, stepped, columns):
+            log_density = self._log_density_of_u(members, (1, MORE_DATA))
+            for peak in find_peaks(log_density, guesses, lines, whole, stepped, columns):
                 peaks = known[members[peak.member]]
                 if not peaks or peak.log_mass > peaks[0].log_mass - NEGLIGIBLE:
                     peaks.append(replace(peak, member=members[peak.member]))
@@ -229,40 +226,25 @@ class Quadrature:
         self._find_peaks(members, scouts, known)
         heaviest = [known[scout][0] for scout in scouts if known[scout]]
         impossible = len(heaviest) < len(scouts)
-        endless = any(_is_endless(peak) or self._has_level_tail(peak) for peak in heaviest)
+        endless = any(self._is_endless(peak) for peak in heaviest)
         joint = None
         if not impossible and not endless and _can_share(heaviest, len(members)):
             peaks = [peak for scout in scouts for peak in known[scout]]
             joint = self._on_one_grid(members, _shared_peak(heaviest), peaks)
         if len(members) == 1:
             improper = endless or bool(joint and joint.grid.endless)
-            return [_Solved(1, joint, improper, impossible)]
+            return [_Solved(1, joint, improper and self.may_be_improper, impossible)]
         if joint and joint.error < max(100 * joint.grid.tolerance, 1e-4):
             return [_Solved(len(members), joint)]
         half = len(members) // 2
         return self._integrate(members[:half], known) + self._integrate(members[half:], known)
 
-    def _has_level_tail(self, peak: Peak) -> bool:
-        """Whether the density stops falling far out, which makes it improper however low it is.
-
-        It is read at two distances along each axis, and along the line from 0 through the peak.
-        """
-        whole = np.array([each.whole for each in self.unknowns])
-        in_logs = np.array([each.stretch.logarithmic for each in self.unknowns])
-        # The peak itself may lie on a line of no width, as when a mean equals the one observation.
-        start = peak.place + np.where(whole, 0, peak.basis.sum(axis=1) / 7)
-        axes = np.eye(len(whole))[~whole]
-        directions = np.vstack([axes, -axes, np.where(whole | in_logs, 0, start)])
-        directions = directions[directions.any(axis=1)]
-        if not len(directions):
-            return False
-        log_sizes = np.array([[100.0], [200.0]])
-        steps = np.where(in_logs, log_sizes, np.exp(log_sizes))
-        points = (start + steps[:, None] * directions).reshape(-1, len(whole))
-        logs = self._log_density_of_u(range(peak.member, peak.member + 1))(points).reshape(2, -1)
-        # A density like 1/x is level on the scale of log x.
-        near, far = logs + log_sizes * np.count_nonzero(directions[:, ~in_logs], axis=1)
-        return bool(np.any(far - near > -1e-9 - 1e-13 * np.abs(near)))
+    def _is_endless(self, peak: Peak) -> bool:
+        """Whether the density has a ridge, plateau or tail whose only end is that of the floats."""
+        if peak.sds.max() > 1e45 or not np.linalg.cond(peak.basis / peak.sds[:, None]) < 1e13:
+            return True
+        alone = self._log_joint(range(peak.member, peak.member + 1))
+        return self.may_be_improper and bool(has_level_tail(alone, self.unknowns, peak)[0])
 
     def _on_one_grid(self, members: range, centre: Peak, peaks: Sequence[Peak]) -> Joint | None:
         """The most accurate grid that is found, trying other coordinates while it is poor."""
@@ -318,13 +300,8 @@ class Quadrature:
         if np.prod([float(len(axis)) for axis in axes]) > allowed:
             return None
         log_joint = self._log_joint(members)
-
-        def log_height(*t: Array) -> Array:
-            u, log_volume = coordinates.place(*t)
-            return log_density_at_u(log_joint, self.unknowns, u) + np.reshape(log_volume, (-1, 1))
-
-        grid = AdaptiveGrid(log_height, axes, TOLERANCE[size], most_points)
-        return Joint(coordinates, grid, (len(members),) if self.batch else ())
+        grid = coordinates.grid(log_joint, axes, TOLERANCE[size], most_points)
+        return Joint(coordinates, grid, (len(members),) if self.batch else (), log_joint)
 
 
 def _checked(solved: _Solved) -> Joint:
@@ -342,12 +319,6 @@ def _checked(solved: _Solved) -> Joint:
             "narrower priors, or write the model with fewer unknowns."
         )
     return solved.joint
-
-
-def _is_endless(peak: Peak) -> bool:
-    """Whether the search found a ridge or a plateau whose only end is that of the floats."""
-    shape = peak.basis / peak.sds[:, None]
-    return bool(peak.sds.max() > 1e45 or not np.linalg.cond(shape) < 1e13)
 
 
 def _can_share(peaks: Sequence[Peak], members: int) -> bool:

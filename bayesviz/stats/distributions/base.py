@@ -151,10 +151,14 @@ class Transformed(Marginal):
         return np.where(nearer == -np.inf, np.inf, power + 1 - 1e-3)
 
     def mean(self) -> Reading:
+        if self.moments:
+            return self.moments.mean()
         return np.where(self._finite_moments() > 1, super().mean(), np.inf)[()]
 
     @quiet
     def var(self) -> Reading:
+        if self.moments:
+            return self.moments.var()
         (points, weights), mean = self.nodes(), self.mean()
         finite = np.isfinite(mean) & (self._finite_moments() > 2)
         return np.where(finite, self.expect((points - mean) ** 2, weights), np.inf)[()]

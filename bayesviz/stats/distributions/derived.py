@@ -1,7 +1,7 @@
 """The distribution of one unknown, or of a function of them all, from their joint one."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +10,6 @@ from bayesviz.stats.distributions.atoms import Atoms
 from bayesviz.stats.distributions.base import Marginal
 from bayesviz.stats.distributions.joint import (
     CHECKED,
-    HOPELESS,
     LEVELS,
     LOBATTO,
     MOST_CELLS,
@@ -22,9 +21,13 @@ from bayesviz.stats.distributions.joint import (
     repeated,
 )
 from bayesviz.stats.distributions.mixture import Blend
-from bayesviz.stats.distributions.panels import HARMLESS, Moments, Panels
+from bayesviz.stats.distributions.moments import GridMoments
+from bayesviz.stats.distributions.panels import HARMLESS, Panels
+from bayesviz.stats.distributions.readable import Moments
+from bayesviz.stats.distributions.scales import ODDS, RECIPROCAL, SQUARE_ROOT, Scale
 from bayesviz.stats.distributions.tables import (
     CountTable,
+    first_places,
     saturated,
     stretch_for,
     tabulated,
@@ -33,14 +36,7 @@ from bayesviz.stats.distributions.tables import (
 from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.stretch import Stretch
-from bayesviz.stats.numerics import (
-    Array,
-    Mask,
-    Numbers,
-    legendre_rule,
-    pick,
-    quiet,
-)
+from bayesviz.stats.numerics import Array, Mask, legendre_rule, pick, quiet
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +90,58 @@ class LineCells:
         return np.cumsum(masses, axis=0)[:-1], np.cumsum(masses[::-1], axis=0)[::-1][1:]
 
 
+@dataclass(frozen=True, eq=False)
+class _FollowedMoments(GridMoments):
+    """The moments of a function that may have jumps or poles, and is followed through cells."""
+
+    values: Array
+    cells: LineCells
+    # Other cells, for the first and the last member of a batch.
+    check: LineCells
+
+    @cached_property
+    def _poles(self) -> dict[int, float]:
+        return pole_powers(self.joint, self.function, self.values)
+
+    @property
+    def _is_smooth(self) -> bool:
+        return not self._poles
+
+    def _sum(self, centre: Array, power: int) -> tuple[Array, Mask]:
+        by_nodes, doubtful = super()._sum(centre, power)
+        # A strong pole takes away a moment, however unlikely it is.
+        if signs := [sign for sign, p in self._poles.items() if p * power > 0.999]:
+            infinite = sum(sign**power * np.inf for sign in signs)
+            return np.full_like(by_nodes, infinite), np.zeros_like(doubtful)
+        if len(self.joint.continuous) == len(self.joint.t):
+            # Unless a whole number causes it, an infinite value may be no more than rounding.
+            doubtful |= ~np.isfinite(by_nodes)
+        terms = (self.cells.middle[:, None] - centre) ** power * self.cells.masses
+        by_cells, size = terms.sum(axis=0), np.abs(terms).sum(axis=0)
+        checked = (self.check.middle - centre[0]) ** power @ self.check.masses[:, 0]
+        gap = abs(checked - by_cells[0]) / size[0]
+        # A spike that is too narrow for the cells makes two sets of them disagree.
+        if self._poles or (gap > 0.01 and not self.cells.flat.any()):
+            doubtful |= np.isfinite(by_nodes)
+        # A yes-or-no quantity is known as well as its probabilities are, however rare the yes.
+        doubtful &= self.cells.masses[~self.cells.flat].sum(axis=0) > HARMLESS
+        # The nodes are more accurate, but only cells can follow a jump.
+        jumps = np.abs(by_nodes - by_cells) > (3 * gap + self.error) * size
+        return np.where(jumps & np.isfinite(by_nodes), by_cells, by_nodes), doubtful
+
+
+class _UnknownPanels(Panels):
+    """The distribution of one unknown, whose moments on other scales come from the grid too."""
+
+    moments: GridMoments
+
+    def rescaled(self, scale: Scale) -> Marginal:
+        moved, unknown = super().rescaled(scale), self.moments.function
+        if scale in (ODDS, RECIPROCAL, SQUARE_ROOT):
+            moved.moments = replace(self.moments, function=lambda *at: scale.forward(unknown(*at)))
+        return moved
+
+
 def marginal(joint: Joint, k: int) -> Marginal:
     """The distribution of one unknown."""
     unknown, axis = joint.coordinates.unknowns[k], joint.grid.axes[k]
@@ -101,8 +149,10 @@ def marginal(joint: Joint, k: int) -> Marginal:
     if axis.whole or not joint.coordinates.is_upright(k):
         return derived(joint, lambda *values: values[k], axis.whole, support)
     logs = joint.shaped(joint.grid.log_marginal(k))
-    panels = Panels.from_nodes(axis.edges, logs, joint.coordinates.stretches[k], joint.error)
-    panels.depth, panels.undying = joint.tail_test()
+    panels = _UnknownPanels.from_nodes(
+        axis.edges, logs, joint.coordinates.stretches[k], joint.error
+    )
+    panels.moments = GridMoments(joint, lambda *values: values[k], joint.error)
     return panels
 
 
@@ -121,54 +171,32 @@ def derived(
             " as the log or the square root of a negative number is."
         )
     rounded_off = joint.rounded_off(function)
-    if rounded_off > HOPELESS:
-        raise NoAnswerError(
-            "This quantity can't be computed, because an unknown is often closer to an end of its"
-            " range than a computer can tell. Use a prior with a larger shape, such as 0.5."
-        )
     values = np.where(np.isnan(values), values.ravel()[weights.argmax()], values)
     support = support or _support(joint, function, values)
     stretch = stretch_for(values.ravel(), weights.ravel(), support)
     along = _steepest_axis(joint, np.clip(stretch.to_t(values), -3, 3), weights)
-
-    @cache
-    @quiet
-    def moments() -> tuple[Numbers, Numbers]:
-        if mean := _pole_mean(joint, function, values):
-            return np.full(joint.batch, mean)[()], np.full(joint.batch, abs(mean))[()]
-        return joint.moments(values)
-
     if along is None:
         masses = joint.grid.weights.reshape(values.size, -1)
+        moments = GridMoments(joint, function, joint.error)
         return _spikes(joint, values.ravel(), masses, whole, support, joint.error, moments)
-    cells, error = _lines(joint, function, along)
+    cells, check, error = _lines(joint, function, along)
     error += rounded_off
-
-    @cache
-    @quiet
-    def checked_moments() -> tuple[Numbers, Numbers]:
-        """The nodes reach farther into the tails, but only cells can follow a jump."""
-        mean, var = moments()
-        by_nodes = np.tensordot(np.tanh(stretch.to_t(values)), joint.grid.weights, values.ndim)
-        smooth = np.abs(by_nodes - np.tanh(stretch.to_t(cells.middle)) @ cells.masses) < error
-        cell_mean = cells.middle @ cells.masses
-        cell_var = ((cells.middle[:, None] - cell_mean) ** 2 * cells.masses).sum(axis=0)
-        mean = np.where(smooth | ~np.isfinite(mean), mean, cell_mean)
-        var = np.where(smooth | ~np.isfinite(var), var, cell_var)
-        return joint.shaped(mean)[()], joint.shaped(var)[()]
-
+    moments = _FollowedMoments(joint, function, error, values, cells, check)
     spiked = cells.flat
     if not spiked.all():
         spiked = spiked & ~saturated(cells.middle, support)
     share = cells.masses[spiked].sum(axis=0)
     if not whole and not share.any():
-        return _smooth(joint, cells, stretch, error, checked_moments)
+        return _smooth(joint, cells, stretch, error, moments)
     flat = cells if whole else cells[spiked]
-    spikes = _spikes(joint, flat.middle, flat.masses, whole, support, error, checked_moments)
+    spikes = _spikes(joint, flat.middle, flat.masses, whole, support, error, moments)
     if whole or share.min() > 1 - 1e-6:
         return spikes
     parts = [spikes, _smooth(joint, cells[~spiked], stretch, error, None)]
-    return Blend(parts, np.log(joint.shaped(np.array([share, np.maximum(1 - share, 0)]))))
+    shares = joint.shaped(np.array([share, np.maximum(1 - share, 0)]))
+    blend = Blend(parts, np.log(shares))
+    blend.moments = moments
+    return blend
 
 
 def _support(joint: Joint, function: OfUnknowns, values: Array) -> tuple[float, float]:
@@ -194,36 +222,43 @@ def _steepest_axis(joint: Joint, places: Array, weights: Array) -> int | None:
     return joint.continuous[np.argmax(changes)] if max(changes, default=0) > 0 else None
 
 
-def _pole_mean(joint: Joint, function: OfUnknowns, values: Array) -> float:
-    """The mean that poles force, however unlikely they are: nan for 1/x, inf for 1/x², or else 0.
+def pole_powers(joint: Joint, function: OfUnknowns, values: Array) -> dict[int, float]:
+    """For each sign of a function's poles, the p with which it grows there as 1 / distance ** p.
 
     Each place where the values are larger than on either side is followed to its top.
     """
     values = np.where(joint.grid.logs.max(axis=-1) > -np.inf, values, np.nan)
-    signs: set[float] = set()
+    found: dict[int, float] = {}
     for k in joint.continuous:
         rises = np.diff(np.abs(values), axis=k)
-        tops = np.argwhere((np.delete(rises, -1, k) > 0) & (np.delete(rises, 0, k) < 0))
+        tops = np.argwhere((np.delete(rises, -1, k) >= 0) & (np.delete(rises, 0, k) < 0))
         tops = tops[:: len(tops) // 2000 + 1].T
         if not tops.size:
             continue
         # Neighbouring panels share a node, so the search starts two nodes to each side.
         low, high = (joint.t[k].take(tops[k] + 1 + side, mode="clip") for side in (-2, 2))
         t = [nodes[place] for nodes, place in zip(joint.t, tops, strict=True)]
-        before = np.abs(joint.coordinates.values_at(*t)).max(axis=0)
-        heights = []
-        for _ in range(16):
+        # A line through the very point of a pole would mistake it for one that every line crosses.
+        for j in joint.continuous:
+            t[j] = t[j] + 0.003
+        before, width = np.abs(joint.coordinates.values_at(*t)).max(axis=0), high - low
+        for _ in range(18):
             t[k] = np.linspace(low, high, 8)
-            unknowns = np.broadcast_arrays(*joint.coordinates.values_at(*t))
-            tried = np.asarray(function(*unknowns))
-            heights.append(np.median(np.abs(tried), axis=0))
+            tried = function(*np.broadcast_arrays(*joint.coordinates.values_at(*t)))
             best, gap = pick(t[k], np.abs(tried).argmax(axis=0)), (high - low) / 7
             low, high = np.maximum(best - gap, low), np.minimum(best + gap, high)
+        # It is read at three distances on both sides, each ten times nearer than the last.
+        t[k] = best + np.outer([1e-4, 1e-5, 1e-6], [-1, 1])[..., None] * width
+        unknowns = np.broadcast_arrays(*joint.coordinates.values_at(*t))
+        far, middle, near = np.asarray(function(*unknowns))
+        powers = np.log10((near - middle) / (middle - far))
         # The crest of a ridge can have a pole of its own, which is no fault of the quantity.
         tame = np.abs(unknowns).max(axis=(0, 1)) < 1e3 * before
-        # The last eight rounds come 20,000 times closer, and a mere peak would have levelled off.
-        signs.update(np.sign(tried[:, tame & (heights[-1] > 3000 * heights[-9])]).ravel())
-    return sum(sign * np.inf for sign in signs)
+        is_pole = tame & (np.abs(near) > 1.1 * np.abs(far)) & (powers > -0.1)
+        for sign in -1, 1:
+            if np.any(chosen := is_pole & (np.sign(near) == sign)):
+                found[sign] = max(found.get(sign, 0), np.median(powers[chosen]))
+    return found
 
 
 def _spikes(
@@ -247,6 +282,7 @@ def _spikes(
         return CountTable(lasts, joint.shaped(spaced), support, moments, error)
     spikes = Atoms(places, np.log(joint.shaped(masses / masses.sum(axis=0))))
     spikes.approximate, spikes.error = True, error if error > HARMLESS else 0.0
+    spikes.moments = moments
     return spikes
 
 
@@ -265,13 +301,14 @@ def _cells(
         joint.on_mesh(function, t),
     )
     matter = (masses.max(axis=-1) > 1e-3 * NEGLIGIBLE) & ~np.isnan(middle)
-    return LineCells(start[matter], middle[matter], end[matter], masses[matter])
+    start, middle, end = (np.clip(x[matter], -1e300, 1e300) for x in (start, middle, end))
+    return LineCells(start, middle, end, masses[matter])
 
 
-def _lines(joint: Joint, function: OfUnknowns, k: int) -> tuple[LineCells, float]:
-    """A function followed through fine cells along one axis, and the error in its tails.
+def _lines(joint: Joint, function: OfUnknowns, k: int) -> tuple[LineCells, LineCells, float]:
+    """A function followed through fine cells along one axis, then again, and the error.
 
-    The error is judged by doing so again, with other lines and coarser cells.
+    The second time has other lines and coarser cells, and is there to judge the first by.
     """
     members, crossing = joint.grid.logs.shape[-1], len(joint.continuous) - 1
     room = MOST_CELLS / np.sqrt(members) / joint.kept_size() * rules.SIZE
@@ -291,7 +328,7 @@ def _lines(joint: Joint, function: OfUnknowns, k: int) -> tuple[LineCells, float
         elif crossing and gap > 2e-4 and spare > 2**crossing:
             times *= 2
         else:
-            return cells, joint.error + gap + jumps
+            return cells, check, joint.error + gap + jumps
 
 
 def _smooth(
@@ -307,11 +344,9 @@ def _smooth(
 
     cells = LineCells(place(cells.start), place(cells.middle), place(cells.end), cells.masses)
     quantiles = weighted_quantiles(cells.middle, cells.masses.sum(axis=1), LEVELS)
-    inner = cells.middle[np.abs(cells.middle) < 1e300]
-    quantiles = np.clip(quantiles, inner.min(initial=0), inner.max(initial=0))
 
     def tails(t: Array) -> tuple[Array, Array]:
         below, above = cells.tails(t)
         return joint.shaped(below), joint.shaped(above)
 
-    return tabulated(tails, quantiles, stretch, error, moments)
+    return tabulated(tails, first_places(quantiles, stretch), stretch, error, moments)

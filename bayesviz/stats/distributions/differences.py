@@ -190,7 +190,7 @@ class DensityDifference(Difference):
 def _in_runs(counts: Marginal, most: int) -> CountTable:
     lasts = runs(counts, most)
     masses = np.diff(counts.cdf(ahead(lasts, counts.batch)), axis=0)
-    return CountTable(lasts[1:], masses, counts.support, lambda: (counts.mean(), counts.var()))
+    return CountTable(lasts[1:], masses, counts.support, counts)
 
 
 class CountDifference(Difference):

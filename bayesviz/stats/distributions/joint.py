@@ -1,4 +1,4 @@
-"""A joint distribution on one grid: its finer rules, moments, draws and mode."""
+"""A joint distribution on one grid: its finer rules, draws and mode."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,21 +9,12 @@ import numpy as np
 from numpy.random import RandomState
 from scipy import special
 
-from bayesviz.stats.distributions.panels import UNDYING, UNDYING_ON_MESH, expectation
-from bayesviz.stats.distributions.tables import EXTREME, weighted_quantiles
+from bayesviz.stats.distributions.tables import TABLED
+from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.coordinates import Coordinates
 from bayesviz.stats.integration.grid import AdaptiveGrid
-from bayesviz.stats.numerics import (
-    Array,
-    Indices,
-    Mask,
-    Numbers,
-    count_below,
-    floats,
-    pick,
-    quiet,
-)
+from bayesviz.stats.numerics import Array, Indices, Mask, Numbers, floats, quiet
 
 # It takes one array for each unknown, and they broadcast.
 OfUnknowns = Callable[..., Numbers]
@@ -32,6 +23,8 @@ Rule = tuple[Array, Array]
 LOBATTO: Rule = (rules.SHARES, rules.WEIGHTS)
 # Panels at an end that hold less than this are left out of a finer grid.
 NEGLIGIBLE = 1e-13
+# A grid ends well before its nodes are this light.
+WEIGHTLESS = 1e-40
 MOST_CELLS = 500_000
 # With a larger error than this, not even one digit can be trusted.
 HOPELESS = 0.02
@@ -58,16 +51,12 @@ class Joint:
     coordinates: Coordinates
     grid: AdaptiveGrid
     batch: tuple[int, ...]
+    # From columns of values to a row for each point, with a column for each member.
+    log_density: Callable[..., Array]
 
     @property
     def error(self) -> float:
         return float(self.grid.error.max())
-
-    def tail_test(self, unseen: float = 0.0) -> tuple[float, float]:
-        """The depth to which its tails are known, and the share that `expectation` asks there."""
-        deepest = 1e-22 if len(self.continuous) == len(self.t) else 1e-12
-        depth = min(max(deepest, 100 * self.grid.beyond.max(), 100 * unseen), 1e-3)
-        return depth, UNDYING_ON_MESH if len(self.continuous) > 1 and depth < 1e-15 else UNDYING
 
     def shaped(self, columns: Array) -> Array:
         """With the last axis, of the batch's members, dropped if there is no batch."""
@@ -82,6 +71,11 @@ class Joint:
     @cached_property
     def t(self) -> list[Array]:
         return [axis.nodes for axis in self.grid.axes]
+
+    @cached_property
+    def values(self) -> list[Array]:
+        """Each unknown at the nodes, in arrays that broadcast."""
+        return self.coordinates.values_at(*np.ix_(*self.t))
 
     @cached_property
     def continuous(self) -> list[int]:
@@ -124,58 +118,33 @@ class Joint:
         return t, weights / weights.sum(axis=tuple(range(len(t))))
 
     @quiet
-    def expect(self, values: Array, centre: Numbers = 0.0, power: int = 1) -> Numbers:
-        """The mean of (values − centre) ** power, for values at the nodes. It may be infinite."""
-        weights = self.grid.weights.reshape(values.size, -1)
-        order = np.flatnonzero(weights.max(axis=1) > 1e-40)
-        order = order[np.argsort(values.ravel()[order])]
-        terms = (values.reshape(-1, 1)[order] - centre) ** power
-        weights = weights[order]
-        sizes = np.abs(terms) * weights
-        # Moments can be followed only as far as the grid, and the floats, reach. Values past the
-        # floats do no harm where their terms are small.
-        capped = self._capped.reshape(-1, 1)[order] & (np.abs(terms) > sizes.sum(axis=0))
-        unseen = min((weights * capped).sum(axis=0).max(), 1e-6)
-        total = expectation(terms, weights, *self.tail_test(unseen))
-        # Huge terms that come mostly from values past the floats would have gone on growing.
-        from_capped = sizes.sum(axis=0, where=capped)
-        typical = np.abs(pick(terms + 0 * weights, count_below(weights.cumsum(axis=0)[:-1], 0.5)))
-        explodes = (from_capped > sizes.sum(axis=0) / 4) & (from_capped > 1e4 * typical)
-        explodes &= sizes.max(axis=0, where=capped, initial=0) > 1
-        explodes |= total > EXTREME
-        return self.shaped(floats(np.where(explodes, total * np.inf, total)))[()]
+    def past_floats(self, function: OfUnknowns, below: float = np.inf) -> Mask:
+        """The nodes too near an end, or too large, for floats, at which a function still moves.
 
-    @cached_property
-    def _capped(self) -> Mask:
-        """The nodes whose values are too near an end, or too large, to be computed with."""
+        Only nodes at which its size is `below` this count.
+        """
         capped = np.zeros(self.grid.logs.shape[:-1], bool)
-        pairs = zip(
-            self.coordinates.stretches, self.coordinates.place(*np.ix_(*self.t))[0], strict=True
-        )
-        for stretch, u in pairs:
-            capped |= u != np.clip(u, *stretch.computable)
+        for stretch, x in zip(self.coordinates.stretches, self.values, strict=True):
+            first, last = map(stretch.from_u, stretch.computable)
+            capped |= (x <= first) | (x >= last)
+        capped[capped] = self.grid.weights[capped].max(axis=1) > WEIGHTLESS
+        if capped.any():
+            t = [nodes[places] for nodes, places in zip(self.t, np.nonzero(capped), strict=True)]
+            last = floats(function(*self.coordinates.values_at(*t)))
+            before = function(*self.coordinates.values_at(*t, margin=1))
+            moves = np.abs(last - before) > 1e-6 * (1 + np.abs(before))
+            capped[capped] = moves & (np.abs(last) <= below)
         return capped
 
-    @quiet
     def rounded_off(self, function: OfUnknowns) -> float:
-        """The probability of values too near an end for floats, at which a function still moves."""
-        at = np.nonzero(self._capped & (self.grid.weights.max(axis=-1) > NEGLIGIBLE))
-        if not len(at[0]):
-            return 0.0
-        t = [nodes[places] for nodes, places in zip(self.t, at, strict=True)]
-        last = function(*self.coordinates.values_at(*t))
-        before = function(*self.coordinates.values_at(*t, margin=1))
-        moves = (np.abs(last - before) > 1e-6 * (1 + np.abs(last))) & (np.abs(last) < EXTREME)
-        return float(self.grid.weights[at].sum(axis=0, where=moves[:, None]).max())
-
-    @quiet
-    def moments(self, values: Array) -> tuple[Numbers, Numbers]:
-        """The mean and variance of values at the nodes."""
-        # Measured from the median, values near 1e9 keep their last digits.
-        median = weighted_quantiles(values.ravel(), self.grid.weights.sum(axis=-1).ravel(), 0.5)
-        mean = median + self.expect(values, median)
-        mean = np.where(np.abs(mean) > EXTREME, mean * np.inf, mean)[()]
-        return mean, np.where(np.isfinite(mean), self.expect(values, mean, 2), np.abs(mean))[()]
+        """The probability that a table of this function misplaces, as it lies past the floats."""
+        lost = self.grid.weights[self.past_floats(function, 1e6 * TABLED)].sum(axis=0).max()
+        if lost > HOPELESS:
+            raise NoAnswerError(
+                "This can't be computed, because an unknown is often closer to an end of its"
+                " range than a computer can tell. Use a prior with a larger shape, such as 0.5."
+            )
+        return float(lost)
 
     def draw(self, size: int, rng: RandomState) -> Array:
         """Points, by draw, then by member of the batch, then by unknown."""
@@ -204,7 +173,7 @@ class Joint:
         return np.stack(self.coordinates.values_at(*drawn), axis=-1)
 
     @quiet
-    def modes(self, log_density: Callable[..., Array]) -> Array:
+    def modes(self) -> Array:
         """A row for each member: its highest point, found by zooming in from its highest node."""
         coordinates, members = self.coordinates, np.arange(self.grid.logs.shape[-1])
         on_grid, log_dx_dt = coordinates.place(*np.ix_(*self.t))
@@ -219,7 +188,7 @@ class Joint:
         moves, stride = np.reshape(np.meshgrid(*steps), (len(t), -1, 1)), np.full(len(members), 0.1)
         for _ in range(80):
             tried = t[:, None] + moves * stride
-            logs = log_density(*(x.reshape(-1, 1) for x in coordinates.values_at(*tried)))
+            logs = self.log_density(*(x.reshape(-1, 1) for x in coordinates.values_at(*tried)))
             logs = logs.reshape(*tried.shape[1:], -1)[:, members, members]
             move = np.where(np.isnan(logs), -np.inf, logs).argmax(axis=0)
             t, stride = tried[:, move, members], np.where(move == 0, stride / 4, stride)

@@ -97,10 +97,14 @@ class Blend(Marginal):
         return np.where(abs(x) > 1e308, x * np.inf, x)
 
     def mean(self) -> Reading:
+        if self.moments:
+            return self.moments.mean()
         return self._average(lambda part: part.mean())
 
     @quiet
     def var(self) -> Reading:
+        if self.moments:
+            return self.moments.var()
         mean = self.mean()
         spread = self._average(lambda part: part.var() + (part.mean() - mean) ** 2)
         return np.where(np.isinf(mean), np.inf, spread)[()]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from bayesviz.stats.distributions.base import Marginal, capped, elementwise
+from bayesviz.stats.distributions.readable import Moments
 from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.stretch import Stretch
 from bayesviz.stats.numerics import (
@@ -24,16 +25,13 @@ from bayesviz.stats.numerics import (
     subdivided,
 )
 
-# It works out a mean and a variance.
-Moments = Callable[[], tuple[Numbers, Numbers]]
 NODES = 8
 # A smaller error than this changes no digit that is printed.
 HARMLESS = 1e-6
 # Panels are split where the log density changes by more than this, down to this depth.
 STEEPEST, DEPTH = 10, 60
-# A moment is infinite if a band of its far tail holds this share of the band before. That is 1 in
-# theory, but a grid of several unknowns knows such tails only to within a factor of about 5.
-UNDYING, UNDYING_ON_MESH = 0.6, 0.1
+# A moment is infinite if a band of its far tail holds this share of the band before.
+UNDYING = 0.6
 
 
 class Panels(Marginal):
@@ -42,13 +40,11 @@ class Panels(Marginal):
     `log_height` is smooth between neighbouring `edges`, which run down the first axis, with a
     batch behind it. `error` is how far its probabilities may be off. Its tails are right in
     proportion down to a probability of `depth`, which is as far as a moment can be followed.
-    `moments` replaces its own, where its source knows them better.
     """
 
     approximate = True
     # Values at which the density bends sharply, for an outline to pass through.
     corners: Array | None = None
-    undying = UNDYING
 
     @quiet
     def __init__(
@@ -202,23 +198,20 @@ class Panels(Marginal):
         return Panels(self.log_height, edges, self.stretch, self.error, self.depth)
 
     def expect(self, values: Array, weights: Array) -> Numbers:
-        return expectation(values, weights, self.depth, self.undying)
+        return expectation(values, weights, self.depth)
 
     @quiet
     def mean(self) -> Reading:
         if self.moments:
-            return self.moments()[0]
+            return self.moments.mean()
         points, weights = self.nodes()
         # Measured from the middle, values near 1e9 keep their last digits.
         middle = np.nan_to_num(self.roughly_at(0.5), posinf=0, neginf=0)
         return middle + self.expect(points - middle, weights)
 
-    def var(self) -> Reading:
-        return self.moments()[1] if self.moments else super().var()
-
 
 @quiet
-def expectation(values: Array, weights: Array, depth: float, undying: float) -> Numbers:
+def expectation(values: Array, weights: Array, depth: float) -> Numbers:
     """A weighted sum over sorted nodes, which is infinite if its terms don't die away in a tail.
 
     Two bands of tail probability, equally long in logs, are compared just short of `depth`.
@@ -237,7 +230,7 @@ def expectation(values: Array, weights: Array, depth: float, undying: float) -> 
             )
             sums.append(np.where(share > 0, terms[order] * share, 0).sum(axis=0))
         outer, inner = sums
-        diverges = (np.abs(outer) > undying * np.abs(inner)) & (np.abs(outer) > 1e-7 * size)
+        diverges = (np.abs(outer) > UNDYING * np.abs(inner)) & (np.abs(outer) > 1e-7 * size)
         total = total + np.where(diverges, outer * np.inf, 0)
     return total[()]
 

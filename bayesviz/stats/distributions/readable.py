@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,6 +49,14 @@ def widest(ranges: Iterable[tuple[Numbers, Numbers]]) -> tuple[Reading, Reading]
     return stack(*lows).min(axis=0), stack(*highs).max(axis=0)
 
 
+class Moments(Protocol):
+    """Works out a distribution's mean and variance."""
+
+    def mean(self) -> Reading: ...
+
+    def var(self) -> Reading: ...
+
+
 class Readable(ABC):
     """A density plus atoms. `pdf` reads the density and `pmf` the atoms; either may be zero."""
 
@@ -64,6 +72,8 @@ class Readable(ABC):
     # How far its probabilities may be off, where that limits the digits worth printing.
     error = 0.0
     simulated = False
+    # Its source may know its moments better than it does.
+    moments: Moments | None = None
     # The distributions whose readings it passes on, mixed or moved.
     sources: Sequence["Readable"] = ()
 
@@ -101,10 +111,12 @@ class Readable(ABC):
         return self.cdf(x), self.sf(x)
 
     def mean(self) -> Reading:
-        return self.expect(*self.nodes())
+        return self.moments.mean() if self.moments else self.expect(*self.nodes())
 
     @quiet
     def var(self) -> Reading:
+        if self.moments:
+            return self.moments.var()
         (points, weights), mean = self.nodes(), self.mean()
         return np.where(np.isinf(mean), np.inf, self.expect((points - mean) ** 2, weights))[()]
 

@@ -1,10 +1,13 @@
 """A distribution known only from random draws."""
 
+from types import SimpleNamespace
+
 import numpy as np
 from scipy import special
 
 from bayesviz.stats.distributions.base import Marginal
 from bayesviz.stats.distributions.panels import Panels
+from bayesviz.stats.distributions.readable import Moments
 from bayesviz.stats.distributions.stacked import one_by_one
 from bayesviz.stats.distributions.tables import CountTable, stretch_for, through
 from bayesviz.stats.numerics import Array, quiet
@@ -43,8 +46,12 @@ def from_draws(
         finite_moments = np.log(1e6) / np.log(far / near)
     mean = draws.mean() if finite_moments > 1.95 else np.nan
     var = draws.var() if finite_moments > 3.9 else np.nan
-    found.moments = lambda: (mean, var)
+    found.moments = _known(mean, var)
     return found
+
+
+def _known(mean: float, var: float) -> Moments:
+    return SimpleNamespace(mean=lambda: mean, var=lambda: var)
 
 
 def _tallied(draws: Array, support: tuple[float, float]) -> CountTable:
@@ -53,7 +60,7 @@ def _tallied(draws: Array, support: tuple[float, float]) -> CountTable:
     else:
         lasts = np.unique(np.quantile(draws, np.linspace(0, 1, FEW_COUNTS // 2), method="nearest"))
     tallies = np.diff(np.searchsorted(draws, lasts, "right"), prepend=0)
-    return CountTable(lasts, tallies / len(draws), support, lambda: (np.nan, np.nan))
+    return CountTable(lasts, tallies / len(draws), support, _known(np.nan, np.nan))
 
 
 def _smoothed(draws: Array, support: tuple[float, float]) -> Panels:

@@ -1,13 +1,15 @@
 """Distributions read from a table of their cumulative probabilities."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from scipy import interpolate, special
 
 from bayesviz.stats.distributions.atoms import TIE, listed
 from bayesviz.stats.distributions.base import Marginal, capped, elementwise
-from bayesviz.stats.distributions.panels import HARMLESS, Moments, Panels
+from bayesviz.stats.distributions.panels import HARMLESS, Panels
+from bayesviz.stats.distributions.readable import Moments
 from bayesviz.stats.distributions.scales import Scale
 from bayesviz.stats.integration.stretch import Stretch
 from bayesviz.stats.numerics import (
@@ -29,6 +31,8 @@ Tails = Callable[[Array], tuple[Array, Array]]
 SUREST = 30.0
 # Values past this stand for a tail, and are not read one by one.
 EXTREME = 1e100
+# A table ends here, short of the square root of the largest value that an unknown is given.
+TABLED = 1e60
 
 
 @quiet
@@ -60,6 +64,14 @@ def stretch_for(values: Array, weights: Array, support: tuple[float, float]) -> 
         if scale > 1e5 * near > 1e-6 * abs(centre):
             scale = near
     return Stretch(*support, centre, scale or 1.0)
+
+
+def first_places(quantiles: Array, stretch: Stretch) -> Array:
+    """Where a table starts: at these rising places, and in any long gap between them."""
+    ends = np.clip([stretch.low + 1 / TABLED, stretch.high], -TABLED, TABLED)
+    marks = np.arcsinh(np.clip(quantiles, *stretch.to_finite_t(ends)))
+    gaps = [np.arange(low, high, 0.6) for low, high in pairwise(marks)]
+    return np.sinh(np.concatenate([*gaps, marks[-1:]]))
 
 
 @quiet
@@ -96,18 +108,20 @@ def through(
         cubic, square, linear, start = powers[:, gap * batch.size + member]
         along = inside - t[gap]
         slope = np.maximum((3 * cubic * along + 2 * square) * along + linear, 0)
-        size = np.abs(((cubic * along + square) * along + linear) * along + start)
+        log_odds = ((cubic * along + square) * along + linear) * along + start
         past, log_steepness = np.abs(at - inside), np.zeros(())
         if stretch.logarithmic:
             past = np.abs(np.sinh(at) - np.sinh(inside)) / np.cosh(inside)
             log_steepness = np.log(np.cosh(at) / np.cosh(inside))
-        size = size + slope * past
-        return np.log(slope) + log_steepness - size - 2 * np.log1p(np.exp(-size))
+        # Past the table, each tail goes on as the power of x that it last was.
+        fall = past * slope * special.expit(np.sign(at - inside) * log_odds)
+        size = np.abs(log_odds)
+        return np.log(slope) + log_steepness - size - 2 * np.log1p(np.exp(-size)) - fall
 
-    # Past the table, each tail goes on as the power of x that it last was.
-    ends, rates = t[[0, -1]], curve(t[[0, -1]], 1)
+    ends = t[[0, -1]]
+    rates = curve(ends, 1) * special.expit(ahead([-1, 1], batch) * curve(ends))
     lengths = np.where(rates > 0, SUREST / rates, 0).reshape(2, -1).max(axis=1)
-    outward = np.outer([0.1, 0.3, 0.6, 1], [-1, 1] * np.minimum(lengths, 300))
+    outward = np.outer([0.1, 0.3, 0.6, 1], [-1, 1] * np.minimum(lengths, 1e9))
     if stretch.logarithmic:
         outward = np.arcsinh(np.sinh(ends) + np.cosh(ends) * outward) - ends
     edges = np.union1d(t, ends + outward)
@@ -125,15 +139,16 @@ def tabulated(
 ) -> Panels:
     """A smooth distribution from slow readings of its tails, beginning at the places t.
 
-    Each gap is checked at its middle, and split if the curve misses there by more than is
+    Each gap is checked near its middle, and split if the curve misses there by more than is
     `wanted`, or than the `error` of the readings.
     """
     t = np.unique(t[np.isfinite(t)])
     t = t[np.diff(t, prepend=-np.inf) > 1e-6] if len(t) > 1 else np.array([-1.0, 0, 1])
     below, above = tails(t)
     doubtful, missed = np.ones(len(t) - 1, bool), np.zeros(1)
-    for _ in range(6):
-        middles = (t[:-1] + t[1:])[doubtful] / 2
+    for _ in range(9):
+        # At the very middle, a curve can miss both halves of a gap and still be right.
+        middles = (0.55 * t[:-1] + 0.45 * t[1:])[doubtful]
         new_below, new_above = tails(middles)
         guess = special.expit(_log_odds_curve(t, below, above)(middles))
         missed = np.abs(guess - new_below).reshape(len(middles), -1).max(axis=1)
@@ -142,7 +157,11 @@ def tabulated(
         t = np.concatenate([t, middles])[order]
         below = np.concatenate([below, new_below])[order]
         above = np.concatenate([above, new_above])[order]
-        doubtful = wrong[:-1] | wrong[1:]
+        # A check that lands at the foot of a cliff says nothing about the cliff.
+        smaller = np.minimum(below, above).reshape(len(t), -1)
+        foot, top = np.sort([smaller[:-1], smaller[1:]], axis=0)
+        cliff = (top > 1000 * foot) & (top > 20 * max(error, wanted))
+        doubtful = wrong[:-1] | wrong[1:] | cliff.any(axis=1)
         if not doubtful.any() or len(t) > 300:
             break
     # Halving a gap makes the miss several times smaller again.
@@ -177,7 +196,7 @@ def table_of(slow: Marginal, rough: bool = False) -> Panels:
     wanted = 2e-4 if slow.batch.ndim else 5e-6
     if rough and not slow.batch.ndim:
         wanted = 5e-3
-    table = tabulated(tails, places, stretch, slow.error, lambda: (slow.mean(), slow.var()), wanted)
+    table = tabulated(tails, places, stretch, slow.error, slow, wanted)
     table.simulated = slow.simulated
     return table
 
@@ -233,8 +252,11 @@ class CountTable(Marginal):
 
         smooth = joined(slice(None))
         error += np.abs(smooth - joined(slice(None, None, 2))).max() / 5
-        error += 1 - below[-1].min()
         masses = np.maximum(np.diff(smooth, axis=0, prepend=0), 0)
+        if many[-1] < EXTREME / 2:
+            return cls(many, masses, support, moments, error + 1 - below[-1].min())
+        # One last run stands for all the larger numbers.
+        many, masses = np.append(many, 1e300), np.append(masses, 1 - smooth[-1:], axis=0)
         return cls(many, masses, support, moments, error)
 
     @elementwise
@@ -264,12 +286,6 @@ class CountTable(Marginal):
         first, last = self.support[::-1] if upper else self.support
         inner = self.edges[run] + np.clip(steps, 1, length)
         return np.where(tail == 0, first, np.where(tail == 1, last, inner))
-
-    def mean(self) -> Reading:
-        return self.moments()[0]
-
-    def var(self) -> Reading:
-        return self.moments()[1]
 
     def extent(self, tail: float) -> tuple[Reading, Reading]:
         inner = max(tail, 0.1)

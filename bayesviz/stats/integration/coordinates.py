@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesviz.stats.integration.grid import GridAxis
+from bayesviz.stats.integration.grid import AdaptiveGrid, GridAxis
 from bayesviz.stats.integration.peaks import Peak
 from bayesviz.stats.integration.ridge import Ridge
 from bayesviz.stats.integration.stretch import Stretch, log_density_of_u
-from bayesviz.stats.numerics import Array, Numbers, floats, quiet
+from bayesviz.stats.numerics import Array, Mask, Numbers, floats, quiet
 
 # A grid's first edges, in standard deviations from the peak, by the number of unknowns.
 FIRST_EDGES: dict[int, list[float]] = {
@@ -84,6 +85,40 @@ def log_density_at_u(
     return logs
 
 
+def has_level_tail(
+    log_density: Callable[..., Array], unknowns: Sequence[Unknown], peak: Peak
+) -> Mask:
+    """Whether each density stops falling far out, which makes it improper however low it is.
+
+    It is read along the line from 0 through the peak, and along rays on which each unknown stays
+    put or grows as a power of the others, as a mean does with its sd or its variance.
+    """
+    whole = np.array([each.whole for each in unknowns])
+    in_logs = np.array([each.stretch.logarithmic for each in unknowns])
+    # Uneven steps keep off lines of no width, such as that on which two unknowns are equal.
+    uneven = 1 / np.sqrt([47, 53, 59][: len(whole)])
+    start = peak.place + np.where(whole, 0, uneven * peak.sds)
+    rates = np.array(list(product([-1, -0.5, 0, 0.5, 1], repeat=len(whole))))
+    outward = np.where(whole | in_logs, 0, start)
+    units = np.vstack([np.sign(rates) * uneven * peak.sds, outward])
+    rates = np.vstack([rates, outward != 0])
+    # A whole unknown doesn't grow, but is tried at the values near the peak.
+    log_sizes = np.multiply.outer([100, 150, 200], np.where(whole, 0, rates))
+    steps = np.where(in_logs, log_sizes, units * np.exp(np.abs(log_sizes)))
+    # An unknown that stays put is also tried well to both sides, as it may set a tail's power.
+    sides = np.multiply.outer([0, -6, 6], np.where(whole | (rates != 0), 0, peak.sds))[:, None]
+    points = start + sides + np.where(whole, 2 * rates, steps)
+    logs = log_density_at_u(log_density, unknowns, list(points.reshape(-1, len(whole)).T))
+    # A density like 1/x is level on the scale of log x.
+    log_volumes = np.abs(log_sizes).sum(axis=-1, where=~in_logs, keepdims=True)
+    near, middle, far = np.moveaxis(logs.reshape(*points.shape[:3], -1) + log_volumes, 1, 0)
+    # One that curves downward may yet turn and fall, as a wide log-normal does.
+    noise = 1e-9 + 1e-13 * np.abs(near)
+    level = (far - middle > -noise) & (far - middle > middle - near - 1000 * noise)
+    level &= noise < 0.01
+    return level[:, log_sizes[0].any(axis=1)].any(axis=(0, 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Coordinates:
     """Each unknown is stretched about a peak, and sheared along a ridge by those before it.
@@ -92,6 +127,7 @@ class Coordinates:
     """
 
     unknowns: Sequence[Unknown]
+    peak: Peak
     stretches: Sequence[Stretch]
     # Row k holds how far unknown k's centre moves with each earlier unknown.
     shear: Array
@@ -116,7 +152,7 @@ class Coordinates:
             replace(unknown.stretch, centre=centre, scale=2 * scale)
             for unknown, centre, scale in zip(unknowns, peak.place, scales, strict=True)
         ]
-        return cls(unknowns, stretches, shear, ridge)
+        return cls(unknowns, peak, stretches, shear, ridge)
 
     def is_upright(self, k: int) -> bool:
         """Whether an unknown depends on its own coordinate alone."""
@@ -152,6 +188,21 @@ class Coordinates:
             first, last = stretch.computable
             values.append(stretch.from_u(np.clip(u, first + margin, last - margin)))
         return values
+
+    def grid(
+        self,
+        log_density: Callable[..., Array],
+        axes: Sequence[GridAxis],
+        tolerance: float,
+        most_points: int,
+    ) -> AdaptiveGrid:
+        """A grid for a density of the unknowns, refined from these axes."""
+
+        def log_height(*t: Array) -> Array:
+            u, log_volume = self.place(*t)
+            return log_density_at_u(log_density, self.unknowns, u) + np.reshape(log_volume, (-1, 1))
+
+        return AdaptiveGrid(log_height, axes, tolerance, most_points)
 
     @quiet
     def axis(self, k: int, peaks: Sequence[Peak], longest: int, most: int) -> GridAxis:

@@ -10,7 +10,7 @@ from bayesviz.stats.integration import rules
 from bayesviz.stats.integration.rules import SIZE
 from bayesviz.stats.numerics import Array, Mask, log_sum, quiet
 
-MOST_ROUNDS = 48
+MOST_ROUNDS = 72
 POINTS_AT_ONCE = 40_000
 # A grid grows outward until the density at its ends is below this. Moments need the far tail.
 FAINT = 1e-24

@@ -10,6 +10,8 @@ from scipy import ndimage
 from bayesviz.stats.numerics import Array, Indices, Mask, quiet
 
 MOST_STEPS, MOST_STARTS = 60, 8
+# The power of the likelihood in a density that has more data.
+MORE_DATA = 100
 # Multiples of Newton's step that are tried, because the density may be far from normal.
 STRIDES = np.array([1 / 64, 1 / 8, 0.4, 1, 2.5, 8, 64])
 
@@ -42,7 +44,6 @@ class Peak:
 @quiet
 def find_peaks(
     log_density: LogDensity,
-    log_likelihood: LogDensity,
     guesses: Sequence[Array],
     lines: Sequence[Array],
     whole: Mask,
@@ -52,30 +53,45 @@ def find_peaks(
     """The distinct peaks of these members of a batch, heaviest first.
 
     Every combination of the sorted `guesses` is tried, and the most promising are climbed from.
-    More peaks are then sought from each member's highest: where the likelihood alone is highest,
-    and with several unknowns at the values in `lines` and at its mirror images. A member that is
-    zero at every guess has no peak. `stepped` marks the unknowns in which the density jumps, as it
-    does in `whole` ones.
+    `log_density` gives each member's column, and then each one's again with far more data. The
+    peaks of those are climbed from too, as the prior's slope can hide a narrow peak from any scan.
+    With several unknowns, more are sought on `lines` through each member's highest peak.
+    A member that is zero at every guess has no peak. `stepped` marks the unknowns in which the
+    density jumps, as it does in `whole` ones.
     """
     mesh = np.stack(np.meshgrid(*guesses, indexing="ij"), axis=-1)
     gaps = [np.gradient(each) if len(each) > 1 else np.ones(1) for each in guesses]
     spacing = np.stack(np.meshgrid(*gaps, indexing="ij"), axis=-1).reshape(-1, len(guesses))
     points = mesh.reshape(-1, len(guesses))
     logs = log_density(points)
-    chosen = [_starts(logs[:, member].reshape(mesh.shape[:-1])) for member in members]
-    rows, member = np.concatenate(chosen), np.repeat(members, [len(each) for each in chosen])
-    peaks = _distinct(_climb(log_density, points[rows], spacing[rows] / 2, member, whole, stepped))
-    highest = {peak.member: peak for peak in reversed(peaks)}
+    size = logs.shape[1] // 2
+    columns = [*members, *(member + size for member in members)]
+    chosen = [_starts(logs[:, column].reshape(mesh.shape[:-1])) for column in columns]
+    rows, column = np.concatenate(chosen), np.repeat(columns, [len(each) for each in chosen])
+    found = _distinct(_climb(log_density, points[rows], spacing[rows] / 2, column, whole, stepped))
+    peaks = [peak for peak in found if peak.member < size]
+    starts = []
+    for peak in {peak.member: peak for peak in reversed(peaks)}.values():
+        starts += [(x, peak.sds, peak.member) for x in _other_starts(log_density, peak, lines)]
+        for fit in found:
+            if fit.member == peak.member + size and _may_matter(log_density, fit, peak):
+                starts.append((fit.place, fit.sds * MORE_DATA**0.5, peak.member))
     others = [
-        (place, peak.sds, peak.member)
-        for peak in highest.values()
-        for place in _other_starts(log_density, log_likelihood, peak, lines, whole)
-        if all(known.distance(place) > 3 for known in peaks if known.member == peak.member)
+        (place, widths, member)
+        for place, widths, member in starts
+        if all(known.distance(place) > 3 for known in peaks if known.member == member)
     ]
     if others:
         places, widths, member = map(np.array, zip(*others, strict=True))
         peaks = _distinct(peaks + _climb(log_density, places, widths, member, whole, stepped))
     return sorted(peaks, key=lambda peak: -peak.log_mass)
+
+
+def _may_matter(log_density: LogDensity, fit: Peak, peak: Peak) -> bool:
+    """More data can also lead down an empty funnel, in which an sd goes to 0."""
+    log_height = log_density(fit.place[None])[0, peak.member]
+    widened = Peak(peak.member, fit.place, fit.basis * MORE_DATA**0.5, log_height)
+    return widened.log_mass > peak.log_mass - 15
 
 
 def _distinct(peaks: Sequence[Peak]) -> list[Peak]:
@@ -96,54 +112,26 @@ def _starts(logs: Array) -> Indices:
     return order[is_peak.ravel()[order]][:MOST_STARTS]
 
 
-def _best_fits(log_likelihood: LogDensity, peak: Peak, axes: Array) -> Array:
-    """The likelihood's highest point along each of these axes, where that is far from the peak.
-
-    The slope of the prior can hide a narrow peak there from every scan of the density.
-    """
-    steps = (axes * peak.sds)[:, None]
-    offsets = np.tile(np.sinh(np.linspace(-20, 20, 41)), (len(steps), 1))
-    for _ in range(8):
-        points = peak.place + offsets[..., None] * steps
-        logs = log_likelihood(points.reshape(-1, len(peak.place)))[:, peak.member]
-        best = np.fmax(logs, -np.inf).reshape(offsets.shape).argmax(axis=1)
-        rows = np.arange(len(steps))
-        # A likelihood that rises to the end of the line has no peak on it.
-        far = (np.abs(offsets[rows, best]) > 4) & (np.abs(offsets[rows, best]) < 1e8)
-        rows, best, steps = rows[far], best[far], steps[far]
-        if not far.any():
-            break
-        low = offsets[rows, np.maximum(best - 1, 0)]
-        high = offsets[rows, np.minimum(best + 1, offsets.shape[1] - 1)]
-        offsets = np.linspace(low, high, 17, axis=1)
-    return points[rows, best]
-
-
-def _other_starts(
-    log_density: LogDensity,
-    log_likelihood: LogDensity,
-    peak: Peak,
-    lines: Sequence[Array],
-    whole: Mask,
-) -> list[Array]:
-    def high_enough(points: Array) -> list[Array]:
-        if not len(points):
-            return []
-        return list(points[log_density(points)[:, peak.member] > peak.log_height - 30])
-
-    starts = []
-    if not whole.all():
-        starts = high_enough(_best_fits(log_likelihood, peak, np.eye(len(whole))[~whole]))
+def _other_starts(log_density: LogDensity, peak: Peak, lines: Sequence[Array]) -> list[Array]:
+    """Promising places on straight lines through a peak, and among its mirror images."""
     if len(lines) == 1:
-        return starts
+        return []
+    scans = []
     for k, line in enumerate(lines):
-        points = np.tile(peak.place, (len(line), 1))
-        points[:, k] = line
-        starts += list(points[_starts(log_density(points)[:, peak.member])[:4]])
+        scans.append(np.tile(peak.place, (len(line), 1)))
+        scans[-1][:, k] = line
+    # The peak's own axes may slant, and a twin often lies along one of them.
+    for direction in np.linalg.svd(peak.basis / peak.sds[:, None])[0].T:
+        scans.append(peak.place + np.outer(np.sinh(np.linspace(-9, 9, 60)), direction * peak.sds))
     # A model is often unchanged when unknowns change their signs or swap their parts.
     signs = np.array(list(product([1, -1], repeat=len(lines))))
     images = np.concatenate([signs * order for order in permutations(peak.place)])
-    return starts + high_enough(images)
+    logs = log_density(np.concatenate([*scans, images]))[:, peak.member]
+    *on_scans, at_images = np.split(logs, np.cumsum([len(scan) for scan in scans]))
+    starts = list(images[at_images > peak.log_height - 30])
+    for scan, heights in zip(scans, on_scans, strict=True):
+        starts += list(scan[_starts(heights)[:4]])
+    return starts
 
 
 def _climb(

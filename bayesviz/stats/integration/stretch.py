@@ -139,6 +139,6 @@ def log_density_of_u(
         inward = np.where(distance > 0, -step * excess[:, far] / distance, 0)
         nearer = read([v[far] + move for v, move in zip(inside, inward, strict=True)])
         # A level tail is as improper as a rising one, and does less harm if it is mistaken.
-        rate = np.minimum(logs[far] - nearer, 0) / step
+        rate = np.where(nearer > -np.inf, np.minimum(logs[far] - nearer, 0) / step, -np.inf)
         logs[far] += np.where(distance > 0, rate * distance, 0)
     return np.where(logs < np.inf, logs, -np.inf)

@@ -101,6 +101,24 @@ def test_a_narrow_peak_is_found_twenty_prior_sds_away(other):
     assert_allclose(posterior.marginal("t").interval(0.99), 20, atol=0.002)
 
 
+def test_a_narrow_peak_is_found_on_a_diagonal():
+    distance = "sqrt((a - 8)^2 + (b + 6)^2)"
+    prior = model(f"y ~ Cauchy({distance}, 0.01); a ~ Normal(0, 1); b ~ Normal(0, 1)")
+    # The prior's log falls by 50 there, and the likelihood's rises by 12 log(1000), or 83.
+    posterior = prior.update([0] * 6)
+    assert_allclose(posterior.marginal("a").interval(0.99), 8, atol=0.02)
+    assert_allclose(posterior.marginal("b").interval(0.99), -6, atol=0.02)
+
+
+def test_a_narrow_twin_peak_is_found_on_a_diagonal():
+    mean = "where(g, a + b, (a - b - 1.5)^2)"
+    prior = model(f"y ~ Normal({mean}, 0.02); a ~ Normal(0, 3); b ~ Normal(0, 3)")
+    posterior = prior.update({"y": [1, 1.44], "g": [1, 0]})
+    # The peaks are alike, so the prior's heights at (1.85, -0.85) and (0.65, 0.35) weigh them.
+    share = special.expit((0.65**2 + 0.35**2 - 1.85**2 - 0.85**2) / 18)
+    assert posterior.marginal("a").sf(1.25) == pytest.approx(share, abs=1e-4)
+
+
 def test_a_prediction_whose_centre_is_known():
     y, df = np.array([1, 2.5, 7]), np.linspace(0.005, 25, 2500)
     likelihood = stats.t.logpdf(y[:, None], df, 1, 2).sum(axis=0)
@@ -114,16 +132,49 @@ def test_a_tiny_shape_leaves_a_prediction_its_mean():
     assert_allclose(future.mean(), 0.001 / 3.001, rtol=1e-3)
 
 
+@pytest.mark.parametrize("shape", [0.001, 0.01, 0.05])
 @pytest.mark.parametrize(
     ("text", "exact"),
     [
-        ("y ~ Exponential(r); r ~ Gamma(0.001, 0.001)", stats.lomax(0.001, scale=0.001)),
-        ("y ~ Normal(2, 1 / sqrt(t)); t ~ Gamma(0.01, 0.01)", stats.t(0.02, 2)),
+        ("y ~ Exponential(r); r ~ Gamma({0}, {0})", lambda a: stats.lomax(a, scale=a)),
+        ("y ~ Normal(2, 1 / sqrt(t)); t ~ Gamma({0}, {0})", lambda a: stats.t(2 * a, 2)),
+        ("y ~ Normal(0, sqrt(v)); v ~ InverseGamma({0}, {0})", lambda a: stats.t(2 * a)),
+        ("y ~ Poisson(r); r ~ Gamma({0}, {0})", lambda a: stats.nbinom(a, a / (1 + a))),
     ],
 )
-def test_a_vague_priors_prediction_is_within_its_error(text, exact):
-    future, x = model(text).predictive(), [3, 1e3, 1e20]
-    assert_allclose(future.cdf(x), exact.cdf(x), atol=future.error)
+def test_a_vague_priors_prediction_is_within_a_small_error(text, exact, shape):
+    future, x = model(text.format(shape)).predictive(), [-1e20, 1, 3, 1e3, 1e20, 1e55]
+    assert future.error < 1e-3
+    assert_allclose(future.cdf(x), exact(shape).cdf(x), atol=future.error + 1e-6)
+    assert future.cdf(1e90) == pytest.approx(exact(shape).cdf(1e90), abs=2e-3)
+
+
+def test_a_vague_precision_and_a_mean_predict_values_past_the_floats():
+    text = "y ~ Normal(m, 1 / sqrt(t)); m ~ Normal(0, 100); t ~ Gamma(0.001, 0.001)"
+    future = model(text).predictive()
+    assert_allclose(future.cdf([1e6, 1e40]), stats.t(0.002).cdf([1e6, 1e40]), atol=1e-3)
+    assert future.interval(0.95) == (-np.inf, np.inf)
+    assert np.isnan(future.mean())
+
+
+def test_a_prediction_that_depends_on_values_past_the_floats_is_refused():
+    with pytest.raises(NoAnswerError, match="closer to an end"):
+        model("y ~ Normal(log(t), 1); t ~ Gamma(0.001, 0.001)").predictive()
+
+
+def test_a_proper_prior_is_never_called_improper():
+    prior = model("y ~ Normal(m, sqrt(v)); v ~ InverseGamma(0.01, 0.01); m ~ Normal(0, sqrt(v))")
+    with pytest.raises(NoAnswerError, match="could not be computed"):
+        prior.predictive()
+
+
+def test_a_prediction_with_unknown_degrees_of_freedom_is_within_its_error():
+    text = "y ~ StudentT(v, m, s); v ~ Gamma(2, 0.1); m ~ Normal(20, 30); s ~ HalfCauchy(10)"
+    posterior = model(text).update([28, 26, 33, 24, 34, -44, 27, 16, 40, -2, 29, 22, 24, 21, 25])
+    future, (points, weights) = posterior.predictive(), posterior.nodes()
+    likely = weights > 1e-8
+    exact = weights[likely] @ stats.t.cdf(30, *points[likely].T)
+    assert future.cdf(30) == pytest.approx(exact, abs=future.error)
 
 
 def test_what_lies_past_the_floats_is_refused():
