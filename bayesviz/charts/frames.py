@@ -78,10 +78,10 @@ def spread(distribution: Marginal) -> Numbers:
 
 
 def moment_words(distribution: Marginal, name: str) -> Words:
-    """`wording.moment` for each frame."""
-    value = getattr(distribution, name)()
-    if not np.ndim(value):
+    """`numbers.moment` for each frame."""
+    if not distribution.batch.ndim:
         return moment(distribution, name)
+    value = getattr(distribution, name)()
     if distribution.simulated or (distribution.error and np.all(np.isfinite(value))):
         if name == "mean":
             return each(
@@ -92,7 +92,7 @@ def moment_words(distribution: Marginal, name: str) -> Words:
 
 
 def quantile_words(distribution: Marginal, x: Numbers, scale: Numbers) -> Words:
-    """`wording.quantile_text` for each frame."""
+    """`numbers.quantile_text` for each frame."""
     if not distribution.batch.ndim:
         return each(quantile_text, distribution, x, scale)
     if distribution.error:
@@ -105,7 +105,7 @@ def quantile_words(distribution: Marginal, x: Numbers, scale: Numbers) -> Words:
 
 
 def interval_words(distribution: Marginal, level: Numbers = 0.95) -> Words:
-    """`wording.interval_text` for each frame."""
+    """`numbers.interval_text` for each frame."""
     low, high = distribution.interval(level)
     return each(
         bracketed, *(quantile_words(distribution, x, (high - low) / 4) for x in (low, high))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesviz.stats.distributions import Marginal, Piece
+from bayesviz.stats.errors import NoAnswerError
 from bayesviz.stats.numerics import remembered
 
 # Quadrature is trusted down to this probability, and floats down to the next.
@@ -167,7 +168,10 @@ def resolution(distribution: Marginal) -> float:
 @remembered
 def moment(distribution: Marginal, name: str) -> str:
     """The distribution's "mean", "std" or "var"."""
-    value = float(getattr(distribution, name)())
+    try:
+        value = float(getattr(distribution, name)())
+    except NoAnswerError:
+        return UNKNOWN
     if not math.isfinite(value) and np.isfinite(distribution.support).all():
         # A bounded quantity has every moment, so this one was out of reach.
         return UNKNOWN
