@@ -291,8 +291,12 @@ def accumulation_view(scenario: Scenario, controls: Controls, axes: Axes) -> Sce
     picture, n = axes.picture("The Bayes factor over time", 340), data.running.count
     charts.draw_accumulation(picture, n, rivals, against, threshold)
     told = []
-    for rival in rivals:
-        crossing = evidence.first_crossing(rival.belief, against.belief, data, threshold)
+    for rival, logs in rivals.items():
+        if scenario.model.conjugate:
+            crossing = evidence.first_crossing(rival.belief, against.belief, data, threshold)
+        else:
+            # Each further step would be another integral.
+            crossing = evidence.crossing_at_steps(logs, data, threshold)
         told.append(crossing_text(crossing, rival.name, against.name, threshold))
     picture.description = sentences(*told)
     note = sentences(

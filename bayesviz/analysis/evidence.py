@@ -152,17 +152,19 @@ class Crossing:
     exact: bool
 
 
+def crossing_at_steps(logs: Array, data: Dataset, threshold: float) -> Crossing:
+    """The first of the data's steps at which a Bayes factor reaches the threshold either way."""
+    is_every_row = len(data.steps) > len(data.rows)
+    for step in np.flatnonzero(abs(logs) >= np.log(threshold)):
+        return Crossing(int(data.steps[step]), bool(logs[step] > 0), is_every_row)
+    return Crossing(None, False, is_every_row)
+
+
 def first_crossing(first: Belief, second: Belief, data: Dataset, threshold: float) -> Crossing:
     """When the Bayes factor first reaches the threshold, in either direction.
 
     The early rows are looked at one by one, and the later ones only at the steps drawn.
     """
-    if not first.model.conjugate:
-        logs = running_evidence(data, first) - running_evidence(data, second)
-        is_every_row = len(data.steps) > len(data.rows)
-        for step in np.flatnonzero(abs(logs) >= np.log(threshold)):
-            return Crossing(int(data.steps[step]), bool(logs[step] > 0), is_every_row)
-        return Crossing(None, False, is_every_row)
     is_cheap = is_closed_form(first) and is_closed_form(second)
     early, seen = data.rows[: EVERY_ROW_UP_TO if is_cheap else ROWS_AT_ONCE - 1].running(), 0
 

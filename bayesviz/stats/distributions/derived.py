@@ -146,13 +146,17 @@ def marginal(joint: Joint, k: int) -> Marginal:
     """The distribution of one unknown."""
     unknown, axis = joint.coordinates.unknowns[k], joint.grid.axes[k]
     support = unknown.low, unknown.high
-    if axis.whole or not joint.coordinates.is_upright(k):
-        return derived(joint, lambda *values: values[k], axis.whole, support)
+    moments = GridMoments(joint, lambda *values: values[k], joint.error)
+    if axis.whole:
+        masses = joint.grid.weights.sum(axis=tuple(j for j in range(len(joint.t)) if j != k))
+        return _spikes(joint, axis.nodes, masses, True, support, joint.error, moments)
+    if not joint.coordinates.is_upright(k):
+        return derived(joint, lambda *values: values[k], False, support)
     logs = joint.shaped(joint.grid.log_marginal(k))
     panels = _UnknownPanels.from_nodes(
         axis.edges, logs, joint.coordinates.stretches[k], joint.error
     )
-    panels.moments = GridMoments(joint, lambda *values: values[k], joint.error)
+    panels.moments = moments
     return panels
 
 

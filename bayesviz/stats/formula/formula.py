@@ -96,6 +96,15 @@ class Formula:
         return list(dict.fromkeys(x for name in names_in(*expressions) for x in self._inputs[name]))
 
     @cached_property
+    def likelihood_parts(self) -> list[Expression]:
+        """Every part of the data's line, and of the definitions that it uses."""
+        parts = list(parts_of(*self.sampling.expressions))
+        for name in reversed(self.order):
+            if name in self.definitions and Variable(name) in parts:
+                parts += parts_of(self.definitions[name].expression)
+        return parts
+
+    @cached_property
     def derived(self) -> tuple[str, ...]:
         """The definitions that have a posterior: they depend on unknowns, and on no column."""
         return tuple(

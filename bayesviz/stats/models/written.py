@@ -18,7 +18,7 @@ from bayesviz.stats.formula.expressions import COMPARISONS, Call, Variable, part
 from bayesviz.stats.formula.latex import name_symbol
 from bayesviz.stats.formula.prior import FormulaPrior
 from bayesviz.stats.models.row_model import BLOCK, RowModel, Values
-from bayesviz.stats.numerics import Array, Flags, Numbers, quiet, stack
+from bayesviz.stats.numerics import Array, Flags, Indices, Numbers, quiet, stack
 
 # The most different rows, by the number of unknowns, for a formula of up to USUAL_SIZE terms
 # and operations. A longer one takes fewer in proportion.
@@ -140,11 +140,12 @@ class WrittenModel(RowModel):
     @cached_property
     def _change_point(self) -> tuple[int, int] | None:
         """The places of an unknown and of a column that is only ever compared with it."""
-        parts = list(parts_of(*(x for s in self.formula.statements for x in s.expressions)))
+        parts = self.formula.likelihood_parts
         pairs = [set(x.arguments) for x in parts if isinstance(x, Call) and x.name in COMPARISONS]
         for index, unknown in enumerate(self.formula.priors):
             for place, name in enumerate(self.data_columns[1:], 1):
-                if pairs.count({Variable(unknown), Variable(name)}) == parts.count(Variable(name)):
+                uses = parts.count(Variable(name))
+                if uses and uses == pairs.count({Variable(unknown), Variable(name)}):
                     return index, place
         return None
 
@@ -155,32 +156,26 @@ class WrittenModel(RowModel):
         return places if len(places) <= MOST_JUMPS else places[:0]
 
     def _log_sums(self, points: Array, rows: Array, counts: Array) -> Array:
-        """For one value of a change point, rows differ only by their side of it, so most merge."""
-        if not self._change_point or not len(rows):
+        """A change point only says which side each row is on, so its values share their terms."""
+        if not self._change_point or len(points) * len(rows) < BLOCK:
             return super()._log_sums(points, rows, counts)
         index, place = self._change_point
-        changes, which = np.unique(points[:, index], return_inverse=True)
-        if len(points) * len(rows) < BLOCK * len(changes):
+        names = self._own_prior.names[index], self.data_columns[place]
+        uses = {self.formula.likelihood_parts.count(Variable(name)) for name in names}
+        changes, which_change = np.unique(points[:, index], return_inverse=True)
+        others, which_other = _distinct_without(points, index)
+        is_a_grid = len(changes) * len(others) <= 4 * len(points)
+        if len(uses) > 1 or not is_a_grid or counts.size * len(changes) > 100 * BLOCK:
             return super()._log_sums(points, rows, counts)
-        # Rows are alike if they differ only in the column that is compared.
-        x, rest = rows[:, place], rows.copy()
-        rest[:, place] = 0
-        kinds, kind = np.unique(rest, axis=0, return_inverse=True)
-        logs = np.zeros((len(counts), len(points)))
-        for i, change in enumerate(changes):
-            here = np.flatnonzero(which == i)
-            for side, stand_in in (
-                (x < change, -np.inf),
-                (x == change, change),
-                (x > change, np.inf),
-            ):
-                sums = np.zeros((len(kinds), len(counts)))
-                np.add.at(sums, kind.ravel()[side], counts.T[side])
-                seen = sums.any(axis=1)
-                merged = kinds[seen]
-                merged[:, place] = stand_in
-                logs[:, here] += super()._log_sums(points[here], merged, sums[seen].T)
-        return logs
+        # With the change at 0, the column is -1, 0 or 1, and rows that differ only there merge.
+        kinds, kind = _distinct_without(rows, place)
+        merged = np.repeat(kinds, 3, axis=0)
+        merged[:, place] = np.tile([-1, 0, 1], len(kinds))
+        becomes = 3 * kind + 1 + np.sign(rows[:, place] - changes[:, None]).astype(int)
+        times = np.zeros((len(changes), len(merged), len(counts)))
+        np.add.at(times, (np.arange(len(changes))[:, None], becomes), counts.T)
+        logs = super()._log_sums(others, merged, times.mT.reshape(-1, len(merged)))
+        return logs.reshape(len(changes), len(counts), -1)[which_change, :, which_other].T
 
     @quiet
     def _check_rows(self, table: Array) -> None:
@@ -214,3 +209,16 @@ class WrittenModel(RowModel):
     def data_spec_of(self, columns: Mapping[str, Any]) -> dict[str, Any]:
         """Checked columns as the numbers that a scenario stores."""
         return {"values": self.rows(columns).total, "columns": list(self.data_columns)}
+
+
+def _distinct_without(table: Array, column: int) -> tuple[Array, Indices]:
+    """The different rows once this column is 0, and which of them each row becomes."""
+    table, which = table.copy(), np.zeros(len(table), np.intp)
+    table[:, column] = 0
+    # Column by column is many times quicker than `np.unique` on whole rows.
+    for values in table.T:
+        distinct, codes = np.unique(values, return_inverse=True)
+        _, which = np.unique(which * len(distinct) + codes, return_inverse=True)
+    rows = np.empty((which.max() + 1, table.shape[1]))
+    rows[which] = table
+    return rows, which

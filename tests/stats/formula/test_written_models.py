@@ -151,6 +151,25 @@ def test_a_truncated_formula_matches_the_truncated_closed_form():
     assert written.log_evidence([1, 1, 0]) == pytest.approx(exact.log_evidence([1, 1, 0]))
 
 
+@pytest.mark.parametrize(
+    ("mean", "direct"),
+    [
+        ("where(t < c, a, 2)", lambda t, c, a: np.where(t < c, a, 2)),
+        ("where(c >= t, a, 2)", lambda t, c, a: np.where(c >= t, a, 2)),
+        ("1 + a * (t == c) + (t > c)", lambda t, c, a: 1 + a * (t == c) + (t > c)),
+        ("where(t < c, a, twice)", lambda t, c, a: np.where(t < c, a, 2 * c)),
+    ],
+)
+def test_a_change_points_likelihood_on_a_grid_is_that_of_its_rows(mean, direct):
+    text = f"y ~ Poisson({mean})\nc ~ DiscreteUniform(1, 30)\na ~ Gamma(2, 1)\ntwice = 2 * c"
+    model, rng = bv.from_formula(text).model, np.random.RandomState(0)
+    t, y = rng.randint(1, 31, 60), rng.poisson(3, 60)
+    c, a = (each.ravel() for each in np.meshgrid(np.arange(1.0, 31), np.linspace(0.2, 9, 50)))
+    found = model.log_likelihood_of(np.column_stack([c, a]), model.rows({"y": y, "t": t}).pooled())
+    expected = stats.poisson.logpmf(y[:, None], direct(t[:, None], c, a)).sum(axis=0)
+    np.testing.assert_allclose(found, expected)
+
+
 def test_a_change_point_may_be_continuous():
     text = "y ~ Poisson(where(t < change, 6, 1))\nchange ~ Uniform(0, 6)"
     y, t = np.array([5, 7, 3, 1, 0]), np.arange(1, 6)
