@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from scipy import special
+from threadpoolctl import threadpool_limits
 
 from bayesviz.lesson import Axes, Controls, packets
 from bayesviz.lesson.catalogue import LESSONS
@@ -82,6 +83,8 @@ def with_pymc(columns: dict[str, Any]) -> None:
 
 
 def main() -> None:
+    # As on the server.
+    threadpool_limits(1)
     for name, text, rows in (
         ("two unknowns, 100 rows", LOGISTIC, 100),
         ("two unknowns, 10,000 rows", LOGISTIC, 10_000),

@@ -17,6 +17,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 import bayesviz as bv
 from bayesviz import lesson
@@ -222,6 +223,8 @@ def costs_at(place: Place, name: str, drags: bool) -> Iterator[Cost]:
 
 
 def main() -> None:
+    # As on the server.
+    threadpool_limits(1)
     pages = [name for name, page in LESSONS.items() if page.lesson]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 from scipy import special
+from threadpoolctl import threadpool_limits
 
 import bayesviz as bv
 from bayesviz.stats.beliefs import Belief
@@ -123,6 +124,8 @@ def milliseconds(work: Callable[..., object], *arguments: Any, runs: int = RUNS)
 
 
 def main() -> None:
+    # As on the server.
+    threadpool_limits(1)
     pymc = importlib.import_module("pymc") if importlib.util.find_spec("pymc") else None
     logging.disable(logging.INFO)
     print("| What | ms of CPU | PyMC, two chains of 1,000 draws |\n|---|---|---|")

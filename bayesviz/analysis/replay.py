@@ -126,7 +126,11 @@ class _StepByStep(Replay):
 
 
 def replay_of(prior: Belief, running: Summary, j: int) -> Replay:
-    return (Replay if prior.model.conjugate else _StepByStep)(prior, running, j)
+    model = prior.model
+    # With one unknown, all the steps can share a grid.
+    if model.conjugate or (model.unknowns == 1 and not prior.batch_shape and prior.proper):
+        return Replay(prior, running, j)
+    return _StepByStep(prior, running, j)
 
 
 @dataclass(frozen=True, eq=False)

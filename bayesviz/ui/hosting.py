@@ -13,6 +13,7 @@ from threading import Event, Lock, Timer
 import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from threadpoolctl import threadpool_limits
 
 import bayesviz
 from bayesviz.examples import DEFAULT_EXAMPLE
@@ -32,6 +33,8 @@ MultiPartParser.spool_max_size = 2 * links.LARGEST_FILE
 _POOLS = pa.default_memory_pool(), pa.system_memory_pool()
 pa.set_memory_pool(pa.system_memory_pool())
 streamlit_internals.mend()
+# The matrices are small, and further threads would only spin on cores that a class needs.
+threadpool_limits(1)
 # Everything imported by now lives for good, so spare the collector from scanning it.
 gc.freeze()
 # A run makes thousands of short-lived objects. Let them die before the collector looks.
