@@ -44,8 +44,6 @@ gc.set_threshold(5000)
 sys.setswitchinterval(0.0005)
 
 _collected = time.monotonic()
-_QUEUE, _last_run = Lock(), Event()
-_last_run.set()
 
 
 @cache
@@ -55,22 +53,37 @@ def import_everything() -> None:
         import_module(module.name)
 
 
+class Turns:
+    """A queue of threads. Python runs one at a time anyway, and switching among many is costly."""
+
+    def __init__(self) -> None:
+        self._queue, self._last = Lock(), Event()
+        self._last.set()
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        """Start once the thread before this one has ended, or has had a moment."""
+        ended = Event()
+        with self._queue:
+            self._last.wait(LONGEST_TURN)
+            self._last = ended
+        try:
+            yield
+        finally:
+            ended.set()
+
+
+PROCESSOR, _PAGES = Turns(), Turns()
+
+
 @contextmanager
 def in_turn() -> Iterator[None]:
-    """Start a page's run once the one before it has ended, or has had a moment.
+    """Pages join the processor's queue one at a time, so a slider's frames wait for one at most.
 
-    Python runs one thread at a time, so taking turns loses nothing. On a busy server it keeps a
-    request for frames, which takes no turn, from sharing the processor with dozens of runs.
+    On a busy server, a page that has been let go can better wait: its chart is already right.
     """
-    global _last_run
-    ended = Event()
-    with _QUEUE:
-        _last_run.wait(LONGEST_TURN)
-        _last_run = ended
-    try:
+    with _PAGES.take(), PROCESSOR.take():
         yield
-    finally:
-        ended.set()
 
 
 @cache

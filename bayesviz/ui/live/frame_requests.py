@@ -17,6 +17,7 @@ from bayesviz.lesson.section import DrawnView
 from bayesviz.lesson.slider_stops import MOST_STOPS
 from bayesviz.lesson.sweep import Sweep
 from bayesviz.ui.components import exported, last_event, widget_key
+from bayesviz.ui.hosting import PROCESSOR
 from bayesviz.ui.live.drag import Edit, Setting
 from bayesviz.ui.state.session import current
 
@@ -61,7 +62,8 @@ def attend(fold: str = "") -> None:
             request = msgspec.convert(asked.pop(), Request)
             facts["answers"] = request.number
             if request.revision == revision:
-                reply = b"".join(frames(request))
+                with PROCESSOR.take():
+                    reply = b"".join(frames(request))
         data = packets.packet(**facts) + reply
         exported("courier")(key=key, data=data, on_ask_change=hear)
 
