@@ -67,16 +67,21 @@ function compile(picture, font, size) {
 // Rows are changed in place, so that their elements stay: making new ones costs more than drawing.
 // A path's rows must also stay in their own series, and in order.
 function renewed(old, next, path) {
-  const change = vega.changeset(), fields = new Set();
+  const change = vega.changeset(), fields = new Set(), moved = new Set();
   const alike = (row, i) => Object.keys(old[i]).every((field) => typeof row[field] !== "string" || row[field] === old[i][field]);
   const kept = path && !(old.length === next.length && next.every(alike)) ? 0 : Math.min(old.length, next.length);
   for (let i = 0; i < kept; i++) {
     for (const field in old[i]) if (!(field in next[i])) next[i][field] = undefined;
-    for (const field in next[i]) if (old[i][field] !== next[i][field]) { old[i][field] = next[i][field]; fields.add(field); }
+    for (const field in next[i]) {
+      if (old[i][field] === next[i][field]) continue;
+      old[i][field] = next[i][field];
+      fields.add(field);
+      moved.add(old[i]);
+    }
     next[i] = old[i];
   }
-  const staying = new Set(next.slice(0, kept));
-  for (const field of fields) change.modify((row) => staying.has(row), field, (row) => row[field]);
+  // Vega hears only of the rows that moved, and so leaves the other curves alone.
+  for (const field of fields) change.modify((row) => moved.has(row), field, (row) => row[field]);
   return change.remove(old.slice(kept)).insert(next.slice(kept));
 }
 
