@@ -32,6 +32,12 @@ DRAWN = """(() => {
     && all("[data-theme]").length && "drawn";
 })()"""
 
+# Until then a button may still move, or lie under the shield that makes a double click one click.
+AT_REST = (
+    "document.querySelector('[data-test-script-state=notRunning]')"
+    " && !document.querySelector('[data-testid=stSkeleton], #bv-shield')"
+)
+
 
 class WebKit:
     def __init__(self, url):
@@ -61,7 +67,7 @@ class WebKit:
 
     def press(self, label):
         buttons = "[...document.querySelectorAll('button:enabled')]"
-        button = self.when(f"{buttons}.find(b => b.innerText.trim() === {label!r})")
+        button = self.when(f"{AT_REST} && {buttons}.find(b => b.innerText.trim() === {label!r})")
         self.ask(f"element/{button[ELEMENT]}/click")
 
     def mouse(self, element, *steps):

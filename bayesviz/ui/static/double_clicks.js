@@ -4,6 +4,7 @@ const BUTTONS = ".stButton button, .stFormSubmitButton button, .stPageLink a";
 const DOUBLE_CLICK_MS = 500, TIME_TO_SEE_MS = 200, LONGEST_WAIT_MS = 4000, RADIUS_PX = 14;
 
 const app = document.querySelector(".stApp"), shield = document.createElement("div");
+shield.id = "bv-shield";
 shield.style.cssText = `position: fixed; z-index: 2147483647; padding: ${RADIUS_PX}px; margin: -${RADIUS_PX}px; cursor: pointer; touch-action: manipulation`;
 // Without this, a dialog that opens would switch the shield off.
 shield.dataset.reactAriaTopLayer = true;
