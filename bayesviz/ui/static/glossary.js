@@ -60,7 +60,7 @@ const watcher = new MutationObserver(readSoon);
 function readSoon() {
   watcher.disconnect();
   clearTimeout(settling);
-  const isDragging = () => document.querySelector(".bv-held");
+  const isDragging = () => document.querySelector(".bv-held, .bv-player input:active");
   // The browser would check every highlight again in each frame.
   if (isDragging()) CSS.highlights?.delete("bv-term");
   settling = setTimeout(() => (isDragging() ? readSoon() : read()), SETTLED_MS);
