@@ -149,6 +149,16 @@ class WrittenModel(RowModel):
                     return index, place
         return None
 
+    @cached_property
+    def _pure_change_point(self) -> tuple[int, int] | None:
+        """The change point, if the likelihood uses it only in comparisons with its column."""
+        if not self._change_point:
+            return None
+        index, place = self._change_point
+        unknown, column = Variable(self._own_prior.names[index]), Variable(self.data_columns[place])
+        parts = self.formula.likelihood_parts
+        return self._change_point if parts.count(unknown) == parts.count(column) else None
+
     def jumps(self, index: int, rows: Array) -> Array:
         if not self._change_point or self._change_point[0] != index:
             return np.empty(0)
@@ -156,16 +166,14 @@ class WrittenModel(RowModel):
         return places if len(places) <= MOST_JUMPS else places[:0]
 
     def _log_sums(self, points: Array, rows: Array, counts: Array) -> Array:
-        """A change point only says which side each row is on, so its values share their terms."""
-        if not self._change_point or len(points) * len(rows) < BLOCK:
+        """A change point only sorts rows into before and after, so each term is computed once."""
+        if not self._pure_change_point or len(points) * len(rows) < BLOCK:
             return super()._log_sums(points, rows, counts)
-        index, place = self._change_point
-        names = self._own_prior.names[index], self.data_columns[place]
-        uses = {self.formula.likelihood_parts.count(Variable(name)) for name in names}
+        index, place = self._pure_change_point
         changes, which_change = np.unique(points[:, index], return_inverse=True)
         others, which_other = _distinct_without(points, index)
         is_a_grid = len(changes) * len(others) <= 4 * len(points)
-        if len(uses) > 1 or not is_a_grid or counts.size * len(changes) > 100 * BLOCK:
+        if not is_a_grid or counts.size * len(changes) > 100 * BLOCK:
             return super()._log_sums(points, rows, counts)
         # With the change at 0, the column is -1, 0 or 1, and rows that differ only there merge.
         kinds, kind = _distinct_without(rows, place)
