@@ -86,7 +86,7 @@ class Replay:
 
 
 class _StepByStep(Replay):
-    """For a written model. Each step is an integral, so it is worked out alone, and only once."""
+    """For a written model whose steps can't share a grid. Each is integrated alone, and once."""
 
     @cached_property
     def _beliefs(self) -> list[Belief]:

@@ -78,7 +78,7 @@ def replay_axis(scenario: Scenario, playback: Playback, zoom: float, margin: flo
     low = np.fmin(low, np.maximum(np.fmin.reduce(lows - spare), low - reach))
     high = np.fmax(high, np.minimum(np.fmax.reduce(highs + spare), high + reach))
     if j >= model.unknowns and np.all(final.support[0] >= 0):
-        # Only its distribution knows that a derived quantity is positive.
+        # The model gives a derived quantity no range, so take that of its posterior.
         low = np.maximum(low, 0)
     truth = scenario.data.truth
     for marked in (*final.atoms()[0], *([] if truth is None else [truth[..., j]])):

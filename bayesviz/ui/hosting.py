@@ -78,9 +78,9 @@ PROCESSOR, _PAGES = Turns(), Turns()
 
 @contextmanager
 def in_turn() -> Iterator[None]:
-    """Pages join the processor's queue one at a time, so a slider's frames wait for one at most.
+    """Queue a page's run. Only one page at a time gets in line ahead of a slider's frames.
 
-    On a busy server, a page that has been let go can better wait: its chart is already right.
+    On a busy server it is better that pages wait, as the chart already shows the released value.
     """
     with _PAGES.take(), PROCESSOR.take():
         yield

@@ -30,7 +30,7 @@ def _question(name: bytes, crowd: Crowd, seen: Summary) -> tuple[bytes, ...]:
 
 @kept(50, key=_question)
 def _standing(name: bytes, crowd: Crowd, seen: Summary) -> Standing:
-    """Each change makes a new room, so its crowd is known by a name."""
+    """`name` stands for the topic and the priors, as each change builds a new `crowd`."""
     return crowd.after(seen)
 
 
